@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 240_000,
+    // Tests run the built package and the modules that it generates just as Node would, with one copy of each.
+    server: { deps: { external: [/\/dist\/(compiler|runtime)\//, /graphc-test-/] } },
+  },
+});
