@@ -1,0 +1,29 @@
+import type { Schema } from "./schema.js";
+import type { AnySpec, InputOf, OutputOf } from "./spec.js";
+
+/**
+ * The second argument of a node or router. Its members can be destructured. It is declared as a class so that
+ * TypeScript knows that a spread does not copy the accessors.
+ */
+export declare abstract class Run<Context = unknown> {
+  /** What the caller passed for this call. It is never saved. */
+  readonly context: Context;
+  readonly node: string;
+  /** The step of this run, from 1. It is 0 in the `start` router. */
+  readonly step: number;
+  /** How many times this node has been visited in this run, from 1. */
+  readonly visit: number;
+  /** The failure, in an `onError` router and in the nodes that it leads to. */
+  readonly error: unknown;
+  /** Aborts when the call is cancelled, this attempt times out, or a task beside it fails. */
+  get signal(): AbortSignal;
+  get thread(): string | undefined;
+  /** Puts a `custom` event on the stream. */
+  get emit(): (data: unknown) => void;
+  /** Pauses the run. On a resume the node starts again, and this call returns the answer. */
+  get interrupt(): <Answer = unknown>(question: unknown, schema?: Schema<Answer>) => Answer;
+  /** Runs `fn` and keeps its result for this visit, so that a resume or a retry does not repeat it. */
+  get once(): <T>(key: string, fn: () => T) => Promise<Awaited<T>>;
+  /** Runs another graph with a state of its own. */
+  get call(): <Child extends AnySpec<Context>>(spec: Child, input: InputOf<Child>) => Promise<OutputOf<Child>>;
+}

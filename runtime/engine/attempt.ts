@@ -1,0 +1,120 @@
+import type { Run } from "../dsl/run.js";
+import type { Execution } from "./execution.js";
+import type { Failure, Task } from "./frame.js";
+
+/** Unwinds a node that has paused. Catching it changes nothing: the task's status is what counts. */
+export class Pause extends Error {
+  override message = "The run is paused; do not catch this";
+}
+
+/** The `run` of one call to a node or router. What is costly, such as the signal, is made on first use. */
+export class Attempt implements Run {
+  declare readonly context: unknown;
+  declare readonly node: string;
+  declare readonly step: number;
+  declare readonly visit: number;
+  declare readonly error: unknown;
+  declare readonly execution: Execution;
+  /** Absent in a router. */
+  declare readonly task: Task | undefined;
+  declare over: boolean;
+  declare aborted?: Failure;
+  /** The `run.call`s of this attempt. */
+  declare calls?: Promise<unknown>[];
+  declare private controller?: AbortController;
+  declare private running?: Map<string, Promise<unknown>>;
+
+  constructor(execution: Execution, task: Task, isRouter?: boolean) {
+    this.context = execution.call.context;
+    this.node = task.node;
+    this.step = execution.frame.step;
+    this.visit = task.visit;
+    this.error = (isRouter ? task.failure : task.cause)?.error;
+    this.execution = execution;
+    this.task = isRouter ? undefined : task;
+    this.over = false;
+  }
+
+  get signal(): AbortSignal {
+    if (!this.controller) {
+      const { execution, aborted } = this;
+      this.controller = new AbortController();
+      if (aborted || execution.stopped) this.controller.abort(aborted?.error ?? execution.stopped);
+      else if (!this.over) (execution.listening ??= new Set()).add(this);
+    }
+    return this.controller.signal;
+  }
+
+  get thread(): string | undefined {
+    return undefined;
+  }
+
+  get emit(): Run["emit"] {
+    return (data) => {
+      if (this.over || this.execution.stopped) return;
+      for (const observer of this.execution.call.observers) observer.emitted?.(this.execution, this.node, data);
+    };
+  }
+
+  get interrupt(): Run["interrupt"] {
+    return (value) => {
+      const task = this.live("interrupt");
+      const id = crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(36), "");
+      task.question = { id, node: this.execution.qualify(this.node), value };
+      task.status = "paused";
+      throw new Pause();
+    };
+  }
+
+  get once(): Run["once"] {
+    return async <T>(key: string, fn: () => T): Promise<Awaited<T>> => {
+      const kept = (this.live("once").kept ??= new Map());
+      if (kept.has(key)) return kept.get(key) as Awaited<T>;
+      const running = (this.running ??= new Map<string, Promise<unknown>>());
+      const keep = async (): Promise<unknown> => {
+        const result = await fn();
+        kept.set(key, result);
+        return result;
+      };
+      if (!running.has(key))
+        running.set(
+          key,
+          keep().finally(() => running.delete(key)),
+        );
+      return (await running.get(key)) as Awaited<T>;
+    };
+  }
+
+  get call(): Run["call"] {
+    return async (spec, input) => {
+      const { execution, node } = this;
+      this.live("call", true);
+      const call = execution.machine.call?.(node, this, spec, input);
+      if (!call) throw execution.error("stale", node, "calls a graph that the build did not see; run graphc build");
+      (this.calls ??= []).push(call);
+      return (await call) as never;
+    };
+  }
+
+  /** The task, if this attempt may still act on it. */
+  private live(method: string, besidePause?: boolean): Task {
+    const { task, aborted, execution } = this;
+    if (!task) throw new Error(`A router cannot use run.${method}; use it in a node`);
+    if (aborted || execution.stopped) throw aborted?.error ?? execution.stopped;
+    if (this.over) throw new Error(`run.${method} was used after its node had finished`);
+    // Calls that run side by side pause on their own, so one that has paused does not hold back the next.
+    if (besidePause ? task.question : task.status === "paused") throw new Pause();
+    return task;
+  }
+
+  abort(reason: unknown): void {
+    this.aborted ??= { error: reason };
+    this.close();
+    this.controller?.abort(reason);
+  }
+
+  close(): void {
+    this.over = true;
+    this.execution.listening?.delete(this);
+  }
+}

@@ -1,0 +1,116 @@
+import { GraphError, type ErrorCode } from "../errors.js";
+import type { Attempt } from "./attempt.js";
+import type { Count, Frame, Task } from "./frame.js";
+import type { Limit, Machine } from "./machine.js";
+
+/** Follows a call as it runs. A promise that it returns holds the run back. */
+export interface Observer {
+  /** A task has finished or paused. */
+  finished?(execution: Execution, task: Task): Promise<void> | void;
+  /** A step's writes are in the state. */
+  committed?(execution: Execution): void;
+  /** The next step is known and has not started, or the run is over. */
+  scheduled?(execution: Execution): Promise<void> | void;
+  emitted?(execution: Execution, node: string, data: unknown): void;
+}
+
+/** What a call shares with every graph nested in it. */
+export interface Call {
+  context: unknown;
+  limits: Readonly<Record<string, number>> | undefined;
+  /** How many more tasks may run beside the one that always may. */
+  slots: number;
+  observers: Observer[];
+  /** The errors that this call made. Any other, a `GraphError` too, is a node's own failure. */
+  errors?: WeakSet<object>;
+  steps: number;
+  yielded: number;
+}
+
+/** What one call knows of a node. */
+export interface Meter {
+  count: Count;
+  limit: Limit | undefined;
+  /** The limit as the caller lowered it. */
+  max: number;
+  /** Visits left under the proved bound. */
+  left: number;
+  /** The limited nodes whose count this one sets back. */
+  resets: string[] | undefined;
+}
+
+/** One graph, running within one call. */
+export class Execution {
+  declare readonly machine: Machine;
+  declare readonly frame: Frame;
+  declare readonly call: Call;
+  declare readonly parent: Execution | undefined;
+  /** The subgraph nodes around this graph. */
+  declare readonly path: readonly string[];
+  declare stopped: GraphError | undefined;
+  declare onStop: ((error: GraphError) => void) | undefined;
+  /** The attempts that must hear of a stop. */
+  declare listening: Set<Attempt> | undefined;
+  declare private readonly meters: Map<string, Meter>;
+
+  constructor(machine: Machine, frame: Frame, call: Call, parent?: Execution, path: readonly string[] = []) {
+    this.machine = machine;
+    this.frame = frame;
+    this.call = call;
+    this.parent = parent;
+    this.path = path;
+    this.stopped = this.onStop = this.listening = undefined;
+    this.meters = new Map();
+  }
+
+  /** A node's name as the caller knows it. */
+  qualify(node: string): string {
+    return [...this.path, node].join("/");
+  }
+
+  meter(node: string): Meter {
+    return this.meters.get(node) ?? this.newMeter(node);
+  }
+
+  private newMeter(node: string): Meter {
+    const { machine, frame, call } = this;
+    const count = frame.counts.get(node) ?? { visits: 0, used: 0 };
+    const limit = machine.limit?.(node);
+    const name = call.limits && this.qualify(node);
+    const lowered = name !== undefined && Object.hasOwn(call.limits!, name) ? call.limits![name] : undefined;
+    const resets = machine.limited.filter((other) => machine.limit?.(other)?.per === node);
+    const meter: Meter = {
+      count,
+      limit,
+      max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
+      left: machine.bounds.visits[node] ?? Infinity,
+      resets: resets.length > 0 ? resets : undefined,
+    };
+    frame.counts.set(node, count);
+    this.meters.set(node, meter);
+    return meter;
+  }
+
+  /** An error about a node. `problem` follows the node's name. */
+  error(code: ErrorCode, node: string, problem: string, details?: { cause: unknown }): GraphError {
+    const name = this.qualify(node);
+    return this.own(new GraphError(code, `${JSON.stringify(name)} ${problem}`, { node: name, ...details }));
+  }
+
+  own(error: GraphError): GraphError {
+    (this.call.errors ??= new WeakSet()).add(error);
+    return error;
+  }
+
+  owns(error: unknown): error is GraphError {
+    return this.call.errors?.has(error as object) === true;
+  }
+
+  /** Ends this graph at once. Nodes that are still running see their signal, and their results are dropped. */
+  stop(error: GraphError, reason: unknown = error): void {
+    if (this.stopped) return;
+    this.stopped = this.own(error);
+    this.onStop?.(error);
+    for (const attempt of this.listening ?? []) attempt.abort(reason);
+  }
+}

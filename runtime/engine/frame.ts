@@ -1,0 +1,79 @@
+import { START, type Values } from "./machine.js";
+
+/** A question that a paused run waits on. */
+export interface Interrupt<Node extends string = string, Question = unknown> {
+  id: string;
+  node: Node;
+  value: Question;
+}
+
+/** A failure in a box, since anything can be thrown, `undefined` too. */
+export interface Failure {
+  error: unknown;
+}
+
+/** One visit to a node: first a trigger, then a task of a step, then an exit that waits to be routed. */
+export interface Task {
+  node: string;
+  visit: number;
+  status: "pending" | "paused" | "done";
+  /** Present on a task that `send` made. */
+  sent: { payload: unknown } | undefined;
+  /** The failure that led here through `onError`. */
+  cause: Failure | undefined;
+  /** A finished node's update. */
+  update: Values | undefined;
+  /** A finished subgraph's updates, in order. */
+  updates?: Values[] | undefined;
+  /** The same updates in as few objects as their fields allow, for the stream. */
+  folded?: Values[];
+  goto?: { to: unknown } | undefined;
+  /** The node's own failure, when it has an `onError`. */
+  failure?: Failure | undefined;
+  /** It stands for an empty fan-out, and has not run. */
+  skipped?: boolean;
+  /** The spent nodes whose `else` led here. */
+  spent?: string[];
+  question?: Interrupt | undefined;
+  /** The results of `run.once`. */
+  kept?: Map<string, unknown>;
+  /** The runs of its subgraph, or of its `run.call`s. */
+  children?: Frame[] | undefined;
+}
+
+/** Where a run of one graph stands. It is plain data, so that a thread can save it. */
+export interface Frame {
+  state: Values;
+  /** The number of the step that `tasks` belong to, or of the last one when there are none. */
+  step: number;
+  /** Finished tasks whose writes are in `state` and whose edges have not been followed. */
+  exits: Task[];
+  /** Nodes that edges have led to, and joins that wait. */
+  triggers: Task[];
+  tasks: Task[];
+  counts: Map<string, Count>;
+  /** In a subgraph, the updates that go back to the parent. */
+  updates?: Values[];
+}
+
+export interface Count {
+  /** Visits in this run. */
+  visits: number;
+  /** Visits that count against the node's limit. */
+  used: number;
+}
+
+export function newTask(node: string, cause?: Failure, sent?: Task["sent"]): Task {
+  return { node, visit: 0, status: "pending", sent, cause, update: undefined };
+}
+
+export function newFrame(state: Values): Frame {
+  return { state, step: 0, exits: [newTask(START)], triggers: [], tasks: [], counts: new Map() };
+}
+
+/** The open questions of a frame and of the graphs nested in it. */
+export function questionsOf(frame: Frame): Interrupt[] {
+  return frame.tasks.flatMap((task) =>
+    task.status === "paused" ? [...(task.children ?? []).flatMap(questionsOf), task.question ?? []].flat() : [],
+  );
+}

@@ -1,0 +1,41 @@
+import { describeIssues } from "../dsl/schema.js";
+import { GraphError, show, type Refusal } from "../errors.js";
+import { apply } from "./commit.js";
+import type { Machine, Values } from "./machine.js";
+import { isUpdate } from "./task.js";
+
+export function refuseInput(machine: Machine, problem: string, cause?: unknown): GraphError {
+  return new GraphError("invalid-input", `The input to ${show(machine.name)} ${problem}`, cause ? { cause } : {});
+}
+
+/** Checks the keys of an input and runs its schema. What the schema fills in or transforms is kept. */
+export async function checkInput(machine: Machine, input: unknown): Promise<Values> {
+  if (!isUpdate(input)) throw refuseInput(machine, `is ${show(input)}, but must be a plain object`);
+  const checkKeys = (values: Values): Values => {
+    const extra = Object.keys(values).find((key) => !machine.input.includes(key));
+    if (extra === undefined) return values;
+    throw refuseInput(machine, `has ${show(extra)}, but takes ${machine.input.map(show).join(", ") || "no field"}`);
+  };
+  checkKeys(input);
+  if (!machine.inputSchema) return input;
+  const result = await machine.inputSchema["~standard"].validate(input);
+  if (result.issues) throw refuseInput(machine, `fails its schema: ${describeIssues(result.issues)}`, result.issues);
+  return checkKeys({ ...input, ...(result.value as Values) });
+}
+
+/** The state that a run starts on: its input, through the reducers. */
+export function applyInput(machine: Machine, state: Values, input: Values): Values {
+  const next = { ...state };
+  try {
+    apply(machine, next, input);
+  } catch (error) {
+    throw refuseInput(machine, (error as Refusal).message, (error as Refusal).cause);
+  }
+  const missing = machine.required.filter((field) => next[field] === undefined);
+  if (missing.length > 0) throw refuseInput(machine, `lacks ${missing.map(show).join(", ")}`);
+  return next;
+}
+
+export function pick(values: Values, fields: readonly string[]): Values {
+  return Object.fromEntries(Object.entries(values).filter(([field]) => fields.includes(field)));
+}

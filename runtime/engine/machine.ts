@@ -1,0 +1,77 @@
+import type { Send } from "../dsl/commands.js";
+import type { Run } from "../dsl/run.js";
+import type { Schema } from "../dsl/schema.js";
+import type { Execution } from "./execution.js";
+
+/** Stands for the graph's `start` where a node's name is expected. */
+export const START = "__start__";
+
+export type Values = Record<string, unknown>;
+
+/** The lists and objects that this step has copied. Nobody else has seen them, so later writes go in place. */
+export type Owned = Set<unknown>;
+
+/** The worst case of one call. `null` where there is no bound. */
+export interface Bounds {
+  readonly steps: number | null;
+  readonly visits: Readonly<Record<string, number | null>>;
+}
+
+export interface Limit {
+  max: number;
+  else?: string;
+  per?: string;
+}
+
+/** An empty fan-out: the `each` node does not run, and its edge is followed. */
+export interface Skip {
+  skip: string;
+}
+
+/** A route that has passed its check. */
+export type Next = string | readonly (string | Send | Skip)[];
+
+/** The three parts of a step that differ when several tasks can share it. */
+export interface Stepper {
+  /** Turns the frame's exits into triggers. */
+  route(execution: Execution): Promise<void> | void;
+  /** Turns the frame's triggers into the tasks of the next step. */
+  admit(execution: Execution): void;
+  /** Runs the frame's tasks. With none given, the loop runs the one task itself. */
+  perform?(execution: Execution): Promise<void>;
+}
+
+/** What the compiler writes for one graph. The step loop knows a graph through this alone. */
+export interface Machine<State = Values, Node extends string = string> {
+  name: string;
+  bounds: Bounds;
+  stepper: Stepper;
+  input: readonly string[];
+  required: readonly string[];
+  output: readonly string[];
+  inputSchema?: Schema;
+  /** The nodes that declare a limit, those of subgraphs as `"sub/inner"`. */
+  limited: readonly string[];
+  /** The state before any input. */
+  initial(): Partial<State>;
+  /** Whether a field keeps only its last write, or `undefined` for a name that is no field. */
+  replaces(field: string): boolean | undefined;
+  /** Applies one write to `next`, a shallow copy of the state. */
+  reduce(next: State, field: string, write: unknown, owned: Owned | undefined): void;
+  run(node: Node, s: State, run: Run, payload: unknown): unknown;
+  route(node: Node | typeof START, s: State, run: Run): Next | Promise<Next>;
+  /** Checks the target of a node's `goto`. */
+  jump?(node: Node, to: unknown): Next | Promise<Next>;
+  /** The nodes with an `onError`, and where it leads. */
+  recovers?: readonly Node[];
+  recover?(node: Node, s: State, run: Run): Next | Promise<Next>;
+  limit?(node: Node): Limit | undefined;
+  /** The joins in reverse postorder, and the nodes that can still reach each. */
+  joins?: readonly Node[];
+  feeders?(join: Node): readonly Node[];
+  /** Serves `run.call`. */
+  call?(node: Node, run: Run, spec: unknown, input: unknown): Promise<unknown> | undefined;
+}
+
+/** Binds a machine to the functions of its spec. */
+export type MachineFactory = (spec: unknown) => Machine;

@@ -1,0 +1,29 @@
+import { END } from "../dsl/commands.js";
+import type { Execution } from "./execution.js";
+import { newTask, type Task } from "./frame.js";
+import { schedule, underLimit } from "./limits.js";
+import type { Next, Stepper } from "./machine.js";
+import { follow } from "./routes.js";
+
+function trigger({ frame, stopped }: Execution, exit: Task, next: Next): void {
+  if (stopped) throw stopped;
+  if (next !== END) frame.triggers = [newTask(next as string, exit.failure)];
+  frame.exits = [];
+}
+
+/** The step of a graph that runs one node at a time. */
+export const sequential: Stepper = {
+  route(execution) {
+    const exit = execution.frame.exits[0]!;
+    const next = follow(execution, exit);
+    if (next instanceof Promise) return next.then((awaited) => trigger(execution, exit, awaited));
+    return trigger(execution, exit, next);
+  },
+
+  admit(execution) {
+    const { triggers } = execution.frame;
+    let task = triggers[0];
+    for (let checked: Task | undefined; task && task !== checked;) task = underLimit(execution, (checked = task), 1);
+    schedule(execution, task === triggers[0] ? triggers : task ? [task] : [], []);
+  },
+};

@@ -1,0 +1,74 @@
+import type { Run } from "../dsl/run.js";
+import type { Retry } from "../dsl/spec.js";
+import { Attempt } from "../engine/attempt.js";
+import { endCalls } from "../engine/loop.js";
+import type { Body } from "../engine/shape.js";
+import { isRecoverable } from "../engine/task.js";
+
+const FIRST_DELAY = 500;
+const LONGEST_BACKOFF = 30_000;
+/** A timer of more than this fires at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** Runs a node under its `retry` and `timeout`. Each attempt has a `run` and a signal of its own. */
+export async function guarded(run: Run, options: object, body: Body): Promise<unknown> {
+  const { retry, timeout } = options as { retry?: Retry; timeout?: number };
+  const { execution, task } = run as Attempt;
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return await once(new Attempt(execution, task!), timeout, body);
+    } catch (error) {
+      const mayRetry = retry && attempts < retry.attempts && !execution.stopped && task!.status !== "paused";
+      if (!mayRetry || !isRecoverable(execution, error) || (retry.when && !retry.when(error))) throw error;
+    }
+    task!.children = undefined;
+    const first = retry.delay ?? FIRST_DELAY;
+    const backoff = Math.min(first * 2 ** Math.min(attempts - 1, 31), Math.max(first, LONGEST_BACKOFF));
+    await sleep(backoff * (1 + Math.random() / 4), run.signal);
+  }
+}
+
+async function once(attempt: Attempt, timeout: number | undefined, body: Body): Promise<unknown> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const work = async (): Promise<unknown> => {
+    try {
+      return await body(attempt);
+    } finally {
+      if (attempt.calls) await endCalls(attempt);
+    }
+  };
+  try {
+    if (timeout === undefined || timeout > LONGEST_TIMER) return await work();
+    return await new Promise((resolve, reject) => {
+      attempt.signal.addEventListener("abort", () => clearTimeout(timer));
+      timer = setTimeout(() => {
+        const error = new DOMException(`timed out after ${timeout} ms`, "TimeoutError");
+        reject(error);
+        attempt.abort(error);
+      }, timeout);
+      work().then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    attempt.close();
+  }
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const cancel = (): void => {
+      clearTimeout(timer);
+      reject(signal.reason as Error);
+    };
+    const timer = setTimeout(
+      () => {
+        signal.removeEventListener("abort", cancel);
+        if (signal.aborted) cancel();
+        else resolve();
+      },
+      Math.min(ms, LONGEST_TIMER),
+    );
+    signal.addEventListener("abort", cancel, { once: true });
+  });
+}

@@ -1,0 +1,127 @@
+import { overwrite } from "../dsl/commands.js";
+import type { FieldKind } from "../dsl/fields.js";
+import type { Run } from "../dsl/run.js";
+import { Pause, type Attempt } from "../engine/attempt.js";
+import { Execution } from "../engine/execution.js";
+import { newFrame, type Frame } from "../engine/frame.js";
+import { applyInput, checkInput, pick } from "../engine/input.js";
+import { execute } from "../engine/loop.js";
+import type { Machine, MachineFactory, Values } from "../engine/machine.js";
+import { GraphError } from "../errors.js";
+import { fold } from "./fold.js";
+
+/** The fields that a subgraph shares with its parent. */
+export interface Shared {
+  goingIn: readonly string[];
+  comingOut: Readonly<Record<string, FieldKind>>;
+}
+
+/** Runs a `graph:` node. Shared fields go in as they stand, and only the child's own writes come back. */
+export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut }: Shared): Promise<void> {
+  const attempt = run as Attempt;
+  const task = attempt.task!;
+  let frame = task.children?.[0];
+  if (!frame) {
+    const state = await startState(attempt, async () => {
+      const given = await checkInput(machine, pick(attempt.execution.frame.state, goingIn));
+      const writes = Object.entries(given).map(([field, value]) => [field, overwrite(value)] as const);
+      return applyInput(machine, machine.initial(), Object.fromEntries(writes));
+    });
+    frame = { ...newFrame(state), updates: [] };
+    if (!attempt.over) task.children = [frame];
+  }
+  await enter(attempt, machine, frame);
+  const fields = Object.keys(comingOut);
+  task.updates = frame.updates!.map((update) => pick(update, fields)).filter((update) => Object.keys(update).length);
+  if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, comingOut);
+  task.children = undefined;
+}
+
+/** A graph that a node gives to `run.call`, and the most times that one attempt may. */
+export interface Callee {
+  machine: MachineFactory;
+  /** The spec itself, where two callees have one shape. */
+  spec?: unknown;
+  most: number | null;
+}
+
+const machines = new WeakMap<MachineFactory, WeakMap<object, Machine | undefined>>();
+const callsMade = new WeakMap<Attempt, Map<MachineFactory, number>>();
+
+/** The machine that `factory` makes of `spec`, or nothing if it was compiled from a spec of another shape. */
+function machineOf(factory: MachineFactory, spec: object): Machine | undefined {
+  const known = machines.get(factory) ?? new WeakMap<object, Machine | undefined>();
+  machines.set(factory, known);
+  if (!known.has(spec)) {
+    try {
+      known.set(spec, factory(spec));
+    } catch (error) {
+      if (!(error instanceof GraphError)) throw error;
+      known.set(spec, undefined);
+    }
+  }
+  return known.get(spec);
+}
+
+/** Serves `run.call`: finds the machine that was compiled for `spec`, and runs it on a state of its own. */
+export async function callGraph(run: Run, spec: unknown, input: unknown, callees: readonly Callee[]): Promise<Values> {
+  const attempt = run as Attempt;
+  const { execution, node } = attempt;
+  const callee = callees.find((one) => (one.spec ?? spec) === spec && machineOf(one.machine, Object(spec) as object));
+  if (!callee) throw execution.error("stale", node, "calls a graph that the build did not see; run graphc build");
+  const machine = machineOf(callee.machine, spec as object)!;
+
+  const made = callsMade.get(attempt) ?? new Map<MachineFactory, number>();
+  callsMade.set(attempt, made.set(callee.machine, (made.get(callee.machine) ?? 0) + 1));
+  if (made.get(callee.machine)! > (callee.most ?? Infinity)) {
+    throw execution.error("limit", node, `would pass the ${callee.most} calls of "${machine.name}" proved for a visit`);
+  }
+
+  const frame = newFrame(
+    await startState(attempt, async () => applyInput(machine, machine.initial(), await checkInput(machine, input))),
+  );
+  if (!attempt.over) (attempt.task!.children ??= []).push(frame);
+  await enter(attempt, machine, frame);
+  return pick(frame.state, machine.output);
+}
+
+async function startState({ execution, node }: Attempt, make: () => Promise<Values>): Promise<Values> {
+  try {
+    return await make();
+  } catch (error) {
+    if (error instanceof GraphError) execution.own(error).node = execution.qualify(node);
+    throw error;
+  }
+}
+
+/** Runs a child's frame within an attempt. It stops when the attempt does, and its pause is the task's. */
+async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<void> {
+  const { execution: parent, signal } = attempt;
+  signal.throwIfAborted();
+  const child = new Execution(machine, frame, parent.call, parent, [...parent.path, attempt.node]);
+  const children = watched.get(attempt) ?? watch(attempt);
+  children.add(child);
+  try {
+    await execute(child);
+  } finally {
+    children.delete(child);
+  }
+  signal.throwIfAborted();
+  if (frame.tasks.length === 0) return;
+  attempt.task!.status = "paused";
+  throw new Pause();
+}
+
+/** One listener serves all the children of an attempt, since a signal warns at ten. */
+const watched = new WeakMap<Attempt, Set<Execution>>();
+
+function watch(attempt: Attempt): Set<Execution> {
+  const children = new Set<Execution>();
+  const { signal } = attempt;
+  watched.set(attempt, children);
+  signal.addEventListener("abort", () => {
+    const cause: unknown = signal.reason;
+    for (const child of children) child.stop(new GraphError("aborted", "The subgraph was stopped", { cause }), cause);
+  });
+  return children;
+}

@@ -1,0 +1,14 @@
+// What generated modules import, as `graphc/runtime`. A bundler keeps only the parts that a graph names.
+export { define, machine } from "./define.js";
+export { END, type Overwrite } from "./dsl/commands.js";
+export type { ContextOf, StateOf, WriteOf } from "./dsl/spec.js";
+export type { Interrupt } from "./engine/frame.js";
+export { START, type Machine } from "./engine/machine.js";
+export { addend, appended, defined, fresh, merged } from "./engine/reducers.js";
+export { labelled, noEdge, one } from "./engine/routes.js";
+export { sequential } from "./engine/sequential.js";
+export { bind } from "./engine/shape.js";
+export { many, manyLabelled, parallel } from "./features/parallel.js";
+export { guarded } from "./features/retry.js";
+export { callGraph, subgraph } from "./features/subgraph.js";
+export type { CustomEvent, DoneEvent, Graph, InterruptEvent, MayPause, StateEvent, UpdateEvent } from "./graph.js";

@@ -1,0 +1,102 @@
+import { updatesOf } from "./engine/commit.js";
+import type { Execution, Observer } from "./engine/execution.js";
+import type { Interrupt } from "./engine/frame.js";
+import { pick } from "./engine/input.js";
+import type { Values } from "./engine/machine.js";
+
+/** Starts a call. `stop` is where it leaves a way to abort it. */
+export type Starter = (observer: Observer, control: Control) => Promise<Values>;
+
+export interface Control {
+  stop?: () => void;
+  /** Set when the reader has left before the call could start. */
+  left?: boolean;
+  /** The step that the call ended on. */
+  step: number;
+}
+
+/** A field shows if its own graph puts it in `output`, and no graph around it hides a field of that name. */
+function visible({ machine, parent }: Execution): readonly string[] {
+  let fields = machine.output;
+  for (let outer = parent; outer; outer = outer.parent) {
+    const around = outer.machine;
+    fields = fields.filter((field) => around.replaces(field) === undefined || around.output.includes(field));
+  }
+  return fields;
+}
+
+/** The events of one call. No step starts until the reader has taken the events of the step before. */
+export function stream(start: Starter): AsyncGenerator<object, void> {
+  const control: Control = { step: 0 };
+  const leave = (): void => {
+    control.left = true;
+    control.stop?.();
+  };
+  const events = read(start, control, leave);
+  // A generator takes `return` only once the pending `next` has settled, which a running node could hold up for ever.
+  const close = events.return.bind(events);
+  events.return = (value) => (leave(), close(value));
+  return events;
+}
+
+async function* read(start: Starter, control: Control, leave: () => void): AsyncGenerator<object, void> {
+  let queue: object[] = [];
+  let wake: (() => void) | undefined;
+  let held: (() => void)[] = [];
+  let ended = false;
+
+  const push = ({ frame, path }: Execution, type: string, rest: object): void => {
+    queue.push({ type, step: frame.step, path: [...path], ...rest });
+    wake?.();
+  };
+  const call = start(
+    {
+      finished(execution, task) {
+        if (task.status !== "done" || task.failure) return;
+        const updates = task.folded ?? updatesOf(task);
+        for (const update of updates.length > 0 ? updates : [{}]) {
+          push(execution, "update", { node: task.node, update: pick(update, visible(execution)) });
+        }
+      },
+      committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, visible(execution)) }),
+      emitted: (execution, node, data) => push(execution, "custom", { node, data }),
+      scheduled: () =>
+        new Promise((resolve) => {
+          held.push(resolve);
+          wake?.();
+        }),
+    },
+    control,
+  );
+  const settled = call
+    .catch(() => {})
+    .then(() => {
+      ended = true;
+      wake?.();
+    });
+
+  try {
+    while (queue.length > 0 || !ended) {
+      if (queue.length > 0) {
+        const batch = queue;
+        queue = [];
+        for (const event of batch) yield event;
+      } else {
+        const woken = new Promise<void>((resolve) => (wake = resolve));
+        for (const release of held) release();
+        held = [];
+        await woken;
+      }
+    }
+    if (control.left) return;
+    const output = await call;
+    const { step } = control;
+    for (const question of (output.__interrupt__ ?? []) as Interrupt[]) {
+      yield { type: "interrupt", step, path: [], ...question };
+    }
+    yield { type: "done", step, path: [], output };
+  } finally {
+    leave();
+    await settled;
+  }
+}
