@@ -1,0 +1,41 @@
+import type { Code } from "./messages.js";
+
+/** A stretch of a file. Lines and columns count from 1, and the end is one past the last character. */
+export interface Span {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export type Severity = "error" | "warning";
+
+/** One finding, as plain data. */
+export interface Diagnostic extends Span {
+  code: Code;
+  severity: Severity;
+  message: string;
+  /** A few words to put under the span. */
+  label?: string;
+  /** The nodes of a loop, in order. */
+  cycle?: string[];
+  /** The nodes on a way to the fault, from the start. */
+  path?: string[];
+  notes?: string[];
+  help?: string;
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
+}
+
+/** In the order of the source, and each once: a helper or a subgraph may be read for several specs. */
+export function tidy(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const unique = new Map(
+    diagnostics.map((one) => [[one.code, one.file, one.line, one.column, one.message].join(), one]),
+  );
+  return [...unique.values()].sort((a, b) =>
+    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
+  );
+}

@@ -1,0 +1,199 @@
+// Every diagnostic's code and wording. docs/diagnostics.md has the long form of each.
+import type { Diagnostic, Severity, Span } from "./diagnostic.js";
+import { listOf, nearest, plural, quote } from "./words.js";
+
+type Wording = Partial<Omit<Diagnostic, "code" | keyof Span>> & { message: string };
+
+function entry<Details>(
+  severity: Severity,
+  word: (details: Details) => Wording,
+): { severity: Severity; word: typeof word } {
+  return { severity, word };
+}
+
+function suggest(name: string, candidates: readonly string[], what: string): string {
+  const guess = nearest(name, candidates);
+  return guess === undefined ? `the ${what} are ${listOf(candidates)}` : `did you mean ${quote(guess)}?`;
+}
+
+/** An error needs proof. What only may happen is a warning. */
+function level(sure: boolean): Severity {
+  return sure ? "error" : "warning";
+}
+
+const TABLE = {
+  "not-static": entry("error", (d: { problem: string; help?: string }) => ({
+    message: d.problem,
+    help: d.help ?? "the compiler never runs a spec: write this with literals, constants, enums or spreads of them",
+  })),
+  "type-error": entry("error", (d: { text: string; help?: string }) => {
+    const [message = "", ...notes] = d.text.split("\n").map((line) => line.trim());
+    return { message, ...(notes.length > 0 && { notes: notes.slice(-3) }), ...(d.help && { help: d.help }) };
+  }),
+  "too-large": entry("error", (d: { nodes: number; most: number }) => ({
+    message: `this graph has ${plural(d.nodes, "node")}, and graphc checks at most ${d.most.toLocaleString("en-US")}`,
+    help: "split it into specs of their own",
+  })),
+  "unknown-node": entry("error", (d: { name: string; nodes: string[] }) => ({
+    message: `there is no node named ${JSON.stringify(d.name)}`,
+    label: "not a node",
+    help: /^_*end_*$/i.test(d.name)
+      ? 'a branch ends at the constant END, imported from "graphc"'
+      : suggest(d.name, d.nodes, "nodes"),
+  })),
+  "unreachable-node": entry("error", (d: { node: string; behind: string[]; namedBy: string | undefined }) => ({
+    severity: level(d.namedBy === undefined),
+    message: `no run can reach ${quote(d.node)}`,
+    label: "never runs",
+    notes: [
+      ...(d.namedBy === undefined
+        ? []
+        : [`the table of ${quote(d.namedBy)} names it, under a label that is never returned`]),
+      ...(d.behind.length > 0 ? [`${listOf(d.behind)} can be reached only through it`] : []),
+    ],
+    help: d.namedBy === undefined ? "lead an edge to it, or remove it" : "return that label, or remove the node",
+  })),
+  "dead-end": entry("error", (d: { node: string; sometimes: boolean; path: string[] }) => ({
+    message: `${quote(d.node)} can finish with nowhere to go`,
+    label: d.sometimes ? "this path returns no goto" : "has no edge",
+    path: d.path,
+    help: `add ${quote(d.node)}: END, or another target, to edges${d.sometimes ? "; or return a goto on every path" : ""}`,
+  })),
+  "no-exit": entry("error", (d: { cycle: string[] }) => ({
+    message: `no edge leads from ${listOf(d.cycle)} to END or to a pause`,
+    label: `leads back to ${quote(d.cycle[0]!)}`,
+    cycle: d.cycle,
+    help: `let a router return END, or give ${quote(d.cycle[0]!)} a limit: { max: 10, else: END }`,
+  })),
+  "open-route": entry("error", (d: { node: string; isGoto: boolean }) => ({
+    message: `the ${d.isGoto ? "goto" : "router"} of ${quote(d.node)} can return any string`,
+    label: "typed as string",
+    help: d.isGoto
+      ? "give the target a type that lists the node names"
+      : "give it a type that lists the node names (S.router keeps them), or use { route, to: { label: target } }",
+  })),
+  "route-mismatch": entry("error", (d: { node: string; label: string; labels: string[] }) => ({
+    message: `the router of ${quote(d.node)} can return ${JSON.stringify(d.label)}, which its table lacks`,
+    label: "has no target",
+    help: `add ${JSON.stringify(d.label)} to \`to\`, which has ${listOf(d.labels)}`,
+  })),
+  "unused-route": entry("warning", (d: { node: string; label: string }) => ({
+    message: `the router of ${quote(d.node)} never returns ${JSON.stringify(d.label)}`,
+    label: "never chosen",
+    help: "return it, or remove it from `to`",
+  })),
+  "unbounded-loop": entry("error", (d: { cycle: string[]; notes: string[]; limit: string | undefined }) => ({
+    message: "this loop can run forever",
+    label: `leads back to ${quote(d.cycle[0]!)}`,
+    cycle: d.cycle,
+    notes: d.notes,
+    help:
+      d.limit === undefined
+        ? "put a node with a limit on this loop: { limit: { max: 10, else: END }, run }"
+        : `give ${quote(d.limit)} a limit: { max: 10, else: END }`,
+  })),
+  "too-many-steps": entry("error", (d: { graph: string; steps: number | null; most: number }) => ({
+    message: `${quote(d.graph)} ${d.steps === null ? "has no bound on its steps" : `can take ${plural(d.steps, "step")}`}, and the most allowed is ${d.most}`,
+    help: "lower a limit or a counter's ceiling (graphc explain shows them), or raise --max-steps",
+  })),
+  "unknown-field": entry("error", (d: { field: string; fields: string[]; where: string }) => ({
+    message: `${d.where} ${quote(d.field)}, which is no field of the state`,
+    label: "not a field",
+    help: suggest(d.field, d.fields, "fields"),
+  })),
+  "update-type": entry(
+    "error",
+    (d: { node: string; field?: string; found: string; expected: string; help?: string }) => ({
+      message:
+        d.field === undefined
+          ? `${quote(d.node)} returns ${d.found}, which is not ${d.expected}`
+          : `${quote(d.node)} writes ${d.found} to ${quote(d.field)}, which takes ${d.expected}`,
+      label: `expected ${d.expected}`,
+      help: d.help ?? "change the write, or the field's type",
+    }),
+  ),
+  "reducer-type": entry("error", (d: { field: string; problem: string; help: string }) => ({
+    message: `the field ${quote(d.field)} ${d.problem}`,
+    help: d.help,
+  })),
+  "send-payload": entry("error", (d: { node: string; problem: string; help: string }) => ({
+    message: `${quote(d.node)} ${d.problem}`,
+    help: d.help,
+  })),
+  "unbounded-fanout": entry("warning", (d: { node: string }) => ({
+    message: `${quote(d.node)} can be sent any number of tasks`,
+    label: "has no limit",
+    help: "give it a limit, the most tasks in one run; `limit: Infinity` says that there is none",
+  })),
+  "write-conflict": entry(
+    "error",
+    (d: { fields: string[]; nodes: [string, string]; sure: boolean; why: string; path: string[] }) => ({
+      severity: level(d.sure),
+      message:
+        d.nodes[0] === d.nodes[1]
+          ? `several tasks of ${quote(d.nodes[0])} ${d.sure ? "write" : "can write"} ${listOf(d.fields)} in one step`
+          : `${listOf(d.nodes)} ${d.sure ? "write" : "can write"} ${listOf(d.fields)} in the same step`,
+      label: "one of the writes would be lost",
+      path: d.path,
+      notes: [d.why],
+      help: "give each its own field, or use a field that combines writes: append, sum, merge or a reducer",
+    }),
+  ),
+  "runs-twice": entry("warning", (d: { node: string; late: string }) => ({
+    message: `${quote(d.node)} can run once for each branch that arrives`,
+    label: "branches of unequal length meet here",
+    notes: [`it runs while ${quote(d.late)} is still on its way to it`],
+    help: `give ${quote(d.node)} \`join: true\`, to wait for them all and run once`,
+  })),
+  "read-before-write": entry("error", (d: { field: string; reader: string; sure: boolean; path: string[] }) => ({
+    severity: level(d.sure),
+    message: `${d.reader} ${d.sure ? "reads" : "can read"} ${quote(d.field)} before anything has written it`,
+    label: "unset here",
+    path: d.path,
+    help: `write it earlier, list it in \`input\`, give it an initial value, or add \`| undefined\` to its type`,
+  })),
+  "state-echo": entry("error", (d: { node: string; fields: string[] }) => ({
+    message: `${quote(d.node)} writes ${listOf(d.fields)} back into ${d.fields.length > 1 ? "themselves" : "itself"}`,
+    label: "would be counted twice",
+    notes: ["a write is added to what the field already holds"],
+    help: "return only what is new, or wrap the whole value in overwrite()",
+  })),
+  "state-mutation": entry("error", (d: { who: string; field: string }) => ({
+    message: `${d.who} changes ${d.field === "" ? "the state" : quote(d.field)} in place`,
+    label: "bypasses reducers and checkpoints",
+    help: "make a copy, and return the change",
+  })),
+  "no-op-write": entry("warning", (d: { node: string; field: string }) => ({
+    message: `this write of ${quote(d.node)} leaves ${quote(d.field)} as it is`,
+    label: "adds nothing",
+    help: "to clear the field, wrap the value in overwrite()",
+  })),
+  "caught-interrupt": entry("warning", (d: { node: string }) => ({
+    message: `${quote(d.node)} calls interrupt inside a try whose catch does not rethrow`,
+    label: "pauses by throwing",
+    notes: ["the run pauses all the same, but the catch block and the code after it run first"],
+    help: "move the call out of the try, or rethrow in the catch",
+  })),
+  "internal-error": entry("error", (d: { problem: string }) => ({
+    message: `graphc failed while it checked this file: ${d.problem}`,
+    help: "this is a bug in graphc, and not in the spec; please report it with this file",
+  })),
+  "bad-ignore": entry("warning", (d: { problem: string }) => ({
+    message: `this comment silences nothing: ${d.problem}`,
+    help: "the form is `// graphc-ignore CODE: reason`, on or above the line of a warning",
+  })),
+};
+
+export type Code = keyof typeof TABLE;
+
+export const CODES = Object.keys(TABLE) as Code[];
+
+export function diagnose<C extends Code>(
+  code: C,
+  span: Span,
+  details: Parameters<(typeof TABLE)[C]["word"]>[0],
+): Diagnostic {
+  const { severity, word } = TABLE[code];
+  const { notes, path, ...wording } = (word as (given: typeof details) => Wording)(details);
+  return { code, severity, ...wording, ...span, ...(notes?.length && { notes }), ...(path?.length && { path }) };
+}

@@ -1,0 +1,247 @@
+// What a reader makes of a spec: plain data with source spans. Checks and emitters know a graph through this alone.
+import type { Span } from "./diagnostics/diagnostic.js";
+
+export type { Span };
+
+export const END = "__end__";
+export const START = "__start__";
+
+export type Scalar = string | number | boolean | null | undefined;
+
+export interface Graph {
+  name: string;
+  span: Span;
+  fields: Field[];
+  start: Edge;
+  nodes: Node[];
+  input: string[] | undefined;
+  output: { name: string; span: Span }[] | undefined;
+  hasInputSchema: boolean;
+  shape: Shape;
+}
+
+/** A spec with its functions and run-time values left out. The generated module compares it with the real one. */
+export type Shape = Scalar | { is: "function" | "anything" } | { items: Shape[] } | { entries: [string, Shape][] };
+
+export interface Field {
+  name: string;
+  span: Span;
+  kind: "value" | "sum" | "append" | "merge" | "reducer";
+  /** What a write does. A `reducer` that the reader recognises counts as the built-in kind that it equals. */
+  combine: "replace" | "add" | "concat" | "merge" | "other";
+  hasInitial: boolean;
+  /** The initial value when it is a constant; for a list, its length. */
+  initial: { value: Scalar } | undefined;
+  allowsUndefined: boolean;
+  /** It holds a number, when it is set. */
+  numeric: boolean;
+  /** Every value of its type, when there are few. */
+  literals: Scalar[] | undefined;
+  /** Absent where the type cannot be named. */
+  holds: TypeText | undefined;
+  write: TypeText | undefined;
+  /** Where its reducer changes the state in place. */
+  mutations: Mutation[];
+}
+
+/** A type as source text. The parts that are objects name something that must be imported. */
+export type TypeText = (string | { name: string; from: string; isFile: boolean })[];
+
+export interface Node {
+  name: string;
+  span: Span;
+  kind: "run" | "each" | "graph";
+  /** Whether the spec gives it as a bare function. */
+  bare: boolean;
+  /** What its function does. A `graph` node's comes from its child, in `check/subgraphs.ts`. */
+  body: Body;
+  outcomes: Outcome[];
+  edge: Edge | undefined;
+  onError: Edge | undefined;
+  limit: Limit | undefined;
+  join: boolean;
+  /** The most attempts of one visit; `null` when that is a run-time value. */
+  attempts: number | null;
+  /** Whether it has a `retry` or a `timeout`. */
+  guarded: boolean;
+  child: Graph | undefined;
+  callees: Callee[];
+}
+
+export interface Limit {
+  max: number;
+  span: Span;
+  else: Target | undefined;
+  per: { node: string; span: Span } | undefined;
+}
+
+/** A graph that a node gives to `run.call`. */
+export interface Callee {
+  graph: Graph;
+  span: Span;
+  /** The most calls in one attempt. */
+  most: number;
+  /** Where the spec is exported, when its shape alone does not tell it from another callee. */
+  exported: { file: string; name: string } | undefined;
+}
+
+/** What a function does with the state, apart from what it returns. */
+export interface Body {
+  reads: Read[];
+  mutations: Mutation[];
+  comparisons: Comparison[];
+  pauses: Pause[];
+  /** It cannot be followed, and may pause for all that is known. */
+  mayPause: boolean;
+}
+
+export interface Read {
+  field: string;
+  span: Span;
+  when: Condition;
+  /** It happens whatever the state and the outside world are. */
+  sure: boolean;
+}
+
+export interface Mutation {
+  field: string;
+  span: Span;
+}
+
+/** A test of a number in the state. Only a `bound` can prove anything; the others explain a near miss. */
+export interface Comparison {
+  field: string;
+  kind: "bound" | "equality" | "run-time";
+  span: Span;
+  text: string;
+}
+
+export interface Pause {
+  span: Span;
+  /** It sits in a `try` whose `catch` does not rethrow. */
+  caught: boolean;
+  question: TypeText | undefined;
+  answer: TypeText | undefined;
+}
+
+/** One way in which a node can finish. */
+export interface Outcome {
+  when: Condition;
+  writes: Write[];
+  goto: Route | undefined;
+  /** It calls `interrupt` on the way. */
+  pauses: boolean;
+  span: Span;
+}
+
+export interface Write {
+  field: string;
+  span: Span;
+  /** It happens whenever its outcome does. */
+  sure: boolean;
+  overwrites: boolean;
+  /** What it can do to the field's value, or to its length for a list. */
+  effects: Effect[];
+  /** It writes the field's own contents back into it. */
+  echo: boolean;
+  /** It is `[]`, `{}` or `undefined`. */
+  empty: boolean;
+}
+
+/** `move` gives `scale * old + offset`, with an offset from `min` to `max`. */
+export type Effect =
+  { kind: "set"; value: Scalar } | { kind: "move"; scale: number; min: number; max: number } | { kind: "unknown" };
+
+export interface Edge {
+  span: Span;
+  kind: "fixed" | "router" | "table";
+  body: Body;
+  /** Everything that it can lead to. With a table, labels are already looked up. */
+  choices: { when: Condition; route: Route }[];
+  table: { label: string; span: Span; route: Route; chosen: boolean }[];
+  /** Its router can return a list of labels, or a send. */
+  listsLabels?: boolean;
+  /** Labels that the router can return and the table lacks. */
+  missing: { label: string; span: Span }[];
+}
+
+export interface Route {
+  targets: Target[];
+  /** It is a list or a send, so only a parallel machine can take it. */
+  plural: boolean;
+  /** Where it is a string that could be anything. */
+  open: Span | undefined;
+}
+
+export interface Target {
+  node: string;
+  span: Span;
+  send: boolean;
+  count: "one" | "maybe" | "many";
+}
+
+/** What must hold of the state, as a decision diagram. `true` means "may happen": all else that it hangs on is left out. */
+export type Condition = boolean | { test: Test; yes: Condition; no: Condition };
+
+export type Comparator = "<" | "<=" | ">" | ">=";
+
+/** A question about one field. For a list, `compare` is about its length. */
+export type Test = { field: string } & (
+  | { kind: "compare"; scale: number; offset: number; op: Comparator; value: number }
+  | { kind: "equals"; value: Scalar }
+  | { kind: "truthy" }
+);
+
+/** A `// graphc-ignore CODE: reason` comment. */
+export interface Ignore {
+  span: Span;
+  code: string | undefined;
+  reason: string | undefined;
+  /** The lines that it covers: its own, or those of the statement or entry that follows it. */
+  lines: [number, number];
+}
+
+export function emptyBody(): Body {
+  return { reads: [], mutations: [], comparisons: [], pauses: [], mayPause: false };
+}
+
+/** The graphs directly inside a node. */
+export function childrenOf(node: Node): Graph[] {
+  return node.child ? [node.child] : node.callees.map((callee) => callee.graph);
+}
+
+export function edgesOf(node: Node): Edge[] {
+  return [node.edge, node.onError].filter((edge) => edge !== undefined);
+}
+
+export function gotosOf(node: Node): Route[] {
+  return node.outcomes.flatMap((outcome) => outcome.goto ?? []);
+}
+
+/** Every route that a run can take. */
+export function routesOf(graph: Graph): Route[] {
+  const edges = [graph.start, ...graph.nodes.flatMap(edgesOf)];
+  return [...edges.flatMap((edge) => edge.choices.map(({ route }) => route)), ...graph.nodes.flatMap(gotosOf)];
+}
+
+export function canPause(graph: Graph): boolean {
+  return graph.nodes.some(
+    (node) => node.body.mayPause || node.body.pauses.length > 0 || childrenOf(node).some(canPause),
+  );
+}
+
+/** The fields that a caller must give. */
+export function requiredInput(graph: Graph): string[] {
+  return graph.fields
+    .filter((field) => graph.input?.includes(field.name) && !field.hasInitial && !field.allowsUndefined)
+    .map((field) => field.name);
+}
+
+/** The fields that pass between a graph and the subgraph of one of its nodes. */
+export function sharedFields(parent: Graph, child: Graph): { goingIn: Field[]; comingOut: Field[] } {
+  const shared = child.fields.filter((field) => parent.fields.some(({ name }) => name === field.name));
+  return {
+    goingIn: shared.filter((field) => child.input?.includes(field.name) ?? true),
+    comingOut: shared.filter((field) => child.output?.some(({ name }) => name === field.name) ?? true),
+  };
+}

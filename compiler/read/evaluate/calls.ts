@@ -1,0 +1,133 @@
+// Calls of functions whose bodies can be followed.
+import { ts } from "ts-morph";
+import { isReassigned } from "../changes.js";
+import { unwrap } from "../syntax.js";
+import { construct } from "./classes.js";
+import type { Evaluator } from "./evaluator.js";
+import { evaluate, evaluateItems, optionally } from "./expressions.js";
+import { callForeign, callLibrary } from "./foreign.js";
+import { ALWAYS, NEVER } from "./guards.js";
+import { elementAt, itemsOf, one } from "./lists.js";
+import { getMember } from "./members.js";
+import { bindPattern, withDefault } from "./patterns.js";
+import { promised } from "./promises.js";
+import { repeatCallback } from "./repeat.js";
+import { runBody } from "./statements.js";
+import {
+  constant,
+  native,
+  newScope,
+  UNDEFINED,
+  type Closure,
+  type Item,
+  type Scope,
+  type Single,
+  type Value,
+} from "./values.js";
+
+/** How often one function may be on the stack. A factory of graphs may go deeper than a helper that recurses on data. */
+const MOST_NESTED = { loading: 32, running: 3 };
+
+export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scope | undefined): Value {
+  const callee = unwrap(call.expression);
+  const invoke = (fn: Value, self?: Value): Value =>
+    optionally(ev, fn, call, (present) => callValue(ev, present, evaluateItems(ev, call.arguments, scope), call, self));
+  if (!ts.isPropertyAccessExpression(callee) && !ts.isElementAccessExpression(callee)) {
+    return invoke(evaluate(ev, call.expression, scope));
+  }
+  if (ev.sources.isNamespace(callee.expression)) return invoke(evaluate(ev, callee, scope));
+  return optionally(ev, evaluate(ev, callee.expression, scope), callee, (base) =>
+    ev.each(base, (self) => {
+      const key = ts.isPropertyAccessExpression(callee)
+        ? constant(callee.name.text)
+        : evaluate(ev, callee.argumentExpression, scope);
+      const name = key.kind === "constant" ? String(key.value) : "";
+      const args = (): Item[] => evaluateItems(ev, call.arguments, scope);
+      const isFunction = self.kind === "native" || (self.kind === "function" && !ts.isClassLike(self.node));
+      if (isFunction && ["call", "apply", "bind"].includes(name)) return reflect(ev, self, name, args(), call);
+      const isOwn = self.kind === "object" && self.properties.has(name);
+      if (!isOwn && (self.kind === "list" || self.kind === "promise" || ev.sources.isLibraryMember(callee))) {
+        return callLibrary(ev, self, name, args(), call);
+      }
+      return invoke(getMember(ev, self, key, callee), self);
+    }),
+  );
+}
+
+function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Item[], site: ts.Node): Value {
+  if (method === "bind") return native((args, at) => callValue(ev, fn, [...rest, ...args.map(one)], at, self?.value));
+  const args = method === "apply" && rest[0] ? itemsOf(ev, rest[0].value, site) : rest;
+  return callValue(ev, fn, args, site, self?.value);
+}
+
+export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.Node, self?: Value): Value {
+  return ev.each(callee, (fn) => {
+    if (fn.kind === "native") {
+      const list = ev.list(site, args);
+      return fn.call(
+        args.map((_, index) => elementAt(ev, list, index, site)),
+        site,
+      );
+    }
+    if (fn.kind === "constant" && fn.value == null && !fn.soft) {
+      ev.raise(ALWAYS);
+      return UNDEFINED;
+    }
+    if (fn.kind !== "function") return callForeign(ev, fn, args, site);
+    const depth = ev.now.stack.filter((node) => node === fn.node).length;
+    if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
+    ev.now.stack.push(fn.node);
+    const result = ts.isClassLike(fn.node)
+      ? construct(ev, fn, args, site, self)
+      : callClosure(ev, fn, args, site, self);
+    ev.now.stack.pop();
+    return result;
+  });
+}
+
+/** The deeper calls of a recursive function may do again, any number of times, what the outer ones were seen to do. */
+function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value {
+  ev.now.recursed = true;
+  for (let scope = fn.scope; scope; scope = scope.parent) {
+    for (const [declaration, slot] of scope.slots)
+      if (isReassigned(ev.sources, declaration, "in a closure")) slot.volatile = true;
+  }
+  const result = callForeign(ev, ev.unknown(site), args, site, "recursive");
+  return result.kind === "unknown" ? { ...result, circular: true } : result;
+}
+
+export function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, self?: Value): Value {
+  const node = fn.node as ts.FunctionLikeDeclaration;
+  const follow = (): Value => {
+    const scope = newScope(fn.scope, true, ts.isArrowFunction(node) ? fn.scope?.self : (self ?? UNDEFINED));
+    bindParameters(ev, node, args, scope);
+    return runBody(ev, node, scope);
+  };
+  if (node.asteriskToken) {
+    for (const slot of repeatCallback(ev, follow)) slot.volatile = true;
+    return ev.unknown(site);
+  }
+  const isAsync = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Async;
+  // A promise costs a guard for each thing that can throw, and one that is awaited on the spot needs none.
+  const isAwaited =
+    site === ev.now.root ||
+    (ts.isCallExpression(site) && ts.isAwaitExpression(site.parent) && ts.isIdentifier(site.expression));
+  return isAsync && !isAwaited ? promised(ev, follow) : follow();
+}
+
+export function bindParameters(ev: Evaluator, fn: ts.SignatureDeclaration, args: Item[], scope: Scope): void {
+  const parameters = fn.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== "this");
+  const isSure = (item: Item): boolean => !item.many && ev.guards.without(ev.now.guard, item.when) === NEVER;
+  parameters.forEach((parameter, index) => {
+    const isPlaced = args.slice(0, parameter.dotDotDotToken ? index : index + 1).every(isSure);
+    let value: Value;
+    if (!isPlaced) value = elementAt(ev, ev.list(parameter, args), undefined, parameter);
+    else value = parameter.dotDotDotToken ? ev.list(parameter, args.slice(index)) : (args[index]?.value ?? UNDEFINED);
+    if (!isPlaced && parameter.dotDotDotToken)
+      value = ev.list(
+        parameter,
+        args.map((item) => ({ ...item, many: true })),
+      );
+    bindPattern(ev, parameter.name, withDefault(ev, value, parameter.initializer, scope), scope);
+  });
+}

@@ -1,0 +1,91 @@
+// The meaning of graphc's own functions, and of the members of `run`.
+import { ts } from "ts-morph";
+import type { Field } from "../../graph.js";
+import { callValue } from "./calls.js";
+import type { Evaluator } from "./evaluator.js";
+import { promised } from "./promises.js";
+import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
+
+export function intrinsic(ev: Evaluator, name: string): Value | undefined {
+  const field = (of: Field["kind"], initial: Value | undefined, node: ts.Node, reduce?: Value): Value => ({
+    kind: "field",
+    of,
+    initial,
+    reduce,
+    node,
+  });
+  switch (name) {
+    case "state":
+      return native(([fields = UNDEFINED], node) => ({ kind: "definition", fields, node }));
+    case "value":
+      return native(([initial], node) => field("value", initial, node));
+    case "sum":
+      return native(([initial = UNDEFINED], node) => {
+        const isLeftOut = initial.kind === "constant" && initial.value === undefined;
+        return field("sum", isLeftOut ? constant(0) : initial, node);
+      });
+    case "append":
+      return native((_, node) => field("append", ev.list(node, []), node));
+    case "merge":
+      return native(([initial], node) => field("merge", initial ?? ev.object(node), node));
+    case "reducer":
+      return native(([reduce, initial = UNDEFINED], node) => field("reducer", initial, node, reduce));
+    case "overwrite":
+      return native(([value = UNDEFINED]) => ({ kind: "overwrite", value }));
+    case "goto":
+      return native(([to = UNDEFINED, update = UNDEFINED], node) => ({ kind: "goto", to, update, node }));
+    case "send":
+      return native(([to = UNDEFINED, payload = UNDEFINED], node) => {
+        const argument = ts.isCallExpression(node) ? node.arguments[1] : undefined;
+        return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
+      });
+    default:
+      return undefined;
+  }
+}
+
+export function dslMember(ev: Evaluator, owner: Single, key: string): Value | undefined {
+  if (owner.kind === "run") return runMember(ev, key);
+  if (owner.kind !== "definition" && owner.kind !== "spec") return undefined;
+  if (key === "fields") return owner.fields;
+  if (owner.kind === "spec") return undefined;
+  if (key === "context") return native(() => owner);
+  if (key === "node" || key === "router") return native(([fn = UNDEFINED]) => fn);
+  if (key !== "graph") return undefined;
+  return native(([definition = UNDEFINED], node) => ({ kind: "spec", fields: owner.fields, definition, node }));
+}
+
+function runMember(ev: Evaluator, key: string): Value | undefined {
+  const { now, guards } = ev;
+  switch (key) {
+    case "emit":
+      return native(() => UNDEFINED);
+    case "interrupt": {
+      const interrupt = native((_, node) => {
+        now.paused = guards.or(now.paused, now.guard);
+        now.pauses.push({ node, caught: now.swallowing > 0 });
+        ev.mayThrow();
+        return ev.unknown(node);
+      });
+      return { ...interrupt, pauses: true };
+    }
+    case "once":
+      return native(([, fn = UNDEFINED], node) => {
+        // On a replay the function is skipped, so what it assigns may or may not have been.
+        const skipped = { ...ev.repetition(), once: true };
+        now.repetitions.push(skipped);
+        const result = promised(ev, () => callValue(ev, fn, [], node));
+        now.repetitions.pop();
+        for (const slot of skipped.assigned) slot.volatile = true;
+        return result;
+      });
+    case "call":
+      return native(([spec = UNDEFINED], node) => {
+        now.calls.push({ spec, node, guard: now.guard, repeated: now.repetitions.some((one) => !one.once) });
+        ev.mayThrow();
+        return ev.unknown(node);
+      });
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,238 @@
+// The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
+// assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
+import type { ts } from "ts-morph";
+import type { Comparison, Field } from "../../graph.js";
+import type { Sources } from "../sources.js";
+import { ALWAYS, Guards, NEVER, TooComplex, type Guard } from "./guards.js";
+import {
+  constant,
+  identity,
+  UNDEFINED,
+  type Birth,
+  type Item,
+  type ListValue,
+  type ObjectValue,
+  type Option,
+  type Single,
+  type Slot,
+  type Unknown,
+  type Value,
+} from "./values.js";
+
+const MOST_STEPS = 200_000;
+const MOST_GUARD_OPERATIONS = 400_000;
+
+/** A stretch of code that may run any number of times. */
+export interface Repetition {
+  since: number;
+  entry: Guard;
+  /** The older slots that this pass has assigned. */
+  assigned: Set<Slot>;
+  grew: boolean;
+  /** Past the first pass, arithmetic on changing values gives up, which is what makes the passes end. */
+  widening: boolean;
+  /** It runs once or not at all. */
+  once?: boolean;
+}
+
+/** What is being followed: one node, router or reducer, or the code that runs when a module loads. */
+export class Activation {
+  guard: Guard = ALWAYS;
+  /** The paths that have thrown, where something would catch them. */
+  thrown: Guard | undefined;
+  /** The paths that have called `interrupt`. */
+  paused: Guard = NEVER;
+  /** How many `try` blocks around this point have a `catch` that does not rethrow. */
+  swallowing = 0;
+  steps = 0;
+  mayPause = false;
+  /** A recursive function was cut short, so anything seen here may happen more often. */
+  recursed = false;
+  /** The place from which the runtime calls the function, and awaits it. */
+  root: ts.Node | undefined;
+  readonly stack: ts.Node[] = [];
+  readonly repetitions: Repetition[] = [];
+  readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
+  readonly mutations: { field: string; node: ts.Node }[] = [];
+  readonly comparisons: { field: string; kind: Comparison["kind"]; node: ts.Node }[] = [];
+  readonly pauses: { node: ts.Node; caught: boolean }[] = [];
+  readonly calls: { spec: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  readonly phase: number;
+  readonly fields: ReadonlyMap<string, Field>;
+
+  constructor(phase: number, fields: ReadonlyMap<string, Field>) {
+    this.phase = phase;
+    this.fields = fields;
+  }
+}
+
+export class Evaluator {
+  readonly guards = new Guards();
+  /** The constants of modules, each evaluated once. */
+  readonly constants = new Map<ts.Node, Value | undefined>();
+  now = new Activation(0, new Map());
+  /** Counts the times that a function was found to change something made at load time. */
+  surprises = 0;
+  readonly sources: Sources;
+  readonly checker: ts.TypeChecker;
+  private time = 0;
+  private phases = 0;
+
+  constructor(sources: Sources) {
+    this.sources = sources;
+    this.checker = sources.checker;
+  }
+
+  /** Follows `work` apart from whatever is being followed now. With no fields, it is load-time code. */
+  activate<T>(fields: ReadonlyMap<string, Field> | undefined, work: (activation: Activation) => T): T {
+    const [outer, fuel] = [this.now, this.guards.fuel];
+    this.now = new Activation(fields ? ++this.phases : 0, fields ?? new Map());
+    this.guards.fuel = MOST_GUARD_OPERATIONS;
+    try {
+      return work(this.now);
+    } finally {
+      [this.now, this.guards.fuel] = [outer, fuel];
+    }
+  }
+
+  tick(): void {
+    if (++this.now.steps > MOST_STEPS) throw new TooComplex();
+  }
+
+  birth(): Birth {
+    return { phase: this.now.phase, time: ++this.time };
+  }
+
+  repetition(): Repetition {
+    return { since: ++this.time, entry: this.now.guard, assigned: new Set(), grew: false, widening: false };
+  }
+
+  /** Whether something outlives the function that is being followed. */
+  isOld({ born }: { born: Birth }): boolean {
+    return born.phase !== this.now.phase;
+  }
+
+  unknown(node: ts.Node, traits?: Partial<Unknown>): Unknown {
+    return this.ofType(node, () => this.checker.getTypeAtLocation(node), traits);
+  }
+
+  ofType(node: ts.Node, type: () => ts.Type | undefined, traits?: Partial<Unknown>): Unknown {
+    return { kind: "unknown", node, views: { type, earlier: undefined }, facts: new Map(), ...traits };
+  }
+
+  object(node: ts.Node): ObjectValue {
+    return { kind: "object", node, born: this.birth(), soft: false, properties: new Map(), open: NEVER };
+  }
+
+  list(node: ts.Node, items: Item[]): ListValue {
+    return { kind: "list", node, born: this.birth(), soft: false, items };
+  }
+
+  boolean(holds: Guard): Value {
+    return this.select(holds, constant(true), constant(false));
+  }
+
+  /** What a value can be on the paths of `within`. */
+  options(value: Value, within = this.now.guard): Option[] {
+    if (value.kind !== "choice") return within === NEVER ? [] : [[within, value]];
+    return value.options
+      .map(([guard, single]): Option => [this.guards.and(within, guard), single])
+      .filter(([guard]) => guard !== NEVER);
+  }
+
+  choose(options: readonly [Guard, Value][]): Value {
+    const merged = new Map<unknown, Option>();
+    for (const [guard, single] of options.flatMap(([within, value]) => this.options(value, within))) {
+      const key = identity(single);
+      const same = merged.get(key);
+      merged.set(key, same ? [this.guards.or(same[0], guard), same[1]] : [guard, single]);
+    }
+    const all = [...merged.values()];
+    return all.length > 1 ? { kind: "choice", options: all } : (all[0]?.[1] ?? UNDEFINED);
+  }
+
+  select(when: Guard, then: Value, otherwise: Value): Value {
+    return this.choose([
+      [when, then],
+      [this.guards.not(when), otherwise],
+    ]);
+  }
+
+  /** One of some values, with no word on which. */
+  anyOf(values: readonly Value[]): Value {
+    return this.choose(this.guards.split(values.length).map((guard, index) => [guard, values[index]!]));
+  }
+
+  /** Follows each arm on its own paths, and then goes on with the paths that came through. */
+  branch(arms: readonly [Guard, () => Value][]): Value {
+    const { now, guards } = this;
+    const entry = now.guard;
+    let after = NEVER;
+    const results: [Guard, Value][] = [];
+    for (const [when, arm] of arms) {
+      now.guard = guards.and(entry, when);
+      if (now.guard === NEVER) continue;
+      const value = arm();
+      results.push([now.guard, value]);
+      after = guards.or(after, now.guard);
+    }
+    now.guard = after;
+    return this.choose(results);
+  }
+
+  fork(when: Guard, then: () => Value, otherwise: () => Value): Value {
+    return this.branch([
+      [when, then],
+      [this.guards.not(when), otherwise],
+    ]);
+  }
+
+  /** Applies `work` to each thing that a value can be. */
+  each(value: Value, work: (single: Single) => Value): Value {
+    if (value.kind !== "choice") return work(value);
+    return this.branch(value.options.map(([guard, single]) => [guard, () => work(single)]));
+  }
+
+  /** The paths on which a value passes `test`. */
+  where(value: Value, test: (single: Single) => Guard): Guard {
+    if (value.kind !== "choice") return test(value);
+    const { guards } = this;
+    return value.options.reduce((all, [guard, single]) => guards.or(all, guards.and(guard, test(single))), NEVER);
+  }
+
+  assign(slot: Slot, value: Value): void {
+    slot.value = this.select(this.now.guard, value, slot.value);
+    for (const repetition of this.now.repetitions) if (slot.born.time < repetition.since) repetition.assigned.add(slot);
+  }
+
+  /** The paths of `when` throw here. */
+  raise(when: Guard): void {
+    const { now, guards } = this;
+    if (now.thrown !== undefined) now.thrown = guards.or(now.thrown, guards.and(now.guard, when));
+    now.guard = guards.without(now.guard, when);
+  }
+
+  /** Where nothing catches it, a throw only ends a path, and the paths that go on are all that matter. */
+  mayThrow(): void {
+    if (this.now.thrown !== undefined) this.raise(this.guards.fresh());
+  }
+
+  /** Follows `work`, and returns the paths on which it throws. */
+  catching(work: () => void): Guard {
+    const { now } = this;
+    const outer = now.thrown;
+    now.thrown = NEVER;
+    work();
+    const { thrown } = now;
+    now.thrown = outer;
+    return thrown;
+  }
+
+  mutate(field: string, node: ts.Node): void {
+    if (this.now.guard !== NEVER) this.now.mutations.push({ field, node });
+  }
+
+  read(field: string, node: ts.Node, guard = this.now.guard): void {
+    if (guard !== NEVER) this.now.reads.push({ field, node, guard });
+  }
+}

@@ -1,0 +1,153 @@
+import { ts } from "ts-morph";
+import { isModuleData, isWrapper } from "../syntax.js";
+import { arithmetic } from "./arithmetic.js";
+import { callValue, evaluateCall } from "./calls.js";
+import type { Evaluator } from "./evaluator.js";
+import { NEVER } from "./guards.js";
+import { itemsOf, one } from "./lists.js";
+import { nullish } from "./logic.js";
+import { define, getMember, keyOf, spreadInto } from "./members.js";
+import { evaluateOperator } from "./operators.js";
+import { awaited } from "./promises.js";
+import { findSlot, lookUp, symbolOf, valueOfSymbol } from "./scope.js";
+import { constant, UNDEFINED, type Item, type Scope, type Single, type Value } from "./values.js";
+
+const KEYWORDS = new Map<ts.SyntaxKind, boolean | null>([
+  [ts.SyntaxKind.TrueKeyword, true],
+  [ts.SyntaxKind.FalseKeyword, false],
+  [ts.SyntaxKind.NullKeyword, null],
+]);
+
+export function evaluate(ev: Evaluator, node: ts.Expression, scope: Scope | undefined): Value {
+  if (ev.now.guard === NEVER) return UNDEFINED;
+  ev.tick();
+  return seenAt(ev, evaluateBare(ev, node, scope), node);
+}
+
+/** Adds what TypeScript knows at this place to what is known of a value. */
+export function seenAt(ev: Evaluator, value: Value, node: ts.Node): Value {
+  const see = (single: Single): Single => {
+    // A message about a module's constant should point at its use, and not at its declaration.
+    if (single.kind === "constant" && single.node && ts.isIdentifier(node) && isModuleData(single.node))
+      return { ...single, node };
+    if (single.kind !== "unknown" || single.settled) return single;
+    const shaky = single.shaky || ts.isNonNullExpression(node) || ts.isAsExpression(node);
+    return { ...single, shaky, views: { type: () => ev.checker.getTypeAtLocation(node), earlier: single.views } };
+  };
+  if (value.kind !== "choice") return see(value);
+  return { kind: "choice", options: value.options.map(([guard, single]) => [guard, see(single)]) };
+}
+
+function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefined): Value {
+  if (ts.isStringLiteralLike(node)) return constant(node.text, node);
+  if (ts.isNumericLiteral(node)) return constant(Number(node.text), node);
+  if (KEYWORDS.has(node.kind)) return constant(KEYWORDS.get(node.kind), node);
+  if (node.kind === ts.SyntaxKind.ThisKeyword)
+    return scope?.self && scope.self !== UNDEFINED ? scope.self : ev.unknown(node);
+  if (node.kind === ts.SyntaxKind.SuperKeyword) {
+    const constructing = ts.isCallExpression(node.parent)
+      ? findSlot(scope, ts.findAncestor(node, ts.isClassLike))
+      : undefined;
+    return constructing?.value ?? ev.unknown(node);
+  }
+  if (ts.isIdentifier(node)) {
+    const value = lookUp(ev, node, scope);
+    for (const [guard, single] of ev.options(value)) {
+      if (single.kind === "unknown" && single.field !== undefined) ev.read(single.field, node, guard);
+    }
+    return value;
+  }
+  if (isWrapper(node)) return evaluate(ev, node.expression, scope);
+  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node)) {
+    return { kind: "function", node, scope };
+  }
+  if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) return evaluateAccess(ev, node, scope);
+  if (ts.isCallExpression(node)) return evaluateCall(ev, node, scope);
+  if (ts.isNewExpression(node)) {
+    return callValue(ev, evaluate(ev, node.expression, scope), evaluateItems(ev, node.arguments ?? [], scope), node);
+  }
+  if (ts.isAwaitExpression(node)) return awaited(ev, evaluate(ev, node.expression, scope));
+  if (ts.isObjectLiteralExpression(node)) return evaluateObject(ev, node, scope);
+  if (ts.isArrayLiteralExpression(node)) {
+    return { ...ev.list(node, evaluateItems(ev, node.elements, scope)), soft: isModuleData(node) };
+  }
+  if (ts.isTemplateExpression(node)) {
+    const join = (text: Value, part: Value): Value => arithmetic(ev, text, ts.SyntaxKind.PlusToken, part, node);
+    const text = node.templateSpans.reduce<Value>(
+      (sofar, span) => join(join(sofar, evaluate(ev, span.expression, scope)), constant(span.literal.text)),
+      constant(node.head.text),
+    );
+    return ev.options(text).every(([, single]) => single.kind === "constant") ? text : ev.unknown(node);
+  }
+  const result = evaluateOperator(ev, node, scope);
+  if (result) return result;
+  const visit = (child: ts.Node): void => {
+    if (ts.isExpression(child)) evaluate(ev, child, scope);
+    else if (!ts.isTypeNode(child)) ts.forEachChild(child, visit);
+  };
+  ts.forEachChild(node, visit);
+  ev.mayThrow();
+  return ev.unknown(node);
+}
+
+/** Follows one link of what may be an optional chain. */
+export function optionally(ev: Evaluator, base: Value, link: ts.Node, work: (present: Value) => Value): Value {
+  if (!ts.isOptionalChain(link)) return work(base);
+  if ("questionDotToken" in link && link.questionDotToken)
+    return ev.fork(
+      nullish(ev, base),
+      () => UNDEFINED,
+      () => work(base),
+    );
+  return ev.each(base, (single) =>
+    single.kind === "constant" && single.value === undefined ? UNDEFINED : work(single),
+  );
+}
+
+function evaluateAccess(ev: Evaluator, node: ts.AccessExpression, scope: Scope | undefined): Value {
+  const name = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
+  if (
+    ev.sources.isNamespace(node.expression) &&
+    (ts.isPropertyAccessExpression(node) || ts.isStringLiteralLike(name))
+  ) {
+    const symbol = symbolOf(ev, name);
+    if (symbol) return valueOfSymbol(ev, symbol, node);
+  }
+  if (ev.sources.isLibraryMember(node) && /^Number\.(POSITIVE_INFINITY|MAX_SAFE_INTEGER)$/.test(node.getText())) {
+    return constant(Number[name.getText() as "POSITIVE_INFINITY"], node);
+  }
+  return optionally(ev, evaluate(ev, node.expression, scope), node, (base) => {
+    const key = ts.isPropertyAccessExpression(node)
+      ? constant(node.name.text)
+      : evaluate(ev, node.argumentExpression, scope);
+    return getMember(ev, base, key, node);
+  });
+}
+
+export function evaluateItems(ev: Evaluator, elements: readonly ts.Expression[], scope: Scope | undefined): Item[] {
+  return elements.flatMap((element) => {
+    if (ts.isSpreadElement(element)) return itemsOf(ev, evaluate(ev, element.expression, scope), element.expression);
+    return one(ts.isOmittedExpression(element) ? UNDEFINED : evaluate(ev, element, scope));
+  });
+}
+
+function evaluateObject(ev: Evaluator, node: ts.ObjectLiteralExpression, scope: Scope | undefined): Value {
+  const object = ev.object(node);
+  object.soft = isModuleData(node);
+  for (const member of node.properties) {
+    if (ts.isSpreadAssignment(member)) {
+      spreadInto(ev, object, evaluate(ev, member.expression, scope), member);
+    } else if (!ts.isSetAccessor(member)) {
+      const key = keyOf(ev, member.name, scope);
+      const source = ts.isPropertyAssignment(member) ? member.initializer : member.name;
+      const isMethod = ts.isMethodDeclaration(member) || ts.isGetAccessor(member);
+      define(ev, object, key, {
+        value: isMethod ? { kind: "function", node: member, scope } : evaluate(ev, source as ts.Expression, scope),
+        node: member.name,
+        type: () => ev.checker.getTypeAtLocation(source),
+        getter: ts.isGetAccessor(member),
+      });
+    }
+  }
+  return object;
+}

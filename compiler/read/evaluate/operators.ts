@@ -1,0 +1,106 @@
+import { ts } from "ts-morph";
+import type { Comparator } from "../../graph.js";
+import { isAssignment } from "../syntax.js";
+import { arithmetic } from "./arithmetic.js";
+import type { Evaluator } from "./evaluator.js";
+import { evaluate } from "./expressions.js";
+import { compare, equal, nullish, truthy } from "./logic.js";
+import { assignTo } from "./patterns.js";
+import { ABSENT, constant, UNDEFINED, type Scope, type Value } from "./values.js";
+
+const K = ts.SyntaxKind;
+
+const COMPARATORS = new Map<ts.SyntaxKind, Comparator>([
+  [K.LessThanToken, "<"],
+  [K.LessThanEqualsToken, "<="],
+  [K.GreaterThanToken, ">"],
+  [K.GreaterThanEqualsToken, ">="],
+]);
+
+/** The operator inside each compound assignment. */
+const COMPOUNDS = new Map<ts.SyntaxKind, ts.SyntaxKind>([
+  [K.PlusEqualsToken, K.PlusToken],
+  [K.MinusEqualsToken, K.MinusToken],
+  [K.AsteriskEqualsToken, K.AsteriskToken],
+  [K.SlashEqualsToken, K.SlashToken],
+  [K.AmpersandAmpersandEqualsToken, K.AmpersandAmpersandToken],
+  [K.BarBarEqualsToken, K.BarBarToken],
+  [K.QuestionQuestionEqualsToken, K.QuestionQuestionToken],
+]);
+
+/** Returns nothing for an expression that is no operator. */
+export function evaluateOperator(ev: Evaluator, node: ts.Expression, scope: Scope | undefined): Value | undefined {
+  const of = (part: ts.Expression): Value => evaluate(ev, part, scope);
+  if (ts.isBinaryExpression(node)) return evaluateBinary(ev, node, scope);
+  if (ts.isConditionalExpression(node)) {
+    return ev.fork(
+      truthy(ev, of(node.condition)),
+      () => of(node.whenTrue),
+      () => of(node.whenFalse),
+    );
+  }
+  if (ts.isVoidExpression(node)) return (of(node.expression), UNDEFINED);
+  if (ts.isTypeOfExpression(node)) return (of(node.expression), ev.unknown(node));
+  if (ts.isDeleteExpression(node)) return (assignTo(ev, node.expression, ABSENT, scope), constant(true));
+  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
+  const operand = of(node.operand);
+  switch (node.operator) {
+    case K.ExclamationToken:
+      return ev.boolean(ev.guards.not(truthy(ev, operand)));
+    case K.MinusToken:
+    case K.PlusToken:
+      return arithmetic(ev, operand, K.AsteriskToken, constant(node.operator === K.MinusToken ? -1 : 1), node);
+    case K.PlusPlusToken:
+    case K.MinusMinusToken: {
+      const moved = arithmetic(ev, operand, K.MinusToken, constant(node.operator === K.PlusPlusToken ? -1 : 1), node);
+      assignTo(ev, node.operand, moved, scope);
+      return ts.isPrefixUnaryExpression(node) ? moved : operand;
+    }
+    default:
+      return ev.unknown(node);
+  }
+}
+
+function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope | undefined): Value {
+  const written = node.operatorToken.kind;
+  const op = COMPOUNDS.get(written) ?? written;
+  const right = (): Value => evaluate(ev, node.right, scope);
+  const store = (value: Value): Value => {
+    if (isAssignment(node)) assignTo(ev, node.left, value, scope);
+    return value;
+  };
+  if (op === K.EqualsToken) return store(right());
+  const left = evaluate(ev, node.left, scope);
+  const comparator = COMPARATORS.get(op);
+  if (comparator) return ev.boolean(compare(ev, left, comparator, right(), node));
+  switch (op) {
+    case K.CommaToken:
+      return right();
+    case K.AmpersandAmpersandToken:
+      return ev.fork(
+        truthy(ev, left),
+        () => store(right()),
+        () => left,
+      );
+    case K.BarBarToken:
+      return ev.fork(
+        truthy(ev, left),
+        () => left,
+        () => store(right()),
+      );
+    case K.QuestionQuestionToken:
+      return ev.fork(
+        nullish(ev, left),
+        () => store(right()),
+        () => left,
+      );
+    case K.EqualsEqualsEqualsToken:
+    case K.EqualsEqualsToken:
+      return ev.boolean(equal(ev, left, right(), node, op === K.EqualsEqualsToken));
+    case K.ExclamationEqualsEqualsToken:
+    case K.ExclamationEqualsToken:
+      return ev.boolean(ev.guards.not(equal(ev, left, right(), node, op === K.ExclamationEqualsToken)));
+    default:
+      return store(arithmetic(ev, left, op, right(), node));
+  }
+}

@@ -1,0 +1,60 @@
+import type { Evaluator } from "./evaluator.js";
+import { NEVER, TooComplex, type Guard } from "./guards.js";
+import { identity, type Single, type Slot } from "./values.js";
+
+const MOST_PASSES = 8;
+
+/**
+ * Follows code that runs any number of times. Each pass stands for one more iteration, and starts from every value that
+ * the earlier passes could leave; when a pass adds no new value, it stands for all that follow.
+ *
+ * `pass` returns the paths that leave the loop, and leaves those that would go round again as the current guard.
+ */
+export function repeat(ev: Evaluator, pass: () => Guard): Slot[] {
+  const { now, guards } = ev;
+  const repetition = ev.repetition();
+  const seen = new Map<Slot, Set<unknown>>();
+  let later = now.guard;
+  let left = NEVER;
+  now.repetitions.push(repetition);
+  for (let passes = 1; ; passes++) {
+    if (passes > MOST_PASSES) throw new TooComplex();
+    const here = guards.fresh();
+    now.guard = guards.and(later, here);
+    later = guards.without(later, here);
+    repetition.grew = false;
+    left = guards.or(left, pass());
+
+    for (const slot of repetition.assigned) {
+      const before = ev.options(slot.value, later).map(([, single]) => single);
+      const after = ev.options(slot.value, now.guard).map(([, single]) => single);
+      const origins = seen.get(slot) ?? new Set(before.map(originOf));
+      seen.set(slot, origins);
+      for (const single of after) if (origins.size < origins.add(originOf(single)).size) repetition.grew = true;
+      // What an object holds may differ from pass to pass, though it comes from the same place.
+      if (passes < 3 && after.some((single) => originOf(single) !== identity(single))) repetition.grew = true;
+      slot.value = ev.select(later, ev.anyOf([...new Set([...before, ...after])]), slot.value);
+    }
+    if (!repetition.grew) break;
+    repetition.widening = true;
+  }
+  now.repetitions.pop();
+  now.guard = left;
+  return [...repetition.assigned];
+}
+
+function originOf(value: Single): unknown {
+  if (value.kind === "constant" || value.kind === "linear") return identity(value);
+  return "node" in value ? value.node : value.kind;
+}
+
+/** Follows a callback that something else calls, any number of times. Returns the slots that it assigns. */
+export function repeatCallback(ev: Evaluator, call: () => void): Slot[] {
+  return repeat(ev, () => {
+    const { now, guards } = ev;
+    const done = guards.and(now.guard, guards.fresh());
+    now.guard = guards.without(now.guard, done);
+    call();
+    return done;
+  });
+}

@@ -1,0 +1,104 @@
+// Finds what a name stands for: a local variable, or a declaration in this or another module.
+import { ts } from "ts-morph";
+import { changesTo, isReassigned } from "../changes.js";
+import { literalOf } from "../types.js";
+import { intrinsic } from "./dsl.js";
+import type { Evaluator } from "./evaluator.js";
+import { evaluate } from "./expressions.js";
+import { TooComplex } from "./guards.js";
+import { bindPattern } from "./patterns.js";
+import { constant, newScope, UNDEFINED, type Scope, type Slot, type Value } from "./values.js";
+
+const GLOBALS = new Map([
+  ["undefined", undefined],
+  ["Infinity", Infinity],
+  ["NaN", NaN],
+]);
+
+export function symbolOf({ checker }: Evaluator, name: ts.Node): ts.Symbol | undefined {
+  const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
+  const symbol = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(name.parent)
+    : checker.getSymbolAtLocation(name);
+  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+
+export function findSlot(scope: Scope | undefined, declaration: ts.Node | undefined): Slot | undefined {
+  for (let at = scope; at && declaration; at = at.parent)
+    if (at.slots.has(declaration)) return at.slots.get(declaration);
+  return undefined;
+}
+
+export function lookUp(ev: Evaluator, name: ts.Identifier, scope: Scope | undefined): Value {
+  const symbol = symbolOf(ev, name);
+  const declaration = symbol?.valueDeclaration;
+  if (GLOBALS.has(name.text) && (!declaration || ev.sources.isLibrary(declaration))) {
+    return constant(GLOBALS.get(name.text), name);
+  }
+  if (!symbol || !declaration) return ev.unknown(name);
+  const slot = findSlot(scope, declaration);
+  if (!slot) return valueOfSymbol(ev, symbol, name, scope);
+  if (slot.volatile || (ev.isOld(slot) && isReassigned(ev.sources, declaration, "in a closure"))) {
+    return declaredOnly(ev, symbol, name);
+  }
+  return slot.value;
+}
+
+/** TypeScript narrows a variable as if no closure assigned it, so only the declared type can be trusted. */
+function declaredOnly(ev: Evaluator, symbol: ts.Symbol, site: ts.Node): Value {
+  return ev.ofType(site, () => ev.checker.getTypeOfSymbol(symbol), { settled: true });
+}
+
+export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, scope?: Scope): Value {
+  const declaration = symbol.valueDeclaration;
+  if (!declaration) return ev.unknown(site);
+  const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol.name) : undefined;
+  if (builtIn) return builtIn;
+  if (ts.isEnumMember(declaration)) {
+    const value = ev.checker.getConstantValue(declaration);
+    return value === undefined ? ev.unknown(site) : constant(value, site);
+  }
+  const implementation = symbol.declarations?.find((one) => ts.isFunctionDeclaration(one) && one.body);
+  if (implementation) return { kind: "function", node: implementation as ts.FunctionDeclaration, scope };
+  if (declaration.getSourceFile().isDeclarationFile || ts.getCombinedModifierFlags(declaration) & AMBIENT) {
+    const isConst = ts.isVariableDeclaration(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
+    const literal = isConst ? literalOf(ev.checker, ev.checker.getTypeOfSymbol(symbol)) : undefined;
+    return literal ? constant(literal.value, site) : ev.unknown(site);
+  }
+  if (ts.isClassLike(declaration) || ts.isFunctionExpression(declaration)) {
+    return { kind: "function", node: declaration, scope };
+  }
+  if (ts.isExportAssignment(declaration)) {
+    return atLoadTime(ev, declaration, site, () => evaluate(ev, declaration.expression, undefined));
+  }
+  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  if (!ts.isVariableDeclaration(root) || !root.initializer || ts.findAncestor(root, ts.isFunctionLike)) {
+    return declaredOnly(ev, symbol, site);
+  }
+  if (isReassigned(ev.sources, declaration, "anywhere")) return declaredOnly(ev, symbol, site);
+  return atLoadTime(ev, declaration, site, () => {
+    const own = newScope(undefined, true);
+    bindPattern(ev, root.name, evaluate(ev, root.initializer!, undefined), own);
+    const value = own.slots.get(declaration)?.value ?? UNDEFINED;
+    if (value.kind === "object" || value.kind === "list") {
+      const changed = changesTo(ev.sources, declaration);
+      if (changed) value.unstable = changed;
+    }
+    return value;
+  });
+}
+
+const AMBIENT = ts.ModifierFlags.Ambient;
+
+function atLoadTime(ev: Evaluator, declaration: ts.Node, site: ts.Node, work: () => Value): Value {
+  if (!ev.constants.has(declaration)) {
+    ev.constants.set(declaration, undefined);
+    try {
+      ev.constants.set(declaration, ev.activate(undefined, work));
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+      ev.constants.set(declaration, ev.unknown(site));
+    }
+  }
+  return ev.constants.get(declaration) ?? ev.unknown(site, { circular: true });
+}

@@ -1,0 +1,205 @@
+import { ts } from "ts-morph";
+import { containsThrow } from "../syntax.js";
+import { literalOf, literalsOf } from "../types.js";
+import type { Evaluator } from "./evaluator.js";
+import { evaluate } from "./expressions.js";
+import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import { exactItems, itemsOf, MOST_UNROLLED, someItem } from "./lists.js";
+import { equal, truthy } from "./logic.js";
+import { assignTo, bindPattern } from "./patterns.js";
+import { awaited } from "./promises.js";
+import { repeat } from "./repeat.js";
+import { newScope, UNDEFINED, type Scope, type Value } from "./values.js";
+
+/** The paths that have jumped within one function, by where they land. */
+interface Jumps {
+  returns: [Guard, Value][];
+  breaks: Map<ts.Node, Guard>;
+  continues: Map<ts.Node, Guard>;
+}
+
+/** Follows a function's body, and returns what it returns. */
+export function runBody(ev: Evaluator, fn: ts.FunctionLikeDeclaration, scope: Scope): Value {
+  const { now, guards } = ev;
+  if (!ts.isBlock(fn.body!)) return evaluate(ev, fn.body!, scope);
+  const jumps: Jumps = { returns: [], breaks: new Map(), continues: new Map() };
+  run(ev, fn.body, scope, jumps);
+  jumps.returns.push([now.guard, UNDEFINED]);
+  now.guard = jumps.returns.reduce((all, [guard]) => guards.or(all, guard), NEVER);
+  return ev.choose(jumps.returns);
+}
+
+function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps: Jumps): Value {
+  const { now, guards } = ev;
+  if (!node || now.guard === NEVER) return UNDEFINED;
+  ev.tick();
+  if (ts.isBlock(node)) for (const statement of node.statements) run(ev, statement, scope, jumps);
+  else if (ts.isExpressionStatement(node)) evaluate(ev, node.expression, scope);
+  else if (ts.isVariableStatement(node)) declare(ev, node.declarationList, scope);
+  else if (ts.isIfStatement(node)) {
+    ev.fork(
+      truthy(ev, evaluate(ev, node.expression, scope)),
+      () => run(ev, node.thenStatement, scope, jumps),
+      () => run(ev, node.elseStatement, scope, jumps),
+    );
+  } else if (ts.isReturnStatement(node)) {
+    const value = node.expression ? evaluate(ev, node.expression, scope) : UNDEFINED;
+    jumps.returns.push([now.guard, value]);
+    now.guard = NEVER;
+  } else if (ts.isThrowStatement(node)) {
+    evaluate(ev, node.expression, scope);
+    ev.raise(ALWAYS);
+  } else if (ts.isBreakOrContinueStatement(node)) {
+    const landings = ts.isBreakStatement(node) ? jumps.breaks : jumps.continues;
+    const target = targetOf(node);
+    if (target) landings.set(target, guards.or(landings.get(target) ?? NEVER, now.guard));
+    now.guard = NEVER;
+  } else if (ts.isSwitchStatement(node)) runSwitch(ev, node, scope, jumps);
+  else if (ts.isTryStatement(node)) runTry(ev, node, scope, jumps);
+  else if (ts.isLabeledStatement(node)) run(ev, node.statement, scope, jumps);
+  else if (ts.isIterationStatement(node, false)) runLoop(ev, node, scope, jumps);
+  else if (ts.isWithStatement(node)) throw new TooComplex();
+  land(ev, jumps.breaks, node);
+  return UNDEFINED;
+}
+
+function land({ now, guards }: Evaluator, landings: Map<ts.Node, Guard>, node: ts.Node): void {
+  now.guard = guards.or(now.guard, landings.get(node) ?? NEVER);
+  landings.delete(node);
+}
+
+function targetOf(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
+  const { label } = jump;
+  if (label)
+    return ts.findAncestor(jump, (at) => ts.isLabeledStatement(at.parent) && at.parent.label.text === label.text);
+  return ts.findAncestor(
+    jump,
+    (at) => ts.isIterationStatement(at, false) || (ts.isSwitchStatement(at) && ts.isBreakStatement(jump)),
+  );
+}
+
+function declare(ev: Evaluator, list: ts.VariableDeclarationList, scope: Scope): void {
+  // A `var` is one variable however often it is declared, and is there before its declaration.
+  if (!(list.flags & ts.NodeFlags.BlockScoped) && !ts.isFunctionLike(list.parent.parent.parent)) throw new TooComplex();
+  for (const { name, initializer } of list.declarations) {
+    bindPattern(ev, name, initializer ? evaluate(ev, initializer, scope) : UNDEFINED, scope);
+  }
+}
+
+function runSwitch(ev: Evaluator, node: ts.SwitchStatement, scope: Scope, jumps: Jumps): void {
+  const { now, guards, checker } = ev;
+  const subject = evaluate(ev, node.expression, scope);
+  const { clauses } = node.caseBlock;
+  const entries = clauses.map((clause) => {
+    if (ts.isDefaultClause(clause)) return NEVER;
+    const matches = equal(ev, subject, evaluate(ev, clause.expression, scope), node.expression);
+    const entry = guards.and(now.guard, matches);
+    now.guard = guards.without(now.guard, matches);
+    return entry;
+  });
+  const covered = clauses.flatMap((clause) =>
+    ts.isCaseClause(clause) ? (literalOf(checker, checker.getTypeAtLocation(clause.expression)) ?? []) : [],
+  );
+  const isExhaustive = literalsOf(checker, checker.getTypeAtLocation(node.expression))?.every((literal) =>
+    covered.some(({ value }) => value === literal),
+  );
+  const hasDefault = clauses.some(ts.isDefaultClause);
+  const unmatched = now.guard;
+  now.guard = NEVER;
+  clauses.forEach((clause, index) => {
+    now.guard = guards.or(now.guard, ts.isDefaultClause(clause) ? unmatched : entries[index]!);
+    for (const statement of clause.statements) run(ev, statement, scope, jumps);
+  });
+  if (!hasDefault && !isExhaustive) now.guard = guards.or(now.guard, unmatched);
+}
+
+function runTry(
+  ev: Evaluator,
+  { tryBlock, catchClause, finallyBlock }: ts.TryStatement,
+  scope: Scope,
+  jumps: Jumps,
+): void {
+  const { now, guards } = ev;
+  const guarded = (): void => {
+    if (!catchClause) return void run(ev, tryBlock, scope, jumps);
+    const swallows = containsThrow(ev.checker, catchClause.block) ? 0 : 1;
+    now.swallowing += swallows;
+    // Almost anything can throw in a way that types do not show, so the handler's targets and writes always count.
+    const unforeseen = guards.and(now.guard, guards.fresh());
+    now.guard = guards.without(now.guard, unforeseen);
+    const foreseen = ev.catching(() => run(ev, tryBlock, scope, jumps));
+    const thrown = foreseen === NEVER ? unforeseen : foreseen;
+    now.swallowing -= swallows;
+    const finished = now.guard;
+    now.guard = thrown;
+    const caught = catchClause.variableDeclaration?.name;
+    if (caught) bindPattern(ev, caught, ev.unknown(caught), scope);
+    run(ev, catchClause.block, scope, jumps);
+    now.guard = guards.or(now.guard, finished);
+  };
+  const entry = now.guard;
+  if (!finallyBlock) return guarded();
+
+  const thrown = ev.catching(guarded);
+  const finished = now.guard;
+  const pending = jumps.returns.length;
+  now.guard = entry;
+  run(ev, finallyBlock, scope, jumps);
+  const overridden = jumps.returns.slice(pending).reduce((all, [guard]) => guards.or(all, guard), NEVER);
+  for (const earlier of jumps.returns.slice(0, pending)) earlier[0] = guards.without(earlier[0], overridden);
+  ev.raise(thrown);
+  now.guard = guards.and(now.guard, finished);
+}
+
+function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps: Jumps): void {
+  const { now, guards } = ev;
+  const body = (inner: Scope): void => {
+    run(ev, node.statement, inner, jumps);
+    land(ev, jumps.continues, node);
+  };
+  /** Returns the paths that fail the test and leave. */
+  const test = (holds: Guard): Guard => {
+    const left = guards.without(now.guard, holds);
+    now.guard = guards.and(now.guard, holds);
+    return left;
+  };
+
+  if (ts.isForOfStatement(node) || ts.isForInStatement(node)) {
+    const { initializer } = node;
+    const source = evaluate(ev, node.expression, scope);
+    const visit = (item: Value): void => {
+      const inner = newScope(scope);
+      const value = ts.isForOfStatement(node) && node.awaitModifier ? awaited(ev, item) : item;
+      if (ts.isVariableDeclarationList(initializer)) bindPattern(ev, initializer.declarations[0]!.name, value, inner);
+      else assignTo(ev, initializer, value, scope);
+      body(inner);
+    };
+    const exact = ts.isForOfStatement(node) ? exactItems(ev, source, node.expression) : undefined;
+    if (exact && exact.length <= MOST_UNROLLED) {
+      exact.forEach(visit);
+      // The list may have grown while it was walked.
+      if (now.guard === NEVER || exactItems(ev, source, node.expression)?.length === exact.length) return;
+    }
+    repeat(ev, () => {
+      if (source.kind !== "list") ev.mayThrow();
+      const left = test(guards.fresh());
+      const key = ev.ofType(node.expression, () => ev.checker.getStringType());
+      visit(ts.isForOfStatement(node) ? someItem(ev, itemsOf(ev, source, node.expression)) : key);
+      return left;
+    });
+    return;
+  }
+
+  const counted = ts.isForStatement(node) ? node : undefined;
+  const condition = counted ? counted.condition : (node as ts.WhileStatement | ts.DoStatement).expression;
+  const check = (): Guard => test(condition ? truthy(ev, evaluate(ev, condition, scope)) : ALWAYS);
+  const { initializer, incrementor } = counted ?? {};
+  if (initializer && ts.isVariableDeclarationList(initializer)) declare(ev, initializer, scope);
+  else if (initializer) evaluate(ev, initializer, scope);
+  repeat(ev, () => {
+    const before = ts.isDoStatement(node) ? NEVER : check();
+    body(newScope(scope));
+    if (incrementor) evaluate(ev, incrementor, scope);
+    return ts.isDoStatement(node) ? check() : before;
+  });
+}

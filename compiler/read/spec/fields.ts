@@ -1,0 +1,178 @@
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import { quote } from "../../diagnostics/words.js";
+import type { Field, Shape } from "../../graph.js";
+import { callValue } from "../evaluate/calls.js";
+import { TooComplex } from "../evaluate/guards.js";
+import { exactItems, one } from "../evaluate/lists.js";
+import { fieldValue } from "../evaluate/members.js";
+import type { Single, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { unwrap } from "../syntax.js";
+import { typeText } from "../type-text.js";
+import { includesUndefined, isGeneric, isVague, literalsOf, propertyType } from "../types.js";
+import type { Part, Reader } from "./reader.js";
+
+const MOST_LITERALS = 64;
+
+/** A field with the types that the checks of writes need. */
+export interface TypedField {
+  field: Field;
+  holds: ts.Type | undefined;
+  write: ts.Type | undefined;
+  shape: Shape;
+}
+
+/** `specTypes` are the types that the whole spec has been seen to have. They know a generic field's arguments. */
+export function readField(
+  reader: Reader,
+  name: string,
+  part: Part,
+  specTypes: readonly (ts.Type | undefined)[],
+): TypedField {
+  const { value } = part;
+  const { checker, sources } = reader.ev;
+  if (value.kind !== "field") return reader.notStatic(part, "a field such as value() or sum()");
+  if (name === "__interrupt__") {
+    reader.refuse(
+      diagnose("type-error", spanOf(part.key), {
+        text: `${quote(name)} is reserved for the questions of a paused run`,
+      }),
+    );
+  }
+  const claim = reader.claim(part.node, value.node);
+  const candidates = [
+    ...specTypes.map((type) => propertyType(checker, propertyType(checker, type, "fields"), name)),
+    part.type(),
+    checker.getTypeAtLocation(value.node),
+  ].map((type) => propertyType(checker, type, "~types"));
+  const [holds, write] = ["holds", "write"].map((key) =>
+    candidates.map((types) => propertyType(checker, types, key)).find((type) => type && !isGeneric(checker, type)),
+  );
+
+  const reduced = value.reduce && readReducer(reader, name, value.reduce, value.node, holds);
+  if (value.reduce) claim.suspect = reducerMismatch(reader, name, value.node);
+  const combine =
+    reduced?.combine ??
+    ({ value: "replace", sum: "add", append: "concat", merge: "merge", reducer: "other" } as const)[value.of];
+  const literals = literalsOf(checker, holds);
+  const field: Field = {
+    name,
+    span: spanOf(part.key),
+    kind: value.of,
+    combine,
+    hasInitial: value.initial !== undefined,
+    initial: initialOf(reader, value.initial, combine, part.node),
+    allowsUndefined: !holds || isVague(holds) || includesUndefined(checker, holds),
+    numeric:
+      holds !== undefined &&
+      !isVague(holds) &&
+      checker.isTypeAssignableTo(holds.getNonNullableType(), checker.getNumberType()),
+    literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
+    holds: typeText(sources, holds),
+    write: typeText(sources, write),
+    mutations: reduced?.mutations ?? [],
+  };
+  const entries: [string, Shape][] = [["kind", value.of]];
+  if (value.initial) entries.push(["initial", { is: "anything" }]);
+  if (value.reduce) entries.push(["reduce", { is: "function" }]);
+  return { field, holds, write, shape: { entries } };
+}
+
+function initialOf(
+  { ev }: Reader,
+  initial: Value | undefined,
+  combine: Field["combine"],
+  site: ts.Node,
+): Field["initial"] {
+  if (!initial) return { value: undefined };
+  if (combine !== "concat") return initial.kind === "constant" ? { value: initial.value } : undefined;
+  const items = initial.kind === "list" ? exactItems(ev, initial, site) : undefined;
+  return items && { value: items.length };
+}
+
+/** Follows a reducer on an unknown value and an unknown write, to see which built-in kind it equals. */
+function readReducer(
+  { ev }: Reader,
+  name: string,
+  fn: Value,
+  site: ts.Node,
+  holds: ts.Type | undefined,
+): Pick<Field, "combine" | "mutations"> {
+  try {
+    return ev.activate(new Map(), (now) => {
+      const current = fieldValue(ev, name, site, () => holds);
+      const write = ev.ofType(site, () => undefined);
+      const results = ev.options(callValue(ev, fn, [one(current), one(write)], site)).map(([, single]) => single);
+      const isWrite = (single: Single): boolean => single.kind === "unknown" && single.facts === write.facts;
+      let combine: Field["combine"] = "other";
+      if (results.length > 0 && results.every(isWrite)) combine = "replace";
+      else if (fn.kind === "function" && ts.isFunctionLike(fn.node)) combine = recognise(fn.node, ev.checker, holds);
+      return { combine, mutations: now.mutations.map(({ node }) => ({ field: name, span: spanOf(node) })) };
+    });
+  } catch (error) {
+    if (error instanceof TooComplex) return { combine: "other", mutations: [] };
+    throw error;
+  }
+}
+
+/** The usual one-line reducers. */
+function recognise(
+  fn: ts.FunctionLikeDeclaration,
+  checker: ts.TypeChecker,
+  holds: ts.Type | undefined,
+): Field["combine"] {
+  const [only] = fn.body && ts.isBlock(fn.body) && fn.body.statements.length === 1 ? fn.body.statements : [];
+  const result = only && ts.isReturnStatement(only) ? only.expression : (fn.body as ts.Expression | undefined);
+  const [current, write] = fn.parameters.map(({ name, initializer }) =>
+    ts.isIdentifier(name) && !initializer ? name.text : "?",
+  );
+  const text = result && unwrap(result).getText().replace(/\s+/g, "");
+  const writeType = fn.parameters[1] && checker.getTypeAtLocation(fn.parameters[1]);
+  const is = (type: ts.Type | undefined, flag: ts.TypeFlags): boolean =>
+    type !== undefined && (type.flags & flag) !== 0;
+  if (
+    [`${current}+${write}`, `${write}+${current}`].includes(text!) &&
+    is(holds, ts.TypeFlags.Number) &&
+    is(writeType, ts.TypeFlags.Number)
+  )
+    return "add";
+  if (
+    [`${current}.concat(${write})`, `[...${current},...${write}]`].includes(text!) &&
+    writeType &&
+    checker.isArrayType(writeType)
+  )
+    return "concat";
+  // `write ?? current` keeps the last write too, when no write can be null.
+  return text === `${write}??${current}` && writeType && writeType === writeType.getNonNullableType()
+    ? "replace"
+    : "other";
+}
+
+/** What to say if TypeScript refuses a call of `reducer`. */
+function reducerMismatch({ ev: { checker } }: Reader, field: string, call: ts.Node): Diagnostic | undefined {
+  const [fn, initial] = ts.isCallExpression(call) ? call.arguments : [];
+  const signature = fn && checker.getTypeAtLocation(fn).getCallSignatures()[0];
+  const first = signature?.parameters[0];
+  if (!fn || !signature || !first) return undefined;
+  const current = checker.getTypeOfSymbol(first);
+  const takes = `has a reducer that takes ${checker.typeToString(current)}`;
+  const help = "a reducer is (current: T, write: U) => T, and its initial value is a T";
+  const result = signature.getReturnType();
+  if (!checker.isTypeAssignableTo(result, current)) {
+    return diagnose("reducer-type", spanOf(fn), {
+      field,
+      problem: `${takes} and returns ${checker.typeToString(result)}`,
+      help,
+    });
+  }
+  const start = initial && checker.getTypeAtLocation(initial);
+  if (!start || checker.isTypeAssignableTo(start, current)) return undefined;
+  const found = checker.typeToString(checker.getBaseTypeOfLiteralType(start));
+  return diagnose("reducer-type", spanOf(initial), {
+    field,
+    problem: `${takes}, and an initial value that is ${found}`,
+    help,
+  });
+}

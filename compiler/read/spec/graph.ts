@@ -1,0 +1,128 @@
+// Reads what `S.graph()` was given into a `Graph`.
+import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import type { Field, Graph, Node, Shape } from "../../graph.js";
+import type { SpecValue, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { readField, type TypedField } from "./fields.js";
+import { readNode } from "./nodes.js";
+import { checkPayloads, type Payload } from "./payloads.js";
+import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
+import { readEdge } from "./routes.js";
+
+/** The most nodes of a spec, with those of its subgraphs. */
+export const MOST_NODES = 2000;
+
+const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema"];
+
+/** What is known of one graph while its nodes and edges are read. */
+export interface GraphReading {
+  reader: Reader;
+  fields: ReadonlyMap<string, Field>;
+  typed: ReadonlyMap<string, TypedField>;
+  payloads: Payload[];
+  /** The payload type of each `each` node. */
+  taken: Map<string, ts.Type | undefined>;
+}
+
+export interface ReadGraph {
+  graph: Graph;
+  typed: ReadonlyMap<string, TypedField>;
+}
+
+export function readGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
+  reader.open.push(spec);
+  try {
+    return readOpenGraph(reader, spec, name, type);
+  } finally {
+    reader.open.pop();
+  }
+}
+
+function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
+  const call = spec.node as ts.CallExpression;
+  const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
+  const whole = partOf(spec.definition, call.arguments[0] ?? call);
+  const parts = reader.entries(whole, "a graph", KEYS);
+  const required = (key: string): Part =>
+    parts.get(key) ??
+    reader.refuse(diagnose("type-error", spanOf(call.expression), { text: `a graph needs \`${key}\`` }));
+  const nodeParts = reader.entries(required("nodes"), "`nodes`");
+  reader.nodesRead += nodeParts.size;
+  if (reader.nodesRead > MOST_NODES) {
+    reader.isTooLarge = true;
+    reader.refuse(diagnose("too-large", spanOf(required("nodes").key), { nodes: reader.nodesRead, most: MOST_NODES }));
+  }
+
+  const specTypes = [type(), reader.ev.checker.getTypeAtLocation(call)];
+  const fieldParts = reader.entries(
+    partOf(spec.fields, "node" in spec.fields && spec.fields.node ? spec.fields.node : call.expression),
+    "the state",
+  );
+  const typed = new Map(
+    all(reader, fieldParts, (key, part) => [key, readField(reader, key, part, specTypes)] as const),
+  );
+  const fields = new Map([...typed].map(([key, { field }]) => [key, field]));
+  const reading: GraphReading = { reader, fields, typed, payloads: [], taken: new Map() };
+  const shapes: [string, Shape][] = [["fields", { entries: [...typed].map(([key, { shape }]) => [key, shape]) }]];
+
+  const fieldList = (key: "input" | "output"): Graph["output"] => {
+    const part = parts.get(key);
+    if (!part) return undefined;
+    reader.claim(part.node);
+    const list = reader
+      .items(part, `\`${key}\``)
+      .map((item) => ({ name: reader.constant(item, "string", "a field's name"), span: spanOf(valueNode(item)) }));
+    for (const { name: field, span } of list) {
+      if (!fields.has(field))
+        reader.report(
+          diagnose("unknown-field", span, { field, fields: [...fields.keys()], where: `\`${key}\` lists` }),
+        );
+    }
+    shapes.push([key, { items: list.map((item) => item.name) }]);
+    return list.filter((item) => fields.has(item.name));
+  };
+  const input = reader.attempt(() => fieldList("input"))?.map((item) => item.name);
+  const output = reader.attempt(() => fieldList("output"));
+  if (parts.has("inputSchema")) shapes.push(["inputSchema", { is: "anything" }]);
+
+  const start = reader.attempt(() => readEdge(reading, "__start__", required("start")));
+  const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(reading, key, part)));
+  const edgeParts = parts.has("edges") ? reader.entries(required("edges"), "`edges`") : new Map<string, Part>();
+  const edges = all(reader, edgeParts, (key, part) => ({ key, part, ...readEdge(reading, key, part) }));
+  if (!start || !nodes) throw new Unreadable();
+
+  const byName = new Map<string, Node>(nodes.map(({ node }) => [node.name, node]));
+  for (const { key, part, edge } of edges) {
+    const node = byName.get(key);
+    if (node) node.edge = edge;
+    else {
+      reader.report(diagnose("unknown-node", spanOf(part.key), { name: key, nodes: [...byName.keys()] }));
+      reader.isBroken = true;
+    }
+  }
+  checkPayloads(reader, reading.payloads, reading.taken);
+  shapes.push(["start", start.shape], ["nodes", { entries: nodes.map(({ node, shape }) => [node.name, shape]) }]);
+  if (parts.has("edges")) shapes.push(["edges", { entries: edges.map(({ key, shape }) => [key, shape]) }]);
+  const graph: Graph = {
+    name,
+    span: spanOf(call.expression),
+    fields: [...fields.values()],
+    start: start.edge,
+    nodes: [...byName.values()],
+    input,
+    output,
+    hasInputSchema: parts.has("inputSchema"),
+    shape: { entries: shapes },
+  };
+  return { graph, typed };
+}
+
+/** Reads every entry, and gives up only after each has had its say. */
+function all<T>(reader: Reader, parts: ReadonlyMap<string, Part>, read: (key: string, part: Part) => T): T[] {
+  const results: (T | undefined)[] = [];
+  for (const [key, part] of parts)
+    if (!reader.isCircular && !reader.isTooLarge) results.push(reader.attempt(() => read(key, part)));
+  if (results.length < parts.size || results.includes(undefined)) throw new Unreadable();
+  return results as T[];
+}

@@ -1,0 +1,82 @@
+// Reads a spec file. Nothing in it is run.
+import path from "node:path";
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import type { Graph, Ignore } from "../../graph.js";
+import { Evaluator } from "../evaluate/evaluator.js";
+import { valueOfSymbol } from "../evaluate/scope.js";
+import type { Value } from "../evaluate/values.js";
+import { readIgnores } from "../ignores.js";
+import type { Loaded } from "../program.js";
+import { Sources, spanOf } from "../sources.js";
+import { isVague, propertyType } from "../types.js";
+import { readGraph } from "./graph.js";
+import { Reader } from "./reader.js";
+import { missingNames, semanticErrors, syntaxErrors, withTypeErrors } from "./type-errors.js";
+
+export interface SpecFile {
+  /** Whether the file is, or may be meant as, a spec. Otherwise it is a helper. */
+  isSpec: boolean;
+  /** Absent when the shape could not be read in full. */
+  graph: Graph | undefined;
+  ignores: Ignore[];
+  /** Everything that is wrong with the file, given what the checks have found in its graph. */
+  diagnostics: (found: readonly Diagnostic[]) => Diagnostic[];
+}
+
+export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
+  const file = loaded.program.getSourceFile(fileName)!;
+  const sources = new Sources(loaded.program, file);
+  const only = (isSpec: boolean, diagnostics: Diagnostic[]): SpecFile => ({
+    isSpec,
+    graph: undefined,
+    ignores: [],
+    diagnostics: () => diagnostics,
+  });
+  const broken = syntaxErrors(sources);
+  if (broken.length > 0) return only(true, broken);
+
+  const { checker } = sources;
+  const module = checker.getSymbolAtLocation(file);
+  const exported = module && checker.tryGetMemberInModuleExports("default", module);
+  if (!exported) return only(false, []);
+  const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+  const site = exported.declarations?.[0] ?? file;
+  const ev = new Evaluator(sources);
+  const value = valueOfSymbol(ev, symbol, site);
+  if (value.kind !== "spec") {
+    const type = checker.getTypeOfSymbol(symbol);
+    const missing = isVague(type) ? missingNames(semanticErrors(loaded, sources)) : [];
+    if (missing.length > 0) return only(true, missing);
+    if (!propertyType(checker, propertyType(checker, type, "~types"), "output")) return only(false, []);
+    return only(true, [
+      diagnose("not-static", spanOf(site), { problem: "this graph cannot be read without running code" }),
+    ]);
+  }
+
+  const { reader, graph } = readSettled(ev, value, path.parse(fileName).name, () => checker.getTypeOfSymbol(symbol));
+  if (reader.isCircular || reader.isTooLarge) return only(true, reader.diagnostics);
+  const errors = semanticErrors(loaded, sources);
+  const missing = missingNames(errors);
+  if (missing.length > 0) return only(true, missing);
+  return {
+    isSpec: true,
+    graph: reader.isBroken ? undefined : graph,
+    ignores: sources.files.flatMap(readIgnores),
+    diagnostics: (found) => withTypeErrors([...reader.diagnostics, ...found], errors, reader.claims),
+  };
+}
+
+/** When one function turns out to change a shared object, what the others were seen to do with it no longer holds. */
+function readSettled(
+  ev: Evaluator,
+  spec: Value & { kind: "spec" },
+  name: string,
+  type: () => ts.Type,
+): { reader: Reader; graph: Graph | undefined } {
+  const { surprises } = ev;
+  const reader = new Reader(ev);
+  const graph = reader.attempt(() => readGraph(reader, spec, name, type).graph);
+  return ev.surprises > surprises ? readSettled(ev, spec, name, type) : { reader, graph };
+}

@@ -1,0 +1,144 @@
+import { diagnose } from "../../diagnostics/messages.js";
+import { quote } from "../../diagnostics/words.js";
+import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph.js";
+import { spanOf } from "../sources.js";
+import { followFunction, payloadType } from "./body.js";
+import type { GraphReading } from "./graph.js";
+import { outcomesOf } from "./outcomes.js";
+import { valueNode, type Part } from "./reader.js";
+import { readEdge, readTarget } from "./routes.js";
+import { readCallees, readSubgraph } from "./subgraphs.js";
+
+const KINDS = ["run", "each", "graph"] as const;
+const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError"];
+const FUNCTION: Shape = { is: "function" };
+
+export function readNode(reading: GraphReading, name: string, part: Part): { node: Node; shape: Shape } {
+  const { reader } = reading;
+  const refuse = (text: string): never => reader.refuse(diagnose("type-error", spanOf(part.key), { text }));
+  if (name === END || name === START) refuse(`${JSON.stringify(name)} is reserved, and cannot name a node`);
+  const bare = part.value.kind !== "object";
+  const options = bare ? new Map([["run", part]]) : reader.entries(part, "a node", KEYS);
+  const [kind, ...others] = KINDS.filter((key) => options.has(key));
+  if (!kind || others.length > 0) return refuse(`${quote(name)} must have exactly one of run, each and graph`);
+
+  const claim = reader.claim(part.node);
+  const work = options.get(kind)!;
+  const node: Node = {
+    name,
+    span: spanOf(part.key),
+    kind,
+    bare,
+    body: emptyBody(),
+    outcomes: [],
+    edge: undefined,
+    onError: undefined,
+    limit: undefined,
+    join: false,
+    attempts: 1,
+    guarded: options.has("retry") || options.has("timeout"),
+    child: undefined,
+    callees: [],
+  };
+  const shapes: [string, Shape][] = [[kind, kind === "graph" ? { is: "anything" } : FUNCTION]];
+  for (const [key, option] of options) {
+    const shape = key === kind ? undefined : reader.attempt(() => readOption(reading, node, key, option));
+    if (shape !== undefined) shapes.push([key, shape]);
+  }
+
+  if (kind === "graph") node.child = readSubgraph(reading, name, work);
+  else {
+    if (!reader.isFunction(work.value))
+      reader.notStatic(work, "a node, which is a function or an object with run, each or graph");
+    if (kind === "each") reading.taken.set(name, payloadType(reader.ev, work.value, work.type()));
+    const given = {
+      fields: reading.fields,
+      takes: kind === "each" ? "payload" : "state",
+      claim,
+      self: bare ? undefined : part.value,
+    } as const;
+    const { body, result } = followFunction(reader, work, given, (returned, activation) => ({
+      outcomes: outcomesOf(reading, name, returned, valueNode(work), claim),
+      callees: readCallees(reading, activation),
+    }));
+    Object.assign(node, { body, outcomes: result.outcomes, callees: result.callees() });
+  }
+  return { node, shape: bare ? FUNCTION : { entries: shapes } };
+}
+
+function readOption(reading: GraphReading, node: Node, key: string, option: Part): Shape {
+  const { reader } = reading;
+  switch (key) {
+    case "join":
+      return (node.join = reader.constant(option, "boolean", "`join`"));
+    case "onError": {
+      const { edge, shape } = readEdge(reading, node.name, option);
+      node.onError = edge;
+      return shape;
+    }
+    case "timeout":
+      return setting(reading, option, "timeout must be more than 0", (ms) => ms > 0);
+    case "retry": {
+      node.attempts = null;
+      if (option.value.kind !== "object") return { is: "anything" };
+      const entries = [...reader.entries(option, "`retry`", ["attempts", "delay", "when"])].map(
+        ([name, part]): [string, Shape] => {
+          if (name === "when") return [name, { is: "anything" }];
+          if (name === "delay") return [name, setting(reading, part, "delay must be 0 or more", (ms) => ms >= 0)];
+          const attempts = setting(reading, part, "attempts must be a whole number from 1", isCount);
+          if (typeof attempts === "number" && attempts < Infinity) node.attempts = attempts;
+          return [name, attempts];
+        },
+      );
+      return { entries };
+    }
+    default: {
+      const { limit, shape } = readLimit(reading, option);
+      node.limit = limit;
+      return shape;
+    }
+  }
+}
+
+function isCount(n: number): boolean {
+  return n === Infinity || (Number.isSafeInteger(n) && n >= 1);
+}
+
+/** A number that no proof rests on, so that it may come from the environment. */
+function setting({ reader }: GraphReading, part: Part, rule: string, isValid: (n: number) => boolean): Shape {
+  const { value } = part;
+  if (value.kind !== "constant" || typeof value.value !== "number") return { is: "anything" };
+  return isValid(value.value)
+    ? value.value
+    : reader.refuse(diagnose("type-error", spanOf(valueNode(part)), { text: rule }));
+}
+
+function readLimit(reading: GraphReading, option: Part): { limit: Limit; shape: Shape } {
+  const { reader } = reading;
+  const isPlain = option.value.kind !== "object";
+  const entries = isPlain ? new Map([["max", option]]) : reader.entries(option, "a limit", ["max", "else", "per"]);
+  const [given, otherwise, per] = ["max", "else", "per"].map((key) => entries.get(key));
+  if (!given) return reader.notStatic(option, "a limit, which needs a `max`");
+  if (given.value.kind === "unknown" || given.value.kind === "choice") {
+    const help = "write the ceiling as a constant; a caller can lower it with the `limits` option";
+    reader.refuse(
+      diagnose("not-static", spanOf(valueNode(given)), { problem: "a limit must be known at build time", help }),
+    );
+  }
+  const max = reader.constant(given, "number", "a limit");
+  if (!isCount(max)) {
+    reader.refuse(
+      diagnose("type-error", spanOf(valueNode(given)), { text: "a limit must be a whole number from 1, or Infinity" }),
+    );
+  }
+  const limit: Limit = {
+    max,
+    span: spanOf(option.node),
+    else: otherwise && readTarget(reading, otherwise),
+    per: per && readTarget(reading, per),
+  };
+  const shapes: [string, Shape][] = [["max", max]];
+  if (limit.else) shapes.push(["else", limit.else.node]);
+  if (limit.per) shapes.push(["per", limit.per.node]);
+  return { limit, shape: isPlain ? max : { entries: shapes } };
+}

@@ -1,0 +1,112 @@
+// Splits what a node returns into the ways in which it can finish.
+import type { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import type { Outcome, Route, Write } from "../../graph.js";
+import { expand } from "../evaluate/by-type.js";
+import { NEVER, type Guard } from "../evaluate/guards.js";
+import type { Single, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import type { GraphReading } from "./graph.js";
+import type { Claim } from "./reader.js";
+import { routesOf } from "./routes.js";
+import { readWrites, type GuardedWrite } from "./writes.js";
+
+/** Past this many, a write that only some paths make is marked as not sure, and no longer splits its outcome. */
+const MOST_OUTCOMES = 32;
+
+export function outcomesOf(
+  reading: GraphReading,
+  node: string,
+  returned: Value,
+  site: ts.Node,
+  claim: Claim,
+): Outcome[] {
+  const { reader } = reading;
+  const { ev } = reader;
+  const { guards, now } = ev;
+  const finished = now.guard;
+  const outcomes: Outcome[] = [];
+  const within = <T>(guard: Guard, work: () => T): T => {
+    now.guard = guard;
+    return work();
+  };
+
+  const finish = (guard: Guard, update: Single, goto: Route | undefined, at: ts.Node): void => {
+    if (
+      update.kind !== "object" &&
+      update.kind !== "unknown" &&
+      !(update.kind === "constant" && update.value === undefined)
+    ) {
+      const found =
+        update.kind === "constant" ? JSON.stringify(update.value) : update.kind === "state" ? "" : `a ${update.kind}`;
+      const help =
+        update.kind === "send" || update.kind === "list"
+          ? "to choose what runs next, return goto(target)"
+          : "return { field: value }";
+      const fault = diagnose("update-type", spanOf(at), {
+        node,
+        found,
+        expected: "an update, a goto or nothing",
+        help,
+      });
+      if (update.kind !== "state") reader.report(fault);
+    }
+    const writes = within(guard, () => readWrites(reading, node, update, at, claim));
+    let parts = [guards.and(guard, now.paused), guards.without(guard, now.paused)].filter((part) => part !== NEVER);
+    for (const { guard: present } of writes.toSorted((a, b) => Number(b.counts) - Number(a.counts))) {
+      const split = parts
+        .flatMap((part) => [guards.and(part, present), guards.without(part, present)])
+        .filter((part) => part !== NEVER);
+      if (split.length <= MOST_OUTCOMES) parts = split;
+    }
+    for (const part of parts) {
+      const pauses = guards.without(part, now.paused) === NEVER;
+      outcomes.push({
+        when: guards.condition(part),
+        writes: writesUnder(reading, writes, part),
+        goto,
+        pauses,
+        span: spanOf(at),
+      });
+    }
+  };
+
+  for (const [guard, result] of ev.options(returned, finished)) {
+    const at =
+      ("node" in result && result.node && !result.node.getSourceFile().isDeclarationFile && result.node) || site;
+    if (result.kind !== "goto") {
+      finish(guard, result, undefined, at);
+      continue;
+    }
+    for (const [when, route] of within(guard, () => routesOf(reading, result.to, result.node, claim))) {
+      for (const [part, update] of within(when, () => ev.options(expand(ev, result.update), when)))
+        finish(part, update, route, at);
+    }
+  }
+  now.guard = finished;
+  return outcomes;
+}
+
+function writesUnder({ reader }: GraphReading, writes: readonly GuardedWrite[], part: Guard): Write[] {
+  const { guards } = reader.ev;
+  const byField = new Map<string, { write: Write; present: Guard }>();
+  for (const { guard, write } of writes) {
+    if (guards.and(part, guard) === NEVER) continue;
+    const other = byField.get(write.field);
+    const present = guards.or(other?.present ?? NEVER, guard);
+    const first = other?.write ?? write;
+    byField.set(write.field, {
+      present,
+      write: {
+        field: write.field,
+        span: write.echo ? write.span : first.span,
+        sure: guards.without(part, present) === NEVER,
+        overwrites: first.overwrites || write.overwrites,
+        effects: [...(other?.write.effects ?? []), ...write.effects],
+        echo: first.echo || write.echo,
+        empty: first.empty && write.empty,
+      },
+    });
+  }
+  return [...byField.values()].map(({ write }) => write);
+}

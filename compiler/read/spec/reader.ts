@@ -1,0 +1,157 @@
+// What the parts of the spec reader share: the evaluator, the findings so far, and how to take a shape apart.
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import { listOf, nearest, quote } from "../../diagnostics/words.js";
+import type { Span } from "../../graph.js";
+import { typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
+import { NEVER } from "../evaluate/guards.js";
+import { exactItems } from "../evaluate/lists.js";
+import type { SpecValue, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { setsPrototype } from "../syntax.js";
+import { membersOf } from "../types.js";
+
+/** A value in a spec, and where it was written. */
+export interface Part {
+  value: Value;
+  /** The whole of `key: value`. */
+  node: ts.Node;
+  key: ts.Node;
+  type: () => ts.Type | undefined;
+}
+
+/** Code that belongs to one node, edge or field. A finding of graphc's in it takes the place of TypeScript's own. */
+export interface Claim {
+  spans: Span[];
+  /** The fault to report if TypeScript objects to this code and graphc finds nothing else. */
+  suspect?: Diagnostic | undefined;
+}
+
+/** Thrown to give up on a part of the shape, once its fault has been reported. */
+export class Unreadable extends Error {}
+
+export class Reader {
+  readonly ev: Evaluator;
+  readonly diagnostics: Diagnostic[] = [];
+  readonly claims: Claim[] = [];
+  /** The specs that are being read, outermost first. */
+  readonly open: SpecValue[] = [];
+  /** Whether some part of the shape could not be read, so that the graph is not whole. */
+  isBroken = false;
+  /** A graph contains itself, so TypeScript cannot type it either. */
+  isCircular = false;
+  isTooLarge = false;
+  nodesRead = 0;
+
+  constructor(ev: Evaluator) {
+    this.ev = ev;
+  }
+
+  report(diagnostic: Diagnostic): void {
+    this.diagnostics.push(diagnostic);
+  }
+
+  claim(...nodes: ts.Node[]): Claim {
+    const claim = { spans: nodes.map(spanOf) };
+    this.claims.push(claim);
+    return claim;
+  }
+
+  /** Reads one part, so that a fault in it does not hide the faults of the others. */
+  attempt<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      this.isBroken = true;
+      return undefined;
+    }
+  }
+
+  refuse(diagnostic: Diagnostic): never {
+    this.report(diagnostic);
+    throw new Unreadable();
+  }
+
+  notStatic(part: Part, what: string): never {
+    const isKnown = part.value.kind !== "unknown" && part.value.kind !== "choice";
+    if (isKnown) this.refuse(diagnose("type-error", spanOf(valueNode(part)), { text: `this cannot be ${what}` }));
+    this.refuse(
+      diagnose("not-static", spanOf(valueNode(part)), { problem: `${what} cannot be read without running code` }),
+    );
+  }
+
+  /** The entries of an object whose keys are all known. With `allowed`, any other key is a fault. */
+  entries(part: Part, what: string, allowed?: readonly string[]): Map<string, Part> {
+    const { value } = part;
+    if (value.kind !== "object") return this.notStatic(part, what);
+    if (value.unstable) {
+      const problem = `${what} is changed after it is made, so it cannot be read without running code`;
+      this.refuse(diagnose("not-static", spanOf(valueNode(part)), { problem }));
+    }
+    const spread = value.open === NEVER ? undefined : firstSpread(value.node);
+    const entries = new Map<string, Part>();
+    for (const [name, { value: held, node: key, type, getter }] of value.properties) {
+      const node = ts.isObjectLiteralElement(key.parent) && key.parent.name === key ? key.parent : key;
+      const mayBeAbsent = held.kind === "choice" && held.options.some(([, option]) => option.kind === "absent");
+      if (mayBeAbsent || getter || spread)
+        this.notStatic({ ...part, node: spread ?? node, value: this.ev.unknown(node) }, what);
+      if (setsPrototype(key)) this.refuse(prototypeKey(key));
+      if (allowed && !allowed.includes(name)) {
+        const guess = nearest(name, allowed);
+        const help = guess ? `did you mean ${quote(guess)}?` : `its keys are ${listOf(allowed)}`;
+        this.refuse(diagnose("type-error", spanOf(key), { text: `${quote(name)} is no key of ${what}`, help }));
+      }
+      const isLeftOut = held.kind === "absent" || (held.kind === "constant" && held.value === undefined);
+      if (!isLeftOut) entries.set(name, { value: held, node, key, type });
+    }
+    if (spread) this.notStatic({ ...part, node: spread, value: this.ev.unknown(spread) }, what);
+    return entries;
+  }
+
+  items(part: Part, what: string): Part[] {
+    const items = part.value.kind === "list" ? exactItems(this.ev, part.value, part.node) : undefined;
+    if (!items)
+      return this.notStatic(part.value.kind === "list" ? { ...part, value: this.ev.unknown(part.node) } : part, what);
+    return items.map((value) => ({ ...part, value, node: (value.kind === "constant" && value.node) || part.node }));
+  }
+
+  constant<Type extends "string" | "number" | "boolean">(part: Part, type: Type, what: string): Primitives[Type] {
+    const { value } = part;
+    return value.kind === "constant" && typeof value.value === type
+      ? (value.value as Primitives[Type])
+      : this.notStatic(part, what);
+  }
+
+  isFunction(value: Value): boolean {
+    return this.ev.options(value).every(([, single]) => {
+      if (single.kind !== "unknown") return single.kind === "function" || single.kind === "native";
+      const type = typeOf(this.ev, single);
+      return !type || membersOf(this.ev.checker, type).every((member) => member.getCallSignatures().length > 0);
+    });
+  }
+}
+
+interface Primitives {
+  string: string;
+  number: number;
+  boolean: boolean;
+}
+
+export function valueNode({ node }: Part): ts.Node {
+  return ts.isPropertyAssignment(node) ? node.initializer : node;
+}
+
+function firstSpread(object: ts.Node): ts.Node {
+  const members = ts.isObjectLiteralExpression(object) ? [...object.properties] : [];
+  return members.find((member) => ts.isSpreadAssignment(member) || ts.isComputedPropertyName(member.name)) ?? object;
+}
+
+export function prototypeKey(key: ts.Node): Diagnostic {
+  return diagnose("not-static", spanOf(key), {
+    problem: "`__proto__:` in an object literal sets its prototype, and makes no key",
+    help: 'write ["__proto__"]: instead',
+  });
+}

@@ -1,0 +1,234 @@
+// Reads edges, and what routers and `goto` can lead to.
+import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph.js";
+import { expand } from "../evaluate/by-type.js";
+import { NEVER, type Guard } from "../evaluate/guards.js";
+import { itemsOf } from "../evaluate/lists.js";
+import type { Single, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { isGeneric, membersOf, typeOfLiteral } from "../types.js";
+import { followFunction } from "./body.js";
+import type { GraphReading } from "./graph.js";
+import { valueNode, type Claim, type Part } from "./reader.js";
+
+/** A list with more optional items than this is not split into the lists that it can be. */
+const MOST_ROUTES = 64;
+
+export function readEdge(reading: GraphReading, from: string, part: Part): { edge: Edge; shape: Shape } {
+  const { reader } = reading;
+  const claim = reader.claim(part.node);
+  const edge: Edge = { span: spanOf(part.node), kind: "fixed", body: emptyBody(), choices: [], table: [], missing: [] };
+  const follow = (fn: Part, self?: Value): Pick<Edge, "body" | "choices"> => {
+    const { body, result } = followFunction(
+      reader,
+      fn,
+      { fields: reading.fields, takes: "state", claim, self },
+      (returned) =>
+        routesOf(reading, returned, valueNode(fn), claim).map(([guard, route]) => ({
+          when: reader.ev.guards.condition(guard),
+          route,
+        })),
+    );
+    return { body, choices: result };
+  };
+
+  if (part.value.kind === "object") {
+    const entries = reader.entries(part, "a routing table", ["route", "to"]);
+    const [route, to] = [entries.get("route"), entries.get("to")];
+    if (!route || !to || !reader.isFunction(route.value))
+      return reader.notStatic(part, "an edge, which needs both `route` and `to`");
+    const rows = [...reader.entries(to, "the `to` table")].map(([label, row]) => ({
+      label,
+      row,
+      ...readFixed(reading, row),
+    }));
+    const table = rows.map(({ label, row, route: leads }) => ({
+      label,
+      span: spanOf(row.node),
+      route: leads,
+      chosen: false,
+    }));
+    return {
+      edge: lookUpLabels({ ...edge, kind: "table", table, ...follow(route, part.value) }),
+      shape: {
+        entries: [
+          ["route", { is: "function" }],
+          ["to", { entries: rows.map(({ label, shape }) => [label, shape]) }],
+        ],
+      },
+    };
+  }
+  if (!reader.isFunction(part.value)) {
+    const { route, shape } = readFixed(reading, part);
+    return { edge: { ...edge, choices: [{ when: true, route }] }, shape };
+  }
+  if (isTypedAsString(reading, part))
+    claim.suspect = diagnose("open-route", spanOf(part.key), { node: from, isGoto: false });
+  return { edge: { ...edge, kind: "router", ...follow(part) }, shape: { is: "function" } };
+}
+
+export function readTarget({ reader }: GraphReading, part: Part): Target {
+  return {
+    node: reader.constant(part, "string", "a target"),
+    span: spanOf(valueNode(part)),
+    send: false,
+    count: "one",
+  };
+}
+
+function readFixed(reading: GraphReading, part: Part): { route: Route; shape: Shape } {
+  const plural = part.value.kind === "list";
+  const targets = (plural ? reading.reader.items(part, "a list of targets") : [part]).map((item) =>
+    readTarget(reading, item),
+  );
+  return {
+    route: { targets, plural, open: undefined },
+    shape: plural ? { items: targets.map(({ node }) => node) } : targets[0]!.node,
+  };
+}
+
+function isTypedAsString(
+  {
+    reader: {
+      ev: { checker },
+    },
+  }: GraphReading,
+  router: Part,
+): boolean {
+  const result = router.type()?.getCallSignatures()[0]?.getReturnType();
+  const settled = result && checker.getAwaitedType(result);
+  const members = settled ? membersOf(checker, settled) : [];
+  return members.some(
+    (member) => ((checker.isArrayType(member) && member.getNumberIndexType()) || member).flags & ts.TypeFlags.String,
+  );
+}
+
+/** Turns the labels that a router returns into the targets of its table. */
+function lookUpLabels(edge: Edge): Edge {
+  const missing = new Map<string, Edge["missing"][number]>();
+  const rowsFor = (label: Target): Edge["table"] => {
+    const rows = edge.table.filter((row) => row.label === label.node);
+    if (rows.length === 0) missing.set(label.node, { label: label.node, span: label.span });
+    return rows;
+  };
+  const choose = (row: Edge["table"][number], count: Target["count"]): Target[] => {
+    row.chosen = true;
+    return row.route.targets.map((target) => ({ ...target, count }));
+  };
+  const choices = edge.choices.flatMap(({ when, route }): Edge["choices"] => {
+    if (route.open && !route.plural) {
+      return edge.table.map((row) => ({ when, route: { ...row.route, targets: choose(row, "one") } }));
+    }
+    const rows = route.targets.map((target) => (target.send ? [] : rowsFor(target)));
+    const targets = route.targets.flatMap((target, at) =>
+      target.send ? target : rows[at]!.flatMap((row) => choose(row, target.count)),
+    );
+    if (route.open) targets.push(...edge.table.flatMap((row) => choose(row, "maybe")));
+    return [
+      {
+        when,
+        route: { targets, plural: route.plural || rows.flat().some((row) => row.route.plural), open: undefined },
+      },
+    ];
+  });
+  return {
+    ...edge,
+    choices,
+    missing: [...missing.values()],
+    listsLabels: edge.choices.some(({ route }) => route.plural),
+  };
+}
+
+/** Each route that a value can be, with the paths on which it is. */
+export function routesOf(reading: GraphReading, value: Value, site: ts.Node, claim: Claim): [Guard, Route][] {
+  const { ev } = reading.reader;
+  const { guards } = ev;
+  const routes: [Guard, Route][] = [];
+  const spell = (given: Value, within: Guard): [Guard, Single][] => {
+    const outer = ev.now.guard;
+    ev.now.guard = within;
+    const options = ev.options(expand(ev, given), within);
+    ev.now.guard = outer;
+    return options;
+  };
+  /** What one item of a route can be. */
+  const itemRoutes = (item: Value, within: Guard, count: Target["count"]): [Guard, Route][] =>
+    spell(item, within).flatMap(([guard, single]): [Guard, Route][] => {
+      const send = single.kind === "send";
+      return (send ? spell(single.to, guard) : [[guard, single] as const]).flatMap(([when, name]): [Guard, Route][] => {
+        if (name.kind === "unknown")
+          return [[when, { targets: [], plural: send, open: spanOf(placeOf(name.node, site)) }]];
+        // Anything else is no route: TypeScript reports it, and the machine refuses it.
+        if (name.kind !== "constant" || name.value == null) return [];
+        const target = { node: String(name.value), span: spanOf(placeOf(name.node, site)), send, count };
+        if (send) notePayload(reading, target.node, single, guard, claim);
+        return [[when, { targets: [target], plural: send, open: undefined }]];
+      });
+    });
+
+  for (const [guard, single] of spell(value, ev.now.guard)) {
+    if (single.kind !== "list") {
+      routes.push(...itemRoutes(single, guard, "one"));
+      continue;
+    }
+    let lists: [Guard, Route][] = [[guard, { targets: [], plural: true, open: undefined }]];
+    for (const item of itemsOf(ev, single, site)) {
+      const options = itemRoutes(item.value, guards.and(guard, item.when), item.many ? "many" : "one");
+      const add = (list: Route, more: Route): Route => ({
+        ...list,
+        targets: [...list.targets, ...more.targets],
+        open: list.open ?? more.open,
+      });
+      if (item.many || lists.length * (options.length + 1) > MOST_ROUTES) {
+        const loose = (route: Route): Route => ({
+          ...route,
+          targets: route.targets.map((one) => ({ ...one, count: item.many ? "many" : "maybe" })),
+        });
+        const isCertain = (when: Guard, present: Guard): boolean =>
+          !item.many && guards.without(when, present) === NEVER;
+        lists = lists.map(([when, list]) => [
+          when,
+          options.reduce(
+            (all, [present, route]) =>
+              guards.and(when, present) === NEVER ? all : add(all, isCertain(when, present) ? route : loose(route)),
+            list,
+          ),
+        ]);
+      } else {
+        lists = lists
+          .flatMap(([when, list]): [Guard, Route][] => [
+            ...options.map(([present, route]): [Guard, Route] => [guards.and(when, present), add(list, route)]),
+            [guards.without(when, item.when), list],
+          ])
+          .filter(([when]) => when !== NEVER);
+      }
+    }
+    routes.push(...lists);
+  }
+  return routes;
+}
+
+/** A constant of a package has no place in the user's code. */
+function placeOf(node: ts.Node | undefined, site: ts.Node): ts.Node {
+  return node && !node.getSourceFile().isDeclarationFile ? node : site;
+}
+
+function notePayload(
+  { reader, payloads }: GraphReading,
+  node: string,
+  send: Single & { kind: "send" },
+  guard: Guard,
+  claim: Claim,
+): void {
+  const { checker } = reader.ev;
+  const constants = reader.ev
+    .options(send.payload, guard)
+    .map(([, single]) => (single.kind === "constant" && !single.soft ? single : undefined));
+  const types = constants.every((one) => one !== undefined)
+    ? constants.map(({ value }) => typeOfLiteral(checker, value))
+    : [send.type()];
+  const site = (ts.isCallExpression(send.node) && send.node.arguments[1]) || send.node;
+  claim.spans.push(spanOf(send.node));
+  for (const type of types) if (type && !isGeneric(checker, type)) payloads.push({ node, type, site });
+}

@@ -1,0 +1,144 @@
+// Reads the graphs inside a node: its `graph`, or those that it gives to `run.call`.
+import path from "node:path";
+import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import { quote } from "../../diagnostics/words.js";
+import type { Callee, Graph } from "../../graph.js";
+import type { Activation } from "../evaluate/evaluator.js";
+import { NEVER, type Guard } from "../evaluate/guards.js";
+import { valueOfSymbol } from "../evaluate/scope.js";
+import type { Single, SpecValue, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
+import { valueNode, type Part, type Reader } from "./reader.js";
+
+/** How deep graphs from one factory may nest before it is taken to have no end. */
+const DEEPEST = 32;
+
+function readChild(reader: Reader, value: Value, site: ts.Node, type: Part["type"], name: string): ReadGraph {
+  const isInside = (spec: SpecValue): boolean =>
+    reader.open.includes(spec) || reader.open.filter(({ node }) => node === spec.node).length >= DEEPEST;
+  if ((value.kind === "unknown" && value.circular) || (value.kind === "spec" && isInside(value))) {
+    reader.isCircular = true;
+    const help =
+      "a graph cannot be its own subgraph, since its cost would have no bound; write the repetition as a loop with a limit";
+    reader.refuse(diagnose("not-static", spanOf(site), { problem: "this graph contains itself", help }));
+  }
+  if (value.kind !== "spec")
+    return reader.notStatic({ value, node: site, key: site, type }, "a subgraph, which is made by S.graph()");
+  const home = ts.findAncestor(value.node, ts.isFunctionLike) ? undefined : exportOf(reader, value);
+  return readGraph(reader, value, home?.name === "default" ? path.parse(home.file).name : name, type);
+}
+
+export function readSubgraph({ reader, typed }: GraphReading, node: string, part: Part): Graph {
+  const { checker } = reader.ev;
+  const { graph, typed: inner } = readChild(reader, part.value, valueNode(part), part.type, node);
+  const span = spanOf(part.node);
+  for (const [name, { field, holds, write }] of inner) {
+    const outer = typed.get(name);
+    const goesIn = graph.input?.includes(name) ?? true;
+    const comesOut = graph.output?.some((one) => one.name === name) ?? true;
+    const report = (problem: string): void => {
+      const help = "declare the field once and spread it into both states, or use run.call and map the values yourself";
+      reader.report(diagnose("reducer-type", span, { field: name, problem, help }));
+    };
+    const misfit = (from: ts.Type | undefined, to: ts.Type | undefined): boolean =>
+      from !== undefined && to !== undefined && !checker.isTypeAssignableTo(from, to);
+    const text = (type: ts.Type | undefined): string => checker.typeToString(type!);
+    if (!outer) {
+      const isRequired = graph.input?.includes(name) && !field.hasInitial && !field.allowsUndefined;
+      if (isRequired) report(`is required by the subgraph ${quote(node)}, and this graph has no such field`);
+    } else if ((goesIn || comesOut) && outer.field.kind !== field.kind) {
+      report(`is ${outer.field.kind}() here and ${field.kind}() in the subgraph ${quote(node)}`);
+    } else if (goesIn && misfit(outer.holds, holds)) {
+      report(`holds ${text(outer.holds)}, which does not fit ${text(holds)} in the subgraph ${quote(node)}`);
+    } else if (
+      comesOut &&
+      isWritten(graph, name) &&
+      (misfit(write, outer.write) || (isWritten(graph, name, true) && misfit(holds, outer.holds)))
+    ) {
+      report(`comes out of the subgraph ${quote(node)} as ${text(write)}, which does not fit ${text(outer.write)}`);
+    }
+  }
+  return graph;
+}
+
+function isWritten(graph: Graph, field: string, byOverwrite = false): boolean {
+  return graph.nodes.some(
+    ({ outcomes, child }) =>
+      outcomes.some(({ writes }) =>
+        writes.some((write) => write.field === field && (write.overwrites || !byOverwrite)),
+      ) ||
+      (child !== undefined && isWritten(child, field, byOverwrite)),
+  );
+}
+
+/** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
+export function readCallees({ reader }: GraphReading, now: Activation): () => Callee[] {
+  const { ev } = reader;
+  const { guards } = ev;
+  const found = new Map<Single, { site: ts.Node; atLeast: Guard[]; repeated: boolean }>();
+  for (const { spec, node, guard, repeated } of now.calls) {
+    for (const [when, single] of ev.options(spec, guard)) {
+      const seen = found.get(single) ?? { site: node, atLeast: [], repeated: now.recursed };
+      // atLeast[k] holds on the paths that have made more than k calls.
+      const atLeast = [...seen.atLeast, NEVER].map((made, k) =>
+        guards.or(made, k === 0 ? when : guards.and(when, seen.atLeast[k - 1]!)),
+      );
+      found.set(single, { ...seen, atLeast, repeated: seen.repeated || repeated });
+    }
+  }
+  return () => {
+    const callees = [...found].map(([spec, { site, atLeast, repeated }], index) => {
+      const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
+      const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
+      const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
+      const most = repeated ? Infinity : atLeast.filter((made) => made !== NEVER).length;
+      return {
+        spec: spec as SpecValue,
+        callee: { graph, span: spanOf(argument), most, exported: undefined } as Callee,
+      };
+    });
+    return tellApart(reader, callees);
+  };
+}
+
+/** At run time a callee is known by its shape. Two of one shape are one callee if they are alike, or else are imported. */
+function tellApart(reader: Reader, callees: { spec: SpecValue; callee: Callee }[]): Callee[] {
+  const behaviour = ({ graph }: Callee): string =>
+    JSON.stringify({ ...graph, name: "" }, (key, value: unknown) =>
+      key === "span" || key === "text" ? undefined : value,
+    );
+  const kept: Callee[] = [];
+  for (const { spec, callee } of callees) {
+    const twins = callees.filter(
+      (other) => JSON.stringify(other.callee.graph.shape) === JSON.stringify(callee.graph.shape),
+    );
+    if (twins.length > 1 && twins.some((other) => behaviour(other.callee) !== behaviour(callee))) {
+      callee.exported = exportOf(reader, spec);
+      if (!callee.exported) {
+        const problem =
+          "this node calls two different graphs of one shape, which the generated module cannot tell apart";
+        reader.refuse(diagnose("not-static", callee.span, { problem, help: "export each from its module" }));
+      }
+    } else if (twins[0]!.callee !== callee) {
+      twins[0]!.callee.most += callee.most;
+      continue;
+    }
+    kept.push(callee);
+  }
+  return kept;
+}
+
+function exportOf({ ev }: Reader, spec: SpecValue): Callee["exported"] {
+  const { checker, sources } = ev;
+  const homes = ts.findAncestor(spec.node, ts.isFunctionLike) ? sources.files : [spec.node.getSourceFile()];
+  for (const file of homes) {
+    const module = checker.getSymbolAtLocation(file);
+    for (const exported of module ? checker.getExportsOfModule(module) : []) {
+      const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+      if (valueOfSymbol(ev, symbol, file) === spec) return { file: file.fileName, name: exported.name };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,83 @@
+// TypeScript's own errors, less those that a diagnostic of graphc's has taken the place of.
+import { ts } from "ts-morph";
+import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import type { Loaded } from "../program.js";
+import { spanIn, type Sources } from "../sources.js";
+import type { Claim } from "./reader.js";
+
+/** The errors that say that one type does not fit another. */
+const MISFITS = new Set([
+  1360, 2322, 2345, 2353, 2375, 2379, 2412, 2418, 2559, 2560, 2561, 2719, 2739, 2740, 2741, 2769, 2820,
+]);
+/** "Do you need to install type definitions?", which a project with no tsconfig has no reason to have done. */
+const MISSING_TYPES = new Set([2580, 2591, 2867, 2868, 7016]);
+/** A name or a module that is not there. Whatever graphc could not read because of it is no news. */
+const NOT_FOUND = new Set([2304, 2305, 2306, 2307, 2552, 2613, 2614, 2724, 2792, 2834, 2835, 1192]);
+
+function convert(error: ts.Diagnostic): Diagnostic {
+  const { file, start = 0, length = 0, messageText } = error;
+  return diagnose("type-error", spanIn(file!, start, start + length), {
+    text: ts.flattenDiagnosticMessageText(messageText, "\n"),
+  });
+}
+
+/** The first syntax error of each file. Those after it are mostly its echoes. */
+export function syntaxErrors({ files, program }: Sources): Diagnostic[] {
+  return files.flatMap((file) => program.getSyntacticDiagnostics(file).slice(0, 1).map(convert));
+}
+
+export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[] {
+  const program = loaded.asConfigured();
+  return sources.files
+    .flatMap(({ fileName }) => program.getSemanticDiagnostics(program.getSourceFile(fileName)))
+    .filter(
+      ({ category, code, file }) =>
+        file && category === ts.DiagnosticCategory.Error && (loaded.hasConfig || !MISSING_TYPES.has(code)),
+    );
+}
+
+export function missingNames(errors: readonly ts.Diagnostic[]): Diagnostic[] {
+  return errors.filter(({ code }) => NOT_FOUND.has(code)).map(convert);
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  const isAfterStart = inner.line > outer.line || (inner.line === outer.line && inner.column >= outer.column);
+  const isBeforeEnd = inner.line < outer.endLine || (inner.line === outer.endLine && inner.column < outer.endColumn);
+  return outer.file === inner.file && isAfterStart && isBeforeEnd;
+}
+
+/** Adds TypeScript's errors to graphc's own findings, so that one mistake gives one diagnostic. */
+export function withTypeErrors(
+  own: readonly Diagnostic[],
+  errors: readonly ts.Diagnostic[],
+  claims: readonly Claim[],
+): Diagnostic[] {
+  const faults = own.filter(({ code, severity }) => severity === "error" && REPLACING.has(code));
+  const added = errors.flatMap((error) => {
+    const diagnostic = convert(error);
+    if (faults.some((fault) => fault.code === "not-static" && contains(fault, diagnostic))) return [];
+    if (!MISFITS.has(error.code)) return [diagnostic];
+    const owners = claims.filter(({ spans }) => spans.some((span) => contains(span, diagnostic)));
+    const isExplained = (fault: Diagnostic): boolean =>
+      contains(fault, diagnostic) || owners.some(({ spans }) => spans.some((span) => contains(span, fault)));
+    // TypeScript blames the whole argument when it cannot say which part is wrong.
+    const isWhole =
+      owners.length === 0 && faults.some((fault) => contains(diagnostic, fault) || fault.code === "type-error");
+    return isWhole || faults.some(isExplained) ? [] : [owners.find(({ suspect }) => suspect)?.suspect ?? diagnostic];
+  });
+  return [...own, ...added];
+}
+
+/** The codes that TypeScript may have a word of its own on. */
+const REPLACING = new Set([
+  "not-static",
+  "type-error",
+  "unknown-node",
+  "open-route",
+  "route-mismatch",
+  "unknown-field",
+  "update-type",
+  "reducer-type",
+  "send-payload",
+]);

@@ -1,0 +1,247 @@
+// What an update writes, and whether each write fits its field.
+import { ts } from "ts-morph";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import { quote } from "../../diagnostics/words.js";
+import type { Effect, Field, Write } from "../../graph.js";
+import { leastOf, repeatedBy } from "../evaluate/arithmetic.js";
+import { expand, typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
+import { NEVER, type Guard } from "../evaluate/guards.js";
+import { itemsOf } from "../evaluate/lists.js";
+import { asLinear } from "../evaluate/logic.js";
+import { spreadInto } from "../evaluate/members.js";
+import type { ObjectValue, Property, Single } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { setsPrototype } from "../syntax.js";
+import { includesUndefined, isGeneric, isVague, membersOf, typeOfLiteral } from "../types.js";
+import type { TypedField } from "./fields.js";
+import type { GraphReading } from "./graph.js";
+import { prototypeKey, type Claim } from "./reader.js";
+
+export interface GuardedWrite {
+  guard: Guard;
+  write: Write;
+  /** It could matter to a counter or a flag, so it is the first to split an outcome. */
+  counts: boolean;
+}
+
+const UNKNOWN: Effect = { kind: "unknown" };
+
+/** The writes of one update, on the current paths. */
+export function readWrites(
+  reading: GraphReading,
+  node: string,
+  update: Single,
+  site: ts.Node,
+  claim: Claim,
+): GuardedWrite[] {
+  const { reader, typed } = reading;
+  const { ev } = reader;
+  const here = ev.now.guard;
+  if (update.kind !== "object" && update.kind !== "unknown" && update.kind !== "state") return [];
+  let object: ObjectValue;
+  if (
+    update.kind === "object" &&
+    !update.unstable &&
+    ![...update.properties.values()].some((one) => one.getter || one.volatile)
+  )
+    object = update;
+  else spreadInto(ev, (object = ev.object(site)), update, site);
+
+  const writes: GuardedWrite[] = [];
+  for (const [name, property] of object.properties) {
+    const options = ev.options(property.value, here).filter(([, value]) => value.kind !== "absent");
+    const known = typed.get(name);
+    if (options.length === 0) continue;
+    claim.spans.push(spanOf(entryOf(property)));
+    if (setsPrototype(property.node)) reader.report(prototypeKey(property.node));
+    else if (!known) {
+      reader.report(
+        diagnose("unknown-field", spanOf(property.node), {
+          field: name,
+          fields: [...typed.keys()],
+          where: `${quote(node)} writes`,
+        }),
+      );
+    } else {
+      for (const [guard, given] of options) {
+        ev.now.guard = guard;
+        checkType(reading, node, known, property, given, claim);
+        for (const [when, value] of ev.options(mayOverwrite(ev, given) ? expand(ev, given) : given)) {
+          ev.now.guard = when;
+          writes.push(...writeOf(ev, known.field, property, value));
+        }
+      }
+    }
+  }
+  ev.now.guard = here;
+  const open = ev.guards.and(here, object.open);
+  for (const { field } of open === NEVER ? [] : typed.values()) {
+    const write = {
+      field: field.name,
+      span: spanOf(site),
+      sure: false,
+      overwrites: false,
+      effects: [UNKNOWN],
+      echo: false,
+      empty: false,
+    };
+    writes.push({ guard: ev.guards.and(open, ev.guards.fresh()), write, counts: false });
+  }
+  return writes;
+}
+
+/** A value that is typed as an `Overwrite` and nothing else. `UpdateOf` allows one everywhere, which says nothing. */
+function mayOverwrite(ev: Evaluator, value: Single): boolean {
+  const type = value.kind === "unknown" && !value.optional && value.field === undefined ? typeOf(ev, value) : undefined;
+  return type !== undefined && membersOf(ev.checker, type).some((member) => member.symbol?.name === "Overwrite");
+}
+
+function writeOf(ev: Evaluator, field: Field, property: Property, given: Single): GuardedWrite[] {
+  const overwrites = given.kind === "overwrite";
+  const outer = ev.now.guard;
+  return ev.options(overwrites ? given.value : given).map(([guard, value]) => {
+    ev.now.guard = guard;
+    const isUndefined = value.kind === "constant" && value.value === undefined;
+    const isNoWrite = isUndefined && !overwrites && field.kind !== "value";
+    const effects = isNoWrite ? [move(1, 0, 0)] : effectsOf(ev, field, value, overwrites, property.node);
+    const adds = !overwrites && field.combine !== "replace";
+    const isEmpty =
+      value.kind === "list"
+        ? value.items.length === 0 && !value.unstable && field.combine === "concat"
+        : value.kind === "object" && value.properties.size === 0 && value.open === NEVER && field.combine === "merge";
+    const write: Write = {
+      field: field.name,
+      span: spanOf(entryOf(property)),
+      sure: true,
+      overwrites,
+      effects,
+      echo: adds && echoes(ev, field, value, property.node),
+      empty: isNoWrite || (adds && isEmpty),
+    };
+    ev.now.guard = outer;
+    return { guard, write, counts: effects.some(({ kind }) => kind !== "unknown") };
+  });
+}
+
+/** The whole of `key: value`. */
+function entryOf({ node }: Property): ts.Node {
+  return ts.isObjectLiteralElement(node.parent) && node.parent.name === node ? node.parent : node;
+}
+
+function move(scale: number, min: number, max: number): Effect {
+  return { kind: "move", scale, min, max };
+}
+
+function effectsOf(ev: Evaluator, field: Field, value: Single, overwrites: boolean, site: ts.Node): Effect[] {
+  const keeps = overwrites || field.combine === "replace" ? 0 : 1;
+  if (keeps && field.combine !== "add" && field.combine !== "concat") return [UNKNOWN];
+  if (field.combine === "concat") {
+    const items = itemsOf(ev, value, site).filter((item) => ev.guards.and(ev.now.guard, item.when) !== NEVER);
+    const sure = items.filter((item) => !item.many && ev.guards.without(ev.now.guard, item.when) === NEVER);
+    const mayReplace = value.kind === "unknown" && value.optional;
+    return [move(mayReplace ? 0 : keeps, sure.length, items.some((item) => item.many) ? Infinity : items.length)];
+  }
+  const constants =
+    value.kind === "unknown" && value.field === undefined && field.numeric
+      ? ev.options(expand(ev, value)).map(([, one]) => one)
+      : [value];
+  if (constants.every((one) => one.kind === "constant")) {
+    return constants.map(({ value: given }) => {
+      if (typeof given !== "number")
+        return keeps ? (given === undefined ? move(1, 0, 0) : UNKNOWN) : { kind: "set", value: given };
+      return Number.isFinite(given) ? move(keeps, given, given) : UNKNOWN;
+    });
+  }
+  const linear = asLinear(ev, value);
+  if (linear?.field === field.name) return [move(linear.scale + keeps, linear.offset, linear.offset)];
+  if (value.kind === "unknown" && value.field === field.name && !keeps) return [move(1, 0, 0)];
+  if (value.kind === "unknown" && value.grows?.field === field.name && !keeps)
+    return [move(1, value.grows.least, Infinity)];
+  const least = field.numeric ? leastOf(ev, value) : undefined;
+  return [least === undefined ? UNKNOWN : move(keeps, least, Infinity)];
+}
+
+function echoes(ev: Evaluator, field: Field, value: Single, site: ts.Node): boolean {
+  if (field.combine === "add") return repeatedBy(ev, value) === field.name;
+  if (field.combine !== "concat" || (value.kind !== "list" && value.kind !== "unknown")) return false;
+  return itemsOf(ev, value, site).some(
+    (item) => item.repeats === field.name && ev.guards.and(ev.now.guard, item.when) !== NEVER,
+  );
+}
+
+/**
+ * A constant of the wrong type, and an `undefined` that the field does not allow, are faults whatever TypeScript says.
+ * For any other value its verdict decides, since it knows the context; this finds the write that it means.
+ */
+function checkType(
+  { reader }: GraphReading,
+  node: string,
+  { field, holds, write }: TypedField,
+  property: Property,
+  given: Single,
+  claim: Claim,
+): void {
+  const { ev } = reader;
+  const { checker } = ev;
+  const expected = given.kind === "overwrite" ? holds : write;
+  if (!expected || isVague(expected)) return;
+  const written = property.type();
+  for (const [, value] of ev.options(given.kind === "overwrite" ? given.value : given)) {
+    const fault = (found: ts.Type, help?: string): Diagnostic =>
+      diagnose(
+        "update-type",
+        spanOf(ts.isPropertyAssignment(property.node.parent) ? property.node.parent.initializer : property.node),
+        {
+          node,
+          field: field.name,
+          found: checker.typeToString(
+            membersOf(checker, expected).some((one) => one.isLiteral())
+              ? found
+              : checker.getBaseTypeOfLiteralType(found),
+          ),
+          expected: checker.typeToString(expected),
+          ...(help && { help }),
+        },
+      );
+    const isConstant = value.kind === "constant" && !value.soft;
+    const inner =
+      given.kind === "overwrite" && written ? checker.getTypeArguments(written as ts.TypeReference)[0] : written;
+    const type = isConstant
+      ? typeOfLiteral(checker, value.value)
+      : value.kind === "unknown"
+        ? typeOf(ev, value)
+        : inner;
+    if (!type || isGeneric(checker, type)) continue;
+
+    const mayBeUndefined =
+      includesUndefined(checker, type) && !(value.kind === "unknown" && value.optional && property.node === value.node);
+    if (
+      mayBeUndefined &&
+      field.kind === "value" &&
+      !field.allowsUndefined &&
+      (!inner || includesUndefined(checker, inner))
+    ) {
+      reader.report(fault(type, "leave the key out when there is no value, or add `| undefined` to the field's type"));
+      continue;
+    }
+    const parts = membersOf(checker, type).filter(
+      (part) => !includesUndefined(checker, part) && part.symbol?.name !== "Overwrite",
+    );
+    if (parts.every((part) => checker.isTypeAssignableTo(part, expected))) continue;
+    const help =
+      field.kind === "append" && !checker.isArrayLikeType(type)
+        ? "an append field takes a list: wrap the item in [ ]"
+        : undefined;
+    // A constant has lost its enum or its brand, so the type where it is written must disagree too.
+    const isProved =
+      isConstant &&
+      inner &&
+      !isGeneric(checker, inner) &&
+      !membersOf(checker, inner).some((part) => checker.isTypeAssignableTo(part, expected));
+    if (isProved) {
+      reader.report(fault(type, help));
+    } else claim.suspect ??= fault(type, help);
+  }
+}

@@ -1,0 +1,46 @@
+// Questions that syntax alone answers.
+import { ts } from "ts-morph";
+
+/** An expression without its parentheses and type assertions. */
+export function unwrap(node: ts.Expression): ts.Expression {
+  return isWrapper(node) ? unwrap(node.expression) : node;
+}
+
+export function isWrapper(node: ts.Node): node is ts.Expression & { expression: ts.Expression } {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isExpressionWithTypeArguments(node)
+  );
+}
+
+export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
+  if (!ts.isBinaryExpression(node)) return false;
+  const { kind } = node.operatorToken;
+  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+}
+
+/** Whether a literal is, or is inside, a module's variable that is not `as const`. Other code could change it. */
+export function isModuleData(literal: ts.Node): boolean {
+  const { parent } = literal;
+  if (ts.isAssertionExpression(parent) && ts.isConstTypeReference(parent.type)) return false;
+  if (ts.isVariableDeclaration(parent)) return !ts.findAncestor(parent, ts.isFunctionLike);
+  const isInside =
+    ts.isPropertyAssignment(parent) || ts.isObjectLiteralExpression(parent) || ts.isArrayLiteralExpression(parent);
+  return (isInside || isWrapper(parent)) && isModuleData(parent);
+}
+
+/** Whether a block has a `throw`, or a call of a function that never returns. */
+export function containsThrow(checker: ts.TypeChecker, node: ts.Node): boolean {
+  if (ts.isThrowStatement(node)) return true;
+  if (ts.isCallExpression(node) && checker.getTypeAtLocation(node).flags & ts.TypeFlags.Never) return true;
+  return !ts.isFunctionLike(node) && ts.forEachChild(node, (child) => containsThrow(checker, child)) === true;
+}
+
+/** In an object literal, `__proto__: x` sets the prototype and makes no key. */
+export function setsPrototype(name: ts.Node): boolean {
+  const isPlain = ts.isIdentifier(name) || ts.isStringLiteral(name);
+  return isPlain && name.text === "__proto__" && ts.isPropertyAssignment(name.parent);
+}

@@ -1,0 +1,154 @@
+// Writes a type as source text that means the same in another file.
+import { ts } from "ts-morph";
+import type { TypeText } from "../graph.js";
+import type { Sources } from "./sources.js";
+import { literalOf } from "./types.js";
+
+const DEEPEST = 6;
+const KEYWORDS =
+  ts.TypeFlags.String |
+  ts.TypeFlags.Number |
+  ts.TypeFlags.Boolean |
+  ts.TypeFlags.BigInt |
+  ts.TypeFlags.Unknown |
+  ts.TypeFlags.Never |
+  ts.TypeFlags.NonPrimitive |
+  ts.TypeFlags.Void;
+const GLOBALS = new Set(
+  "Date Map Set ReadonlyMap ReadonlySet RegExp Error URL ArrayBuffer Uint8Array Float32Array Float64Array Record Partial Required Readonly".split(
+    " ",
+  ),
+);
+
+class Unnameable extends Error {}
+
+/** Nothing if the type holds `any`, or something that cannot be imported. */
+export function typeText(sources: Sources, type: ts.Type | undefined): TypeText | undefined {
+  try {
+    return type && write(sources, type, 0);
+  } catch (error) {
+    if (error instanceof Unnameable) return undefined;
+    throw error;
+  }
+}
+
+function joined(parts: readonly TypeText[], separator: string): TypeText {
+  return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
+}
+
+function write(sources: Sources, type: ts.Type, depth: number): TypeText {
+  const { checker } = sources;
+  if (depth > DEEPEST || type.flags & ts.TypeFlags.Any) throw new Unnameable();
+  const inner = (part: ts.Type): TypeText => write(sources, part, depth + 1);
+  const applied = (name: TypeText, args: readonly ts.Type[] = []): TypeText =>
+    args.length > 0 ? [...name, "<", ...joined(args.map(inner), ", "), ">"] : name;
+
+  const alias = type.aliasSymbol && nameOf(sources, type.aliasSymbol);
+  if (alias) return applied(alias, type.aliasTypeArguments);
+  if (type.flags & ts.TypeFlags.EnumLike) {
+    const name = nameOf(sources, type.symbol);
+    if (name) return name;
+    throw new Unnameable();
+  }
+  if (type.flags & KEYWORDS) return [checker.typeToString(type)];
+  const literal = literalOf(checker, type);
+  if (literal) return [typeof literal.value === "string" ? JSON.stringify(literal.value) : String(literal.value)];
+  if (type.isUnion()) {
+    const members = type.types.map(inner);
+    const booleans = members.filter(([text]) => text === "true" || text === "false");
+    const others =
+      booleans.length === 2 ? [["boolean"], ...members.filter((member) => !booleans.includes(member))] : members;
+    const isNothing = ([text]: TypeText): number => Number(text === "undefined" || text === "null");
+    return [
+      "(",
+      ...joined(
+        others.sort((a, b) => isNothing(a) - isNothing(b) || byText(a, b)),
+        " | ",
+      ),
+      ")",
+    ];
+  }
+  if (type.isIntersection()) return ["(", ...joined(type.types.map(inner), " & "), ")"];
+  if (!(type.flags & ts.TypeFlags.Object)) throw new Unnameable();
+
+  const { objectFlags } = type as ts.ObjectType;
+  const args = objectFlags & ts.ObjectFlags.Reference ? checker.getTypeArguments(type as ts.TypeReference) : [];
+  if (checker.isArrayType(type)) {
+    return type.symbol.name === "ReadonlyArray"
+      ? ["(readonly ", ...inner(args[0]!), "[])"]
+      : [...inner(args[0]!), "[]"];
+  }
+  if (checker.isTupleType(type)) {
+    const { target } = type as ts.TupleTypeReference;
+    if (target.combinedFlags & ~ts.ElementFlags.Required) throw new Unnameable();
+    return [
+      target.readonly ? "(readonly [" : "([",
+      ...joined(args.slice(0, target.fixedLength).map(inner), ", "),
+      "])",
+    ];
+  }
+  if (type.symbol && type.symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) {
+    const name = objectFlags & ts.ObjectFlags.Anonymous ? undefined : nameOf(sources, type.symbol);
+    const count = (type as Partial<ts.TypeReference>).target?.typeParameters?.length ?? 0;
+    if (name) return applied(name, args.slice(0, count));
+    if (type.symbol.flags & ts.SymbolFlags.Class) throw new Unnameable();
+  }
+  return writeMembers(sources, type, inner);
+}
+
+/** The order of a union's members hangs on what the checker has seen before, and the output must not. */
+function byText(a: TypeText, b: TypeText): number {
+  const [first, second] = [a, b].map((text) =>
+    text.map((part) => (typeof part === "string" ? part : part.name)).join(""),
+  );
+  return first! < second! ? -1 : Number(first! > second!);
+}
+
+function writeMembers({ checker }: Sources, type: ts.Type, inner: (part: ts.Type) => TypeText): TypeText {
+  if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) throw new Unnameable();
+  const members = checker.getPropertiesOfType(type).map((property): TypeText => {
+    if (property.name.startsWith("__@")) throw new Unnameable();
+    const isOptional = property.flags & ts.SymbolFlags.Optional;
+    const isReadonly =
+      property.valueDeclaration && ts.getCombinedModifierFlags(property.valueDeclaration) & ts.ModifierFlags.Readonly;
+    const held = checker.getTypeOfSymbol(property);
+    const text = inner(held);
+    // `?` implies `undefined`, unless the project tells a missing key from one that holds it.
+    const written = property.valueDeclaration && (property.valueDeclaration as ts.PropertySignature).type;
+    const isImplied = isOptional && text.at(-2) === "undefined" && !written?.getText().includes("undefined");
+    const key = `${isReadonly ? "readonly " : ""}${JSON.stringify(property.name)}${isOptional ? "?" : ""}: `;
+    return [key, ...(isImplied ? [...text.slice(0, -3), ")"] : text)];
+  });
+  const indexes = checker
+    .getIndexInfosOfType(type)
+    .map((info): TypeText => ["[key: ", ...inner(info.keyType), "]: ", ...inner(info.type)]);
+  if (members.length + indexes.length === 0) throw new Unnameable();
+  return ["{ ", ...joined([...members, ...indexes], "; "), " }"];
+}
+
+/** How to name a type from outside: it is global, or a file of the project or a package that they import exports it. */
+function nameOf(sources: Sources, symbol: ts.Symbol): TypeText | undefined {
+  const { checker } = sources;
+  const declaration = symbol.declarations?.[0];
+  if (!declaration || sources.isGraphc(declaration)) return undefined;
+  if (sources.isLibrary(declaration)) return GLOBALS.has(symbol.name) ? [symbol.name] : undefined;
+  const exportedAs = (file: ts.SourceFile): string | undefined => {
+    const module = checker.getSymbolAtLocation(file);
+    const resolve = (one: ts.Symbol): ts.Symbol =>
+      one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one;
+    return (
+      module &&
+      checker.getExportsOfModule(module).find((one) => one.name !== "default" && resolve(one) === symbol)?.name
+    );
+  };
+  const home = declaration.getSourceFile();
+  if (sources.files.includes(home)) {
+    const name = exportedAs(home);
+    return name === undefined ? undefined : [{ name, from: home.fileName, isFile: true }];
+  }
+  for (const { specifier, module } of sources.files.flatMap((file) => sources.importsOf(file))) {
+    const name = specifier.startsWith(".") || sources.files.includes(module) ? undefined : exportedAs(module);
+    if (name !== undefined) return [{ name, from: specifier, isFile: false }];
+  }
+  return undefined;
+}
