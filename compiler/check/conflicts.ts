@@ -1,0 +1,120 @@
+// Two tasks of one step must not both write a field that keeps one write.
+import { groupBy, memo } from "../collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import { quote } from "../diagnostics/words.js";
+import type { Write } from "../graph.js";
+import { mayHold, type Known } from "./model/abstract.js";
+import type { Situation } from "./model/explore.js";
+import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
+import { isInevitable, type Runs } from "./model/runs.js";
+
+type Pair = readonly [number, number];
+
+export function checkConflicts(runs: Runs): Diagnostic[] {
+  const { flow } = runs;
+  const replaced = new Set(flow.graph.fields.filter(({ combine }) => combine === "replace").map(({ name }) => name));
+  const isAlone = (write: Write): boolean => write.overwrites || replaced.has(write.field);
+  const outcomes = (node: number): Move[] => flow.moves[place(node, RUN)]!.filter(({ kind }) => kind === "outcome");
+  const allWrites = memo((node: number) => outcomes(node).flatMap(({ writes }) => writes));
+  const clashes = (firsts: readonly Write[], seconds: readonly Write[]): Write[] =>
+    seconds.filter((b) => firsts.some((a) => a.field === b.field && (isAlone(a) || isAlone(b))));
+  if (!flow.liveNodes().some((node) => allWrites(node).some(isAlone))) return [];
+
+  const candidates = [...runs.pairs(), ...fannedOut(flow).map((node): Pair => [node, node])].filter(
+    ([a, b]) => clashes(allWrites(a), allWrites(b)).length > 0,
+  );
+  const found = candidates.flatMap(([a, b]) => {
+    const space = runs.space();
+    const writesWith = (node: number, valueOf: (field: string) => Known): Write[] =>
+      outcomes(node)
+        .filter(({ when }) => mayHold(when, valueOf))
+        .flatMap(({ writes }) => writes);
+    const hasBoth = ({ tasks }: Situation): boolean =>
+      a === b ? (tasks.get(a) ?? 0) > 1 : tasks.has(a) && tasks.has(b);
+    const writes = space
+      ? space.situations
+          .filter(hasBoth)
+          .flatMap(({ values }) => clashes(writesWith(a, space.valueIn(values)), writesWith(b, space.valueIn(values))))
+      : clashes(allWrites(a), allWrites(b));
+    if (writes.length === 0) return [];
+
+    const always = (node: number): Write[] =>
+      allWrites(node).filter((write) =>
+        outcomes(node).every((move) =>
+          move.writes.some((other) => other.field === write.field && other.sure && isAlone(other) === isAlone(write)),
+        ),
+      );
+    const certain = clashes(always(a), always(b));
+    const isCounted = (situation: Situation): boolean => hasBoth(situation) && situation.tasks.get(a)! < Infinity;
+    const sure =
+      certain.length > 0 && (followsFromFork(flow, [a, b]) || (space !== undefined && isInevitable(space, isCounted)));
+    return [{ a, b, sure, writes: sure ? certain : writes }];
+  });
+
+  // Three writers of one field are one mistake, and not three.
+  const groups = groupBy(
+    found.sort((x, y) => Number(y.sure) - Number(x.sure)),
+    ({ writes }) => [...new Set(writes.map(({ field }) => field))].sort().join("\0"),
+  );
+  return [...groups.values()].flatMap((group) => {
+    const blamed = new Set<number>();
+    return group.flatMap(({ a, b, sure, writes }) => {
+      const isNew = !blamed.has(a) && !blamed.has(b);
+      blamed.add(a).add(b);
+      const [write] = writes;
+      const field = flow.graph.fields.find(({ name }) => name === write!.field)!;
+      const why = !replaced.has(field.name)
+        ? `one of them uses overwrite() on ${quote(field.name)}`
+        : field.kind === "value"
+          ? `${quote(field.name)} is a value field, which keeps one write`
+          : `the reducer of ${quote(field.name)} keeps only the last write`;
+      const fields = [...new Set(writes.map((one) => one.field))];
+      const nodes: [string, string] = [flow.nodes[a]!.name, flow.nodes[b]!.name];
+      return isNew
+        ? diagnose("write-conflict", write!.span, { fields, nodes, sure, why, path: flow.pathTo(place(b, RUN)) })
+        : [];
+    });
+  });
+}
+
+/** The `each` nodes that may have several tasks in a step. */
+function fannedOut(flow: Flow): number[] {
+  const sends = flow
+    .liveMoves()
+    .flatMap((move) => move.to.filter(({ send }) => send).map((arrival) => ({ move, arrival })));
+  return [...groupBy(sends, ({ arrival }) => indexOf(arrival.place))]
+    .filter(
+      ([node, all]) =>
+        (flow.nodes[node]!.limit?.max ?? 2) > 1 &&
+        (all.length > 1 || all[0]!.arrival.count === "many" || flow.nodes[node]!.join),
+    )
+    .map(([node]) => node);
+}
+
+/** Whether a fork that is always taken leads, with no choice on the way, to two tasks in one step. */
+function followsFromFork(flow: Flow, [a, b]: Pair): boolean {
+  const surely = memo((at: number): number[] => {
+    if (stageOf(at) === ENTER) return flow.nodeAt(at)!.join ? [] : [indexOf(at)];
+    const ways = flow.moves[at]!.filter(({ kind }) => kind !== "failure").map(({ to }) =>
+      to.filter(({ count }) => count === "one").map((arrival) => arrival.place),
+    );
+    const [first = [], ...others] = ways;
+    const timesIn = (way: number[], to: number): number => way.filter((other) => other === to).length;
+    const common = first.filter((to, index) =>
+      others.every((way) => timesIn(way, to) >= timesIn(first.slice(0, index + 1), to)),
+    );
+    // Only an empty fan-out leads from one edge to another.
+    return common.filter((to) => stageOf(at) === RUN || stageOf(to) === ENTER).flatMap(surely);
+  });
+  return [...flow.live].some((at) => {
+    const visited = new Set<number>();
+    for (let tasks = stageOf(at) === ENTER ? [] : surely(at); tasks.length > 1;) {
+      if (a === b ? tasks.filter((node) => node === a).length > 1 : tasks.includes(a) && tasks.includes(b)) return true;
+      const fresh = [...new Set(tasks)].filter((node) => !visited.has(node));
+      for (const node of fresh) visited.add(node);
+      tasks = fresh.flatMap((node) => surely(place(node, RUN)));
+    }
+    return false;
+  });
+}

@@ -1,0 +1,37 @@
+// Whether every node has somewhere to go, and every loop a way out.
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import { loopIn } from "./loops.js";
+import { isRun, place, RUN, type Flow } from "./model/flow.js";
+
+export function checkDeadEnds(flow: Flow): Diagnostic[] {
+  return flow.liveNodes().flatMap((index) => {
+    const { name, span, edge, outcomes } = flow.nodes[index]!;
+    const stuck = outcomes.find(({ goto }) => !goto);
+    if (edge || !stuck) return [];
+    const sometimes = outcomes.some(({ goto }) => goto);
+    const isNear = sometimes && stuck.span.line === stuck.span.endLine;
+    return diagnose("dead-end", isNear ? stuck.span : span, {
+      node: name,
+      sometimes,
+      path: flow.pathTo(place(index, RUN)),
+    });
+  });
+}
+
+/** The loops that nothing leads out of. */
+export function closedRegions(flow: Flow): number[][] {
+  return flow.regions.filter((region) => {
+    const leaves = (at: number): boolean =>
+      flow.moves[at]!.some(({ ends }) => ends) || flow.next(at).some((to) => flow.regionOf.get(to) !== region);
+    const pauses = (at: number): boolean => isRun(at) && flow.nodeAt(at)!.body.pauses.length > 0;
+    return flow.isOnCycle(region[0]!) && region.some(isRun) && !region.some((at) => leaves(at) || pauses(at));
+  });
+}
+
+export function checkExits(flow: Flow): Diagnostic[] {
+  return closedRegions(flow).map((region) => {
+    const { nodes, span } = loopIn(flow, region, new Set())!;
+    return diagnose("no-exit", span, { cycle: nodes });
+  });
+}

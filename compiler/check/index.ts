@@ -1,0 +1,94 @@
+// Runs every check on a graph and on the graphs inside it.
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { childrenOf, sharedFields, type Graph, type Node } from "../graph.js";
+import { terminationOf, type Termination } from "./bounds/index.js";
+import { times } from "./bounds/polynomial.js";
+import { checkConflicts } from "./conflicts.js";
+import { checkDeadEnds, checkExits } from "./exits.js";
+import { checkFanOuts } from "./fan-outs.js";
+import { Flow } from "./model/flow.js";
+import { runsOf } from "./model/runs.js";
+import { checkNames } from "./names.js";
+import { checkReachability } from "./reachability.js";
+import { checkReads, dataFlowOf, type DataFlow } from "./reads.js";
+import { checkRunsTwice } from "./runs-twice.js";
+import { summarise } from "./subgraphs.js";
+import { checkTermination } from "./termination.js";
+import { checkCaughtPauses, checkEchoes, checkEmptyWrites, checkMutations } from "./writes.js";
+
+/** The worst case of one call. `null` where there is no bound, or none that a number holds exactly. */
+export interface Bounds {
+  steps: number | null;
+  visits: Record<string, number | null>;
+}
+
+export interface Analysis {
+  graph: Graph;
+  flow: Flow;
+  termination: Termination;
+  dataFlow: DataFlow;
+  bounds: Bounds;
+  /** The analyses of the graphs directly inside each node, in the order of `childrenOf`. */
+  children: Map<string, Analysis[]>;
+  diagnostics: Diagnostic[];
+}
+
+export interface AnalysisOptions {
+  /** The fields that a parent graph hands in. Whether they are set is the parent's affair. */
+  handedIn?: readonly string[];
+  /** `false` leaves the bounds to the polynomial analysis alone, as on a graph too large to explore. */
+  explore?: boolean;
+}
+
+export function analyse(graph: Graph, { handedIn = [], explore = true }: AnalysisOptions = {}): Analysis {
+  const inner = (node: Node): Analysis[] =>
+    childrenOf(node).map((child) =>
+      analyse(child, {
+        explore,
+        handedIn: node.child ? sharedFields(graph, child).goingIn.map(({ name }) => name) : [],
+      }),
+    );
+  const children = new Map(graph.nodes.map((node) => [node.name, inner(node)]));
+  const nodes = graph.nodes.map((node) => (node.child ? summarise(graph, node, children.get(node.name)![0]!) : node));
+  const flow = new Flow({ ...graph, nodes });
+  const runs = runsOf(flow);
+  const termination = terminationOf(flow, { explore });
+  const dataFlow = dataFlowOf(runs);
+
+  const names = checkNames(graph);
+  const deadEnds = checkDeadEnds(flow);
+  const isWhole = names.length + deadEnds.length === 0;
+  const diagnostics = [
+    ...names,
+    ...deadEnds,
+    ...(deadEnds.length === 0 ? checkReachability(flow) : []),
+    ...checkExits(flow),
+    ...checkTermination(flow, termination),
+    ...checkFanOuts(flow),
+    ...checkConflicts(runs),
+    ...(isWhole
+      ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !handedIn.includes(field)))]
+      : []),
+    ...checkEchoes(graph),
+    ...checkMutations(graph),
+    ...checkEmptyWrites(graph),
+    ...checkCaughtPauses(graph),
+    ...[...children.values()].flat().flatMap((child) => child.diagnostics),
+  ];
+  return { graph, flow, termination, dataFlow, bounds: boundsOf(graph, termination, children), children, diagnostics };
+}
+
+function boundsOf({ nodes }: Graph, { steps, visits }: Termination, children: Analysis["children"]): Bounds {
+  const counts = new Map<string, number>();
+  const add = (name: string, count: number): void => void counts.set(name, (counts.get(name) ?? 0) + count);
+  nodes.forEach(({ name, child, callees }, index) => {
+    add(name, visits[index]!);
+    children.get(name)!.forEach(({ bounds }, at) => {
+      const entries = times(visits[index]!, child ? 1 : callees[at]!.most);
+      for (const [inner, count] of Object.entries(bounds.visits))
+        add(`${name}/${inner}`, times(entries, count ?? Infinity));
+    });
+  });
+  const exact = (count: number): number | null => (Number.isSafeInteger(count) ? count : null);
+  return { steps: exact(steps), visits: Object.fromEntries([...counts].map(([name, count]) => [name, exact(count)])) };
+}

@@ -1,0 +1,280 @@
+// A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
+// empty fan-outs are all moves here, so no check can forget one of them.
+import { groupBy } from "../../collections.js";
+import {
+  END,
+  START,
+  type Condition,
+  type Edge,
+  type Effect,
+  type Graph,
+  type Node,
+  type Route,
+  type Span,
+  type Target,
+  type Write,
+} from "../../graph.js";
+import { components, isCyclic, postorder, reachable, reversed, shortestPath, type Successors } from "./digraph.js";
+
+/** A node is triggered, runs, and then follows its edge or its `onError`. */
+export const [ENTER, RUN, LEAVE, FAIL] = [0, 1, 2, 3] as const;
+export type Stage = typeof ENTER | typeof RUN | typeof LEAVE | typeof FAIL;
+
+export interface Arrival {
+  place: number;
+  count: Target["count"];
+  send: boolean;
+  span: Span;
+}
+
+/** One thing that can happen at a place. With several arrivals it is a fork; with none, the branch ends. */
+export interface Move {
+  from: number;
+  to: Arrival[];
+  kind: "admit" | "else" | "outcome" | "failure" | "route" | "skip";
+  when: Condition;
+  writes: Write[];
+  pauses: boolean;
+  /** It can end its branch, or leads somewhere that does not exist. */
+  ends: boolean;
+  /** Its node always throws. */
+  never?: boolean | undefined;
+  span: Span;
+}
+
+export class Flow {
+  readonly graph: Graph;
+  readonly nodes: readonly Node[];
+  readonly start: number;
+  readonly moves: Move[][];
+  readonly next: Successors;
+  readonly previous: Successors;
+  /** The places that a run can get to. */
+  readonly live: Set<number>;
+  /** Their strongly connected components, each before all that it leads to. */
+  readonly regions: number[][];
+  readonly regionOf = new Map<number, number[]>();
+  /** The joins in reverse postorder from the start. */
+  readonly joins: number[];
+  private readonly indexes: Map<string, number>;
+  private readonly feeders = new Map<number, Set<number>>();
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+    this.nodes = graph.nodes;
+    this.indexes = new Map(graph.nodes.map(({ name }, index) => [name, index]));
+    this.start = place(graph.nodes.length, LEAVE);
+    this.moves = Array.from({ length: this.start + 1 }, () => []);
+    this.addEdge(this.start, graph.start);
+    graph.nodes.forEach((node, index) => this.addNode(node, index));
+
+    const successors = this.moves.map((moves) => [
+      ...new Set(moves.flatMap(({ to }) => to.map((arrival) => arrival.place))),
+    ]);
+    this.next = (at) => successors[at]!;
+    this.live = reachable([this.start], this.next);
+    this.previous = reversed(this.live, this.next);
+    this.regions = components([this.start], this.next);
+    for (const region of this.regions) for (const at of region) this.regionOf.set(at, region);
+    this.joins = postorder([this.start], this.next)
+      .reverse()
+      .filter((at) => stageOf(at) === ENTER && this.nodeAt(at)!.join)
+      .map(indexOf);
+  }
+
+  index(name: string): number | undefined {
+    return this.indexes.get(name);
+  }
+
+  /** Nothing at the start. */
+  nodeAt(at: number): Node | undefined {
+    return this.nodes[indexOf(at)];
+  }
+
+  nameAt(at: number): string {
+    return this.nodeAt(at)?.name ?? START;
+  }
+
+  /** The edge that is followed at a place. */
+  edgeAt(at: number): Edge | undefined {
+    if (at === this.start) return this.graph.start;
+    return stageOf(at) === LEAVE ? this.nodeAt(at)!.edge : stageOf(at) === FAIL ? this.nodeAt(at)!.onError : undefined;
+  }
+
+  /** The nodes that run along some places. */
+  namesOn(places: readonly number[]): string[] {
+    return places.filter(isRun).map((at) => this.nameAt(at));
+  }
+
+  pathTo(goal: number): string[] {
+    return this.namesOn(shortestPath([this.start], (at) => at === goal, this.next) ?? []);
+  }
+
+  /** The nodes that a run can get to. */
+  liveNodes(): number[] {
+    return this.nodes.map((_, index) => index).filter((index) => this.live.has(place(index, RUN)));
+  }
+
+  liveMoves(): Move[] {
+    return [...this.live].flatMap((at) => this.moves[at]!);
+  }
+
+  isOnCycle(at: number): boolean {
+    return this.live.has(at) && isCyclic(this.regionOf.get(at)!, this.next);
+  }
+
+  /** The other nodes that can still lead to a node. */
+  feedersOf(index: number): Set<number> {
+    if (!this.feeders.has(index)) {
+      const upstream = [...reachable([place(index, ENTER)], this.previous)].filter((at) => stageOf(at) === ENTER);
+      this.feeders.set(index, new Set(upstream.map(indexOf).filter((other) => other !== index)));
+    }
+    return this.feeders.get(index)!;
+  }
+
+  private add(from: number, kind: Move["kind"], span: Span, rest: Partial<Move>): void {
+    this.moves[from]!.push({ from, kind, span, to: [], when: true, writes: [], pauses: false, ends: false, ...rest });
+  }
+
+  private arrivals(targets: readonly Target[]): Arrival[] {
+    return targets.flatMap(({ node, count, send, span }) => {
+      const index = this.indexes.get(node);
+      return index === undefined ? [] : [{ place: place(index, ENTER), count, send, span }];
+    });
+  }
+
+  /** The ways in which a route can go. `sends` are the nodes that an empty list skips. */
+  private ways(route: Route, sends: readonly Target[]): Pick<Move, "to" | "ends">[] {
+    const to = this.arrivals(route.targets);
+    const mayBeEmpty = route.plural && route.targets.every(({ count }) => count !== "one");
+    const skipped = new Map(
+      this.arrivals(sends).map((arrival) => [
+        arrival.place,
+        { ...arrival, place: arrival.place + LEAVE, count: "one" as const, send: false },
+      ]),
+    );
+    const skips = mayBeEmpty && skipped.size > 0;
+    const ends =
+      to.length < route.targets.length ||
+      route.open !== undefined ||
+      (!skips && to.every(({ count }) => count !== "one"));
+    return [
+      ...(route.targets.length > 0 || !skips ? [{ to, ends }] : []),
+      ...(skips ? [{ to: [...skipped.values()], ends: false }] : []),
+    ];
+  }
+
+  private addEdge(from: number, edge: Edge | undefined): void {
+    const sends = sendsOf(edge?.choices.map(({ route }) => route) ?? []);
+    for (const { when, route } of edge?.choices ?? []) {
+      for (const way of this.ways(route, sends)) {
+        const isSkip = way.to.some((arrival) => stageOf(arrival.place) === LEAVE);
+        this.add(from, isSkip ? "skip" : "route", edge!.span, { ...way, when });
+      }
+    }
+  }
+
+  private addNode(node: Node, index: number): void {
+    const { span, limit } = node;
+    const at = (stage: Stage, count: Target["count"] = "one"): Arrival[] => [
+      { place: place(index, stage), count, send: false, span },
+    ];
+    this.add(place(index, ENTER), "admit", span, { to: at(RUN) });
+    if (limit?.else) {
+      const to = this.arrivals([limit.else]);
+      this.add(place(index, ENTER), "else", limit.else.span, { to, ends: to.length === 0 });
+    }
+    this.addEdge(place(index, LEAVE), node.edge);
+    this.addEdge(place(index, FAIL), node.onError);
+
+    const run = place(index, RUN);
+    const sends = sendsOf(node.outcomes.flatMap(({ goto }) => goto ?? []));
+    for (const { goto, ...outcome } of node.outcomes) {
+      for (const way of goto ? this.ways(goto, sends) : [{ to: at(LEAVE) }])
+        this.add(run, "outcome", outcome.span, { ...outcome, ...way });
+    }
+    if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
+    if (node.onError) this.add(run, "failure", node.onError.span, { to: at(FAIL) });
+    if (node.kind === "each" && this.moves[run]!.length > 0) this.moves[run] = [asOneMove(this.moves[run]!)];
+  }
+}
+
+/** The tasks of an `each` node may all finish differently, so together they make one move that may do it all. */
+function asOneMove(moves: readonly Move[]): Move {
+  const arrivals = new Map(moves.flatMap(({ to }) => to).map((arrival) => [arrival.place, arrival]));
+  const to = [...arrivals.values()].map((arrival): Arrival => {
+    const isSure = moves.every((move) =>
+      move.to.some((other) => other.place === arrival.place && other.count === "one"),
+    );
+    return { ...arrival, count: arrival.send ? "many" : isSure ? "one" : "maybe" };
+  });
+  const writes = [
+    ...groupBy(
+      moves.flatMap((move) => move.writes),
+      (write) => write.field,
+    ).values(),
+  ].map((all): Write => ({
+    ...all[0]!,
+    sure: all.length === moves.length && all.every((write) => write.sure),
+    overwrites: all.some((write) => write.overwrites),
+    empty: all.every((write) => write.empty),
+    effects: anyNumberOf(all.flatMap((write) => write.effects)),
+  }));
+  return {
+    ...moves[0]!,
+    kind: "outcome",
+    to,
+    writes,
+    when: true,
+    pauses: false,
+    ends: moves.some((move) => move.ends),
+  };
+}
+
+/** What some effects come to when they happen any number of times, in any order. */
+export function anyNumberOf(effects: readonly Effect[]): Effect[] {
+  const shifts = effects.flatMap((effect) => (effect.kind === "move" && effect.scale === 1 ? effect : []));
+  if (
+    shifts.length === 0 &&
+    effects.every((effect) => effect.kind === "set" || (effect.kind === "move" && effect.scale === 0))
+  )
+    return [...effects];
+  if (shifts.length < effects.length) return [{ kind: "unknown" }];
+  return [
+    {
+      kind: "move",
+      scale: 1,
+      min: shifts.some(({ min }) => min < 0) ? -Infinity : 0,
+      max: shifts.some(({ max }) => max > 0) ? Infinity : 0,
+    },
+  ];
+}
+
+export function sendsOf(routes: readonly Route[]): Target[] {
+  return routes.flatMap(({ targets }) => targets.filter((target) => target.send && target.node !== END));
+}
+
+export function place(index: number, stage: Stage): number {
+  return index * 4 + stage;
+}
+
+export function indexOf(at: number): number {
+  return at >> 2;
+}
+
+export function stageOf(at: number): Stage {
+  return (at & 3) as Stage;
+}
+
+export function isRun(at: number): boolean {
+  return stageOf(at) === RUN;
+}
+
+/** The places that a move leads to, each once. */
+export function placesOf(move: Move): number[] {
+  return move.to.length === 1 ? [move.to[0]!.place] : [...new Set(move.to.map((arrival) => arrival.place))];
+}
+
+export function isFork(move: Move): boolean {
+  return placesOf(move).length > 1;
+}

@@ -1,0 +1,117 @@
+// Which fields are sure to have been written by the time that a run gets to each place. Sets are bit masks.
+import { lazy, memo } from "../../collections.js";
+import { mayHold } from "./abstract.js";
+import { reachable } from "./digraph.js";
+import { writesOf, type Situation, type Space } from "./explore.js";
+import { ENTER, indexOf, place, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
+import type { Condition } from "../../graph.js";
+
+/** Stands for the end of the run, where a place is expected. */
+export const FINISH = -1;
+
+const ALL = -1n;
+
+/**
+ * By following one branch at a time, in polynomial time. It gives no credit for what a parallel branch has written,
+ * except at a join and at the end, which wait for every branch.
+ */
+export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
+  const sure = memo((move: Move) => writesOf(flow, move).sure);
+  const order = flow.regions.flat();
+  const settle = (sets: Map<number, bigint>, places: readonly number[], value: (at: number) => bigint): void => {
+    for (let changed = true; changed;) {
+      changed = false;
+      for (const at of places) {
+        const next = value(at) & (sets.get(at) ?? ALL);
+        if (next !== (sets.get(at) ?? ALL)) changed = Boolean(sets.set(at, next));
+      }
+    }
+  };
+
+  const dominators = lazy(() => {
+    const sets = new Map<number, bigint>();
+    settle(
+      sets,
+      order,
+      (at) =>
+        flow.previous(at).reduce((all, from) => all & (sets.get(from) ?? ALL), at === flow.start ? 0n : ALL) |
+        (1n << BigInt(at)),
+    );
+    return sets;
+  });
+  /** What the branches from a place that every run to `goal` passes are sure to write before `goal` can go on. */
+  const awaited = memo((goal: number): bigint => {
+    const region = flow.regionOf.get(goal);
+    const waits = (at: number): boolean =>
+      at === goal || (stageOf(at) === ENTER && flow.nodeAt(at)!.join && flow.regionOf.get(at) === region);
+    const upstream = goal === FINISH ? flow.live : reachable([goal], flow.previous);
+    const sets = new Map<number, bigint>();
+    const from = (at: number): bigint => (upstream.has(at) && !waits(at) ? (sets.get(at) ?? ALL) : 0n);
+    const onMove = (move: Move): bigint => {
+      const taken = move.to.filter(({ count }) => count === "one").map((arrival) => from(arrival.place));
+      const some = taken.length > 0 || move.ends ? 0n : placesOf(move).reduce((all, to) => all & from(to), ALL);
+      return taken.reduce((all, set) => all | set, sure(move) | some);
+    };
+    const isSkipped = (at: number): boolean => flow.moves[at]!.length === 0 && stageOf(at) !== RUN;
+    settle(sets, order.filter((at) => upstream.has(at)).reverse(), (at) =>
+      isSkipped(at) ? 0n : flow.moves[at]!.reduce((all, move) => all & onMove(move), ALL),
+    );
+    if (goal === FINISH) return from(flow.start);
+    const mask = dominators().get(goal)!;
+    return order.filter((at) => upstream.has(at) && (mask >> BigInt(at)) & 1n).reduce((all, at) => all | from(at), 0n);
+  });
+
+  const sets = new Map<number, bigint>();
+  const arriving = (at: number): bigint =>
+    flow
+      .previous(at)
+      .flatMap((from) => flow.moves[from]!.filter((move) => placesOf(move).includes(at)))
+      .reduce((all, move) => all & ((sets.get(move.from) ?? ALL) | sure(move)), ALL);
+  const joins = new Set(flow.joins.map((join) => place(join, ENTER)));
+  settle(sets, order, (at) => (at === flow.start ? 0n : arriving(at) | (joins.has(at) ? awaited(at) : 0n)));
+  return (at) => (at === FINISH ? awaited(FINISH) : (sets.get(at) ?? ALL));
+}
+
+/** One time that a place is passed: what is sure to be written by then, and what may be. */
+export interface Moment {
+  situation: Situation;
+  sure: bigint;
+  may: bigint;
+  holds: (condition: Condition) => boolean;
+}
+
+/** The same by situation, which knows what runs beside what, and what flags and counters allow. */
+export function momentsOf(space: Space): (at: number) => Moment[] {
+  const sets = new Map(space.first.map((situation) => [situation, { sure: 0n, may: 0n, isFirst: true }]));
+  const queue = new Set(space.first);
+  const reach = (situation: Situation, sure: bigint, may: bigint, isFirst: boolean): void => {
+    const old = sets.get(situation) ?? { sure: ALL, may: 0n, isFirst: false };
+    const next = { sure: old.sure & sure, may: old.may | (isFirst ? may : 0n), isFirst: old.isFirst || isFirst };
+    if (!sets.has(situation) || next.sure !== old.sure || next.may !== old.may || next.isFirst !== old.isFirst)
+      queue.add(situation);
+    sets.set(situation, next);
+  };
+  for (const situation of queue) {
+    queue.delete(situation);
+    const { sure, may, isFirst } = sets.get(situation)!;
+    for (const ending of situation.endings) {
+      for (const next of ending.next) reach(next, sure | ending.sureWrites, may | ending.mayWrites, isFirst);
+      for (const next of ending.restarts) reach(next, sure | ending.sureWrites, 0n, false);
+    }
+  }
+  return memo((at: number) =>
+    [...sets].flatMap(([situation, { sure, may }]): Moment[] => {
+      const moment = (values: Situation["values"], more: bigint, maybe: bigint): Moment => ({
+        situation,
+        sure: sure | more,
+        may: may | maybe,
+        holds: (condition) => mayHold(condition, space.valueIn(values)),
+      });
+      if (at !== FINISH && stageOf(at) === RUN)
+        return situation.tasks.has(indexOf(at)) ? [moment(situation.values, 0n, 0n)] : [];
+      return situation.endings
+        .filter((ending) => (at === FINISH ? ending.finishes : ending.routed.has(at)))
+        .map((ending) => moment(ending.values, ending.sureWrites, ending.mayWrites));
+    }),
+  );
+}

@@ -1,0 +1,98 @@
+// A field with no initial value must be written before it is read.
+import { groupBy, lazy } from "../collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import { quote } from "../diagnostics/words.js";
+import { requiredInput, type Read } from "../graph.js";
+import { shortestPath } from "./model/digraph.js";
+import { maskOf } from "./model/explore.js";
+import { isRun, placesOf, type Flow } from "./model/flow.js";
+import { isInevitable, type Runs } from "./model/runs.js";
+import { FINISH, momentsOf, writtenOnEveryBranch } from "./model/written.js";
+
+/** A read of a field that may be unset. */
+export interface EarlyRead extends Read {
+  reader: string;
+  path: string[];
+}
+
+export interface DataFlow {
+  earlyReads: EarlyRead[];
+  /** Whether every run that finishes has written a field itself. */
+  alwaysWrites: (field: string) => boolean;
+}
+
+export function dataFlowOf(runs: Runs): DataFlow {
+  const { flow } = runs;
+  const { graph } = flow;
+  const required = requiredInput(graph);
+  const unset = new Set(
+    graph.fields
+      .filter((field) => !field.hasInitial && !field.allowsUndefined && !required.includes(field.name))
+      .map(({ name }) => name),
+  );
+  const written = lazy(() => writtenOnEveryBranch(flow));
+  const moments = lazy(() => runs.space() && momentsOf(runs.space()!));
+
+  /** Whether a read can find its field unset, and whether some run is sure to. */
+  const verdict = (
+    at: number,
+    { field, when, sure }: Pick<Read, "field" | "when" | "sure">,
+  ): "safe" | "may" | "sure" => {
+    const bit = maskOf(flow, [field]);
+    if (written()(at) & bit) return "safe";
+    const faulty = moments()?.(at).filter((moment) => !(moment.sure & bit) && moment.holds(when));
+    if (faulty?.length === 0) return "safe";
+    if (!sure) return "may";
+    if (!flow.liveMoves().some(({ writes }) => writes.some((write) => write.field === field))) return "sure";
+    const isFirst = !isWrittenFirst(flow, at, field);
+    const certain = new Set(
+      faulty?.filter((moment) => isFirst || !(moment.may & bit)).map(({ situation }) => situation),
+    );
+    return faulty && isInevitable(runs.space()!, (situation) => certain.has(situation)) ? "sure" : "may";
+  };
+
+  const reads = [...flow.live].flatMap((at) => {
+    const body = isRun(at) ? flow.nodeAt(at)!.body : flow.edgeAt(at)?.body;
+    const reader = isRun(at)
+      ? quote(flow.nameAt(at))
+      : at === flow.start
+        ? "the start router"
+        : `the router of ${quote(flow.nameAt(at))}`;
+    return (body?.reads ?? []).map((read) => ({ at, reader, read }));
+  });
+  const outputs = (graph.output ?? []).map(({ name, span }) => ({
+    at: FINISH,
+    reader: "`output`",
+    read: { field: name, span, when: true, sure: true },
+  }));
+  const earlyReads = [...reads, ...outputs].flatMap(({ at, reader, read }) => {
+    const found = unset.has(read.field) ? verdict(at, read) : "safe";
+    return found === "safe"
+      ? []
+      : [{ ...read, sure: found === "sure", reader, path: pathWithout(flow, at, read.field) }];
+  });
+  return { earlyReads, alwaysWrites: (field) => verdict(FINISH, { field, when: true, sure: false }) === "safe" };
+}
+
+/** Whether any write of a field can come before a place is first reached. */
+function isWrittenFirst(flow: Flow, goal: number, field: string): boolean {
+  const writes = (at: number): boolean =>
+    at !== goal && flow.moves[at]!.some((move) => move.writes.some((write) => write.field === field));
+  return shortestPath([flow.start], writes, (at) => (at === goal ? [] : flow.next(at))) !== undefined;
+}
+
+function pathWithout(flow: Flow, goal: number, field: string): string[] {
+  const moves = (at: number): Flow["moves"][number] =>
+    flow.moves[at]!.filter(({ writes }) => !writes.some((write) => write.field === field && write.sure));
+  const isGoal = (at: number): boolean => (goal === FINISH ? moves(at).some(({ ends }) => ends) : at === goal);
+  return flow.namesOn(shortestPath([flow.start], isGoal, (at) => moves(at).flatMap(placesOf)) ?? []);
+}
+
+/** One missing write is one mistake, so each field is reported where it is first read. */
+export function checkReads(reads: readonly EarlyRead[]): Diagnostic[] {
+  return [...groupBy(reads, ({ field }) => field).values()].map((all) => {
+    const { field, reader, sure, path, span } = all.find((read) => read.sure) ?? all[0]!;
+    return diagnose("read-before-write", span, { field, reader, sure, path });
+  });
+}

@@ -1,0 +1,60 @@
+// A node that is no join runs again for each branch that arrives later.
+import { groupBy, memo } from "../collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import { reachable } from "./model/digraph.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, stageOf } from "./model/flow.js";
+import type { Runs } from "./model/runs.js";
+
+export function checkRunsTwice({ flow, pairs, space }: Runs): Diagnostic[] {
+  const forks = flow.liveMoves().filter(isFork);
+  if (forks.length === 0) return [];
+  const isMeeting = (node: number): boolean => {
+    const { join, kind } = flow.nodes[node]!;
+    return !join && kind !== "each" && flow.previous(place(node, ENTER)).length > 1;
+  };
+  /** The nodes that can lead to a node in the same lap: without passing a fork that it lies behind and that loops to it. */
+  const upstream = memo((node: number): Set<number> => {
+    const region = flow.regionOf.get(place(node, RUN));
+    const laps = new Set(forks.filter((move) => flow.regionOf.get(move.from) === region).map(({ from }) => from));
+    const isLap = (from: number, to: number): boolean =>
+      laps.has(from) && flow.moves[from]!.some((move) => isFork(move) && placesOf(move).includes(to));
+    const back = (at: number): number[] =>
+      flow.previous(at).filter((from) => !isLap(from, at) && from !== place(node, RUN));
+    return new Set([...reachable([place(node, ENTER)], back)].filter(isRun).map(indexOf));
+  });
+  const meetings = new Set(flow.liveNodes().filter(isMeeting));
+  const suspects = (all: Iterable<readonly [number, number]>): { node: number; late: number }[] => {
+    const found = [];
+    for (const [a, b] of all) {
+      if (meetings.has(a) && upstream(a).has(b)) found.push({ node: a, late: b });
+      if (meetings.has(b) && upstream(b).has(a)) found.push({ node: b, late: a });
+    }
+    return found;
+  };
+
+  let found = meetings.size > 0 ? suspects(pairs()) : [];
+  const situations = found.length > 0 ? space()?.situations : undefined;
+  if (situations) {
+    found = situations.flatMap(({ tasks, waiting }) =>
+      [...tasks.keys()]
+        .filter((node) => meetings.has(node))
+        .flatMap((node) =>
+          [...tasks.keys(), ...waiting.keys()]
+            .filter((late) => upstream(node).has(late))
+            .map((late) => ({ node, late })),
+        ),
+    );
+  }
+
+  // What lies behind the first meeting runs twice because of it, and is the same mistake.
+  const byNode = groupBy(found, ({ node }) => node);
+  const reported: number[] = [];
+  for (const node of [...flow.live].filter((at) => stageOf(at) === ENTER).map(indexOf)) {
+    if (byNode.has(node) && !reported.some((earlier) => upstream(node).has(earlier))) reported.push(node);
+  }
+  return reported.map((node) => {
+    const { name, span } = flow.nodes[node]!;
+    return diagnose("runs-twice", span, { node: name, late: flow.nodes[byNode.get(node)![0]!.late]!.name });
+  });
+}

@@ -1,0 +1,89 @@
+// Sums a subgraph up as the one node that it is in its parent.
+import { groupBy } from "../collections.js";
+import {
+  canPause,
+  requiredInput,
+  sharedFields,
+  type Body,
+  type Effect,
+  type Graph,
+  type Node,
+  type Write,
+} from "../graph.js";
+import type { Analysis } from "./index.js";
+import { reachable } from "./model/digraph.js";
+import { anyNumberOf, indexOf, placesOf, type Flow, type Move } from "./model/flow.js";
+
+export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {
+  const { graph } = flow;
+  const { span } = node;
+  const { goingIn, comingOut } = sharedFields(parent, graph);
+  const goesIn = (field: string): boolean => goingIn.some(({ name }) => name === field);
+  const moves = flow.liveMoves();
+
+  const byField = groupBy(
+    moves.flatMap((move) => move.writes),
+    ({ field }) => field,
+  );
+  const writes = comingOut.flatMap(({ name, kind }): Write[] => {
+    const all = byField.get(name) ?? [];
+    if (all.length === 0) return [];
+    const sure = dataFlow.alwaysWrites(name);
+    const own = all.flatMap(({ effects }) => effects);
+    // What a child works out from its own copy of a field says nothing of the parent's, unless the two began alike.
+    const isAlike =
+      kind === "sum" || kind === "append"
+        ? goesIn(name) || !all.some(({ overwrites }) => overwrites)
+        : goesIn(name) && kind === "value";
+    const writers = moves.filter((move) => move.writes.some((write) => write.field === name));
+    const isOnce =
+      new Set(writers.map(({ from }) => from)).size === 1 && termination.visits[indexOf(writers[0]!.from)]! <= 1;
+    const effects =
+      !isAlike && own.some((effect) => effect.kind === "move" && effect.scale !== 0)
+        ? [{ kind: "unknown" } as const]
+        : isOnce
+          ? own
+          : repeated(own, sure);
+    return [
+      {
+        field: name,
+        span,
+        sure,
+        overwrites: all.some(({ overwrites }) => overwrites),
+        effects,
+        echo: false,
+        empty: false,
+      },
+    ];
+  });
+
+  const required = requiredInput(graph).map((field) => ({ field, span, when: true, sure: true }));
+  const reads = [...required, ...dataFlow.earlyReads.map((read) => ({ ...read, when: true }))].filter(({ field }) =>
+    goesIn(field),
+  );
+  const body: Body = {
+    ...node.body,
+    reads,
+    pauses: canPause(graph) ? [{ span, caught: false, question: undefined, answer: undefined }] : [],
+  };
+  return { ...node, body, outcomes: [{ when: true, writes, goto: undefined, pauses: alwaysPauses(flow), span }] };
+}
+
+/** Like `anyNumberOf`, but a counter that is sure to be moved has moved at least once. */
+function repeated(effects: readonly Effect[], sure: boolean): Effect[] {
+  return anyNumberOf(effects).map((total) => {
+    if (!sure || total.kind !== "move" || total.scale !== 1) return total;
+    const shifts = effects.flatMap((effect) => (effect.kind === "move" ? effect : []));
+    const [min, max] = [Math.min(...shifts.map((shift) => shift.min)), Math.max(...shifts.map((shift) => shift.max))];
+    return { ...total, min: min > 0 ? min : total.min, max: max < 0 ? max : total.max };
+  });
+}
+
+/** Whether no run of a graph can finish without a pause. */
+function alwaysPauses(flow: Flow): boolean {
+  const unpaused = (at: number): Move[] => flow.moves[at]!.filter(({ pauses }) => !pauses);
+  const places = [...reachable([flow.start], (at) => unpaused(at).flatMap(placesOf))];
+  const mayEnd = (at: number): boolean =>
+    flow.moves[at]!.length === 0 || unpaused(at).some((move) => move.ends || move.kind === "skip");
+  return flow.liveMoves().some(({ pauses }) => pauses) && !places.some(mayEnd);
+}

@@ -1,0 +1,60 @@
+// Faults within one function: writing the state back into itself, changing it in place, writing nothing, catching a pause.
+import { groupBy } from "../collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import { quote } from "../diagnostics/words.js";
+import { edgesOf, type Graph, type Mutation, type Node } from "../graph.js";
+
+export function checkEchoes({ nodes }: Graph): Diagnostic[] {
+  return nodes.flatMap(({ name, outcomes }) => {
+    const echoes = outcomes.flatMap(({ writes }) => writes.filter(({ echo }) => echo));
+    return [...groupBy(echoes, ({ span }) => JSON.stringify(span)).values()].map((writes) =>
+      diagnose("state-echo", writes[0]!.span, { node: name, fields: [...new Set(writes.map(({ field }) => field))] }),
+    );
+  });
+}
+
+export function checkMutations({ nodes, start, fields }: Graph): Diagnostic[] {
+  const report = (who: string, mutations: readonly Mutation[]): Diagnostic[] =>
+    mutations.map(({ field, span }) => diagnose("state-mutation", span, { who, field }));
+  const all = [
+    ...report("the start router", start.body.mutations),
+    ...fields.flatMap(({ mutations }) => report("a reducer", mutations)),
+    ...nodes.flatMap((node) => [
+      ...report(quote(node.name), node.body.mutations),
+      ...edgesOf(node).flatMap(({ body }) => report(`the router of ${quote(node.name)}`, body.mutations)),
+    ]),
+  ];
+  return oncePerPlace(all);
+}
+
+export function checkEmptyWrites({ nodes }: Graph): Diagnostic[] {
+  const isAlwaysEmpty = (writes: Node["outcomes"][number]["writes"]): boolean => writes.every(({ empty }) => empty);
+  return oncePerPlace(
+    nodes.flatMap(({ name, outcomes }) =>
+      [
+        ...groupBy(
+          outcomes.flatMap(({ writes }) => writes),
+          ({ field }) => field,
+        ),
+      ]
+        .filter(([, writes]) => isAlwaysEmpty(writes))
+        .map(([field, writes]) => diagnose("no-op-write", writes[0]!.span, { node: name, field })),
+    ),
+  );
+}
+
+export function checkCaughtPauses({ nodes }: Graph): Diagnostic[] {
+  return oncePerPlace(
+    nodes.flatMap(({ name, body }) =>
+      body.pauses.filter(({ caught }) => caught).map(({ span }) => diagnose("caught-interrupt", span, { node: name })),
+    ),
+  );
+}
+
+/** A helper's fault is one fault, however many nodes call it. */
+function oncePerPlace(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return [...groupBy(diagnostics, ({ file, line, column }) => `${file}:${line}:${column}`).values()].map(
+    ([first]) => first!,
+  );
+}
