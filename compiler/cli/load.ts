@@ -1,0 +1,69 @@
+// Loads the user's TypeScript, for the commands that run it.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { createJiti } from "jiti";
+import { reasonOf } from "../project/reason.js";
+import { findConfig, isInstalled } from "../read/program.js";
+import { UsageError } from "../usage-error.js";
+
+export type Loader = (file: string) => Promise<Record<string, unknown>>;
+
+/** Imports as the project of `spec` would, with this copy of graphc if it has none. */
+export function loaderFor(spec: string): Loader {
+  const own = (entry: string): [string, string] => [entry, fileURLToPath(import.meta.resolve(entry))];
+  const jiti = createJiti(spec, {
+    tsconfigPaths: findConfig(spec) ?? false,
+    alias: isInstalled(spec) ? {} : Object.fromEntries(["graphc/runtime", "graphc"].map(own)),
+    fsCache: false,
+    interopDefault: false,
+    sourceMaps: true,
+  });
+  return (file) => jiti.import(path.resolve(file));
+}
+
+export function readInput(given: string | undefined): unknown {
+  if (given === undefined) return {};
+  const file = given.startsWith("@") ? given.slice(1) : undefined;
+  let text = given;
+  try {
+    if (file !== undefined) text = decode(fs.readFileSync(file));
+  } catch (error) {
+    throw new UsageError(`--input ${given} cannot be read: ${reasonOf(error)}`);
+  }
+  let input: unknown;
+  try {
+    input = JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(
+      `--input${file === undefined ? "" : ` ${given}`} is not valid JSON: ${(error as Error).message}`,
+    );
+  }
+  if (typeof input === "object" && input !== null && !Array.isArray(input)) return input;
+  throw new UsageError('--input must be a JSON object of fields, such as {"goal": 1000}');
+}
+
+/** Windows tools save UTF-16, or UTF-8 with a byte order mark. */
+function decode(bytes: Buffer): string {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("it is not UTF-8 text");
+  }
+}
+
+export async function readContext(load: Loader, file: string | undefined): Promise<unknown> {
+  if (file === undefined) return undefined;
+  if (!fs.existsSync(file)) throw new UsageError(`--context ${file} cannot be read: there is no such file`);
+  try {
+    const module = await load(file);
+    const context = module.default ?? module.context;
+    if (context === undefined) throw new Error("it has no default export");
+    return await (typeof context === "function" ? (context as () => unknown)() : context);
+  } catch (error) {
+    throw new UsageError(
+      `--context ${file} cannot be loaded: ${error instanceof Error ? error.message : String(error)}`,
+    );
+  }
+}

@@ -1,0 +1,68 @@
+// A checked graph as the text of a module.
+import path from "node:path";
+import { format, resolveConfig } from "prettier";
+import type { Analysis } from "../check/index.js";
+import { UsageError } from "../usage-error.js";
+import { header } from "./header.js";
+import { boundsText, machineText } from "./machine.js";
+import { literal, Names } from "./text.js";
+import { publicTypes, TYPE_NAMES, unitTypes } from "./types.js";
+import { unitOf, unitsIn, type Module } from "./unit.js";
+
+export interface Placement {
+  spec: string;
+  output: string;
+  /** What a relative import ends in, for a file that ends in `.ts`. */
+  importExtension: ".js" | ".ts" | "";
+}
+
+export async function emit(analysis: Analysis, placement: Placement): Promise<string> {
+  const { spec, output } = placement;
+  const names = new Names();
+  for (const name of TYPE_NAMES) names.claim(name);
+  const module: Module = { names, specifier: (file) => specifier(file, placement) };
+  const root = unitOf(analysis, names);
+  const inner = unitsIn(root).slice(1);
+  const body = [
+    unitTypes(root, module),
+    publicTypes(root, module),
+    `/** The worst case of one call, which the machine enforces. */\nexport const bounds = ${boundsText(root)} as const;`,
+    machineText(root, module),
+    ...inner.flatMap((unit) => [unitTypes(unit, module), machineText(unit, module)]),
+    `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(analysis.graph.name)}, spec, ${root.machine});`,
+    "export default graph;",
+  ];
+  const text = [header(relative(output, spec)), names.statements(module.specifier(spec)).join("\n"), ...body].join(
+    "\n\n",
+  );
+  return format(text, {
+    ...(await prettierOptions(output)),
+    parser: "typescript",
+    filepath: output,
+    requirePragma: false,
+    insertPragma: false,
+  });
+}
+
+async function prettierOptions(output: string): Promise<object> {
+  try {
+    const options = (await resolveConfig(output, { editorconfig: true, useCache: false })) ?? {};
+    await format("", { ...options, parser: "typescript" });
+    return options;
+  } catch (error) {
+    throw new UsageError(
+      `Prettier's settings for ${path.relative("", output)} cannot be used: ${(error as Error).message}`,
+    );
+  }
+}
+
+function relative(from: string, to: string): string {
+  const route = path.relative(path.dirname(from), to).split(path.sep).join("/");
+  return route.startsWith("../") ? route : `./${route}`;
+}
+
+function specifier(file: string, { output, importExtension }: Placement): string {
+  const route = relative(output, file);
+  if (importExtension === ".ts") return route;
+  return route.replace(/\.([cm])ts$/, ".$1js").replace(/\.tsx?$/, importExtension);
+}

@@ -1,0 +1,141 @@
+// The types of a generated module.
+import { canPause, requiredInput, type Field } from "../graph.js";
+import { key, list, literal, union, type Names } from "./text.js";
+import { limitedIn, qualified, typeOf, unitsIn, type Module, type Unit } from "./unit.js";
+
+const FALLBACKS = { value: "unknown", sum: "number", append: "unknown[]", merge: "object", reducer: "unknown" };
+
+/** The exported names, which are taken before any import can be. */
+export const TYPE_NAMES = ["Context", "Input", "Output", "Result", "Event", "Question", "Types"];
+
+function block(members: readonly string[]): string {
+  return members.length > 0 ? `{\n${members.join(";\n")}\n}` : "Record<string, never>";
+}
+
+/** A type that cannot be named is derived from the spec's. Inside a subgraph there is none to derive it from. */
+function holds(unit: Unit, field: Field, module: Module): string {
+  if (field.holds) return typeOf(field.holds, module);
+  return unit.path.length > 0
+    ? FALLBACKS[field.kind]
+    : `${module.names.runtimeType("StateOf")}<typeof spec>[${literal(field.name)}]`;
+}
+
+function write(unit: Unit, field: Field, module: Module): string {
+  const held = `${unit.state}[${literal(field.name)}]`;
+  const derived = unit.path.length > 0 ? "unknown" : undefined;
+  const own = field.write
+    ? typeOf(field.write, module)
+    : field.kind === "value"
+      ? held
+      : (derived ?? `${module.names.runtimeType("WriteOf")}<typeof spec, ${literal(field.name)}>`);
+  // Every object inherits `toString` and its like, and must still be able to leave such a field out.
+  const inherited =
+    field.name in Object.prototype && !field.name.startsWith("__") ? [`Object[${literal(field.name)}]`] : [];
+  return own === "unknown"
+    ? own
+    : union([
+        own,
+        `${module.names.runtimeType("Overwrite")}<${held}>`,
+        ...(field.kind === "value" ? [] : ["undefined"]),
+        ...inherited,
+      ]);
+}
+
+export function unitTypes(unit: Unit, module: Module): string {
+  const { fields, nodes } = unit.analysis.graph;
+  const exported = unit.path.length > 0 ? "" : "export ";
+  return [
+    `${exported}type ${unit.node} = ${union(nodes.map(({ name }) => literal(name)))};`,
+    `${exported}type ${unit.state} = ${block(fields.map((field) => `${key(field.name)}: ${holds(unit, field, module)}`))};`,
+    `${exported}type ${unit.update} = ${block(fields.map((field) => `${key(field.name)}?: ${write(unit, field, module)}`))};`,
+  ].join("\n\n");
+}
+
+function outputFields({ analysis: { graph } }: Unit): Field[] {
+  return graph.fields.filter((field) => graph.output?.some(({ name }) => name === field.name) ?? true);
+}
+
+/** The fields that a unit's events show: its own `output`, less those that a graph around it hides. */
+function shown(unit: Unit, around: readonly Unit[]): Field[] {
+  const isHidden = (name: string, outer: Unit): boolean =>
+    outer.analysis.graph.fields.some((field) => field.name === name && !outputFields(outer).includes(field));
+  return outputFields(unit).filter(({ name }) => !around.some((outer) => isHidden(name, outer)));
+}
+
+function events(unit: Unit, around: readonly Unit[], names: Names): string[] {
+  const { graph } = unit.analysis;
+  const visible = shown(unit, around);
+  const some = (type: string, fields: readonly Field[]): string =>
+    fields.length === graph.fields.length ? type : `Pick<${type}, ${union(fields.map(({ name }) => literal(name)))}>`;
+  const path = unit.path.length > 0 ? `, ${list(unit.path.map(literal))}` : "";
+  const updates = new Map<string, string[]>();
+  for (const { name, outcomes } of unit.analysis.flow.nodes) {
+    const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
+    const type = some(
+      unit.update,
+      visible.filter((field) => written.has(field.name)),
+    );
+    updates.set(type, [...(updates.get(type) ?? []), literal(name)]);
+  }
+  const sure = visible.filter((field) => field.hasInitial || requiredInput(graph).includes(field.name));
+  const unsure = visible.filter((field) => !sure.includes(field));
+  const state =
+    unsure.length === 0 ? some(unit.state, sure) : `${some(unit.state, sure)} & Partial<${some(unit.state, unsure)}>`;
+  return [
+    ...[...updates].map(([type, nodes]) => `${names.runtimeType("UpdateEvent")}<${union(nodes)}, ${type}${path}>`),
+    `${names.runtimeType("StateEvent")}<${state}${path}>`,
+    ...[...unit.children.values()].flat().flatMap((child) => events(child, [...around, unit], names)),
+  ];
+}
+
+/** What a caller sees. */
+export function publicTypes(root: Unit, module: Module): string {
+  const { names } = module;
+  const { graph, dataFlow } = root.analysis;
+  const units = unitsIn(root);
+  const required = requiredInput(graph);
+  const input = graph.fields
+    .filter(({ name }) => graph.input?.includes(name) ?? true)
+    .map((field) => `${key(field.name)}${required.includes(field.name) ? "" : "?"}: ${write(root, field, module)}`);
+  const isSet = ({ name, hasInitial }: Field): boolean =>
+    hasInitial || required.includes(name) || dataFlow.alwaysWrites(name);
+  const output = outputFields(root).map(
+    (field) => `${key(field.name)}${isSet(field) ? "" : "?"}: ${holds(root, field, module)}`,
+  );
+
+  const pauses = canPause(graph);
+  const questions = units.flatMap((unit) =>
+    unit.analysis.graph.nodes.flatMap(({ name, body }) =>
+      [
+        ...body.pauses.map(({ question }) => (question ? typeOf(question, module) : "unknown")),
+        ...(body.mayPause ? ["unknown"] : []),
+      ].map((type) => `${names.runtimeType("Interrupt")}<${literal(qualified(unit, name))}, ${type}>`),
+    ),
+  );
+  const allEvents = [
+    ...events(root, [], names),
+    `${names.runtimeType("CustomEvent")}<${union([...units.map((unit) => unit.node), `typeof ${names.runtime("START")}`])}>`,
+    ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
+    `${names.runtimeType("DoneEvent")}<Result>`,
+  ];
+  const inner = units
+    .slice(1)
+    .flatMap((unit) => unit.analysis.graph.nodes.map(({ name }) => literal(qualified(unit, name))));
+  return [
+    `export type Input = ${block(input)};`,
+    `export type Output = ${block(output)};`,
+    `export type Context = ${names.runtimeType("ContextOf")}<typeof spec>;`,
+    ...(pauses ? [`export type Question = ${union(questions)};`] : []),
+    `export type Result = ${pauses ? `${names.runtimeType("MayPause")}<Output, Question>` : "Output"};`,
+    `export type Event = ${union(allEvents)};`,
+    `type Types = ${block([
+      "state: State",
+      "input: Input",
+      "result: Result",
+      "context: Context",
+      `node: ${union(["Node", ...inner])}`,
+      `limited: ${union(limitedIn(root).map(literal))}`,
+      "event: Event",
+    ])};`,
+  ].join("\n\n");
+}

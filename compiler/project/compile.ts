@@ -1,0 +1,81 @@
+// Reads and checks a set of specs.
+import path from "node:path";
+import { applyIgnores } from "../check/ignores.js";
+import { analyse, type Analysis } from "../check/index.js";
+import { checkSteps } from "../check/steps.js";
+import { groupBy } from "../collections.js";
+import { hasErrors, tidy, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnose } from "../diagnostics/messages.js";
+import type { Placement } from "../emit/index.js";
+import { findConfig, forgetConfigs, loadProgram, type Loaded } from "../read/program.js";
+import { readSpecFile } from "../read/spec/index.js";
+import { UsageError } from "../usage-error.js";
+import { discover, type Candidate } from "./discover.js";
+
+export interface CompiledSpec extends Candidate {
+  tsconfig: string | undefined;
+  importExtension: Placement["importExtension"];
+  /** Absent when the spec's shape could not be read. */
+  analysis: Analysis | undefined;
+  diagnostics: Diagnostic[];
+}
+
+export interface CheckOptions {
+  /** What paths are relative to. The process's own by default. */
+  cwd?: string | undefined;
+  /** Refuse a graph whose worst case has more steps than this. */
+  maxSteps?: number | undefined;
+}
+
+export function resolvePaths(paths: string | readonly string[], cwd: string): string[] {
+  const given = typeof paths === "string" ? [paths] : paths;
+  return (given.length > 0 ? given : ["specs"]).map((one) => path.resolve(cwd, one));
+}
+
+/** Every spec among some absolute paths. One that is broken does not stop the others. */
+export function compile(paths: readonly string[], cwd: string, { maxSteps }: CheckOptions = {}): CompiledSpec[] {
+  forgetConfigs();
+  const byConfig = groupBy(discover(paths, cwd), ({ file }) => findConfig(file));
+  const specs = [...byConfig].flatMap(([tsconfig, candidates]) => {
+    const loaded = loadProgram(
+      candidates.map(({ file }) => file),
+      tsconfig,
+    );
+    return candidates.flatMap((candidate) => {
+      const checked = checkFile(loaded, candidate.file, maxSteps);
+      return checked ? { ...candidate, tsconfig, importExtension: loaded.importExtension, ...checked } : [];
+    });
+  });
+  if (specs.length === 0) {
+    const where = paths.map((one) => path.relative(cwd, one) || ".").join(", ");
+    throw new UsageError(
+      `there is no spec in ${where}: a spec is a TypeScript file with \`export default S.graph({ … })\``,
+    );
+  }
+  return specs;
+}
+
+function checkFile(
+  loaded: Loaded,
+  file: string,
+  maxSteps: number | undefined,
+): Pick<CompiledSpec, "analysis" | "diagnostics"> | undefined {
+  try {
+    const { isSpec, graph, ignores, diagnostics } = readSpecFile(loaded, file);
+    if (!isSpec) return undefined;
+    const analysis = graph && analyse(graph);
+    const found = withoutEchoes(applyIgnores(diagnostics(analysis?.diagnostics ?? []), ignores));
+    const costs = analysis && maxSteps !== undefined && !hasErrors(found) ? checkSteps(analysis, maxSteps) : [];
+    return { analysis, diagnostics: tidy([...found, ...costs]) };
+  } catch (error) {
+    if (error instanceof UsageError || process.env.GRAPHC_DEBUG) throw error;
+    const span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+    return { analysis: undefined, diagnostics: [diagnose("internal-error", span, { problem: String(error) })] };
+  }
+}
+
+/** A misspelt write also leaves the field that it meant unwritten, which is the same mistake. */
+function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const isMisspelt = diagnostics.some(({ code }) => code === "unknown-field");
+  return diagnostics.filter(({ code }) => !isMisspelt || code !== "read-before-write");
+}

@@ -1,0 +1,65 @@
+// Finds the files that some paths stand for, and where the output of each belongs.
+import fs from "node:fs";
+import path from "node:path";
+import { sourceOf } from "../emit/header.js";
+import { UsageError } from "../usage-error.js";
+import { reasonOf } from "./reason.js";
+
+export interface Candidate {
+  file: string;
+  /** Its output's path within the output folder. */
+  output: string;
+}
+
+const SOURCE = /(?<!\.d)\.(?:[cm]?ts|tsx)$/;
+
+export function isWithin(folder: string, file: string): boolean {
+  const route = path.relative(folder, file);
+  return route !== ".." && !route.startsWith(`..${path.sep}`) && !path.isAbsolute(route);
+}
+
+/** The TypeScript files below a folder, in a fixed order. Links are followed, each folder once. */
+export function sourcesIn(folder: string, seen = new Set<string>()): string[] {
+  if (seen.size === seen.add(fs.realpathSync(folder)).size) return [];
+  return fs
+    .readdirSync(folder)
+    .sort()
+    .filter((name) => !name.startsWith(".") && name !== "node_modules")
+    .flatMap((name) => {
+      const file = path.join(folder, name);
+      const stats = fs.statSync(file, { throwIfNoEntry: false });
+      return stats?.isDirectory() ? sourcesIn(file, seen) : stats?.isFile() && SOURCE.test(name) ? [file] : [];
+    });
+}
+
+/** `paths` are absolute. */
+export function discover(paths: readonly string[], cwd: string): Candidate[] {
+  const candidates = new Map<string, Candidate>();
+  for (const given of paths) {
+    const shown = path.relative(cwd, given) || ".";
+    try {
+      const isFolder = fs.statSync(given).isDirectory();
+      if (!isFolder && !SOURCE.test(given)) throw new UsageError(`${shown} is not a TypeScript file`);
+      const root = rootOf(isFolder ? given : path.dirname(given), cwd);
+      for (const file of isFolder ? sourcesIn(given) : [given]) {
+        const bytes = fs.readFileSync(file);
+        if (bytes.includes(0) && /^(fffe|feff)/.test(bytes.toString("hex", 0, 2))) {
+          throw new UsageError(`${path.relative(cwd, file)} is saved as UTF-16; save it as UTF-8`);
+        }
+        if (sourceOf(bytes.toString()) !== undefined) continue;
+        candidates.set(file, { file, output: path.relative(root, file).replace(/\.tsx$/, ".ts") });
+      }
+    } catch (error) {
+      throw error instanceof UsageError ? error : new UsageError(`${shown} cannot be read: ${reasonOf(error)}`);
+    }
+  }
+  return [...candidates.values()];
+}
+
+/** Outputs mirror the `specs` folder around a path, so that one spec builds to the same place as when all do. */
+function rootOf(folder: string, cwd: string): string {
+  const isInside = isWithin(cwd, folder);
+  const parts = (isInside ? path.relative(cwd, folder) : folder).split(path.sep);
+  const depth = isInside ? parts.indexOf("specs") : parts.lastIndexOf("specs");
+  return depth < 0 ? folder : path.resolve(cwd, parts.slice(0, depth + 1).join(path.sep));
+}

@@ -1,0 +1,16 @@
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a part of the path is a file, and not a folder",
+  EEXIST: "a part of the path is a file, and not a folder",
+  EISDIR: "it is a folder",
+};
+
+/** Why a call to the file system failed, in plain words. */
+export function reasonOf(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return REASONS[code] ?? message;
+}
