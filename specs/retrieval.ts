@@ -1,0 +1,50 @@
+// Answers from an index when what it finds is good enough, and otherwise asks again in other words.
+import { END, state, sum, value } from "graphc";
+
+export interface Passage {
+  title: string;
+  text: string;
+}
+
+export interface Library {
+  search: (query: string) => Promise<Passage[]>;
+  /** How well some passages answer a query, from 0 to 1. */
+  grade: (query: string, passages: readonly Passage[]) => Promise<number>;
+  rewrite: (query: string) => Promise<string>;
+  generate: (question: string, passages: readonly Passage[]) => Promise<string>;
+}
+
+const GOOD_ENOUGH = 0.8;
+const MOST_REWRITES = 2;
+
+const Retrieval = state({
+  question: value<string>(),
+  query: value<string | undefined>(),
+  passages: value<Passage[]>(),
+  score: value<number>(),
+  rewrites: sum(),
+  answer: value<string>(),
+}).context<Library>();
+
+export default Retrieval.graph({
+  input: ["question"],
+  output: ["answer", "score", "rewrites"],
+  start: "retrieve",
+  nodes: {
+    retrieve: async (s, { context }) => ({ passages: await context.search(s.query ?? s.question) }),
+    grade: async (s, { context }) => ({ score: await context.grade(s.query ?? s.question, s.passages) }),
+    rewrite: async (s, { context }) => ({ query: await context.rewrite(s.query ?? s.question), rewrites: 1 }),
+    generate: async (s, { context }) => ({ answer: await context.generate(s.question, s.passages) }),
+    giveUp: () => ({ answer: "The library has nothing on this." }),
+  },
+  edges: {
+    retrieve: "grade",
+    grade: (s) => {
+      if (s.score >= GOOD_ENOUGH) return "generate";
+      return s.rewrites < MOST_REWRITES ? "rewrite" : "giveUp";
+    },
+    rewrite: "retrieve",
+    generate: END,
+    giveUp: END,
+  },
+});

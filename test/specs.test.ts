@@ -1,0 +1,72 @@
+// The example specs, through their committed modules.
+import { expect, test } from "vitest";
+import mapReduce from "../generated/map-reduce.js";
+import piggyBank from "../generated/piggy-bank.js";
+import retrieval, { bounds as retrievalBounds } from "../generated/retrieval.js";
+import review, { bounds as reviewBounds } from "../generated/review-loop.js";
+import tour from "../generated/state-tour.js";
+import library from "../specs/support/local-library.js";
+
+test("the piggy bank stops at its goal", async () => {
+  expect(await piggyBank.invoke({ goal: 1000, deposits: [300, 400, 500, 600] })).toEqual({
+    total: 1200,
+    count: 3,
+    lastDeposit: 500,
+    announcement: "Saved 1200 in 3 deposits. The goal of 1000 is reached.",
+  });
+});
+
+test("the piggy bank announces nothing when the deposits run out", async () => {
+  expect(await piggyBank.invoke({ deposits: [300] })).toEqual({ total: 300, count: 1, lastDeposit: 300 });
+});
+
+test("the state tour keeps what an update leaves out", async () => {
+  expect(await tour.invoke({})).toEqual({
+    foo: 20,
+    bar: ["hello", "world"],
+    writes: 2,
+    settings: { tone: "warm", length: 100 },
+    highest: 7,
+    scratch: [],
+  });
+});
+
+test.each([
+  [["PASS"], 1],
+  [["no", "PASS"], 2],
+  [["no", "no", "no", "PASS"], 3],
+])("the review loop, given the reviews %j, takes %i rounds", async (reviews, rounds) => {
+  const script = [...reviews];
+  const context = {
+    coder: async (_task: string, earlier: readonly string[]) => `draft ${earlier.length + 1}`,
+    reviewer: async () => script.shift()!,
+  };
+  expect(await review.invoke({ task: "sort" }, { context })).toMatchObject({
+    iterations: rounds,
+    code: `draft ${rounds}`,
+  });
+});
+
+test("the review loop is proved from its own counter", () => {
+  expect(reviewBounds).toEqual({ steps: 6, visits: { coder: 3, reviewer: 3 } });
+});
+
+test("map-reduce adds up the words of every document", async () => {
+  const documents = ["b a b", "c b", "a"].map((text) => ({ title: text, text }));
+  expect((await mapReduce.invoke({ documents })).commonest).toEqual([
+    { word: "b", count: 3 },
+    { word: "a", count: 2 },
+    { word: "c", count: 1 },
+  ]);
+  expect(await mapReduce.invoke({ documents: [] })).toEqual({ commonest: [] });
+});
+
+test.each([
+  ["What does a join wait for?", 0, "Joins"],
+  ["What does a joim wait for, every brnch?", 1, "Joins"],
+  ["Which planet is largest?", 2, "nothing on this"],
+])("retrieval answers %j after %i rewrites", async (question, rewrites, source) => {
+  const result = await retrieval.invoke({ question }, { context: library });
+  expect(result).toMatchObject({ rewrites, answer: expect.stringContaining(source) });
+  expect(retrievalBounds.visits.retrieve).toBe(3);
+});
