@@ -1,0 +1,85 @@
+// The manual's examples are compiled, and its page of diagnostics is held to the compiler's table.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { check } from "graphc/compiler";
+import { expect, test } from "vitest";
+import { CODES } from "../compiler/diagnostics/messages.js";
+import { graphc, makeProject, ROOT, specFiles } from "./support/project.js";
+
+const read = (file: string) => fs.readFileSync(path.join(ROOT, file), "utf8");
+const samplesIn = (text: string) => [...text.matchAll(/^```ts\n(.*?)^```/gms)].map((match) => match[1]!);
+
+const sections = read("docs/diagnostics.md")
+  .split(/^## /m)
+  .slice(1)
+  .map((text) => ({ code: text.split("\n")[0]!, samples: samplesIn(text) }));
+const shown = sections.filter(({ samples }) => samples.length > 0);
+const examples = shown.flatMap(({ code, samples }) => [
+  [`${code}.wrong`, samples[0]],
+  [`${code}.right`, samples[1]],
+]);
+const report = await check("specs", { cwd: makeProject(specFiles(Object.fromEntries(examples))), maxSteps: 50 });
+const codesOf = (name: string) =>
+  report.diagnostics.filter(({ file }) => file === `specs/${name}.ts`).map(({ code }) => code);
+
+test("every code has a section, and all that a short spec can show have examples", () => {
+  expect(sections.map(({ code }) => code).sort()).toEqual(CODES.toSorted());
+  expect(sections.filter(({ samples }) => samples.length !== 2).map(({ code }) => code)).toEqual([
+    "too-large",
+    "internal-error",
+  ]);
+});
+
+test.each(shown)("the wrong example of $code gives it, and the right one is clean", ({ code }) => {
+  // A comment that silences nothing leaves its warning standing.
+  expect(codesOf(`${code}.wrong`)).toEqual(code === "bad-ignore" ? [code, "no-op-write"] : [code]);
+  expect(codesOf(`${code}.right`)).toEqual([]);
+  expect(report.graphs.map(({ name }) => name)).toContain(`${code}.right`);
+});
+
+test("explain prints a code's section, and suggests the nearest for a slip", () => {
+  const { status, stdout } = graphc(ROOT, "explain", "state-echo");
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^state-echo\n.*Wrong:.*Right:/s);
+  expect(stdout).not.toContain("state-mutation");
+  expect(graphc(ROOT, "explain", "state-ecko")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("state-echo?"),
+  });
+});
+
+const pages = ["README.md", ...fs.readdirSync(path.join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
+  page.endsWith(".md"),
+);
+
+test("the samples of the other pages type-check", () => {
+  const samples = pages
+    .filter((page) => page !== "docs/diagnostics.md")
+    .flatMap((page) => samplesIn(read(page)).map((text, index) => [`${path.parse(page).name}-${index}.ts`, text]));
+  const options = { strict: true, module: "nodenext", types: ["node"], skipLibCheck: true, noEmit: true };
+  const cwd = makeProject({
+    ...Object.fromEntries(samples),
+    "tsconfig.json": JSON.stringify({ compilerOptions: options, include: ["*.ts"] }),
+  });
+  for (const folder of ["specs", "generated"])
+    fs.cpSync(path.join(ROOT, folder), path.join(cwd, folder), { recursive: true });
+  const tsc = spawnSync(process.execPath, [path.join(ROOT, "node_modules/typescript/bin/tsc")], {
+    cwd,
+    encoding: "utf8",
+  });
+  expect(samples.length).toBeGreaterThan(3);
+  expect(tsc).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("the README shows the error that its spec really gives", () => {
+  const readme = read("README.md");
+  const { stdout } = graphc(makeProject({ "specs/research.ts": samplesIn(readme)[0]! }), "check");
+  expect(stdout).toContain("unbounded-loop");
+  expect(readme).toContain(stdout.replace(/\n+1 error\n$/, ""));
+});
+
+test.each(pages)("the links of %s lead to files", (page) => {
+  const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map((match) => match[1]!);
+  expect(links.filter((link) => !fs.existsSync(path.join(ROOT, path.dirname(page), link)))).toEqual([]);
+});
