@@ -1,8 +1,9 @@
 import { Execution, type Observer } from "./engine/execution.js";
-import { newFrame, questionsOf } from "./engine/frame.js";
+import { askingsOf, newFrame, questionsOf } from "./engine/frame.js";
 import { applyInput, checkInput, pick } from "./engine/input.js";
 import { execute } from "./engine/loop.js";
 import type { Machine, MachineFactory, Values } from "./engine/machine.js";
+import { isUpdate } from "./engine/task.js";
 import { GraphError, show } from "./errors.js";
 import type { Graph, GraphTypes, Options } from "./graph.js";
 import { stream, type Control } from "./stream.js";
@@ -19,8 +20,9 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
   const withPreset = (preset: Options): object => {
     const merge = (options?: Options): Options => ({
       ...preset,
-      ...Object.fromEntries(Object.entries(options ?? {}).filter(([, value]) => value !== undefined)),
-      limits: preset.limits ? { ...preset.limits, ...options?.limits } : options?.limits,
+      ...given(options),
+      ...(isUpdate(preset.limits) &&
+        isUpdate(options?.limits) && { limits: { ...preset.limits, ...given(options.limits) } }),
     });
     return {
       name,
@@ -33,6 +35,11 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
   return withPreset({}) as Graph<T>;
 }
 
+/** A key that is `undefined` leaves its preset in force. */
+function given<T extends object>(options: T | undefined): Partial<T> {
+  return Object.fromEntries(Object.entries(options ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
 const OPTIONS = ["context", "signal", "concurrency", "limits"];
 
 function checkOptions(machine: Machine, options: Options): void {
@@ -42,6 +49,9 @@ function checkOptions(machine: Machine, options: Options): void {
   const isCount = (n: unknown, least: number): boolean => n === Infinity || (Number.isInteger(n) && +n! >= least);
   for (const key in options) if (!OPTIONS.includes(key)) refuse(`There is no option ${show(key)}`);
   if (!isCount(options.concurrency ?? 1, 1)) refuse("concurrency must be a whole number from 1");
+  if (options.signal != null && typeof options.signal.addEventListener !== "function")
+    refuse("signal must be an AbortSignal");
+  if (options.limits != null && !isUpdate(options.limits)) refuse("limits must be a plain object, such as { node: 3 }");
   for (const [node, max] of Object.entries(options.limits ?? {})) {
     if (!machine.limited.includes(node)) refuse(`limits names ${show(node)}, which is no node with a limit`);
     if (!isCount(max ?? 0, 0)) refuse(`The limit of ${show(node)} must be a whole number from 0`);
@@ -57,12 +67,12 @@ async function call(
 ): Promise<Values> {
   const machine = load();
   checkOptions(machine, options);
-  const { signal, context = {}, concurrency = Infinity } = options;
-  const frame = newFrame(applyInput(machine, machine.initial(), await checkInput(machine, input)));
+  const { signal, context = {}, concurrency } = options;
+  const frame = newFrame(machine.initial());
   const execution = new Execution(machine, frame, {
     context,
     limits: options.limits as Record<string, number> | undefined,
-    slots: concurrency - 1,
+    slots: (concurrency ?? Infinity) - 1,
     observers: observer ? [observer] : [],
     steps: 0,
     yielded: 0,
@@ -75,13 +85,20 @@ async function call(
   if (signal?.aborted || control?.left) abort();
   const forget = signal && onAbort(signal, abort);
   try {
+    // A schema may be async, and a stop does not wait for it.
+    const checked = await new Promise<Values>((resolve, reject) => {
+      if (execution.stopped) throw execution.stopped;
+      execution.onStop = reject;
+      checkInput(machine, input).then(resolve, reject);
+    });
+    frame.state = applyInput(machine, frame.state, checked);
     await execute(execution);
   } catch (error) {
-    if (error instanceof GraphError) error.state = frame.state;
+    if (execution.owns(error)) error.state = frame.state;
     throw error;
   } finally {
     forget?.();
-    if (control) Object.assign(control, { step: frame.step, stop: undefined });
+    if (control) Object.assign(control, { step: frame.step, askings: askingsOf(frame), stop: undefined });
   }
   const output = pick(frame.state, machine.output);
   return frame.tasks.length > 0 ? { ...output, __interrupt__: questionsOf(frame) } : output;

@@ -1,6 +1,6 @@
 import { updatesOf } from "./engine/commit.js";
 import type { Execution, Observer } from "./engine/execution.js";
-import type { Interrupt } from "./engine/frame.js";
+import type { Asking } from "./engine/frame.js";
 import { pick } from "./engine/input.js";
 import type { Values } from "./engine/machine.js";
 
@@ -13,6 +13,8 @@ export interface Control {
   left?: boolean;
   /** The step that the call ended on. */
   step: number;
+  /** The questions that the call paused on. */
+  askings?: Asking[];
 }
 
 /** A field shows if its own graph puts it in `output`, and no graph around it hides a field of that name. */
@@ -90,11 +92,10 @@ async function* read(start: Starter, control: Control, leave: () => void): Async
     }
     if (control.left) return;
     const output = await call;
-    const { step } = control;
-    for (const question of (output.__interrupt__ ?? []) as Interrupt[]) {
-      yield { type: "interrupt", step, path: [], ...question };
+    for (const { question, step, path } of control.askings ?? []) {
+      yield { type: "interrupt", step, path: [...path], ...question };
     }
-    yield { type: "done", step, path: [], output };
+    yield { type: "done", step: control.step, path: [], output };
   } finally {
     leave();
     await settled;

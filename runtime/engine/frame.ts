@@ -71,9 +71,22 @@ export function newFrame(state: Values): Frame {
   return { state, step: 0, exits: [newTask(START)], triggers: [], tasks: [], counts: new Map() };
 }
 
+/** An open question, and where the graph that asked it stands. */
+export interface Asking {
+  question: Interrupt;
+  step: number;
+  path: readonly string[];
+}
+
 /** The open questions of a frame and of the graphs nested in it. */
+export function askingsOf({ tasks, step }: Frame, path: readonly string[] = []): Asking[] {
+  return tasks.flatMap(({ status, node, children = [], question }) => {
+    if (status !== "paused") return [];
+    const inner = children.flatMap((child) => askingsOf(child, [...path, node]));
+    return question ? [...inner, { question, step, path }] : inner;
+  });
+}
+
 export function questionsOf(frame: Frame): Interrupt[] {
-  return frame.tasks.flatMap((task) =>
-    task.status === "paused" ? [...(task.children ?? []).flatMap(questionsOf), task.question ?? []].flat() : [],
-  );
+  return askingsOf(frame).map(({ question }) => question);
 }

@@ -1,5 +1,5 @@
-import { describeIssues } from "../dsl/schema.js";
-import { GraphError, show, type Refusal } from "../errors.js";
+import { describeIssues, type SchemaResult } from "../dsl/schema.js";
+import { GraphError, messageOf, show, type Refusal } from "../errors.js";
 import { apply } from "./commit.js";
 import type { Machine, Values } from "./machine.js";
 import { isUpdate } from "./task.js";
@@ -18,7 +18,12 @@ export async function checkInput(machine: Machine, input: unknown): Promise<Valu
   };
   checkKeys(input);
   if (!machine.inputSchema) return input;
-  const result = await machine.inputSchema["~standard"].validate(input);
+  let result: SchemaResult<unknown>;
+  try {
+    result = await machine.inputSchema["~standard"].validate(input);
+  } catch (error) {
+    throw refuseInput(machine, `made its schema throw: ${messageOf(error)}`, error);
+  }
   if (result.issues) throw refuseInput(machine, `fails its schema: ${describeIssues(result.issues)}`, result.issues);
   return checkKeys({ ...input, ...(result.value as Values) });
 }

@@ -47,11 +47,16 @@ export function fresh(value: unknown, seen = new Map<unknown, unknown>()): unkno
     for (const [key, item] of value as Map<unknown, unknown>) copy.set(fresh(key, seen), fresh(item, seen));
     return copy;
   }
-  if (type === Set) return keep(new Set([...(value as Set<unknown>)].map((item) => fresh(item, seen))));
+  if (type === Set) {
+    const copy = keep(new Set());
+    for (const item of value as Set<unknown>) copy.add(fresh(item, seen));
+    return copy;
+  }
   if (type === Date) return keep(new Date(+(value as Date)));
   if (ArrayBuffer.isView(value) && "length" in value) return keep(Uint8Array.prototype.slice.call(value as Uint8Array));
   if (type !== Array && !isUpdate(value)) return value;
   const copy = keep(type === Array ? [...(value as unknown[])] : { ...value }) as Record<string, unknown>;
+  if (Object.getPrototypeOf(value) === null) Object.setPrototypeOf(copy, null);
   for (const key of Object.keys(copy)) copy[key] = fresh(copy[key], seen);
   return copy;
 }
