@@ -73,7 +73,8 @@ export class Attempt implements Run {
       const running = (this.running ??= new Map<string, Promise<unknown>>());
       const keep = async (): Promise<unknown> => {
         const result = await fn();
-        kept.set(key, result);
+        // An attempt that timed out may finish late, and must not replace what its successor has used.
+        if (!this.over || !kept.has(key)) kept.set(key, result);
         return result;
       };
       if (!running.has(key))
@@ -86,13 +87,19 @@ export class Attempt implements Run {
   }
 
   get call(): Run["call"] {
-    return async (spec, input) => {
+    const start = async (spec: unknown, input: unknown): Promise<never> => {
       const { execution, node } = this;
       this.live("call", true);
       const call = execution.machine.call?.(node, this, spec, input);
       if (!call) throw execution.error("stale", node, "calls a graph that the build did not see; run graphc build");
       (this.calls ??= []).push(call);
       return (await call) as never;
+    };
+    return (spec, input) => {
+      const call = start(spec, input);
+      // A stop or a pause rejects every call of a node, those that it has not come to await too.
+      call.catch(() => {});
+      return call;
     };
   }
 

@@ -45,6 +45,7 @@ export function follow(execution: Execution, exit: Task): Next | Promise<Next> {
     else if (exit.failure) next = machine.recover!(exit.node, frame.state, attempt);
     else next = machine.route(exit.node, frame.state, attempt);
   } catch (error) {
+    attempt.close();
     // An empty fan-out to a node with no edge ends its branch.
     if (exit.skipped && error instanceof Refusal && error.message === NO_EDGE) return [];
     return routerFailed(execution, exit, error);

@@ -99,12 +99,18 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   const { execution: parent, signal } = attempt;
   signal.throwIfAborted();
   const child = new Execution(machine, frame, parent.call, parent, [...parent.path, attempt.node]);
-  const children = watched.get(attempt) ?? watch(attempt);
+  const { children, queue } = watched.get(attempt) ?? watch(attempt);
+  // One child runs on its node's slot. Each other takes a free slot of the call, or waits for a sibling's.
+  const mustWait = children.size > 0 && parent.call.slots <= 0;
+  if (children.size > 0 && !mustWait) parent.call.slots--;
   children.add(child);
   try {
+    if (mustWait) await new Promise<void>((resolve) => queue.push(resolve));
     await execute(child);
   } finally {
     children.delete(child);
+    if (queue.length > 0) queue.shift()!();
+    else if (children.size > 0) parent.call.slots++;
   }
   signal.throwIfAborted();
   if (frame.tasks.length === 0) return;
@@ -112,16 +118,23 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   throw new Pause();
 }
 
-/** One listener serves all the children of an attempt, since a signal warns at ten. */
-const watched = new WeakMap<Attempt, Set<Execution>>();
+/** The graphs that an attempt runs, and a way to start each of them that waits for a slot. */
+interface Brood {
+  children: Set<Execution>;
+  queue: (() => void)[];
+}
 
-function watch(attempt: Attempt): Set<Execution> {
+/** One listener serves all the children of an attempt, since a signal warns at ten. */
+const watched = new WeakMap<Attempt, Brood>();
+
+function watch(attempt: Attempt): Brood {
   const children = new Set<Execution>();
   const { signal } = attempt;
-  watched.set(attempt, children);
+  const brood: Brood = { children, queue: [] };
+  watched.set(attempt, brood);
   signal.addEventListener("abort", () => {
     const cause: unknown = signal.reason;
     for (const child of children) child.stop(new GraphError("aborted", "The subgraph was stopped", { cause }), cause);
   });
-  return children;
+  return brood;
 }
