@@ -12,8 +12,7 @@ export function initialState({ analysis: { graph }, state }: Unit, names: Names)
     // A key of its own hides what every object inherits under this name.
     return field.name in Object.prototype ? `${key(field.name)}: undefined as unknown as ${type}` : [];
   });
-  const inherited = graph.fields.some(({ name }) => name in Object.prototype);
-  return `initial: () => ({ ${entries.join(", ")} }${inherited ? ` as ${state}` : ""})`;
+  return `initial: () => ({ ${entries.join(", ")} })`;
 }
 
 export function replaces({ analysis: { graph } }: Unit): string {

@@ -63,6 +63,11 @@ function relative(from: string, to: string): string {
 
 function specifier(file: string, { output, importExtension }: Placement): string {
   const route = relative(output, file);
+  // Node reads a specifier as a URL and TypeScript reads it as a path, so no escape would suit both.
+  const misread = /[#?%\\\t\n\r]/.exec(route)?.[0];
+  if (misread) {
+    throw new UsageError(`${path.relative("", file)} cannot be imported: its path has ${literal(misread)}; rename it`);
+  }
   if (importExtension === ".ts") return route;
   return route.replace(/\.([cm])ts$/, ".$1js").replace(/\.tsx?$/, importExtension);
 }

@@ -8,8 +8,10 @@ const FALLBACKS = { value: "unknown", sum: "number", append: "unknown[]", merge:
 /** The exported names, which are taken before any import can be. */
 export const TYPE_NAMES = ["Context", "Input", "Output", "Result", "Event", "Question", "Types"];
 
-function block(members: readonly string[]): string {
-  return members.length > 0 ? `{\n${members.join(";\n")}\n}` : "Record<string, never>";
+/** With no members, what is `given` must refuse every key, and what is `read` must offer none. */
+function block(members: readonly string[], use: "given" | "read" = "read"): string {
+  if (members.length === 0) return use === "given" ? "Record<string, never>" : "Record<never, never>";
+  return `{\n${members.join(";\n")}\n}`;
 }
 
 /** A type that cannot be named is derived from the spec's. Inside a subgraph there is none to derive it from. */
@@ -47,7 +49,15 @@ export function unitTypes(unit: Unit, module: Module): string {
   return [
     `${exported}type ${unit.node} = ${union(nodes.map(({ name }) => literal(name)))};`,
     `${exported}type ${unit.state} = ${block(fields.map((field) => `${key(field.name)}: ${holds(unit, field, module)}`))};`,
-    `${exported}type ${unit.update} = ${block(fields.map((field) => `${key(field.name)}?: ${write(unit, field, module)}`))};`,
+    // Only the events of a subgraph's nodes use its update type.
+    ...(exported || nodes.length > 0
+      ? [
+          `${exported}type ${unit.update} = ${block(
+            fields.map((field) => `${key(field.name)}?: ${write(unit, field, module)}`),
+            "given",
+          )};`,
+        ]
+      : []),
   ].join("\n\n");
 }
 
@@ -122,7 +132,7 @@ export function publicTypes(root: Unit, module: Module): string {
     .slice(1)
     .flatMap((unit) => unit.analysis.graph.nodes.map(({ name }) => literal(qualified(unit, name))));
   return [
-    `export type Input = ${block(input)};`,
+    `export type Input = ${block(input, "given")};`,
     `export type Output = ${block(output)};`,
     `export type Context = ${names.runtimeType("ContextOf")}<typeof spec>;`,
     ...(pauses ? [`export type Question = ${union(questions)};`] : []),

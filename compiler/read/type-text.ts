@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import type { TypeText } from "../graph.js";
 import type { Sources } from "./sources.js";
-import { literalOf } from "./types.js";
+import { includesUndefined, literalOf, membersOf } from "./types.js";
 
 const DEEPEST = 6;
 const KEYWORDS =
@@ -54,7 +54,7 @@ function write(sources: Sources, type: ts.Type, depth: number): TypeText {
   const literal = literalOf(checker, type);
   if (literal) return [typeof literal.value === "string" ? JSON.stringify(literal.value) : String(literal.value)];
   if (type.isUnion()) {
-    const members = type.types.map(inner);
+    const members = withWholeEnums(checker, type.types).map(inner);
     const booleans = members.filter(([text]) => text === "true" || text === "false");
     const others =
       booleans.length === 2 ? [["boolean"], ...members.filter((member) => !booleans.includes(member))] : members;
@@ -89,11 +89,21 @@ function write(sources: Sources, type: ts.Type, depth: number): TypeText {
   }
   if (type.symbol && type.symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) {
     const name = objectFlags & ts.ObjectFlags.Anonymous ? undefined : nameOf(sources, type.symbol);
-    const count = (type as Partial<ts.TypeReference>).target?.typeParameters?.length ?? 0;
-    if (name) return applied(name, args.slice(0, count));
+    const parameters = (type as Partial<ts.TypeReference>).target?.typeParameters ?? [];
+    const needed = parameters.findLastIndex((parameter, index) => parameter.getDefault() !== args[index]) + 1;
+    if (name) return applied(name, args.slice(0, needed));
     if (type.symbol.flags & ts.SymbolFlags.Class) throw new Unnameable();
   }
   return writeMembers(sources, type, inner);
+}
+
+/** A union lists the members of an enum one by one, and only the enum can be imported. */
+function withWholeEnums(checker: ts.TypeChecker, members: readonly ts.Type[]): ts.Type[] {
+  const whole = (member: ts.Type): ts.Type => {
+    const base = member.flags & ts.TypeFlags.EnumLike ? checker.getBaseTypeOfLiteralType(member) : member;
+    return base.isUnion() && base.types.every((one) => members.includes(one)) ? base : member;
+  };
+  return [...new Set(members.map(whole))];
 }
 
 /** The order of a union's members hangs on what the checker has seen before, and the output must not. */
@@ -104,7 +114,18 @@ function byText(a: TypeText, b: TypeText): number {
   return first! < second! ? -1 : Number(first! > second!);
 }
 
-function writeMembers({ checker }: Sources, type: ts.Type, inner: (part: ts.Type) => TypeText): TypeText {
+/** Whether an optional property may be present and hold `undefined`. */
+function admitsUndefined({ checker, program }: Sources, property: ts.Symbol): boolean {
+  if (program.getCompilerOptions().exactOptionalPropertyTypes) {
+    return membersOf(checker, checker.getTypeOfSymbol(property)).includes(checker.getUndefinedType());
+  }
+  // The project may be checked more strictly elsewhere, so what its author wrote is kept.
+  const written = (property.declarations?.[0] as Partial<ts.PropertySignature> | undefined)?.type;
+  return written !== undefined && includesUndefined(checker, checker.getTypeFromTypeNode(written));
+}
+
+function writeMembers(sources: Sources, type: ts.Type, inner: (part: ts.Type) => TypeText): TypeText {
+  const { checker } = sources;
   if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) throw new Unnameable();
   const members = checker.getPropertiesOfType(type).map((property): TypeText => {
     if (property.name.startsWith("__@")) throw new Unnameable();
@@ -114,16 +135,29 @@ function writeMembers({ checker }: Sources, type: ts.Type, inner: (part: ts.Type
     const held = checker.getTypeOfSymbol(property);
     const text = inner(held);
     // `?` implies `undefined`, unless the project tells a missing key from one that holds it.
-    const written = property.valueDeclaration && (property.valueDeclaration as ts.PropertySignature).type;
-    const isImplied = isOptional && text.at(-2) === "undefined" && !written?.getText().includes("undefined");
+    const isImplied =
+      isOptional && text.at(-3) === " | " && text.at(-2) === "undefined" && !admitsUndefined(sources, property);
     const key = `${isReadonly ? "readonly " : ""}${JSON.stringify(property.name)}${isOptional ? "?" : ""}: `;
     return [key, ...(isImplied ? [...text.slice(0, -3), ")"] : text)];
   });
   const indexes = checker
     .getIndexInfosOfType(type)
-    .map((info): TypeText => ["[key: ", ...inner(info.keyType), "]: ", ...inner(info.type)]);
+    .map((info): TypeText => [
+      info.isReadonly ? "readonly [key: " : "[key: ",
+      ...inner(info.keyType),
+      "]: ",
+      ...inner(info.type),
+    ]);
   if (members.length + indexes.length === 0) throw new Unnameable();
   return ["{ ", ...joined([...members, ...indexes], "; "), " }"];
+}
+
+/** A module may export a type under a keyword, or under any string. */
+function isImportable(name: string): boolean {
+  return (
+    /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name) &&
+    ts.identifierToKeywordKind(ts.factory.createIdentifier(name)) === undefined
+  );
 }
 
 /** How to name a type from outside: it is global, or a file of the project or a package that they import exports it. */
@@ -138,7 +172,7 @@ function nameOf(sources: Sources, symbol: ts.Symbol): TypeText | undefined {
       one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one;
     return (
       module &&
-      checker.getExportsOfModule(module).find((one) => one.name !== "default" && resolve(one) === symbol)?.name
+      checker.getExportsOfModule(module).find((one) => isImportable(one.name) && resolve(one) === symbol)?.name
     );
   };
   const home = declaration.getSourceFile();
