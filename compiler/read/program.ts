@@ -69,6 +69,8 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   const given = config?.options ?? DEFAULTS;
   // TypeScript 6 loads no `@types` package unasked, and 5 loads them all. Loading them all refuses the least.
   const options: ts.CompilerOptions = { types: ["*"], ...given, noEmit: true, skipLibCheck: true };
+  // Otherwise the order of a union hangs on the specs that were read before, and so does the output.
+  options.stableTypeOrdering = true;
   if (!config) options.typeRoots = ancestorsOf(specs[0]!).map((folder) => path.join(folder, "node_modules/@types"));
   if (!isInstalled(specs[0]!) && !options.paths?.graphc) {
     options.paths = { ...options.paths, graphc: [path.join(OWN_RUNTIME, "index.d.ts")] };
@@ -94,9 +96,10 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
 }
 
 function importExtension(options: ts.CompilerOptions): Loaded["importExtension"] {
-  if (options.rewriteRelativeImportExtensions ?? options.allowImportingTsExtensions) return ".ts";
-  const { Bundler } = ts.ModuleResolutionKind;
-  return options.moduleResolution === Bundler || options.module === ts.ModuleKind.Preserve ? "" : ".js";
+  if (options.rewriteRelativeImportExtensions || options.allowImportingTsExtensions) return ".ts";
+  // `require` adds the extension itself, and a loader such as ts-node does not look for `.ts` behind `.js`.
+  const isBare = options.module === ts.ModuleKind.Preserve || options.module === ts.ModuleKind.CommonJS;
+  return isBare || options.moduleResolution === ts.ModuleResolutionKind.Bundler ? "" : ".js";
 }
 
 function ancestorsOf(file: string): string[] {
