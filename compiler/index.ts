@@ -2,7 +2,7 @@
 import path from "node:path";
 import { hasErrors } from "./diagnostics/diagnostic.js";
 import { compile, resolvePaths, type CheckOptions } from "./project/compile.js";
-import { applyChanges, plan, type Change, type Output } from "./project/outputs.js";
+import { applyChanges, placeOf, plan, type Change, type Output } from "./project/outputs.js";
 import { reportOf, shownPath, type Report } from "./project/report.js";
 
 export type { Bounds } from "./check/index.js";
@@ -45,7 +45,8 @@ export async function build(paths: string | readonly string[] = [], options: Bui
   const { emit } = await import("./emit/index.js");
   const outputs: Output[] = [];
   for (const { file: spec, output, analysis, importExtension } of specs) {
-    const file = path.join(folder, output);
+    // A file named on its own does not say which folder the outputs mirror, so its module must not move.
+    const file = (given.includes(spec) ? placeOf(spec, output, folder) : undefined) ?? path.join(folder, output);
     outputs.push({ file, spec, text: await emit(analysis!, { spec, output: file, importExtension }) });
   }
   const changes = plan(outputs, given, folder, cwd);

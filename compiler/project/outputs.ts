@@ -28,13 +28,29 @@ function read(file: string, cwd: string): string | undefined {
   }
 }
 
+function specOf(file: string, text: string): string | undefined {
+  const source = sourceOf(text);
+  return source === undefined ? undefined : path.resolve(path.dirname(file), source);
+}
+
+/** Where the output of a spec already is, if an earlier build has mirrored any of the folders around it. */
+export function placeOf(spec: string, output: string, folder: string): string | undefined {
+  const parts = [...path.dirname(spec).split(path.sep), path.basename(output)];
+  const places = [output, ...parts.map((_, index) => path.join(...parts.slice(index)))];
+  return places
+    .map((place) => path.join(folder, place))
+    .find((file) => {
+      try {
+        return specOf(file, fs.readFileSync(file, "utf8")) === spec;
+      } catch {
+        return false;
+      }
+    });
+}
+
 /** An orphan is a generated file whose spec lay within `paths` and gives it no longer. */
 export function plan(outputs: readonly Output[], paths: readonly string[], folder: string, cwd: string): Change[] {
   const shown = (file: string): string => path.relative(cwd, file);
-  const specOf = (file: string, text: string): string | undefined => {
-    const source = sourceOf(text);
-    return source === undefined ? undefined : path.resolve(path.dirname(file), source);
-  };
   const isAsked = (spec: string): boolean => paths.some((given) => isWithin(given, spec));
 
   const owners = new Map<string, string>();
