@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
+import { printable } from "../diagnostics/pretty.js";
 import { reasonOf } from "../project/reason.js";
 import { findConfig, isInstalled } from "../read/program.js";
 import { UsageError } from "../usage-error.js";
@@ -25,22 +26,21 @@ export function loaderFor(spec: string): Loader {
 export function readInput(given: string | undefined): unknown {
   if (given === undefined) return {};
   const file = given.startsWith("@") ? given.slice(1) : undefined;
+  const subject = file === undefined ? "--input" : `--input ${given}`;
   let text = given;
   try {
     if (file !== undefined) text = decode(fs.readFileSync(file));
   } catch (error) {
-    throw new UsageError(`--input ${given} cannot be read: ${reasonOf(error)}`);
+    throw new UsageError(`${subject} cannot be read: ${reasonOf(error)}`);
   }
   let input: unknown;
   try {
     input = JSON.parse(text);
   } catch (error) {
-    throw new UsageError(
-      `--input${file === undefined ? "" : ` ${given}`} is not valid JSON: ${(error as Error).message}`,
-    );
+    throw new UsageError(`${subject} is not valid JSON: ${printable((error as Error).message)}`);
   }
   if (typeof input === "object" && input !== null && !Array.isArray(input)) return input;
-  throw new UsageError('--input must be a JSON object of fields, such as {"goal": 1000}');
+  throw new UsageError(`${subject} must be a JSON object of fields, such as {"goal": 1000}`);
 }
 
 /** Windows tools save UTF-16, or UTF-8 with a byte order mark. */

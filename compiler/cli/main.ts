@@ -76,3 +76,9 @@ try {
     console.error("graphc has met a bug of its own. Please report it:\n", error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }
+
+// What `run` has loaded may hold a connection or a timer open, which would keep the process alive.
+if (program.args[0] === "run") {
+  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
+  process.exit();
+}

@@ -27,7 +27,7 @@ type Event = { step: number; path: string[] } & (
 
 export async function runCommand(spec: string, flags: RunFlags): Promise<number> {
   const input = readInput(flags.input);
-  if (fs.statSync(spec, { throwIfNoEntry: false })?.isDirectory())
+  if (fs.existsSync(spec) && fs.statSync(spec).isDirectory())
     throw new UsageError(`${spec} is a folder; name one spec to run`);
   const { diagnostics, outputs } = await build(spec, { out: flags.out });
   printDiagnostics(diagnostics, process.stderr);
