@@ -1,0 +1,59 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { ROOT, temporaryFolder, writeFiles } from "./support/project.js";
+import { STRICT, tsc } from "./support/tsc.js";
+
+// `npm test` and git hooks export settings that would point the commands below back at this repository.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(GIT_|npm_(package|lifecycle|config_local_prefix))/.test(name)),
+);
+const run = (cwd: string, command: string, ...args: string[]) =>
+  execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+function install(source: string) {
+  const folder = temporaryFolder();
+  writeFiles(folder, {
+    "package.json": '{ "type": "module" }',
+    "specs/piggy-bank.ts": fs.readFileSync(path.join(ROOT, "specs/piggy-bank.ts"), "utf8"),
+  });
+  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  return folder;
+}
+
+const graphc = (folder: string, ...args: string[]) =>
+  run(folder, path.join(folder, "node_modules/.bin/graphc"), ...args);
+
+test("the packed package builds a spec whose module type-checks and runs", async () => {
+  const packs = temporaryFolder();
+  run(ROOT, "npm", "pack", "--ignore-scripts", "--pack-destination", packs);
+  const folder = install(path.join(packs, fs.readdirSync(packs)[0]!));
+  writeFiles(folder, {
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { ...STRICT, skipLibCheck: false, noEmit: false, declaration: true, outDir: "out" },
+    }),
+    "main.ts": `import bank from "./generated/piggy-bank.js";
+      const { total, count, lastDeposit } = await bank.invoke({ deposits: [300, 400, 500] });
+      console.log(JSON.stringify([total, count, lastDeposit]));`,
+  });
+  expect(graphc(folder, "build")).toContain("wrote generated/piggy-bank.ts");
+  expect(await tsc(folder, "7")).toEqual([]);
+  expect(JSON.parse(run(folder, process.execPath, "out/main.js"))).toEqual([1200, 3, 500]);
+});
+
+test("an install from a git URL gives a working command", { timeout: 300_000 }, () => {
+  const repository = temporaryFolder();
+  const files = run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
+  for (const file of files.filter((name) => name !== "" && fs.existsSync(path.join(ROOT, name))))
+    fs.cpSync(path.join(ROOT, file), path.join(repository, file));
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  run(repository, "git", "init");
+  run(repository, "git", "add", ".");
+  run(repository, "git", ...identity, "commit", "--message", "Test");
+
+  const folder = install(`git+${pathToFileURL(repository).href}`);
+  const printed = graphc(folder, "run", "specs/piggy-bank.ts", "--json", "--input", '{ "deposits": [300, 400, 500] }');
+  expect(JSON.parse(printed)).toMatchObject({ total: 1200, count: 3, lastDeposit: 500 });
+});
