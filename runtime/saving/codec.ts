@@ -1,0 +1,226 @@
+// Turns values into JSON and back with no loss. The JSON keeps the shape of the value, so two versions can be compared
+// part by part. What JSON lacks becomes `{ $: tag, v: … }`, and an object of the user's with a `$` key is wrapped too,
+// so no data can pass for a tag.
+import { hidesState } from "../engine/copy.js";
+import { GraphError } from "../errors.js";
+import { fromBase64, toBase64 } from "./bytes.js";
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+export type Class = abstract new (...args: never[]) => object;
+
+/** How to save the instances of a class. `name` is stored with each, so it must stay the same. */
+export interface SavedClass<T extends object = object> {
+  name: string;
+  type: abstract new (...args: never[]) => T;
+  /** By default, the instance's own properties. */
+  save?(instance: T): unknown;
+  load?(saved: never): T;
+}
+
+const BINARY = [
+  "Int8Array",
+  "Uint8Array",
+  "Uint8ClampedArray",
+  "Int16Array",
+  "Uint16Array",
+  "Int32Array",
+  "Uint32Array",
+  "Float16Array",
+  "Float32Array",
+  "Float64Array",
+  "BigInt64Array",
+  "BigUint64Array",
+  "DataView",
+  "Buffer",
+];
+const globals = globalThis as unknown as Record<string, (new (buffer: ArrayBuffer) => ArrayBufferView) | undefined>;
+
+/** Collects the path to the value as it unwinds. */
+class Unsaveable extends Error {
+  path = "";
+}
+
+export class Codec {
+  private readonly byPrototype = new Map<unknown, SavedClass>();
+  private readonly byName = new Map<string, SavedClass>();
+  private readonly given: readonly (Class | SavedClass)[];
+
+  constructor(classes: readonly (Class | SavedClass)[] = []) {
+    this.given = classes;
+    for (const entry of classes) {
+      const saved: SavedClass = typeof entry === "function" ? { name: entry.name, type: entry } : entry;
+      const refuse = (problem: string): never => {
+        throw new GraphError("invalid-input", `The class ${JSON.stringify(saved.name)} ${problem}`);
+      };
+      if (!saved.name || (this.byName.get(saved.name) ?? saved).type !== saved.type) refuse("needs a name of its own");
+      if (!saved.save !== !saved.load) refuse("needs both save and load, or neither");
+      if (!saved.save && hidesState(saved.type))
+        refuse("has private state, so register it as { name, type, save, load }");
+      this.byName.set(saved.name, saved);
+      this.byPrototype.set(saved.type.prototype, saved);
+    }
+  }
+
+  with(classes: readonly SavedClass[]): Codec {
+    return classes.length > 0 ? new Codec([...classes, ...this.given]) : this;
+  }
+
+  /** `where` starts the path in the message of an `unsaveable` error. */
+  encode(value: unknown, where: string): Json {
+    try {
+      return this.write(value, new Set());
+    } catch (error) {
+      if (error instanceof Unsaveable)
+        throw new GraphError("unsaveable", `${where}${error.path} cannot be saved: ${error.message}`);
+      throw new GraphError("unsaveable", `${where} cannot be saved: ${String(error)}`, { cause: error });
+    }
+  }
+
+  private write(value: unknown, open: Set<object>): Json {
+    switch (typeof value) {
+      case "string":
+      case "boolean":
+        return value;
+      case "number":
+        return Number.isFinite(value) && !Object.is(value, -0)
+          ? value
+          : { $: "number", v: value === 0 ? "-0" : String(value) };
+      case "undefined":
+        return { $: "undefined" };
+      case "bigint":
+        return { $: "bigint", v: String(value) };
+      case "object": {
+        if (value === null) return null;
+        if (open.has(value)) throw new Unsaveable("it contains itself");
+        open.add(value);
+        const json = this.writeObject(value, open);
+        open.delete(value);
+        return json;
+      }
+      default:
+        throw new Unsaveable(`it is a ${typeof value}`);
+    }
+  }
+
+  private writeObject(value: object, open: Set<object>): Json {
+    const part = (item: unknown, key: string | number): Json => {
+      try {
+        return this.write(item, open);
+      } catch (error) {
+        if (error instanceof Unsaveable) error.path = pathStep(key) + error.path;
+        throw error;
+      }
+    };
+    const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, part(item, key)]);
+    const prototype: unknown = Object.getPrototypeOf(value);
+    const registered = this.byPrototype.get(prototype);
+    if (registered)
+      return {
+        $: "class",
+        n: registered.name,
+        v: this.write(registered.save ? registered.save(value) : { ...value }, open),
+      };
+
+    if (prototype === Object.prototype || prototype === null) {
+      if (Object.getOwnPropertySymbols(value).some((key) => Object.prototype.propertyIsEnumerable.call(value, key))) {
+        throw new Unsaveable("it has a symbol as a key");
+      }
+      if (prototype === null) return { $: "bare", v: entries() };
+      if (Object.hasOwn(value, "$") || Object.hasOwn(value, "__proto__")) return { $: "object", v: entries() };
+      const json: Record<string, Json> = {};
+      for (const key of Object.keys(value)) json[key] = part((value as Record<string, unknown>)[key], key);
+      return json;
+    }
+    if (prototype === Array.prototype) {
+      const list = value as unknown[];
+      const isPlain = Object.values(list).length === list.length && list.findIndex((_, at) => !(at in list)) < 0;
+      return isPlain ? list.map(part) : { $: "array", n: list.length, v: entries() };
+    }
+    if (prototype === Date.prototype) return { $: "Date", v: part((value as Date).getTime(), "") };
+    if (prototype === Set.prototype) return { $: "Set", v: [...(value as Set<unknown>)].map(part) };
+    if (prototype === Map.prototype) {
+      return {
+        $: "Map",
+        v: [...(value as Map<unknown, unknown>)].map(([key, item], at) => [
+          part(key, at),
+          part(item, typeof key === "string" ? key : at),
+        ]),
+      };
+    }
+    if (prototype === ArrayBuffer.prototype)
+      return { $: "ArrayBuffer", v: toBase64(new Uint8Array(value as ArrayBuffer)) };
+    const binary = BINARY.find((name) => globals[name]?.prototype === prototype);
+    if (binary && ArrayBuffer.isView(value))
+      return { $: binary, v: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
+    throw new Unsaveable(
+      `it is an instance of ${(value.constructor as Class | undefined)?.name || "a class"}, which is not among the checkpointer's \`classes\``,
+    );
+  }
+
+  readonly decode = (json: Json): unknown => {
+    if (typeof json !== "object" || json === null) return json;
+    if (Array.isArray(json)) return json.map(this.decode);
+    if (!Object.hasOwn(json, "$"))
+      return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, this.decode(item)]));
+    const { $: tag, n: name, v: content = null } = json as { $: string; n?: string | number; v?: Json };
+    const pairs = (): [string, unknown][] => this.decode(content) as [string, unknown][];
+    switch (tag) {
+      case "undefined":
+        return undefined;
+      case "number":
+        return Number(content);
+      case "bigint":
+        return BigInt(content as string);
+      case "object":
+        return Object.fromEntries(pairs());
+      case "bare":
+        return fill(Object.create(null) as object, pairs());
+      case "array":
+        return fill(Object.assign([], { length: name }), pairs());
+      case "Date":
+        return new Date(this.decode(content) as number);
+      case "Set":
+        return new Set(pairs());
+      case "Map":
+        return new Map(pairs());
+      case "ArrayBuffer":
+        return fromBase64(content as string).buffer;
+      case "class":
+        return this.instance(name as string, this.decode(content));
+      default:
+        return binaryOf(tag, fromBase64(content as string));
+    }
+  };
+
+  private instance(name: string, saved: unknown): object {
+    const registered = this.byName.get(name);
+    if (!registered)
+      throw new GraphError(
+        "thread-mismatch",
+        `What was saved holds an instance of ${JSON.stringify(name)}, which is not among the \`classes\``,
+      );
+    return registered.load
+      ? registered.load(saved as never)
+      : fill(Object.create(registered.type.prototype as object) as object, Object.entries(saved as object));
+  }
+}
+
+function binaryOf(tag: string, bytes: Uint8Array<ArrayBuffer>): unknown {
+  if (tag === "Buffer")
+    return (globalThis as { Buffer?: { from(bytes: Uint8Array): unknown } }).Buffer?.from(bytes) ?? bytes;
+  const View = BINARY.includes(tag) ? globals[tag] : undefined;
+  if (!View) throw new GraphError("storage", `What was saved holds a value of the unknown type ${JSON.stringify(tag)}`);
+  return new View(bytes.buffer);
+}
+
+/** Defines each key, where assigning could run a setter or set the prototype. */
+function fill<T extends object>(target: T, entries: readonly [string, unknown][]): T {
+  for (const [key, value] of entries)
+    Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
+  return target;
+}
+
+export function pathStep(key: string | number): string {
+  return typeof key === "string" && /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+}

@@ -1,0 +1,91 @@
+// The bytes of a row: the format's version, how it is sealed, and then JSON with either a checksum or AES-256-GCM. Both
+// cover the row's address, so a row that is moved to another place counts as damaged.
+import { GraphError } from "../errors.js";
+import { crc32, utf8 } from "./bytes.js";
+import type { Json } from "./codec.js";
+
+/** The version of all that is stored: tables, rows and what they hold. */
+export const FORMAT = 1;
+
+const [PLAIN, ENCRYPTED] = [0, 1];
+const [HEAD, CHECKSUM, NONCE] = [2, 4, 12];
+
+type Key = Awaited<ReturnType<typeof crypto.subtle.deriveKey>>;
+
+export function refuseNewer(version: number, what: string): void {
+  if (version <= FORMAT) return;
+  throw new GraphError(
+    "storage",
+    `${what} is in format ${version}, and this graphc reads up to format ${FORMAT}; upgrade graphc`,
+  );
+}
+
+export class Envelope {
+  private readonly secret: Uint8Array<ArrayBuffer> | undefined;
+  private key: Promise<Key> | undefined;
+
+  constructor(secret: string | Uint8Array | undefined) {
+    this.secret = typeof secret === "string" ? utf8(secret) : secret && new Uint8Array(secret);
+    if (secret !== undefined && !(this.secret && this.secret.length >= 32)) {
+      throw new GraphError(
+        "invalid-input",
+        "An encryption key must be at least 32 random bytes, as a string or a Uint8Array",
+      );
+    }
+  }
+
+  async seal(text: string, address: string): Promise<Uint8Array> {
+    const body = utf8(text);
+    if (!this.secret) {
+      const row = new Uint8Array(HEAD + CHECKSUM + body.length);
+      row.set([FORMAT, PLAIN]);
+      new DataView(row.buffer).setUint32(HEAD, crc32(utf8(address), body));
+      row.set(body, HEAD + CHECKSUM);
+      return row;
+    }
+    const iv = crypto.getRandomValues(new Uint8Array(NONCE));
+    const sealed = await crypto.subtle.encrypt(
+      { name: "AES-GCM", iv, additionalData: utf8(address) },
+      await this.derive(),
+      body,
+    );
+    const row = new Uint8Array(HEAD + NONCE + sealed.byteLength);
+    row.set([FORMAT, ENCRYPTED, ...iv]);
+    row.set(new Uint8Array(sealed), HEAD + NONCE);
+    return row;
+  }
+
+  /** `what` names the row in a message. */
+  async open(row: Uint8Array, address: string, what: string): Promise<Json> {
+    const refuse = (problem: string): never => {
+      throw new GraphError("storage", `${what} ${problem}`);
+    };
+    if (row.length < HEAD + CHECKSUM || row[0] === 0) refuse("is damaged");
+    if (row[0]! > FORMAT) refuse(`is damaged, or is in format ${row[0]} and needs a newer graphc`);
+    let body = row.subarray(HEAD + CHECKSUM);
+    if (row[1] === ENCRYPTED) {
+      if (!this.secret) refuse("is encrypted, and no `key` was given");
+      const cipher = {
+        name: "AES-GCM",
+        iv: new Uint8Array(row.subarray(HEAD, HEAD + NONCE)),
+        additionalData: utf8(address),
+      };
+      const opened = crypto.subtle.decrypt(cipher, await this.derive(), new Uint8Array(row.subarray(HEAD + NONCE)));
+      body = new Uint8Array(await opened.catch(() => refuse("is damaged, or was encrypted with another key")));
+    } else if (
+      row[1] !== PLAIN ||
+      new DataView(row.buffer, row.byteOffset).getUint32(HEAD) !== crc32(utf8(address), body)
+    )
+      refuse("is damaged");
+    return JSON.parse(new TextDecoder().decode(body)) as Json;
+  }
+
+  private derive(): Promise<Key> {
+    const hkdf = { name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: utf8("graphc") };
+    return (this.key ??= crypto.subtle
+      .importKey("raw", this.secret!, "HKDF", false, ["deriveKey"])
+      .then((secret) =>
+        crypto.subtle.deriveKey(hkdf, secret, { name: "AES-GCM", length: 256 }, false, ["encrypt", "decrypt"]),
+      ));
+  }
+}

@@ -1,0 +1,21 @@
+// Ids, namespaces and keys as text that every database can hold and compare.
+import { GraphError, show } from "../errors.js";
+import { utf8 } from "./bytes.js";
+
+/** PostgreSQL cannot index much more than twice this. */
+const LONGEST = 1024;
+
+/** Escapes NUL, the other control characters and lone surrogates, as JSON does. */
+export function escapeName(name: unknown, what: string): string {
+  if (typeof name !== "string") throw new GraphError("invalid-input", `${what} must be a string, and is ${show(name)}`);
+  return JSON.stringify(name).slice(1, -1);
+}
+
+export function unescapeName(text: string): string {
+  return JSON.parse(`"${text}"`) as string;
+}
+
+export function checkLength(text: string, what: string): string {
+  if (utf8(text).length > LONGEST) throw new GraphError("invalid-input", `${what} is longer than ${LONGEST} bytes`);
+  return text;
+}

@@ -1,0 +1,41 @@
+// What checkpointers and stores share in how they use a database.
+import { GraphError, messageOf, show } from "../errors.js";
+import type { Class, SavedClass } from "./codec.js";
+
+/** Runs a call to a database, and gives its failure the code `storage`. */
+export async function stored<T>(doing: string, call: () => T | Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (cause) {
+    if (cause instanceof GraphError) throw cause;
+    const reason = messageOf(cause) || (cause as { code?: string }).code;
+    throw new GraphError("storage", `The storage failed to ${doing}: ${reason}`, { cause });
+  }
+}
+
+export interface SavingOptions {
+  /** The classes whose instances may be saved. Loading builds no other. */
+  classes?: readonly (Class | SavedClass)[] | undefined;
+  /** At least 32 random bytes. With it, everything but ids, namespaces and keys is encrypted at rest. */
+  key?: string | Uint8Array | undefined;
+}
+
+/** A misspelt `key` would leave the data in the clear, so no unknown option is let by. */
+export function refuseUnknown(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !["classes", "key", ...known].includes(name));
+  if (unknown === undefined) return;
+  throw new GraphError(
+    "invalid-input",
+    `There is no option ${show(unknown)}; there are ${[...known, "classes", "key"].join(", ")}`,
+  );
+}
+
+/** Makes something that takes over a storage, and closes the storage if its options are refused. */
+export async function closingOnError<T>(storage: { close(): Promise<void> }, make: () => T): Promise<T> {
+  try {
+    return make();
+  } catch (error) {
+    await storage.close();
+    throw error;
+  }
+}
