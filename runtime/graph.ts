@@ -1,11 +1,18 @@
+import type { Resume } from "./dsl/commands.js";
 import type { Interrupt } from "./engine/frame.js";
+import type { Store } from "./store/store.js";
+import type { Checkpointer } from "./threads/checkpointer.js";
 
 /** The types of one compiled graph. A generated module fills them in. */
 export interface GraphTypes {
   state: object;
   input: object;
+  update: object;
+  output: object;
   /** What `invoke` returns. */
   result: object;
+  question: Interrupt;
+  answer: unknown;
   context: unknown;
   /** Every node, those of subgraphs as `"sub/inner"`. */
   node: string;
@@ -22,7 +29,48 @@ export interface Options<T extends GraphTypes = GraphTypes> {
   concurrency?: number | undefined;
   /** Lowers declared limits, by node. */
   limits?: { readonly [Node in T["limited"]]?: number } | undefined;
+  /** The id of the thread to run on. It needs a `checkpointer`. */
+  thread?: string | undefined;
+  checkpointer?: Checkpointer | undefined;
+  /** Starts from an earlier checkpoint of the thread, as a new branch. */
+  checkpoint?: string | undefined;
+  /** What nodes and routers see as `run.store`. */
+  store?: Store | undefined;
+  /** Pauses before a step in which one of these nodes would run. `invoke(null)` goes on. */
+  pauseBefore?: readonly T["node"][] | undefined;
+  /** Lets new input drop what a paused thread has pending. */
+  discard?: boolean | undefined;
+  /** Goes on after a `limit` failure, with fresh counts. */
+  resetLimits?: boolean | undefined;
 }
+
+/** A thread at one checkpoint. */
+export interface Snapshot<T extends GraphTypes = GraphTypes> {
+  /** The whole state, whatever `output` lists. */
+  values: T["state"];
+  /** The nodes that have yet to finish in the next step. */
+  next: T["node"][];
+  interrupts: T["question"][];
+  /** `pending` is a run that is under way, or whose process has died. */
+  status: "pending" | "paused" | "failed" | "done";
+  /** The id to give as the option `checkpoint`. */
+  checkpoint: string;
+  /** How many steps of its run were done. */
+  step: number;
+}
+
+/** New input, an answer, or `null` to go on with what is pending. */
+type Given<T extends GraphTypes> = T["input"] | Resume<T["answer"]> | null;
+
+type Breakpoints<T extends GraphTypes> = { pauseBefore: readonly T["node"][] };
+
+/** With `pauseBefore`, any graph can pause. */
+type Held<T extends GraphTypes> = Omit<T, "result" | "event"> & {
+  result: MayPause<T["output"], T["question"]>;
+  event: Exclude<T["event"], { type: "done" }> | DoneEvent<MayPause<T["output"], T["question"]>>;
+};
+
+type Needs<T extends GraphTypes, HasContext> = HasContext extends true ? unknown : { context: T["context"] };
 
 /** A call needs a context when its type has something required, unless `with` has given one. */
 type Arguments<T extends GraphTypes, HasContext> = HasContext extends true
@@ -39,10 +87,23 @@ type NeedsNoContext<T extends GraphTypes> = undefined extends T["context"]
 export interface Graph<T extends GraphTypes = GraphTypes, HasContext extends boolean = NeedsNoContext<T>> {
   readonly name: string;
   /** Runs to the end, or to a pause. */
-  invoke(input: T["input"], ...options: Arguments<T, HasContext>): Promise<T["result"]>;
+  invoke(input: Given<T>, options: Options<T> & Breakpoints<T> & Needs<T, HasContext>): Promise<Held<T>["result"]>;
+  invoke(input: Given<T>, ...options: Arguments<T, HasContext>): Promise<T["result"]>;
   /** The same as events. Leaving the loop aborts the run. */
-  stream(input: T["input"], ...options: Arguments<T, HasContext>): AsyncGenerator<T["event"], void>;
+  stream(
+    input: Given<T>,
+    options: Options<T> & Breakpoints<T> & Needs<T, HasContext>,
+  ): AsyncGenerator<Held<T>["event"], void>;
+  stream(input: Given<T>, ...options: Arguments<T, HasContext>): AsyncGenerator<T["event"], void>;
+  /** Nothing for an unknown thread. */
+  getState(options?: Options<T>): Promise<Snapshot<T> | undefined>;
+  /** Newest first, on every branch. */
+  getStateHistory(options?: Options<T>): AsyncGenerator<Snapshot<T>, void>;
+  /** Edits a thread through the reducers, and keeps what is pending. */
+  updateState(update: T["update"], options?: Options<T>): Promise<Snapshot<T>>;
   /** The same graph with these options preset. */
+  with(options: Options<T> & Breakpoints<T> & { context: T["context"] }): Graph<Held<T>, true>;
+  with(options: Options<T> & Breakpoints<T>): Graph<Held<T>, HasContext>;
   with(options: Options<T> & { context: T["context"] }): Graph<T, true>;
   with(options: Options<T>): Graph<T, HasContext>;
 }
@@ -74,7 +135,11 @@ export interface CustomEvent<Node> extends At<string[]> {
   data: unknown;
 }
 
-export type InterruptEvent<Question extends Interrupt = Interrupt> = At<string[]> & { type: "interrupt" } & Question;
+/** Like every event, it names its node within `path`. */
+export type InterruptEvent<Question extends Interrupt = Interrupt> =
+  Question extends Interrupt<infer Node, infer Value>
+    ? At<string[]> & { type: "interrupt" } & Interrupt<Node extends `${string}/${string}` ? string : Node, Value>
+    : never;
 
 export interface DoneEvent<Result> extends At<[]> {
   type: "done";

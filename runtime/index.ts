@@ -1,5 +1,5 @@
-export { END, goto, overwrite, send } from "./dsl/commands.js";
-export type { End, Goto, Overwrite, Route, Send } from "./dsl/commands.js";
+export { END, goto, overwrite, resume, resumeEach, send } from "./dsl/commands.js";
+export type { End, Goto, Overwrite, Resume, Route, Send } from "./dsl/commands.js";
 export { append, merge, reducer, sum, value } from "./dsl/fields.js";
 export type { Field, Fields } from "./dsl/fields.js";
 export type { Run } from "./dsl/run.js";
@@ -23,4 +23,12 @@ export type {
 export type { Interrupt } from "./engine/frame.js";
 export type { Bounds } from "./engine/machine.js";
 export { GraphError, type ErrorCode } from "./errors.js";
-export type { Graph, GraphTypes, Options } from "./graph.js";
+export type { Graph, GraphTypes, Options, Snapshot } from "./graph.js";
+export type { SavedClass } from "./saving/codec.js";
+export type { Filter } from "./store/filter.js";
+export type { Embed } from "./store/meaning.js";
+export { memoryStore } from "./store/memory.js";
+export type { Item, Namespace, SearchOptions, Store, StoreOptions } from "./store/store.js";
+export { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "./threads/checkpointer.js";
+export { memoryCheckpointer, memoryStorage } from "./threads/memory.js";
+export type { Row, ThreadStorage } from "./threads/storage.js";

@@ -23,6 +23,20 @@ export interface Goto<To = Route, Update = unknown> {
   readonly [COMMAND]: { to: To; update: Update | undefined };
 }
 
+export type Resume<Answer = unknown> =
+  | { readonly [COMMAND]: "resume"; readonly answer: Answer }
+  | { readonly [COMMAND]: "resumeEach"; readonly answers: Readonly<Record<string, Answer>> };
+
+/** An input that answers a thread's one open question. */
+export function resume<Answer>(answer: Answer): Resume<Answer> {
+  return { [COMMAND]: "resume", answer };
+}
+
+/** An input that answers some open questions by id. An id can be answered only once. */
+export function resumeEach<Answer>(answers: Readonly<Record<string, Answer>>): Resume<Answer> {
+  return { [COMMAND]: "resumeEach", answers };
+}
+
 /** A write that sets a field and skips its reducer. */
 export function overwrite<T>(value: T): Overwrite<T> {
   return { [COMMAND]: "overwrite", value };
@@ -40,8 +54,12 @@ export function goto(to: Route, update?: unknown): Goto {
   return { [COMMAND]: { to, update } };
 }
 
-export function commandOf(candidate: unknown): (Overwrite<unknown> | Send | Goto)[typeof COMMAND] | undefined {
+export function commandOf(candidate: unknown): (Overwrite<unknown> | Send | Goto | Resume)[typeof COMMAND] | undefined {
   return (candidate as Goto | null | undefined)?.[COMMAND];
+}
+
+export function isResume(input: unknown): input is Resume {
+  return commandOf(input) === "resume" || commandOf(input) === "resumeEach";
 }
 
 export function isOverwrite(write: unknown): write is Overwrite<unknown> {

@@ -1,3 +1,4 @@
+import type { Store } from "../store/store.js";
 import type { Schema } from "./schema.js";
 import type { AnySpec, InputOf, OutputOf } from "./spec.js";
 
@@ -18,6 +19,8 @@ export declare abstract class Run<Context = unknown> {
   /** Aborts when the call is cancelled, this attempt times out, or a task beside it fails. */
   get signal(): AbortSignal;
   get thread(): string | undefined;
+  /** Memory across threads. It throws if the call was given no `store`. */
+  get store(): Store;
   /** Puts a `custom` event on the stream. */
   get emit(): (data: unknown) => void;
   /** Pauses the run. On a resume the node starts again, and this call returns the answer. */

@@ -25,10 +25,11 @@ type Fixed<Name extends string> = Name | End | readonly (Name | End)[];
 
 export type Edge<F extends Fields, C, Name extends string> =
   | Fixed<Name>
-  | ((s: State<F>, run: Run<C>) => Awaitable<Route<Name>>)
+  // TypeScript widens the lone literal of an async function, so its names are left to the compiler.
+  | ((s: State<F>, run: Run<C>) => Route<Name> | PromiseLike<Route<Name> | (string & {})>)
   | {
       route: (s: State<F>, run: Run<C>) => Awaitable<Label | readonly (Label | Send<Name>)[]>;
-      to: Readonly<Record<string, Fixed<Name>>>;
+      to: Readonly<Record<string, Fixed<Name>>> & { readonly [K in Inherited]?: Fixed<Name> | Function };
     };
 
 export interface Retry {
@@ -65,16 +66,25 @@ export type Node<F extends Fields, C, Name extends string> =
 export interface Definition<F extends Fields, C, Name extends string, In, Out> {
   start: Edge<F, C, NoInfer<Name>>;
   nodes: Record<Name, Node<F, C, NoInfer<Name>>>;
-  edges?: { [K in NoInfer<Name>]?: Edge<F, C, NoInfer<Name>> | InheritedBy<K> };
+  edges?: { [K in NoInfer<Name>]?: Edge<F, C, NoInfer<Name>> | (K extends Inherited ? Function : never) };
   /** The fields that a caller may give. Absent: any field, none required. */
   input?: readonly In[];
   /** The fields that `invoke` and the stream show. Absent: all. */
   output?: readonly Out[];
   inputSchema?: Schema;
+  /** For threads that an earlier shape of this graph has saved. */
+  migrate?: {
+    /** The new name of each node that is gone. */
+    nodes?: Readonly<Record<string, NoInfer<Name>>>;
+    /** Makes the state from the saved one. A field that it leaves out keeps its saved value, if that still fits. */
+    // oxlint-disable-next-line typescript/no-explicit-any -- the types of the old fields are gone from the spec
+    state?(old: Record<string, any>): Partial<State<F>>;
+  };
 }
 
 /** Every object inherits `toString` and its like, so an object must be able to leave out a key of that name. */
-type InheritedBy<K> = K extends keyof typeof Object.prototype ? (typeof Object.prototype)[K] : never;
+type Inherited = keyof typeof Object.prototype;
+type InheritedBy<K> = K extends Inherited ? (typeof Object.prototype)[K] : never;
 
 /** A graph as its author wrote it. `graphc build` turns it into a module that runs. */
 export interface Spec<F extends Fields, C, In, Out> {
@@ -98,9 +108,9 @@ export interface StateDefinition<F extends Fields, C = unknown> {
   /** Types a node that is written apart from its graph. */
   node<To = never>(fn: NodeFunction<F, C, To>): NodeFunction<F, C, NoInfer<To>>;
   /** Types a router that is written apart from its graph. */
-  router<const To extends Route | Label | readonly Label[]>(
-    fn: (s: State<F>, run: Run<C>) => Awaitable<To>,
-  ): (s: State<F>, run: Run<C>) => Awaitable<NoInfer<To>>;
+  router<const To extends Awaitable<Route | Label | readonly Label[]>>(
+    fn: (s: State<F>, run: Run<C>) => To,
+  ): (s: State<F>, run: Run<C>) => NoInfer<To>;
   graph<Name extends string, In extends keyof F = never, Out extends keyof F = keyof F>(
     definition: Definition<F, C, Name, In, Out>,
   ): Spec<F, C, NoInfer<In>, NoInfer<Out>>;

@@ -7,6 +7,11 @@ export class Pause extends Error {
   override message = "The run is paused; do not catch this";
 }
 
+/** `randomUUID` is missing from pages that are not served securely. */
+export function randomId(): string {
+  return crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(36), "");
+}
+
 /** The `run` of one call to a node or router. What is costly, such as the signal, is made on first use. */
 export class Attempt implements Run {
   declare readonly context: unknown;
@@ -46,7 +51,13 @@ export class Attempt implements Run {
   }
 
   get thread(): string | undefined {
-    return undefined;
+    return this.execution.call.thread?.id;
+  }
+
+  get store(): Run["store"] {
+    const { store } = this.execution.call;
+    if (!store) throw new Error("run.store needs a store; pass the option `store`, such as memoryStore()");
+    return store;
   }
 
   get emit(): Run["emit"] {
@@ -57,10 +68,12 @@ export class Attempt implements Run {
   }
 
   get interrupt(): Run["interrupt"] {
-    return (value) => {
+    return (value, schema) => {
       const task = this.live("interrupt");
-      const id = crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(36), "");
-      task.question = { id, node: this.execution.qualify(this.node), value };
+      const found = this.execution.call.thread?.answer(this, value, schema);
+      if (found) return found.answer as never;
+      task.question = { id: task.asked?.id ?? randomId(), value };
+      task.asked = undefined;
       task.status = "paused";
       throw new Pause();
     };
@@ -71,7 +84,9 @@ export class Attempt implements Run {
       const kept = (this.live("once").kept ??= new Map());
       if (kept.has(key)) return kept.get(key) as Awaited<T>;
       const running = (this.running ??= new Map<string, Promise<unknown>>());
+      const { thread } = this.execution.call;
       const keep = async (): Promise<unknown> => {
+        if (thread) return thread.once(this, key, fn);
         const result = await fn();
         // An attempt that timed out may finish late, and must not replace what its successor has used.
         if (!this.over || !kept.has(key)) kept.set(key, result);

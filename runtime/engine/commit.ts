@@ -35,6 +35,7 @@ export function commit(execution: Execution): void {
     }
   }
   if (frame.updates) for (const task of tasks) for (const update of updatesOf(task)) frame.updates.push(update);
+  if (frame.held) frame.held = undefined;
   frame.state = next;
   frame.exits = tasks;
   frame.tasks = [];

@@ -1,4 +1,6 @@
+import type { Schema } from "../dsl/schema.js";
 import { GraphError, type ErrorCode } from "../errors.js";
+import type { Store } from "../store/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
 import type { Limit, Machine } from "./machine.js";
@@ -14,6 +16,19 @@ export interface Observer {
   emitted?(execution: Execution, node: string, data: unknown): void;
 }
 
+/** What a run on a thread asks of it. The code behind this comes with the checkpointer. */
+export interface Thread extends Observer {
+  readonly id: string;
+  started(root: Execution): void;
+  /** A subgraph is about to run on this frame. */
+  entered(machine: Machine, frame: Frame): void;
+  answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
+  /** Runs `fn`, and keeps its result durably. */
+  once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
+  /** The saved frame of a `run.call`, or else `fresh`. */
+  frameFor(attempt: Attempt, machine: Machine, input: unknown, fresh: Frame): Frame;
+}
+
 /** What a call shares with every graph nested in it. */
 export interface Call {
   context: unknown;
@@ -21,6 +36,9 @@ export interface Call {
   /** How many more tasks may run beside the one that always may. */
   slots: number;
   observers: Observer[];
+  thread: Thread | undefined;
+  store: Store | undefined;
+  pauseBefore: readonly string[] | undefined;
   /** The errors that this call made. Any other, a `GraphError` too, is a node's own failure. */
   errors?: WeakSet<object>;
   steps: number;

@@ -1,3 +1,4 @@
+import type { Json } from "../saving/codec.js";
 import { START, type Values } from "./machine.js";
 
 /** A question that a paused run waits on. */
@@ -5,6 +6,18 @@ export interface Interrupt<Node extends string = string, Question = unknown> {
   id: string;
   node: Node;
   value: Question;
+}
+
+export interface Question {
+  id: string;
+  value: unknown;
+}
+
+export interface Answer extends Question {
+  /** As it is saved, so that each replay gets a copy of its own. */
+  answer: Json;
+  /** It was used inside a `run.once` that has finished. */
+  retired: boolean;
 }
 
 /** A failure in a box, since anything can be thrown, `undefined` too. */
@@ -34,7 +47,11 @@ export interface Task {
   skipped?: boolean;
   /** The spent nodes whose `else` led here. */
   spent?: string[];
-  question?: Interrupt | undefined;
+  /** The question that it waits on. */
+  question?: Question | undefined;
+  /** An unanswered question of a task that is starting again, which keeps its id when it is asked again. */
+  asked?: Question | undefined;
+  answers?: Answer[];
   /** The results of `run.once`. */
   kept?: Map<string, unknown>;
   /** The runs of its subgraph, or of its `run.call`s. */
@@ -54,7 +71,19 @@ export interface Frame {
   counts: Map<string, Count>;
   /** In a subgraph, the updates that go back to the parent. */
   updates?: Values[];
+  /** `pauseBefore` has stopped this step once, and lets it go on now. */
+  held?: true | undefined;
+  /** On a thread, what the graph's fields were when the state was saved. */
+  layout?: Layout;
+  /** On a thread, which `run.call` this is: the graph's name and a hash of the input. */
+  call?: { graph: string; input: number; retired: boolean };
 }
+
+export type Layout = {
+  fields: [name: string, kind: string][];
+  /** A hash of `migrate.state`, or 0. */
+  migration: number;
+};
 
 export interface Count {
   /** Visits in this run. */
@@ -83,10 +112,10 @@ export function askingsOf({ tasks, step }: Frame, path: readonly string[] = []):
   return tasks.flatMap(({ status, node, children = [], question }) => {
     if (status !== "paused") return [];
     const inner = children.flatMap((child) => askingsOf(child, [...path, node]));
-    return question ? [...inner, { question, step, path }] : inner;
+    return question ? [...inner, { question: { id: question.id, node, value: question.value }, step, path }] : inner;
   });
 }
 
 export function questionsOf(frame: Frame): Interrupt[] {
-  return askingsOf(frame).map(({ question }) => question);
+  return askingsOf(frame).map(({ question, path }) => ({ ...question, node: [...path, question.node].join("/") }));
 }

@@ -32,7 +32,7 @@ async function loop(execution: Execution): Promise<void> {
       if (frame.tasks.length === 0) return;
     }
     if (++call.steps % 1024 === 0) await breathe(call);
-    if (execution.stopped) return;
+    if (execution.stopped || (call.pauseBefore && isHeld(execution))) return;
     enforceBounds(execution, steps);
 
     const task = frame.tasks[0]!;
@@ -58,6 +58,15 @@ async function loop(execution: Execution): Promise<void> {
     commit(execution);
     for (const observer of observers) observer.committed?.(execution);
   }
+}
+
+/** A breakpoint holds a step once, and only before any of its tasks has begun. */
+function isHeld(execution: Execution): boolean {
+  const { frame, call } = execution;
+  const hasBegun = (task: Task): boolean => task.status !== "pending" || !!(task.answers ?? task.kept ?? task.children);
+  if (frame.held || frame.tasks.some(hasBegun)) return false;
+  if (frame.tasks.some(({ node }) => call.pauseBefore!.includes(execution.qualify(node)))) frame.held = true;
+  return frame.held === true;
 }
 
 function isPaused(task: Task): boolean {

@@ -1,4 +1,5 @@
 import type { Send } from "../dsl/commands.js";
+import type { FieldKind } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { Execution } from "./execution.js";
@@ -21,6 +22,11 @@ export interface Limit {
   max: number;
   else?: string;
   per?: string;
+}
+
+export interface Migration {
+  nodes?: Readonly<Record<string, string>>;
+  state?: (old: Values) => unknown;
 }
 
 /** An empty fan-out: the `each` node does not run, and its edge is followed. */
@@ -46,6 +52,10 @@ export interface Machine<State = Values, Node extends string = string> {
   name: string;
   bounds: Bounds;
   stepper: Stepper;
+  fields: Readonly<Record<string, FieldKind>>;
+  nodes: Readonly<Record<string, "run" | "each" | "graph">>;
+  subgraphs?: Readonly<Record<string, Machine>>;
+  migrate?: Migration;
   input: readonly string[];
   required: readonly string[];
   output: readonly string[];

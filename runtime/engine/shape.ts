@@ -1,6 +1,7 @@
 import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import { GraphError } from "../errors.js";
+import type { Migration } from "./machine.js";
 
 /**
  * A generated module records the shape of its spec: the spec itself, with `Function` for each function and `Object`
@@ -10,20 +11,31 @@ export type Shaped<Shape> = Shape extends FunctionConstructor
   ? (input: unknown, second: unknown) => unknown
   : Shape extends ObjectConstructor
     ? unknown
-    : { readonly [K in keyof Shape]: K extends "inputSchema" ? Schema : Shaped<Shape[K]> };
+    : {
+        readonly [K in keyof Shape]: Shape[K] extends ObjectConstructor
+          ? K extends keyof Known
+            ? Known[K]
+            : unknown
+          : Shaped<Shape[K]>;
+      };
+
+interface Known {
+  inputSchema: Schema;
+  migrate: Migration;
+}
 
 export type Body = (run: Run) => unknown;
 
 /** The path of the first difference. */
 function difference(built: unknown, found: unknown): string[] | undefined {
-  if (built === Object) return undefined;
   if (built === Function) return typeof found === "function" ? undefined : [];
   if (typeof built !== "object" || !built) return built === found ? undefined : [];
   if (typeof found !== "object" || !found || Array.isArray(built) !== Array.isArray(found)) return [];
   const own = (object: object, key: string): unknown =>
     Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
   for (const key of Object.keys({ ...built, ...found })) {
-    const path = difference(own(built, key), own(found, key));
+    const isOpen = own(built, key) === Object && Object.hasOwn(found, key);
+    const path = isOpen ? undefined : difference(own(built, key), own(found, key));
     if (path) return [key, ...path];
   }
   return undefined;

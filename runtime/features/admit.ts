@@ -1,6 +1,7 @@
 import type { Execution } from "../engine/execution.js";
 import type { Task } from "../engine/frame.js";
 import { schedule, underLimit } from "../engine/limits.js";
+import { byCodePoint } from "../engine/order.js";
 
 /** The triggers of each node: one for a plain node, and one for each send to an `each` node. */
 type Groups = Map<string, Task[]>;
@@ -51,11 +52,4 @@ function add(groups: Groups, task: Task): void {
   if (!group) groups.set(task.node, [task]);
   else if (task.sent) group.push(task);
   else if (task.cause && !group[0]!.cause) group[0] = { ...group[0]!, cause: task.cause };
-}
-
-/** `<` compares UTF-16 units, which puts an emoji before some letters. */
-function byCodePoint(a: string, b: string): number {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }

@@ -1,5 +1,4 @@
 import { overwrite } from "../dsl/commands.js";
-import type { FieldKind } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import { Pause, type Attempt } from "../engine/attempt.js";
 import { Execution } from "../engine/execution.js";
@@ -13,7 +12,7 @@ import { fold } from "./fold.js";
 /** The fields that a subgraph shares with its parent. */
 export interface Shared {
   goingIn: readonly string[];
-  comingOut: Readonly<Record<string, FieldKind>>;
+  comingOut: readonly string[];
 }
 
 /** Runs a `graph:` node. Shared fields go in as they stand, and only the child's own writes come back. */
@@ -28,12 +27,12 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
       return applyInput(machine, machine.initial(), Object.fromEntries(writes));
     });
     frame = { ...newFrame(state), updates: [] };
+    attempt.execution.call.thread?.entered(machine, frame);
     if (!attempt.over) task.children = [frame];
   }
   await enter(attempt, machine, frame);
-  const fields = Object.keys(comingOut);
-  task.updates = frame.updates!.map((update) => pick(update, fields)).filter((update) => Object.keys(update).length);
-  if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, comingOut);
+  task.updates = frame.updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length);
+  if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, machine.fields);
   task.children = undefined;
 }
 
@@ -77,10 +76,12 @@ export async function callGraph(run: Run, spec: unknown, input: unknown, callees
     throw execution.error("limit", node, `would pass the ${callee.most} calls of "${machine.name}" proved for a visit`);
   }
 
-  const frame = newFrame(
+  let frame = newFrame(
     await startState(attempt, async () => applyInput(machine, machine.initial(), await checkInput(machine, input))),
   );
-  if (!attempt.over) (attempt.task!.children ??= []).push(frame);
+  const { thread } = execution.call;
+  if (thread && !attempt.over) frame = thread.frameFor(attempt, machine, input, frame);
+  else if (!attempt.over) (attempt.task!.children ??= []).push(frame);
   await enter(attempt, machine, frame);
   return pick(frame.state, machine.output);
 }

@@ -1,0 +1,2 @@
+// `graphc/testing`
+export { checkpointerConformance, type ConformanceTest } from "./conformance.js";

@@ -1,0 +1,169 @@
+// What a graph does on a thread: a call, an edit, and the reading of its state.
+import { isResume, type Resume } from "../dsl/commands.js";
+import { apply } from "../engine/commit.js";
+import type { Thread } from "../engine/execution.js";
+import { newFrame, questionsOf, type Frame } from "../engine/frame.js";
+import { applyInput } from "../engine/input.js";
+import type { Machine, Values } from "../engine/machine.js";
+import { isUpdate } from "../engine/task.js";
+import { GraphError, show, type Refusal } from "../errors.js";
+import type { Options, Snapshot } from "../graph.js";
+import type { Codec, Json } from "../saving/codec.js";
+import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
+import { decodeFrame, Encoder, type Document } from "./document.js";
+import { Journal } from "./journal.js";
+import type { Lease } from "./lease.js";
+import { NEWEST, type Loaded, type Log } from "./log.js";
+import { layoutOf, migrate } from "./migrate.js";
+import { Writer } from "./writer.js";
+
+/** Runs a frame to its end or a pause. */
+export type Runner = (frame: Frame, thread: Thread) => Promise<void>;
+
+/** One thread of a checkpointer, as one graph sees it. */
+export class ThreadCalls {
+  private readonly machine: Machine;
+  private readonly log: Log;
+  private readonly codec: Codec;
+  private readonly hold: <T>(work: (lease: Lease) => Promise<T>) => Promise<T>;
+
+  constructor(machine: Machine, log: Log, codec: Codec, hold: ThreadCalls["hold"]) {
+    this.machine = machine;
+    this.log = log;
+    this.codec = codec;
+    this.hold = hold;
+  }
+
+  /** New input has passed its checks already. */
+  call(input: Values | Resume | null, options: Options, run: Runner): Promise<void> {
+    const { log, codec } = this;
+    const isNew = input !== null && !isResume(input);
+    return this.hold(async (lease) => {
+      const { from, writer } = await this.open(lease, options.checkpoint);
+      const saved = from?.document as Document | undefined;
+      let frame: Frame;
+      if (isNew) frame = this.start(saved, input, options);
+      else {
+        if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
+        frame = this.restore(saved, true);
+        wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
+        if (options.resetLimits) resetLimits(frame);
+      }
+      const journal = new Journal(log.id, frame, writer, codec, isNew);
+      // An answer is durable before anything acts on it.
+      if (isResume(input)) await journal.saveProgress();
+      const isIdle = !isNew && !wake(frame, new Map(), codec);
+      if (isIdle) await journal.close(undefined);
+      lease.onLost = (error) => journal.stop(error);
+      try {
+        await run(frame, journal);
+      } catch (error) {
+        const { code } = error as GraphError;
+        const isUntouched = isIdle || code === "thread-mismatch";
+        const closed = journal.close(isUntouched ? undefined : "failed");
+        // The failure to report is the first, unless it could not even be saved.
+        await closed.catch((failure: GraphError) => {
+          if (failure.code !== "unsaveable") throw Object.assign(failure, { state: frame.state });
+        });
+        if (code === "thread-mismatch" && from && writer.head!.seq !== from.seq)
+          await writer.write("rest", from.document, true);
+        throw error;
+      }
+      if (!isIdle) await journal.close(frame.tasks.length > 0 ? "paused" : "done");
+      if (journal.replay.refusal) throw Object.assign(journal.replay.refusal, { state: frame.state });
+    });
+  }
+
+  private start(saved: Document | undefined, input: Values, { discard }: Options): Frame {
+    const { machine } = this;
+    if (saved?.status === "paused" && !discard) {
+      throw new GraphError(
+        "thread-paused",
+        `The thread ${show(this.log.id)} is paused; resume it, or pass discard: true to drop what is pending`,
+      );
+    }
+    const state = saved ? this.restore(saved, false).state : machine.initial();
+    return { ...newFrame(applyInput(machine, state, input)), layout: layoutOf(machine) };
+  }
+
+  updateState(update: unknown, { checkpoint }: Options): Promise<Snapshot> {
+    const { machine } = this;
+    return this.hold(async (lease) => {
+      if (!isUpdate(update))
+        throw new GraphError("invalid-update", `updateState takes a plain object, and was given ${show(update)}`);
+      const { from, writer } = await this.open(lease, checkpoint);
+      const saved = from?.document as Document | undefined;
+      const frame = saved
+        ? this.restore(saved, true)
+        : { ...newFrame(machine.initial()), exits: [], layout: layoutOf(machine) };
+      try {
+        apply(machine, frame.state, update);
+      } catch (error) {
+        throw new GraphError("invalid-update", `updateState ${(error as Refusal).message}`, {
+          cause: (error as Refusal).cause,
+        });
+      }
+      const document: Document = { status: saved?.status ?? "done", frame: new Encoder(this.codec).frame(frame) };
+      await writer.write("rest", document, false);
+      return this.snapshot(writer.head!.seq, document);
+    });
+  }
+
+  async getState({ checkpoint }: Options): Promise<Snapshot | undefined> {
+    const loaded = await this.load(checkpoint);
+    return loaded && this.snapshot(loaded.seq, loaded.document);
+  }
+
+  async *getStateHistory({ checkpoint }: Options): AsyncGenerator<Snapshot, void> {
+    const upTo = checkpoint === undefined ? NEWEST : (await this.load(checkpoint))!.seq;
+    for await (const { seq, listed, document } of this.log.history(upTo))
+      if (listed) yield this.snapshot(seq, await document());
+  }
+
+  private async load(checkpoint: string | undefined): Promise<Loaded | undefined> {
+    if (checkpoint === undefined) return this.log.load();
+    const loaded =
+      typeof checkpoint === "string" && /^[1-9]\d{0,14}$/.test(checkpoint)
+        ? await this.log.load(Number(checkpoint))
+        : undefined;
+    if (!loaded)
+      throw new GraphError("invalid-input", `The thread ${show(this.log.id)} has no checkpoint ${show(checkpoint)}`);
+    return loaded;
+  }
+
+  private async open(
+    lease: Lease,
+    checkpoint: string | undefined,
+  ): Promise<{ from: Loaded | undefined; writer: Writer }> {
+    const from = await this.load(checkpoint);
+    const newest = checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
+    return { from, writer: new Writer(this.log, lease, from, newest) };
+  }
+
+  private restore({ frame: saved }: Document, pending: boolean): Frame {
+    const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
+    migrate(this.machine, frame, pending);
+    return frame;
+  }
+
+  private snapshot(seq: number, json: Json): Snapshot {
+    const document = json as Document;
+    let frame: Frame;
+    try {
+      frame = this.restore(document, true);
+    } catch (error) {
+      // A thread that no longer fits is shown as it was saved, which is what its migration must be written from.
+      if ((error as GraphError).code !== "thread-mismatch") throw error;
+      frame = decodeFrame(document.frame, this.codec);
+    }
+    const next = frame.tasks.length > 0 ? frame.tasks.filter(({ status }) => status !== "done") : frame.triggers;
+    return {
+      values: frame.state,
+      next: [...new Set(next.map(({ node }) => node))],
+      interrupts: questionsOf(frame),
+      status: document.status,
+      checkpoint: String(seq),
+      step: frame.step - Number(frame.tasks.length > 0),
+    };
+  }
+}

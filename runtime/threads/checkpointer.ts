@@ -1,0 +1,76 @@
+import type { Machine } from "../engine/machine.js";
+import { GraphError } from "../errors.js";
+import { Codec } from "../saving/codec.js";
+import { Envelope } from "../saving/envelope.js";
+import { checkLength, escapeName, unescapeName } from "../saving/names.js";
+import { refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
+import { ThreadCalls } from "./calls.js";
+import { Lease } from "./lease.js";
+import { Log, NEWEST } from "./log.js";
+import type { Row, ThreadStorage } from "./storage.js";
+
+export interface CheckpointerOptions extends SavingOptions {
+  /** How long a thread stays claimed after its caller has died. 30,000 by default. */
+  leaseMs?: number | undefined;
+}
+
+/** Keeps the threads of any number of graphs. */
+export interface Checkpointer {
+  /** The ids of the threads, sorted. */
+  listThreads(): Promise<string[]>;
+  /** Fails with `thread-busy` while a call is using the thread. */
+  deleteThread(thread: string): Promise<void>;
+  /** Drops all but the newest `keep` checkpoints of a thread, 1 by default. What is pending stays. */
+  prune(thread: string, options?: { keep?: number }): Promise<void>;
+  close(): Promise<void>;
+  /** What a graph calls. The code for threads comes with the checkpointer, so a bundle without one has none of it. */
+  readonly "~open": (machine: Machine, thread: string) => ThreadCalls;
+}
+
+/** A checkpointer on any storage. */
+export function createCheckpointer(storage: ThreadStorage, options: CheckpointerOptions = {}): Checkpointer {
+  refuseUnknown(options, ["leaseMs"]);
+  const { leaseMs = 30_000, classes, key } = options;
+  if (!(Number.isFinite(leaseMs) && leaseMs > 0))
+    throw new GraphError("invalid-input", "leaseMs must be a number above 0");
+  const codec = new Codec(classes);
+  const envelope = new Envelope(key);
+  const logOf = (thread: string): Log => {
+    if (thread === "") throw new GraphError("invalid-input", "A thread's id must not be empty");
+    return new Log(thread, checkLength(escapeName(thread, "A thread's id"), "A thread's id"), storage, envelope);
+  };
+  const hold = <T>(log: Log, work: (lease: Lease) => Promise<T>): Promise<T> =>
+    Lease.hold(storage, log, Math.ceil(leaseMs), work);
+
+  return {
+    listThreads: async () => (await stored("list the threads", () => storage.list())).map(unescapeName).sort(),
+    deleteThread: async (thread) => hold(logOf(thread), (lease) => lease.write([], NEWEST)),
+    async prune(thread, { keep = 1 } = {}) {
+      if (!(Number.isInteger(keep) && keep >= 1))
+        throw new GraphError("invalid-input", "keep must be a whole number from 1");
+      const log = logOf(thread);
+      await hold(log, (lease) => prune(log, lease, keep));
+    },
+    close: () => stored("close", () => storage.close()),
+    "~open"(machine, thread) {
+      const log = logOf(thread);
+      return new ThreadCalls(machine, log, codec, (work) => hold(log, work));
+    },
+  };
+}
+
+/** A row that stays and builds on one that goes is written again as a whole document, in the same transaction. */
+async function prune(log: Log, lease: Lease, keep: number): Promise<void> {
+  const staying = [];
+  let listed = 0;
+  for await (const row of log.history(NEWEST)) {
+    staying.push(row);
+    if (row.listed && ++listed === keep) break;
+  }
+  const oldest = staying.at(-1)?.seq ?? 0;
+  const rows: Row[] = [];
+  for (const { seq, entry } of staying.filter(({ entry: { parent } }) => parent !== undefined && parent < oldest)) {
+    rows.push(await log.seal(seq, { ...entry, parent: undefined, patch: [(await log.load(seq))!.document] }));
+  }
+  await lease.write(rows, oldest);
+}

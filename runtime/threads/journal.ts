@@ -1,0 +1,204 @@
+// Saves a run as it goes. A step is durable before the next starts, and a finished task before its worker goes on.
+import type { Schema } from "../dsl/schema.js";
+import type { Attempt } from "../engine/attempt.js";
+import { updatesOf } from "../engine/commit.js";
+import type { Execution, Observer, Thread } from "../engine/execution.js";
+import type { Frame, Task } from "../engine/frame.js";
+import type { Machine } from "../engine/machine.js";
+import type { GraphError } from "../errors.js";
+import type { Codec, Json } from "../saving/codec.js";
+import { Encoder, type Document, type Status } from "./document.js";
+import type { RowKind } from "./log.js";
+import { layoutOf } from "./migrate.js";
+import { Replay } from "./replay.js";
+import type { Writer } from "./writer.js";
+
+/** How long a call that has failed or been aborted waits for a `run.once` that is under way, to save its result. */
+const ONCE_GRACE_MS = 2000;
+
+export class Journal implements Observer, Thread {
+  readonly id: string;
+  readonly replay: Replay;
+  /** The run's own graph, once it has started. */
+  private root: Execution | undefined;
+  private readonly frame: Frame;
+  private readonly writer: Writer;
+  private readonly encoder: Encoder;
+  /** The state of the last `step` row. */
+  private stepState: object | undefined;
+  private writing: Promise<void> = Promise.resolve();
+  private queued: Promise<void> | undefined;
+  private closed = false;
+  /** Once a write has failed, what the storage holds is not known, and nothing more is written. */
+  private broken: GraphError | undefined;
+  private readonly routing = new Map<Execution, ReturnType<typeof setTimeout>>();
+  private readonly keeping = new Set<Promise<unknown>>();
+
+  constructor(id: string, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
+    this.id = id;
+    this.frame = frame;
+    this.writer = writer;
+    this.encoder = new Encoder(codec);
+    this.replay = new Replay(codec);
+    this.stepState = isNewState ? undefined : frame.state;
+    // Input that cannot be saved is refused now, and what was loaded is encoded before a node can change it.
+    this.encoder.frame(frame);
+  }
+
+  started(root: Execution): void {
+    this.root = root;
+  }
+
+  /** Ends the whole call, so that no `catch`, `retry` or `onError` can go on without its thread. */
+  stop(error: GraphError): void {
+    this.root?.stop(error);
+  }
+
+  finished(execution: Execution, task: Task): Promise<void> | undefined {
+    this.encoder.taskChanged(task);
+    // The last task of a step is saved with the step, or with the pause, a moment from now.
+    if (!execution.frame.tasks.findLast((other) => other.status !== "done" && other !== task)) return undefined;
+    this.check(execution, task);
+    return this.saveProgress();
+  }
+
+  committed(execution: Execution): void {
+    const { frame } = execution;
+    for (const update of frame.exits.flatMap(updatesOf))
+      for (const field in update) this.encoder.fieldWritten(frame, field);
+    // If a router takes time, the step's writes are saved meanwhile, so that a crash repeats only the routing.
+    this.routing.set(
+      execution,
+      setTimeout(() => void this.saveProgress().catch(() => {})),
+    );
+  }
+
+  scheduled(execution: Execution): Promise<void> {
+    clearTimeout(this.routing.get(execution));
+    this.routing.delete(execution);
+    if (execution.parent) return this.saveProgress();
+    return this.guard(this.save("step", this.frame.tasks.length > 0 ? "pending" : "done"));
+  }
+
+  entered(machine: Machine, frame: Frame): void {
+    frame.layout ??= layoutOf(machine);
+  }
+
+  answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined {
+    return this.owned(attempt, () => this.replay.answer(attempt, question, schema));
+  }
+
+  frameFor(attempt: Attempt, machine: Machine, input: unknown, fresh: Frame): Frame {
+    return this.owned(attempt, () => this.replay.frameFor(attempt, machine, input, fresh));
+  }
+
+  once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
+    const { execution } = attempt;
+    const task = attempt.task!;
+    const keep = async (): Promise<unknown> => {
+      const result = await this.replay.within(attempt, fn);
+      // An attempt that timed out may finish late, and must not replace what its successor has used.
+      if (!attempt.over || !task.kept!.has(key)) task.kept!.set(key, result);
+      this.encoder.taskChanged(task);
+      this.check(execution, task, key);
+      await this.saveProgress();
+      return result;
+    };
+    const keeping = keep().finally(() => this.keeping.delete(keeping));
+    this.keeping.add(keeping);
+    return keeping;
+  }
+
+  /** Saves where the call has stopped, and nothing after that. */
+  async close(given: Status | undefined): Promise<void> {
+    for (const timer of this.routing.values()) clearTimeout(timer);
+    if (this.keeping.size > 0) {
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      await Promise.race([
+        Promise.allSettled(this.keeping),
+        new Promise((resolve) => (timer = setTimeout(resolve, ONCE_GRACE_MS))),
+      ]);
+      clearTimeout(timer);
+    }
+    this.closed = true;
+    await this.writing;
+    if (this.broken) throw this.broken;
+    const { tasks, exits, triggers } = this.frame;
+    const isOver = tasks.length + exits.length + triggers.length === 0;
+    if (
+      given === undefined ||
+      (isOver &&
+        (this.writer.head?.document as Document | undefined)?.status === "done" &&
+        this.frame.state === this.stepState)
+    )
+      return;
+    const status = isOver ? "done" : given;
+    let document: Json;
+    try {
+      document = this.document(status);
+    } catch (error) {
+      // What cannot be saved is given up, and the thread stays at its last save.
+      const last = this.writer.head?.document as Document | undefined;
+      if (last) await this.writer.write("rest", { ...last, status: "failed" }, true);
+      throw error;
+    }
+    await this.writer.write("rest", document, this.frame.state === this.stepState);
+  }
+
+  /** Saves whatever has changed. Requests that come while a write is under way share the next one. */
+  saveProgress(): Promise<void> {
+    return (this.queued ??= this.guard(this.save("progress", "pending")));
+  }
+
+  private document(status: Status): Document {
+    return { status, frame: this.encoder.frame(this.frame) };
+  }
+
+  private save(kind: RowKind, status: Status): Promise<void> {
+    const saved = this.writing.then(async () => {
+      if (kind === "progress") this.queued = undefined;
+      if (this.broken) throw this.broken;
+      if (this.closed) return;
+      const { state } = this.frame;
+      const document = this.document(status);
+      await this.writer.write(kind, document, state === this.stepState).catch((error: GraphError) => {
+        throw (this.broken = error);
+      });
+      if (kind === "step") this.stepState = state;
+    });
+    this.writing = saved.catch(() => {});
+    return saved;
+  }
+
+  private guard(saving: Promise<void>): Promise<void> {
+    return saving.catch((error: GraphError) => {
+      this.stop(error);
+      throw error;
+    });
+  }
+
+  private owned<T>({ execution, node }: Pick<Attempt, "execution" | "node">, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if ((error as Error).name !== "GraphError") throw error;
+      (error as GraphError).node = execution.qualify(node);
+      this.stop(error as GraphError);
+      throw error;
+    }
+  }
+
+  /** Forgets a result that cannot be saved, so that it does not take the results of other tasks with it. */
+  private check(execution: Execution, task: Task, key?: string): void {
+    this.owned({ execution, node: task.node }, () => {
+      try {
+        this.encoder.task(task);
+      } catch (error) {
+        if (key === undefined)
+          Object.assign(task, { status: "pending", update: undefined, updates: undefined, goto: undefined });
+        else task.kept!.delete(key);
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,27 @@
+export interface Row {
+  /** Rises with each row of a thread. */
+  seq: number;
+  data: Uint8Array;
+}
+
+/**
+ * All that a database must do to keep threads: numbered rows of bytes, and a lease for each thread. `createCheckpointer`
+ * does the rest, and `checkpointerConformance` in `graphc/testing` tests the two together. A thread's name is well-formed
+ * text of at most 1,024 bytes with no control character.
+ */
+export interface ThreadStorage {
+  /** Takes the lease for `ms`, unless another owner holds one that has not lapsed. */
+  claim(thread: string, owner: string, ms: number): Promise<boolean>;
+  /**
+   * If no one else has taken the lease since `owner` did: renews it for `ms`, deletes the rows below `dropBelow`, and adds
+   * or replaces `rows`. It does all of this or none, and it is durable when it resolves.
+   */
+  write(thread: string, owner: string, ms: number, rows: readonly Row[], dropBelow?: number): Promise<boolean>;
+  /** Gives the lease up, if `owner` holds it. */
+  release(thread: string, owner: string): Promise<void>;
+  /** At most `limit` rows from `upTo` down, newest first. */
+  read(thread: string, upTo: number, limit: number): Promise<Row[]>;
+  /** The threads that have rows, in any order. */
+  list(): Promise<string[]>;
+  close(): Promise<void>;
+}
