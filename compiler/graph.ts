@@ -17,6 +17,7 @@ export interface Graph {
   input: string[] | undefined;
   output: { name: string; span: Span }[] | undefined;
   hasInputSchema: boolean;
+  hasMigration: boolean;
   shape: Shape;
 }
 
@@ -40,6 +41,8 @@ export interface Field {
   /** Absent where the type cannot be named. */
   holds: TypeText | undefined;
   write: TypeText | undefined;
+  /** A part of its type that no checkpoint can hold, or can only if its class is registered. */
+  unsaveable: { path: string; type: string; isClass: boolean } | undefined;
   /** Where its reducer changes the state in place. */
   mutations: Mutation[];
 }

@@ -1,30 +1,16 @@
 // `graphc/compiler`: the command line's `check` and `build`, as functions.
 import path from "node:path";
-import { hasErrors } from "./diagnostics/diagnostic.js";
+import { buildSpecs, type BuildOptions, type BuildReport } from "./project/build.js";
 import { compile, resolvePaths, type CheckOptions } from "./project/compile.js";
-import { applyChanges, placeOf, plan, type Change, type Output } from "./project/outputs.js";
-import { reportOf, shownPath, type Report } from "./project/report.js";
+import { reportOf, type Report } from "./project/report.js";
 
 export type { Bounds } from "./check/index.js";
 export type { Diagnostic, Severity, Span } from "./diagnostics/diagnostic.js";
 export type { Code } from "./diagnostics/messages.js";
+export type { BuildOptions, BuildReport } from "./project/build.js";
 export type { CheckOptions } from "./project/compile.js";
 export type { GraphSummary, Report } from "./project/report.js";
 export { UsageError } from "./usage-error.js";
-
-export interface BuildOptions extends CheckOptions {
-  /** The output folder, `generated` by default. */
-  out?: string | undefined;
-  /** Write nothing, and only say how each output stands. */
-  check?: boolean | undefined;
-  /** Write nothing after a warning either. */
-  denyWarnings?: boolean | undefined;
-}
-
-export interface BuildReport extends Report {
-  /** How each output stood before the build. Empty after an error, when nothing is written. */
-  outputs: Omit<Change, "text">[];
-}
 
 /** Checks the specs among some files and folders. Rejects with a `UsageError` if they cannot be found or read. */
 export async function check(paths: string | readonly string[] = [], options: CheckOptions = {}): Promise<Report> {
@@ -34,22 +20,5 @@ export async function check(paths: string | readonly string[] = [], options: Che
 
 /** Checks some specs and, if none has an error, writes their modules. */
 export async function build(paths: string | readonly string[] = [], options: BuildOptions = {}): Promise<BuildReport> {
-  const cwd = path.resolve(options.cwd ?? "");
-  const folder = path.resolve(cwd, options.out ?? "generated");
-  const given = resolvePaths(paths, cwd);
-  const specs = compile(given, cwd, options);
-  const report = reportOf(specs, cwd);
-  if (hasErrors(report.diagnostics) || (options.denyWarnings && report.diagnostics.length > 0))
-    return { ...report, outputs: [] };
-
-  const { emit } = await import("./emit/index.js");
-  const outputs: Output[] = [];
-  for (const { file: spec, output, analysis, importExtension } of specs) {
-    // A file named on its own does not say which folder the outputs mirror, so its module must not move.
-    const file = (given.includes(spec) ? placeOf(spec, output, folder) : undefined) ?? path.join(folder, output);
-    outputs.push({ file, spec, text: await emit(analysis!, { spec, output: file, importExtension }) });
-  }
-  const changes = plan(outputs, given, folder, cwd);
-  if (!options.check) applyChanges(changes, folder, cwd);
-  return { ...report, outputs: changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status })) };
+  return (await buildSpecs(paths, options)).report;
 }

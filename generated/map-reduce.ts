@@ -55,9 +55,13 @@ export type Event =
   | DoneEvent<Result>;
 
 type Types = {
-  state: State;
+  state: Pick<State, "documents" | "counts"> & Partial<Pick<State, "commonest">>;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: never;
+  answer: never;
   context: Context;
   node: Node;
   limited: "count";
@@ -82,6 +86,8 @@ function rootMachine(source: unknown): Machine {
     name: "map-reduce",
     bounds,
     stepper: parallel,
+    fields: { documents: "value", counts: "append", commonest: "value" },
+    nodes: { count: "each", rank: "run" },
     input: ["documents"],
     required: ["documents"],
     output: ["commonest"],

@@ -15,7 +15,10 @@ import {
   type CustomEvent,
   type DoneEvent,
   type Graph,
+  type Interrupt,
+  type InterruptEvent,
   type Machine,
+  type MayPause,
   type Overwrite,
   type StateEvent,
   type UpdateEvent,
@@ -26,73 +29,79 @@ export type Node = "Deposit" | "Full";
 
 export type State = {
   goal: number;
-  deposits: number[];
   total: number;
   count: number;
   lastDeposit: number;
-  announcement: string | undefined;
+  announcement: string;
 };
 
 export type Update = {
   goal?: number | Overwrite<State["goal"]>;
-  deposits?: number[] | Overwrite<State["deposits"]>;
   total?: number | Overwrite<State["total"]> | undefined;
   count?: number | Overwrite<State["count"]> | undefined;
   lastDeposit?: number | Overwrite<State["lastDeposit"]>;
-  announcement?: (string | undefined) | Overwrite<State["announcement"]>;
+  announcement?: string | Overwrite<State["announcement"]>;
 };
 
 export type Input = {
   goal?: number | Overwrite<State["goal"]>;
-  deposits: number[] | Overwrite<State["deposits"]>;
 };
 
 export type Output = {
+  goal: number;
   total: number;
   count: number;
   lastDeposit: number;
-  announcement?: string | undefined;
+  announcement: string;
 };
 
 export type Context = ContextOf<typeof spec>;
 
-export type Result = Output;
+export type Question = Interrupt<"Deposit", string>;
+
+export type Answer = number;
+
+export type Result = MayPause<Output, Question>;
 
 export type Event =
   | UpdateEvent<"Deposit", Pick<Update, "total" | "count" | "lastDeposit">>
   | UpdateEvent<"Full", Pick<Update, "announcement">>
-  | StateEvent<Pick<State, "total" | "count" | "lastDeposit"> & Partial<Pick<State, "announcement">>>
+  | StateEvent<Pick<State, "goal" | "total" | "count" | "lastDeposit"> & Partial<Pick<State, "announcement">>>
   | CustomEvent<Node | typeof START>
+  | InterruptEvent<Question>
   | DoneEvent<Result>;
 
 type Types = {
-  state: State;
+  state: Pick<State, "goal" | "total" | "count" | "lastDeposit"> & Partial<Pick<State, "announcement">>;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: Question;
+  answer: Answer;
   context: Context;
   node: Node;
-  limited: "Deposit";
+  limited: never;
   event: Event;
 };
 
 /** The worst case of one call, which the machine enforces. */
-export const bounds = { steps: 101, visits: { Deposit: 100, Full: 1 } } as const;
+export const bounds = { steps: 2, visits: { Deposit: 2, Full: 1 } } as const;
 
 function rootMachine(source: unknown): Machine {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
-  const { fields, start, nodes, edges } = bind(source, {
+  const { fields, nodes, edges, inputSchema } = bind(source, {
     fields: {
       goal: { kind: "value", initial: Object },
-      deposits: { kind: "value" },
       total: { kind: "sum", initial: Object },
       count: { kind: "sum", initial: Object },
       lastDeposit: { kind: "value", initial: Object },
       announcement: { kind: "value" },
     },
-    input: ["goal", "deposits"],
-    output: ["total", "count", "lastDeposit", "announcement"],
-    start: Function,
-    nodes: { Deposit: { run: Function, limit: 100 }, Full: Function },
+    input: ["goal"],
+    inputSchema: Object,
+    start: "Deposit",
+    nodes: { Deposit: Function, Full: Function },
     edges: { Deposit: Function, Full: END },
   });
 
@@ -100,10 +109,13 @@ function rootMachine(source: unknown): Machine {
     name: "piggy-bank",
     bounds,
     stepper: sequential,
-    input: ["goal", "deposits"],
-    required: ["deposits"],
-    output: ["total", "count", "lastDeposit", "announcement"],
-    limited: ["Deposit"],
+    fields: { goal: "value", total: "sum", count: "sum", lastDeposit: "value", announcement: "value" },
+    nodes: { Deposit: "run", Full: "run" },
+    input: ["goal"],
+    required: [],
+    output: ["goal", "total", "count", "lastDeposit", "announcement"],
+    limited: [],
+    inputSchema,
     initial: () => ({
       goal: fresh(fields.goal.initial) as State["goal"],
       total: fresh(fields.total.initial) as State["total"],
@@ -114,7 +126,7 @@ function rootMachine(source: unknown): Machine {
     run(node, s, run) {
       switch (node) {
         case "Deposit":
-          return nodes.Deposit.run(s, run);
+          return nodes.Deposit(s, run);
         case "Full":
           return nodes.Full(s, run);
       }
@@ -123,20 +135,11 @@ function rootMachine(source: unknown): Machine {
     route(node, s, run) {
       switch (node) {
         case START:
-          return one(start(s, run), ["Deposit", END]);
+          return "Deposit";
         case "Deposit":
-          return one(edges.Deposit(s, run), ["Full", "Deposit", END]);
+          return one(edges.Deposit(s, run), ["Full", "Deposit"]);
         case "Full":
           return END;
-      }
-    },
-
-    limit(node) {
-      switch (node) {
-        case "Deposit":
-          return { max: 100 };
-        default:
-          return undefined;
       }
     },
 
@@ -144,9 +147,6 @@ function rootMachine(source: unknown): Machine {
       switch (field) {
         case "goal":
           next.goal = defined(write) as State["goal"];
-          break;
-        case "deposits":
-          next.deposits = defined(write) as State["deposits"];
           break;
         case "total":
           next.total += addend(write);
@@ -158,7 +158,7 @@ function rootMachine(source: unknown): Machine {
           next.lastDeposit = defined(write) as State["lastDeposit"];
           break;
         case "announcement":
-          next.announcement = write as State["announcement"];
+          next.announcement = defined(write) as State["announcement"];
           break;
       }
     },
@@ -169,7 +169,6 @@ function rootMachine(source: unknown): Machine {
         case "count":
           return false;
         case "goal":
-        case "deposits":
         case "lastDeposit":
         case "announcement":
           return true;

@@ -15,14 +15,17 @@ import {
   type CustomEvent,
   type DoneEvent,
   type Graph,
+  type Interrupt,
+  type InterruptEvent,
   type Machine,
+  type MayPause,
   type Overwrite,
   type StateEvent,
   type UpdateEvent,
 } from "graphc/runtime";
 import spec, { type Passage } from "../specs/retrieval.js";
 
-export type Node = "retrieve" | "grade" | "rewrite" | "generate" | "giveUp";
+export type Node = "retrieve" | "grade" | "rewrite" | "generate" | "approve" | "giveUp";
 
 export type State = {
   question: string;
@@ -30,6 +33,7 @@ export type State = {
   passages: Passage[];
   score: number;
   rewrites: number;
+  draft: string;
   answer: string;
 };
 
@@ -39,6 +43,7 @@ export type Update = {
   passages?: Passage[] | Overwrite<State["passages"]>;
   score?: number | Overwrite<State["score"]>;
   rewrites?: number | Overwrite<State["rewrites"]> | undefined;
+  draft?: string | Overwrite<State["draft"]>;
   answer?: string | Overwrite<State["answer"]>;
 };
 
@@ -54,21 +59,31 @@ export type Output = {
 
 export type Context = ContextOf<typeof spec>;
 
-export type Result = Output;
+export type Question = Interrupt<"approve", { ask: string; draft: string }>;
+
+export type Answer = boolean;
+
+export type Result = MayPause<Output, Question>;
 
 export type Event =
-  | UpdateEvent<"retrieve", Pick<Update, never>>
+  | UpdateEvent<"retrieve" | "generate", Pick<Update, never>>
   | UpdateEvent<"grade", Pick<Update, "score">>
   | UpdateEvent<"rewrite", Pick<Update, "rewrites">>
-  | UpdateEvent<"generate" | "giveUp", Pick<Update, "answer">>
+  | UpdateEvent<"approve" | "giveUp", Pick<Update, "answer">>
   | StateEvent<Pick<State, "rewrites"> & Partial<Pick<State, "score" | "answer">>>
   | CustomEvent<Node | typeof START>
+  | InterruptEvent<Question>
   | DoneEvent<Result>;
 
 type Types = {
-  state: State;
+  state: Pick<State, "question" | "rewrites"> &
+    Partial<Pick<State, "query" | "passages" | "score" | "draft" | "answer">>;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: Question;
+  answer: Answer;
   context: Context;
   node: Node;
   limited: never;
@@ -76,7 +91,10 @@ type Types = {
 };
 
 /** The worst case of one call, which the machine enforces. */
-export const bounds = { steps: 9, visits: { retrieve: 3, grade: 3, rewrite: 2, generate: 1, giveUp: 1 } } as const;
+export const bounds = {
+  steps: 10,
+  visits: { retrieve: 3, grade: 3, rewrite: 2, generate: 1, approve: 1, giveUp: 1 },
+} as const;
 
 function rootMachine(source: unknown): Machine {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
@@ -87,19 +105,37 @@ function rootMachine(source: unknown): Machine {
       passages: { kind: "value" },
       score: { kind: "value" },
       rewrites: { kind: "sum", initial: Object },
+      draft: { kind: "value" },
       answer: { kind: "value" },
     },
     input: ["question"],
     output: ["answer", "score", "rewrites"],
     start: "retrieve",
-    nodes: { retrieve: Function, grade: Function, rewrite: Function, generate: Function, giveUp: Function },
-    edges: { retrieve: "grade", grade: Function, rewrite: "retrieve", generate: END, giveUp: END },
+    nodes: {
+      retrieve: Function,
+      grade: Function,
+      rewrite: Function,
+      generate: Function,
+      approve: Function,
+      giveUp: Function,
+    },
+    edges: { retrieve: "grade", grade: Function, rewrite: "retrieve", generate: "approve", approve: END, giveUp: END },
   });
 
   return machine<State, Node>({
     name: "retrieval",
     bounds,
     stepper: sequential,
+    fields: {
+      question: "value",
+      query: "value",
+      passages: "value",
+      score: "value",
+      rewrites: "sum",
+      draft: "value",
+      answer: "value",
+    },
+    nodes: { retrieve: "run", grade: "run", rewrite: "run", generate: "run", approve: "run", giveUp: "run" },
     input: ["question"],
     required: ["question"],
     output: ["answer", "score", "rewrites"],
@@ -116,6 +152,8 @@ function rootMachine(source: unknown): Machine {
           return nodes.rewrite(s, run);
         case "generate":
           return nodes.generate(s, run);
+        case "approve":
+          return nodes.approve(s, run);
         case "giveUp":
           return nodes.giveUp(s, run);
       }
@@ -132,6 +170,8 @@ function rootMachine(source: unknown): Machine {
         case "rewrite":
           return "retrieve";
         case "generate":
+          return "approve";
+        case "approve":
         case "giveUp":
           return END;
       }
@@ -154,6 +194,9 @@ function rootMachine(source: unknown): Machine {
         case "rewrites":
           next.rewrites += addend(write);
           break;
+        case "draft":
+          next.draft = defined(write) as State["draft"];
+          break;
         case "answer":
           next.answer = defined(write) as State["answer"];
           break;
@@ -168,6 +211,7 @@ function rootMachine(source: unknown): Machine {
         case "query":
         case "passages":
         case "score":
+        case "draft":
         case "answer":
           return true;
         default:

@@ -62,9 +62,13 @@ export type Event =
   | DoneEvent<Result>;
 
 type Types = {
-  state: State;
+  state: Pick<State, "task" | "reviews" | "iterations"> & Partial<Pick<State, "code">>;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: never;
+  answer: never;
   context: Context;
   node: Node;
   limited: never;
@@ -93,6 +97,8 @@ function rootMachine(source: unknown): Machine {
     name: "review-loop",
     bounds,
     stepper: sequential,
+    fields: { task: "value", code: "value", reviews: "append", iterations: "sum" },
+    nodes: { coder: "run", reviewer: "run" },
     input: ["task"],
     required: ["task"],
     output: ["task", "code", "reviews", "iterations"],

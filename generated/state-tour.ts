@@ -76,7 +76,11 @@ export type Event =
 type Types = {
   state: State;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: never;
+  answer: never;
   context: Context;
   node: Node;
   limited: never;
@@ -106,6 +110,8 @@ function rootMachine(source: unknown): Machine {
     name: "state-tour",
     bounds,
     stepper: sequential,
+    fields: { foo: "value", bar: "append", writes: "sum", settings: "merge", highest: "reducer", scratch: "append" },
+    nodes: { first: "run", second: "run", third: "run" },
     input: ["foo", "bar", "writes", "settings", "highest", "scratch"],
     required: [],
     output: ["foo", "bar", "writes", "settings", "highest", "scratch"],

@@ -1,5 +1,7 @@
-// Answers from an index when what it finds is good enough, and otherwise asks again in other words.
+// Answers from an index when what it finds is good enough, and otherwise asks again in other words. A person approves
+// the answer before it is given.
 import { END, state, sum, value } from "graphc";
+import { z } from "zod";
 
 export interface Passage {
   title: string;
@@ -23,6 +25,7 @@ const Retrieval = state({
   passages: value<Passage[]>(),
   score: value<number>(),
   rewrites: sum(),
+  draft: value<string>(),
   answer: value<string>(),
 }).context<Library>();
 
@@ -34,7 +37,11 @@ export default Retrieval.graph({
     retrieve: async (s, { context }) => ({ passages: await context.search(s.query ?? s.question) }),
     grade: async (s, { context }) => ({ score: await context.grade(s.query ?? s.question, s.passages) }),
     rewrite: async (s, { context }) => ({ query: await context.rewrite(s.query ?? s.question), rewrites: 1 }),
-    generate: async (s, { context }) => ({ answer: await context.generate(s.question, s.passages) }),
+    generate: async (s, { context }) => ({ draft: await context.generate(s.question, s.passages) }),
+    approve: (s, run) => {
+      const isApproved = run.interrupt({ ask: "Give this answer?", draft: s.draft }, z.boolean());
+      return { answer: isApproved ? s.draft : "The answer was withheld." };
+    },
     giveUp: () => ({ answer: "The library has nothing on this." }),
   },
   edges: {
@@ -44,7 +51,8 @@ export default Retrieval.graph({
       return s.rewrites < MOST_REWRITES ? "rewrite" : "giveUp";
     },
     rewrite: "retrieve",
-    generate: END,
+    generate: "approve",
+    approve: END,
     giveUp: END,
   },
 });

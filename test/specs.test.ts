@@ -1,4 +1,5 @@
 // The example specs, through their committed modules.
+import { memoryCheckpointer, resume } from "graphc";
 import { expect, test } from "vitest";
 import mapReduce from "../generated/map-reduce.js";
 import piggyBank from "../generated/piggy-bank.js";
@@ -7,17 +8,19 @@ import review, { bounds as reviewBounds } from "../generated/review-loop.js";
 import tour from "../generated/state-tour.js";
 import library from "../specs/support/local-library.js";
 
-test("the piggy bank stops at its goal", async () => {
-  expect(await piggyBank.invoke({ goal: 1000, deposits: [300, 400, 500, 600] })).toEqual({
+test("the piggy bank asks for deposits until its goal is reached", async () => {
+  const bank = piggyBank.with({ thread: "mine", checkpointer: memoryCheckpointer() });
+  expect((await bank.invoke({ goal: 1000 })).__interrupt__).toHaveLength(1);
+  await bank.invoke(resume(300));
+  await expect(bank.invoke(resume(-5))).rejects.toMatchObject({ code: "invalid-resume" });
+  expect((await bank.invoke(resume(400))).__interrupt__![0]!.value).toContain("700 of 1000");
+  expect(await bank.invoke(resume(500))).toEqual({
+    goal: 1000,
     total: 1200,
     count: 3,
     lastDeposit: 500,
     announcement: "Saved 1200 in 3 deposits. The goal of 1000 is reached.",
   });
-});
-
-test("the piggy bank announces nothing when the deposits run out", async () => {
-  expect(await piggyBank.invoke({ deposits: [300] })).toEqual({ total: 300, count: 1, lastDeposit: 300 });
 });
 
 test("the state tour keeps what an update leaves out", async () => {
@@ -66,7 +69,16 @@ test.each([
   ["What does a joim wait for, every brnch?", 1, "Joins"],
   ["Which planet is largest?", 2, "nothing on this"],
 ])("retrieval answers %j after %i rewrites", async (question, rewrites, source) => {
-  const result = await retrieval.invoke({ question }, { context: library });
+  const graph = retrieval.with({ context: library, thread: "t", checkpointer: memoryCheckpointer() });
+  const first = await graph.invoke({ question });
+  expect(first.__interrupt__?.length).toBe(rewrites < 2 ? 1 : undefined);
+  const result = first.__interrupt__ ? await graph.invoke(resume(true)) : first;
   expect(result).toMatchObject({ rewrites, answer: expect.stringContaining(source) });
   expect(retrievalBounds.visits.retrieve).toBe(3);
+});
+
+test("retrieval withholds an answer that is not approved", async () => {
+  const graph = retrieval.with({ context: library, thread: "t", checkpointer: memoryCheckpointer() });
+  await graph.invoke({ question: "What does a join wait for?" });
+  expect((await graph.invoke(resume(false))).answer).toBe("The answer was withheld.");
 });

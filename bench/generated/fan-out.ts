@@ -55,7 +55,11 @@ export type Event =
 type Types = {
   state: State;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: never;
+  answer: never;
   context: Context;
   node: Node;
   limited: "double";
@@ -79,6 +83,8 @@ function rootMachine(source: unknown): Machine {
     name: "fan-out",
     bounds,
     stepper: parallel,
+    fields: { items: "value", doubled: "append" },
+    nodes: { double: "each" },
     input: ["items"],
     required: ["items"],
     output: ["items", "doubled"],

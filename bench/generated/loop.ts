@@ -49,7 +49,11 @@ export type Event =
 type Types = {
   state: State;
   input: Input;
+  update: Update;
+  output: Output;
   result: Result;
+  question: never;
+  answer: never;
   context: Context;
   node: Node;
   limited: never;
@@ -72,6 +76,8 @@ function rootMachine(source: unknown): Machine {
     name: "loop",
     bounds,
     stepper: sequential,
+    fields: { count: "sum" },
+    nodes: { step: "run" },
     input: ["count"],
     required: [],
     output: ["count"],

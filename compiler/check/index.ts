@@ -12,6 +12,7 @@ import { checkNames } from "./names.js";
 import { checkReachability } from "./reachability.js";
 import { checkReads, dataFlowOf, type DataFlow } from "./reads.js";
 import { checkRunsTwice } from "./runs-twice.js";
+import { checkSaveable } from "./saveable.js";
 import { summarise } from "./subgraphs.js";
 import { checkTermination } from "./termination.js";
 import { checkCaughtPauses, checkEchoes, checkEmptyWrites, checkMutations } from "./writes.js";
@@ -69,6 +70,7 @@ export function analyse(graph: Graph, { handedIn = [], explore = true }: Analysi
     ...(isWhole
       ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !handedIn.includes(field)))]
       : []),
+    ...checkSaveable(graph),
     ...checkEchoes(graph),
     ...checkMutations(graph),
     ...checkEmptyWrites(graph),

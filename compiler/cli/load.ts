@@ -23,24 +23,27 @@ export function loaderFor(spec: string): Loader {
   return (file) => jiti.import(path.resolve(file));
 }
 
-export function readInput(given: string | undefined): unknown {
-  if (given === undefined) return {};
+/** The value of an option that takes JSON or `@file`. */
+export function readJson(option: string, given: string): unknown {
   const file = given.startsWith("@") ? given.slice(1) : undefined;
-  const subject = file === undefined ? "--input" : `--input ${given}`;
+  const subject = file === undefined ? option : `${option} ${given}`;
   let text = given;
   try {
     if (file !== undefined) text = decode(fs.readFileSync(file));
   } catch (error) {
     throw new UsageError(`${subject} cannot be read: ${reasonOf(error)}`);
   }
-  let input: unknown;
   try {
-    input = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     throw new UsageError(`${subject} is not valid JSON: ${printable((error as Error).message)}`);
   }
-  if (typeof input === "object" && input !== null && !Array.isArray(input)) return input;
-  throw new UsageError(`${subject} must be a JSON object of fields, such as {"goal": 1000}`);
+}
+
+export function readObject(option: string, given: string, example: string): Record<string, unknown> {
+  const value = readJson(option, given);
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  throw new UsageError(`${option}${given.startsWith("@") ? ` ${given}` : ""} must be a JSON object of ${example}`);
 }
 
 /** Windows tools save UTF-16, or UTF-8 with a byte order mark. */

@@ -50,6 +50,15 @@ program
   .option("--input <json>", "the input, as JSON or @file")
   .option("--context <module>", "a module whose default export is the context, or a function that makes it")
   .option("--out <dir>", "the output folder", "generated")
+  .option("--thread <id>", "keep the run in .graphc/, and go on with it if it has not finished")
+  .addOption(
+    new Option("--resume <json>", "answer the thread's one open question, as JSON or @file").conflicts([
+      "input",
+      "resumeEach",
+    ]),
+  )
+  .addOption(new Option("--resume-each <json>", 'answer by id, as {"ID": answer} or @file').conflicts("input"))
+  .option("--discard", "start a new run, and drop what the thread has pending")
   .option("--json", "print the result as JSON, and nothing else")
   .action(async (spec: string, flags: RunFlags) => {
     process.exitCode = await (await import("./run.js")).runCommand(spec, flags);

@@ -1,102 +1,88 @@
 import { Console } from "node:console";
 import fs from "node:fs";
 import path from "node:path";
-import { inspect } from "node:util";
-import type { Graph, GraphError, Interrupt } from "../../runtime/index.js";
+import { resume, resumeEach, type Graph, type GraphError, type Interrupt, type Options } from "../../runtime/index.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
-import { printable } from "../diagnostics/pretty.js";
-import { build } from "../index.js";
+import { canPause } from "../graph.js";
+import { buildSpecs } from "../project/build.js";
 import { UsageError } from "../usage-error.js";
-import { loaderFor, readContext, readInput } from "./load.js";
-import { hasColour, printDiagnostics } from "./print.js";
+import { ask, howToResume } from "./ask.js";
+import { openKeeping } from "./keeping.js";
+import { loaderFor, readContext, readJson, readObject } from "./load.js";
+import { printDiagnostics } from "./print.js";
+import { describeFailure, show, type Event } from "./show.js";
 
 export interface RunFlags {
   input?: string;
   context?: string;
   out: string;
   json?: boolean;
+  thread?: string;
+  resume?: string;
+  resumeEach?: string;
+  discard?: boolean;
 }
 
-type Event = { step: number; path: string[] } & (
-  | { type: "update"; node: string; update: object }
-  | { type: "custom"; node: string; data: unknown }
-  | ({ type: "interrupt" } & Interrupt)
-  | { type: "state" }
-  | { type: "done"; output: object }
-);
-
 export async function runCommand(spec: string, flags: RunFlags): Promise<number> {
-  const input = readInput(flags.input);
+  const given = givenBy(flags);
   if (fs.existsSync(spec) && fs.statSync(spec).isDirectory())
     throw new UsageError(`${spec} is a folder; name one spec to run`);
-  const { diagnostics, outputs } = await build(spec, { out: flags.out });
-  printDiagnostics(diagnostics, process.stderr);
-  if (hasErrors(diagnostics)) return 1;
+  const { report, specs } = await buildSpecs(spec, { out: flags.out });
+  printDiagnostics(report.diagnostics, process.stderr);
+  if (hasErrors(report.diagnostics)) return 1;
 
   // With --json, whatever the user's code logs must not get into the JSON.
   if (flags.json) globalThis.console = new Console(process.stderr);
   const load = loaderFor(path.resolve(spec));
   const context = await readContext(load, flags.context);
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json;
   const abort = new AbortController();
-  const interrupted = (): void => abort.abort();
-  process.once("SIGINT", interrupted);
+  process.once("SIGINT", () => abort.abort());
+  let keeping: Options | undefined;
   try {
-    const graph = (await load(outputs[0]!.file)).default as Graph;
-    for await (const event of graph.stream(input as object, { context, signal: abort.signal }))
-      show(event as Event, flags);
+    keeping = await openKeeping(flags.thread, canAsk && canPause(specs[0]!.analysis!.graph));
+    const module = await load(report.outputs[0]!.file);
+    const graph = (module.default as Graph).with({ ...keeping, context, signal: abort.signal, discard: flags.discard });
+    const goesOn =
+      flags.thread !== undefined && !flags.discard && ((await graph.getState())?.status ?? "done") !== "done";
+    const open = await converse(graph, given ?? (goesOn ? null : {}), flags, canAsk);
+    if (open.length > 0) console.error(howToResume(spec, open, flags));
     return 0;
   } catch (error) {
     console.error(describeFailure(spec, error, flags));
     return 1;
   } finally {
-    process.off("SIGINT", interrupted);
+    await keeping?.checkpointer?.close();
+    await keeping?.store?.close();
   }
 }
 
-function show(event: Event, { json }: RunFlags): void {
-  const print = (text: string): void => void process.stdout.write(`${text}\n`);
-  const colors = hasColour(process.stdout);
-  const brief = (value: unknown): string =>
-    inspect(value, {
-      colors,
-      depth: 4,
-      breakLength: Infinity,
-      compact: true,
-      maxStringLength: 200,
-      maxArrayLength: 20,
-    });
-  if (event.type === "done") {
-    print(
-      json
-        ? JSON.stringify(event.output, asJson, 2)
-        : `\n${inspect(event.output, { colors, depth: null, maxArrayLength: null, maxStringLength: null })}`,
-    );
-  } else if (event.type !== "state" && !json) {
-    const where = `${String(event.step).padStart(3)}  ${printable([...event.path, event.node].join("/"))}`;
-    if (event.type === "update") print(`${where}  ${brief(event.update)}`);
-    else
-      print(event.type === "custom" ? `${where}  emits ${brief(event.data)}` : `${where}  asks ${brief(event.value)}`);
+function givenBy(flags: RunFlags): object | undefined {
+  if (flags.input !== undefined) return readObject("--input", flags.input, 'fields, such as {"goal": 1000}');
+  if (flags.resume === undefined && flags.resumeEach === undefined) return undefined;
+  if (flags.thread === undefined) throw new UsageError("an answer needs --thread, to say which run it is for");
+  if (flags.resume !== undefined) return resume(readJson("--resume", flags.resume));
+  return resumeEach(readObject("--resume-each", flags.resumeEach!, 'answers by id, such as {"ID": true}'));
+}
+
+/** Runs to the end, asking at each pause if someone is there. Returns the questions that are left open. */
+async function converse(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
+  for (let input: object | null | undefined = first; ;) {
+    let open: Interrupt[] = [];
+    try {
+      for await (const event of graph.stream(input) as AsyncIterable<Event>) {
+        if (event.type === "done") open = event.output.__interrupt__ ?? [];
+        const isPause = event.type === "interrupt" || open.length > 0;
+        if (!canAsk || !isPause) show(event, flags);
+      }
+    } catch (error) {
+      // An answer that was typed and refused is asked for again.
+      if ((error as GraphError).code !== "invalid-resume" || input === first) throw error;
+      console.error((error as GraphError).message);
+      open = (await graph.getState())!.interrupts;
+    }
+    const answers = open.length > 0 && canAsk ? await ask(open) : undefined;
+    if (!answers) return open;
+    input = resumeEach(answers);
   }
-}
-
-/** What JSON would drop or refuse. */
-function asJson(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
-  return value instanceof Map || value instanceof Set ? [...value] : value;
-}
-
-function describeFailure(spec: string, error: unknown, flags: RunFlags): string {
-  const { name, code, message, cause } = (error ?? {}) as Partial<GraphError>;
-  if (name !== "GraphError") return `graphc: ${spec} failed: ${message ?? String(error)}`;
-  const place = cause instanceof Error ? /([^\s(]*\.[cm]?tsx?:\d+):\d+\)?$/m.exec(cause.stack ?? "")?.[1] : undefined;
-  const needsContext =
-    cause instanceof TypeError && flags.context === undefined && fs.readFileSync(spec, "utf8").includes(".context<");
-  return [
-    `error[${code}]: ${spec}: ${message}`,
-    ...(place ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
-    ...(needsContext ? ["  = help: this graph takes a context; give it one with --context MODULE"] : []),
-    ...(code === "invalid-input" && flags.input === undefined
-      ? ["  = help: give the input with --input JSON or --input @file"]
-      : []),
-  ].join("\n");
 }

@@ -178,6 +178,13 @@ const TABLE = {
     message: `graphc failed while it checked this file: ${d.problem}`,
     help: "this is a bug in graphc, and not in the spec; please report it with this file",
   })),
+  "unsaveable-state": entry("warning", (d: { field: string; path: string; type: string; isClass: boolean }) => ({
+    message: `the field ${quote(d.field)} holds ${d.type}${d.path && ` at ${d.path}`}, which cannot go into a checkpoint`,
+    label: "fails on a thread",
+    help: d.isClass
+      ? "use plain data; or list the class in the checkpointer's `classes`, and silence this with graphc-ignore"
+      : "use plain data, and pass functions, clients and the like in the context",
+  })),
   "bad-ignore": entry("warning", (d: { problem: string }) => ({
     message: `this comment silences nothing: ${d.problem}`,
     help: "the form is `// graphc-ignore CODE: reason`, on or above the line of a warning",

@@ -26,6 +26,7 @@ export function machineText(unit: Unit, module: Module): string {
     nodes.length > 0 && "nodes",
     nodes.some(({ edge }) => edge && edge.kind !== "fixed") && "edges",
     graph.hasInputSchema && "inputSchema",
+    graph.hasMigration && "migrate",
   ].filter(Boolean);
   const subgraphs = nodes
     .filter(({ child }) => child)
@@ -37,6 +38,10 @@ export function machineText(unit: Unit, module: Module): string {
       `name: ${literal(graph.name)}`,
       unit.path.length === 0 ? "bounds" : `bounds: ${boundsText(unit)}`,
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
+      `fields: ${object(graph.fields.map(({ name, kind }) => [name, literal(kind)]))}`,
+      `nodes: ${object(nodes.map(({ name, kind }) => [name, literal(kind)]))}`,
+      ...(subgraphs.length > 0 ? ["subgraphs"] : []),
+      ...(graph.hasMigration ? ["migrate"] : []),
       `input: ${strings(graph.input ?? fields)}`,
       `required: ${strings(requiredInput(graph))}`,
       `output: ${strings(graph.output?.map(({ name }) => name) ?? fields)}`,
@@ -109,7 +114,7 @@ function runs(unit: Unit, names: Names): string {
     const { goingIn, comingOut } = sharedFields(graph, child);
     const shared = object([
       ["goingIn", list(goingIn.map((field) => literal(field.name)))],
-      ["comingOut", object(comingOut.map((field) => [field.name, literal(field.kind)]))],
+      ["comingOut", list(comingOut.map((field) => literal(field.name)))],
     ]);
     return `${names.runtime("subgraph")}(run, ${member("subgraphs", name)}, ${shared})`;
   };

@@ -6,7 +6,7 @@ import { limitedIn, qualified, typeOf, unitsIn, type Module, type Unit } from ".
 const FALLBACKS = { value: "unknown", sum: "number", append: "unknown[]", merge: "object", reducer: "unknown" };
 
 /** The exported names, which are taken before any import can be. */
-export const TYPE_NAMES = ["Context", "Input", "Output", "Result", "Event", "Question", "Types"];
+export const TYPE_NAMES = ["Context", "Input", "Output", "Result", "Event", "Question", "Answer", "Types"];
 
 /** With no members, what is `given` must refuse every key, and what is `read` must offer none. */
 function block(members: readonly string[], use: "given" | "read" = "read"): string {
@@ -72,28 +72,36 @@ function shown(unit: Unit, around: readonly Unit[]): Field[] {
   return outputFields(unit).filter(({ name }) => !around.some((outer) => isHidden(name, outer)));
 }
 
+function some({ analysis: { graph } }: Unit, type: string, fields: readonly Field[]): string {
+  return fields.length === graph.fields.length
+    ? type
+    : `Pick<${type}, ${union(fields.map(({ name }) => literal(name)))}>`;
+}
+
+/** Some fields in the middle of a run, where only those that start set are sure to be. */
+function stateSoFar(unit: Unit, fields: readonly Field[]): string {
+  const sure = fields.filter((field) => field.hasInitial || requiredInput(unit.analysis.graph).includes(field.name));
+  const unsure = fields.filter((field) => !sure.includes(field));
+  const set = some(unit, unit.state, sure);
+  return unsure.length === 0 ? set : `${set} & Partial<${some(unit, unit.state, unsure)}>`;
+}
+
 function events(unit: Unit, around: readonly Unit[], names: Names): string[] {
-  const { graph } = unit.analysis;
   const visible = shown(unit, around);
-  const some = (type: string, fields: readonly Field[]): string =>
-    fields.length === graph.fields.length ? type : `Pick<${type}, ${union(fields.map(({ name }) => literal(name)))}>`;
   const path = unit.path.length > 0 ? `, ${list(unit.path.map(literal))}` : "";
   const updates = new Map<string, string[]>();
   for (const { name, outcomes } of unit.analysis.flow.nodes) {
     const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
     const type = some(
+      unit,
       unit.update,
       visible.filter((field) => written.has(field.name)),
     );
     updates.set(type, [...(updates.get(type) ?? []), literal(name)]);
   }
-  const sure = visible.filter((field) => field.hasInitial || requiredInput(graph).includes(field.name));
-  const unsure = visible.filter((field) => !sure.includes(field));
-  const state =
-    unsure.length === 0 ? some(unit.state, sure) : `${some(unit.state, sure)} & Partial<${some(unit.state, unsure)}>`;
   return [
     ...[...updates].map(([type, nodes]) => `${names.runtimeType("UpdateEvent")}<${union(nodes)}, ${type}${path}>`),
-    `${names.runtimeType("StateEvent")}<${state}${path}>`,
+    `${names.runtimeType("StateEvent")}<${stateSoFar(unit, visible)}${path}>`,
     ...[...unit.children.values()].flat().flatMap((child) => events(child, [...around, unit], names)),
   ];
 }
@@ -122,6 +130,12 @@ export function publicTypes(root: Unit, module: Module): string {
       ].map((type) => `${names.runtimeType("Interrupt")}<${literal(qualified(unit, name))}, ${type}>`),
     ),
   );
+  const answers = units
+    .flatMap(({ analysis }) => analysis.graph.nodes)
+    .flatMap(({ body }) => [
+      ...body.pauses.map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
+      ...(body.mayPause ? ["unknown"] : []),
+    ]);
   const allEvents = [
     ...events(root, [], names),
     `${names.runtimeType("CustomEvent")}<${union([...units.map((unit) => unit.node), `typeof ${names.runtime("START")}`])}>`,
@@ -135,13 +149,22 @@ export function publicTypes(root: Unit, module: Module): string {
     `export type Input = ${block(input, "given")};`,
     `export type Output = ${block(output)};`,
     `export type Context = ${names.runtimeType("ContextOf")}<typeof spec>;`,
-    ...(pauses ? [`export type Question = ${union(questions)};`] : []),
+    ...(pauses
+      ? [
+          `export type Question = ${union(questions)};`,
+          `export type Answer = ${answers.includes("unknown") ? "unknown" : union(answers)};`,
+        ]
+      : []),
     `export type Result = ${pauses ? `${names.runtimeType("MayPause")}<Output, Question>` : "Output"};`,
     `export type Event = ${union(allEvents)};`,
     `type Types = ${block([
-      "state: State",
+      `state: ${stateSoFar(root, graph.fields)}`,
       "input: Input",
+      "update: Update",
+      "output: Output",
       "result: Result",
+      `question: ${pauses ? "Question" : "never"}`,
+      `answer: ${pauses ? "Answer" : "never"}`,
       "context: Context",
       `node: ${union(["Node", ...inner])}`,
       `limited: ${union(limitedIn(root).map(literal))}`,

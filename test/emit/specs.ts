@@ -23,6 +23,8 @@ export const NAMES = [
   "valueOf",
   "hasOwnProperty",
   "then",
+  "inputSchema",
+  "migrate",
   "length",
   "spec",
   "nodes",

@@ -8,6 +8,7 @@ import { TooComplex } from "../evaluate/guards.js";
 import { exactItems, one } from "../evaluate/lists.js";
 import { fieldValue } from "../evaluate/members.js";
 import type { Single, Value } from "../evaluate/values.js";
+import { unsaveablePart } from "../saveable.js";
 import { spanOf } from "../sources.js";
 import { unwrap } from "../syntax.js";
 import { typeText } from "../type-text.js";
@@ -72,6 +73,7 @@ export function readField(
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
+    unsaveable: holds && unsaveablePart(sources, holds),
     mutations: reduced?.mutations ?? [],
   };
   const entries: [string, Shape][] = [["kind", value.of]];

@@ -13,7 +13,7 @@ import { readEdge } from "./routes.js";
 /** The most nodes of a spec, with those of its subgraphs. */
 export const MOST_NODES = 2000;
 
-const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema"];
+const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate"];
 
 /** What is known of one graph while its nodes and edges are read. */
 export interface GraphReading {
@@ -84,7 +84,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   };
   const input = reader.attempt(() => fieldList("input"))?.map((item) => item.name);
   const output = reader.attempt(() => fieldList("output"));
-  if (parts.has("inputSchema")) shapes.push(["inputSchema", { is: "anything" }]);
+  for (const key of ["inputSchema", "migrate"]) if (parts.has(key)) shapes.push([key, { is: "anything" }]);
 
   const start = reader.attempt(() => readEdge(reading, "__start__", required("start")));
   const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(reading, key, part)));
@@ -113,6 +113,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     input,
     output,
     hasInputSchema: parts.has("inputSchema"),
+    hasMigration: parts.has("migrate"),
     shape: { entries: shapes },
   };
   return { graph, typed };

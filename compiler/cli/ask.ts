@@ -1,0 +1,55 @@
+// A pause on the command line.
+import { createInterface } from "node:readline";
+import { inspect } from "node:util";
+import type { Interrupt } from "../../runtime/index.js";
+import { printable } from "../diagnostics/pretty.js";
+import type { RunFlags } from "./run.js";
+
+function wordsOf({ node, value }: Interrupt): string {
+  const lines =
+    typeof value === "string" ? value.split("\n") : inspect(value, { depth: null, maxStringLength: null }).split("\n");
+  return `${printable(node)} asks: ${lines.map(printable).join("\n")}`;
+}
+
+/** The answers by id, or nothing if the person leaves first. What parses as JSON is taken as JSON, and all else as text. */
+export async function ask(questions: readonly Interrupt[]): Promise<Record<string, unknown> | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  terminal.on("SIGINT", () => terminal.close());
+  const lines = terminal[Symbol.asyncIterator]();
+  const answers: Record<string, unknown> = {};
+  try {
+    for (const question of questions) {
+      console.error(wordsOf(question));
+      terminal.prompt();
+      const { done, value: line } = await lines.next();
+      if (done) return undefined;
+      try {
+        answers[question.id] = JSON.parse(line);
+      } catch {
+        answers[question.id] = line;
+      }
+    }
+    return answers;
+  } finally {
+    terminal.close();
+  }
+}
+
+function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./@:=-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+export function howToResume(spec: string, open: readonly Interrupt[], { thread, context, out }: RunFlags): string {
+  if (thread === undefined)
+    return "\nThe run has paused, and was not kept. To answer it later, run it with --thread ID.";
+  const words = [
+    spec,
+    "--thread",
+    thread,
+    ...(context === undefined ? [] : ["--context", context]),
+    ...(out === "generated" ? [] : ["--out", out]),
+  ];
+  const answer =
+    open.length === 1 ? "--resume JSON" : `--resume-each '{${open.map(({ id }) => `"${id}": JSON`).join(", ")}}'`;
+  return `\nThe run has paused. To answer:\n  graphc run ${printable(words.map(shellWord).join(" "))} ${answer}`;
+}

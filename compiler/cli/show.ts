@@ -1,0 +1,65 @@
+// How `graphc run` prints a run.
+import fs from "node:fs";
+import path from "node:path";
+import { inspect } from "node:util";
+import type { GraphError, Interrupt } from "../../runtime/index.js";
+import { printable } from "../diagnostics/pretty.js";
+import { hasColour } from "./print.js";
+import type { RunFlags } from "./run.js";
+
+export type Event = { step: number; path: string[] } & (
+  | { type: "update"; node: string; update: object }
+  | { type: "custom"; node: string; data: unknown }
+  | ({ type: "interrupt" } & Interrupt)
+  | { type: "state" }
+  | { type: "done"; output: { __interrupt__?: Interrupt[] } }
+);
+
+export function show(event: Event, { json }: RunFlags): void {
+  const print = (text: string): void => void process.stdout.write(`${text}\n`);
+  const colors = hasColour(process.stdout);
+  const brief = (value: unknown): string =>
+    inspect(value, {
+      colors,
+      depth: 4,
+      breakLength: Infinity,
+      compact: true,
+      maxStringLength: 200,
+      maxArrayLength: 20,
+    });
+  if (event.type === "done") {
+    print(
+      json
+        ? JSON.stringify(event.output, asJson, 2)
+        : `\n${inspect(event.output, { colors, depth: null, maxArrayLength: null, maxStringLength: null })}`,
+    );
+  } else if (event.type !== "state" && !json) {
+    const where = `${String(event.step).padStart(3)}  ${printable([...event.path, event.node].join("/"))}`;
+    if (event.type === "update") print(`${where}  ${brief(event.update)}`);
+    else
+      print(event.type === "custom" ? `${where}  emits ${brief(event.data)}` : `${where}  asks ${brief(event.value)}`);
+  }
+}
+
+/** What JSON would drop or refuse. */
+function asJson(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
+  return value instanceof Map || value instanceof Set ? [...value] : value;
+}
+
+export function describeFailure(spec: string, error: unknown, flags: RunFlags): string {
+  const { name, code, message, cause } = (error ?? {}) as Partial<GraphError>;
+  if (name !== "GraphError") return `graphc: ${spec} failed: ${message ?? String(error)}`;
+  const place = cause instanceof Error ? /([^\s(]*\.[cm]?tsx?:\d+):\d+\)?$/m.exec(cause.stack ?? "")?.[1] : undefined;
+  const needsContext =
+    cause instanceof TypeError && flags.context === undefined && fs.readFileSync(spec, "utf8").includes(".context<");
+  return [
+    `error[${code}]: ${spec}: ${message}`,
+    ...(place ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
+    ...(needsContext ? ["  = help: this graph takes a context; give it one with --context MODULE"] : []),
+    ...(code === "invalid-input" && flags.input === undefined && message?.startsWith("The input")
+      ? ["  = help: give the input with --input JSON or --input @file"]
+      : []),
+    ...(code === "thread-paused" ? ["  = help: leave --input out to go on, or add --discard"] : []),
+  ].join("\n");
+}
