@@ -1,15 +1,15 @@
 // Finds where code assigns to a variable, or changes what it holds. A value that changes is no constant.
 import { ts } from "ts-morph";
 import type { Sources } from "./sources.js";
-import { isAssignment, unwrap } from "./syntax.js";
+import { isAssignment, isWrapper, unwrap } from "./syntax.js";
 
 const MUTATORS = new Set("push pop shift unshift splice sort reverse fill copyWithin".split(" "));
 const OBJECT_MUTATORS = /^(Object\.(assign|definePropert(y|ies))|Reflect\.(set|de\w+Property))$/;
 
 interface Change {
   node: ts.Node;
-  /** The variable itself, one key of what it holds, or any of them. */
-  of: "variable" | "anything" | { key: string };
+  /** The variable itself, one key of what it holds, any of them, or whatever is done under another name. */
+  of: "variable" | "anything" | { key: string } | { alias: ts.Node; at: string | undefined };
 }
 
 const found = new WeakMap<ts.TypeChecker, Map<ts.SourceFile, Map<ts.Node, Change[]>>>();
@@ -23,17 +23,36 @@ function changesIn({ checker }: Sources, file: ts.SourceFile): Map<ts.Node, Chan
   const changes = new Map<ts.Node, Change[]>();
   files.set(file, changes);
 
+  const declarationOf = (node: ts.Node): ts.Node | undefined => {
+    const symbol = ts.isShorthandPropertyAssignment(node.parent)
+      ? checker.getShorthandAssignmentValueSymbol(node.parent)
+      : checker.getSymbolAtLocation(node);
+    return (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
+      ?.valueDeclaration;
+  };
+  const note = (declaration: ts.Node | undefined, change: Change): void => {
+    if (declaration) changes.set(declaration, [...(changes.get(declaration) ?? []), change]);
+  };
+  /** `at` is the key of the source under which the alias lies. */
+  const recordAlias = (source: ts.Expression, alias: ts.Node | undefined, at?: string): void => {
+    const node = unwrap(source);
+    if (!alias) return;
+    const { name } = alias as ts.VariableDeclaration;
+    if (ts.isObjectBindingPattern(name)) {
+      for (const element of name.elements)
+        recordAlias(node, element, at ?? (element.propertyName ?? element.name).getText());
+    } else if (ts.isPropertyAccessExpression(node)) recordAlias(node.expression, alias, node.name.text);
+    else if (ts.isIdentifier(node)) note(declarationOf(node), { node, of: { alias, at } });
+  };
+  const parameterOf = ({ expression }: ts.CallExpression, index: number): ts.Node | undefined => {
+    const callee = ts.isIdentifier(expression) ? declarationOf(expression) : undefined;
+    const fn = callee && ts.isVariableDeclaration(callee) ? callee.initializer : callee;
+    return fn && ts.isFunctionLike(fn) ? fn.parameters[index] : undefined;
+  };
   const record = (place: ts.Expression, of: Change["of"]): void => {
     const node = unwrap(place);
-    if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) {
-      const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
-      const symbol = isShorthand
-        ? checker.getShorthandAssignmentValueSymbol(node.parent)
-        : checker.getSymbolAtLocation(node);
-      const declaration = (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
-        ?.valueDeclaration;
-      if (declaration) changes.set(declaration, [...(changes.get(declaration) ?? []), { node, of }]);
-    }
+    if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) note(declarationOf(node), { node, of });
+    else if (node.kind === ts.SyntaxKind.ThisKeyword) note(variableOfThis(node), { node, of });
     if (ts.isPropertyAccessExpression(node)) record(node.expression, { key: node.name.text });
     else if (ts.isElementAccessExpression(node)) record(node.expression, "anything");
     else if (ts.isArrayLiteralExpression(node)) for (const element of node.elements) record(element, of);
@@ -48,6 +67,8 @@ function changesIn({ checker }: Sources, file: ts.SourceFile): Map<ts.Node, Chan
     }
   };
   const visit = (node: ts.Node): void => {
+    if (ts.isVariableDeclaration(node) && node.initializer) recordAlias(node.initializer, node);
+    if (ts.isCallExpression(node)) node.arguments.forEach((one, at) => recordAlias(one, parameterOf(node, at)));
     if (isAssignment(node)) record(node.left, "variable");
     else if (ts.isDeleteExpression(node)) record(node.expression, "variable");
     else if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
@@ -66,6 +87,13 @@ function changesIn({ checker }: Sources, file: ts.SourceFile): Map<ts.Node, Chan
   return changes;
 }
 
+/** The variable whose object literal has the method that a `this` is in. */
+function variableOfThis(node: ts.Node): ts.Node | undefined {
+  const owner = ts.findAncestor(node, (at) => ts.isFunctionLike(at) && !ts.isArrowFunction(at))?.parent;
+  const holder = owner && ts.isObjectLiteralExpression(owner) && ts.findAncestor(owner.parent, (at) => !isWrapper(at));
+  return holder && ts.isVariableDeclaration(holder) ? holder : undefined;
+}
+
 export function isReassigned(sources: Sources, declaration: ts.Node, where: "anywhere" | "in a closure"): boolean {
   const home = ts.findAncestor(declaration, ts.isFunctionLike);
   return (changesIn(sources, declaration.getSourceFile()).get(declaration) ?? []).some(
@@ -74,9 +102,32 @@ export function isReassigned(sources: Sources, declaration: ts.Node, where: "any
 }
 
 /** The keys of a module's object that the spec or anything it imports changes; `true` for any. */
-export function changesTo(sources: Sources, declaration: ts.Node): Set<string> | true | undefined {
-  const changes = sources.files.flatMap((file) => changesIn(sources, file).get(declaration) ?? []);
-  if (changes.length === 0) return undefined;
-  const keys = changes.flatMap(({ of }) => (typeof of === "object" ? of.key : []));
-  return keys.length < changes.length || new Set(keys);
+export function changesTo(
+  sources: Sources,
+  declaration: ts.Node,
+  seen = new Set<ts.Node>(),
+): Set<string> | true | undefined {
+  if (seen.has(declaration)) return undefined;
+  seen.add(declaration);
+  const keys = new Set<string>();
+  for (const { of } of changesAnywhere(sources, declaration)) {
+    if (of === "anything") return true;
+    if (of === "variable") continue;
+    const changed = "key" in of ? [of.key] : changesTo(sources, of.alias, seen);
+    if (changed && "at" in of && of.at !== undefined) keys.add(of.at);
+    else if (changed === true) return true;
+    else for (const key of changed ?? []) keys.add(key);
+  }
+  return keys.size > 0 ? keys : undefined;
+}
+
+/** Whether a field of a class is assigned after its instance is made. */
+export function isSetLater(sources: Sources, field: ts.Node): boolean {
+  return changesAnywhere(sources, field).some(
+    ({ node, of }) => of === "variable" && ts.findAncestor(node, ts.isFunctionLike)?.kind !== ts.SyntaxKind.Constructor,
+  );
+}
+
+function changesAnywhere(sources: Sources, declaration: ts.Node): Change[] {
+  return sources.files.flatMap((file) => changesIn(sources, file).get(declaration) ?? []);
 }

@@ -44,3 +44,18 @@ export function setsPrototype(name: ts.Node): boolean {
   const isPlain = ts.isIdentifier(name) || ts.isStringLiteral(name);
   return isPlain && name.text === "__proto__" && ts.isPropertyAssignment(name.parent);
 }
+
+/** Whether an expression is part of one that is awaited or returned. */
+export function isWaitedFor({ parent }: ts.Node): boolean {
+  if (ts.isAwaitExpression(parent) || ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) return true;
+  return ts.isExpression(parent) && !ts.isVoidExpression(parent) && isWaitedFor(parent);
+}
+
+/** Whether a literal is the whole of a variable that no other module can name. */
+export function isPrivateData({ parent }: ts.Node): boolean {
+  if (!ts.isVariableDeclaration(parent) || ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) return false;
+  const name = parent.name.getText();
+  const names = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) ? node.text === name : !!ts.forEachChild(node, names);
+  return !parent.getSourceFile().statements.some((statement) => ts.isExportDeclaration(statement) && names(statement));
+}

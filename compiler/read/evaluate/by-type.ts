@@ -107,3 +107,11 @@ function expandMember(ev: Evaluator, whole: Unknown, type: ts.Type): Value {
 function isPrimitive(type: ts.Type): boolean {
   return type.isIntersection() && type.types.some((part) => !(part.flags & ts.TypeFlags.Object));
 }
+
+/** Whether a value, such as parsed JSON, has a type only because the code says so. */
+export function isClaimed({ views, owner }: Unknown): boolean {
+  let first = views;
+  while (first.earlier) first = first.earlier;
+  const type = first.type();
+  return (type !== undefined && isVague(type)) || (owner !== undefined && isClaimed(owner));
+}

@@ -7,11 +7,12 @@ import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { elementAt, itemsOf, one } from "./lists.js";
+import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
 import { bindPattern, withDefault } from "./patterns.js";
-import { promised } from "./promises.js";
+import { promised, started } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
+import { symbolOf, valueOfSymbol } from "./scope.js";
 import { runBody } from "./statements.js";
 import {
   constant,
@@ -31,11 +32,21 @@ const MOST_NESTED = { loading: 32, running: 3 };
 export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scope | undefined): Value {
   const callee = unwrap(call.expression);
   const invoke = (fn: Value, self?: Value): Value =>
-    optionally(ev, fn, call, (present) => callValue(ev, present, evaluateItems(ev, call.arguments, scope), call, self));
+    optionally(ev, fn, call, (present) => callNamed(ev, present, evaluateItems(ev, call.arguments, scope), call, self));
+  if (callee.kind === ts.SyntaxKind.ImportKeyword) {
+    const module = call.arguments[0] && symbolOf(ev, call.arguments[0]);
+    return module ? promised(ev, () => valueOfSymbol(ev, module, call)) : ev.unknown(call);
+  }
   if (!ts.isPropertyAccessExpression(callee) && !ts.isElementAccessExpression(callee)) {
     return invoke(evaluate(ev, call.expression, scope));
   }
   if (ev.sources.isNamespace(callee.expression)) return invoke(evaluate(ev, callee, scope));
+  if (callee.expression.kind === ts.SyntaxKind.SuperKeyword) {
+    const method = symbolOf(ev, callee)
+      ?.declarations?.filter(ts.isMethodDeclaration)
+      .find(({ body }) => body);
+    if (method) return invoke({ kind: "function", node: method, scope }, scope?.self);
+  }
   return optionally(ev, evaluate(ev, callee.expression, scope), callee, (base) =>
     ev.each(base, (self) => {
       const key = ts.isPropertyAccessExpression(callee)
@@ -60,6 +71,13 @@ function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Ite
   return callValue(ev, fn, args, site, self?.value);
 }
 
+/** Calls what the site itself names as its callee. */
+export function callNamed(ev: Evaluator, callee: Value, args: Item[], site: ts.Node, self?: Value): Value {
+  return ev.each(callee, (fn) =>
+    fn.kind === "unknown" ? callForeign(ev, fn, args, site, true) : callValue(ev, fn, args, site, self),
+  );
+}
+
 export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.Node, self?: Value): Value {
   return ev.each(callee, (fn) => {
     if (fn.kind === "native") {
@@ -73,7 +91,7 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
       ev.raise(ALWAYS);
       return UNDEFINED;
     }
-    if (fn.kind !== "function") return callForeign(ev, fn, args, site);
+    if (fn.kind !== "function") return callForeign(ev, fn, args, site, false);
     const depth = ev.now.stack.filter((node) => node === fn.node).length;
     if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
@@ -92,7 +110,13 @@ function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value
     for (const [declaration, slot] of scope.slots)
       if (isReassigned(ev.sources, declaration, "in a closure")) slot.volatile = true;
   }
-  const result = callForeign(ev, ev.unknown(site), args, site, "recursive");
+  const result = callForeign(
+    ev,
+    ev.ofType(site, () => ev.checker.getTypeAtLocation(fn.node)),
+    args,
+    site,
+    true,
+  );
   return result.kind === "unknown" ? { ...result, circular: true } : result;
 }
 
@@ -112,7 +136,7 @@ export function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.N
   const isAwaited =
     site === ev.now.root ||
     (ts.isCallExpression(site) && ts.isAwaitExpression(site.parent) && ts.isIdentifier(site.expression));
-  return isAsync && !isAwaited ? promised(ev, follow) : follow();
+  return isAsync && !isAwaited ? started(ev, site, follow) : follow();
 }
 
 export function bindParameters(ev: Evaluator, fn: ts.SignatureDeclaration, args: Item[], scope: Scope): void {
@@ -123,11 +147,7 @@ export function bindParameters(ev: Evaluator, fn: ts.SignatureDeclaration, args:
     let value: Value;
     if (!isPlaced) value = elementAt(ev, ev.list(parameter, args), undefined, parameter);
     else value = parameter.dotDotDotToken ? ev.list(parameter, args.slice(index)) : (args[index]?.value ?? UNDEFINED);
-    if (!isPlaced && parameter.dotDotDotToken)
-      value = ev.list(
-        parameter,
-        args.map((item) => ({ ...item, many: true })),
-      );
+    if (!isPlaced && parameter.dotDotDotToken) value = ev.list(parameter, args.map(anyNumberOf));
     bindPattern(ev, parameter.name, withDefault(ev, value, parameter.initializer, scope), scope);
   });
 }

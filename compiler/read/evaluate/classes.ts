@@ -1,5 +1,6 @@
 // An instance is an object that holds its fields and its methods.
 import { ts } from "ts-morph";
+import { isSetLater } from "../changes.js";
 import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
@@ -51,5 +52,10 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     runBody(ev, constructor, scope);
   } else callBase(args);
   instance.soft = true;
+  // Any code may call a method of an instance that outlives the call.
+  for (const field of ev.now.phase === 0 ? [...members, ...(constructor?.parameters ?? [])] : []) {
+    if (!field.name || instance.unstable === true || !isSetLater(ev.sources, field)) continue;
+    instance.unstable = new Set(instance.unstable).add(field.name.getText());
+  }
   return instance;
 }

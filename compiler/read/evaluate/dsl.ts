@@ -4,6 +4,7 @@ import type { Field } from "../../graph.js";
 import { callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { promised } from "./promises.js";
+import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
 export function intrinsic(ev: Evaluator, name: string): Value | undefined {
@@ -63,21 +64,16 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
     case "interrupt": {
       const interrupt = native((_, node) => {
         now.paused = guards.or(now.paused, now.guard);
-        now.pauses.push({ node, caught: now.swallowing > 0 });
+        now.pauses.push({ node, caught: false });
         ev.mayThrow();
         return ev.unknown(node);
       });
-      return { ...interrupt, pauses: true };
+      return { ...interrupt, onHandOver: () => (now.mayPause = true) };
     }
     case "once":
       return native(([, fn = UNDEFINED], node) => {
         // On a replay the function is skipped, so what it assigns may or may not have been.
-        const skipped = { ...ev.repetition(), once: true };
-        now.repetitions.push(skipped);
-        const result = promised(ev, () => callValue(ev, fn, [], node));
-        now.repetitions.pop();
-        for (const slot of skipped.assigned) slot.volatile = true;
-        return result;
+        return perhaps(ev, () => promised(ev, () => callValue(ev, fn, [], node)));
       });
     case "call":
       return native(([spec = UNDEFINED], node) => {

@@ -42,8 +42,8 @@ export class Activation {
   thrown: Guard | undefined;
   /** The paths that have called `interrupt`. */
   paused: Guard = NEVER;
-  /** How many `try` blocks around this point have a `catch` that does not rethrow. */
-  swallowing = 0;
+  /** Counts the `throw`s and rejections that have been followed. */
+  throws = 0;
   steps = 0;
   mayPause = false;
   /** A recursive function was cut short, so anything seen here may happen more often. */
@@ -57,6 +57,8 @@ export class Activation {
   readonly comparisons: { field: string; kind: Comparison["kind"]; node: ts.Node }[] = [];
   readonly pauses: { node: ts.Node; caught: boolean }[] = [];
   readonly calls: { spec: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  /** What has been stored where it cannot be followed, and may come back under another name. */
+  readonly lent = new Set<ObjectValue | ListValue>();
   readonly phase: number;
   readonly fields: ReadonlyMap<string, Field>;
 
@@ -210,6 +212,13 @@ export class Evaluator {
     const { now, guards } = this;
     if (now.thrown !== undefined) now.thrown = guards.or(now.thrown, guards.and(now.guard, when));
     now.guard = guards.without(now.guard, when);
+  }
+
+  /** The code itself throws here. */
+  fail(): Value {
+    this.now.throws++;
+    this.raise(ALWAYS);
+    return UNDEFINED;
   }
 
   /** Where nothing catches it, a throw only ends a path, and the paths that go on are all that matter. */

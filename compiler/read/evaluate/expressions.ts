@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
-import { isModuleData, isWrapper } from "../syntax.js";
+import { isModuleData, isPrivateData, isWrapper } from "../syntax.js";
 import { arithmetic } from "./arithmetic.js";
-import { callValue, evaluateCall } from "./calls.js";
+import { callNamed, evaluateCall } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
@@ -64,12 +64,15 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) return evaluateAccess(ev, node, scope);
   if (ts.isCallExpression(node)) return evaluateCall(ev, node, scope);
   if (ts.isNewExpression(node)) {
-    return callValue(ev, evaluate(ev, node.expression, scope), evaluateItems(ev, node.arguments ?? [], scope), node);
+    return callNamed(ev, evaluate(ev, node.expression, scope), evaluateItems(ev, node.arguments ?? [], scope), node);
   }
   if (ts.isAwaitExpression(node)) return awaited(ev, evaluate(ev, node.expression, scope));
   if (ts.isObjectLiteralExpression(node)) return evaluateObject(ev, node, scope);
   if (ts.isArrayLiteralExpression(node)) {
-    return { ...ev.list(node, evaluateItems(ev, node.elements, scope)), soft: isModuleData(node) };
+    return {
+      ...ev.list(node, evaluateItems(ev, node.elements, scope)),
+      soft: isModuleData(node) && !isPrivateData(node),
+    };
   }
   if (ts.isTemplateExpression(node)) {
     const join = (text: Value, part: Value): Value => arithmetic(ev, text, ts.SyntaxKind.PlusToken, part, node);

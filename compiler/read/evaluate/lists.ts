@@ -4,10 +4,19 @@ import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { truthy } from "./logic.js";
+import { equal, truthy } from "./logic.js";
 import { destabilise } from "./members.js";
 import { repeatCallback } from "./repeat.js";
-import { constant, UNDEFINED, type Item, type ListValue, type Single, type Value } from "./values.js";
+import {
+  constant,
+  fieldOfParts,
+  OWNS_SOME,
+  UNDEFINED,
+  type Item,
+  type ListValue,
+  type Single,
+  type Value,
+} from "./values.js";
 
 /** A longer list is followed as a loop, and not item by item. */
 export const MOST_UNROLLED = 64;
@@ -16,8 +25,8 @@ export function one(value: Value): Item {
   return { value, when: ALWAYS, many: false };
 }
 
-function anyNumberOf(item: Item): Item {
-  return { ...item, many: true };
+export function anyNumberOf(item: Item): Item {
+  return { ...item, many: true, allOf: undefined };
 }
 
 export function itemsOf(ev: Evaluator, list: Value, site: ts.Node): Item[] {
@@ -36,11 +45,11 @@ function itemsOfSingle(ev: Evaluator, list: Single, site: ts.Node): Item[] {
     return iterable && (iterable.getNumberIndexType() ?? ev.checker.getTypeArguments(iterable as ts.TypeReference)[0]);
   };
   const value = ev.ofType(site, type, { partOf: whole.partOf ?? whole.borrows });
-  return [{ value, when: ALWAYS, many: true, repeats: whole.repeats }];
+  return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field }];
 }
 
 /** A variable's type says what its list may come to hold; the literal's says only what it starts with. */
-function declarationOf(literal: ts.Node): ts.Node {
+export function declarationOf(literal: ts.Node): ts.Node {
   return ts.isVariableDeclaration(literal.parent) ? literal.parent.name : literal;
 }
 
@@ -59,10 +68,14 @@ export function someItem(ev: Evaluator, items: readonly Item[]): Value {
 
 export function elementAt(ev: Evaluator, list: Value, index: number | undefined, site: ts.Node): Value {
   return ev.each(list, (single) => {
-    if (single.kind === "unknown") return ev.unknown(site, { partOf: single.partOf ?? single.borrows, shaky: true });
+    if (single.kind === "unknown") return ev.unknown(site, { partOf: fieldOfParts(single), shaky: true });
     const exact = index === undefined ? undefined : exactItems(ev, single, site);
     if (exact) return exact.at(index!) ?? UNDEFINED;
-    return someItem(ev, [...itemsOf(ev, single, site), one(UNDEFINED)]);
+    const items = itemsOf(ev, single, site);
+    const picked = someItem(ev, [...items, one(UNDEFINED)]);
+    // Where the list also holds things of its own, a change to the one that is picked proves no fault.
+    if (!items.some(({ value }) => value.kind !== "unknown" || value.partOf === undefined)) return picked;
+    return ev.each(picked, (item) => (item.kind === "unknown" ? { ...item, partOf: undefined } : item));
   });
 }
 
@@ -79,18 +92,20 @@ function addItems(ev: Evaluator, list: ListValue, items: readonly Item[]): void 
   else {
     for (const loop of loops) if (!loop.widening) loop.grew = true;
     const values = items.flatMap((item) => detached(ev, item.value).map((value) => ({ ...item, value })));
-    list.items = [...list.items, ...values.map((item) => ({ ...item, when: loops[0]!.entry, many: true }))];
+    list.items = [...list.items, ...values.map((item) => anyNumberOf({ ...item, when: loops[0]!.entry }))];
   }
 }
 
 /** What a value can be here, freed of the guards of this pass of a loop so that it means something after it. */
-function detached(ev: Evaluator, value: Value): Single[] {
+export function detached(ev: Evaluator, value: Value): Single[] {
   return ev.options(value).map(([guard, single]): Single => {
     const loose = (part: Value): Value => ev.anyOf(ev.options(part, guard).map(([, option]) => option));
     if (single.kind === "send") return { ...single, to: loose(single.to) };
     if (single.kind === "promise")
       return { ...single, value: loose(single.value), rejected: ev.guards.fresh(), paused: NEVER };
-    if (single.kind !== "object" || ev.isOld(single)) return single;
+    // An object from before the loops is the same on every pass, and a copy would miss later changes to it.
+    if (single.kind !== "object" || single.born.time < (ev.now.repetitions[0]?.since ?? 0)) return single;
+    if (ev.isOld(single)) return single;
     const properties = [...single.properties].map(
       ([key, held]) => [key, { ...held, value: loose(held.value) }] as const,
     );
@@ -107,6 +122,7 @@ export function forgetItems(ev: Evaluator, list: ListValue, gained: readonly Val
 export const LIST_MUTATORS = new Set("push pop shift unshift splice sort reverse fill copyWithin".split(" "));
 const SAME_ITEMS = new Set("filter slice toSorted toReversed values".split(" "));
 const PICKS = new Set("find findLast at pop shift".split(" "));
+const SEARCHES = new Set("some every find includes".split(" "));
 const VISITS = new Set("map flatMap forEach filter find findLast findIndex findLastIndex some every".split(" "));
 
 /** Follows a method of an array. Returns nothing for one that has no special meaning. */
@@ -126,6 +142,7 @@ export function callListMethod(
       if (method === "unshift") forgetItems(ev, list, []);
     } else forgetItems(ev, list, method === "splice" ? values.slice(2) : method === "fill" ? [first] : []);
   }
+  if (list.kind === "unknown" && (method === "push" || method === "unshift")) list.facts.set(OWNS_SOME, ALWAYS);
   if (method === "sort" || method === "reverse") return list;
   if (method === "concat") {
     const added = args.flatMap((arg) =>
@@ -139,6 +156,10 @@ export function callListMethod(
       items.flatMap((item) => nested(ev, item, site)),
     );
   if (method === "at" && first.kind === "constant") return elementAt(ev, list, Number(first.value), site);
+
+  const searched = SEARCHES.has(method) ? exactItems(ev, list, site) : undefined;
+  if (searched && searched.length <= MOST_UNROLLED && args.length === 1)
+    return search(ev, list, searched, method, first, site);
 
   const results = VISITS.has(method) ? visit(ev, list, method, first, site) : [];
   if (method === "map") return ev.list(site, results);
@@ -161,6 +182,30 @@ export function callListMethod(
   if (PICKS.has(method))
     return elementAt(ev, list.kind === "list" ? ev.list(site, items.map(anyNumberOf)) : list, undefined, site);
   return VISITS.has(method) || method === "push" || method === "unshift" ? ev.unknown(site) : undefined;
+}
+
+/** Follows a method that stops at the first item that decides it. */
+function search(ev: Evaluator, list: Single, items: Value[], method: string, argument: Value, site: ts.Node): Value {
+  const at = callbackSite(site);
+  const from = (index: number): Value => {
+    const item = items[index];
+    if (!item) return method === "find" ? UNDEFINED : constant(method === "every");
+    const holds =
+      method === "includes"
+        ? equal(ev, argument, item, site)
+        : truthy(ev, callValue(ev, argument, [one(item), one(constant(index)), one(list)], at));
+    return ev.fork(
+      method === "every" ? ev.guards.not(holds) : holds,
+      () => (method === "find" ? item : constant(method !== "every")),
+      () => from(index + 1),
+    );
+  };
+  return from(0);
+}
+
+/** A callback is called from its own place, so that it is not mistaken for the method. */
+function callbackSite(site: ts.Node): ts.Node {
+  return (ts.isCallExpression(site) && site.arguments.at(-1)) || site;
 }
 
 /** The items that a value adds when one level of nesting is taken out. */
@@ -189,8 +234,7 @@ function nested(ev: Evaluator, outer: Item, site: ts.Node): Item[] {
 function visit(ev: Evaluator, list: Single, method: string, callback: Value, site: ts.Node): Item[] {
   const visitsAll = ["map", "flatMap", "forEach", "filter"].includes(method);
   const items = itemsOf(ev, list, site);
-  // The callback is called from its own place, so that it is not mistaken for the method.
-  const at = ts.isCallExpression(site) ? (site.arguments[0] ?? site) : site;
+  const at = callbackSite(site);
   const call = (item: Value, index: Value): Value => callValue(ev, callback, [one(item), one(index), one(list)], at);
   const index = (): Value => ev.ofType(site, () => ev.checker.getNumberType(), { least: 0 });
   if (visitsAll && items.length <= MOST_UNROLLED && !items.some((item) => item.many)) {

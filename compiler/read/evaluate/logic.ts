@@ -1,8 +1,8 @@
 // Turns tests of values into guards. A test of the state against a constant is kept, for the proofs.
 import type { ts } from "ts-morph";
-import type { Comparator, Scalar } from "../../graph.js";
+import type { Comparator, Field, Scalar } from "../../graph.js";
 import { literalsOf } from "../types.js";
-import { typeOf } from "./by-type.js";
+import { isClaimed, typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
 import type { Linear, Single, Unknown, Value } from "./values.js";
@@ -29,8 +29,10 @@ export function isLiteral(ev: Evaluator, value: Unknown, literal: Scalar): Guard
   if (!value.facts.has("split")) {
     value.facts.set("split", ALWAYS);
     const literals = literalsOf(ev.checker, typeOf(ev, value, "first")) ?? [];
-    const guards = literals.length > 1 && literals.length <= MOST_LITERALS ? ev.guards.split(literals.length) : [];
-    guards.forEach((guard, index) => value.facts.set(key(literals[index]), guard));
+    const isFew = literals.length > 1 && literals.length <= MOST_LITERALS;
+    // A fallback for a value that is none of them must stay reachable where nothing has checked the type.
+    const guards = isFew ? ev.guards.split(literals.length + Number(isClaimed(value))) : [];
+    guards.slice(0, literals.length).forEach((guard, index) => value.facts.set(key(literals[index]), guard));
   }
   return fact(ev, value, key(literal));
 }
@@ -60,8 +62,14 @@ function isExactly(ev: Evaluator, value: Value, nothing: null | undefined): Guar
     }
     if (single.kind !== "unknown") return NEVER;
     const field = single.field === undefined ? undefined : ev.now.fields.get(single.field);
-    return field && field.kind !== "value" && field.kind !== "reducer" ? NEVER : isLiteral(ev, single, nothing);
+    return field && isAlwaysSet(ev, field, single) ? NEVER : isLiteral(ev, single, nothing);
   });
+}
+
+function isAlwaysSet(ev: Evaluator, field: Field, value: Unknown): boolean {
+  if (field.kind !== "value" && field.kind !== "reducer") return true;
+  const type = field.numeric && field.hasInitial && !field.allowsUndefined ? typeOf(ev, value, "first") : undefined;
+  return type !== undefined && type === type.getNonNullableType();
 }
 
 export function isUndefined(ev: Evaluator, value: Value): Guard {

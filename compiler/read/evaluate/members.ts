@@ -1,15 +1,19 @@
 // Reading and writing properties.
 import { ts } from "ts-morph";
+import { propertyType } from "../types.js";
 import { expand } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { elementAt, forgetItems, lengthOf } from "./lists.js";
+import { changeLent, lend } from "./lent.js";
+import { declarationOf, elementAt, forgetItems, lengthOf } from "./lists.js";
 import {
   ABSENT,
   constant,
+  fieldOfParts,
+  OWNS_SOME,
   UNDEFINED,
   type ListValue,
   type ObjectValue,
@@ -75,7 +79,7 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
     const isLength = type && (ev.checker.isArrayLikeType(type) || type.flags & ts.TypeFlags.StringLike);
     if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0 });
   }
-  return ev.unknown(site, { partOf: owner.partOf ?? owner.borrows, shaky: ts.isElementAccessExpression(site) });
+  return ev.unknown(site, { owner, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
 }
 
 /** A lookup by a key that is not known. */
@@ -129,8 +133,13 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
   ev.each(base, (owner) => {
     if (owner.kind === "state") ev.mutate(key.kind === "constant" ? String(key.value) : "", site);
     else if (owner.kind === "unknown" && owner.partOf !== undefined) ev.mutate(owner.partOf, site);
-    else if (owner.kind === "list") forgetItems(ev, owner, [value]);
+    else if (owner.kind === "unknown") {
+      owner.facts.set(OWNS_SOME, ALWAYS);
+      changeLent(ev, owner, key, value, site);
+      lend(ev, [value]);
+    } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
+      if (ev.isOld(owner)) lend(ev, [value]);
       const source = ts.isBinaryExpression(site.parent) && site.parent.left === site ? site.parent : site;
       const node = ts.isPropertyAccessExpression(site) ? site.name : site;
       define(ev, owner, key, { value, node, type: () => ev.checker.getTypeAtLocation(source) });
@@ -186,9 +195,14 @@ export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, si
 }
 
 function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, key: string, property: Property): void {
-  const { node, type } = property;
+  const { checker } = ev;
+  const { node } = property;
   const isKnown = !isUnstable(source, key) && !property.volatile && !property.getter;
-  ev.each(isKnown ? property.value : ev.ofType(node, type), (value) => {
+  // The type of what a property was first given says nothing of what it holds after a change.
+  const type = isKnown
+    ? property.type
+    : () => propertyType(checker, checker.getTypeAtLocation(declarationOf(source.node)), key);
+  ev.each(isKnown ? property.value : ev.ofType(node, type, { optional: true }), (value) => {
     if (value.kind !== "absent") define(ev, target, constant(key), { value, node, type });
     return UNDEFINED;
   });

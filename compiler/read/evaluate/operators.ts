@@ -4,9 +4,9 @@ import { isAssignment } from "../syntax.js";
 import { arithmetic } from "./arithmetic.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
-import { compare, equal, nullish, truthy } from "./logic.js";
+import { asLinear, compare, equal, isUndefined, nullish, truthy } from "./logic.js";
 import { assignTo } from "./patterns.js";
-import { ABSENT, constant, UNDEFINED, type Scope, type Value } from "./values.js";
+import { ABSENT, constant, UNDEFINED, type Scope, type Single, type Value } from "./values.js";
 
 const K = ts.SyntaxKind;
 
@@ -40,7 +40,7 @@ export function evaluateOperator(ev: Evaluator, node: ts.Expression, scope: Scop
     );
   }
   if (ts.isVoidExpression(node)) return (of(node.expression), UNDEFINED);
-  if (ts.isTypeOfExpression(node)) return (of(node.expression), ev.unknown(node));
+  if (ts.isTypeOfExpression(node)) return ev.each(of(node.expression), (single) => typeName(ev, single, node));
   if (ts.isDeleteExpression(node)) return (assignTo(ev, node.expression, ABSENT, scope), constant(true));
   if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
   const operand = of(node.operand);
@@ -84,7 +84,7 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
       );
     case K.BarBarToken:
       return ev.fork(
-        truthy(ev, left),
+        isZeroDefault(ev, left, node.right) ? ev.guards.not(nullish(ev, left)) : truthy(ev, left),
         () => left,
         () => store(right()),
       );
@@ -103,4 +103,18 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
     default:
       return store(arithmetic(ev, left, op, right(), node));
   }
+}
+
+/** For a counter, `|| 0` is `?? 0`. Taken as a branch, it would look like a reset. */
+function isZeroDefault(ev: Evaluator, left: Value, right: ts.Expression): boolean {
+  return ts.isNumericLiteral(right) && right.text === "0" && left.kind === "unknown" && !!asLinear(ev, left);
+}
+
+function typeName(ev: Evaluator, value: Single, site: ts.Node): Value {
+  if (value.kind === "constant" && !value.soft) return constant(typeof value.value, site);
+  if (value.kind === "list" || value.kind === "object") return constant("object", site);
+  if (value.kind === "function" || value.kind === "native") return constant("function", site);
+  if (!asLinear(ev, value)) return ev.unknown(site);
+  const unset = ev.select(isUndefined(ev, value), constant("undefined", site), constant("object", site));
+  return ev.select(nullish(ev, value), unset, constant("number", site));
 }

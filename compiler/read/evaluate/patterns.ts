@@ -3,9 +3,9 @@ import { ts } from "ts-morph";
 import { unwrap } from "../syntax.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
-import { ALWAYS } from "./guards.js";
+import { ALWAYS, TooComplex } from "./guards.js";
 import { isUndefined } from "./logic.js";
-import { elementAt, itemsOf } from "./lists.js";
+import { anyNumberOf, elementAt, itemsOf } from "./lists.js";
 import { getMember, keyOf, setMember, spreadInto } from "./members.js";
 import { findSlot, symbolOf } from "./scope.js";
 import { constant, type Scope, type Value } from "./values.js";
@@ -50,7 +50,7 @@ export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, s
 function restOfList(ev: Evaluator, list: Value, from: number, site: ts.Node): Value {
   const items = itemsOf(ev, list, site);
   const isExact = items.slice(0, from).every((item) => !item.many && item.when === ALWAYS);
-  return ev.list(site, isExact ? items.slice(from) : items.map((item) => ({ ...item, many: true })));
+  return ev.list(site, isExact ? items.slice(from) : items.map(anyNumberOf));
 }
 
 /** Assigns to a variable, a property, or each of those in a pattern. */
@@ -60,7 +60,10 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
     const slot = findSlot(scope, symbolOf(ev, place)?.valueDeclaration);
     if (slot && !ev.isOld(slot)) ev.assign(slot, value);
   } else if (ts.isPropertyAccessExpression(place)) {
-    setMember(ev, evaluate(ev, place.expression, scope), constant(place.name.text), value, place);
+    const setter = symbolOf(ev, place)?.declarations?.find(ts.isSetAccessor);
+    const owner = evaluate(ev, place.expression, scope);
+    if (setter?.body && ev.now.phase > 0 && owner.kind === "object" && !ev.isOld(owner)) throw new TooComplex();
+    setMember(ev, owner, constant(place.name.text), value, place);
   } else if (ts.isElementAccessExpression(place)) {
     const base = evaluate(ev, place.expression, scope);
     setMember(ev, base, evaluate(ev, place.argumentExpression, scope), value, place);

@@ -1,11 +1,13 @@
 // A promise holds back a throw, and the credit for a pause, until it is awaited.
-import type { ts } from "ts-morph";
+import { ts } from "ts-morph";
+import { isAssignment, isWaitedFor } from "../syntax.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
-import { itemsOf, one } from "./lists.js";
-import { UNDEFINED, type Promised, type Single, type Value } from "./values.js";
+import { detached, itemsOf, one } from "./lists.js";
+import { perhaps } from "./repeat.js";
+import { native, UNDEFINED, type Native, type Promised, type Single, type Value } from "./values.js";
 
 export function promised(ev: Evaluator, work: () => Value): Promised {
   const { now, guards } = ev;
@@ -19,6 +21,36 @@ export function promised(ev: Evaluator, work: () => Value): Promised {
   return { kind: "promise", value, rejected, paused };
 }
 
+/** Code that goes on by itself. Unless it is waited for where it starts, what follows may come before or after it. */
+export function started(ev: Evaluator, site: ts.Node, work: () => Value): Promised {
+  const isInOrder = site === ev.now.root || isWaitedFor(site);
+  return isInOrder ? promised(ev, work) : perhaps(ev, () => promised(ev, work));
+}
+
+/** `new Promise`. It holds whatever its `resolve` is given. */
+export function newPromise(ev: Evaluator, executor: Value, site: ts.Node): Promised {
+  const results: Value[] = [];
+  const resolve: Native = {
+    ...native(([result = UNDEFINED]) => (results.push(...detached(ev, result)), UNDEFINED)),
+    onHandOver: () => results.push(ev.unknown(site)),
+  };
+  return started(ev, site, () => {
+    callValue(ev, executor, [one(resolve), one(native(() => UNDEFINED))], site);
+    ev.mayThrow();
+    const isKept = results.length === 0 || keepsResolve(executor);
+    return isKept ? ev.unknown(site) : ev.anyOf(results);
+  });
+}
+
+/** Whether an executor may store its `resolve`, or a function that calls it, for code that is not followed. */
+function keepsResolve(executor: Value): boolean {
+  const stores = (node: ts.Node): boolean =>
+    isAssignment(node) ||
+    (ts.isPropertyAccessExpression(node) && /^(push|unshift)$/.test(node.name.text)) ||
+    ts.forEachChild(node, stores) === true;
+  return executor.kind !== "function" || stores(executor.node);
+}
+
 export function awaited(ev: Evaluator, value: Value): Value {
   return ev.each(value, (single) => {
     if (single.kind === "promise") {
@@ -30,6 +62,7 @@ export function awaited(ev: Evaluator, value: Value): Value {
     const type = typeOf(ev, single);
     const settled = type && ev.checker.getAwaitedType(type);
     if (type && settled === type) return single;
+    if (settled && settled.flags & ts.TypeFlags.Never) return ev.fail();
     ev.mayThrow();
     return ev.ofType(single.node, () => settled);
   });
@@ -55,7 +88,7 @@ export function callPromiseMethod(ev: Evaluator, promise: Single, method: string
       () => (method === "then" && isGiven(first) ? callValue(ev, first, [one(value)], site) : value),
     );
   };
-  return promised(ev, settle);
+  return started(ev, site, settle);
 }
 
 /** `Promise.all`. */

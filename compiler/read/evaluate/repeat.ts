@@ -58,3 +58,13 @@ export function repeatCallback(ev: Evaluator, call: () => void): Slot[] {
     return done;
   });
 }
+
+/** Follows code that runs at most once, and may not have by the time that what it assigns is read. */
+export function perhaps<T>(ev: Evaluator, work: () => T): T {
+  const repetition = { ...ev.repetition(), once: true };
+  ev.now.repetitions.push(repetition);
+  const result = work();
+  ev.now.repetitions.pop();
+  for (const slot of repetition.assigned) slot.volatile = true;
+  return result;
+}

@@ -5,7 +5,7 @@ import { literalOf } from "../types.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
-import { TooComplex } from "./guards.js";
+import { ALWAYS, TooComplex } from "./guards.js";
 import { bindPattern } from "./patterns.js";
 import { constant, newScope, UNDEFINED, type Scope, type Slot, type Value } from "./values.js";
 
@@ -60,6 +60,10 @@ export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, s
   }
   const implementation = symbol.declarations?.find((one) => ts.isFunctionDeclaration(one) && one.body);
   if (implementation) return { kind: "function", node: implementation as ts.FunctionDeclaration, scope };
+  const isModule = ts.isSourceFile(declaration) && (!declaration.isDeclarationFile || ev.sources.isGraphc(declaration));
+  if (isModule || ts.isEnumDeclaration(declaration)) {
+    return atLoadTime(ev, declaration, site, () => namespaceOf(ev, symbol, site));
+  }
   if (declaration.getSourceFile().isDeclarationFile || ts.getCombinedModifierFlags(declaration) & AMBIENT) {
     const isConst = ts.isVariableDeclaration(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
     const literal = isConst ? literalOf(ev.checker, ev.checker.getTypeOfSymbol(symbol)) : undefined;
@@ -82,10 +86,36 @@ export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, s
     const value = own.slots.get(declaration)?.value ?? UNDEFINED;
     if (value.kind === "object" || value.kind === "list") {
       const changed = changesTo(ev.sources, declaration);
-      if (changed) value.unstable = changed;
+      const { unstable = [] } = value;
+      if (changed) value.unstable = changed === true || unstable === true || new Set([...unstable, ...changed]);
     }
     return value;
   });
+}
+
+/** A module or an enum as an object. Members are evaluated when they are used, since modules may import each other. */
+function namespaceOf(ev: Evaluator, namespace: ts.Symbol, site: ts.Node): Value {
+  const { checker } = ev;
+  const object = ev.object(site);
+  const members = checker.getExportsOfModule(namespace);
+  if (!(namespace.flags & ts.SymbolFlags.Enum)) members.sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const member of members) {
+    const symbol = member.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(member) : member;
+    const declaration = symbol.valueDeclaration;
+    if (!declaration) continue;
+    // A numeric enum also maps its values back to its names.
+    if (ts.isEnumMember(declaration) && typeof checker.getConstantValue(declaration) !== "string") object.open = ALWAYS;
+    const node = ts.getNameOfDeclaration(declaration) ?? site;
+    object.properties.set(member.name, {
+      get value(): Value {
+        return valueOfSymbol(ev, symbol, node);
+      },
+      born: object.born,
+      node,
+      type: () => checker.getTypeOfSymbol(symbol),
+    });
+  }
+  return object;
 }
 
 const AMBIENT = ts.ModifierFlags.Ambient;

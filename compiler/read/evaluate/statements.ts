@@ -1,5 +1,5 @@
 import { ts } from "ts-morph";
-import { containsThrow } from "../syntax.js";
+import { containsThrow, isAssignment } from "../syntax.js";
 import { literalOf, literalsOf } from "../types.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
@@ -10,6 +10,8 @@ import { assignTo, bindPattern } from "./patterns.js";
 import { awaited } from "./promises.js";
 import { repeat } from "./repeat.js";
 import { newScope, UNDEFINED, type Scope, type Value } from "./values.js";
+
+const MOST_LAPS = 10;
 
 /** The paths that have jumped within one function, by where they land. */
 interface Jumps {
@@ -48,7 +50,7 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
     now.guard = NEVER;
   } else if (ts.isThrowStatement(node)) {
     evaluate(ev, node.expression, scope);
-    ev.raise(ALWAYS);
+    ev.fail();
   } else if (ts.isBreakOrContinueStatement(node)) {
     const landings = ts.isBreakStatement(node) ? jumps.breaks : jumps.continues;
     const target = targetOf(node);
@@ -122,19 +124,21 @@ function runTry(
   const { now, guards } = ev;
   const guarded = (): void => {
     if (!catchClause) return void run(ev, tryBlock, scope, jumps);
-    const swallows = containsThrow(ev.checker, catchClause.block) ? 0 : 1;
-    now.swallowing += swallows;
+    const pausesBefore = now.pauses.length;
     // Almost anything can throw in a way that types do not show, so the handler's targets and writes always count.
     const unforeseen = guards.and(now.guard, guards.fresh());
     now.guard = guards.without(now.guard, unforeseen);
     const foreseen = ev.catching(() => run(ev, tryBlock, scope, jumps));
     const thrown = foreseen === NEVER ? unforeseen : foreseen;
-    now.swallowing -= swallows;
+    const pauses = now.pauses.slice(pausesBefore);
+    const { throws } = now;
     const finished = now.guard;
     now.guard = thrown;
     const caught = catchClause.variableDeclaration?.name;
     if (caught) bindPattern(ev, caught, ev.unknown(caught), scope);
     run(ev, catchClause.block, scope, jumps);
+    const rethrows = now.throws > throws || containsThrow(ev.checker, catchClause.block);
+    if (!rethrows) for (const pause of pauses) pause.caught = true;
     now.guard = guards.or(now.guard, finished);
   };
   const entry = now.guard;
@@ -192,14 +196,45 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
 
   const counted = ts.isForStatement(node) ? node : undefined;
   const condition = counted ? counted.condition : (node as ts.WhileStatement | ts.DoStatement).expression;
-  const check = (): Guard => test(condition ? truthy(ev, evaluate(ev, condition, scope)) : ALWAYS);
   const { initializer, incrementor } = counted ?? {};
-  if (initializer && ts.isVariableDeclarationList(initializer)) declare(ev, initializer, scope);
-  else if (initializer) evaluate(ev, initializer, scope);
+  let own = newScope(scope);
+  const check = (): Guard => test(condition ? truthy(ev, evaluate(ev, condition, own)) : ALWAYS);
+  if (initializer && ts.isVariableDeclarationList(initializer)) declare(ev, initializer, own);
+  else if (initializer) evaluate(ev, initializer, own);
+
+  // A short count is followed lap by lap, so that it is known how many there are.
+  const isShort = incrementor !== undefined && isShortCount(ev, node, own);
+  for (let lap = 0; isShort && lap <= MOST_LAPS + 1; lap++) {
+    const holds = guards.and(now.guard, truthy(ev, evaluate(ev, condition!, own)));
+    if (holds === NEVER) return;
+    if (holds !== now.guard) break;
+    body(newScope(own));
+    // Each lap has its own copy of the loop's variables, which its closures keep.
+    own = { ...own, slots: new Map([...own.slots].map(([name, slot]) => [name, { ...slot }])) };
+    evaluate(ev, incrementor, own);
+  }
   repeat(ev, () => {
     const before = ts.isDoStatement(node) ? NEVER : check();
-    body(newScope(scope));
-    if (incrementor) evaluate(ev, incrementor, scope);
+    body(newScope(own));
+    if (incrementor) evaluate(ev, incrementor, own);
     return ts.isDoStatement(node) ? check() : before;
   });
+}
+
+/** Whether a loop that is inside no other tests one number against another that is near it. */
+function isShortCount(ev: Evaluator, loop: ts.IterationStatement, scope: Scope): boolean {
+  const condition = ts.isForStatement(loop) ? loop.condition : undefined;
+  if (!condition || !ts.isBinaryExpression(condition) || !isPlainTest(condition)) return false;
+  if (ts.findAncestor(loop.parent, (at) => ts.isIterationStatement(at, false))) return false;
+  const [from, to] = [evaluate(ev, condition.left, scope), evaluate(ev, condition.right, scope)];
+  return (
+    from.kind === "constant" && to.kind === "constant" && Math.abs(Number(to.value) - Number(from.value)) <= MOST_LAPS
+  );
+}
+
+/** Whether a test only looks at things, so that following it twice is harmless. */
+function isPlainTest(node: ts.Expression): boolean {
+  if (ts.isBinaryExpression(node)) return isPlainTest(node.left) && isPlainTest(node.right) && !isAssignment(node);
+  if (ts.isPropertyAccessExpression(node)) return isPlainTest(node.expression);
+  return ts.isIdentifier(node) || ts.isNumericLiteral(node) || node.kind === ts.SyntaxKind.ThisKeyword;
 }

@@ -52,6 +52,8 @@ export interface Unknown {
   field?: string;
   /** It is this field or something inside it, so changing it changes the state. */
   partOf?: string | undefined;
+  /** What it is a property of. */
+  owner?: Unknown;
   /** It is a new container of things inside this field. */
   borrows?: string | undefined;
   /** It holds what this field holds: its items in a list, or its number in a sum. */
@@ -127,8 +129,10 @@ export interface Item {
   when: Guard;
   /** It stands for any number of items, none too. */
   many: boolean;
-  /** It stands for the items of this field. */
+  /** It stands for items of this field. */
   repeats?: string | undefined;
+  /** It stands for every item of this field, once. */
+  allOf?: string | undefined;
 }
 
 export interface Scope {
@@ -148,8 +152,8 @@ export interface Closure {
 export interface Native {
   kind: "native";
   call: (args: Value[], site: ts.Node) => Value;
-  /** It is `run.interrupt`. */
-  pauses?: boolean;
+  /** Called when it is given to a function with no body, which may call it with anything. */
+  onHandOver?: () => void;
 }
 
 export interface Promised {
@@ -192,4 +196,12 @@ export function newScope(parent: Scope | undefined, isFunction = false, self = p
 export function identity(value: Single): unknown {
   if (value.kind === "constant") return `${typeof value.value} ${value.soft} ${value.value}`;
   return value.kind === "linear" ? `linear ${value.scale} ${value.offset} ${value.field}` : value;
+}
+
+/** The fact that a copy has been given something of its own. */
+export const OWNS_SOME = "owns some";
+
+/** The field that whatever is picked from a value is surely inside. */
+export function fieldOfParts({ partOf, borrows, facts }: Unknown): string | undefined {
+  return partOf ?? (facts.has(OWNS_SOME) ? undefined : borrows);
 }

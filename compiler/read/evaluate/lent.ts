@@ -1,0 +1,52 @@
+// An object or list that is stored where it cannot be followed can come back as an unknown value: out of a `Map`, or
+// as the accumulator of `reduce`.
+// A change to an unknown value may therefore be a change to any of them.
+import type { ts } from "ts-morph";
+import { typeOf } from "./by-type.js";
+import type { Evaluator } from "./evaluator.js";
+import { declarationOf, forgetItems } from "./lists.js";
+import { define, forgetProperties } from "./members.js";
+import { ABSENT, type ListValue, type ObjectValue, type Unknown, type Value } from "./values.js";
+
+export function lend(ev: Evaluator, values: readonly Value[]): void {
+  for (const [, single] of values.flatMap((value) => ev.options(value))) {
+    if ((single.kind !== "object" && single.kind !== "list") || ev.isOld(single) || ev.now.lent.has(single)) continue;
+    ev.now.lent.add(single);
+    const held = single.kind === "list" ? single.items : [...single.properties.values()];
+    lend(
+      ev,
+      held.map(({ value }) => value),
+    );
+  }
+}
+
+function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): ts.Type {
+  return checker.getTypeAtLocation(declarationOf(node));
+}
+
+/** What an unknown value may be, by its type. */
+function aliasesOf(ev: Evaluator, value: Unknown): (ObjectValue | ListValue)[] {
+  if (value.partOf !== undefined || ev.now.lent.size === 0) return [];
+  const type = typeOf(ev, value);
+  return [...ev.now.lent].filter((one) => !type || ev.checker.isTypeAssignableTo(typeOfContainer(ev, one), type));
+}
+
+export function changeLentLists(ev: Evaluator, changed: Unknown, site: ts.Node): void {
+  for (const list of aliasesOf(ev, changed)) {
+    if (list.kind === "list")
+      forgetItems(ev, list, [ev.ofType(site, () => typeOfContainer(ev, list).getNumberIndexType())]);
+  }
+}
+
+export function changeLent(ev: Evaluator, changed: Unknown, key: Value, value: Value, site: ts.Node): void {
+  changeLentLists(ev, changed, site);
+  for (const object of aliasesOf(ev, changed)) {
+    if (object.kind !== "object") continue;
+    const name = key.kind === "constant" ? String(key.value) : undefined;
+    const held = name === undefined ? undefined : object.properties.get(name);
+    if (name === undefined) forgetProperties(ev, object, site);
+    else if (held) ev.assign(held, ev.anyOf([held.value, value]));
+    else if (ev.now.fields.has(name))
+      define(ev, object, key, { value: ev.anyOf([value, ABSENT]), node: site, type: () => undefined });
+  }
+}
