@@ -123,12 +123,12 @@ function recognise(
   checker: ts.TypeChecker,
   holds: ts.Type | undefined,
 ): Field["combine"] {
-  const [only] = fn.body && ts.isBlock(fn.body) && fn.body.statements.length === 1 ? fn.body.statements : [];
-  const result = only && ts.isReturnStatement(only) ? only.expression : (fn.body as ts.Expression | undefined);
-  const [current, write] = fn.parameters.map(({ name, initializer }) =>
-    ts.isIdentifier(name) && !initializer ? name.text : "?",
-  );
-  const text = result && unwrap(result).getText().replace(/\s+/g, "");
+  const [current, write] = fn.parameters.map(({ name }) => (ts.isIdentifier(name) ? name.text : "?"));
+  // A default changes nothing here: the types below allow no `undefined`, or it is no write.
+  const text = resultOf(fn)
+    ?.getText()
+    .replace(/\s+/g, "")
+    .replace(/\((\w+)\?\?(0|\[\]|\{\})\)|,(?=[\]})]$)/g, "$1");
   const writeType = fn.parameters[1] && checker.getTypeAtLocation(fn.parameters[1]);
   const is = (type: ts.Type | undefined, flag: ts.TypeFlags): boolean =>
     type !== undefined && (type.flags & flag) !== 0;
@@ -144,10 +144,22 @@ function recognise(
     checker.isArrayType(writeType)
   )
     return "concat";
+  if (text === `{...${current},...${write}}`) return "merge";
   // `write ?? current` keeps the last write too, when no write can be null.
   return text === `${write}??${current}` && writeType && writeType === writeType.getNonNullableType()
     ? "replace"
     : "other";
+}
+
+/** The expression of a function that only returns one, perhaps by way of a constant. */
+function resultOf({ body }: ts.FunctionLikeDeclaration): ts.Expression | undefined {
+  if (!body || !ts.isBlock(body)) return body && unwrap(body);
+  const [last, first, ...others] = body.statements.toReversed();
+  if (!last || !ts.isReturnStatement(last) || !last.expression || others.length > 0) return undefined;
+  if (!first) return unwrap(last.expression);
+  const [only, second] = ts.isVariableStatement(first) ? first.declarationList.declarations : [];
+  const isReturned = !second && only?.name.getText() === last.expression.getText();
+  return isReturned && only.initializer ? unwrap(only.initializer) : undefined;
 }
 
 /** What to say if TypeScript refuses a call of `reducer`. */

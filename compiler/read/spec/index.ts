@@ -11,9 +11,10 @@ import { readIgnores } from "../ignores.js";
 import type { Loaded } from "../program.js";
 import { Sources, spanOf } from "../sources.js";
 import { isVague, propertyType } from "../types.js";
+import { withoutConsequences } from "./consequences.js";
 import { readGraph } from "./graph.js";
 import { Reader } from "./reader.js";
-import { missingNames, semanticErrors, syntaxErrors, withTypeErrors } from "./type-errors.js";
+import { missingNames, missingProperties, semanticErrors, syntaxErrors, withTypeErrors } from "./type-errors.js";
 
 export interface SpecFile {
   /** Whether the file is, or may be meant as, a spec. Otherwise it is a helper. */
@@ -64,7 +65,10 @@ export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
     isSpec: true,
     graph: reader.isBroken ? undefined : graph,
     ignores: sources.files.flatMap(readIgnores),
-    diagnostics: (found) => withTypeErrors([...reader.diagnostics, ...found], errors, reader.claims),
+    diagnostics: (found) => {
+      const all = withTypeErrors([...reader.diagnostics, ...found], errors, reader.claims);
+      return withoutConsequences(all, missingProperties(errors), reader.claims, graph);
+    },
   };
 }
 

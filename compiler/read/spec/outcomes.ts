@@ -1,8 +1,9 @@
 // Splits what a node returns into the ways in which it can finish.
-import type { ts } from "ts-morph";
+import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import type { Outcome, Route, Write } from "../../graph.js";
-import { expand } from "../evaluate/by-type.js";
+import { expand, typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
@@ -32,24 +33,13 @@ export function outcomesOf(
   };
 
   const finish = (guard: Guard, update: Single, goto: Route | undefined, at: ts.Node): void => {
-    if (
-      update.kind !== "object" &&
-      update.kind !== "unknown" &&
-      !(update.kind === "constant" && update.value === undefined)
-    ) {
-      const found =
-        update.kind === "constant" ? JSON.stringify(update.value) : update.kind === "state" ? "" : `a ${update.kind}`;
-      const help =
-        update.kind === "send" || update.kind === "list"
-          ? "to choose what runs next, return goto(target)"
-          : "return { field: value }";
-      const fault = diagnose("update-type", spanOf(at), {
-        node,
-        found,
-        expected: "an update, a goto or nothing",
-        help,
-      });
-      if (update.kind !== "state") reader.report(fault);
+    const found = misfitOf(ev, update);
+    if (found !== undefined) {
+      const isRoute = update.kind === "send" || update.kind === "list";
+      const help = isRoute ? "to choose what runs next, return goto(target)" : "return { field: value }";
+      reader.report(
+        diagnose("update-type", spanOf(at), { node, found, expected: "an update, a goto or nothing", help }),
+      );
     }
     const writes = within(guard, () => readWrites(reading, node, update, at, claim));
     let parts = [guards.and(guard, now.paused), guards.without(guard, now.paused)].filter((part) => part !== NEVER);
@@ -85,6 +75,15 @@ export function outcomesOf(
   }
   now.guard = finished;
   return outcomes;
+}
+
+/** Names a node's result, if it is no update. */
+function misfitOf(ev: Evaluator, result: Single): string | undefined {
+  if (result.kind === "object" || result.kind === "state") return undefined;
+  if (result.kind === "constant") return result.value === undefined ? undefined : JSON.stringify(result.value);
+  if (result.kind !== "unknown") return result.kind === "linear" ? "a number" : `a ${result.kind}`;
+  const flags = typeOf(ev, result)?.flags ?? 0;
+  return flags & ts.TypeFlags.StringLike ? "a string" : flags & ts.TypeFlags.NumberLike ? "a number" : undefined;
 }
 
 function writesUnder({ reader }: GraphReading, writes: readonly GuardedWrite[], part: Guard): Write[] {

@@ -50,7 +50,11 @@ export class Reader {
   }
 
   report(diagnostic: Diagnostic): void {
-    this.diagnostics.push(diagnostic);
+    const { code, file, line, column } = diagnostic;
+    // A write is judged once for each thing that it can be.
+    const isSaid = (one: Diagnostic): boolean =>
+      one.code === code && one.file === file && one.line === line && one.column === column;
+    if (code !== "update-type" || !this.diagnostics.some(isSaid)) this.diagnostics.push(diagnostic);
   }
 
   claim(...nodes: ts.Node[]): Claim {

@@ -2,7 +2,8 @@
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph.js";
-import { expand } from "../evaluate/by-type.js";
+import { expand, typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
 import type { Single, Value } from "../evaluate/values.js";
@@ -227,8 +228,14 @@ function notePayload(
     .map(([, single]) => (single.kind === "constant" && !single.soft ? single : undefined));
   const types = constants.every((one) => one !== undefined)
     ? constants.map(({ value }) => typeOfLiteral(checker, value))
-    : [send.type()];
+    : [payloadTypeOf(reader.ev, send)];
   const site = (ts.isCallExpression(send.node) && send.node.arguments[1]) || send.node;
   claim.spans.push(spanOf(send.node));
   for (const type of types) if (type && !isGeneric(checker, type)) payloads.push({ node, type, site });
+}
+
+/** Inside a generic helper, only the value knows what type it has. */
+function payloadTypeOf(ev: Evaluator, { type, payload }: Single & { kind: "send" }): ts.Type | undefined {
+  const written = type();
+  return written && isGeneric(ev.checker, written) && payload.kind === "unknown" ? typeOf(ev, payload) : written;
 }

@@ -14,6 +14,8 @@ const MISFITS = new Set([
 const MISSING_TYPES = new Set([2580, 2591, 2867, 2868, 7016]);
 /** A name or a module that is not there. Whatever graphc could not read because of it is no news. */
 const NOT_FOUND = new Set([2304, 2305, 2306, 2307, 2552, 2613, 2614, 2724, 2792, 2834, 2835, 1192]);
+/** A property that is not there. */
+const NO_PROPERTY = new Set([2339, 2551]);
 
 function convert(error: ts.Diagnostic): Diagnostic {
   const { file, start = 0, length = 0, messageText } = error;
@@ -41,6 +43,10 @@ export function missingNames(errors: readonly ts.Diagnostic[]): Diagnostic[] {
   return errors.filter(({ code }) => NOT_FOUND.has(code)).map(convert);
 }
 
+export function missingProperties(errors: readonly ts.Diagnostic[]): Diagnostic[] {
+  return errors.filter(({ code }) => NO_PROPERTY.has(code)).map(convert);
+}
+
 export function contains(outer: Span, inner: Span): boolean {
   const isAfterStart = inner.line > outer.line || (inner.line === outer.line && inner.column >= outer.column);
   const isBeforeEnd = inner.line < outer.endLine || (inner.line === outer.endLine && inner.column < outer.endColumn);
@@ -57,13 +63,16 @@ export function withTypeErrors(
   const added = errors.flatMap((error) => {
     const diagnostic = convert(error);
     if (faults.some((fault) => fault.code === "not-static" && contains(fault, diagnostic))) return [];
+    if (NO_PROPERTY.has(error.code) && faults.some((one) => one.code === "unknown-field" && contains(one, diagnostic)))
+      return [];
     if (!MISFITS.has(error.code)) return [diagnostic];
     const owners = claims.filter(({ spans }) => spans.some((span) => contains(span, diagnostic)));
     const isExplained = (fault: Diagnostic): boolean =>
       contains(fault, diagnostic) || owners.some(({ spans }) => spans.some((span) => contains(span, fault)));
     // TypeScript blames the whole argument when it cannot say which part is wrong.
     const isWhole =
-      owners.length === 0 && faults.some((fault) => contains(diagnostic, fault) || fault.code === "type-error");
+      owners.length === 0 &&
+      faults.some((fault) => contains(diagnostic, fault) || ["type-error", "not-static"].includes(fault.code));
     return isWhole || faults.some(isExplained) ? [] : [owners.find(({ suspect }) => suspect)?.suspect ?? diagnostic];
   });
   return [...own, ...added];

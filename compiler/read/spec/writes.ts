@@ -11,7 +11,7 @@ import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
 import { asLinear } from "../evaluate/logic.js";
 import { spreadInto } from "../evaluate/members.js";
-import type { ObjectValue, Property, Single } from "../evaluate/values.js";
+import type { Item, ObjectValue, Property, Single } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { setsPrototype } from "../syntax.js";
 import { includesUndefined, isGeneric, isVague, membersOf, typeOfLiteral } from "../types.js";
@@ -76,6 +76,10 @@ export function readWrites(
     }
   }
   ev.now.guard = here;
+  // Changing the state and then returning it is one mistake.
+  for (const { write } of writes) {
+    if (ev.now.mutations.some(({ field }) => field === write.field || update.kind === "state")) write.echo = false;
+  }
   const open = ev.guards.and(here, object.open);
   for (const { field } of open === NEVER ? [] : typed.values()) {
     const write = {
@@ -139,9 +143,12 @@ function effectsOf(ev: Evaluator, field: Field, value: Single, overwrites: boole
   if (keeps && field.combine !== "add" && field.combine !== "concat") return [UNKNOWN];
   if (field.combine === "concat") {
     const items = itemsOf(ev, value, site).filter((item) => ev.guards.and(ev.now.guard, item.when) !== NEVER);
-    const sure = items.filter((item) => !item.many && ev.guards.without(ev.now.guard, item.when) === NEVER);
+    const isSure = (item: Item): boolean => ev.guards.without(ev.now.guard, item.when) === NEVER;
+    const old = keeps ? undefined : items.find((item) => item.allOf === field.name && isSure(item));
+    const added = items.filter((item) => item !== old);
+    const least = added.filter((item) => !item.many && isSure(item)).length;
     const mayReplace = value.kind === "unknown" && value.optional;
-    return [move(mayReplace ? 0 : keeps, sure.length, items.some((item) => item.many) ? Infinity : items.length)];
+    return [move(mayReplace ? 0 : old ? 1 : keeps, least, added.some((item) => item.many) ? Infinity : added.length)];
   }
   const constants =
     value.kind === "unknown" && value.field === undefined && field.numeric
