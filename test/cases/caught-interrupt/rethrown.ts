@@ -1,0 +1,19 @@
+// expect: ok
+import { END, state, value } from "graphc";
+
+const S = state({ text: value("") });
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: (_s, run) => {
+      try {
+        return { text: run.interrupt<string>("name?") };
+      } catch (error) {
+        console.log(error);
+        throw error;
+      }
+    },
+  },
+  edges: { work: END },
+});

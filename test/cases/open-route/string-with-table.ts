@@ -1,0 +1,10 @@
+// expect: ok
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() }).context<{ ask: () => Promise<string> }>();
+
+export default S.graph({
+  start: { route: async (_s, run) => (await run.context.ask()).trim(), to: { x: "a", y: "b" } },
+  nodes: { a: () => {}, b: () => {} },
+  edges: { a: END, b: END },
+});

@@ -1,0 +1,16 @@
+// expect: state-echo
+import { append, END, state, value } from "graphc";
+
+const S = state({ log: append<string>(), text: value("") });
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: (s) => {
+      const next = structuredClone(s);
+      next.text = "a";
+      return next;
+    },
+  },
+  edges: { work: END },
+});

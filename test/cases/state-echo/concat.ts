@@ -1,0 +1,10 @@
+// expect: state-echo
+import { append, END, state } from "graphc";
+
+const S = state({ log: append<string>() });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: ({ log }) => ({ log: log.concat("a") }) },
+  edges: { work: END },
+});

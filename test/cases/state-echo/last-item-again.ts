@@ -1,0 +1,10 @@
+// expect: ok
+import { append, END, state, value } from "graphc";
+
+const S = state({ log: append<string>(), text: value("") });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (s) => ({ log: [`${s.log.at(-1)}!`] }) },
+  edges: { work: END },
+});

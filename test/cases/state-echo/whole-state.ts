@@ -1,0 +1,10 @@
+// expect: state-echo
+import { append, END, state, value } from "graphc";
+
+const S = state({ log: append<string>(), text: value("") });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (s) => ({ ...s, text: "a" }) },
+  edges: { work: END },
+});

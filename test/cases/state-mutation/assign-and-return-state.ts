@@ -1,0 +1,15 @@
+// expect: state-mutation
+import { append, END, state, value } from "graphc";
+
+const S = state({ log: append<string>(), text: value("") });
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: (s) => {
+      s.text = "a";
+      return s;
+    },
+  },
+  edges: { work: END },
+});

@@ -1,0 +1,16 @@
+// expect: ok
+import { END, state, value } from "graphc";
+
+const S = state({ items: value<{ done: boolean }[]>([]) });
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: (s) => {
+      const items = [...s.items, { done: false }];
+      items[items.length - 1]!.done = true;
+      return { items };
+    },
+  },
+  edges: { work: END },
+});

@@ -1,0 +1,2 @@
+export * from "./state.js";
+export * as steps from "./steps.js";

@@ -1,0 +1,1 @@
+export { draft, review } from "./steps.js";

@@ -1,0 +1,14 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() });
+
+const settings = { loop: { max: 3 } };
+const { loop } = settings;
+loop.max = Infinity;
+
+export default S.graph({
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n >= settings.loop.max ? END : "work") },
+});

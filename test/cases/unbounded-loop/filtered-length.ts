@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { append, END, state } from "graphc";
+
+const S = state({ log: append<string>() }).context<{ ask: () => Promise<string> }>();
+
+export default S.graph({
+  start: "work",
+  nodes: { work: async (_s, run) => ({ log: [await run.context.ask()] }) },
+  edges: { work: (s) => (s.log.filter((line) => line === "x").length < 3 ? "work" : END) },
+});

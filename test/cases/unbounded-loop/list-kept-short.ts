@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { append, END, overwrite, state } from "graphc";
+
+const S = state({ log: append<string>() });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (s) => ({ log: overwrite([...s.log.slice(-1), "a"]) }) },
+  edges: { work: (s) => (s.log.length >= 3 ? END : "work") },
+});

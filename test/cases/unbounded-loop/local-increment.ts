@@ -1,0 +1,17 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, value } from "graphc";
+
+const S = state({ n: value(0) });
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: (s) => {
+      let { n } = s;
+      n++;
+      return { n };
+    },
+  },
+  edges: { work: (s) => (!(s.n < 3) ? END : "work") },
+});

@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { END, state, value } from "graphc";
+
+const S = state({ n: value(0) });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (s) => ({ n: (s.n + 1) % 3 }) },
+  edges: { work: (s) => (s.n >= 3 ? END : "work") },
+});

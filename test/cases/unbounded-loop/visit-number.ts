@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: () => {} },
+  edges: { work: (_s, run) => (run.visit >= 3 ? END : "work") },
+});

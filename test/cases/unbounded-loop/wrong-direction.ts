@@ -1,0 +1,11 @@
+// expect: unbounded-loop
+// says: does not move toward
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: () => ({ n: -1 }) },
+  edges: { work: (s) => (s.n >= 3 ? END : "work") },
+});

@@ -1,0 +1,12 @@
+// expect: unknown-field
+import { END, state, value } from "graphc";
+
+const S = state({ text: value("") });
+
+declare function makeNode(): () => Promise<{ text: string; usage: number }>;
+
+export default S.graph({
+  start: "work",
+  nodes: { work: makeNode() },
+  edges: { work: END },
+});

@@ -1,0 +1,10 @@
+// expect: unreachable-node
+import { END, goto, state, sum } from "graphc";
+
+const S = state({ n: sum() });
+
+export default S.graph({
+  start: "a",
+  nodes: { a: () => goto(END), b: () => {} },
+  edges: { a: "b", b: END },
+});

@@ -1,0 +1,17 @@
+// expect: ok
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() }).context<{ ask: () => Promise<string> }>();
+
+export default S.graph({
+  start: async (_s, run) => {
+    try {
+      await run.context.ask();
+      return "a";
+    } catch {
+      return "b";
+    }
+  },
+  nodes: { a: () => {}, b: () => {} },
+  edges: { a: END, b: END },
+});

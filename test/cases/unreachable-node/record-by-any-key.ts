@@ -1,0 +1,12 @@
+// expect: ok
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() }).context<{ ask: () => Promise<string> }>();
+
+const NEXT: Record<string, "a" | "b"> = { x: "a", y: "b" };
+
+export default S.graph({
+  start: async (_s, run) => NEXT[await run.context.ask()]!,
+  nodes: { a: () => {}, b: () => {} },
+  edges: { a: END, b: END },
+});

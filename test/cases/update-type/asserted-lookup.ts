@@ -1,0 +1,10 @@
+// expect: ok
+import { END, state, value } from "graphc";
+
+const S = state({ text: value("") }).context<{ list: () => string[] }>();
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (_s, run) => ({ text: ["a", "b"].find((name) => run.context.list().includes(name))! }) },
+  edges: { work: END },
+});
