@@ -46,9 +46,10 @@ function combine(ev: Evaluator, a: Single, op: ts.SyntaxKind, b: Single, site: t
   }
   if (linear) return linear;
   if (op !== PlusToken && op !== MinusToken) return ev.unknown(site);
+  const [kept, other] = [repeatedBy(ev, a), repeatedBy(ev, b)];
   const [first, second] = [leastOf(ev, a), leastOf(ev, b)];
   return ev.unknown(site, {
-    repeats: repeatedBy(ev, a) ?? (op === PlusToken ? repeatedBy(ev, b) : undefined),
+    repeats: op === PlusToken ? (kept ?? other) : kept === other ? undefined : kept,
     least: op === PlusToken && first !== undefined && second !== undefined ? first + second : undefined,
     grows: op === PlusToken ? (grown(ev, a, second) ?? grown(ev, b, first)) : undefined,
   });

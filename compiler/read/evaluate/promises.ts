@@ -3,9 +3,10 @@ import { ts } from "ts-morph";
 import { isAssignment, isWaitedFor } from "../syntax.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
-import { detached, itemsOf, one } from "./lists.js";
+import { itemsOf, one } from "./lists.js";
 import { perhaps } from "./repeat.js";
 import { native, UNDEFINED, type Native, type Promised, type Single, type Value } from "./values.js";
 
@@ -31,7 +32,7 @@ export function started(ev: Evaluator, site: ts.Node, work: () => Value): Promis
 export function newPromise(ev: Evaluator, executor: Value, site: ts.Node): Promised {
   const results: Value[] = [];
   const resolve: Native = {
-    ...native(([result = UNDEFINED]) => (results.push(...detached(ev, result)), UNDEFINED)),
+    ...native(([result = UNDEFINED]) => (results.push(...detached(ev, result, 0)), UNDEFINED)),
     onHandOver: () => results.push(ev.unknown(site)),
   };
   return started(ev, site, () => {

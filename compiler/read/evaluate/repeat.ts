@@ -1,6 +1,8 @@
+import { typeOf } from "./by-type.js";
+import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
-import { NEVER, TooComplex, type Guard } from "./guards.js";
-import { identity, type Single, type Slot } from "./values.js";
+import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import { identity, type Item, type ListValue, type Single, type Slot } from "./values.js";
 
 const MOST_PASSES = 8;
 
@@ -24,16 +26,22 @@ export function repeat(ev: Evaluator, pass: () => Guard): Slot[] {
     later = guards.without(later, here);
     repetition.grew = false;
     left = guards.or(left, pass());
+    // The later passes come after a first one, so they share a pause that it is sure to make.
+    if (passes === 1 && guards.without(now.guard, now.paused) === NEVER) now.paused = guards.or(now.paused, later);
 
     for (const slot of repetition.assigned) {
       const before = ev.options(slot.value, later).map(([, single]) => single);
-      const after = ev.options(slot.value, now.guard).map(([, single]) => single);
+      const after = detached(ev, slot.value);
       const origins = seen.get(slot) ?? new Set(before.map(originOf));
       seen.set(slot, origins);
       for (const single of after) if (origins.size < origins.add(originOf(single)).size) repetition.grew = true;
       // What an object holds may differ from pass to pass, though it comes from the same place.
       if (passes < 3 && after.some((single) => originOf(single) !== identity(single))) repetition.grew = true;
-      slot.value = ev.select(later, ev.anyOf([...new Set([...before, ...after])]), slot.value);
+      slot.value = ev.select(
+        later,
+        ev.anyOf(carried(ev, [...new Set([...before, ...after])], repetition.since)),
+        slot.value,
+      );
     }
     if (!repetition.grew) break;
     repetition.widening = true;
@@ -41,6 +49,22 @@ export function repeat(ev: Evaluator, pass: () => Guard): Slot[] {
   now.repetitions.pop();
   now.guard = left;
   return [...repetition.assigned];
+}
+
+/** What one pass hands to the next. The lists that the passes make may grow on each, so one list stands for them all. */
+function carried(ev: Evaluator, values: Single[], since: number): Single[] {
+  const isMade = (value: Single): value is ListValue => value.kind === "list" && value.born.time > since;
+  const lists = values.filter(isMade);
+  if (lists.length === 0) return values;
+  const items = new Map<unknown, Item>();
+  for (const item of lists.flatMap((list) => list.items)) {
+    for (const [, value] of ev.options(item.value, ALWAYS)) {
+      const key =
+        value.kind === "unknown" && value.field === undefined ? (typeOf(ev, value) ?? value.node) : identity(value);
+      items.set(key, { value, when: ALWAYS, many: true, repeats: item.repeats ?? items.get(key)?.repeats });
+    }
+  }
+  return [...values.filter((value) => !isMade(value)), { ...lists.at(-1)!, items: [...items.values()] }];
 }
 
 function originOf(value: Single): unknown {

@@ -1,0 +1,38 @@
+// What is made in one pass of a loop is known under the guards of that pass, and means nothing on any other path.
+import type { Evaluator } from "./evaluator.js";
+import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import type { Single, Value } from "./values.js";
+
+const DEEPEST = 12;
+
+/** What a value can be here, freed of the guards of the code that has been followed `since` a loop began. */
+export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions.at(-1)?.since ?? 0): Single[] {
+  const { guards } = ev;
+  const free = (given: Value, within: Guard, depth: number): Single[] =>
+    ev.options(given, within).map(([guard, single]): Single => {
+      if (depth > DEEPEST) throw new TooComplex();
+      const loose = (part: Value, where = guard): Value => ev.anyOf(free(part, where, depth + 1));
+      if (single.kind === "send") return { ...single, to: loose(single.to), payload: loose(single.payload) };
+      if (single.kind === "goto") return { ...single, to: loose(single.to), update: loose(single.update) };
+      if (single.kind === "overwrite") return { ...single, value: loose(single.value) };
+      if (single.kind === "promise")
+        return { ...single, value: loose(single.value), rejected: guards.fresh(), paused: NEVER };
+      // A container from before the loop is the same on every pass, and a copy would miss later changes to it.
+      if ((single.kind !== "object" && single.kind !== "list") || single.born.time < since || ev.isOld(single))
+        return single;
+      if (single.kind === "list") {
+        const items = single.items.flatMap((item) => {
+          const where = guards.and(guard, item.when);
+          return where === NEVER
+            ? []
+            : { ...item, value: loose(item.value, where), when: where === guard ? ALWAYS : guards.fresh() };
+        });
+        return { ...single, items };
+      }
+      const properties = [...single.properties].map(
+        ([key, held]) => [key, { ...held, value: loose(held.value) }] as const,
+      );
+      return { ...single, properties: new Map(properties), open: single.open === NEVER ? NEVER : ALWAYS };
+    });
+  return free(value, ev.now.guard, 0);
+}
