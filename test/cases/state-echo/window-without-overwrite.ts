@@ -1,0 +1,10 @@
+// expect: state-echo
+import { append, END, state } from "graphc";
+
+const S = state({ log: append<string>() });
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (s) => ({ log: [...s.log, "a"].slice(-10) }) },
+  edges: { work: END },
+});

@@ -1,0 +1,15 @@
+// expect: ok
+// bounds: steps=1 work=9
+import { append, END, send, state } from "graphc";
+
+const S = state({ log: append<string>() }).context<{ ok: () => boolean; list: () => string[] }>();
+
+export default S.graph({
+  start: (_s, run) =>
+    run.context
+      .list()
+      .map((id) => (run.context.ok() ? [send("work", id)] : []))
+      .flat(),
+  nodes: { work: { each: (id: string) => ({ log: [id] }), limit: 9 } },
+  edges: { work: END },
+});

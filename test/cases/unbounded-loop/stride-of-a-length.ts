@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() }).context<{ list: () => string[] }>();
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (_s, run) => ({ n: run.context.list().length }) },
+  edges: { work: (s) => (s.n >= 3 ? END : "work") },
+});

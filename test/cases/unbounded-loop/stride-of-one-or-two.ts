@@ -1,0 +1,11 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum() }).context<{ ok: () => boolean }>();
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (_s, run) => ({ n: run.context.ok() ? 1 : 2 }) },
+  edges: { work: (s) => (s.n >= 3 ? END : "work") },
+});

@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const S = state({ n: sum(), m: sum() }).context<{ ok: () => boolean }>();
+
+export default S.graph({
+  start: "work",
+  nodes: { work: (_s, run) => (run.context.ok() ? { n: 1 } : { m: -1 }) },
+  edges: { work: (s) => (s.n + s.m >= 3 ? END : "work") },
+});
