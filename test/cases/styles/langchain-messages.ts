@@ -1,4 +1,4 @@
-// expect: ok
+// expect: unsaveable-state warning
 import { append, END, state } from "graphc";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { SystemMessage, type BaseMessage } from "@langchain/core/messages";
