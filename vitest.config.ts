@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: ["test/support/postgres.ts"],
     testTimeout: 120_000,
     hookTimeout: 240_000,
     // Tests run the built package and the modules that it generates just as Node would, with one copy of each.
