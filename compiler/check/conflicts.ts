@@ -92,7 +92,7 @@ function fannedOut(flow: Flow): number[] {
     .map(([node]) => node);
 }
 
-/** Whether a fork that is always taken leads, with no choice on the way, to two tasks in one step. */
+/** Whether a fork that every run takes leads, with no choice on the way, to two tasks in one step. */
 function followsFromFork(flow: Flow, [a, b]: Pair): boolean {
   const surely = memo((at: number): number[] => {
     if (stageOf(at) === ENTER) return flow.nodeAt(at)!.join ? [] : [indexOf(at)];
@@ -110,7 +110,8 @@ function followsFromFork(flow: Flow, [a, b]: Pair): boolean {
   return [...flow.live].some((at) => {
     const visited = new Set<number>();
     for (let tasks = stageOf(at) === ENTER ? [] : surely(at); tasks.length > 1;) {
-      if (a === b ? tasks.filter((node) => node === a).length > 1 : tasks.includes(a) && tasks.includes(b)) return true;
+      if (a === b ? tasks.filter((node) => node === a).length > 1 : tasks.includes(a) && tasks.includes(b))
+        return flow.isUnavoidable(at);
       const fresh = [...new Set(tasks)].filter((node) => !visited.has(node));
       for (const node of fresh) visited.add(node);
       tasks = fresh.flatMap((node) => surely(place(node, RUN)));

@@ -1,11 +1,12 @@
 // Runs every check on a graph and on the graphs inside it.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { childrenOf, sharedFields, type Graph, type Node } from "../graph.js";
+import { childrenOf, type Graph, type Node } from "../graph.js";
 import { terminationOf, type Termination } from "./bounds/index.js";
 import { times } from "./bounds/polynomial.js";
 import { checkConflicts } from "./conflicts.js";
 import { checkDeadEnds, checkExits } from "./exits.js";
 import { checkFanOuts } from "./fan-outs.js";
+import { handedInBy, type HandedIn } from "./handed-in.js";
 import { Flow } from "./model/flow.js";
 import { runsOf } from "./model/runs.js";
 import { checkNames } from "./names.js";
@@ -35,22 +36,22 @@ export interface Analysis {
 
 export interface AnalysisOptions {
   /** The fields that a parent graph hands in. Whether they are set is the parent's affair. */
-  handedIn?: readonly string[];
+  handedIn?: HandedIn;
   /** `false` leaves the bounds to the polynomial analysis alone, as on a graph too large to explore. */
   explore?: boolean;
 }
 
-export function analyse(graph: Graph, { handedIn = [], explore = true }: AnalysisOptions = {}): Analysis {
+export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: AnalysisOptions = {}): Analysis {
   const inner = (node: Node): Analysis[] =>
     childrenOf(node).map((child) =>
       analyse(child, {
         explore,
-        handedIn: node.child ? sharedFields(graph, child).goingIn.map(({ name }) => name) : [],
+        handedIn: node.child ? handedInBy(graph, child, handedIn) : new Map(),
       }),
     );
   const children = new Map(graph.nodes.map((node) => [node.name, inner(node)]));
   const nodes = graph.nodes.map((node) => (node.child ? summarise(graph, node, children.get(node.name)![0]!) : node));
-  const flow = new Flow({ ...graph, nodes });
+  const flow = new Flow({ ...graph, nodes }, handedIn);
   const runs = runsOf(flow);
   const termination = terminationOf(flow, { explore });
   const dataFlow = dataFlowOf(runs);
@@ -67,7 +68,7 @@ export function analyse(graph: Graph, { handedIn = [], explore = true }: Analysi
     ...checkFanOuts(flow),
     ...checkConflicts(runs),
     ...(isWhole
-      ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !handedIn.includes(field)))]
+      ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !handedIn.has(field)))]
       : []),
     ...checkEchoes(graph),
     ...checkMutations(graph),

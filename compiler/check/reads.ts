@@ -32,7 +32,7 @@ export function dataFlowOf(runs: Runs): DataFlow {
       .map(({ name }) => name),
   );
   const written = lazy(() => writtenOnEveryBranch(flow));
-  const moments = lazy(() => runs.space() && momentsOf(runs.space()!));
+  const moments = lazy(() => runs.space() && momentsOf(flow, runs.space()!));
 
   /** Whether a read can find its field unset, and whether some run is sure to. */
   const verdict = (
@@ -44,12 +44,12 @@ export function dataFlowOf(runs: Runs): DataFlow {
     const faulty = moments()?.(at).filter((moment) => !(moment.sure & bit) && moment.holds(when));
     if (faulty?.length === 0) return "safe";
     if (!sure) return "may";
-    if (!flow.liveMoves().some(({ writes }) => writes.some((write) => write.field === field))) return "sure";
     const isFirst = !isWrittenFirst(flow, at, field);
-    const certain = new Set(
-      faulty?.filter((moment) => isFirst || !(moment.may & bit)).map(({ situation }) => situation),
-    );
-    return faulty && isInevitable(runs.space()!, (situation) => certain.has(situation)) ? "sure" : "may";
+    if (isFirst && (at === FINISH || flow.isUnavoidable(at))) return "sure";
+    if (!faulty) return "may";
+    if (at === FINISH) return moments()!(at).some(({ may }) => may & bit) ? "may" : "sure";
+    const certain = new Set(faulty.filter(({ may }) => isFirst || !(may & bit)).flatMap(({ endings }) => endings));
+    return isInevitable(runs.space()!, (_, ending) => certain.has(ending)) ? "sure" : "may";
   };
 
   const reads = [...flow.live].flatMap((at) => {

@@ -3,7 +3,7 @@ import { groupBy, memo } from "../collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { reachable } from "./model/digraph.js";
-import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, stageOf } from "./model/flow.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./model/flow.js";
 import type { Runs } from "./model/runs.js";
 
 export function checkRunsTwice({ flow, pairs, space }: Runs): Diagnostic[] {
@@ -48,11 +48,10 @@ export function checkRunsTwice({ flow, pairs, space }: Runs): Diagnostic[] {
   }
 
   // What lies behind the first meeting runs twice because of it, and is the same mistake.
+  // Both searches find meetings in the order of time, which in a loop is not the order from the start.
   const byNode = groupBy(found, ({ node }) => node);
   const reported: number[] = [];
-  for (const node of [...flow.live].filter((at) => stageOf(at) === ENTER).map(indexOf)) {
-    if (byNode.has(node) && !reported.some((earlier) => upstream(node).has(earlier))) reported.push(node);
-  }
+  for (const node of byNode.keys()) if (!reported.some((earlier) => upstream(node).has(earlier))) reported.push(node);
   return reported.map((node) => {
     const { name, span } = flow.nodes[node]!;
     return diagnose("runs-twice", span, { node: name, late: flow.nodes[byNode.get(node)![0]!.late]!.name });

@@ -12,7 +12,7 @@ import {
 } from "../graph.js";
 import type { Analysis } from "./index.js";
 import { reachable } from "./model/digraph.js";
-import { anyNumberOf, indexOf, placesOf, type Flow, type Move } from "./model/flow.js";
+import { anyNumberOf, indexOf, isFork, placesOf, type Flow, type Move } from "./model/flow.js";
 
 export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {
   const { graph } = flow;
@@ -36,8 +36,12 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
         ? goesIn(name) || !all.some(({ overwrites }) => overwrites)
         : goesIn(name) && kind === "value";
     const writers = moves.filter((move) => move.writes.some((write) => write.field === name));
+    const { from } = writers[0]!;
+    // Visits are counted for one call, and a child that pauses is run by several.
     const isOnce =
-      new Set(writers.map(({ from }) => from)).size === 1 && termination.visits[indexOf(writers[0]!.from)]! <= 1;
+      writers.every((move) => move.from === from) &&
+      termination.visits[indexOf(from)]! <= 1 &&
+      !(canPause(graph) && (flow.isOnCycle(from) || moves.some(isFork)));
     const effects =
       !isAlike && own.some((effect) => effect.kind === "move" && effect.scale !== 0)
         ? [{ kind: "unknown" } as const]

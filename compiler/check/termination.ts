@@ -91,8 +91,10 @@ function whyNoProof(flow: Flow, loop: Loop, { field, kind, text }: Comparison): 
   if (movers.length === 0) return `${name} is only ever set to a constant, and never counted up or down`;
   if (flow.graph.input?.includes(field))
     return `${name} is listed in \`input\`, so it can start anywhere and needs a limit as its ceiling`;
-  if (flow.graph.fields.find((one) => one.name === field)!.initial === undefined)
-    return `the initial value of ${name} is not a constant`;
+  const start = flow.startOf(flow.graph.fields.find((one) => one.name === field)!);
+  if (flow.handedIn.has(field) && (!start || ("low" in start && start.low === -Infinity && start.high === Infinity)))
+    return `${name} is handed in by the parent graph, which can start it anywhere, so it needs a limit as its ceiling`;
+  if (!start) return `the initial value of ${name} is not a constant`;
   if (writers(nearby, sets).length > 0) return `${name} is reset on the way, by ${listOf(writers(nearby, sets))}`;
   if (writers(nearby, moves).length === 0)
     return `${name} is moved by ${listOf(movers)}, and this loop never passes through there`;

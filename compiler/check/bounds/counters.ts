@@ -1,5 +1,6 @@
 // Finds the moves that a counter stops: those that can be made only while it is short of a constant, where the counter
 // starts from a known value and, apart from being set back to one, moves one way only.
+import { groupBy } from "../../collections.js";
 import type { Effect, Field } from "../../graph.js";
 import { mayHold, testsOf, thresholdsOf } from "../model/abstract.js";
 import type { Flow, Move } from "../model/flow.js";
@@ -21,14 +22,26 @@ const MOST_STRIDES = 2 ** 50;
 
 export function counterGuards(flow: Flow): CounterGuard[] {
   const moves = flow.liveMoves();
-  return countersOf(flow).flatMap((field) => [1, -1].flatMap((direction) => guardsOf(flow, moves, field, direction)));
+  const touching = groupBy(
+    moves.flatMap((move) => {
+      const fields = new Set([...move.writes, ...testsOf(move.when)].map(({ field }) => field));
+      return [...fields].map((field) => ({ field, move }));
+    }),
+    ({ field }) => field,
+  );
+  return countersOf(flow).flatMap((field) => {
+    const own = touching.get(field.name)!.map(({ move }) => move);
+    return [1, -1].flatMap((direction) => guardsOf(flow, own, field, direction));
+  });
 }
 
 /** Works as if the counter rose. For one that falls, `direction` turns every number round. */
 function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: number): CounterGuard[] {
-  const initial = field.initial?.value;
+  const start = flow.startOf(field);
   const isList = field.combine === "concat";
-  if (typeof initial !== "number" || (flow.graph.input?.includes(field.name) && !(isList && direction > 0))) return [];
+  // An input can only lengthen a list, and may do so without being listed.
+  const isGiven = (flow.graph.input?.includes(field.name) ?? isList) && !(isList && direction > 0);
+  if (!start || "is" in start || isGiven) return [];
   const writeOf = (move: Move): Move["writes"][number] | undefined =>
     move.writes.find((write) => write.field === field.name);
   const least = (effect: Effect): number =>
@@ -37,7 +50,7 @@ function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: n
   const isAdvance = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 1 && least(effect) >= 0;
   const effects = moves.flatMap((move) => writeOf(move)?.effects ?? []);
   if (!effects.every((effect) => isReset(effect) || isAdvance(effect))) return [];
-  const floor = Math.min(direction * initial, ...effects.filter(isReset).map(least));
+  const floor = Math.min(direction > 0 ? start.low : -start.high, ...effects.filter(isReset).map(least));
   const strideOf = (move: Move): number => {
     const write = writeOf(move);
     return write?.sure && write.effects.every(isAdvance) ? Math.min(...write.effects.map(least)) : 0;

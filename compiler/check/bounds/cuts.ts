@@ -3,7 +3,7 @@
 // is itself known to run finitely often, so cuts come in rounds. A cycle that no cut lies on has no proof.
 import { lazy } from "../../collections.js";
 import { components, isCyclic, reachable, type Successors } from "../model/digraph.js";
-import { ENTER, isFork, isRun, place, placesOf, RUN, stageOf, type Flow, type Move } from "../model/flow.js";
+import { ENTER, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { counterGuards, type CounterGuard } from "./counters.js";
 
 export type Cut = { move: Move; round: number } & (
@@ -28,7 +28,7 @@ export function without(flow: Flow, blocked: ReadonlySet<Move>): Successors {
 
 /** A join on no cycle runs once at most, since it waits for all that can reach it. */
 export function isBarrier(flow: Flow, at: number): boolean {
-  return stageOf(at) === ENTER && flow.nodeAt(at)?.join === true && !flow.isOnCycle(at);
+  return flow.isJoin(at) && !flow.isOnCycle(at);
 }
 
 /** Whether a branch can stay in a group of places and leave it, or double within it, in one move. */

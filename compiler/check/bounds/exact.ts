@@ -1,7 +1,7 @@
 // The worst case of one call, as the longest path through the situations that a graph can be in. A call starts at any
 // of them, since it may go on after a pause or a failure, and it gets past a pause only in its first step.
 import { components, isCyclic } from "../model/digraph.js";
-import { explore, type Space } from "../model/explore.js";
+import { explore, type Situation, type Space } from "../model/explore.js";
 import type { Flow } from "../model/flow.js";
 import { trackForBounds } from "../model/tracking.js";
 
@@ -35,46 +35,60 @@ export function exactWorstCase(flow: Flow): ExactWorstCase | undefined {
   return space && longestPaths(flow, space);
 }
 
-function longestPaths(flow: Flow, { situations }: Space): ExactWorstCase {
+export function longestPaths(flow: Flow, { situations }: Space): ExactWorstCase {
+  const heaviest = heaviestCall(situations);
+  const tasksOf = flow.nodes.map((): Weight[] => []);
+  for (const { id, tasks } of situations) for (const [node, count] of tasks) tasksOf[node]!.push([id, count]);
+  return {
+    steps: heaviest(situations.filter(({ isStart }) => !isStart).map(({ id }) => [id, 1])),
+    visits: tasksOf.map(heaviest),
+    rounds: tasksOf.map((tasks, node) =>
+      flow.nodes[node]!.kind === "each" ? heaviest(tasks.map(([id]) => [id, 1])) : 0,
+    ),
+  };
+}
+
+/** A situation's id, and what it adds to a call that passes it. */
+type Weight = readonly [number, number];
+
+/** The most weight that one call can gather. It is asked once for each node, so all that can be is worked out before. */
+function heaviestCall(situations: readonly Situation[]): (weights: readonly Weight[]) => number {
   const successors = (pausing: boolean): number[][] =>
     situations.map(({ endings }) => [
       ...new Set(
-        endings.filter(({ pauses }) => pausing || !pauses).flatMap(({ next }) => [...next].map(({ id }) => id)),
+        endings.filter(({ pauses }) => pauses === pausing).flatMap(({ next }) => [...next].map(({ id }) => id)),
       ),
     ]);
-  const [unpaused, any] = [successors(false), successors(true)];
+  const [unpaused, paused] = [successors(false), successors(true)];
   const next = (id: number): number[] => unpaused[id]!;
-  const order = components(
-    situations.map(({ id }) => id),
-    next,
-  )
-    .reverse()
-    .map((members) => ({ members, cyclic: isCyclic(members, next) }));
-  const longest = new Float64Array(situations.length);
+  const groups = components(situations.keys(), next);
+  const groupOf = new Int32Array(situations.length);
+  groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
+  const cyclic = groups.map((members) => isCyclic(members, next));
+  // Each pair is a group and a later one that it leads to, with the last groups first.
+  const links = groups
+    .flatMap((members, group) =>
+      [...new Set(members.flatMap(next).map((id) => groupOf[id]!))].map((to) => ({ group, to })),
+    )
+    .filter(({ group, to }) => group !== to)
+    .reverse();
+  const [sources, targets] = [Int32Array.from(links, ({ group }) => group), Int32Array.from(links, ({ to }) => to)];
+  const [own, longest] = [new Float64Array(groups.length), new Float64Array(groups.length)];
 
-  const most = (weight: (id: number) => number): number => {
-    longest.fill(0);
-    for (const { members, cyclic } of order) {
-      let [own, rest] = [0, 0];
-      for (const id of members) {
-        own += weight(id);
-        for (const successor of unpaused[id]!) rest = Math.max(rest, longest[successor]!);
-      }
-      for (const id of members) longest[id] = (cyclic && own > 0 ? Infinity : own) + rest;
+  return (weights) => {
+    own.fill(0);
+    for (const [id, weight] of weights) own[groupOf[id]!]! += cyclic[groupOf[id]!] ? Infinity : weight;
+    longest.set(own);
+    for (let link = 0; link < sources.length; link++) {
+      const length = own[sources[link]!]! + longest[targets[link]!]!;
+      if (length > longest[sources[link]!]!) longest[sources[link]!] = length;
     }
+    // A call that gathers anything may as well start where it first does, and it may get past a pause there.
     let worst = 0;
-    for (let id = 0; id < situations.length; id++) {
-      const own = weight(id);
-      worst = Math.max(worst, own);
-      for (const successor of any[id]!) worst = Math.max(worst, own + longest[successor]!);
+    for (const [id, weight] of weights) {
+      worst = Math.max(worst, longest[groupOf[id]!]!);
+      for (const to of paused[id]!) worst = Math.max(worst, weight + longest[groupOf[to]!]!);
     }
     return worst;
-  };
-  return {
-    steps: most((id) => (situations[id]!.isStart ? 0 : 1)),
-    visits: flow.nodes.map((_, node) => most((id) => situations[id]!.tasks.get(node) ?? 0)),
-    rounds: flow.nodes.map(({ kind }, node) =>
-      kind === "each" ? most((id) => Number(situations[id]!.tasks.has(node))) : 0,
-    ),
   };
 }

@@ -3,7 +3,7 @@
 // passed times how many branches one pass can send here. For a plain loop that is exact.
 import { groupBy, memo } from "../../collections.js";
 import { reachable } from "../model/digraph.js";
-import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, stageOf, type Flow, type Move } from "../model/flow.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { isBarrier, type Cut, type Proof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
 import { Paths, type Group } from "./paths.js";
@@ -31,6 +31,16 @@ export function polynomialWorstCase(flow: Flow, proof: Proof): WorstCase {
 /** Whether a node cannot be reached before the node that sets its count back has run. */
 export function followsItsReset(flow: Flow, node: number, per: number): boolean {
   return !reachable([flow.start], (at) => (at === place(per, RUN) ? [] : flow.next(at))).has(place(node, RUN));
+}
+
+/** The nodes that a join waits for only because their `else` leads to it. Their steps lie on no path to that join. */
+function awaitedInVain(flow: Flow): number[] {
+  return flow.liveNodes().filter((node) => {
+    if (!flow.nodes[node]!.limit?.else || flow.regionOf.get(place(node, ENTER)) === flow.regionOf.get(place(node, RUN)))
+      return false;
+    const ahead = reachable([place(node, RUN)], flow.next);
+    return flow.joins.some((join) => !ahead.has(place(join, ENTER)) && flow.feedersOf(join).has(node));
+  });
 }
 
 /** What does not hang on the counts. */
@@ -91,9 +101,9 @@ class Count {
       for (const to of exits.flat()) time[to] = Math.max(time[to]!, end);
       [longest, total] = [Math.max(longest, end), total + sum(rounds)];
       // Joins that wait for each other wait for every other branch too.
-      if (runs.filter((at) => flow.nodeAt(at)!.join).length > 1) isLinear = false;
+      if (region.filter((at) => flow.isJoin(at)).length > 1) isLinear = false;
     });
-    const steps = isLinear ? longest : total;
+    const steps = isLinear ? Math.min(total, longest + sum(awaitedInVain(flow).map((node) => visits[node]!))) : total;
     const senders = groupBy(
       flow.liveMoves().flatMap((move) => move.to.map((arrival) => ({ move, arrival }))),
       ({ arrival }) => arrival.place,
@@ -169,8 +179,7 @@ class Count {
   private reaching(goal: number, paths: Paths, round: number, cuts: readonly Cut[]): number {
     const { flow, forks } = this.layout;
     const region = flow.regionOf.get(goal)!;
-    const isJoin = ({ places, loops }: Group): boolean =>
-      !loops && places.length === 1 && stageOf(places[0]!) === ENTER && flow.nodeAt(places[0]!)!.join;
+    const isJoin = ({ places, loops }: Group): boolean => !loops && places.length === 1 && flow.isJoin(places[0]!);
     const joins = forks ? paths.groups.slice(0, paths.indexAt(goal)).filter(isJoin) : [];
     const arrivals = paths.arrivals(goal, joins.length > 0 ? isJoin : undefined);
     const cap = isJoin(paths.groups[paths.indexAt(goal)!]!) ? 1 : Infinity;

@@ -70,6 +70,29 @@ export function components(from: Iterable<number>, next: Successors): number[][]
   return order.map((vertex) => postorder([vertex], previous, seen)).filter((component) => component.length > 0);
 }
 
+/** For each vertex that `root` reaches, the last other one that every path to it passes. The root has none. */
+export function immediateDominators(root: number, next: Successors): Map<number, number> {
+  const order = postorder([root], next).reverse();
+  const rank = new Map(order.map((vertex, index) => [vertex, index]));
+  const previous = reversed(order, next);
+  const parents = new Map<number, number>();
+  const common = (a: number, b: number): number => {
+    while (a !== b) [a, b] = rank.get(a)! > rank.get(b)! ? [parents.get(a)!, b] : [a, parents.get(b)!];
+    return a;
+  };
+  for (let changed = true; changed;) {
+    changed = false;
+    for (const vertex of order.slice(1)) {
+      const parent = previous(vertex)
+        .filter((from) => from === root || parents.has(from))
+        .reduce(common);
+      changed ||= parent !== parents.get(vertex);
+      parents.set(vertex, parent);
+    }
+  }
+  return parents;
+}
+
 export function isCyclic(component: readonly number[], next: Successors): boolean {
   return component.length > 1 || next(component[0]!).includes(component[0]!);
 }

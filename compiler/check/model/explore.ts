@@ -42,6 +42,8 @@ export interface Settings {
   tracked: readonly Tracked[];
   /** The limited nodes that may be spent at any count from `after` on. */
   loose: ReadonlyMap<number, { after: number }>;
+  /** The work after which to give up. */
+  budget?: number;
 }
 
 /** Enough for graphs of ordinary size, and small enough to give up within a tenth of a second or so. */
@@ -109,7 +111,7 @@ class Explorer {
   private readonly valueIn = (values: readonly Known[]) => (field: string) => values[this.slots.get(field) ?? -1];
 
   private readonly spend = (amount: number): void => {
-    if ((this.work += amount + 4) > BUDGET) throw new OverBudget();
+    if ((this.work += amount + 4) > (this.settings.budget ?? BUDGET)) throw new OverBudget();
   };
 
   private situation(pending: Pending, values: Known[], isStart = false): Situation {

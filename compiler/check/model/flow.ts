@@ -7,6 +7,7 @@ import {
   type Condition,
   type Edge,
   type Effect,
+  type Field,
   type Graph,
   type Node,
   type Route,
@@ -14,6 +15,7 @@ import {
   type Target,
   type Write,
 } from "../../graph.js";
+import { initialOf, type Known } from "./abstract.js";
 import { components, isCyclic, postorder, reachable, reversed, shortestPath, type Successors } from "./digraph.js";
 
 /** A node is triggered, runs, and then follows its edge or its `onError`. */
@@ -54,12 +56,17 @@ export class Flow {
   /** Their strongly connected components, each before all that it leads to. */
   readonly regions: number[][];
   readonly regionOf = new Map<number, number[]>();
-  /** The joins in reverse postorder from the start. */
+  /** The same places in reverse postorder from the start, with each loop whole before all that it leads to. */
+  readonly order: number[];
+  /** The joins in that order, so that one behind a loop never runs ahead of one within it. */
   readonly joins: number[];
+  /** The fields that a parent graph hands in, with what is known of their values. */
+  readonly handedIn: ReadonlyMap<string, Known>;
   private readonly indexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
 
-  constructor(graph: Graph) {
+  constructor(graph: Graph, handedIn: ReadonlyMap<string, Known> = new Map()) {
+    this.handedIn = handedIn;
     this.graph = graph;
     this.nodes = graph.nodes;
     this.indexes = new Map(graph.nodes.map(({ name }, index) => [name, index]));
@@ -76,10 +83,26 @@ export class Flow {
     this.previous = reversed(this.live, this.next);
     this.regions = components([this.start], this.next);
     for (const region of this.regions) for (const at of region) this.regionOf.set(at, region);
-    this.joins = postorder([this.start], this.next)
-      .reverse()
-      .filter((at) => stageOf(at) === ENTER && this.nodeAt(at)!.join)
-      .map(indexOf);
+    const byRegion = groupBy(postorder([this.start], this.next).reverse(), (at) => this.regionOf.get(at));
+    this.order = [...byRegion.values()].flat();
+    this.joins = this.order.filter((at) => this.isJoin(at)).map(indexOf);
+  }
+
+  /** Whether branches wait for each other at a place. */
+  isJoin(at: number): boolean {
+    return stageOf(at) === ENTER && this.nodeAt(at)!.join;
+  }
+
+  /** What a field holds when the first run starts, before any input. */
+  startOf(field: Field): Known {
+    return this.handedIn.has(field.name) ? this.handedIn.get(field.name) : initialOf(field);
+  }
+
+  /** Whether every run that finishes has passed a place, whatever its routers choose. */
+  isUnavoidable(goal: number): boolean {
+    const ends = (at: number): boolean => this.moves[at]!.length === 0 || this.moves[at]!.some((move) => move.ends);
+    const before = reachable([this.start], (at) => (at === goal ? [] : this.next(at)));
+    return before.delete(goal) && ![...before].some(ends);
   }
 
   index(name: string): number | undefined {

@@ -1,6 +1,6 @@
 // What the checks of races and reads know about a graph's runs. Each part is worked out only if a check needs it.
 import { lazy } from "../../collections.js";
-import { explore, type Situation, type Space } from "./explore.js";
+import { explore, type Ending, type Situation, type Space } from "./explore.js";
 import { reachable } from "./digraph.js";
 import type { Flow } from "./flow.js";
 import { pairsOf } from "./pairs.js";
@@ -29,18 +29,18 @@ export function runsOf(flow: Flow): Runs {
   return { flow, pairs: lazy(() => pairsOf(flow)), space };
 }
 
-/** Whether no first run can finish without getting into one of some situations, and one does get there. */
-export function isInevitable({ situations, first }: Space, isFaulty: (situation: Situation) => boolean): boolean {
-  const next = (id: number): number[] =>
-    isFaulty(situations[id]!) ? [] : situations[id]!.endings.flatMap((ending) => [...ending.next].map((one) => one.id));
-  const seen = [
-    ...reachable(
-      first.map(({ id }) => id),
-      next,
-    ),
-  ].map((id) => situations[id]!);
+/** Whether no first run can finish without a faulty step, and one does get to such a step. */
+export function isInevitable(
+  { situations, first }: Space,
+  isFaulty: (situation: Situation, ending: Ending) => boolean,
+): boolean {
+  const sound = (id: number): Ending[] =>
+    situations[id]!.endings.filter((ending) => !isFaulty(situations[id]!, ending));
+  const next = (id: number): number[] => sound(id).flatMap((ending) => [...ending.next].map((one) => one.id));
+  const starts = first.map(({ id }) => id);
+  const seen = [...reachable(starts, next)];
   return (
-    seen.some(isFaulty) &&
-    !seen.some((situation) => !isFaulty(situation) && situation.endings.some(({ finishes }) => finishes))
+    seen.some((id) => sound(id).length < situations[id]!.endings.length) &&
+    !seen.some((id) => sound(id).some(({ finishes }) => finishes))
   );
 }

@@ -1,6 +1,6 @@
 // Which fields an exploration follows, and how it keeps the number of their values finite.
 import type { Effect, Field, Test } from "../../graph.js";
-import { initialOf, isRelative, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
+import { isRelative, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
 import type { Flow, Move } from "./flow.js";
 
 export interface Tracked {
@@ -55,9 +55,9 @@ export function trackForBounds(flow: Flow): Tracked[] {
   );
   return [
     ...counters.map((field) =>
-      track(moves, field, flow.graph.input?.includes(field.name) ?? field.combine === "concat"),
+      track(flow, moves, field, flow.graph.input?.includes(field.name) ?? field.combine === "concat"),
     ),
-    ...carriers.filter((field) => !counters.includes(field)).map((field) => track(moves, field, true)),
+    ...carriers.filter((field) => !counters.includes(field)).map((field) => track(flow, moves, field, true)),
   ];
 }
 
@@ -73,18 +73,18 @@ export function trackForDataFlow(flow: Flow): Tracked[] {
       const isGiven =
         flow.graph.input?.includes(field.name) ?? (field.combine === "concat" || !counters.includes(field));
       const cases = field.numeric ? undefined : field.literals?.map(known);
-      return { ...track(moves, field, isGiven), cases: cases && cases.length <= 8 ? cases : undefined };
+      return { ...track(flow, moves, field, isGiven), cases: cases && cases.length <= 8 ? cases : undefined };
     });
 }
 
-function track(moves: readonly Move[], field: Field, isGiven: boolean): Tracked {
+function track(flow: Flow, moves: readonly Move[], field: Field, isGiven: boolean): Tracked {
   const effects = effectsOn(moves, field.name);
   const relative = effects.filter(isRelative);
   const rises = relative.some(({ scale, max }) => scale !== 1 || max > 0);
   const falls = relative.some(({ scale, min }) => scale !== 1 || min < 0);
-  const initial = initialOf(field);
+  const initial = flow.startOf(field);
   const starts = [
-    initial && "low" in initial ? initial.low : [],
+    initial && "low" in initial ? [initial.low, initial.high] : [],
     effects.flatMap((effect) => (effect.kind === "move" && effect.scale === 0 ? [effect.min, effect.max] : [])),
   ]
     .flat()

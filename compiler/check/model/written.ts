@@ -1,9 +1,9 @@
 // Which fields are sure to have been written by the time that a run gets to each place. Sets are bit masks.
 import { lazy, memo } from "../../collections.js";
 import { mayHold } from "./abstract.js";
-import { reachable } from "./digraph.js";
-import { writesOf, type Situation, type Space } from "./explore.js";
-import { ENTER, indexOf, place, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
+import { immediateDominators, reachable } from "./digraph.js";
+import { writesOf, type Ending, type Situation, type Space } from "./explore.js";
+import { indexOf, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
 import type { Condition } from "../../graph.js";
 
 /** Stands for the end of the run, where a place is expected. */
@@ -17,7 +17,8 @@ const ALL = -1n;
  */
 export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
   const sure = memo((move: Move) => writesOf(flow, move).sure);
-  const order = flow.regions.flat();
+  const { order } = flow;
+  const rank = new Map(order.map((at, index) => [at, index]));
   const settle = (sets: Map<number, bigint>, places: readonly number[], value: (at: number) => bigint): void => {
     for (let changed = true; changed;) {
       changed = false;
@@ -28,23 +29,20 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
     }
   };
 
-  const dominators = lazy(() => {
-    const sets = new Map<number, bigint>();
-    settle(
-      sets,
-      order,
-      (at) =>
-        flow.previous(at).reduce((all, from) => all & (sets.get(from) ?? ALL), at === flow.start ? 0n : ALL) |
-        (1n << BigInt(at)),
-    );
-    return sets;
-  });
+  const dominators = lazy(() => immediateDominators(flow.start, flow.next));
+  /** The places that every run to a join passes, back to the last join among them, which has waited for the rest. */
+  const passedBefore = (goal: number): number[] => {
+    const passed = [dominators().get(goal)!];
+    while (passed.at(-1) !== flow.start && !flow.isJoin(passed.at(-1)!)) passed.push(dominators().get(passed.at(-1)!)!);
+    return passed;
+  };
   /** What the branches from a place that every run to `goal` passes are sure to write before `goal` can go on. */
   const awaited = memo((goal: number): bigint => {
     const region = flow.regionOf.get(goal);
-    const waits = (at: number): boolean =>
-      at === goal || (stageOf(at) === ENTER && flow.nodeAt(at)!.join && flow.regionOf.get(at) === region);
-    const upstream = goal === FINISH ? flow.live : reachable([goal], flow.previous);
+    const waits = (at: number): boolean => flow.isJoin(at) && flow.regionOf.get(at) === region;
+    const passed = goal === FINISH ? [flow.start] : passedBefore(goal);
+    const upstream =
+      goal === FINISH ? flow.live : reachable([goal], (at) => (at === passed.at(-1) ? [] : flow.previous(at)));
     const sets = new Map<number, bigint>();
     const from = (at: number): bigint => (upstream.has(at) && !waits(at) ? (sets.get(at) ?? ALL) : 0n);
     const onMove = (move: Move): bigint => {
@@ -53,12 +51,11 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
       return taken.reduce((all, set) => all | set, sure(move) | some);
     };
     const isSkipped = (at: number): boolean => flow.moves[at]!.length === 0 && stageOf(at) !== RUN;
-    settle(sets, order.filter((at) => upstream.has(at)).reverse(), (at) =>
+    const backwards = [...upstream].sort((a, b) => rank.get(b)! - rank.get(a)!);
+    settle(sets, backwards, (at) =>
       isSkipped(at) ? 0n : flow.moves[at]!.reduce((all, move) => all & onMove(move), ALL),
     );
-    if (goal === FINISH) return from(flow.start);
-    const mask = dominators().get(goal)!;
-    return order.filter((at) => upstream.has(at) && (mask >> BigInt(at)) & 1n).reduce((all, at) => all | from(at), 0n);
+    return passed.reduce((all, at) => all | from(at), 0n);
   });
 
   const sets = new Map<number, bigint>();
@@ -67,21 +64,21 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
       .previous(at)
       .flatMap((from) => flow.moves[from]!.filter((move) => placesOf(move).includes(at)))
       .reduce((all, move) => all & ((sets.get(move.from) ?? ALL) | sure(move)), ALL);
-  const joins = new Set(flow.joins.map((join) => place(join, ENTER)));
-  settle(sets, order, (at) => (at === flow.start ? 0n : arriving(at) | (joins.has(at) ? awaited(at) : 0n)));
+  settle(sets, order, (at) => (at === flow.start ? 0n : arriving(at) | (flow.isJoin(at) ? awaited(at) : 0n)));
   return (at) => (at === FINISH ? awaited(FINISH) : (sets.get(at) ?? ALL));
 }
 
 /** One time that a place is passed: what is sure to be written by then, and what may be. */
 export interface Moment {
-  situation: Situation;
+  /** The ways for the step to end in which the place is sure to be passed. */
+  endings: readonly Ending[];
   sure: bigint;
   may: bigint;
   holds: (condition: Condition) => boolean;
 }
 
 /** The same by situation, which knows what runs beside what, and what flags and counters allow. */
-export function momentsOf(space: Space): (at: number) => Moment[] {
+export function momentsOf({ start }: Flow, space: Space): (at: number) => Moment[] {
   const sets = new Map(space.first.map((situation) => [situation, { sure: 0n, may: 0n, isFirst: true }]));
   const queue = new Set(space.first);
   const reach = (situation: Situation, sure: bigint, may: bigint, isFirst: boolean): void => {
@@ -101,17 +98,24 @@ export function momentsOf(space: Space): (at: number) => Moment[] {
   }
   return memo((at: number) =>
     [...sets].flatMap(([situation, { sure, may }]): Moment[] => {
-      const moment = (values: Situation["values"], more: bigint, maybe: bigint): Moment => ({
-        situation,
+      const moment = (
+        endings: readonly Ending[],
+        values: Situation["values"],
+        more: bigint,
+        maybe: bigint,
+      ): Moment => ({
+        endings,
         sure: sure | more,
         may: may | maybe,
         holds: (condition) => mayHold(condition, space.valueIn(values)),
       });
       if (at !== FINISH && stageOf(at) === RUN)
-        return situation.tasks.has(indexOf(at)) ? [moment(situation.values, 0n, 0n)] : [];
+        return situation.tasks.has(indexOf(at)) ? [moment(situation.endings, situation.values, 0n, 0n)] : [];
+      // The edge of a node with no task is followed only if a list is empty.
+      const isSkip = at !== start && !situation.tasks.has(indexOf(at));
       return situation.endings
         .filter((ending) => (at === FINISH ? ending.finishes : ending.routed.has(at)))
-        .map((ending) => moment(ending.values, ending.sureWrites, ending.mayWrites));
+        .map((ending) => moment(isSkip ? [] : [ending], ending.values, ending.sureWrites, ending.mayWrites));
     }),
   );
 }

@@ -1,0 +1,11 @@
+// expect: unbounded-loop
+// Each loop sets the counter of the other back.
+import { END, overwrite, state, sum } from "graphc";
+
+const S = state({ outer: sum(), inner: sum() });
+
+export default S.graph({
+  start: "plan",
+  nodes: { plan: () => ({ outer: 1, inner: overwrite(0) }), work: () => ({ inner: 1, outer: overwrite(0) }) },
+  edges: { plan: "work", work: (s) => (s.inner < 4 ? "work" : s.outer < 3 ? "plan" : END) },
+});
