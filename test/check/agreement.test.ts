@@ -17,7 +17,7 @@ const GRAPHS = Number(process.env.GRAPHC_GRAPHS ?? 1500);
 const sometimes = <T>(arbitrary: fc.Arbitrary<T>, oneIn: number) =>
   fc.oneof({ arbitrary: fc.constant(undefined), weight: oneIn - 1 }, { arbitrary, weight: 1 });
 /** A target past the last node is the end. */
-const target = fc.nat(5);
+const target = fc.nat(6);
 const routes = fc.array(fc.uniqueArray(target, { minLength: 1, maxLength: 2 }), { minLength: 1, maxLength: 2 });
 const node = fc.record(
   {
@@ -35,7 +35,7 @@ const node = fc.record(
   },
   { noNullPrototype: true },
 );
-const plan = fc.record({ start: routes, nodes: fc.array(node, { minLength: 2, maxLength: 5 }) });
+const plan = fc.record({ start: routes, nodes: fc.array(node, { minLength: 2, maxLength: 6 }) });
 
 function flowOf({ start, nodes }: typeof plan extends fc.Arbitrary<infer Plan> ? Plan : never) {
   const name = (at: number) => (at < nodes.length ? `n${at}` : END);
@@ -104,11 +104,59 @@ function disagreements(flow: Flow) {
   return [...new Set(found)];
 }
 
+const join = true;
+/** Graphs whose faults are too rare for a short run to meet. */
+const FOUND: any[] = [
+  // A join on an open cycle keeps sending branches to another join.
+  {
+    start: [[0, 3], [2]],
+    nodes: [
+      { routes: [[5], [3]], join },
+      {
+        routes: [
+          [0, 4],
+          [3, 1],
+        ],
+        join,
+      },
+      { routes: [[0], [4, 1]] },
+      {
+        routes: [
+          [4, 5],
+          [2, 1],
+        ],
+        limit: { max: 1 },
+      },
+      {
+        routes: [
+          [3, 0],
+          [2, 5],
+        ],
+      },
+    ],
+  },
+  // A join waits for a branch that a limit then ends.
+  {
+    start: [[3]],
+    nodes: [
+      { routes: [[0], [1]], limit: { max: 1, else: 4 } },
+      { routes: [[3, 2], [3]], limit: { max: 1 } },
+      { routes: [[3, 0], [1]], join },
+      { routes: [[0]] },
+    ],
+  },
+];
+
 test("the polynomial analyses cover every explored state", { timeout: 60_000 + GRAPHS * 20 }, () => {
   fc.assert(
     fc.property(plan, (one) => {
       expect(disagreements(flowOf(one))).toEqual([]);
     }),
-    { numRuns: GRAPHS, seed: Number(process.env.GRAPHC_SEED ?? 1), unbiased: true },
+    {
+      numRuns: GRAPHS,
+      examples: FOUND.map((one) => [one]),
+      seed: Number(process.env.GRAPHC_SEED ?? 1),
+      unbiased: true,
+    },
   );
 });

@@ -9,6 +9,8 @@ export interface Group {
   loops: boolean;
   /** One branch in it can become several that leave it. */
   multiplies: boolean;
+  /** It is one place, where branches wait for each other. */
+  isJoin: boolean;
   /** For each move that leaves it, the groups that it leads to. */
   exits: number[][];
   moves: Move[];
@@ -17,6 +19,8 @@ export interface Group {
 export class Paths {
   /** Each before all that it leads to. */
   readonly groups: Group[];
+  /** The index of the first group with a join on a cycle, which can let branches go any number of times. */
+  readonly firstCyclicJoin: number;
   private readonly groupOf = new Map<number, number>();
 
   constructor(flow: Flow, places: readonly number[], blocked: ReadonlySet<Move>) {
@@ -39,10 +43,13 @@ export class Paths {
         places: group,
         loops: isCyclic(group, next) && group.some(isRun),
         multiplies: multiplies(own, (at) => this.groupOf.get(at) === index),
+        isJoin: group.length === 1 && flow.isJoin(group[0]!),
         exits: ways.map(({ to }) => to),
         moves: ways.map(({ move }) => move),
       };
     });
+    const tangled = found.findIndex((group) => group.length > 1 && group.some((at) => flow.isJoin(at)));
+    this.firstCyclicJoin = tangled < 0 ? Infinity : tangled;
   }
 
   indexAt(at: number): number | undefined {

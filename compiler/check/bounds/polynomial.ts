@@ -7,6 +7,7 @@ import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Mo
 import { isBarrier, type Cut, type Proof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
 import { Paths, type Group } from "./paths.js";
+import { awaitedForElse, waitsAcrossLaps } from "./waits.js";
 
 /** A product in which nothing times no bound is nothing. */
 export function times(a: number, b: number): number {
@@ -31,16 +32,6 @@ export function polynomialWorstCase(flow: Flow, proof: Proof): WorstCase {
 /** Whether a node cannot be reached before the node that sets its count back has run. */
 export function followsItsReset(flow: Flow, node: number, per: number): boolean {
   return !reachable([flow.start], (at) => (at === place(per, RUN) ? [] : flow.next(at))).has(place(node, RUN));
-}
-
-/** The nodes that a join waits for only because their `else` leads to it. Their steps lie on no path to that join. */
-function awaitedInVain(flow: Flow): number[] {
-  return flow.liveNodes().filter((node) => {
-    if (!flow.nodes[node]!.limit?.else || flow.regionOf.get(place(node, ENTER)) === flow.regionOf.get(place(node, RUN)))
-      return false;
-    const ahead = reachable([place(node, RUN)], flow.next);
-    return flow.joins.some((join) => !ahead.has(place(join, ENTER)) && flow.feedersOf(join).has(node));
-  });
 }
 
 /** What does not hang on the counts. */
@@ -103,7 +94,7 @@ class Count {
       // Joins that wait for each other wait for every other branch too.
       if (region.filter((at) => flow.isJoin(at)).length > 1) isLinear = false;
     });
-    const steps = isLinear ? Math.min(total, longest + sum(awaitedInVain(flow).map((node) => visits[node]!))) : total;
+    const steps = isLinear ? Math.min(total, longest + sum(awaitedForElse(flow).map((node) => visits[node]!))) : total;
     const senders = groupBy(
       flow.liveMoves().flatMap((move) => move.to.map((arrival) => ({ move, arrival }))),
       ({ arrival }) => arrival.place,
@@ -120,11 +111,14 @@ class Count {
     };
   }
 
-  /** The most steps that one branch can spend in a region. */
+  /** The most steps that one branch can spend in a region, where a longest path can tell. */
   private length(region: number[]): number {
-    const { proof } = this.layout;
+    const { flow, forks, proof } = this.layout;
     if (region.length === 1) return Number(isRun(region[0]!));
-    const longest = this.layout.paths(region)(proof.rounds).longest();
+    const paths = this.layout.paths(region)(proof.rounds);
+    const [join, ...others] = forks ? region.filter((at) => flow.isJoin(at)) : [];
+    if (join !== undefined && (others.length > 0 || waitsAcrossLaps(flow, join, paths))) return Infinity;
+    const longest = paths.longest();
     const laps = this.layout
       .cutsAt(region, proof.rounds)
       .map((cut) => times(this.allowance(cut), most(placesOf(cut.move).map(longest))));
@@ -179,10 +173,12 @@ class Count {
   private reaching(goal: number, paths: Paths, round: number, cuts: readonly Cut[]): number {
     const { flow, forks } = this.layout;
     const region = flow.regionOf.get(goal)!;
-    const isJoin = ({ places, loops }: Group): boolean => !loops && places.length === 1 && flow.isJoin(places[0]!);
-    const joins = forks ? paths.groups.slice(0, paths.indexAt(goal)).filter(isJoin) : [];
-    const arrivals = paths.arrivals(goal, joins.length > 0 ? isJoin : undefined);
-    const cap = isJoin(paths.groups[paths.indexAt(goal)!]!) ? 1 : Infinity;
+    const index = paths.indexAt(goal)!;
+    const joins = forks ? paths.groups.filter((group, at) => at < index && group.isJoin) : [];
+    const arrivals = paths.arrivals(goal, joins.length > 0 ? (group) => group.isJoin : undefined);
+    const cap = paths.groups[index]!.isJoin && index < paths.firstCyclicJoin ? 1 : Infinity;
+    const feeds = ({ moves }: Group): boolean =>
+      moves.some(({ to }) => to.some((arrival) => arrivals(arrival.place) > 0));
     const through = (move: Move, count: () => number): number => {
       const each = Math.min(cap, sum(placesOf(move).map(arrivals)));
       return each === 0 ? 0 : times(each, count());
@@ -190,7 +186,11 @@ class Count {
     return (
       times(this.entries(round)(region), Math.min(cap, most(this.doors(region).map(arrivals)))) +
       sum(cuts.map((cut) => through(cut.move, () => this.allowance(cut)))) +
-      sum(joins.flatMap(({ moves }) => moves).map((move) => through(move, () => this.passes(round)(move.from))))
+      sum(
+        joins
+          .filter(feeds)
+          .flatMap(({ moves }) => moves.map((move) => through(move, () => this.passes(round)(move.from)))),
+      )
     );
   }
 

@@ -1,6 +1,6 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
-import { groupBy } from "../../collections.js";
+import { groupBy, memo } from "../../collections.js";
 import {
   END,
   START,
@@ -64,6 +64,9 @@ export class Flow {
   readonly handedIn: ReadonlyMap<string, Known>;
   private readonly indexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
+  private readonly upstreamOf = memo((region: readonly number[]): number[] =>
+    [...reachable(region, this.previous)].filter((at) => stageOf(at) === ENTER).map(indexOf),
+  );
 
   constructor(graph: Graph, handedIn: ReadonlyMap<string, Known> = new Map()) {
     this.handedIn = handedIn;
@@ -148,11 +151,11 @@ export class Flow {
 
   /** The other nodes that can still lead to a node. */
   feedersOf(index: number): Set<number> {
-    if (!this.feeders.has(index)) {
-      const upstream = [...reachable([place(index, ENTER)], this.previous)].filter((at) => stageOf(at) === ENTER);
-      this.feeders.set(index, new Set(upstream.map(indexOf).filter((other) => other !== index)));
-    }
-    return this.feeders.get(index)!;
+    // The places of a loop all have the same places upstream.
+    const feeders = this.feeders.get(index) ?? new Set(this.upstreamOf(this.regionOf.get(place(index, ENTER)) ?? []));
+    feeders.delete(index);
+    this.feeders.set(index, feeders);
+    return feeders;
   }
 
   private add(from: number, kind: Move["kind"], span: Span, rest: Partial<Move>): void {

@@ -1,4 +1,5 @@
 // Which fields an exploration follows, and how it keeps the number of their values finite.
+import { groupBy } from "../../collections.js";
 import type { Effect, Field, Test } from "../../graph.js";
 import { isRelative, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
 import type { Flow, Move } from "./flow.js";
@@ -18,10 +19,13 @@ export interface Tracked {
 /** How many steps past its last threshold a counter that moves both ways is still followed exactly. */
 const MARGIN = 8;
 
-function effectsOn(moves: readonly Move[], field: string): Effect[] {
-  return moves.flatMap(({ writes }) =>
-    writes.filter((write) => write.field === field).flatMap(({ effects }) => effects),
+/** What some moves can do to each field. */
+function effectsOf(moves: readonly Move[]): (field: string) => Effect[] {
+  const writes = groupBy(
+    moves.flatMap((move) => move.writes),
+    ({ field }) => field,
   );
+  return (field) => writes.get(field)?.flatMap(({ effects }) => effects) ?? [];
 }
 
 function testsIn(moves: readonly Move[]): Test[] {
@@ -36,7 +40,8 @@ export function countersOf(flow: Flow): Field[] {
       .filter(({ kind }) => kind === "compare")
       .map(({ field }) => field),
   );
-  return flow.graph.fields.filter(({ name }) => compared.has(name) && effectsOn(moves, name).some(isRelative));
+  const effectsOn = effectsOf(moves);
+  return flow.graph.fields.filter(({ name }) => compared.has(name) && effectsOn(name).some(isRelative));
 }
 
 /**
@@ -50,14 +55,14 @@ export function trackForBounds(flow: Flow): Tracked[] {
   const decided = moves.filter(({ when }) =>
     testsOf(when).some((test) => counters.some(({ name }) => name === test.field)),
   );
+  const decidedEffectsOn = effectsOf(decided);
+  const track = trackerOf(flow);
   const carriers = flow.graph.fields.filter(
-    ({ name }) => tested.has(name) && effectsOn(decided, name).some(({ kind }) => kind === "set"),
+    ({ name }) => tested.has(name) && decidedEffectsOn(name).some(({ kind }) => kind === "set"),
   );
   return [
-    ...counters.map((field) =>
-      track(flow, moves, field, flow.graph.input?.includes(field.name) ?? field.combine === "concat"),
-    ),
-    ...carriers.filter((field) => !counters.includes(field)).map((field) => track(flow, moves, field, true)),
+    ...counters.map((field) => track(field, flow.graph.input?.includes(field.name) ?? field.combine === "concat")),
+    ...carriers.filter((field) => !counters.includes(field)).map((field) => track(field, true)),
   ];
 }
 
@@ -67,29 +72,35 @@ export function trackForDataFlow(flow: Flow): Tracked[] {
   const counters = countersOf(flow);
   const conditions = [...moves, ...flow.nodes.flatMap(({ body }) => body.reads)].map((one) => testsOf(one.when));
   const tested = new Set(conditions.flat().map(({ field }) => field));
+  const track = trackerOf(flow);
   return flow.graph.fields
     .filter(({ name }) => tested.has(name))
     .map((field) => {
       const isGiven =
         flow.graph.input?.includes(field.name) ?? (field.combine === "concat" || !counters.includes(field));
       const cases = field.numeric ? undefined : field.literals?.map(known);
-      return { ...track(flow, moves, field, isGiven), cases: cases && cases.length <= 8 ? cases : undefined };
+      return { ...track(field, isGiven), cases: cases && cases.length <= 8 ? cases : undefined };
     });
 }
 
-function track(flow: Flow, moves: readonly Move[], field: Field, isGiven: boolean): Tracked {
-  const effects = effectsOn(moves, field.name);
+/** `isGiven` says that an input may set the field. */
+function trackerOf(flow: Flow): (field: Field, isGiven: boolean) => Tracked {
+  const moves = flow.liveMoves();
+  const [effectsOn, tests] = [effectsOf(moves), testsIn(moves)];
+  return (field, isGiven) =>
+    tracked(field, flow.startOf(field), effectsOn(field.name), thresholdsOf(tests, field.name), isGiven);
+}
+
+function tracked(field: Field, initial: Known, effects: Effect[], thresholds: number[], isGiven: boolean): Tracked {
   const relative = effects.filter(isRelative);
   const rises = relative.some(({ scale, max }) => scale !== 1 || max > 0);
   const falls = relative.some(({ scale, min }) => scale !== 1 || min < 0);
-  const initial = flow.startOf(field);
   const starts = [
     initial && "low" in initial ? [initial.low, initial.high] : [],
     effects.flatMap((effect) => (effect.kind === "move" && effect.scale === 0 ? [effect.min, effect.max] : [])),
   ]
     .flat()
     .filter(Number.isFinite);
-  const thresholds = thresholdsOf(testsIn(moves), field.name);
   const stride = Math.max(1, ...relative.flatMap(({ min, max }) => [min, max].map(Math.abs)).filter(Number.isFinite));
   const margin = rises && falls ? MARGIN * stride : 1;
   const marks = thresholds.length > 0 ? thresholds : [0];
