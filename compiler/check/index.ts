@@ -46,7 +46,7 @@ export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: 
     childrenOf(node).map((child) =>
       analyse(child, {
         explore,
-        handedIn: node.child ? handedInBy(graph, child, handedIn) : new Map(),
+        handedIn: node.child ? handedInBy(graph, node, handedIn) : new Map(),
       }),
     );
   const children = new Map(graph.nodes.map((node) => [node.name, inner(node)]));

@@ -15,20 +15,25 @@ export interface Reason {
   span: Span;
 }
 
-export function reasonsOf({ flow, termination: { proof, followed } }: Analysis): Reason[] {
+export function reasonsOf({ flow, termination: { proof, followed, unbounded } }: Analysis): Reason[] {
   const cuts = proof.cuts.flatMap((cut) => {
     const back = shortestPath(placesOf(cut.move), (at) => at === cut.move.from, flow.next);
     return back ? { cycle: flow.namesOn(back), ...whyOf(flow, cut) } : [];
   });
   const counters = countersOf(flow).map(({ name }) => name);
+  const blocked = new Set(proof.cuts.map(({ move }) => move));
   const explored = followed.flatMap((group) => {
-    const { nodes } = loopIn(flow, group, new Set(proof.cuts.map(({ move }) => move)))!;
+    const { nodes } = loopIn(flow, group, blocked)!;
     const tests = group
       .flatMap((at) => comparisonsAt(flow, at))
       .filter(({ kind, field }) => kind === "bound" && counters.includes(field));
     return tests.map(({ text, field, span }) => ({ cycle: nodes, why: counted(text, field), span }));
   });
-  return [...new Map([...cuts, ...explored].map((reason) => [JSON.stringify(reason), reason])).values()];
+  const open = unbounded.map((group) => {
+    const { nodes, span } = loopIn(flow, group, blocked)!;
+    return { cycle: nodes, why: "has nothing that is proved to end it", span };
+  });
+  return [...new Map([...cuts, ...explored, ...open].map((reason) => [JSON.stringify(reason), reason])).values()];
 }
 
 function counted(text: string, field: string): string {
