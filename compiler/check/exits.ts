@@ -2,12 +2,13 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { loopIn } from "./loops.js";
+import { fitsTypes } from "./model/abstract.js";
 import { isRun, place, RUN, type Flow } from "./model/flow.js";
 
 export function checkDeadEnds(flow: Flow): Diagnostic[] {
   return flow.liveNodes().flatMap((index) => {
     const { name, span, edge, outcomes } = flow.nodes[index]!;
-    const stuck = outcomes.find(({ goto }) => !goto);
+    const stuck = outcomes.find(({ goto, when }) => !goto && fitsTypes(when, flow.graph.fields));
     if (edge || !stuck) return [];
     const sometimes = outcomes.some(({ goto }) => goto);
     const isNear = sometimes && stuck.span.line === stuck.span.endLine;

@@ -2,7 +2,7 @@
 // starts from a known value and, apart from being set back to one, moves one way only.
 import { groupBy } from "../../collections.js";
 import type { Effect, Field } from "../../graph.js";
-import { mayHold, testsOf, thresholdsOf } from "../model/abstract.js";
+import { mayHold, testsOf, thresholdsOf, type Known } from "../model/abstract.js";
 import type { Flow, Move } from "../model/flow.js";
 import { countersOf } from "../model/tracking.js";
 
@@ -41,28 +41,46 @@ function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: n
   const isList = field.combine === "concat";
   // An input can only lengthen a list, and may do so without being listed.
   const isGiven = (flow.graph.input?.includes(field.name) ?? isList) && !(isList && direction > 0);
-  if (!start || "is" in start || isGiven) return [];
+  const isUnset = start !== undefined && "is" in start && start.is === undefined;
+  if (!start || ("is" in start && !isUnset) || isGiven) return [];
   const writeOf = (move: Move): Move["writes"][number] | undefined =>
     move.writes.find((write) => write.field === field.name);
   const least = (effect: Effect): number =>
     effect.kind === "move" ? Math.min(direction * effect.min, direction * effect.max) : -Infinity;
   const isReset = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 0;
   const isAdvance = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 1 && least(effect) >= 0;
-  const effects = moves.flatMap((move) => writeOf(move)?.effects ?? []);
+  const effectsOf = (move: Move): Effect[] => writeOf(move)?.effects ?? [];
+  const mayHoldAt = (move: Move, value: Known): boolean =>
+    mayHold(move.when, (name) => (name === field.name ? value : undefined));
+  const effects = moves.flatMap(effectsOf);
   if (!effects.every((effect) => isReset(effect) || isAdvance(effect))) return [];
-  const floor = Math.min(direction > 0 ? start.low : -start.high, ...effects.filter(isReset).map(least));
+  // Adding to a counter that is still unset gives NaN.
+  if (isUnset && moves.some((move) => effectsOf(move).some(isAdvance) && mayHoldAt(move, start))) return [];
+  const floor = Math.min(
+    "is" in start ? Infinity : direction > 0 ? start.low : -start.high,
+    ...effects.filter(isReset).map(least),
+  );
   const strideOf = (move: Move): number => {
     const write = writeOf(move);
     return write?.sure && write.effects.every(isAdvance) ? Math.min(...write.effects.map(least)) : 0;
   };
-  const resets = moves.filter((move) => writeOf(move)?.effects.some(isReset));
+  const setting = moves.filter((move) => effectsOf(move).some(isReset));
   const advancing = moves.filter((move) => strideOf(move) > 0);
 
   return moves.flatMap((move) => {
     const ceiling = flow.isOnCycle(move.from) ? ceilingOf(move, field.name, direction) : undefined;
-    const progress = advancing.filter(({ from }) => flow.regionOf.get(from) === flow.regionOf.get(move.from));
-    if (ceiling === undefined || progress.length === 0) return [];
-    const stride = Math.min(...progress.map(strideOf));
+    const isNear = ({ from }: Move): boolean => flow.regionOf.get(from) === flow.regionOf.get(move.from);
+    if (ceiling === undefined || !advancing.some(isNear)) return [];
+    // The first write of `(s.n ?? 0) + 1` sets nothing back, and nor does a clamp at the ceiling. Both are progress.
+    const isPast = (effect: Effect): boolean =>
+      isReset(effect) && (ceiling.inclusive ? least(effect) > ceiling.at : least(effect) >= ceiling.at);
+    const isForward = (other: Move): boolean =>
+      !mayHoldAt(other, { low: -Infinity, high: Infinity }) || effectsOf(other).every(isPast);
+    const resets = setting.filter((other) => !isForward(other));
+    const progress = [...advancing, ...setting.filter((other) => isForward(other) && writeOf(other)!.sure)].filter(
+      isNear,
+    );
+    const stride = Math.min(...advancing.filter(isNear).map(strideOf));
     if (!(Math.max(Math.abs(ceiling.at), Math.abs(floor)) / stride < MOST_STRIDES)) return [];
     const strides = (ceiling.at - floor) / stride;
     const isWhole = [ceiling.at, floor, stride].every(Number.isInteger);
@@ -72,7 +90,7 @@ function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: n
         ? Math.floor(strides)
         : Math.ceil(strides) - 1
       : Math.ceil(strides * 1.25) + 1;
-    return [{ move, field: field.name, progress, resets, advances: Math.max(0, advances) }];
+    return [{ move, field: field.name, progress, resets, advances: Math.max(0, advances) + Number(isUnset) }];
   });
 }
 

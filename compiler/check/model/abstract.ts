@@ -3,6 +3,8 @@ import type { Condition, Effect, Field, Scalar, Test } from "../../graph.js";
 
 export type Known = { low: number; high: number } | { is: Exclude<Scalar, number> } | undefined;
 
+const MOST_CASES = 4096;
+
 export function known(value: Scalar): Known {
   if (typeof value !== "number") return { is: value };
   return Number.isFinite(value) ? { low: value, high: value } : undefined;
@@ -51,6 +53,17 @@ export function mayHold(condition: Condition, valueOf: (field: string) => Known,
   if (given !== undefined) return mayHold(given ? condition.yes : condition.no, valueOf, seen);
   const visited = seen ?? new Set();
   return mayHold(condition.yes, valueOf, visited) || mayHold(condition.no, valueOf, visited);
+}
+
+/** Whether a condition can hold with each field at a value of its type. Tests that rule out every value cannot. */
+export function fitsTypes(condition: Condition, fields: readonly Field[]): boolean {
+  const tested = new Set(testsOf(condition).map(({ field }) => field));
+  let cases = [new Map<string, Known>()];
+  for (const { name, literals } of fields) {
+    if (!literals || !tested.has(name) || cases.length * literals.length > MOST_CASES) continue;
+    cases = cases.flatMap((values) => literals.map((literal) => new Map(values).set(name, known(literal))));
+  }
+  return cases.some((values) => mayHold(condition, (field) => values.get(field)));
 }
 
 export function testsOf(condition: Condition): Test[] {

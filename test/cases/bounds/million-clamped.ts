@@ -1,0 +1,9 @@
+// expect: ok
+// bounds: steps=1000000 work=1000000
+import { END, state, value } from "graphc";
+
+export default state({ n: value(1e6) }).graph({
+  start: "work",
+  nodes: { work: (s) => ({ n: Math.max(0, s.n - 1) }) },
+  edges: { work: (s) => (s.n <= 0 ? END : "work") },
+});
