@@ -2,7 +2,7 @@
 // part by part. What JSON lacks becomes `{ $: tag, v: … }`, and an object of the user's with a `$` key is wrapped too,
 // so no data can pass for a tag.
 import { hidesState } from "../engine/copy.js";
-import { GraphError } from "../errors.js";
+import { GraphError, messageOf, show } from "../errors.js";
 import { fromBase64, toBase64 } from "./bytes.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -36,9 +36,28 @@ const BINARY = [
 ];
 const globals = globalThis as unknown as Record<string, (new (buffer: ArrayBuffer) => ArrayBufferView) | undefined>;
 
+/** Well within the stack, so that what has been saved can also be compared and loaded. */
+const DEEPEST = 500;
+
+/** The name of a built-in class. Identity would miss those of another realm, as Node's own are under Jest. */
+function builtInName(prototype: object): string | undefined {
+  if (prototype === Object.prototype) return "Object";
+  if (prototype === Array.prototype) return "Array";
+  if (prototype === globals.Buffer?.prototype) return "Buffer";
+  const type: unknown = prototype.constructor;
+  const isBuiltIn =
+    typeof type === "function" && type.prototype === prototype && /\{\s*\[native code\]\s*\}$/.test(String(type));
+  return isBuiltIn ? type.name : undefined;
+}
+
 /** Collects the path to the value as it unwinds. */
 class Unsaveable extends Error {
   path = "";
+
+  /** A getter or a class's `save` can throw anything. */
+  static from(error: unknown): Unsaveable {
+    return error instanceof Unsaveable ? error : new Unsaveable(messageOf(error), { cause: error });
+  }
 }
 
 export class Codec {
@@ -48,12 +67,20 @@ export class Codec {
 
   constructor(classes: readonly (Class | SavedClass)[] = []) {
     this.given = classes;
+    if (!Array.isArray(classes as unknown))
+      throw new GraphError("invalid-input", `\`classes\` must be a list, and is ${show(classes)}`);
     for (const entry of classes) {
       const saved: SavedClass = typeof entry === "function" ? { name: entry.name, type: entry } : entry;
+      if (typeof saved?.type !== "function" || !saved.type.prototype)
+        throw new GraphError(
+          "invalid-input",
+          `Each of \`classes\` must be a class or { name, type }, and one is ${show(entry)}`,
+        );
       const refuse = (problem: string): never => {
         throw new GraphError("invalid-input", `The class ${JSON.stringify(saved.name)} ${problem}`);
       };
-      if (!saved.name || (this.byName.get(saved.name) ?? saved).type !== saved.type) refuse("needs a name of its own");
+      if (typeof saved.name !== "string" || !saved.name || (this.byName.get(saved.name) ?? saved).type !== saved.type)
+        refuse("needs a name of its own");
       if (!saved.save !== !saved.load) refuse("needs both save and load, or neither");
       if (!saved.save && hidesState(saved.type))
         refuse("has private state, so register it as { name, type, save, load }");
@@ -71,9 +98,12 @@ export class Codec {
     try {
       return this.write(value, new Set());
     } catch (error) {
-      if (error instanceof Unsaveable)
-        throw new GraphError("unsaveable", `${where}${error.path} cannot be saved: ${error.message}`);
-      throw new GraphError("unsaveable", `${where} cannot be saved: ${String(error)}`, { cause: error });
+      const { path, message, cause } = Unsaveable.from(error);
+      throw new GraphError(
+        "unsaveable",
+        `${where}${path} cannot be saved: ${message}`,
+        cause === undefined ? {} : { cause },
+      );
     }
   }
 
@@ -93,6 +123,7 @@ export class Codec {
       case "object": {
         if (value === null) return null;
         if (open.has(value)) throw new Unsaveable("it contains itself");
+        if (open.size >= DEEPEST) throw new Unsaveable(`it is nested more than ${DEEPEST} deep`);
         open.add(value);
         const json = this.writeObject(value, open);
         open.delete(value);
@@ -108,12 +139,13 @@ export class Codec {
       try {
         return this.write(item, open);
       } catch (error) {
-        if (error instanceof Unsaveable) error.path = pathStep(key) + error.path;
-        throw error;
+        const fault = Unsaveable.from(error);
+        fault.path = pathStep(key) + fault.path;
+        throw fault;
       }
     };
     const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, part(item, key)]);
-    const prototype: unknown = Object.getPrototypeOf(value);
+    const prototype = Object.getPrototypeOf(value) as object | null;
     const registered = this.byPrototype.get(prototype);
     if (registered)
       return {
@@ -122,24 +154,31 @@ export class Codec {
         v: this.write(registered.save ? registered.save(value) : { ...value }, open),
       };
 
-    if (prototype === Object.prototype || prototype === null) {
-      if (Object.getOwnPropertySymbols(value).some((key) => Object.prototype.propertyIsEnumerable.call(value, key))) {
-        throw new Unsaveable("it has a symbol as a key");
-      }
+    const kind = prototype === null ? "Object" : builtInName(prototype);
+    if (
+      kind &&
+      Object.getOwnPropertySymbols(value).some((key) => Object.prototype.propertyIsEnumerable.call(value, key))
+    )
+      throw new Unsaveable("it has a symbol as a key");
+    if (kind === "Object") {
       if (prototype === null) return { $: "bare", v: entries() };
       if (Object.hasOwn(value, "$") || Object.hasOwn(value, "__proto__")) return { $: "object", v: entries() };
       const json: Record<string, Json> = {};
       for (const key of Object.keys(value)) json[key] = part((value as Record<string, unknown>)[key], key);
       return json;
     }
-    if (prototype === Array.prototype) {
+    if (kind === "Array") {
       const list = value as unknown[];
       const isPlain = Object.values(list).length === list.length && list.findIndex((_, at) => !(at in list)) < 0;
       return isPlain ? list.map(part) : { $: "array", n: list.length, v: entries() };
     }
-    if (prototype === Date.prototype) return { $: "Date", v: part((value as Date).getTime(), "") };
-    if (prototype === Set.prototype) return { $: "Set", v: [...(value as Set<unknown>)].map(part) };
-    if (prototype === Map.prototype) {
+    if (kind && ["Date", "Set", "Map", "ArrayBuffer"].includes(kind)) {
+      const [extra] = Object.keys(value);
+      if (extra !== undefined) throw new Unsaveable(`it is a ${kind} with the added property ${show(extra)}`);
+    }
+    if (kind === "Date") return { $: "Date", v: part((value as Date).getTime(), "") };
+    if (kind === "Set") return { $: "Set", v: [...(value as Set<unknown>)].map(part) };
+    if (kind === "Map") {
       return {
         $: "Map",
         v: [...(value as Map<unknown, unknown>)].map(([key, item], at) => [
@@ -148,11 +187,9 @@ export class Codec {
         ]),
       };
     }
-    if (prototype === ArrayBuffer.prototype)
-      return { $: "ArrayBuffer", v: toBase64(new Uint8Array(value as ArrayBuffer)) };
-    const binary = BINARY.find((name) => globals[name]?.prototype === prototype);
-    if (binary && ArrayBuffer.isView(value))
-      return { $: binary, v: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
+    if (kind === "ArrayBuffer") return { $: "ArrayBuffer", v: toBase64(new Uint8Array(value as ArrayBuffer)) };
+    if (kind && BINARY.includes(kind) && ArrayBuffer.isView(value))
+      return { $: kind, v: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
     throw new Unsaveable(
       `it is an instance of ${(value.constructor as Class | undefined)?.name || "a class"}, which is not among the checkpointer's \`classes\``,
     );
@@ -189,7 +226,7 @@ export class Codec {
       case "class":
         return this.instance(name as string, this.decode(content));
       default:
-        return binaryOf(tag, fromBase64(content as string));
+        return binaryOf(tag, content as string);
     }
   };
 
@@ -200,18 +237,28 @@ export class Codec {
         "thread-mismatch",
         `What was saved holds an instance of ${JSON.stringify(name)}, which is not among the \`classes\``,
       );
-    return registered.load
-      ? registered.load(saved as never)
-      : fill(Object.create(registered.type.prototype as object) as object, Object.entries(saved as object));
+    try {
+      return registered.load
+        ? registered.load(saved as never)
+        : fill(Object.create(registered.type.prototype as object) as object, Object.entries(saved as object));
+    } catch (cause) {
+      throw new GraphError(
+        "thread-mismatch",
+        `A saved instance of ${show(name)} cannot be loaded: ${messageOf(cause)}`,
+        { cause },
+      );
+    }
   }
 }
 
-function binaryOf(tag: string, bytes: Uint8Array<ArrayBuffer>): unknown {
-  if (tag === "Buffer")
+function binaryOf(tag: string, base64: string): unknown {
+  if (tag === "Buffer") {
+    const bytes = fromBase64(base64);
     return (globalThis as { Buffer?: { from(bytes: Uint8Array): unknown } }).Buffer?.from(bytes) ?? bytes;
+  }
   const View = BINARY.includes(tag) ? globals[tag] : undefined;
   if (!View) throw new GraphError("storage", `What was saved holds a value of the unknown type ${JSON.stringify(tag)}`);
-  return new View(bytes.buffer);
+  return new View(fromBase64(base64).buffer);
 }
 
 /** Defines each key, where assigning could run a setter or set the prototype. */

@@ -25,7 +25,9 @@ export class Envelope {
   private key: Promise<Key> | undefined;
 
   constructor(secret: string | Uint8Array | undefined) {
-    this.secret = typeof secret === "string" ? utf8(secret) : secret && new Uint8Array(secret);
+    // `new Uint8Array` would turn a number into that many zeros.
+    if (typeof secret === "string") this.secret = utf8(secret);
+    else if (ArrayBuffer.isView(secret) && secret.BYTES_PER_ELEMENT === 1) this.secret = new Uint8Array(secret);
     if (secret !== undefined && !(this.secret && this.secret.length >= 32)) {
       throw new GraphError(
         "invalid-input",

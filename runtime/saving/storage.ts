@@ -22,12 +22,16 @@ export interface SavingOptions {
 
 /** A misspelt `key` would leave the data in the clear, so no unknown option is let by. */
 export function refuseUnknown(options: object, known: readonly string[]): void {
-  const unknown = Object.keys(options).find((name) => !["classes", "key", ...known].includes(name));
-  if (unknown === undefined) return;
-  throw new GraphError(
-    "invalid-input",
-    `There is no option ${show(unknown)}; there are ${[...known, "classes", "key"].join(", ")}`,
-  );
+  refuseOthers(options, [...known, "classes", "key"]);
+}
+
+export function refuseOthers(options: object, known: readonly string[]): void {
+  // A string here may be a key, which must stay out of the message.
+  if (typeof options !== "object" || options === null || Array.isArray(options))
+    throw new GraphError("invalid-input", `The options must be an object with any of ${known.join(", ")}`);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new GraphError("invalid-input", `There is no option ${show(unknown)}; there are ${known.join(", ")}`);
 }
 
 /** Makes something that takes over a storage, and closes the storage if its options are refused. */
