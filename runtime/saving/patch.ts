@@ -7,17 +7,19 @@ type JsonObject = { [key: string]: Json };
 export type Patch =
   /** A new value. */
   | [Json]
-  /** An object with these keys changed, and those removed. */
+  /** An object with the keys in `r` removed, and then those in `o` changed or added. */
   | { o: Record<string, Patch>; r?: string[] }
   /** A list made of pieces. */
   | { l: Piece[] }
-  /** The start of the old text, and then some more. */
-  | { s: number; t: string };
+  /** The first `s` units of the old text, a new text, and the last `e` units of the old. */
+  | { s: number; t: string; e?: number };
 
 /** A new item, a run of old items as its start and length, or an old item with changes. No old item is used twice. */
 type Piece = [Json] | [number, number] | { i: number; p: Patch };
 
 const SHORTEST_SHARED_TEXT = 32;
+/** How many equal items are tried as the start of a run, which keeps a list of repeats from taking quadratic time. */
+const MOST_TRIES = 32;
 
 function isObject(json: Json | undefined): json is JsonObject {
   return typeof json === "object" && json !== null && !Array.isArray(json);
@@ -42,20 +44,70 @@ export function diff(before: Json | undefined, after: Json): Patch | undefined {
 function diffText(before: string, after: string): Patch {
   let shared = after.startsWith(before) ? before.length : 0;
   while (shared < before.length && before.charCodeAt(shared) === after.charCodeAt(shared)) shared++;
-  return shared < SHORTEST_SHARED_TEXT ? [after] : { s: shared, t: after.slice(shared) };
+  const room = Math.min(before.length, after.length) - shared;
+  let end = 0;
+  while (end < room && before.charCodeAt(before.length - 1 - end) === after.charCodeAt(after.length - 1 - end)) end++;
+  if (shared + end < SHORTEST_SHARED_TEXT) return [after];
+  return { s: shared, t: after.slice(shared, after.length - end), ...(end > 0 && { e: end }) };
+}
+
+/** The keys that must be removed and added again to come in their new order. Array indexes sort themselves. */
+function movedKeys(before: string[], after: string[]): Set<string> {
+  const named = after.filter((key) => !(/^(0|[1-9]\d*)$/.test(key) && Number(key) < 2 ** 32 - 1));
+  let inOrder = 0;
+  for (const key of before) if (key === named[inOrder]) inOrder++;
+  return new Set(named.slice(inOrder));
 }
 
 function diffObject(before: JsonObject, after: JsonObject): Patch | undefined {
-  const keys = Object.keys(after);
-  const removed = Object.keys(before).filter((key) => !Object.hasOwn(after, key));
-  const order = Object.keys({ ...before, ...after }).filter((key) => Object.hasOwn(after, key));
-  if (order.some((key, at) => key !== keys[at])) return [after];
+  const [oldKeys, keys] = [Object.keys(before), Object.keys(after)];
+  const moved = oldKeys.every((key, at) => key === keys[at]) ? undefined : movedKeys(oldKeys, keys);
+  const removed = oldKeys.filter((key) => !Object.hasOwn(after, key) || moved?.has(key));
+  if (removed.length > 0 && removed.length === oldKeys.length) return [after];
   const changes = keys.flatMap((key) => {
-    const patch = diff(Object.hasOwn(before, key) ? before[key] : undefined, after[key]!);
+    const patch = diff(Object.hasOwn(before, key) && !moved?.has(key) ? before[key] : undefined, after[key]!);
     return patch ? [[key, patch] as const] : [];
   });
   if (changes.length + removed.length === 0) return undefined;
   return { o: Object.fromEntries(changes), ...(removed.length > 0 && { r: removed }) };
+}
+
+/** Gives equal items of two lists the same number. An object that is in both is not looked into. */
+function numbered(before: Json[], after: Json[]): [number[], number[]] {
+  const old = new Set(before);
+  const inBoth = new Set(after.filter((item) => typeof item === "object" && old.has(item)));
+  const numbers = new Map<Json, number>();
+  const numberOf = (item: Json): number => {
+    const key = inBoth.has(item) ? item : JSON.stringify(item);
+    if (!numbers.has(key)) numbers.set(key, numbers.size);
+    return numbers.get(key)!;
+  };
+  return [before.map(numberOf), after.map(numberOf)];
+}
+
+/** For each item of `after`, the place of an equal one in `before`, in runs as long as can be found. None is given twice. */
+function sourcesOf(before: Json[], after: Json[]): (number | undefined)[] {
+  if (before.length === 0 || after.length === 0) return [];
+  const [old, wanted] = numbered(before, after);
+  const places = new Map<number, number[]>();
+  for (let at = old.length - 1; at >= 0; at--) if (!places.get(old[at]!)?.push(at)) places.set(old[at]!, [at]);
+  const USED = -1;
+  const sources: (number | undefined)[] = [];
+  while (sources.length < wanted.length) {
+    const at = sources.length;
+    const free = places.get(wanted[at]!) ?? [];
+    while (free.length > 0 && old[free.at(-1)!] === USED) free.pop();
+    let [best, longest] = [0, 0];
+    for (const from of [at, ...free.slice(-MOST_TRIES).reverse()]) {
+      let length = 0;
+      while (at + length < wanted.length && old[from + length] === wanted[at + length]) length++;
+      if (length > longest) [best, longest] = [from, length];
+    }
+    if (longest === 0) sources.push(undefined);
+    for (let from = best; from < best + longest; from++) sources.push(from);
+    old.fill(USED, best, best + longest);
+  }
+  return sources;
 }
 
 function diffList(before: Json[], after: Json[]): Patch | undefined {
@@ -66,21 +118,8 @@ function diffList(before: Json[], after: Json[]): Patch | undefined {
   while (end < shorter - start && same(before.at(-1 - end), after.at(-1 - end))) end++;
 
   // What lies between may have moved, as in a window that slides, so it is looked up by content.
-  const sources = new Map<number, number>();
-  const unused = new Set<number>();
-  for (let at = start; at < before.length - end; at++) {
-    if (at < after.length - end && before[at] === after[at]) sources.set(at, at);
-    else unused.add(at);
-  }
-  const byText = new Map<string, number[]>();
-  for (const at of [...unused].reverse()) {
-    const text = JSON.stringify(before[at]);
-    if (!byText.get(text)?.push(at)) byText.set(text, [at]);
-  }
-  for (let at = start; at < after.length - end && unused.size > 0; at++) {
-    const source = sources.has(at) ? undefined : byText.get(JSON.stringify(after[at]))?.pop();
-    if (source !== undefined && unused.delete(source)) sources.set(at, source);
-  }
+  const sources = sourcesOf(before.slice(start, before.length - end), after.slice(start, after.length - end));
+  const used = new Set(sources);
 
   const pieces: Piece[] = [];
   const keep = (from: number, count: number): void => {
@@ -89,14 +128,17 @@ function diffList(before: Json[], after: Json[]): Patch | undefined {
     else if (count > 0) pieces.push([from, count]);
   };
   keep(0, start);
-  for (let at = start; at < after.length - end; at++) {
-    const patch = sources.has(at)
-      ? undefined
-      : unused.has(at)
-        ? diff(before[at], after[at]!)
-        : ([after[at]!] satisfies Patch);
-    if (patch) pieces.push(Array.isArray(patch) ? patch : { i: at, p: patch });
-    else keep(sources.get(at) ?? at, 1);
+  // An item with no equal is taken for a changed copy of the old one that comes next, if that is free.
+  for (let at = 0, next = 0; start + at < after.length - end; at++) {
+    const [source, item] = [sources[at], after[start + at]!];
+    const from = source ?? next;
+    next = from + 1;
+    const isFree = start + from < before.length - end && !used.has(from);
+    used.add(from);
+    const patch: Patch | undefined =
+      source !== undefined ? undefined : isFree ? diff(before[start + from], item) : [item];
+    if (patch) pieces.push(Array.isArray(patch) ? patch : { i: start + from, p: patch });
+    else keep(start + from, 1);
   }
   keep(before.length - end, end);
   return pieces.every((piece) => Array.isArray(piece) && piece.length === 1) ? [after] : { l: pieces };
@@ -105,7 +147,10 @@ function diffList(before: Json[], after: Json[]): Patch | undefined {
 /** With `inPlace`, `before` and the patch are used up, which makes a long run of additions take linear time. */
 export function apply(before: Json | undefined, patch: Patch, inPlace = false): Json {
   if (Array.isArray(patch)) return patch[0];
-  if ("s" in patch) return (before as string).slice(0, patch.s) + patch.t;
+  if ("s" in patch) {
+    const text = before as string;
+    return text.slice(0, patch.s) + patch.t + (patch.e ? text.slice(-patch.e) : "");
+  }
   if ("o" in patch) {
     const object = inPlace ? (before as JsonObject) : { ...(before as JsonObject) };
     for (const key of patch.r ?? []) delete object[key];
