@@ -1,15 +1,21 @@
 // Search by meaning: each value is embedded as it is put, and a query is compared with every item that passes the filter.
 import { GraphError } from "../errors.js";
 import { fromBase64, toBase64 } from "../saving/bytes.js";
+import type { Json } from "../saving/codec.js";
 
 /** One vector for each text. With LangChain: `(texts) => embeddings.embedDocuments(texts)`. */
 export type Embed = (texts: string[]) => Promise<ArrayLike<number>[]> | ArrayLike<number>[];
 
-/** The strings in a value, which are what it means. */
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return [];
-  return (value instanceof Map || value instanceof Set ? [...value.values()] : Object.values(value)).flatMap(textsIn);
+/** Providers cap the number of texts in one request. */
+const BATCH = 64;
+
+/** The strings in a value as it is saved, so what a class leaves out of that is not sent to `embed` either. */
+function textsIn(json: Json): string[] {
+  if (typeof json === "string") return [json];
+  if (typeof json !== "object" || json === null) return [];
+  if (Array.isArray(json) || !Object.hasOwn(json, "$")) return Object.values(json).flatMap(textsIn);
+  if (json.$ === "class" || json.$ === "Set") return textsIn(json.v!);
+  return Array.isArray(json.v) ? (json.v as [Json, Json][]).flatMap(([, item]) => textsIn(item)) : [];
 }
 
 function cosine(a: Float32Array, b: Float32Array): number {
@@ -26,15 +32,26 @@ export class Meanings {
   private readonly embed: Embed;
 
   constructor(embed: Embed) {
+    if (typeof embed !== "function")
+      throw new GraphError(
+        "invalid-input",
+        "`embed` must be a function, such as (texts) => embeddings.embedDocuments(texts)",
+      );
     this.embed = embed;
   }
 
-  private async vectors(values: readonly unknown[]): Promise<Float32Array[]> {
-    const texts = values.map((value) => textsIn(value).join("\n"));
+  private async vectors(values: readonly Json[]): Promise<Float32Array[]> {
+    const batches: Float32Array[][] = [];
+    for (let at = 0; at < values.length; at += BATCH) batches.push(await this.batch(values.slice(at, at + BATCH)));
+    return batches.flat();
+  }
+
+  private async batch(values: readonly Json[]): Promise<Float32Array[]> {
+    const texts = values.map((value) => textsIn(value).filter(Boolean).join("\n"));
     // Providers refuse an empty text, and it is near to nothing.
     const asked = texts.filter((text) => text !== "");
     const given = asked.length > 0 ? await this.embed(asked) : [];
-    const vectors = Array.isArray(given) ? given.map((vector) => Float32Array.from(vector)) : [];
+    const vectors = Array.isArray(given) ? given.map((vector) => Float32Array.from(vector ?? [])) : [];
     if (
       vectors.length !== asked.length ||
       vectors.some((vector) => vector.length === 0 || !vector.every(Number.isFinite))
@@ -45,12 +62,12 @@ export class Meanings {
   }
 
   /** In the form that is stored. */
-  async ofValues(values: readonly unknown[]): Promise<string[]> {
+  async ofValues(values: readonly Json[]): Promise<string[]> {
     return (await this.vectors(values)).map((vector) => toBase64(new Uint8Array(vector.buffer)));
   }
 
   /** An item that was put with no `embed`, or with one of another size, is embedded now. */
-  async scores(query: string, items: readonly { value: unknown; vector: string | null }[]): Promise<number[]> {
+  async scores(query: string, items: readonly { value: Json; vector: string | null }[]): Promise<number[]> {
     const [wanted] = (await this.vectors([query])) as [Float32Array];
     const saved = items.map(({ vector }) => new Float32Array(fromBase64(vector ?? "").buffer));
     const isMissing = (at: number): boolean => wanted.length > 0 && saved[at]!.length !== wanted.length;

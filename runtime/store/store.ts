@@ -3,7 +3,7 @@ import { GraphError, show } from "../errors.js";
 import { Codec, type Json } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
-import { refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
+import { refuseOthers, refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
 import { matcherOf, type Filter } from "./filter.js";
 import { Meanings, type Embed } from "./meaning.js";
 import type { ItemStorage } from "./storage.js";
@@ -55,7 +55,7 @@ function pathOf(namespace: Namespace): string {
   if (!Array.isArray(namespace))
     throw new GraphError("invalid-input", `A namespace must be a list of strings, and is ${show(namespace)}`);
   return checkLength(
-    namespace.map((part) => escapeName(part, "Each part of a namespace") + SEPARATOR).join(""),
+    Array.from(namespace, (part) => escapeName(part, "Each part of a namespace") + SEPARATOR).join(""),
     "A namespace",
   );
 }
@@ -78,7 +78,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
   refuseUnknown(options, ["embed"]);
   const codec = new Codec(options.classes);
   const envelope = new Envelope(options.key);
-  const meanings = options.embed && new Meanings(options.embed);
+  const meanings = options.embed === undefined ? undefined : new Meanings(options.embed);
   const open = async (path: string, name: string, data: Uint8Array): Promise<{ item: Item<never>; saved: Saved }> => {
     const [namespace, key] = [namespaceOf(path), unescapeName(name)];
     const saved = (await envelope.open(
@@ -113,7 +113,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
     async put(namespace, key, given) {
       const [path, name] = [pathOf(namespace), nameOf(key)];
       const value = codec.encode(given, "value");
-      const vector = meanings ? (await meanings.ofValues([given]))[0]! : null;
+      const vector = meanings ? (await meanings.ofValues([value]))[0]! : null;
       const [old, updated] = [await read(path, name), Date.now()];
       // An item that cannot be opened, as with the wrong key, is not replaced. It can still be deleted.
       const created = old
@@ -133,7 +133,12 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
       const path = pathOf(prefix);
       return (await stored("list the namespaces", () => storage.paths(path, endOf(path)))).map(namespaceOf);
     },
-    async search(prefix, { filter, query, limit = 10, offset = 0 } = {}) {
+    async search(prefix, searching = {}) {
+      // A misspelt `filter` would give items that the caller meant to leave out.
+      refuseOthers(searching, ["filter", "query", "limit", "offset"]);
+      const { filter, query, limit = 10, offset = 0 } = searching;
+      if (query !== undefined && typeof query !== "string")
+        throw new GraphError("invalid-input", `A query must be a string, and is ${show(query)}`);
       if (![limit, offset].every((count) => count === Infinity || (Number.isInteger(count) && count >= 0))) {
         throw new GraphError("invalid-input", "limit and offset must be whole numbers from 0");
       }
@@ -149,7 +154,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
       if (query === undefined) return items.slice(offset, offset + limit);
       const scores = await meanings!.scores(
         query,
-        found.map(({ item, saved }) => ({ value: item.value, vector: saved.vector })),
+        found.map(({ saved }) => saved),
       );
       return items
         .map((item, at) => ({ ...item, score: scores[at]! }))
