@@ -21,8 +21,15 @@ export async function ask(questions: readonly Interrupt[]): Promise<Record<strin
     for (const question of questions) {
       console.error(wordsOf(question));
       terminal.prompt();
-      const { done, value: line } = await lines.next();
-      if (done) return undefined;
+      let typed = await lines.next();
+      // A stray Enter must not answer for the person. The empty text is written "".
+      while (!typed.done && typed.value.trim() === "") {
+        console.error(`${HOW_TO_ANSWER} Ctrl-D leaves.`);
+        terminal.prompt();
+        typed = await lines.next();
+      }
+      if (typed.done) return undefined;
+      const line = typed.value;
       try {
         answers[question.id] = JSON.parse(line);
       } catch {
@@ -39,17 +46,25 @@ function shellWord(word: string): string {
   return /^[\p{L}\p{N}_./@:=-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-export function howToResume(spec: string, open: readonly Interrupt[], { thread, context, out }: RunFlags): string {
-  if (thread === undefined)
-    return "\nThe run has paused, and was not kept. To answer it later, run it with --thread ID.";
+/** The command that goes on with the same thread in the same way. */
+export function commandFor(spec: string, { thread = "", context, out, json }: RunFlags): string {
   const words = [
-    spec,
+    spec.startsWith("-") ? `./${spec}` : spec,
     "--thread",
     thread,
     ...(context === undefined ? [] : ["--context", context]),
     ...(out === "generated" ? [] : ["--out", out]),
+    ...(json ? ["--json"] : []),
   ];
+  return `graphc run ${printable(words.map(shellWord).join(" "))}`;
+}
+
+export const HOW_TO_ANSWER = 'Answer with text, or with JSON such as 12, true, false or "12".';
+
+export function howToResume(spec: string, open: readonly Interrupt[], flags: RunFlags): string {
+  if (flags.thread === undefined)
+    return "\nThe run has paused, and was not kept. To answer it later, run it with --thread ID.";
   const answer =
     open.length === 1 ? "--resume JSON" : `--resume-each '{${open.map(({ id }) => `"${id}": JSON`).join(", ")}}'`;
-  return `\nThe run has paused. To answer:\n  graphc run ${printable(words.map(shellWord).join(" "))} ${answer}`;
+  return `\nThe run has paused. To answer:\n  ${commandFor(spec, flags)} ${answer}`;
 }

@@ -36,7 +36,9 @@ export function readJson(option: string, given: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UsageError(`${subject} is not valid JSON: ${printable((error as Error).message)}`);
+    const isBareText = option === "--resume" && file === undefined && !/^\s*["[{]/.test(text);
+    const help = isBareText ? `; text goes in quotes, as in --resume '"yes"'` : "";
+    throw new UsageError(`${subject} is not valid JSON: ${printable((error as Error).message)}${help}`);
   }
 }
 

@@ -3,10 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { resume, resumeEach, type Graph, type GraphError, type Interrupt, type Options } from "../../runtime/index.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
+import { printable } from "../diagnostics/pretty.js";
 import { canPause } from "../graph.js";
 import { buildSpecs } from "../project/build.js";
 import { UsageError } from "../usage-error.js";
-import { ask, howToResume } from "./ask.js";
+import { ask, HOW_TO_ANSWER, howToResume } from "./ask.js";
 import { openKeeping } from "./keeping.js";
 import { loaderFor, readContext, readJson, readObject } from "./load.js";
 import { printDiagnostics } from "./print.js";
@@ -58,6 +59,11 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
 }
 
 function givenBy(flags: RunFlags): object | undefined {
+  if (flags.thread === "") throw new UsageError("--thread is empty; give it an id");
+  if (flags.discard && flags.thread === undefined)
+    throw new UsageError("--discard needs --thread, to say which run to drop");
+  if (flags.discard && (flags.resume ?? flags.resumeEach) !== undefined)
+    throw new UsageError("--discard drops the open questions, so it cannot go with an answer");
   if (flags.input !== undefined) return readObject("--input", flags.input, 'fields, such as {"goal": 1000}');
   if (flags.resume === undefined && flags.resumeEach === undefined) return undefined;
   if (flags.thread === undefined) throw new UsageError("an answer needs --thread, to say which run it is for");
@@ -78,7 +84,7 @@ async function converse(graph: Graph, first: object | null, flags: RunFlags, can
     } catch (error) {
       // An answer that was typed and refused is asked for again.
       if ((error as GraphError).code !== "invalid-resume" || input === first) throw error;
-      console.error((error as GraphError).message);
+      console.error(`${printable((error as GraphError).message)}\n${HOW_TO_ANSWER}`);
       open = (await graph.getState())!.interrupts;
     }
     const answers = open.length > 0 && canAsk ? await ask(open) : undefined;

@@ -4,6 +4,7 @@ import path from "node:path";
 import { inspect } from "node:util";
 import type { GraphError, Interrupt } from "../../runtime/index.js";
 import { printable } from "../diagnostics/pretty.js";
+import { commandFor } from "./ask.js";
 import { hasColour } from "./print.js";
 import type { RunFlags } from "./run.js";
 
@@ -61,5 +62,20 @@ export function describeFailure(spec: string, error: unknown, flags: RunFlags): 
       ? ["  = help: give the input with --input JSON or --input @file"]
       : []),
     ...(code === "thread-paused" ? ["  = help: leave --input out to go on, or add --discard"] : []),
+    ...(flags.thread === undefined ? [] : howToGoOn(code, commandFor(spec, flags)).map((help) => `  = help: ${help}`)),
   ].join("\n");
+}
+
+function howToGoOn(code: GraphError["code"] | undefined, command: string): string[] {
+  switch (code) {
+    case "node-failed":
+    case "aborted":
+      return [`the finished steps are kept; to go on: ${command}`];
+    case "limit":
+      return ["this run cannot go on; add --discard to start a new one"];
+    case "thread-mismatch":
+      return ["give the graph a `migrate`, or name another --thread"];
+    default:
+      return [];
+  }
 }
