@@ -11,12 +11,25 @@ function wordsOf({ node, value }: Interrupt): string {
   return `${printable(node)} asks: ${lines.map(printable).join("\n")}`;
 }
 
-/** The answers by id, or nothing if the person leaves first. What parses as JSON is taken as JSON, and all else as text. */
-export async function ask(questions: readonly Interrupt[]): Promise<Record<string, unknown> | undefined> {
+/**
+ * What a typed line may mean, likeliest first: JSON if it parses, then the text, then a yes or no. Only the question's
+ * schema can tell which was meant.
+ */
+function readingsOf(line: string): unknown[] {
+  try {
+    const json: unknown = JSON.parse(line);
+    return typeof json === "string" ? [json] : [json, line];
+  } catch {
+    return /^\s*(y|yes|n|no)\s*$/i.test(line) ? [line, /y/i.test(line)] : [line];
+  }
+}
+
+/** The readings of each answer by id, or nothing if the person leaves first. */
+export async function ask(questions: readonly Interrupt[]): Promise<Map<string, unknown[]> | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on("SIGINT", () => terminal.close());
   const lines = terminal[Symbol.asyncIterator]();
-  const answers: Record<string, unknown> = {};
+  const answers = new Map<string, unknown[]>();
   try {
     for (const question of questions) {
       console.error(wordsOf(question));
@@ -29,12 +42,7 @@ export async function ask(questions: readonly Interrupt[]): Promise<Record<strin
         typed = await lines.next();
       }
       if (typed.done) return undefined;
-      const line = typed.value;
-      try {
-        answers[question.id] = JSON.parse(line);
-      } catch {
-        answers[question.id] = line;
-      }
+      answers.set(question.id, readingsOf(typed.value));
     }
     return answers;
   } finally {

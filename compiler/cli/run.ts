@@ -73,6 +73,9 @@ function givenBy(flags: RunFlags): object | undefined {
 
 /** Runs to the end, asking at each pause if someone is there. Returns the questions that are left open. */
 async function converse(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
+  let readings: Map<string, unknown[]> | undefined;
+  let refusal: string | undefined;
+  const hasReading = ({ id }: Interrupt): boolean => (readings?.get(id)?.length ?? 0) > 0;
   for (let input: object | null | undefined = first; ;) {
     let open: Interrupt[] = [];
     try {
@@ -82,13 +85,18 @@ async function converse(graph: Graph, first: object | null, flags: RunFlags, can
         if (!canAsk || !isPause) show(event, flags);
       }
     } catch (error) {
-      // An answer that was typed and refused is asked for again.
+      // An answer that was typed and refused is tried in its other reading, and then asked for again.
       if ((error as GraphError).code !== "invalid-resume" || input === first) throw error;
-      console.error(`${printable((error as GraphError).message)}\n${HOW_TO_ANSWER}`);
+      refusal ??= (error as GraphError).message;
       open = (await graph.getState())!.interrupts;
     }
-    const answers = open.length > 0 && canAsk ? await ask(open) : undefined;
-    if (!answers) return open;
-    input = resumeEach(answers);
+    if (!open.some(hasReading)) {
+      if (refusal !== undefined && open.some(({ id }) => readings?.has(id)))
+        console.error(`${printable(refusal)}\n${HOW_TO_ANSWER}`);
+      refusal = undefined;
+      readings = open.length > 0 && canAsk ? await ask(open) : undefined;
+      if (!readings) return open;
+    }
+    input = resumeEach(Object.fromEntries(open.filter(hasReading).map(({ id }) => [id, readings!.get(id)!.shift()])));
   }
 }

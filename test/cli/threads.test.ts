@@ -11,7 +11,9 @@ const project = () =>
     "context.js": 'import fs from "node:fs"; export default { isDown: fs.existsSync("down") };',
     ...specFiles({
       one: `import { z } from "zod";
-      export default state({ n: sum() }).graph({ start: "ask", nodes: { ask: (_s, run) => ({ n: run.interrupt("How many?", z.number()) }) }, edges: { ask: END } });`,
+      const extra = (run: { thread?: string | undefined; interrupt: import("graphc").Run<unknown>["interrupt"] }) =>
+        run.thread === "typed" && run.interrupt("Sure?", z.boolean()) ? run.interrupt("Code?", z.string()).length : 0;
+      export default state({ n: sum() }).graph({ start: "ask", nodes: { ask: (_s, run) => ({ n: run.interrupt("How many?", z.number()) + extra(run) }) }, edges: { ask: END } });`,
       two: `export default state({ log: append<string>() }).context<{ isDown: boolean }>().graph({ start: ["a", "b"],
       nodes: { a: (_s, run) => ({ log: [run.interrupt<string>("A?")] }), b: (_s, run) => ({ log: [run.interrupt<string>("B?")] }),
         pay: (_s, run) => { if (run.context.isDown) throw new Error("the bank is down"); return { log: ["paid"] }; } },
@@ -58,20 +60,23 @@ test.each([
   });
 });
 
-test("a terminal is asked again after an empty line and a refused answer", async ({ skip }) => {
+test("a terminal is asked again after an empty line and a refused answer, and an answer is read as its schema needs", async ({
+  skip,
+}) => {
   const hasScript = spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux");
   skip(!hasScript, "util-linux's `script` is not installed");
-  const child = spawn("script", ["-qec", '"$NODE" "$CLI" run specs/one.ts', "/dev/null"], {
+  const child = spawn("script", ["-qec", '"$NODE" "$CLI" run specs/one.ts --thread typed', "/dev/null"], {
     cwd: project(),
     env: ENV,
     timeout: 100_000,
   });
-  const answers = ["", "many", "7"];
+  const answers = ["", "many", "7", "Yes", "123"];
   let [screen, typed] = ["", 0];
   child.stdout.on("data", (chunk) => {
     screen += chunk;
     if (typed < answers.length && screen.split("> ").length - 1 > typed) child.stdin.write(`${answers[typed++]}\r`);
   });
   expect(await new Promise((resolve) => child.on("close", resolve))).toBe(0);
-  expect(screen).toMatch(/How many\?.*Ctrl-D leaves.*fails its schema.*How many\?.*\{ n: 7 \}/s);
+  expect(screen.match(/fails its schema/g)).toHaveLength(1);
+  expect(screen).toMatch(/How many\?.*Ctrl-D leaves.*fails its schema.*How many\?.*\{ n: 10 \}/s);
 });
