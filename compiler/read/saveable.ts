@@ -5,6 +5,7 @@ import type { Sources } from "./sources.js";
 
 const WHOLE = /^(Date|ArrayBuffer|DataView|Buffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const CONTAINERS = /^(Readonly)?(Map|Set)$/;
+const LISTS = /^(Readonly)?Array$/;
 /** Past this, a type that unfolds without end is taken to be fine. */
 const DEEPEST = 8;
 
@@ -18,6 +19,13 @@ export function unsaveablePart(sources: Sources, whole: ts.Type): Field["unsavea
       if (found) return found;
     }
     return undefined;
+  };
+
+  // `Readonly<Date>` and an interface that extends `Array` have a built-in's methods, which are no part of the value.
+  const isOfSaveable = (declaration: ts.Declaration): boolean => {
+    const owner = declaration.parent as ts.Node | undefined;
+    if (!owner || !ts.isInterfaceDeclaration(owner) || !sources.isLibrary(declaration)) return false;
+    return [WHOLE, CONTAINERS, LISTS].some((names) => names.test(owner.name.text));
   };
 
   const look = (type: ts.Type, path: string, depth: number): Field["unsaveable"] => {
@@ -54,7 +62,9 @@ export function unsaveablePart(sources: Sources, whole: ts.Type): Field["unsavea
     const isInstance =
       symbol && (symbol.flags & ts.SymbolFlags.Class || (isLibrary && symbol.flags & ts.SymbolFlags.Variable));
     if (isInstance && symbol.name !== "Object") return fault(`an instance of ${symbol.name}`, !isLibrary);
-    const properties = type.getProperties().filter(({ name }) => !name.startsWith("__@"));
+    const properties = type
+      .getProperties()
+      .filter(({ name, declarations }) => !name.startsWith("__@") && !declarations?.some(isOfSaveable));
     return first(
       [
         ...properties.map((property) => [checker.getTypeOfSymbol(property), `${path}.${property.name}`] as const),
