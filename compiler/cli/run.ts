@@ -3,10 +3,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { resume, resumeEach, type Graph, type GraphError, type Interrupt, type Options } from "../../runtime/index.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
+import { printable } from "../diagnostics/pretty.js";
 import { canPause } from "../graph.js";
 import { buildSpecs } from "../project/build.js";
 import { UsageError } from "../usage-error.js";
-import { ask, howToResume } from "./ask.js";
+import { ask, HOW_TO_ANSWER, howToResume } from "./ask.js";
 import { openKeeping } from "./keeping.js";
 import { loaderFor, readContext, readJson, readObject } from "./load.js";
 import { printDiagnostics } from "./print.js";
@@ -58,6 +59,11 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
 }
 
 function givenBy(flags: RunFlags): object | undefined {
+  if (flags.thread === "") throw new UsageError("--thread is empty; give it an id");
+  if (flags.discard && flags.thread === undefined)
+    throw new UsageError("--discard needs --thread, to say which run to drop");
+  if (flags.discard && (flags.resume ?? flags.resumeEach) !== undefined)
+    throw new UsageError("--discard drops the open questions, so it cannot go with an answer");
   if (flags.input !== undefined) return readObject("--input", flags.input, 'fields, such as {"goal": 1000}');
   if (flags.resume === undefined && flags.resumeEach === undefined) return undefined;
   if (flags.thread === undefined) throw new UsageError("an answer needs --thread, to say which run it is for");
@@ -67,6 +73,9 @@ function givenBy(flags: RunFlags): object | undefined {
 
 /** Runs to the end, asking at each pause if someone is there. Returns the questions that are left open. */
 async function converse(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
+  let readings: Map<string, unknown[]> | undefined;
+  let refusal: string | undefined;
+  const hasReading = ({ id }: Interrupt): boolean => (readings?.get(id)?.length ?? 0) > 0;
   for (let input: object | null | undefined = first; ;) {
     let open: Interrupt[] = [];
     try {
@@ -76,13 +85,18 @@ async function converse(graph: Graph, first: object | null, flags: RunFlags, can
         if (!canAsk || !isPause) show(event, flags);
       }
     } catch (error) {
-      // An answer that was typed and refused is asked for again.
+      // An answer that was typed and refused is tried in its other reading, and then asked for again.
       if ((error as GraphError).code !== "invalid-resume" || input === first) throw error;
-      console.error((error as GraphError).message);
+      refusal ??= (error as GraphError).message;
       open = (await graph.getState())!.interrupts;
     }
-    const answers = open.length > 0 && canAsk ? await ask(open) : undefined;
-    if (!answers) return open;
-    input = resumeEach(answers);
+    if (!open.some(hasReading)) {
+      if (refusal !== undefined && open.some(({ id }) => readings?.has(id)))
+        console.error(`${printable(refusal)}\n${HOW_TO_ANSWER}`);
+      refusal = undefined;
+      readings = open.length > 0 && canAsk ? await ask(open) : undefined;
+      if (!readings) return open;
+    }
+    input = resumeEach(Object.fromEntries(open.filter(hasReading).map(({ id }) => [id, readings!.get(id)!.shift()])));
   }
 }
