@@ -12,6 +12,9 @@ export function randomId(): string {
   return crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(36), "");
 }
 
+/** The `run.once`s of each task that are under way. */
+const underWay = new WeakMap<Task, Map<string, { attempt: Attempt; result: Promise<unknown> }>>();
+
 /** The `run` of one call to a node or router. What is costly, such as the signal, is made on first use. */
 export class Attempt implements Run {
   declare readonly context: unknown;
@@ -23,11 +26,12 @@ export class Attempt implements Run {
   /** Absent in a router. */
   declare readonly task: Task | undefined;
   declare over: boolean;
+  /** The node has returned or thrown, and its calls are being waited for. */
+  declare ending?: true;
   declare aborted?: Failure;
   /** The `run.call`s of this attempt. */
   declare calls?: Promise<unknown>[];
   declare private controller?: AbortController;
-  declare private running?: Map<string, Promise<unknown>>;
 
   constructor(execution: Execution, task: Task, isRouter?: boolean) {
     this.context = execution.call.context;
@@ -81,9 +85,18 @@ export class Attempt implements Run {
 
   get once(): Run["once"] {
     return async <T>(key: string, fn: () => T): Promise<Awaited<T>> => {
-      const kept = (this.live("once").kept ??= new Map());
+      const task = this.live("once");
+      const kept = (task.kept ??= new Map());
       if (kept.has(key)) return kept.get(key) as Awaited<T>;
-      const running = (this.running ??= new Map<string, Promise<unknown>>());
+      if (!underWay.has(task)) underWay.set(task, new Map());
+      const running = underWay.get(task)!;
+      const earlier = running.get(key);
+      if (earlier?.attempt === this) return (await earlier.result) as Awaited<T>;
+      // A retry waits for what a failed attempt has begun. What has timed out may never end.
+      if (earlier && !earlier.attempt.aborted) {
+        await earlier.result.catch(() => {});
+        return await this.once(key, fn);
+      }
       const { thread } = this.execution.call;
       const keep = async (): Promise<unknown> => {
         if (thread) return thread.once(this, key, fn);
@@ -92,12 +105,9 @@ export class Attempt implements Run {
         if (!this.over || !kept.has(key)) kept.set(key, result);
         return result;
       };
-      if (!running.has(key))
-        running.set(
-          key,
-          keep().finally(() => running.delete(key)),
-        );
-      return (await running.get(key)) as Awaited<T>;
+      const result = keep().finally(() => running.get(key)?.attempt === this && running.delete(key));
+      running.set(key, { attempt: this, result });
+      return (await result) as Awaited<T>;
     };
   }
 

@@ -45,9 +45,10 @@ export function updatesOf(task: Task): Values[] {
   return task.updates ?? (task.update ? [task.update] : []);
 }
 
-/** Forgets a result that cannot be applied, so that a thread runs the mended node again. */
+/** Forgets a result that cannot be applied, so that a thread runs the mended node again. Its calls are kept. */
 export function refuse(execution: Execution, task: Task, { message, cause }: Refusal): GraphError {
   task.status = "pending";
-  task.update = task.updates = task.goto = task.children = undefined;
+  task.update = task.updates = task.goto = undefined;
+  task.children = task.children?.filter(({ call }) => call);
   return execution.error("invalid-update", task.node, message, cause instanceof Refusal ? undefined : { cause });
 }

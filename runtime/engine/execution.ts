@@ -25,8 +25,8 @@ export interface Thread extends Observer {
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
   /** Runs `fn`, and keeps its result durably. */
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
-  /** The saved frame of a `run.call`, or else `fresh`. */
-  frameFor(attempt: Attempt, machine: Machine, input: unknown, fresh: Frame): Frame;
+  /** Told at the moment of a `run.call`. What it returns gives the saved frame of that call, or else `fresh`. */
+  calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame;
 }
 
 /** What a call shares with every graph nested in it. */

@@ -16,9 +16,11 @@ export interface Question {
 export interface Answer extends Question {
   /** As it is saved, so that each replay gets a copy of its own. */
   answer: Json;
-  /** It was used inside a `run.once` that has finished. */
-  retired: boolean;
+  retired: Retired;
 }
+
+/** Whether it was used inside a `run.once` that has finished. `"maybe"` if it could also have been used beside it. */
+export type Retired = boolean | "maybe";
 
 /** A failure in a box, since anything can be thrown, `undefined` too. */
 export interface Failure {
@@ -76,7 +78,7 @@ export interface Frame {
   /** On a thread, what the graph's fields were when the state was saved. */
   layout?: Layout;
   /** On a thread, which `run.call` this is: the graph's name and a hash of the input. */
-  call?: { graph: string; input: number; retired: boolean };
+  call?: { graph: string; input: number; retired: Retired };
 }
 
 export type Layout = {

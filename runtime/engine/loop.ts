@@ -75,6 +75,7 @@ function isPaused(task: Task): boolean {
 
 /** A paused node's other calls run on to their own end or pause. Calls that a node leaves behind are stopped. */
 export async function endCalls(attempt: Attempt): Promise<void> {
+  attempt.ending = true;
   let running = attempt.calls!.length;
   const settled = Promise.allSettled(attempt.calls!.map((call) => call.finally(() => running--)));
   await (attempt.task!.status === "paused" ? settled : new Promise<void>((resolve) => queueMicrotask(resolve)));

@@ -33,7 +33,6 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
   await enter(attempt, machine, frame);
   task.updates = frame.updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length);
   if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, machine.fields);
-  task.children = undefined;
 }
 
 /** A graph that a node gives to `run.call`, and the most times that one attempt may. */
@@ -76,11 +75,11 @@ export async function callGraph(run: Run, spec: unknown, input: unknown, callees
     throw execution.error("limit", node, `would pass the ${callee.most} calls of "${machine.name}" proved for a visit`);
   }
 
+  const frameFor = execution.call.thread?.calling(attempt, machine, input);
   let frame = newFrame(
     await startState(attempt, async () => applyInput(machine, machine.initial(), await checkInput(machine, input))),
   );
-  const { thread } = execution.call;
-  if (thread && !attempt.over) frame = thread.frameFor(attempt, machine, input, frame);
+  if (frameFor && !attempt.over) frame = frameFor(frame);
   else if (!attempt.over) (attempt.task!.children ??= []).push(frame);
   await enter(attempt, machine, frame);
   return pick(frame.state, machine.output);

@@ -53,20 +53,25 @@ export class ThreadCalls {
       // An answer is durable before anything acts on it.
       if (isResume(input)) await journal.saveProgress();
       const isIdle = !isNew && !wake(frame, new Map(), codec);
-      if (isIdle) await journal.close(undefined);
+      if (isIdle) {
+        await journal.close(undefined);
+        // A branch becomes the head even if it has nothing to run, so that the next call finds it.
+        if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
+          await writer.write("rest", from!.document, false);
+      }
       lease.onLost = (error) => journal.stop(error);
       try {
         await run(frame, journal);
       } catch (error) {
         const { code } = error as GraphError;
-        const isUntouched = isIdle || code === "thread-mismatch";
-        const closed = journal.close(isUntouched ? undefined : "failed");
+        // The graph of a `run.call` is known only once it is called. Its misfit undoes this call, unless work would be lost.
+        const isUndone = code === "thread-mismatch" && !journal.hasWorked;
+        const closed = journal.close(isIdle || isUndone ? undefined : "failed");
         // The failure to report is the first, unless it could not even be saved.
         await closed.catch((failure: GraphError) => {
           if (failure.code !== "unsaveable") throw Object.assign(failure, { state: frame.state });
         });
-        if (code === "thread-mismatch" && from && writer.head!.seq !== from.seq)
-          await writer.write("rest", from.document, true);
+        if (isUndone && from && writer.head!.seq !== from.seq) await writer.write("rest", from.document, true);
         throw error;
       }
       if (!isIdle) await journal.close(frame.tasks.length > 0 ? "paused" : "done");

@@ -1,6 +1,14 @@
 // A frame as the JSON that a thread stores, and back. These types are the stored format: see docs/storage.md.
 import { commandOf, isOverwrite, overwrite, send, type Send } from "../dsl/commands.js";
-import { newTask, type Answer, type Frame, type Layout, type Question, type Task } from "../engine/frame.js";
+import {
+  newTask,
+  type Answer,
+  type Frame,
+  type Layout,
+  type Question,
+  type Retired,
+  type Task,
+} from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
 import { pathStep, type Codec, type Json } from "../saving/codec.js";
 import { loadFailure, saveFailure } from "./failures.js";
@@ -41,7 +49,7 @@ type SavedTask = {
   goto?: { list: boolean; to: ({ target: Json } | { send: string; payload: Json })[] };
   question?: SavedQuestion;
   asked?: SavedQuestion;
-  answers?: (SavedQuestion & { answer: Json; retired: boolean })[];
+  answers?: (SavedQuestion & { answer: Json; retired: Retired })[];
   kept?: Pairs<Json>;
   children?: SavedFrame[];
 };
@@ -56,7 +64,7 @@ export class Encoder {
   private readonly codec: Codec;
   private readonly tasks = new WeakMap<Task, SavedTask>();
   private readonly fields = new WeakMap<Frame, Map<string, Encoded & { written?: boolean }>>();
-  private readonly results = new WeakMap<Task, Map<string, Json>>();
+  private readonly results = new WeakMap<Task, Map<string, Encoded>>();
   private readonly returned = new WeakMap<Frame, SavedUpdate[]>();
 
   constructor(codec: Codec) {
@@ -120,8 +128,9 @@ export class Encoder {
 
   task(task: Task): SavedTask {
     // A task with graphs inside it changes with each of their steps.
-    const known = task.children ? undefined : this.tasks.get(task);
-    if (known && (known.status ?? "pending") === task.status && !known.children) return known;
+    const known = task.children && task.status !== "done" ? undefined : this.tasks.get(task);
+    if (known && (known.status ?? "pending") === task.status && (task.status === "done" || !known.children))
+      return known;
     const saved = this.encodeTask(task);
     this.tasks.set(task, saved);
     return saved;
@@ -156,18 +165,21 @@ export class Encoder {
     if (kept)
       saved.kept = [...kept].map(([key, result]) => [
         key,
-        this.kept(task, key, () => encode(result, `the result of once(${JSON.stringify(key)})`)),
+        this.kept(task, key, result, () => encode(result, `the result of once(${JSON.stringify(key)})`)),
       ]);
-    if (children && status !== "done") saved.children = children.map((child) => this.frame(child));
+    // A finished node runs again if its update is refused, and its calls must not.
+    const needed = children?.filter(({ call }) => call || status !== "done");
+    if (needed?.length) saved.children = needed.map((child) => this.frame(child));
     return saved;
   }
 
   /** A node may go on to change what `once` gave it, and a replay must get it as it was. */
-  private kept(task: Task, key: string, encode: () => Json): Json {
-    const results = this.results.get(task) ?? new Map<string, Json>();
+  private kept(task: Task, key: string, value: unknown, encode: () => Json): Json {
+    const results = this.results.get(task) ?? new Map<string, Encoded>();
     this.results.set(task, results);
-    if (!results.has(key)) results.set(key, encode());
-    return results.get(key)!;
+    const known = results.get(key);
+    if (!known || !Object.is(known.value, value)) results.set(key, { value, json: encode() });
+    return results.get(key)!.json;
   }
 
   private update(update: Values, where: string): SavedUpdate {

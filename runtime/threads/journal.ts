@@ -13,12 +13,15 @@ import { layoutOf } from "./migrate.js";
 import { Replay } from "./replay.js";
 import type { Writer } from "./writer.js";
 
-/** How long a call that has failed or been aborted waits for a `run.once` that is under way, to save its result. */
+/** How long a call waits for a `run.once` that is under way, to save its result: when told to stop, and when it has failed. */
 const ONCE_GRACE_MS = 2000;
+const ONCE_PATIENCE_MS = 30_000;
 
 export class Journal implements Observer, Thread {
   readonly id: string;
   readonly replay: Replay;
+  /** Whether a node has finished or a `run.once` has begun in this call. */
+  hasWorked = false;
   /** The run's own graph, once it has started. */
   private root: Execution | undefined;
   private readonly frame: Frame;
@@ -32,7 +35,7 @@ export class Journal implements Observer, Thread {
   /** Once a write has failed, what the storage holds is not known, and nothing more is written. */
   private broken: GraphError | undefined;
   private readonly routing = new Map<Execution, ReturnType<typeof setTimeout>>();
-  private readonly keeping = new Set<Promise<unknown>>();
+  private readonly keeping = new Map<Promise<unknown>, Attempt>();
 
   constructor(id: string, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
     this.id = id;
@@ -56,6 +59,7 @@ export class Journal implements Observer, Thread {
 
   finished(execution: Execution, task: Task): Promise<void> | undefined {
     this.encoder.taskChanged(task);
+    if (task.status === "done") this.hasWorked = true;
     // The last task of a step is saved with the step, or with the pause, a moment from now.
     if (!execution.frame.tasks.findLast((other) => other.status !== "done" && other !== task)) return undefined;
     this.check(execution, task);
@@ -88,13 +92,15 @@ export class Journal implements Observer, Thread {
     return this.owned(attempt, () => this.replay.answer(attempt, question, schema));
   }
 
-  frameFor(attempt: Attempt, machine: Machine, input: unknown, fresh: Frame): Frame {
-    return this.owned(attempt, () => this.replay.frameFor(attempt, machine, input, fresh));
+  calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame {
+    const around = this.replay.around(attempt);
+    return (fresh) => this.owned(attempt, () => this.replay.frameFor(attempt, around, machine, input, fresh));
   }
 
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
     const { execution } = attempt;
     const task = attempt.task!;
+    this.hasWorked = true;
     const keep = async (): Promise<unknown> => {
       const result = await this.replay.within(attempt, fn);
       // An attempt that timed out may finish late, and must not replace what its successor has used.
@@ -105,21 +111,14 @@ export class Journal implements Observer, Thread {
       return result;
     };
     const keeping = keep().finally(() => this.keeping.delete(keeping));
-    this.keeping.add(keeping);
+    this.keeping.set(keeping, attempt);
     return keeping;
   }
 
   /** Saves where the call has stopped, and nothing after that. */
   async close(given: Status | undefined): Promise<void> {
     for (const timer of this.routing.values()) clearTimeout(timer);
-    if (this.keeping.size > 0) {
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      await Promise.race([
-        Promise.allSettled(this.keeping),
-        new Promise((resolve) => (timer = setTimeout(resolve, ONCE_GRACE_MS))),
-      ]);
-      clearTimeout(timer);
-    }
+    if (this.keeping.size > 0) await this.awaitKeeping();
     this.closed = true;
     await this.writing;
     if (this.broken) throw this.broken;
@@ -143,6 +142,26 @@ export class Journal implements Observer, Thread {
       throw error;
     }
     await this.writer.write("rest", document, this.frame.state === this.stepState);
+  }
+
+  /** A `run.once` whose result is not saved will run again, so a pause waits for it, and a failure for a good while. */
+  private async awaitKeeping(): Promise<void> {
+    const root = this.root!;
+    const within = async (ms: number | undefined, all: Iterable<Promise<unknown>>): Promise<void> => {
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      await new Promise((resolve) => {
+        if (ms === undefined) root.onStop = resolve;
+        else timer = setTimeout(resolve, ms);
+        void Promise.allSettled(all).then(resolve);
+      });
+      clearTimeout(timer);
+    };
+    const needed = [...this.keeping].flatMap(([keeping, { task, aborted }]) =>
+      task!.status === "done" || (aborted?.error as Error | undefined)?.name === "TimeoutError" ? [] : [keeping],
+    );
+    if (!root.stopped) await within(undefined, needed);
+    else if (!["aborted", "thread-busy", "storage"].includes(root.stopped.code)) await within(ONCE_PATIENCE_MS, needed);
+    await within(ONCE_GRACE_MS, this.keeping.keys());
   }
 
   /** Saves whatever has changed. Requests that come while a write is under way share the next one. */

@@ -62,9 +62,15 @@ export function migrate(machine: Machine, frame: Frame, pending: boolean): void 
           : destinations(machine, convert, old, field, saved.get(field)).map((to) => [to, write]),
       ),
     );
+  const work = [...frame.exits, ...frame.triggers, ...frame.tasks];
+  if (work.length > 1 && !machine.stepper.perform)
+    throw mismatch(
+      machine,
+      "it has work for parallel branches, and the graph now runs one node at a time; finish the run on the earlier build, or give new input with `discard`",
+    );
   if (frame.updates) frame.updates = frame.updates.map(moveWrites);
   frame.counts = new Map([...frame.counts].map(([node, count]) => [renamed(machine, node), count]));
-  for (const task of [...frame.exits, ...frame.triggers, ...frame.tasks]) {
+  for (const task of work) {
     moveTask(machine, task);
     if (task.updates) task.updates = task.updates.map(moveWrites);
   }
