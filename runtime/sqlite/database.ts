@@ -9,30 +9,36 @@ import { stored } from "../saving/storage.js";
 /** How long to wait for another process to finish its write. */
 const BUSY_MS = 15_000;
 
+/** The driver waits with the event loop blocked, so it waits only this long at a time. */
+const BLOCKING_MS = 20;
+
 type Parameter = string | number | Uint8Array | null;
 
+/** Runs a statement, and returns how many rows it changed. */
+type Run = (sql: string, ...parameters: Parameter[]) => number;
+
 export interface Sqlite {
-  all<Row>(sql: string, ...parameters: Parameter[]): Row[];
-  /** Returns how many rows were changed. */
-  run(sql: string, ...parameters: Parameter[]): number;
-  transaction<T>(work: () => T): T;
+  /** Select with `CAST(… AS BLOB)`: the driver ends the process on text that damage has left as invalid UTF-8. */
+  all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
+  /** One transaction, which is durable when it resolves. */
+  write<T>(work: (run: Run) => T): Promise<T>;
   close(): void;
 }
 
 /** Opens a file, and makes it and its tables if need be. Several processes may do so at once. */
-export function openSqlite(file: string, tables: string): Promise<Sqlite> {
+export async function openSqlite(file: string, tables: Readonly<Record<string, string>>): Promise<Sqlite> {
+  if (typeof file !== "string" || file === "")
+    throw new GraphError("invalid-input", `A SQLite path must name a file, and is ${show(file)}`);
+  // The driver would take a URL for a remote or a temporary database. It may hold a password, so it is not shown.
+  if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file))
+    throw new GraphError("invalid-input", "A SQLite path must name a file, and is a URL");
   return stored(`open ${show(file)}`, async () => {
-    // The driver would take a URL for a remote database.
-    if (typeof file !== "string" || file === "" || /^[a-z]+:\/\//i.test(file))
-      throw new GraphError("invalid-input", `A SQLite path must name a file, and is ${show(file)}`);
     if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });
     const database = new Database(file);
     const sqlite = wrap(database);
     try {
-      database.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
-      // The change of journal does not wait for a lock as other statements do.
-      for (const deadline = Date.now() + BUSY_MS; !prepare(database, sqlite, file, tables, Date.now() > deadline);)
-        await setTimeout(5 + Math.random() * 20);
+      database.exec(`PRAGMA busy_timeout = ${BLOCKING_MS}`);
+      await prepare(database, sqlite, file, tables);
     } catch (error) {
       database.close();
       throw error;
@@ -41,38 +47,57 @@ export function openSqlite(file: string, tables: string): Promise<Sqlite> {
   });
 }
 
-function prepare(
+/** Where the tables are there already, nothing is written. Nor is it to a database of a newer format. */
+async function prepare(
   database: Database.Database,
   sqlite: Sqlite,
   file: string,
-  tables: string,
-  isLastTry: boolean,
-): boolean {
-  try {
-    sqlite.transaction(() => {
-      database.exec("CREATE TABLE IF NOT EXISTS graphc_format (version INTEGER NOT NULL)");
-      const [found] = sqlite.all<{ version: number }>("SELECT version FROM graphc_format");
-      if (found) refuseNewer(found.version, `The database ${show(file)}`);
-      else sqlite.run("INSERT INTO graphc_format VALUES (?)", FORMAT);
-      database.exec(tables);
-    });
-    database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
-    return true;
-  } catch (error) {
-    if (isLastTry || !/locked|busy/i.test((error as Error).message) || error instanceof GraphError) throw error;
-    return false;
+  tables: Readonly<Record<string, string>>,
+): Promise<void> {
+  const checkFormat = async (): Promise<void> => {
+    const sql = "SELECT CAST(max(version) AS INTEGER) AS version FROM graphc_format";
+    refuseNewer((await sqlite.all<{ version: number }>(sql))[0]!.version, `The database ${show(file)}`);
+  };
+  const found = await sqlite.all<{ name: unknown }>("SELECT CAST(name AS BLOB) AS name FROM sqlite_schema");
+  const names = new Set(found.map(({ name }) => textOf(name)));
+  if (names.has("graphc_format")) await checkFormat();
+  // Without secure_delete, what was deleted stays in the file's free pages.
+  await whenUnlocked(() =>
+    database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"),
+  );
+  if (["graphc_format", ...Object.keys(tables)].every((name) => names.has(name))) return;
+  await sqlite.write((run) => {
+    run("CREATE TABLE IF NOT EXISTS graphc_format (version INTEGER NOT NULL)");
+    run("INSERT INTO graphc_format SELECT ? WHERE NOT EXISTS (SELECT 1 FROM graphc_format)", FORMAT);
+    for (const [name, definition] of Object.entries(tables)) run(`CREATE TABLE IF NOT EXISTS ${name} ${definition}`);
+  });
+  await checkFormat();
+}
+
+async function whenUnlocked<T>(work: () => T): Promise<T> {
+  for (const deadline = performance.now() + BUSY_MS; ;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!/database is locked/.test((error as Error).message) || performance.now() > deadline) throw error;
+    }
+    await setTimeout(5 + Math.random() * 20);
   }
 }
 
 function wrap(database: Database.Database): Sqlite {
   const statements = new Map<string, Database.Statement>();
   let isOpen = true;
+  const whileOpen = <T>(work: () => T): Promise<T> =>
+    whenUnlocked(() => {
+      if (!isOpen) throw new Error("it is closed");
+      return work();
+    });
   const execute = <T>(
     sql: string,
     parameters: Parameter[],
     call: (statement: Database.Statement, values: unknown[]) => T,
   ): T => {
-    if (!isOpen) throw new Error("it is closed");
     if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
     const values = parameters.map((value) =>
       value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
@@ -85,34 +110,44 @@ function wrap(database: Database.Database): Sqlite {
       throw error;
     }
   };
-  const run: Sqlite["run"] = (sql, ...parameters) =>
+  const run: Run = (sql, ...parameters) =>
     execute(sql, parameters, (statement, values) => statement.run(values).changes);
   return {
-    all: (sql, ...parameters) => execute(sql, parameters, (statement, values) => statement.all(values) as never[]),
-    run,
-    transaction(work) {
-      run("BEGIN IMMEDIATE");
-      try {
-        const result = work();
-        run("COMMIT");
-        return result;
-      } catch (error) {
-        // A full disk has rolled it back already.
-        if (database.inTransaction) database.exec("ROLLBACK");
-        throw error;
-      }
-    },
+    all: (sql, ...parameters) =>
+      whileOpen(() => execute(sql, parameters, (statement, values) => statement.all(values) as never[])),
+    write: (work) =>
+      whileOpen(() => {
+        // A prepared write that meets a lock stays in progress until it is collected, and no commit can pass it. So the
+        // lock is taken by `exec`, which leaves nothing behind.
+        database.exec("BEGIN IMMEDIATE");
+        try {
+          const result = work(run);
+          database.exec("COMMIT");
+          return result;
+        } catch (error) {
+          // A full disk has rolled it back already.
+          if (database.inTransaction) database.exec("ROLLBACK");
+          throw error;
+        }
+      }),
     close() {
       if (!isOpen) return;
       isOpen = false;
+      // The file stays open until its statements have been collected.
+      statements.clear();
       try {
         // The driver leaves the write-ahead log at its full size. Another process may be using it, and is not waited for.
         database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
-      } finally {
-        database.close();
+      } catch {
+        // On a full disk the log stays, and nothing in it is lost.
       }
+      database.close();
     },
   };
+}
+
+export function textOf(column: unknown): string {
+  return Buffer.from(bytesOf(column)).toString();
 }
 
 /** A column that should hold bytes. Anything else there is damage, and fails its checksum. */
