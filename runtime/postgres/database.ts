@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { GraphError } from "../errors.js";
 import { FORMAT, refuseNewer } from "../saving/envelope.js";
 import { stored } from "../saving/storage.js";
@@ -15,6 +16,34 @@ export interface Postgres {
 /** "graphc" in ASCII. It keeps two processes from making the tables at once. */
 const LOCK = 0x677261706863;
 
+/** A serialization failure and a deadlock. Either has rolled its transaction back. */
+const CONFLICTS = new Set<unknown>(["40001", "40P01"]);
+const MOST_TRIES = 20;
+
+/** Where the default isolation is stricter than READ COMMITTED, even a save and its own renewal can conflict. */
+async function send(pool: Pool, sql: string, values?: unknown[]): Promise<unknown[]> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return (await pool.query(sql, values)).rows;
+    } catch (error) {
+      if (tries === MOST_TRIES || !CONFLICTS.has((error as { code?: unknown }).code)) throw error;
+    }
+    await setTimeout(Math.random() * 5 * tries);
+  }
+}
+
+/** The driver reads a malformed URL as best it can, and then names parts of the password as a host or a database. */
+function checkUrl(url: string): void {
+  if (/^(\/|socket:)/.test(url)) return;
+  const rest = /^(?:postgres|postgresql|pg):\/\/[^/?#]*(.*)$/is.exec(url)?.[1];
+  // Past the host, only the value of a parameter may hold an @.
+  if (rest !== undefined && !/^[^?]*@|[?&][^=&]*@|#/.test(rest)) return;
+  throw new GraphError(
+    "invalid-input",
+    "A PostgreSQL URL must look like postgres://user:password@host:port/database, with any / ? # or @ in the password percent-encoded",
+  );
+}
+
 /** Connects, and makes the tables if need be. A pool that was given stays open on `close`. */
 export function openPostgres(source: string | Pool, tables: Readonly<Record<string, string>>): Promise<Postgres> {
   return stored("open the database", async () => {
@@ -24,12 +53,16 @@ export function openPostgres(source: string | Pool, tables: Readonly<Record<stri
     const own = typeof source === "string" ? await createPool(source) : undefined;
     const pool = own ?? (source as Pool);
     let closing: Promise<void> | undefined;
+    const running = new Set<Promise<unknown>>();
     const postgres: Postgres = {
       async query(sql, ...values) {
         if (closing) throw new Error("it is closed");
-        return (await pool.query(sql, values)).rows as never[];
+        const sent = send(pool, sql, values).finally(() => running.delete(sent));
+        running.add(sent);
+        return (await sent) as never[];
       },
-      close: () => (closing ??= own?.end() ?? Promise.resolve()),
+      // A pool that is ending never serves the queries that still wait for a connection.
+      close: () => (closing ??= Promise.allSettled(running).then(() => own?.end())),
     };
     try {
       await prepare(pool, postgres, tables);
@@ -42,13 +75,17 @@ export function openPostgres(source: string | Pool, tables: Readonly<Record<stri
 }
 
 async function createPool(connectionString: string): Promise<Pool & { end(): Promise<void> }> {
+  checkUrl(connectionString);
   const { default: pg } = await import("pg").catch((cause: unknown) => {
     throw new GraphError("storage", "graphc/postgres needs the package pg; run npm install pg", { cause });
   });
   const pool = new pg.Pool({
     connectionString,
     connectionTimeoutMillis: 30_000,
+    // A connection that goes silent would otherwise hold a call for good. `?query_timeout=` in the URL overrides this.
+    query_timeout: 60_000,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     allowExitOnIdle: true,
   });
   // An idle connection that drops is replaced. With no listener, it would end the process.
@@ -68,12 +105,15 @@ async function prepare(pool: Pool, postgres: Postgres, tables: Readonly<Record<s
   if (!missing.some(({ name }) => name === "graphc_format")) await checkFormat();
   if (missing.length === 0) return;
   // Statements that are sent together are one transaction, which the lock lasts for.
-  await pool.query(`
+  await send(
+    pool,
+    `
     SELECT pg_advisory_xact_lock(${LOCK});
     CREATE TABLE IF NOT EXISTS graphc_format (version integer PRIMARY KEY);
     INSERT INTO graphc_format SELECT ${FORMAT} WHERE NOT EXISTS (SELECT FROM graphc_format) ON CONFLICT DO NOTHING;
     ${Object.entries(tables)
       .map(([name, columns]) => `CREATE TABLE IF NOT EXISTS ${name} (${columns});`)
-      .join("\n")}`);
+      .join("\n")}`,
+  );
   await checkFormat();
 }
