@@ -1,5 +1,5 @@
 import type { Machine } from "../engine/machine.js";
-import { GraphError } from "../errors.js";
+import { GraphError, show } from "../errors.js";
 import { Codec } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
@@ -35,7 +35,12 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
     throw new GraphError("invalid-input", "leaseMs must be a number above 0");
   const codec = new Codec(classes);
   const envelope = new Envelope(key);
+  let isClosed = false;
+  const checkOpen = (): void => {
+    if (isClosed) throw new GraphError("storage", "The checkpointer is closed");
+  };
   const logOf = (thread: string): Log => {
+    checkOpen();
     if (thread === "") throw new GraphError("invalid-input", "A thread's id must not be empty");
     return new Log(thread, checkLength(escapeName(thread, "A thread's id"), "A thread's id"), storage, envelope);
   };
@@ -43,20 +48,38 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
     Lease.hold(storage, log, Math.ceil(leaseMs), work);
 
   return {
-    listThreads: async () => (await stored("list the threads", () => storage.list())).map(unescapeName).sort(),
+    async listThreads() {
+      checkOpen();
+      return (await stored("list the threads", async () => (await storage.list()).map(unescapeName))).sort();
+    },
     deleteThread: async (thread) => hold(logOf(thread), (lease) => lease.write([], NEWEST)),
-    async prune(thread, { keep = 1 } = {}) {
-      if (!(Number.isInteger(keep) && keep >= 1))
-        throw new GraphError("invalid-input", "keep must be a whole number from 1");
+    async prune(thread, given = {}) {
+      const keep = keepOf(given);
       const log = logOf(thread);
       await hold(log, (lease) => prune(log, lease, keep));
     },
-    close: () => stored("close", () => storage.close()),
+    close() {
+      isClosed = true;
+      return stored("close", () => storage.close());
+    },
     "~open"(machine, thread) {
       const log = logOf(thread);
       return new ThreadCalls(machine, log, codec, (work) => hold(log, work));
     },
   };
+}
+
+/** Options that were not understood would mean the default, which drops the most. */
+function keepOf(options: unknown): number {
+  if (typeof options !== "object" || options === null)
+    throw new GraphError("invalid-input", `prune takes options such as { keep: 10 }, and was given ${show(options)}`);
+  const { keep = 1, ...others } = options as { keep?: number };
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined)
+    throw new GraphError("invalid-input", `There is no option ${show(unknown)}; there is keep`);
+  if (!(Number.isInteger(keep) && keep >= 1))
+    throw new GraphError("invalid-input", "keep must be a whole number from 1");
+  return keep;
 }
 
 /** A row that stays and builds on one that goes is written again as a whole document, in the same transaction. */

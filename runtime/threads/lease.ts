@@ -4,6 +4,16 @@ import { stored } from "../saving/storage.js";
 import type { Log } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
 
+/** For each storage, the owners whose calls have ended and whose leases could not be given up, with their threads. */
+const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+function inBackground<Timer>(timer: Timer): Timer {
+  (timer as { unref?: () => void }).unref?.();
+  return timer;
+}
+
 /** One caller's hold on a thread. It renews itself, and every write checks it. */
 export class Lease {
   /** Called when a renewal finds that another caller has the thread. */
@@ -12,7 +22,6 @@ export class Lease {
   private readonly storage: ThreadStorage;
   private readonly log: Log;
   private readonly ms: number;
-  private timer: ReturnType<typeof setInterval> | undefined;
 
   private constructor(storage: ThreadStorage, log: Log, ms: number) {
     this.storage = storage;
@@ -23,22 +32,54 @@ export class Lease {
   /** Holds a thread for as long as `work` takes. */
   static async hold<T>(storage: ThreadStorage, log: Log, ms: number, work: (lease: Lease) => Promise<T>): Promise<T> {
     const lease = new Lease(storage, log, ms);
-    if (!(await stored(`claim the thread ${show(log.id)}`, () => storage.claim(log.name, lease.owner, ms)))) {
+    if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) {
       throw new GraphError("thread-busy", `Another call is using the thread ${show(log.id)}`);
     }
     // A renewal that fails for another reason is tried again, and a storage that stays down fails the next save.
     const renew = (): void =>
       void lease.write([]).catch((error: GraphError) => error.code === "thread-busy" && lease.onLost?.(error));
-    lease.timer = setInterval(renew, Math.min(ms / 3, 2 ** 31 - 1));
-    (lease.timer as { unref?: () => void }).unref?.();
+    const timer = inBackground(setInterval(renew, Math.min(ms / 3, LONGEST_TIMER)));
     try {
       return await work(lease);
     } finally {
-      clearInterval(lease.timer);
+      clearInterval(timer);
       lease.onLost = undefined;
-      // The work is saved or has failed already. A lease that cannot be given up lapses.
-      await stored("", () => storage.release(log.name, lease.owner)).catch(() => {});
+      await lease.release();
     }
+  }
+
+  private async claim(): Promise<boolean> {
+    const { storage, log, ms } = this;
+    const owners = abandoned.get(storage);
+    for (const [owner, thread] of owners ?? []) {
+      if (thread !== log.name) continue;
+      await storage.release(thread, owner);
+      owners!.delete(owner);
+    }
+    try {
+      return await storage.claim(log.name, this.owner, ms);
+    } catch (error) {
+      // The claim may have been made, and only its reply lost.
+      this.abandon();
+      throw error;
+    }
+  }
+
+  /** The work is saved or has failed already, so a failure here is not the caller's concern. */
+  private async release(): Promise<void> {
+    try {
+      await this.storage.release(this.log.name, this.owner);
+    } catch {
+      this.abandon();
+    }
+  }
+
+  /** Lets this process use the thread as soon as the storage is back. Others wait for the lease to lapse. */
+  private abandon(): void {
+    const { storage, log, owner, ms } = this;
+    const owners = abandoned.get(storage) ?? new Map<string, string>();
+    abandoned.set(storage, owners.set(owner, log.name));
+    inBackground(setTimeout(() => owners.delete(owner), Math.min(ms, LONGEST_TIMER)));
   }
 
   async write(rows: readonly Row[], dropBelow?: number): Promise<void> {

@@ -20,6 +20,8 @@ export interface Entry {
   /** The `step` row whose place this one takes in the history. */
   replaces?: number | undefined;
   patch: Patch;
+  /** A random number that a thread's rows share. It tells them from those of another thread that has had the same id. */
+  origin: number;
 }
 
 export interface Loaded {
@@ -34,6 +36,16 @@ export const NEWEST = Number.MAX_SAFE_INTEGER;
 
 /** When the history is read, one document in this many is kept, and the others are made again from it. */
 const SPACING = 64;
+
+/** A row that cannot be used, as opposed to a storage that does not answer. It never leaves this file. */
+class Unreadable extends Error {
+  readonly seq: number;
+
+  constructor(seq: number, message: string) {
+    super(message);
+    this.seq = seq;
+  }
+}
 
 export class Log {
   /** As the caller knows it. */
@@ -50,19 +62,17 @@ export class Log {
     this.envelope = envelope;
   }
 
-  async seal(seq: number, { kind, parent, replaces, patch }: Entry): Promise<Row> {
-    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch]);
+  async seal(seq: number, { kind, parent, replaces, patch, origin }: Entry): Promise<Row> {
+    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch, origin]);
     return { seq, data: await this.envelope.seal(text, `${seq} ${this.name}`) };
   }
 
   private async open({ seq, data }: Row): Promise<Entry> {
-    const json = await this.envelope.open(
-      data,
-      `${seq} ${this.name}`,
-      `Checkpoint ${seq} of the thread ${show(this.id)}`,
-    );
-    const [kind, parent, replaces, patch] = json as [RowKind, number | null, number | null, Patch];
-    return { kind, parent: parent ?? undefined, replaces: replaces ?? undefined, patch };
+    const json = await this.envelope.open(data, `${seq} ${this.name}`, this.describe(seq)).catch((error: Error) => {
+      throw new Unreadable(seq, error.message);
+    });
+    const [kind, parent, replaces, patch, origin] = json as [RowKind, number | null, number | null, Patch, number];
+    return { kind, parent: parent ?? undefined, replaces: replaces ?? undefined, patch, origin };
   }
 
   private page(upTo: number, limit: number): Promise<Row[]> {
@@ -75,7 +85,7 @@ export class Log {
 
   /** Rows from `upTo` down. Pages grow, so that a short chain costs one small read and a long one few. */
   private async *rows(upTo: number): AsyncGenerator<Row, void> {
-    for (let [from, limit] = [upTo, 32]; ; limit = Math.min(limit * 4, 2048)) {
+    for (let [from, limit] = [upTo, 8]; ; limit = Math.min(limit * 4, 2048)) {
       const rows = await this.page(from, limit);
       yield* rows;
       if (rows.length < limit) return;
@@ -83,31 +93,84 @@ export class Log {
     }
   }
 
-  private missing(seq: number): GraphError {
-    return new GraphError(
-      "storage",
-      `Checkpoint ${seq} of the thread ${show(this.id)} is missing, and a later one builds on it`,
-    );
+  private describe(seq: number): string {
+    return `Checkpoint ${seq} of the thread ${show(this.id)}`;
+  }
+
+  private missing(seq: number): Unreadable {
+    return new Unreadable(seq, `${this.describe(seq)} is missing`);
+  }
+
+  private foreign(seq: number): Unreadable {
+    return new Unreadable(seq, `${this.describe(seq)} is from another thread that has had the same id`);
+  }
+
+  /** The newest row, from `upTo` down, whose whole chain can be read. */
+  private async newestReadable(upTo: number): Promise<number | undefined> {
+    let best = 0;
+    /** The chains that are sound so far: the row that each needs next, and the row that it leads to. */
+    let chains: { needs: number; tip: number; origin: number }[] = [];
+    for await (const row of this.rows(upTo)) {
+      const entry = await this.open(row).catch(() => undefined);
+      if (entry) {
+        const { parent, origin } = entry;
+        const above = chains.filter((chain) => chain.needs === row.seq && chain.origin === origin);
+        const tip = Math.max(row.seq, ...above.map((chain) => chain.tip));
+        if (parent === undefined) best = Math.max(best, tip);
+        else chains.push({ needs: parent, tip, origin });
+      }
+      chains = chains.filter(({ needs, tip }) => needs < row.seq && tip > best);
+      if (best > 0 && chains.length === 0) break;
+    }
+    return best || undefined;
+  }
+
+  /** The error for a caller. It says where, from `upTo` down, the thread can be taken up. */
+  private async explain(error: unknown, upTo: number): Promise<unknown> {
+    if (!(error instanceof Unreadable)) return error;
+    const seq = await this.newestReadable(upTo);
+    if (seq === undefined) return new GraphError("storage", error.message);
+    const checkpoint = String(seq);
+    const message = `${error.message}. The last readable checkpoint is ${seq}; pass checkpoint: ${show(checkpoint)} to read it or to go on from it`;
+    return Object.assign(new GraphError("storage", message), { checkpoint });
   }
 
   /** The document of one row, or of the newest. Nothing if there is no such row. */
   async load(seq?: number): Promise<Loaded | undefined> {
+    // A reader holds no lease, so a prune can take rows from under it. Only damage fails twice in the same place.
+    for (let failedAt: number | undefined; ;) {
+      try {
+        return await this.follow(seq);
+      } catch (error) {
+        if (!(error instanceof Unreadable) || error.seq === failedAt) throw await this.explain(error, seq ?? NEWEST);
+        failedAt = error.seq;
+      }
+    }
+  }
+
+  private async follow(seq: number | undefined): Promise<Loaded | undefined> {
+    let source = this.rows(seq ?? NEWEST);
+    let { value: row } = await source.next();
+    if (!row) return undefined;
+    const first = row.seq;
+    if (seq !== undefined && first !== seq) {
+      if ((await this.newest()) > seq) throw this.missing(seq);
+      return undefined;
+    }
     const chain: Entry[] = [];
-    let [first, wanted, weight] = [seq, seq, 0];
-    for await (const row of this.rows(seq ?? NEWEST)) {
-      first ??= wanted = row.seq;
-      if (row.seq > wanted!) continue;
-      if (row.seq < wanted!) break;
-      chain.push(await this.open(row));
-      weight += row.data.length;
-      wanted = chain.at(-1)!.parent;
-      if (wanted === undefined) {
+    for (let weight = row.data.length; ; weight += row.data.length) {
+      const entry = await this.open(row);
+      chain.push(entry);
+      if (entry.origin !== chain[0]!.origin) throw this.foreign(row.seq);
+      if (entry.parent === undefined) {
         const document = chain.reduceRight<Json>((before, { patch }) => apply(before, patch, true), null);
         return { seq: first, entry: chain[0]!, document, weight };
       }
+      // What lies between a branch and its parent is not needed, and may be most of the thread.
+      if (entry.parent !== row.seq - 1) source = this.rows(entry.parent);
+      ({ value: row } = await source.next());
+      if (!row || row.seq !== entry.parent) throw this.missing(entry.parent);
     }
-    if (chain.length > 0) throw this.missing(wanted!);
-    return undefined;
   }
 
   /** Every row from `upTo` down, with a way to get its document. `listed` says whether the history shows it. */
@@ -115,12 +178,23 @@ export class Log {
     upTo: number,
   ): AsyncGenerator<{ seq: number; entry: Entry; listed: boolean; document: () => Promise<Json> }, void> {
     const source = this.rows(upTo);
+    // A row is opened only when it is needed, so that damage to one branch does not hide the checkpoints of another.
+    const unopened = new Map<number, Row>();
     const entries = new Map<number, Entry>();
     const order: number[] = [];
     const pull = async (): Promise<boolean> => {
       const { value: row } = await source.next();
-      if (row) entries.set(order[order.push(row.seq) - 1]!, await this.open(row));
+      if (row) unopened.set(order[order.push(row.seq) - 1]!, row);
       return row !== undefined;
+    };
+    const entryOf = async (seq: number): Promise<Entry> => {
+      if (entries.has(seq)) return entries.get(seq)!;
+      while (!unopened.has(seq)) if (order.at(-1)! < seq || !(await pull())) throw this.missing(seq);
+      const entry = await this.open(unopened.get(seq)!);
+      if (entry.origin !== (entries.get(order[0]!) ?? entry).origin) throw this.foreign(seq);
+      unopened.delete(seq);
+      entries.set(seq, entry);
+      return entry;
     };
 
     const kept = new Map<number, Json>();
@@ -129,10 +203,7 @@ export class Log {
       if (recent.has(seq)) return recent.get(seq)!;
       const chain: number[] = [];
       let at: number | undefined = seq;
-      for (; at !== undefined && !kept.has(at); at = entries.get(at)!.parent) {
-        while (!entries.has(at)) if (order.at(-1)! < at || !(await pull())) throw this.missing(at);
-        chain.push(at);
-      }
+      for (; at !== undefined && !kept.has(at); at = (await entryOf(at)).parent) chain.push(at);
       let document = at === undefined ? null : kept.get(at)!;
       recent = new Map();
       for (let left = chain.length - 1; left >= 0; left--) {
@@ -145,11 +216,15 @@ export class Log {
 
     const replaced = new Set<number | undefined>();
     for (let index = 0; index < order.length || (await pull()); index++) {
-      const seq = order[index]!;
-      const entry = entries.get(seq)!;
+      // Rows are numbered without gaps, so one that is skipped has been lost.
+      const seq = order[0]! - index;
+      const fail = async (error: unknown): Promise<never> => {
+        throw await this.explain(error, seq);
+      };
+      const entry = await entryOf(seq).catch(fail);
       const listed = index === 0 || (entry.kind !== "progress" && !replaced.has(seq));
       if (listed) replaced.add(entry.replaces);
-      yield { seq, entry, listed, document: () => documentOf(seq) };
+      yield { seq, entry, listed, document: () => documentOf(seq).catch(fail) };
     }
   }
 }

@@ -19,12 +19,14 @@ export class Writer {
   private weighAt = LIGHTEST_CHAIN;
   /** The `step` row of the step that is under way. */
   private step: number | undefined;
+  private readonly origin: number;
   private readonly log: Log;
   private readonly lease: Lease;
 
   constructor(log: Log, lease: Lease, from: Loaded | undefined, newest: number) {
     this.log = log;
     this.lease = lease;
+    this.origin = from?.entry.origin ?? crypto.getRandomValues(new Uint32Array(1))[0]!;
     this.head = from;
     this.newest = newest;
     this.weight = from?.weight ?? 0;
@@ -41,7 +43,7 @@ export class Writer {
     const seq = this.newest + 1;
     const patch = diff(base?.document, document) ?? { o: {} };
     const replaces = kind !== "step" && isSameStep ? this.step : undefined;
-    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch });
+    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin: this.origin });
     await this.lease.write([row]);
     this.weight = (base ? this.weight : 0) + row.data.length;
     // A state that has shrunk is due for a whole document sooner, so it is weighed again as the chain doubles.
