@@ -2,6 +2,8 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import path from "node:path";
 import type { GraphError } from "graphc";
+import Sqlite from "libsql";
+import pg from "pg";
 import { afterEach } from "vitest";
 import type { Backend } from "../support/backends.js";
 import { writeFiles } from "../support/project.js";
@@ -83,4 +85,21 @@ export function seeded(seed: number) {
     seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
     return Math.floor((seed / 2 ** 32) * below);
   };
+}
+
+/** Runs one statement behind graphc's back. Parameters are `$1`, `$2` and so on. */
+export async function sql(backend: Backend, address: string, text: string, ...values: unknown[]): Promise<any[]> {
+  if (backend === "sqlite") {
+    const database = new Sqlite(address, { timeout: 60_000 });
+    try {
+      if (!text.startsWith("SELECT") && values.length === 0) database.exec(text);
+      else return database.prepare(text.replaceAll("$", "?")).all(values);
+      return [];
+    } finally {
+      database.close();
+    }
+  }
+  const client = new pg.Client(address);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
 }
