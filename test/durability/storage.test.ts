@@ -4,7 +4,7 @@ import { createCheckpointer, resumeEach, type ThreadStorage } from "graphc";
 import { expect, test } from "vitest";
 import { onBackends } from "../support/backends.js";
 import { countdown, graphs, historyOf } from "./graphs.js";
-import { failure, NEWEST, seeded } from "./support.js";
+import { DATABASES, failure, NEWEST, seeded } from "./support.js";
 
 const kilobyte = () => randomBytes(512).toString("hex");
 
@@ -154,3 +154,18 @@ onBackends((create, backend) => {
     expect(await storage.read("t", NEWEST, 100)).toEqual(rows);
   });
 });
+
+onBackends((create) => {
+  test("what one connection puts in the store, another reads, searches and deletes", async () => {
+    const database = await create();
+    const [first, second] = [await database.store(), await database.store()];
+    for (const name of ["shop", "shop-two", "é대"]) await first.put([name, "a"], name, { name });
+    expect(await second.get(["é대", "a"], "é대")).toMatchObject({ value: { name: "é대" } });
+    expect(await second.search(["é대"])).toMatchObject([{ namespace: ["é대", "a"], key: "é대" }]);
+    await second.delete(["shop-two", "a"], "shop-two");
+    expect(await first.listNamespaces()).toEqual([
+      ["shop", "a"],
+      ["é대", "a"],
+    ]);
+  });
+}, DATABASES);
