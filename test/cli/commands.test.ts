@@ -18,6 +18,10 @@ const cwd = makeProject({
     export default state({ text: value("") }).context<{ greet(): string }>().graph({
       start: "greet", nodes: { greet: (_s, { context }) => ({ text: context.greet() }) }, edges: { greet: END },
     });`,
+  "more/need.ts": `import { END, state, value } from "graphc";
+    export default state({ text: value<string>() }).graph({
+      input: ["text"], start: "a", nodes: { a: () => {} }, edges: { a: END },
+    });`,
   // The timer stands for a connection that the context leaves open.
   "context.ts": `setInterval(() => {}, 1000);
     export default async () => ({ greet: (): string => (console.log("noise"), "hello") });`,
@@ -39,7 +43,7 @@ describe.concurrent("the command line", () => {
     expect(drift).toMatchObject({ status: 1, stdout: expect.stringContaining("out put/piggy-bank.ts is missing") });
     expect(await graphc("build", "--out", "out put")).toMatchObject({
       status: 0,
-      stdout: "specs/piggy-bank.ts: 2 nodes, at most 101 steps\nwrote out put/piggy-bank.ts\n",
+      stdout: "specs/piggy-bank.ts: 2 nodes, at most 2 steps\nwrote out put/piggy-bank.ts\n",
     });
     expect(await graphc("build", "--out", "out put", "--check")).toMatchObject({ status: 0 });
   });
@@ -52,11 +56,11 @@ describe.concurrent("the command line", () => {
   });
 
   test("check --format json prints one object, and --max-steps refuses a long graph", async () => {
-    const { status, stdout, stderr } = await graphc("check", "specs", "--format", "json", "--max-steps", "100");
+    const { status, stdout, stderr } = await graphc("check", "specs", "--format", "json", "--max-steps", "1");
     expect([status, stderr]).toEqual([1, ""]);
     expect(JSON.parse(stdout)).toMatchObject({
       diagnostics: [{ code: "too-many-steps", severity: "error", file: "specs/piggy-bank.ts" }],
-      graphs: [{ name: "piggy-bank", nodes: ["Deposit", "Full"], bounds: { steps: 101 } }],
+      graphs: [{ name: "piggy-bank", nodes: ["Deposit", "Full"], bounds: { steps: 2 } }],
     });
   });
 
@@ -67,7 +71,7 @@ describe.concurrent("the command line", () => {
 
   test("explain says why a loop ends", async () => {
     const explained = await graphc("explain", "specs/piggy-bank.ts");
-    expect(explained).toMatchObject({ status: 0, stdout: expect.stringMatching(/Deposit.*100/) });
+    expect(explained).toMatchObject({ status: 0, stdout: expect.stringMatching(/pauses at "Deposit"/) });
   });
 
   test("run shows each step, with a BOM, CRLF, spaces and Hangul", async () => {
@@ -84,7 +88,7 @@ describe.concurrent("the command line", () => {
   });
 
   test.for([
-    [["run", "specs/piggy-bank.ts"], 1, /invalid-input.*piggy-bank.ts.*"deposits".*--input/s],
+    [["run", "more/need.ts", "--out", "other"], 1, /invalid-input.*need.ts.*"text".*--input/s],
     [["run", "more/greet.ts", "--out", "other"], 1, /node-failed.*thrown from more\/greet.ts:3.*--context/s],
     [["run", "bad/endless.ts"], 1, /unbounded-loop/],
     [["run", "specs/piggy-bank.ts", "--input", "{goal: 1}"], 2, /--input is not valid JSON/],
