@@ -5,6 +5,8 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { UsageError } from "../usage-error.js";
 import type { BuildFlags } from "./build.js";
 import type { CheckFlags } from "./check.js";
+import { declareLangGraph } from "./langgraph.js";
+import { declarePictures } from "./pictures.js";
 import type { RunFlags } from "./run.js";
 
 const { version } = createRequire(import.meta.url)("graphc/package.json") as { version: string };
@@ -71,6 +73,9 @@ program
   .action(async (subject: string) => {
     process.exitCode = await (await import("./explain.js")).explainCommand(subject);
   });
+
+declarePictures(program);
+declareLangGraph(program);
 
 // A reader such as `head` may close the pipe before all is printed.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
