@@ -50,7 +50,7 @@ export async function call(
     }));
     thread?.started(root);
     listen((error, reason) => root.stop(error, reason));
-    return execute(root);
+    return machine.adapter?.around(root, options.langchain, () => execute(root)) ?? execute(root);
   };
 
   if (control) control.stop = abort;

@@ -19,6 +19,8 @@ export interface GraphTypes {
   /** The nodes that declare a limit. */
   limited: string;
   event: object;
+  /** The option `langchain`, in a graph that uses LangChain. */
+  langchain?: unknown;
 }
 
 export interface Options<T extends GraphTypes = GraphTypes> {
@@ -42,6 +44,8 @@ export interface Options<T extends GraphTypes = GraphTypes> {
   discard?: boolean | undefined;
   /** Goes on after a `limit` failure, with fresh counts. */
   resetLimits?: boolean | undefined;
+  /** `callbacks`, `tags` and `metadata` for the models and tools inside. */
+  langchain?: T["langchain"] | undefined;
 }
 
 /** A thread at one checkpoint. */
@@ -133,6 +137,8 @@ export interface CustomEvent<Node> extends At<string[]> {
   type: "custom";
   node: Node;
   data: unknown;
+  /** Set when the event comes from LangChain's `dispatchCustomEvent`. */
+  name?: string;
 }
 
 /** Like every event, it names its node within `path`. */

@@ -9,6 +9,7 @@ export type {
   AnySpec,
   ContextOf,
   InputOf,
+  Node,
   NodeFunction,
   NodeResult,
   OutputOf,

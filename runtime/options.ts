@@ -9,7 +9,9 @@ function refuse(problem: string): never {
 }
 
 const OPTIONS =
-  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits".split(" ");
+  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain".split(
+    " ",
+  );
 
 export function checkOptions(machine: Machine, options: Options): void {
   const isCount = (n: unknown, least: number): boolean => n === Infinity || (Number.isInteger(n) && +n! >= least);

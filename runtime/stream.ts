@@ -54,14 +54,14 @@ async function* read(start: Starter, control: Control, leave: () => void): Async
   const call = start(
     {
       finished(execution, task) {
-        if (task.status !== "done" || task.failure) return;
+        if (task.status !== "done" || task.failure || execution.frame.inline) return;
         const updates = task.folded ?? updatesOf(task);
         for (const update of updates.length > 0 ? updates : [{}]) {
           push(execution, "update", { node: task.node, update: pick(update, visible(execution)) });
         }
       },
       committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, visible(execution)) }),
-      emitted: (execution, node, data) => push(execution, "custom", { node, data }),
+      told: push,
       scheduled: () =>
         new Promise((resolve) => {
           held.push(resolve);

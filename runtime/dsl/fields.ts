@@ -1,4 +1,4 @@
-export type FieldKind = "value" | "sum" | "append" | "merge" | "reducer";
+export type FieldKind = "value" | "sum" | "append" | "merge" | "reducer" | "messages";
 
 /** A field as it exists at run time. `initial` is absent when the field starts unset. */
 export interface AnyField {

@@ -20,6 +20,12 @@ export type Update<F extends Fields> = {
 export type NodeResult<F extends Fields, To = never> = Awaitable<Update<F> | Goto<To, Update<F>> | undefined | void>;
 export type NodeFunction<F extends Fields, C, To = never> = (s: State<F>, run: Run<C>) => NodeResult<F, To>;
 
+/** A LangChain Runnable that takes the state and gives what a node does. */
+interface RunnableNode<F extends Fields, To> {
+  readonly lc_id: string[];
+  invoke(s: State<F>): PromiseLike<Update<F> | Goto<To, Update<F>> | undefined | void>;
+}
+
 type Label = string | number | boolean;
 type Fixed<Name extends string> = Name | End | readonly (Name | End)[];
 
@@ -55,9 +61,10 @@ interface NodeOptions<F extends Fields, C, Name extends string> {
 
 export type Node<F extends Fields, C, Name extends string> =
   | NodeFunction<F, C, Route<Name>>
+  | RunnableNode<F, Route<Name>>
   | (NodeOptions<F, C, Name> &
       (
-        | { run: NodeFunction<F, C, Route<Name>> }
+        | { run: NodeFunction<F, C, Route<Name>> | RunnableNode<F, Route<Name>> }
         // A method, so that the function may name any payload type. The compiler checks it against each `send`.
         | { each(payload: unknown, run: Run<C>): NodeResult<F, Route<Name>> }
         | { graph: AnySpec<C> }

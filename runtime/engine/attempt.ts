@@ -65,10 +65,14 @@ export class Attempt implements Run {
   }
 
   get emit(): Run["emit"] {
-    return (data) => {
-      if (this.over || this.execution.stopped) return;
-      for (const observer of this.execution.call.observers) observer.emitted?.(this.execution, this.node, data);
-    };
+    return (data) => this.tell("custom", { data });
+  }
+
+  /** Puts an event of this node on the stream, unless it comes too late. */
+  tell(type: string, details: object): void {
+    const { execution, node } = this;
+    if (this.over || execution.stopped) return;
+    for (const observer of execution.call.observers) observer.told?.(execution, type, { node, ...details });
   }
 
   get interrupt(): Run["interrupt"] {

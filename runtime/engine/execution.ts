@@ -13,7 +13,8 @@ export interface Observer {
   committed?(execution: Execution): void;
   /** The next step is known and has not started, or the run is over. */
   scheduled?(execution: Execution): Promise<void> | void;
-  emitted?(execution: Execution, node: string, data: unknown): void;
+  /** A node has an event for the stream. */
+  told?(execution: Execution, type: string, details: object): void;
 }
 
 /** What a run on a thread asks of it. The code behind this comes with the checkpointer. */

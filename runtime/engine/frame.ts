@@ -73,6 +73,8 @@ export interface Frame {
   counts: Map<string, Count>;
   /** In a subgraph, the updates that go back to the parent. */
   updates?: Values[];
+  /** Its tasks are parts of the node that holds it, such as tool calls, and no graph of their own. */
+  inline?: true;
   /** `pauseBefore` has stopped this step once, and lets it go on now. */
   held?: true | undefined;
   /** On a thread, what the graph's fields were when the state was saved. */
@@ -113,7 +115,9 @@ export interface Asking {
 export function askingsOf({ tasks, step }: Frame, path: readonly string[] = []): Asking[] {
   return tasks.flatMap(({ status, node, children = [], question }) => {
     if (status !== "paused") return [];
-    const inner = children.flatMap((child) => askingsOf(child, [...path, node]));
+    const inner = children.flatMap((child) =>
+      child.inline ? askingsOf({ ...child, step }, path) : askingsOf(child, [...path, node]),
+    );
     return question ? [...inner, { question: { id: question.id, node, value: question.value }, step, path }] : inner;
   });
 }

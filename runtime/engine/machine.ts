@@ -2,6 +2,7 @@ import type { Send } from "../dsl/commands.js";
 import type { FieldKind } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
+import type { SavedClass } from "../saving/codec.js";
 import type { Execution } from "./execution.js";
 
 /** Stands for the graph's `start` where a node's name is expected. */
@@ -47,11 +48,22 @@ export interface Stepper {
   perform?(execution: Execution): Promise<void>;
 }
 
+/** What a library's adapter adds to a graph that uses it. The core knows LangChain through this alone. */
+export interface Adapter {
+  /** What the graph's threads may hold, beside the checkpointer's own classes. */
+  classes: readonly SavedClass[];
+  /** Surrounds the running of one call. `settings` is the adapter's own option. */
+  around(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void>;
+  /** Mends the state that a new run on a thread starts from, given what the last run left. */
+  settle(machine: Machine, left: Values, state: Values): Values;
+}
+
 /** What the compiler writes for one graph. The step loop knows a graph through this alone. */
 export interface Machine<State = Values, Node extends string = string> {
   name: string;
   bounds: Bounds;
   stepper: Stepper;
+  adapter?: Adapter;
   fields: Readonly<Record<string, FieldKind>>;
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;
   subgraphs?: Readonly<Record<string, Machine>>;

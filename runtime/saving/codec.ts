@@ -16,6 +16,8 @@ export interface SavedClass<T extends object = object> {
   /** By default, the instance's own properties. */
   save?(instance: T): unknown;
   load?(saved: never): T;
+  /** Recognises an instance from another copy of the class, as a package that is loaded twice has. */
+  matches?(value: object): boolean;
 }
 
 const BINARY = [
@@ -63,6 +65,7 @@ class Unsaveable extends Error {
 export class Codec {
   private readonly byPrototype = new Map<unknown, SavedClass>();
   private readonly byName = new Map<string, SavedClass>();
+  private readonly extended = new WeakMap<readonly SavedClass[], Codec>();
   private readonly given: readonly (Class | SavedClass)[];
 
   constructor(classes: readonly (Class | SavedClass)[] = []) {
@@ -89,8 +92,10 @@ export class Codec {
     }
   }
 
-  with(classes: readonly SavedClass[]): Codec {
-    return classes.length > 0 ? new Codec([...classes, ...this.given]) : this;
+  with(classes: readonly SavedClass[] | undefined): Codec {
+    if (!classes) return this;
+    if (!this.extended.has(classes)) this.extended.set(classes, new Codec([...classes, ...this.given]));
+    return this.extended.get(classes)!;
   }
 
   /** `where` starts the path in the message of an `unsaveable` error. */
@@ -146,7 +151,10 @@ export class Codec {
     };
     const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, part(item, key)]);
     const prototype = Object.getPrototypeOf(value) as object | null;
-    const registered = this.byPrototype.get(prototype);
+    const kind = prototype === null ? "Object" : builtInName(prototype);
+    const registered =
+      this.byPrototype.get(prototype) ??
+      (kind ? undefined : [...this.byName.values()].find((one) => one.matches?.(value)));
     if (registered)
       return {
         $: "class",
@@ -154,7 +162,6 @@ export class Codec {
         v: this.write(registered.save ? registered.save(value) : { ...value }, open),
       };
 
-    const kind = prototype === null ? "Object" : builtInName(prototype);
     if (
       kind &&
       Object.getOwnPropertySymbols(value).some((key) => Object.prototype.propertyIsEnumerable.call(value, key))

@@ -52,6 +52,7 @@ export function wake(frame: Frame, answers: ReadonlyMap<string, unknown>, codec:
   };
   frame.tasks.forEach(wakeTask);
   const statuses = new Set(frame.tasks.map(({ status }) => status));
+  if (frame.inline) return statuses.has("pending");
   return frame.tasks.length > 0
     ? statuses.has("pending") || !statuses.has("paused")
     : frame.exits.length + frame.triggers.length > 0;

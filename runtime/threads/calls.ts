@@ -87,8 +87,9 @@ export class ThreadCalls {
         `The thread ${show(this.log.id)} is paused; resume it, or pass discard: true to drop what is pending`,
       );
     }
-    const state = saved ? this.restore(saved, false).state : machine.initial();
-    return { ...newFrame(applyInput(machine, state, input)), layout: layoutOf(machine) };
+    const left = saved ? this.restore(saved, false).state : machine.initial();
+    const state = applyInput(machine, left, input);
+    return { ...newFrame(machine.adapter?.settle(machine, left, state) ?? state), layout: layoutOf(machine) };
   }
 
   updateState(update: unknown, { checkpoint }: Options): Promise<Snapshot> {

@@ -64,7 +64,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
     },
     "~open"(machine, thread) {
       const log = logOf(thread);
-      return new ThreadCalls(machine, log, codec, (work) => hold(log, work));
+      return new ThreadCalls(machine, log, codec.with(machine.adapter?.classes), (work) => hold(log, work));
     },
   };
 }

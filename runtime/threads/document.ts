@@ -30,6 +30,7 @@ type SavedFrame = {
   tasks: SavedTask[];
   updates?: SavedUpdate[];
   held?: true;
+  inline?: true;
   call?: NonNullable<Frame["call"]>;
 };
 
@@ -82,7 +83,7 @@ export class Encoder {
   }
 
   frame(frame: Frame): SavedFrame {
-    const { layout, state, step, counts, exits, triggers, tasks, updates, held, call } = frame;
+    const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call } = frame;
     return {
       layout: layout!,
       state: Object.keys(state).map((field) => [field, this.field(frame, field)]),
@@ -101,6 +102,7 @@ export class Encoder {
       triggers: triggers.map((task) => this.encodeTask(task)),
       tasks: tasks.map((task) => this.task(task)),
       ...(updates && { updates: this.toReturn(frame, updates) }),
+      ...(inline && { inline }),
       ...(held && { held }),
       ...(call && { call: { ...call } }),
     };
@@ -115,15 +117,26 @@ export class Encoder {
     const where = `state${pathStep(field)}`;
     const kind = frame.layout!.fields.find(([name]) => name === field)?.[1];
     // graphc's own reducers copy a list and never change an item, so an item that is still there is still the same.
-    const isGrowing = kind === "append" && known?.value !== value && Array.isArray(known?.json) && Array.isArray(value);
-    const [items, jsons] = isGrowing ? [known.value as unknown[], known.json as Json[]] : [];
-    const json = items
-      ? Array.from(value as unknown[], (item, at) =>
-          at < items.length && Object.is(item, items[at]) ? jsons![at]! : this.codec.encode(item, `${where}[${at}]`),
-        )
-      : this.codec.encode(value, where);
+    const isList = (kind === "append" || kind === "messages") && Array.isArray(value);
+    const json =
+      isList && known?.value !== value && Array.isArray(known?.json)
+        ? this.items(value, known.value as unknown[], known.json, where)
+        : this.codec.encode(value, where);
     fields.set(field, { value, json });
     return json;
+  }
+
+  /** Encodes a list whose earlier version is known. */
+  private items(list: unknown[], earlier: unknown[], jsons: Json[], where: string): Json[] {
+    let shared = 0;
+    const most = Math.min(list.length, earlier.length);
+    while (shared < most && Object.is(list[shared], earlier[shared])) shared++;
+    const encoded = jsons.slice(0, shared);
+    for (let at = shared; at < list.length; at++) {
+      const isSame = at < earlier.length && Object.is(list[at], earlier[at]);
+      encoded.push(isSame ? jsons[at]! : this.codec.encode(list[at], `${where}[${at}]`));
+    }
+    return encoded;
   }
 
   task(task: Task): SavedTask {
@@ -199,7 +212,7 @@ export class Encoder {
 }
 
 export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
-  const { layout, state, step, counts, exits, triggers, tasks, updates, held, call } = saved;
+  const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call } = saved;
   const decodeTasks = (all: readonly SavedTask[]): Task[] => all.map((task) => decodeTask(task, codec));
   return {
     layout,
@@ -210,6 +223,7 @@ export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
     triggers: decodeTasks(triggers),
     tasks: decodeTasks(tasks),
     ...(updates && { updates: updates.map((update) => decodeUpdate(update, codec)) }),
+    ...(inline && { inline }),
     ...(held && { held }),
     ...(call && { call: { ...call } }),
   };

@@ -1,0 +1,67 @@
+// A `run` for calling one node or router in a unit test.
+import type { Run } from "../dsl/run.js";
+import { describeIssues } from "../dsl/schema.js";
+import type { AnySpec } from "../dsl/spec.js";
+import { Pause } from "../engine/attempt.js";
+import { isPromise } from "../engine/routes.js";
+import { GraphError, show } from "../errors.js";
+import { memoryStore } from "../store/memory.js";
+
+export interface TestRunOptions<Context> extends Partial<
+  Pick<Run, "node" | "step" | "visit" | "error" | "signal" | "thread" | "store">
+> {
+  context?: Context;
+  /** What `interrupt` returns, in order. Past the last, it throws. */
+  answers?: readonly unknown[];
+  /** Stands in for the graphs that the node gives to `run.call`. */
+  call?: (spec: AnySpec, input: unknown) => unknown;
+}
+
+export interface TestRun<Context> extends Run<Context> {
+  /** What the node has given to `emit` and to `interrupt`. */
+  readonly emitted: unknown[];
+  readonly questions: unknown[];
+}
+
+export function testRun<Context = Record<string, never>>(options: TestRunOptions<Context> = {}): TestRun<Context> {
+  const { context = {}, answers = [], call, node = "test", step = 1, visit = 1, error, thread } = options;
+  const { signal = new AbortController().signal, store = memoryStore() } = options;
+  const [emitted, questions]: [unknown[], unknown[]] = [[], []];
+  const kept = new Map<string, Promise<unknown>>();
+  return {
+    context: context as Context,
+    node,
+    step,
+    visit,
+    error,
+    signal,
+    thread,
+    store,
+    emitted,
+    questions,
+    emit: (data) => void emitted.push(data),
+    interrupt(question, schema) {
+      const index = questions.push(question) - 1;
+      if (index >= answers.length)
+        throw Object.assign(new Pause(), { message: `The node paused on ${show(question)}; give testRun an answer` });
+      if (!schema) return answers[index] as never;
+      const result = schema["~standard"].validate(answers[index]);
+      if (isPromise(result)) throw new TypeError("The schema of an interrupt must be synchronous");
+      if (!result.issues) return result.value;
+      throw new GraphError("invalid-resume", `Answer ${index + 1} fails its schema: ${describeIssues(result.issues)}`);
+    },
+    once(key, fn) {
+      const work = async (): Promise<unknown> => fn();
+      if (!kept.has(key))
+        kept.set(
+          key,
+          work().catch((failure: unknown) => (kept.delete(key), Promise.reject(failure))),
+        );
+      return kept.get(key) as Promise<never>;
+    },
+    async call(spec, input) {
+      if (!call) throw new Error("The node used run.call; give testRun a `call` that stands in for the graph");
+      return (await call(spec, input)) as never;
+    },
+  };
+}
