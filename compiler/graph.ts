@@ -18,6 +18,8 @@ export interface Graph {
   output: { name: string; span: Span }[] | undefined;
   hasInputSchema: boolean;
   hasMigration: boolean;
+  /** Its nodes run under LangChain's implicit config, and its threads can hold messages. */
+  usesLangChain?: boolean;
   shape: Shape;
 }
 
@@ -27,7 +29,7 @@ export type Shape = Scalar | { is: "function" | "anything" } | { items: Shape[] 
 export interface Field {
   name: string;
   span: Span;
-  kind: "value" | "sum" | "append" | "merge" | "reducer";
+  kind: "value" | "sum" | "append" | "merge" | "reducer" | "messages";
   /** What a write does. A `reducer` that the reader recognises counts as the built-in kind that it equals. */
   combine: "replace" | "add" | "concat" | "merge" | "other";
   hasInitial: boolean;
@@ -56,6 +58,8 @@ export interface Node {
   kind: "run" | "each" | "graph";
   /** Whether the spec gives it as a bare function. */
   bare: boolean;
+  /** A LangChain Runnable stands in the place of its function. */
+  runnable?: boolean;
   /** What its function does. A `graph` node's comes from its child, in `check/subgraphs.ts`. */
   body: Body;
   outcomes: Outcome[];

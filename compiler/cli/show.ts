@@ -1,41 +1,47 @@
 // How `graphc run` prints a run.
 import fs from "node:fs";
 import path from "node:path";
-import { inspect } from "node:util";
 import type { GraphError, Interrupt } from "../../runtime/index.js";
 import { printable } from "../diagnostics/pretty.js";
 import { commandFor } from "./ask.js";
 import { hasColour } from "./print.js";
 import type { RunFlags } from "./run.js";
+import { describeValue } from "./values.js";
 
 export type Event = { step: number; path: string[] } & (
   | { type: "update"; node: string; update: object }
   | { type: "custom"; node: string; data: unknown }
   | ({ type: "interrupt" } & Interrupt)
+  | { type: "token"; node: string; messageId: string; text: string }
   | { type: "state" }
   | { type: "done"; output: { __interrupt__?: Interrupt[] } }
 );
 
+/** The message whose text the terminal's last line holds. */
+let speaking: string | undefined;
+
+function placeOf({ step, path: around, node }: Event & { node: string }): string {
+  return `${String(step).padStart(3)}  ${printable([...around, node].join("/"))}`;
+}
+
+function showToken(event: Event & { type: "token" }): void {
+  if (event.text === "") return;
+  const start = speaking === event.messageId ? "" : `${speaking === undefined ? "" : "\n"}${placeOf(event)}  says `;
+  speaking = event.messageId;
+  process.stdout.write(start + event.text.split("\n").map(printable).join("\n"));
+}
+
 export function show(event: Event, { json }: RunFlags): void {
   const print = (text: string): void => void process.stdout.write(`${text}\n`);
   const colors = hasColour(process.stdout);
-  const brief = (value: unknown): string =>
-    inspect(value, {
-      colors,
-      depth: 4,
-      breakLength: Infinity,
-      compact: true,
-      maxStringLength: 200,
-      maxArrayLength: 20,
-    });
+  const brief = (value: unknown): string => describeValue(value, "brief", colors);
+  if (event.type === "token") return process.stdout.isTTY && !json ? showToken(event) : undefined;
+  if (speaking !== undefined) print("");
+  speaking = undefined;
   if (event.type === "done") {
-    print(
-      json
-        ? JSON.stringify(event.output, asJson, 2)
-        : `\n${inspect(event.output, { colors, depth: null, maxArrayLength: null, maxStringLength: null })}`,
-    );
+    print(json ? JSON.stringify(event.output, asJson, 2) : `\n${describeValue(event.output, "full", colors)}`);
   } else if (event.type !== "state" && !json) {
-    const where = `${String(event.step).padStart(3)}  ${printable([...event.path, event.node].join("/"))}`;
+    const where = placeOf(event);
     if (event.type === "update") print(`${where}  ${brief(event.update)}`);
     else
       print(event.type === "custom" ? `${where}  emits ${brief(event.data)}` : `${where}  asks ${brief(event.value)}`);

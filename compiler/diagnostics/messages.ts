@@ -181,9 +181,11 @@ const TABLE = {
   "unsaveable-state": entry("warning", (d: { field: string; path: string; type: string; isClass: boolean }) => ({
     message: `the field ${quote(d.field)} holds ${d.type}${d.path && ` at ${d.path}`}, which cannot go into a checkpoint`,
     label: "fails on a thread",
-    help: d.isClass
-      ? "use plain data; or list the class in the checkpointer's `classes`, and silence this with graphc-ignore"
-      : "use plain data, and pass functions, clients and the like in the context",
+    help: /Message(Chunk)?$/.test(d.type)
+      ? 'LangChain\'s messages can be saved once the spec imports "graphc/langchain", as it does for messages()'
+      : d.isClass
+        ? "use plain data; or list the class in the checkpointer's `classes`, and silence this with graphc-ignore"
+        : "use plain data, and pass functions, clients and the like in the context",
   })),
   "bad-ignore": entry("warning", (d: { problem: string }) => ({
     message: `this comment silences nothing: ${d.problem}`,

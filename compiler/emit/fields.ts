@@ -7,7 +7,7 @@ export function initialState({ analysis: { graph }, state }: Unit, names: Names)
   const entries = graph.fields.flatMap((field) => {
     const given = `${member("fields", field.name)}.initial`;
     const type = `${state}[${literal(field.name)}]`;
-    if (field.kind === "append") return `${key(field.name)}: []`;
+    if (startsEmpty(field)) return `${key(field.name)}: []`;
     if (field.hasInitial) return `${key(field.name)}: ${names.runtime("fresh")}(${given}) as ${type}`;
     // A key of its own hides what every object inherits under this name.
     return field.name in Object.prototype ? `${key(field.name)}: undefined as unknown as ${type}` : [];
@@ -33,16 +33,22 @@ export function reducers({ analysis: { graph }, state }: Unit, names: Names): st
       case "append":
       case "merge":
         return `${place} = ${names.runtime(field.kind === "append" ? "appended" : "merged")}(${place}, write, owned);`;
+      case "messages":
+        return `${place} = ${names.langChain("addMessages")}(${place}, write, owned);`;
       case "reducer":
         return `if (write !== undefined) ${place} = ${member("fields", field.name)}.reduce(${place}, write) as ${type};`;
     }
   };
   if (graph.fields.length === 0) return "reduce() {}";
-  const copies = graph.fields.some(({ kind }) => kind === "append" || kind === "merge");
+  const copies = graph.fields.some(({ kind }) => kind === "append" || kind === "merge" || kind === "messages");
   const cases = graph.fields.map((field) => [literal(field.name), `${statement(field)} break;`] as const);
   return `reduce(next, field, write${copies ? ", owned" : ""}) {\n${switchOn("field", cases)}\n}`;
 }
 
 export function usesSpecFields({ analysis: { graph } }: Unit): boolean {
-  return graph.fields.some(({ kind, hasInitial }) => hasInitial && kind !== "append");
+  return graph.fields.some((field) => field.hasInitial && !startsEmpty(field));
+}
+
+function startsEmpty({ kind }: Field): boolean {
+  return kind === "append" || kind === "messages";
 }

@@ -20,7 +20,11 @@ export async function emit(analysis: Analysis, placement: Placement): Promise<st
   const { spec, output } = placement;
   const names = new Names();
   for (const name of TYPE_NAMES) names.claim(name);
-  const module: Module = { names, specifier: (file) => specifier(file, placement) };
+  const module: Module = {
+    names,
+    usesLangChain: analysis.graph.usesLangChain === true,
+    specifier: (file) => specifier(file, placement),
+  };
   const root = unitOf(analysis, names);
   const inner = unitsIn(root).slice(1);
   const body = [

@@ -38,6 +38,7 @@ export function machineText(unit: Unit, module: Module): string {
       `name: ${literal(graph.name)}`,
       unit.path.length === 0 ? "bounds" : `bounds: ${boundsText(unit)}`,
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
+      ...(module.usesLangChain && unit.path.length === 0 ? [`adapter: ${names.langChain("langChain")}`] : []),
       `fields: ${object(graph.fields.map(({ name, kind }) => [name, literal(kind)]))}`,
       `nodes: ${object(nodes.map(({ name, kind }) => [name, literal(kind)]))}`,
       ...(subgraphs.length > 0 ? ["subgraphs"] : []),
@@ -49,7 +50,7 @@ export function machineText(unit: Unit, module: Module): string {
       ...(graph.hasInputSchema ? ["inputSchema"] : []),
       initialState(unit, names),
     ].join(",\n"),
-    runs(unit, names),
+    runs(unit, module),
     routes(
       "route",
       [[START, graph.start, "start"], ...nodes.map(({ name, edge }) => [name, edge, member("edges", name)] as const)],
@@ -106,11 +107,15 @@ function optional<T>(items: readonly T[], write: (items: readonly T[]) => string
   return items.length > 0 ? [write(items)] : [];
 }
 
-function runs(unit: Unit, names: Names): string {
+function runs(unit: Unit, { names, usesLangChain }: Module): string {
   const { graph } = unit.analysis;
-  const call = ({ name, kind, bare, child }: Node): string => {
+  const call = ({ name, kind, bare, runnable, child }: Node): string => {
     const source = member("nodes", name);
-    if (!child) return `${bare ? source : `${source}.${kind}`}(${kind === "each" ? "payload" : "s"}, run)`;
+    if (!child) {
+      const [fn, input] = [bare ? source : `${source}.${kind}`, kind === "each" ? "payload" : "s"];
+      const plain = runnable ? `${names.langChain("invokeRunnable")}(${fn}, s)` : `${fn}(${input}, run)`;
+      return usesLangChain ? `${names.langChain("inLangChain")}(run, ${input}, () => ${plain})` : plain;
+    }
     const { goingIn, comingOut } = sharedFields(graph, child);
     const shared = object([
       ["goingIn", list(goingIn.map((field) => literal(field.name)))],

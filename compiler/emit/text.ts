@@ -64,7 +64,7 @@ export class Names {
     const names = this.imports.get(from) ?? new Map<string, { local: string; isType: boolean }>();
     this.imports.set(from, names);
     if (!names.has(name))
-      names.set(name, { local: this.claim(isType || from === RUNTIME ? name : "calledSpec"), isType });
+      names.set(name, { local: this.claim(isType || from.startsWith("graphc/") ? name : "calledSpec"), isType });
     return names.get(name)!.local;
   }
 
@@ -74,6 +74,10 @@ export class Names {
 
   runtimeType(name: string): string {
     return this.import(RUNTIME, name, true);
+  }
+
+  langChain(name: string, isType = false): string {
+    return this.import("graphc/langchain/runtime", name, isType);
   }
 
   /** A node's name, or the constant for the start or the end. */

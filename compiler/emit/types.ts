@@ -1,5 +1,5 @@
 // The types of a generated module.
-import { canPause, requiredInput, type Field } from "../graph.js";
+import { canPause, requiredInput, type Field, type Outcome } from "../graph.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, unitsIn, type Module, type Unit } from "./unit.js";
 
@@ -16,6 +16,7 @@ function block(members: readonly string[], use: "given" | "read" = "read"): stri
 
 /** A type that cannot be named is derived from the spec's. Inside a subgraph there is none to derive it from. */
 function holds(unit: Unit, field: Field, module: Module): string {
+  if (field.kind === "messages") return `${module.names.langChain("Message", true)}[]`;
   if (field.holds) return typeOf(field.holds, module);
   return unit.path.length > 0
     ? FALLBACKS[field.kind]
@@ -25,11 +26,14 @@ function holds(unit: Unit, field: Field, module: Module): string {
 function write(unit: Unit, field: Field, module: Module): string {
   const held = `${unit.state}[${literal(field.name)}]`;
   const derived = unit.path.length > 0 ? "unknown" : undefined;
-  const own = field.write
-    ? typeOf(field.write, module)
-    : field.kind === "value"
-      ? held
-      : (derived ?? `${module.names.runtimeType("WriteOf")}<typeof spec, ${literal(field.name)}>`);
+  const own =
+    field.kind === "messages"
+      ? module.names.langChain("MessagesWrite", true)
+      : field.write
+        ? typeOf(field.write, module)
+        : field.kind === "value"
+          ? held
+          : (derived ?? `${module.names.runtimeType("WriteOf")}<typeof spec, ${literal(field.name)}>`);
   // Every object inherits `toString` and its like, and must still be able to leave such a field out.
   const inherited =
     field.name in Object.prototype && !field.name.startsWith("__") ? [`Object[${literal(field.name)}]`] : [];
@@ -49,8 +53,7 @@ export function unitTypes(unit: Unit, module: Module): string {
   return [
     `${exported}type ${unit.node} = ${union(nodes.map(({ name }) => literal(name)))};`,
     `${exported}type ${unit.state} = ${block(fields.map((field) => `${key(field.name)}: ${holds(unit, field, module)}`))};`,
-    // Only the events of a subgraph's nodes use its update type.
-    ...(exported || nodes.length > 0
+    ...(exported || unit.isUpdateShown
       ? [
           `${exported}type ${unit.update} = ${block(
             fields.map((field) => `${key(field.name)}?: ${write(unit, field, module)}`),
@@ -86,16 +89,27 @@ function stateSoFar(unit: Unit, fields: readonly Field[]): string {
   return unsure.length === 0 ? set : `${set} & Partial<${some(unit, unit.state, unsure)}>`;
 }
 
+/** An update as the stream shows it, where what was written to a history is a list of whole messages. */
+function updateOf(unit: Unit, fields: readonly Field[], outcomes: readonly Outcome[]): string {
+  const isOverwritten = (name: string): boolean =>
+    outcomes.some(({ writes }) => writes.some(({ field, overwrites }) => field === name && overwrites));
+  const histories = fields.filter(({ name, kind }) => kind === "messages" && !isOverwritten(name));
+  const others = fields.filter((field) => !histories.includes(field));
+  if (histories.length === 0 || others.length > 0) unit.isUpdateShown = true;
+  if (histories.length === 0) return some(unit, unit.update, fields);
+  return `${others.length > 0 ? `${some(unit, unit.update, others)} & ` : ""}Partial<${some(unit, unit.state, histories)}>`;
+}
+
 function events(unit: Unit, around: readonly Unit[], names: Names): string[] {
   const visible = shown(unit, around);
   const path = unit.path.length > 0 ? `, ${list(unit.path.map(literal))}` : "";
   const updates = new Map<string, string[]>();
   for (const { name, outcomes } of unit.analysis.flow.nodes) {
     const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
-    const type = some(
+    const type = updateOf(
       unit,
-      unit.update,
       visible.filter((field) => written.has(field.name)),
+      outcomes,
     );
     updates.set(type, [...(updates.get(type) ?? []), literal(name)]);
   }
@@ -139,6 +153,9 @@ export function publicTypes(root: Unit, module: Module): string {
   const allEvents = [
     ...events(root, [], names),
     `${names.runtimeType("CustomEvent")}<${union([...units.map((unit) => unit.node), `typeof ${names.runtime("START")}`])}>`,
+    ...(graph.usesLangChain
+      ? [`${names.langChain("TokenEvent", true)}<${union(units.map((unit) => unit.node))}>`]
+      : []),
     ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
     `${names.runtimeType("DoneEvent")}<Result>`,
   ];
@@ -169,6 +186,7 @@ export function publicTypes(root: Unit, module: Module): string {
       `node: ${union(["Node", ...inner])}`,
       `limited: ${union(limitedIn(root).map(literal))}`,
       "event: Event",
+      ...(graph.usesLangChain ? [`langchain: ${names.langChain("LangChainOptions", true)}`] : []),
     ])};`,
   ].join("\n\n");
 }

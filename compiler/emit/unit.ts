@@ -5,6 +5,7 @@ import type { Names } from "./text.js";
 /** What the parts of one module's text share. */
 export interface Module {
   names: Names;
+  usesLangChain: boolean;
   /** The specifier that imports a file of the project. */
   specifier: (file: string) => string;
 }
@@ -20,6 +21,8 @@ export interface Unit {
   update: string;
   node: string;
   children: Map<string, Unit[]>;
+  /** Set once the type of an event has named `update`. Nothing else names a subgraph's. */
+  isUpdateShown?: boolean;
 }
 
 export function unitOf(analysis: Analysis, names: Names, path: string[] = []): Unit {

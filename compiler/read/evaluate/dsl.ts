@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import type { Field } from "../../graph.js";
 import { callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
+import { langChainIntrinsic } from "./langchain.js";
 import { promised } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
@@ -41,7 +42,7 @@ export function intrinsic(ev: Evaluator, name: string): Value | undefined {
         return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
       });
     default:
-      return undefined;
+      return langChainIntrinsic(ev, name);
   }
 }
 

@@ -57,6 +57,8 @@ export class Activation {
   readonly comparisons: { field: string; kind: Comparison["kind"]; node: ts.Node }[] = [];
   readonly pauses: { node: ts.Node; caught: boolean }[] = [];
   readonly calls: { spec: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  /** Wrong uses of graphc's functions that their types let through. */
+  readonly misuses: { node: ts.Node; text: string; help: string }[] = [];
   /** What has been stored where it cannot be followed, and may come back under another name. */
   readonly lent = new Set<ObjectValue | ListValue>();
   readonly phase: number;

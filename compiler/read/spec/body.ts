@@ -1,5 +1,6 @@
 // Follows one node or router, and collects what it does with the state.
 import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
 import type { Body, Field, Pause } from "../../graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
@@ -39,6 +40,7 @@ export function followFunction<T>(
       const returned = awaited(ev, callValue(ev, callee, [one(first), one({ kind: "run" })], site, given.self));
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
+      for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
       return { body: bodyOf(ev, now, finished), result };
     });
   const reported = reader.diagnostics.length;

@@ -16,6 +16,13 @@ import { includesUndefined, isGeneric, isVague, literalsOf, propertyType } from 
 import type { Part, Reader } from "./reader.js";
 
 const MOST_LITERALS = 64;
+/** A message can replace or remove another, so the length of a history is no counter. */
+const COMBINES: Partial<Record<Field["kind"], Field["combine"]>> = {
+  value: "replace",
+  sum: "add",
+  append: "concat",
+  merge: "merge",
+};
 
 /** A field with the types that the checks of writes need. */
 export interface TypedField {
@@ -54,9 +61,7 @@ export function readField(
 
   const reduced = value.reduce && readReducer(reader, name, value.reduce, value.node, holds);
   if (value.reduce) claim.suspect = reducerMismatch(reader, name, value.node);
-  const combine =
-    reduced?.combine ??
-    ({ value: "replace", sum: "add", append: "concat", merge: "merge", reducer: "other" } as const)[value.of];
+  const combine = reduced?.combine ?? COMBINES[value.of] ?? "other";
   const literals = literalsOf(checker, holds);
   const field: Field = {
     name,
@@ -73,7 +78,7 @@ export function readField(
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
-    unsaveable: holds && unsaveablePart(sources, holds),
+    unsaveable: holds && unsaveablePart(sources, holds, reader.usesLangChain),
     mutations: reduced?.mutations ?? [],
   };
   const entries: [string, Shape][] = [["kind", value.of]];

@@ -1,7 +1,7 @@
 // Reads what `S.graph()` was given into a `Graph`.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Field, Graph, Node, Shape } from "../../graph.js";
+import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { readField, type TypedField } from "./fields.js";
@@ -114,6 +114,9 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     output,
     hasInputSchema: parts.has("inputSchema"),
     hasMigration: parts.has("migrate"),
+    usesLangChain:
+      reader.usesLangChain ||
+      nodes.some(({ node }) => node.runnable || childrenOf(node).some((child) => child.usesLangChain)),
     shape: { entries: shapes },
   };
   return { graph, typed };

@@ -1,11 +1,14 @@
+import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
 import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph.js";
+import { typeOf } from "../evaluate/by-type.js";
 import { spanOf } from "../sources.js";
+import { propertyType } from "../types.js";
 import { followFunction, payloadType } from "./body.js";
 import type { GraphReading } from "./graph.js";
 import { outcomesOf } from "./outcomes.js";
-import { valueNode, type Part } from "./reader.js";
+import { valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge, readTarget } from "./routes.js";
 import { readCallees, readSubgraph } from "./subgraphs.js";
 
@@ -17,18 +20,20 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
   const { reader } = reading;
   const refuse = (text: string): never => reader.refuse(diagnose("type-error", spanOf(part.key), { text }));
   if (name === END || name === START) refuse(`${JSON.stringify(name)} is reserved, and cannot name a node`);
-  const bare = part.value.kind !== "object";
+  const bare = part.value.kind !== "object" || invokeOf(reader, part) !== undefined;
   const options = bare ? new Map([["run", part]]) : reader.entries(part, "a node", KEYS);
   const [kind, ...others] = KINDS.filter((key) => options.has(key));
   if (!kind || others.length > 0) return refuse(`${quote(name)} must have exactly one of run, each and graph`);
 
   const claim = reader.claim(part.node);
-  const work = options.get(kind)!;
+  const invoke = kind === "run" ? invokeOf(reader, options.get(kind)!) : undefined;
+  const work = invoke ?? options.get(kind)!;
   const node: Node = {
     name,
     span: spanOf(part.key),
     kind,
     bare,
+    runnable: invoke !== undefined,
     body: emptyBody(),
     outcomes: [],
     edge: undefined,
@@ -40,7 +45,8 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
     child: undefined,
     callees: [],
   };
-  const shapes: [string, Shape][] = [[kind, kind === "graph" ? { is: "anything" } : FUNCTION]];
+  const workShape: Shape = kind === "graph" || invoke ? { is: "anything" } : FUNCTION;
+  const shapes: [string, Shape][] = [[kind, workShape]];
   for (const [key, option] of options) {
     const shape = key === kind ? undefined : reader.attempt(() => readOption(reading, node, key, option));
     if (shape !== undefined) shapes.push([key, shape]);
@@ -63,7 +69,16 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
     }));
     Object.assign(node, { body, outcomes: result.outcomes, callees: result.callees() });
   }
-  return { node, shape: bare ? FUNCTION : { entries: shapes } };
+  return { node, shape: bare ? workShape : { entries: shapes } };
+}
+
+/** The `invoke` of a LangChain Runnable, which is known by its type alone. */
+function invokeOf({ ev }: Reader, part: Part): Part | undefined {
+  const { value } = part;
+  const isInstance = value.kind === "object" && !ts.isObjectLiteralExpression(value.node);
+  const type = value.kind === "unknown" ? typeOf(ev, value) : isInstance ? part.type() : undefined;
+  const invoke = propertyType(ev.checker, type, "lc_id") && propertyType(ev.checker, type, "invoke");
+  return invoke && { ...part, value: ev.ofType(valueNode(part), () => invoke), type: () => invoke };
 }
 
 function readOption(reading: GraphReading, node: Node, key: string, option: Part): Shape {

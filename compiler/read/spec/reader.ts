@@ -9,6 +9,7 @@ import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
+import { loadsLangChain } from "../langchain.js";
 import { spanOf } from "../sources.js";
 import { setsPrototype } from "../syntax.js";
 import { membersOf } from "../types.js";
@@ -44,9 +45,11 @@ export class Reader {
   isCircular = false;
   isTooLarge = false;
   nodesRead = 0;
+  readonly usesLangChain: boolean;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
+    this.usesLangChain = loadsLangChain(ev.sources);
   }
 
   report(diagnostic: Diagnostic): void {

@@ -113,7 +113,7 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single)
     const adds = !overwrites && field.combine !== "replace";
     const isEmpty =
       value.kind === "list"
-        ? value.items.length === 0 && !value.unstable && field.combine === "concat"
+        ? value.items.length === 0 && !value.unstable && (field.combine === "concat" || field.kind === "messages")
         : value.kind === "object" && value.properties.size === 0 && value.open === NEVER && field.combine === "merge";
     const write: Write = {
       field: field.name,

@@ -1,4 +1,4 @@
-// expect: unsaveable-state warning
+// expect: ok
 import { append, END, state } from "graphc";
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import { SystemMessage, type BaseMessage } from "@langchain/core/messages";

@@ -1,0 +1,213 @@
+// The meaning of graphc/langchain's functions. It mirrors runtime/langchain/.
+import { ts } from "ts-morph";
+import { END } from "../../graph.js";
+import { propertyType } from "../types.js";
+import { leastOf } from "./arithmetic.js";
+import { expand, typeOf } from "./by-type.js";
+import { callValue } from "./calls.js";
+import { detached } from "./detach.js";
+import type { Evaluator } from "./evaluator.js";
+import { ALWAYS, NEVER } from "./guards.js";
+import { itemsOfSingle, one } from "./lists.js";
+import { getMember } from "./members.js";
+import { awaited } from "./promises.js";
+import { repeatCallback } from "./repeat.js";
+import {
+  ABSENT,
+  constant,
+  native,
+  UNDEFINED,
+  type ObjectValue,
+  type Property,
+  type Single,
+  type Value,
+} from "./values.js";
+
+/** Where a stateTool keeps its function. */
+const RUN = "~run";
+
+export function langChainIntrinsic(ev: Evaluator, name: string): Value | undefined {
+  switch (name) {
+    case "messages":
+      return native((_, node) => messagesField(ev, node));
+    case "stateTool":
+      return native(([, , fn = UNDEFINED], node) => ({ ...objectOf(ev, node, { [RUN]: fn }), open: ALWAYS }));
+    case "toolNode":
+      return native(([tools = UNDEFINED, options], node) => {
+        const field = options && getMember(ev, options, constant("field"), node);
+        return toolNode(ev, tools, !field || isUndefined(field) ? constant("messages") : field, node);
+      });
+    case "toolAgent":
+      return native(([first = UNDEFINED, second], node) => toolAgent(ev, second && first, second ?? first, node));
+    default:
+      return undefined;
+  }
+}
+
+function isUndefined(value: Value): boolean {
+  return value.kind === "absent" || (value.kind === "constant" && value.value === undefined);
+}
+
+function messagesField(ev: Evaluator, node: ts.Node): Value {
+  return { kind: "field", of: "messages", initial: ev.list(node, []), reduce: undefined, node };
+}
+
+function objectOf(ev: Evaluator, node: ts.Node, entries: Record<string, Value>): ObjectValue {
+  const object = ev.object(node);
+  for (const [key, value] of Object.entries(entries))
+    object.properties.set(key, { value, node, born: object.born, type: () => undefined });
+  return object;
+}
+
+/** Calls an option that may be a function, as its runtime does. */
+function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
+  return ev.each(option, (single) => {
+    const isFunction =
+      single.kind === "function" ||
+      (single.kind === "unknown" && !!typeOf(ev, single)?.getNonNullableType().getCallSignatures().length);
+    return isFunction ? awaited(ev, callValue(ev, single, args.map(one), site)) : single;
+  });
+}
+
+/** The function of each stateTool in a list. One that has no body to follow is known by its type. */
+function stateTools(ev: Evaluator, list: Value, site: ts.Node): Value[] {
+  const itemsIn = (single: Single): Value[] =>
+    [
+      ...(single.kind === "list" ? single.items : []),
+      ...(single.kind === "list" && !single.unstable ? [] : itemsOfSingle(ev, single, site)),
+    ].map(({ value }) => value);
+  const tools = new Set(
+    ev
+      .options(list)
+      .flatMap(([, single]) => itemsIn(single))
+      .flatMap((item) => ev.options(item).map(([, single]) => single)),
+  );
+  return [...tools].flatMap((tool) => {
+    if (tool.kind === "object") return tool.properties.get(RUN)?.value ?? [];
+    const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
+    return (type?.isUnion() ? type.types : [type]).flatMap((member) => {
+      const fn = propertyType(ev.checker, member, RUN)?.getNonNullableType();
+      return fn ? ev.ofType(site, () => fn) : [];
+    });
+  });
+}
+
+/** What the tools of one node have been seen to return. */
+interface Results {
+  writes: Map<string, { property: Property; values: Value[] }>;
+  targets: Value[];
+  /** Some update has keys that are not known. */
+  isOpen: boolean;
+}
+
+function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node): Value {
+  return native(([s = UNDEFINED, run = UNDEFINED], site) => {
+    getMember(ev, s, field, made);
+    const results: Results = { writes: new Map(), targets: [], isOpen: false };
+    // The model decides which tools run and how often, so nothing that they do is sure.
+    for (const fn of stateTools(ev, resolved(ev, tools, [run], made), made)) {
+      const args = [ev.ofType(site, () => undefined), s, run].map(one);
+      const call = (): void => {
+        // What a tool throws becomes a message.
+        const thrown = ev.catching(() => collect(ev, awaited(ev, callValue(ev, fn, args, site)), results));
+        ev.now.guard = ev.guards.or(ev.now.guard, thrown);
+      };
+      for (const slot of repeatCallback(ev, call)) slot.volatile = true;
+    }
+    ev.mayThrow();
+
+    const update = ev.object(made);
+    for (const [name, { property, values }] of results.writes)
+      update.properties.set(name, {
+        ...property,
+        born: update.born,
+        value: ev.anyOf([ABSENT, ...repeated(ev, name, values, property.node)]),
+      });
+    const history = ev.ofType(made, () => undefined);
+    if (field.kind === "constant")
+      update.properties.set(String(field.value), objectOf(ev, made, { history }).properties.get("history")!);
+    if (results.isOpen || field.kind !== "constant") update.open = ALWAYS;
+    const handOffs = results.targets.map((to): Value => ({ kind: "goto", to, update, node: made }));
+    return { kind: "promise", value: ev.anyOf([update, ...handOffs]), rejected: NEVER, paused: NEVER };
+  });
+}
+
+/** Several calls may each add to a field, so a total or a list grows by more than any one write says. */
+function repeated(ev: Evaluator, field: string, values: readonly Value[], site: ts.Node): Value[] {
+  const combine = ev.now.fields.get(field)?.combine;
+  if (combine !== "add" && combine !== "concat") return [...values];
+  const singles = values.flatMap((value) => ev.options(value).map(([, single]) => single));
+  const writes = singles.filter((single) => !isUndefined(single) && single.kind !== "overwrite");
+  const adds = (single: Single): boolean => single.kind !== "list" || single.items.length > 0;
+  if (!writes.some(adds)) return singles;
+  const rises = combine === "add" && writes.every((single) => (leastOf(ev, single) ?? -1) >= 0);
+  return [...singles, ev.ofType(site, () => undefined, rises ? { least: 0 } : {})];
+}
+
+/** Each thing that a value is on the current paths, free of those paths. */
+function spelled(ev: Evaluator, value: Value): Single[] {
+  return ev.options(expand(ev, value)).flatMap(([, single]) => (isUndefined(single) ? [] : single));
+}
+
+function collect(ev: Evaluator, returned: Value, results: Results): void {
+  for (const result of spelled(ev, returned)) {
+    if (result.kind !== "object") continue;
+    const { content, update, goto, ...others } = Object.fromEntries(result.properties);
+    if (!content && !update && !goto) continue;
+    for (const [key, { node }] of Object.entries(others)) {
+      const text = `a stateTool's result has content, update and goto, and no ${JSON.stringify(key)}`;
+      ev.now.misuses.push({
+        node,
+        text,
+        help: "to send an object that has `content` itself, return { content: object }",
+      });
+    }
+    for (const to of goto ? spelled(ev, goto.value) : []) results.targets.push(freed(ev, to));
+    for (const writes of update ? spelled(ev, update.value) : []) {
+      if (writes.kind !== "object" || writes.open !== NEVER || writes.unstable) results.isOpen = true;
+      for (const [name, property] of writes.kind === "object" ? writes.properties : []) {
+        const known = results.writes.get(name) ?? { property, values: [] };
+        results.writes.set(name, known);
+        known.values.push(...ev.options(property.value).map(([, single]) => freed(ev, single)));
+      }
+    }
+  }
+}
+
+/** What a tool's value holds hangs on that tool's paths, which say nothing once the node has several results. */
+function freed(ev: Evaluator, value: Single): Value {
+  return ev.anyOf(detached(ev, value, 0));
+}
+
+function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts.Node): Value {
+  if (options.kind !== "object" || options.unstable || (S && S.kind !== "definition")) return ev.unknown(node);
+  const own = ["tools", "model", "prompt"];
+  const [tools, model, prompt] = own.map((key) => options.properties.get(key)?.value ?? UNDEFINED) as [
+    Value,
+    Value,
+    Value,
+  ];
+  const ask = native(([s = UNDEFINED, run = UNDEFINED]) => {
+    for (const option of [model, tools]) resolved(ev, option, [run], node);
+    resolved(ev, prompt, [s, run], node);
+    getMember(ev, s, constant("messages"), node);
+    return objectOf(ev, node, { messages: ev.ofType(node, () => undefined) });
+  });
+  const route = native(([s = UNDEFINED]) => {
+    getMember(ev, s, constant("messages"), node);
+    return ev.anyOf([constant("tools", node), constant(END, node)]);
+  });
+  const modelNode = objectOf(ev, node, { run: ask });
+  const definition = objectOf(ev, node, {
+    start: constant("model", node),
+    nodes: objectOf(ev, node, { model: modelNode, tools: toolNode(ev, tools, constant("messages"), node) }),
+    edges: objectOf(ev, node, { model: route, tools: constant("model", node) }),
+  });
+  definition.open = options.open;
+  for (const [key, property] of options.properties) {
+    if (["limit", "retry", "timeout"].includes(key)) modelNode.properties.set(key, property);
+    else if (!own.includes(key)) definition.properties.set(key, property);
+  }
+  const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
+  return { kind: "spec", fields, definition, node };
+}
