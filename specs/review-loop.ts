@@ -1,27 +1,20 @@
 // A coder and a reviewer take turns, until the review says PASS or three rounds are done.
-import { append, END, state, sum, value } from "graphc";
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { END, state, sum } from "graphc";
+import { messages } from "graphc/langchain";
+import { CODER, REVIEWER, speak } from "./support/roles.js";
 
-export interface Roles {
-  coder: (task: string, reviews: readonly string[]) => Promise<string>;
-  reviewer: (task: string, code: string) => Promise<string>;
-}
-
-const Review = state({
-  task: value<string>(),
-  code: value<string>(),
-  reviews: append<string>(),
-  iterations: sum(),
-}).context<Roles>();
+const Review = state({ messages: messages(), iterations: sum() }).context<{ model: BaseChatModel }>();
 
 export default Review.graph({
-  input: ["task"],
+  input: ["messages"],
   start: "coder",
   nodes: {
-    coder: async (s, { context }) => ({ code: await context.coder(s.task, s.reviews), iterations: 1 }),
-    reviewer: async (s, { context }) => ({ reviews: [await context.reviewer(s.task, s.code)] }),
+    coder: async (s, { context }) => ({ messages: await speak(context.model, CODER, s.messages), iterations: 1 }),
+    reviewer: async (s, { context }) => ({ messages: await speak(context.model, REVIEWER, s.messages) }),
   },
   edges: {
     coder: "reviewer",
-    reviewer: (s) => (s.iterations >= 3 || s.reviews.at(-1)?.includes("PASS") ? END : "coder"),
+    reviewer: (s) => (s.iterations >= 3 || s.messages.at(-1)?.text.includes("PASS") ? END : "coder"),
   },
 });

@@ -19,7 +19,7 @@ function install(source: string) {
     "package.json": '{ "type": "module" }',
     "specs/piggy-bank.ts": fs.readFileSync(path.join(ROOT, "specs/piggy-bank.ts"), "utf8"),
   });
-  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source);
+  run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source, "zod@4");
   return folder;
 }
 
@@ -34,8 +34,12 @@ test("the packed package builds a spec whose module type-checks and runs", async
     "tsconfig.json": JSON.stringify({
       compilerOptions: { ...STRICT, skipLibCheck: false, noEmit: false, declaration: true, outDir: "out" },
     }),
-    "main.ts": `import bank from "./generated/piggy-bank.js";
-      const { total, count, lastDeposit } = await bank.invoke({ deposits: [300, 400, 500] });
+    "main.ts": `import { memoryCheckpointer, resume } from "graphc";
+      import piggyBank from "./generated/piggy-bank.js";
+      const bank = piggyBank.with({ checkpointer: memoryCheckpointer(), thread: "mine" });
+      await bank.invoke({ goal: 1000 });
+      for (const amount of [300, 400]) await bank.invoke(resume(amount));
+      const { total, count, lastDeposit } = await bank.invoke(resume(500));
       console.log(JSON.stringify([total, count, lastDeposit]));`,
   });
   expect(graphc(folder, "build")).toContain("wrote generated/piggy-bank.ts");
@@ -54,6 +58,7 @@ test("an install from a git URL gives a working command", { timeout: 300_000 }, 
   run(repository, "git", ...identity, "commit", "--message", "Test");
 
   const folder = install(`git+${pathToFileURL(repository).href}`);
-  const printed = graphc(folder, "run", "specs/piggy-bank.ts", "--json", "--input", '{ "deposits": [300, 400, 500] }');
-  expect(JSON.parse(printed)).toMatchObject({ total: 1200, count: 3, lastDeposit: 500 });
+  const bank = ["run", "specs/piggy-bank.ts", "--json", "--thread", "mine"];
+  graphc(folder, ...bank, "--input", '{ "goal": 1000 }');
+  expect(JSON.parse(graphc(folder, ...bank, "--resume", "1200"))).toMatchObject({ total: 1200, count: 1 });
 });

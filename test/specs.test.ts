@@ -1,10 +1,9 @@
-// The example specs, through their committed modules.
+// The example specs that use no model, through their committed modules.
 import { memoryCheckpointer, resume } from "graphc";
 import { expect, test } from "vitest";
 import mapReduce from "../generated/map-reduce.js";
 import piggyBank from "../generated/piggy-bank.js";
 import retrieval, { bounds as retrievalBounds } from "../generated/retrieval.js";
-import review, { bounds as reviewBounds } from "../generated/review-loop.js";
 import tour from "../generated/state-tour.js";
 import library from "../specs/support/local-library.js";
 
@@ -32,26 +31,6 @@ test("the state tour keeps what an update leaves out", async () => {
     highest: 7,
     scratch: [],
   });
-});
-
-test.each([
-  [["PASS"], 1],
-  [["no", "PASS"], 2],
-  [["no", "no", "no", "PASS"], 3],
-])("the review loop, given the reviews %j, takes %i rounds", async (reviews, rounds) => {
-  const script = [...reviews];
-  const context = {
-    coder: async (_task: string, earlier: readonly string[]) => `draft ${earlier.length + 1}`,
-    reviewer: async () => script.shift()!,
-  };
-  expect(await review.invoke({ task: "sort" }, { context })).toMatchObject({
-    iterations: rounds,
-    code: `draft ${rounds}`,
-  });
-});
-
-test("the review loop is proved from its own counter", () => {
-  expect(reviewBounds).toEqual({ steps: 6, visits: { coder: 3, reviewer: 3 } });
 });
 
 test("map-reduce adds up the words of every document", async () => {

@@ -1,0 +1,61 @@
+// A chat model that is no model: a function says what it answers. It streams and calls tools as a real one does.
+import type { CallbackManagerForLLMRun } from "@langchain/core/callbacks/manager";
+import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { AIMessageChunk, type BaseMessage } from "@langchain/core/messages";
+import { ChatGenerationChunk, type ChatResult } from "@langchain/core/outputs";
+
+/** Text, or calls of tools as their names and arguments. */
+export type Line = string | [name: string, args: object][];
+export type Script = (messages: BaseMessage[]) => Line | Promise<Line>;
+
+export class ScriptedModel extends BaseChatModel {
+  private readonly script: Script;
+
+  constructor(script: Script) {
+    super({});
+    this.script = script;
+  }
+
+  _llmType(): string {
+    return "scripted";
+  }
+
+  override bindTools(): this {
+    return this;
+  }
+
+  async _generate(messages: BaseMessage[]): Promise<ChatResult> {
+    const line = await this.script(messages);
+    const calls = typeof line === "string" ? [] : line.map(([name, args]) => ({ id: crypto.randomUUID(), name, args }));
+    const text = typeof line === "string" ? line : "";
+    return {
+      generations: [
+        { text, message: new AIMessageChunk({ id: crypto.randomUUID(), content: text, tool_calls: calls }) },
+      ],
+    };
+  }
+
+  override async *_streamResponseChunks(
+    messages: BaseMessage[],
+    _options: unknown,
+    run?: CallbackManagerForLLMRun,
+  ): AsyncGenerator<ChatGenerationChunk> {
+    const {
+      id,
+      text,
+      tool_calls: calls = [],
+    } = (await this._generate(messages)).generations[0]!.message as AIMessageChunk;
+    const fragments = calls.map((call, index) => ({
+      ...call,
+      index,
+      args: JSON.stringify(call.args),
+      type: "tool_call_chunk" as const,
+    }));
+    for (const [index, word] of text.split(/(?<= )/).entries()) {
+      const message = new AIMessageChunk({ id: id!, content: word, tool_call_chunks: index === 0 ? fragments : [] });
+      const chunk = new ChatGenerationChunk({ text: word, message });
+      yield chunk;
+      await run?.handleLLMNewToken(word, undefined, undefined, undefined, undefined, { chunk });
+    }
+  }
+}
