@@ -1,7 +1,7 @@
 import { isOverwrite } from "../dsl/commands.js";
 import { messageOf, Refusal, show, type GraphError } from "../errors.js";
 import type { Execution } from "./execution.js";
-import type { Task } from "./frame.js";
+import { NONE, type Task } from "./frame.js";
 import type { Machine, Owned, Values } from "./machine.js";
 
 /** Applies an update to `next`. Throws a `Refusal` that follows the writer's name. */
@@ -38,7 +38,7 @@ export function commit(execution: Execution): void {
   if (frame.held) frame.held = undefined;
   frame.state = next;
   frame.exits = tasks;
-  frame.tasks = [];
+  frame.tasks = NONE;
 }
 
 export function updatesOf(task: Task): Values[] {

@@ -48,6 +48,7 @@ export interface Call {
 
 /** What one call knows of a node. */
 export interface Meter {
+  node: string;
   count: Count;
   limit: Limit | undefined;
   /** The limit as the caller lowered it. */
@@ -71,6 +72,7 @@ export class Execution {
   /** The attempts that must hear of a stop. */
   declare listening: Set<Attempt> | undefined;
   declare private readonly meters: Map<string, Meter>;
+  declare private last: Meter | undefined;
 
   constructor(machine: Machine, frame: Frame, call: Call, parent?: Execution, path: readonly string[] = []) {
     this.machine = machine;
@@ -78,7 +80,7 @@ export class Execution {
     this.call = call;
     this.parent = parent;
     this.path = path;
-    this.stopped = this.onStop = this.listening = undefined;
+    this.stopped = this.onStop = this.listening = this.last = undefined;
     this.meters = new Map();
   }
 
@@ -88,7 +90,9 @@ export class Execution {
   }
 
   meter(node: string): Meter {
-    return this.meters.get(node) ?? this.newMeter(node);
+    // A step asks for the same node several times.
+    if (this.last?.node !== node) this.last = this.meters.get(node) ?? this.newMeter(node);
+    return this.last;
   }
 
   private newMeter(node: string): Meter {
@@ -99,6 +103,7 @@ export class Execution {
     const lowered = name !== undefined && Object.hasOwn(call.limits!, name) ? call.limits![name] : undefined;
     const resets = machine.limited.filter((other) => machine.limit?.(other)?.per === node);
     const meter: Meter = {
+      node,
       count,
       limit,
       max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),

@@ -96,6 +96,9 @@ export interface Count {
   used: number;
 }
 
+/** An empty list that frames share. Their lists are replaced, and never changed. */
+export const NONE: Task[] = [];
+
 export function newTask(node: string, cause?: Failure, sent?: Task["sent"]): Task {
   return { node, visit: 0, status: "pending", sent, cause, update: undefined };
 }

@@ -20,6 +20,7 @@ async function loop(execution: Execution): Promise<void> {
   const { machine, frame, call } = execution;
   const { stepper } = machine;
   const { observers } = call;
+  const isObserved = observers.length > 0;
   for (let steps = 1; ; steps++) {
     if (frame.exits.length > 0) {
       const routing = stepper.route(execution);
@@ -28,7 +29,7 @@ async function loop(execution: Execution): Promise<void> {
     if (execution.stopped) return;
     if (frame.tasks.length === 0) {
       stepper.admit(execution);
-      for (const observer of observers) await observer.scheduled?.(execution);
+      if (isObserved) for (const observer of observers) await observer.scheduled?.(execution);
       if (frame.tasks.length === 0) return;
     }
     if (++call.steps % 1024 === 0) await breathe(call);
@@ -51,12 +52,12 @@ async function loop(execution: Execution): Promise<void> {
       if (attempt.calls) await endCalls(attempt);
       attempt.close();
       (failed ? fail : finish)(execution, task, result);
-      for (const observer of observers) await observer.finished?.(execution, task);
+      if (isObserved) for (const observer of observers) await observer.finished?.(execution, task);
     }
     if (execution.stopped || frame.tasks.some(isPaused)) return;
 
     commit(execution);
-    for (const observer of observers) observer.committed?.(execution);
+    if (isObserved) for (const observer of observers) observer.committed?.(execution);
   }
 }
 

@@ -1,6 +1,6 @@
 import { END } from "../dsl/commands.js";
 import type { Execution } from "./execution.js";
-import { newTask, type Task } from "./frame.js";
+import { newTask, NONE, type Task } from "./frame.js";
 import { schedule, underLimit } from "./limits.js";
 import type { Next, Stepper } from "./machine.js";
 import { follow } from "./routes.js";
@@ -8,7 +8,7 @@ import { follow } from "./routes.js";
 function trigger({ frame, stopped }: Execution, exit: Task, next: Next): void {
   if (stopped) throw stopped;
   if (next !== END) frame.triggers = [newTask(next as string, exit.failure)];
-  frame.exits = [];
+  frame.exits = NONE;
 }
 
 /** The step of a graph that runs one node at a time. */
@@ -24,6 +24,6 @@ export const sequential: Stepper = {
     const { triggers } = execution.frame;
     let task = triggers[0];
     for (let checked: Task | undefined; task && task !== checked;) task = underLimit(execution, (checked = task), 1);
-    schedule(execution, task === triggers[0] ? triggers : task ? [task] : [], []);
+    schedule(execution, task === triggers[0] ? triggers : task ? [task] : NONE, NONE);
   },
 };

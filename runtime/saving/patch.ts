@@ -20,6 +20,7 @@ type Piece = [Json] | [number, number] | { i: number; p: Patch };
 const SHORTEST_SHARED_TEXT = 32;
 /** How many equal items are tried as the start of a run, which keeps a list of repeats from taking quadratic time. */
 const MOST_TRIES = 32;
+const LONGEST_OUTLINE = 2048;
 
 function isObject(json: Json | undefined): json is JsonObject {
   return typeof json === "object" && json !== null && !Array.isArray(json);
@@ -72,15 +73,37 @@ function diffObject(before: JsonObject, after: JsonObject): Patch | undefined {
   return { o: Object.fromEntries(changes), ...(removed.length > 0 && { r: removed }) };
 }
 
-/** Gives equal items of two lists the same number. An object that is in both is not looked into. */
+/** A text that equal values share, made from their start alone, since an item may be a whole history. */
+function outline(json: Json): string {
+  let text = "";
+  const add = (part: Json | undefined): boolean => {
+    if (typeof part === "string") text += `${part.length}"${part.slice(0, LONGEST_OUTLINE)}`;
+    else if (typeof part !== "object" || part === null) text += `${part},`;
+    else {
+      const items = Array.isArray(part) ? part : Object.entries(part);
+      text += `${items.length}[`;
+      items.every(add);
+    }
+    return text.length < LONGEST_OUTLINE;
+  };
+  add(json);
+  return text;
+}
+
+/** Items of two lists get the same number only if they are equal. An object that is in both is not looked into. */
 function numbered(before: Json[], after: Json[]): [number[], number[]] {
   const old = new Set(before);
   const inBoth = new Set(after.filter((item) => typeof item === "object" && old.has(item)));
-  const numbers = new Map<Json, number>();
+  const alike = new Map<Json, { item: Json; number: number }[]>();
+  let count = 0;
   const numberOf = (item: Json): number => {
-    const key = inBoth.has(item) ? item : JSON.stringify(item);
-    if (!numbers.has(key)) numbers.set(key, numbers.size);
-    return numbers.get(key)!;
+    const key = inBoth.has(item) ? item : typeof item === "object" ? outline(item) : JSON.stringify(item);
+    const seen = alike.get(key) ?? [];
+    const equal = seen.slice(-MOST_TRIES).find((one) => same(one.item, item));
+    if (equal) return equal.number;
+    seen.push({ item, number: count });
+    alike.set(key, seen);
+    return count++;
   };
   return [before.map(numberOf), after.map(numberOf)];
 }
