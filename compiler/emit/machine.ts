@@ -39,8 +39,8 @@ export function machineText(unit: Unit, module: Module): string {
       unit.path.length === 0 ? "bounds" : `bounds: ${boundsText(unit)}`,
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
       ...(module.usesLangChain && unit.path.length === 0 ? [`adapter: ${names.langChain("langChain")}`] : []),
-      `fields: ${object(graph.fields.map(({ name, kind }) => [name, literal(kind)]))}`,
-      `nodes: ${object(nodes.map(({ name, kind }) => [name, literal(kind)]))}`,
+      `fields: ${kindsOf(graph.fields)}`,
+      `nodes: ${kindsOf(nodes)}`,
       ...(subgraphs.length > 0 ? ["subgraphs"] : []),
       ...(graph.hasMigration ? ["migrate"] : []),
       `input: ${strings(graph.input ?? fields)}`,
@@ -101,6 +101,11 @@ export function machineText(unit: Unit, module: Module): string {
     `return ${names.runtime("machine")}<${unit.state}, ${unit.node}>({\n${members.join(",\n\n")}\n});`,
     "}",
   ].join("\n");
+}
+
+/** TypeScript widens a literal under a key such as `toString`, which every object inherits. */
+function kindsOf(all: readonly { name: string; kind: string }[]): string {
+  return object(all.map(({ name, kind }) => [name, literal(kind) + (name in Object.prototype ? " as const" : "")]));
 }
 
 function optional<T>(items: readonly T[], write: (items: readonly T[]) => string): string[] {

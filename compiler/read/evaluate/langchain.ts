@@ -209,5 +209,8 @@ function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts
     else if (!own.includes(key)) definition.properties.set(key, property);
   }
   const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
-  return { kind: "spec", fields, definition, node };
+  const fault = options.properties.has("limit")
+    ? undefined
+    : "toolAgent needs a `limit`: the most calls of the model in one run";
+  return { kind: "spec", fields, definition, node, fault };
 }

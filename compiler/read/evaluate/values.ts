@@ -175,6 +175,8 @@ export interface SpecValue {
   fields: Value;
   definition: Value;
   node: ts.Node;
+  /** Why the call that made it is wrong. */
+  fault?: string | undefined;
 }
 
 export const ABSENT: Single = { kind: "absent" };

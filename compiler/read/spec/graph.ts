@@ -41,6 +41,10 @@ export function readGraph(reader: Reader, spec: SpecValue, name: string, type: (
 
 function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
   const call = spec.node as ts.CallExpression;
+  if (spec.fault) {
+    reader.claim(call);
+    reader.refuse(diagnose("type-error", spanOf(call.expression), { text: spec.fault }));
+  }
   const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
   const whole = partOf(spec.definition, call.arguments[0] ?? call);
   const parts = reader.entries(whole, "a graph", KEYS);

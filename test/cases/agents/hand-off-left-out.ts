@@ -1,0 +1,13 @@
+// expect: unreachable-node
+import { tool } from "@langchain/core/tools";
+import { END } from "graphc";
+import { hasToolCalls, toolNode } from "graphc/langchain";
+import { ask, named, S } from "./shared.js";
+
+const t = tool(({ text }) => text, named("t"));
+
+export default S.graph({
+  start: "model",
+  nodes: { model: { run: ask, limit: 4 }, tools: toolNode([t]), billing: () => {} },
+  edges: { model: (s) => (hasToolCalls(s.messages) ? "tools" : END), tools: "model", billing: END },
+});

@@ -1,0 +1,10 @@
+// expect: ok
+import { RunnableLambda } from "@langchain/core/runnables";
+import { END } from "graphc";
+import { S } from "./shared.js";
+
+export default S.graph({
+  start: "a",
+  nodes: { a: RunnableLambda.from((s: { used: number }) => ({ user: String(s.used) })) },
+  edges: { a: END },
+});

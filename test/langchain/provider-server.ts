@@ -1,0 +1,211 @@
+// A server on loopback that speaks the wire formats of OpenAI, Anthropic and Ollama, and follows a script.
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+export interface Reply {
+  text?: string;
+  /** Names, and arguments as JSON text. */
+  calls?: [name: string, args: string][];
+  status?: number;
+  /** What happens after the first words, in place of the rest. */
+  trouble?: "cut" | "hang";
+}
+
+interface Answer {
+  id: string;
+  words: string[];
+  calls: { id: string; name: string; args: string }[];
+}
+
+/** What one message of a request asks for and answers, by id. */
+type Turn = { asks: string[]; answers: string[] };
+
+interface Format {
+  turn(message: any): Turn;
+  whole(answer: Answer): object;
+  /** The frames of a stream. The first two hold some of the text. */
+  frames(answer: Answer): string[];
+}
+
+const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+
+const openai: Format = {
+  turn: (message) => ({
+    asks: (message.tool_calls ?? []).map(({ id }: any) => id),
+    answers: message.role === "tool" ? [message.tool_call_id] : [],
+  }),
+  whole: ({ id, words, calls }) => ({
+    id,
+    object: "chat.completion",
+    model: "mock",
+    choices: [
+      {
+        index: 0,
+        finish_reason: calls.length > 0 ? "tool_calls" : "stop",
+        message: {
+          role: "assistant",
+          content: words.join(""),
+          ...(calls.length > 0 && {
+            tool_calls: calls.map(({ id, name, args }) => ({
+              id,
+              type: "function",
+              function: { name, arguments: args },
+            })),
+          }),
+        },
+      },
+    ],
+    usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 },
+  }),
+  frames({ id, words, calls }) {
+    const frame = (rest: object) =>
+      `data: ${JSON.stringify({ id, object: "chat.completion.chunk", model: "mock", ...rest })}\n\n`;
+    const delta = (delta: object, reason: string | null = null) =>
+      frame({ choices: [{ index: 0, delta, finish_reason: reason }] });
+    return [
+      delta({ role: "assistant", content: "" }),
+      ...words.map((content) => delta({ content })),
+      ...calls.flatMap(({ id, name, args }, index) => [
+        delta({ tool_calls: [{ index, id, type: "function", function: { name, arguments: "" } }] }),
+        ...halves(args).map((part) => delta({ tool_calls: [{ index, function: { arguments: part } }] })),
+      ]),
+      delta({}, calls.length > 0 ? "tool_calls" : "stop"),
+      frame({ choices: [], usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 } }),
+      "data: [DONE]\n\n",
+    ];
+  },
+};
+
+const anthropic: Format = {
+  turn({ content }) {
+    const blocks = (type: string) => (Array.isArray(content) ? content.filter((block) => block.type === type) : []);
+    return {
+      asks: blocks("tool_use").map(({ id }) => id),
+      answers: blocks("tool_result").map((block) => block.tool_use_id),
+    };
+  },
+  whole: ({ id, words, calls }) => ({
+    id,
+    type: "message",
+    role: "assistant",
+    model: "mock",
+    content: [
+      ...(words.length > 0 ? [{ type: "text", text: words.join("") }] : []),
+      ...calls.map(({ id, name, args }) => ({ type: "tool_use", id, name, input: JSON.parse(args) })),
+    ],
+    stop_reason: calls.length > 0 ? "tool_use" : "end_turn",
+    usage: { input_tokens: 3, output_tokens: 4 },
+  }),
+  frames({ id, words, calls }) {
+    const frame = (type: string, rest: object = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
+    const blocks = [
+      ...(words.length > 0
+        ? [{ start: { type: "text", text: "" }, deltas: words.map((text) => ({ type: "text_delta", text })) }]
+        : []),
+      ...calls.map(({ id, name, args }) => ({
+        start: { type: "tool_use", id, name, input: {} },
+        deltas: halves(args).map((part) => ({ type: "input_json_delta", partial_json: part })),
+      })),
+    ];
+    const message = {
+      id,
+      type: "message",
+      role: "assistant",
+      model: "mock",
+      content: [],
+      usage: { input_tokens: 3, output_tokens: 0 },
+    };
+    const [start, ...rest] = blocks.flatMap(({ start, deltas }, index) => [
+      frame("content_block_start", { index, content_block: start }),
+      ...deltas.map((delta) => frame("content_block_delta", { index, delta })),
+      frame("content_block_stop", { index }),
+    ]);
+    return [
+      frame("message_start", { message }) + start,
+      ...rest,
+      frame("message_delta", {
+        delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" },
+        usage: { output_tokens: 4 },
+      }),
+      frame("message_stop"),
+    ];
+  },
+};
+
+const ollamaLine = (message: object, done: boolean) => ({
+  model: "mock",
+  message: { role: "assistant", content: "", ...message },
+  done,
+  ...(done && { done_reason: "stop", prompt_eval_count: 3, eval_count: 4 }),
+});
+const ollamaCalls = (calls: Answer["calls"]) =>
+  calls.length > 0
+    ? { tool_calls: calls.map(({ name, args }) => ({ function: { name, arguments: JSON.parse(args) } })) }
+    : {};
+
+const ollama: Format = {
+  // Its calls have no ids, so results are only counted.
+  turn: (message) => ({ asks: (message.tool_calls ?? []).map(() => ""), answers: message.role === "tool" ? [""] : [] }),
+  whole: ({ words, calls }) => ollamaLine({ content: words.join(""), ...ollamaCalls(calls) }, true),
+  frames: ({ words, calls }) =>
+    [
+      ...words.map((content) => ollamaLine({ content }, false)),
+      ollamaLine(ollamaCalls(calls), false),
+      ollamaLine({}, true),
+    ].map((line) => `${JSON.stringify(line)}\n`),
+};
+
+const FORMATS: Record<string, Format> = {
+  "/v1/chat/completions": openai,
+  "/v1/messages": anthropic,
+  "/api/chat": ollama,
+};
+
+/** Each call must be answered by the messages that follow it at once, and nothing else may be. */
+function faultOf(turns: Turn[]) {
+  let open: string[] = [];
+  for (const { asks, answers } of turns) {
+    for (const id of answers) {
+      if (!open.includes(id)) return "a tool result answers no call";
+      open.splice(open.indexOf(id), 1);
+    }
+    if (answers.length > 0) continue;
+    if (open.length > 0) break;
+    open = asks;
+  }
+  return open.length > 0 ? "a tool call has no result" : undefined;
+}
+
+export async function providerServer(...script: Reply[]) {
+  const requests: { body: any; closed: Promise<unknown> }[] = [];
+  const server = http.createServer(async (request, response) => {
+    const format = FORMATS[request.url!.split("?")[0]!]!;
+    const body: any = await json(request);
+    const n = requests.push({ body, closed: new Promise((resolve) => response.on("close", resolve)) });
+    const send = (status: number, value: object) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
+    const refuse = (status: number, message: string) =>
+      send(status, format === ollama ? { error: message } : { type: "error", error: { type: "error", message } });
+    const fault = faultOf(body.messages.map((message: unknown) => format.turn(message)));
+    if (fault) return refuse(400, fault);
+    const { text, calls = [], status, trouble } = script.shift()!;
+    if (status) return refuse(status, "slow down");
+    const answer = {
+      id: `msg_${n}`,
+      words: text?.split(/(?<= )/) ?? [],
+      calls: calls.map(([name, args], index) => ({ id: `call_${n}_${index}`, name, args })),
+    };
+    if (!body.stream && !trouble) return send(200, format.whole(answer));
+    response.writeHead(200, { "content-type": format === ollama ? "application/x-ndjson" : "text/event-stream" });
+    const frames = format.frames(answer);
+    for (const frame of trouble ? frames.slice(0, 2) : frames)
+      await new Promise((resolve) => response.write(frame, resolve));
+    if (trouble === "cut") response.socket!.end();
+    else if (!trouble) response.end();
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
