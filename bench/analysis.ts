@@ -1,12 +1,11 @@
 // How long the checks take on large graphs. Reading is left out, since that is mostly TypeScript's time.
 import { deepStrictEqual } from "node:assert";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { analyse } from "../compiler/check/index.js";
 import { compile } from "../compiler/project/compile.js";
-import { median, type Target } from "./measure.js";
+import { inFolder, median, type Target } from "./measure.js";
+import { makeProject } from "./processes.js";
 
 /** A spec's parts as source, with its true worst case. */
 class Sample {
@@ -135,18 +134,13 @@ export async function analysis(): Promise<Target[]> {
     "250 forks and joins in a row": forksAndJoins(250, 1),
     "250 forks and joins in one loop": forksAndJoins(250, 3),
   };
-  const folder = await fs.promises.mkdtemp(path.join(os.tmpdir(), "graphc-bench-"));
-  try {
-    fs.writeFileSync(path.join(folder, "package.json"), '{ "type": "module" }');
-    fs.mkdirSync(path.join(folder, "node_modules"));
-    fs.symlinkSync(fileURLToPath(new URL("..", import.meta.url)), path.join(folder, "node_modules/graphc"));
+  return inFolder((folder) => {
+    makeProject(folder);
     console.log("\nAnalysis of large graphs");
     return Object.entries(samples).map(([what, sample]) => ({
       what: `${what}, ms`,
       value: milliseconds(folder, what, sample),
       atMost: 1000,
     }));
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,4 +1,7 @@
 import { deepStrictEqual } from "node:assert";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 
 export interface Contender {
   name: string;
@@ -36,12 +39,23 @@ export async function race(title: string, unit: string, contenders: readonly Con
       deepStrictEqual(result, expected, `${name} got the wrong result`);
     }
   }
-  const medians = samples.map(median);
   console.log(`\n${title}`);
-  contenders.forEach(({ name }, index) =>
-    console.log(`  ${name.padEnd(44)}${figure(medians[index]!).padStart(10)} µs a ${unit}`),
-  );
-  return medians;
+  return contenders.map(({ name }, index) => show(name, median(samples[index]!), `µs a ${unit}`));
+}
+
+/** Prints a measurement, and hands it on. */
+export function show(name: string, value: number, unit: string): number {
+  console.log(`  ${name.padEnd(44)}${figure(value).padStart(10)} ${unit}`);
+  return value;
+}
+
+export async function inFolder<T>(work: (folder: string) => T): Promise<Awaited<T>> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "graphc-bench-"));
+  try {
+    return await work(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 export function figure(value: number): string {
