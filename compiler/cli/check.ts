@@ -1,25 +1,49 @@
-import { hasErrors } from "../diagnostics/diagnostic.js";
-import { check, type Report } from "../index.js";
-import { countFindings, describeGraph, printDiagnostics } from "./print.js";
+import type { Format } from "../diagnostics/formats.js";
+import { Disk } from "../disk/index.js";
+import { fails, type Report } from "../project/report.js";
+import { Workspace } from "../project/workspace.js";
+import { reportText } from "./print.js";
+import { clearProgress, showProgress } from "./progress.js";
+import { record, type Outcome } from "./replay.js";
 
 export interface CheckFlags {
-  format: "pretty" | "json";
+  format: Format;
   maxSteps?: number;
   denyWarnings?: boolean;
+  staged?: boolean;
+  cache?: boolean;
 }
 
-export async function checkCommand(paths: string[], flags: CheckFlags): Promise<number> {
-  return printReport(await check(paths, { maxSteps: flags.maxSteps }), flags);
+export function checkCommand(paths: string[], flags: CheckFlags): Promise<number> {
+  return once(paths, flags, async (workspace) => outcomeOf(await workspace.check(), flags, workspace.found));
+}
+
+function outcomeOf(report: Report, { format, denyWarnings }: CheckFlags, disk: Disk): Outcome {
+  return { text: reportText(report, format, disk), status: Number(fails(report.diagnostics, denyWarnings)) };
 }
 
 /** Returns the exit status. */
-export function printReport(report: Report, { format, denyWarnings }: CheckFlags): number {
-  const { diagnostics, graphs } = report;
-  if (format === "json") console.log(JSON.stringify(report, undefined, 2));
-  else {
-    printDiagnostics(diagnostics);
-    for (const graph of graphs) console.log(describeGraph(graph));
-    if (diagnostics.length > 0) console.log(countFindings(diagnostics));
+export function printReport(report: Report, flags: CheckFlags): number {
+  const { text, status } = outcomeOf(report, flags, new Disk());
+  process.stdout.write(text);
+  return status;
+}
+
+/** Does the work of a command, prints its outcome, and keeps that for the next time. Returns the exit status. */
+export async function once(
+  paths: string[],
+  flags: CheckFlags,
+  work: (workspace: Workspace) => Promise<Outcome>,
+): Promise<number> {
+  const files = flags.staged ? (await import("../disk/staged.js")).stagedFiles(process.cwd()) : undefined;
+  const workspace = new Workspace(paths, { ...flags, files, empty: files && "fine", onProgress: showProgress });
+  try {
+    const outcome = await work(workspace).finally(clearProgress);
+    process.stdout.write(outcome.text);
+    const facts = flags.cache && !flags.staged ? workspace.facts() : undefined;
+    if (facts) record(outcome, facts);
+    return outcome.status;
+  } finally {
+    workspace.save();
   }
-  return hasErrors(diagnostics) || (denyWarnings && diagnostics.length > 0) ? 1 : 0;
 }

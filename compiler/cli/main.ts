@@ -1,98 +1,15 @@
 #!/usr/bin/env node
-// Each command is loaded only when it is asked for, since the compiler takes most of a second to load.
-import { createRequire } from "node:module";
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { UsageError } from "../usage-error.js";
-import type { BuildFlags } from "./build.js";
-import type { CheckFlags } from "./check.js";
-import { declareLangGraph } from "./langgraph.js";
-import { declarePictures } from "./pictures.js";
-import type { RunFlags } from "./run.js";
+// An unchanged check is answered before anything else is loaded, even the parser of the arguments.
+import { replay } from "./replay.js";
 
-const { version } = createRequire(import.meta.url)("graphc/package.json") as { version: string };
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
-
-function checking(command: Command): Command {
-  return command
-    .argument("[paths...]", "spec files, or folders of them (default: specs/)")
-    .addOption(
-      new Option("--format <format>", "how to print the findings").choices(["pretty", "json"]).default("pretty"),
-    )
-    .option("--max-steps <n>", "refuse a graph whose worst case has more steps", wholeNumber)
-    .option("--deny-warnings", "fail on warnings too");
-}
-
-const program = new Command("graphc")
-  .description("Checks agent graphs without running them, and compiles them to plain TypeScript.")
-  .version(version)
-  .showHelpAfterError("Run graphc --help to see the commands and their options.")
-  .exitOverride();
-
-checking(program.command("build").description("check specs, and write their modules"))
-  .option("--out <dir>", "the output folder", "generated")
-  .option("--check", "write nothing; fail on missing, changed or orphaned output")
-  .action(async (paths: string[], flags: BuildFlags) => {
-    process.exitCode = await (await import("./build.js")).buildCommand(paths, flags);
-  });
-
-checking(program.command("check").description("check specs, and write nothing")).action(
-  async (paths: string[], flags: CheckFlags) => {
-    process.exitCode = await (await import("./check.js")).checkCommand(paths, flags);
-  },
-);
-
-program
-  .command("run")
-  .description("build a spec, run it, and show its steps")
-  .argument("<spec>", "a spec file")
-  .option("--input <json>", "the input, as JSON or @file")
-  .option("--context <module>", "a module whose default export is the context, or a function that makes it")
-  .option("--out <dir>", "the output folder", "generated")
-  .option("--thread <id>", "keep the run in .graphc/, and go on with it if it has not finished")
-  .addOption(
-    new Option("--resume <json>", "answer the thread's one open question, as JSON or @file").conflicts([
-      "input",
-      "resumeEach",
-    ]),
-  )
-  .addOption(new Option("--resume-each <json>", 'answer by id, as {"ID": answer} or @file').conflicts("input"))
-  .option("--discard", "start a new run, and drop what the thread has pending")
-  .option("--json", "print the result as JSON, and nothing else")
-  .action(async (spec: string, flags: RunFlags) => {
-    process.exitCode = await (await import("./run.js")).runCommand(spec, flags);
-  });
-
-program
-  .command("explain")
-  .description("say why each loop of a spec ends and what it can cost, or give the long form of a diagnostic")
-  .argument("<spec-or-code>", "a spec file, or a code such as unbounded-loop")
-  .action(async (subject: string) => {
-    process.exitCode = await (await import("./explain.js")).explainCommand(subject);
-  });
-
-declarePictures(program);
-declareLangGraph(program);
-
-// A reader such as `head` may close the pipe before all is printed.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof UsageError) console.error(`graphc: ${error.message}`);
-  else if (!(error instanceof CommanderError))
-    console.error("graphc has met a bug of its own. Please report it:\n", error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
-}
-
-// What `run` has loaded may hold a connection or a timer open, which would keep the process alive.
-if (program.args[0] === "run") {
-  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
-  process.exit();
+if (!replay()) {
+  const [{ declareCommands, execute }, { declarePictures }, { declareLangGraph }] = await Promise.all([
+    import("./commands.js"),
+    import("./pictures.js"),
+    import("./langgraph.js"),
+  ]);
+  const program = declareCommands();
+  declarePictures(program);
+  declareLangGraph(program);
+  await execute(program);
 }

@@ -1,6 +1,9 @@
 import stringWidth from "string-width";
 import picocolors from "picocolors";
-import type { Diagnostic } from "./diagnostic.js";
+import { remarksOf, type Finding } from "./finding.js";
+import { printable } from "./printable.js";
+
+export { printable };
 
 export interface PrettyOptions {
   colour: boolean;
@@ -8,31 +11,10 @@ export interface PrettyOptions {
   read: (file: string) => string | undefined;
 }
 
-/** Control characters in a user's text must not reach the terminal. */
-export function printable(text: string): string {
-  const escaped = (char: string): string =>
-    char < " " ? JSON.stringify(char).slice(1, -1) : `\\u00${char.charCodeAt(0).toString(16)}`;
-  return text.replaceAll("\t", "  ").replace(/\p{Cc}/gu, escaped);
-}
-
-export function renderPretty(diagnostic: Diagnostic, { colour, read }: PrettyOptions): string {
-  const {
-    code,
-    severity,
-    message,
-    file,
-    line,
-    column,
-    endLine,
-    endColumn,
-    label,
-    cycle,
-    path,
-    notes = [],
-    help,
-  } = diagnostic;
+export function renderPretty(diagnostic: Finding, { colour, read }: PrettyOptions): string {
+  const { code, severity, message, file, line, column, endLine, endColumn, label, cycle } = diagnostic;
   const paint = picocolors.createColors(colour);
-  const accent = severity === "error" ? paint.red : paint.yellow;
+  const accent = { error: paint.red, warning: paint.yellow, info: paint.cyan }[severity];
   const margin = " ".repeat(String(line).length);
   const gutter = (text = ""): string => `${margin} ${paint.dim("│")} ${text}`.trimEnd();
   const lines = [
@@ -50,11 +32,7 @@ export function renderPretty(diagnostic: Diagnostic, { colour, read }: PrettyOpt
     lines.push(gutter(), `${paint.dim(`${line} │`)} ${printable(source)}`, gutter(underline));
   }
   if (cycle) lines.push(gutter(), ...drawCycle(cycle.map(printable)).map((row) => gutter(`  ${row}`)));
-  const remarks = [
-    ...(path ? [`path: ${["start", ...path].join(" → ")}`] : []),
-    ...notes.map((note) => `note: ${note}`),
-    ...(help ? [`help: ${help}`] : []),
-  ];
+  const remarks = remarksOf(diagnostic);
   if (remarks.length > 0)
     lines.push(gutter(), ...remarks.map((remark) => `${margin} ${paint.dim("=")} ${printable(remark)}`));
   return lines.join("\n");

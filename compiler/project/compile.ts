@@ -1,5 +1,4 @@
 // Reads and checks a set of specs.
-import path from "node:path";
 import { applyIgnores } from "../check/ignores.js";
 import { analyse, type Analysis } from "../check/index.js";
 import { checkSteps } from "../check/steps.js";
@@ -7,10 +6,12 @@ import { groupBy } from "../collections.js";
 import { hasErrors, tidy, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import type { Placement } from "../emit/index.js";
-import { findConfig, forgetConfigs, loadProgram, type Loaded } from "../read/program.js";
+import { findConfig, loadProgram, Reading, type Loaded } from "../read/program.js";
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../usage-error.js";
-import { discover, type Candidate } from "./discover.js";
+import { discover, noSpecIn, type Candidate } from "./discover.js";
+
+export { resolvePaths } from "./discover.js";
 
 export interface CompiledSpec extends Candidate {
   tsconfig: string | undefined;
@@ -27,32 +28,35 @@ export interface CheckOptions {
   maxSteps?: number | undefined;
 }
 
-export function resolvePaths(paths: string | readonly string[], cwd: string): string[] {
-  const given = typeof paths === "string" ? [paths] : paths;
-  return (given.length > 0 ? given : ["specs"]).map((one) => path.resolve(cwd, one));
+/** A file that may be a spec, in the program that it shares with the others of its tsconfig. */
+export interface Pending {
+  candidate: Candidate;
+  loaded: Loaded;
+  /** Nothing if the file is a helper. */
+  check: (maxSteps: number | undefined) => CompiledSpec | undefined;
 }
 
 /** Every spec among some absolute paths. One that is broken does not stop the others. */
 export function compile(paths: readonly string[], cwd: string, { maxSteps }: CheckOptions = {}): CompiledSpec[] {
-  forgetConfigs();
-  const byConfig = groupBy(discover(paths, cwd), ({ file }) => findConfig(file));
-  const specs = [...byConfig].flatMap(([tsconfig, candidates]) => {
-    const loaded = loadProgram(
-      candidates.map(({ file }) => file),
-      tsconfig,
-    );
-    return candidates.flatMap((candidate) => {
-      const checked = checkFile(loaded, candidate.file, maxSteps);
-      return checked ? { ...candidate, tsconfig, importExtension: loaded.importExtension, ...checked } : [];
-    });
-  });
-  if (specs.length === 0) {
-    const where = paths.map((one) => path.relative(cwd, one) || ".").join(", ");
-    throw new UsageError(
-      `there is no spec in ${where}: a spec is a TypeScript file with \`export default S.graph({ … })\``,
-    );
-  }
+  const specs = load(discover(paths, cwd), new Reading()).flatMap(({ check }) => check(maxSteps) ?? []);
+  if (specs.length === 0) throw noSpecIn(paths, cwd);
   return specs;
+}
+
+export function load(all: readonly Candidate[], reading: Reading): Pending[] {
+  reading.configs.clear();
+  return [...groupBy(all, ({ file }) => findConfig(file, reading))].flatMap(([tsconfig, candidates]) => {
+    const files = candidates.map(({ file }) => file);
+    const loaded = loadProgram(files, tsconfig, reading);
+    return candidates.map((candidate): Pending => ({
+      candidate,
+      loaded,
+      check(maxSteps) {
+        const checked = checkFile(loaded, candidate.file, maxSteps);
+        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, ...checked };
+      },
+    }));
+  });
 }
 
 function checkFile(

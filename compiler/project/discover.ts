@@ -1,6 +1,6 @@
 // Finds the files that some paths stand for, and where the output of each belongs.
-import fs from "node:fs";
 import path from "node:path";
+import { Disk } from "../disk/index.js";
 import { sourceOf } from "../emit/header.js";
 import { UsageError } from "../usage-error.js";
 import { reasonOf } from "./reason.js";
@@ -19,30 +19,45 @@ export function isWithin(folder: string, file: string): boolean {
 }
 
 /** The TypeScript files below a folder, in a fixed order. Links are followed, each folder once. */
-export function sourcesIn(folder: string, seen = new Set<string>()): string[] {
-  if (seen.size === seen.add(fs.realpathSync(folder)).size) return [];
-  return fs
-    .readdirSync(folder)
-    .sort()
-    .filter((name) => !name.startsWith(".") && name !== "node_modules")
-    .flatMap((name) => {
-      const file = path.join(folder, name);
-      const stats = fs.statSync(file, { throwIfNoEntry: false });
-      return stats?.isDirectory() ? sourcesIn(file, seen) : stats?.isFile() && SOURCE.test(name) ? [file] : [];
-    });
+export function sourcesIn(folder: string, disk = new Disk(), seen = new Set<string>()): string[] {
+  if (seen.size === seen.add(disk.real(folder)).size) return [];
+  return disk.list(folder).flatMap(([name, kind]) => {
+    const file = path.join(folder, name);
+    if (kind !== "folder") return kind === "file" && SOURCE.test(name) ? [file] : [];
+    try {
+      return name === "node_modules" ? [] : sourcesIn(file, disk, seen);
+    } catch (error) {
+      // Another build may have just removed it.
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+      throw error;
+    }
+  });
+}
+
+export function resolvePaths(paths: string | readonly string[], cwd: string): string[] {
+  const given = typeof paths === "string" ? [paths] : paths;
+  return (given.length > 0 ? given : ["specs"]).map((one) => path.resolve(cwd, one));
+}
+
+export function noSpecIn(paths: readonly string[], cwd: string): UsageError {
+  const where = paths.map((one) => path.relative(cwd, one) || ".").join(", ");
+  return new UsageError(
+    `there is no spec in ${where}: a spec is a TypeScript file with \`export default S.graph({ … })\``,
+  );
 }
 
 /** `paths` are absolute. */
-export function discover(paths: readonly string[], cwd: string): Candidate[] {
+export function discover(paths: readonly string[], cwd: string, disk = new Disk()): Candidate[] {
   const candidates = new Map<string, Candidate>();
   for (const given of paths) {
     const shown = path.relative(cwd, given) || ".";
     try {
-      const isFolder = fs.statSync(given).isDirectory();
+      // Listing what is not there fails with the reason.
+      const isFolder = disk.kind(given) !== "file";
       if (!isFolder && !SOURCE.test(given)) throw new UsageError(`${shown} is not a TypeScript file`);
       const root = rootOf(isFolder ? given : path.dirname(given), cwd);
-      for (const file of isFolder ? sourcesIn(given) : [given]) {
-        const bytes = fs.readFileSync(file);
+      for (const file of isFolder ? sourcesIn(given, disk) : [given]) {
+        const bytes = disk.bytes(file);
         if (bytes.includes(0) && /^(fffe|feff)/.test(bytes.toString("hex", 0, 2))) {
           throw new UsageError(`${path.relative(cwd, file)} is saved as UTF-16; save it as UTF-8`);
         }

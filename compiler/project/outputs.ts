@@ -1,6 +1,7 @@
 // Brings the output folder up to date. Every write and deletion is worked out before the first is made.
 import fs from "node:fs";
 import path from "node:path";
+import type { Disk } from "../disk/index.js";
 import { sourceOf } from "../emit/header.js";
 import { UsageError } from "../usage-error.js";
 import { isWithin, sourcesIn } from "./discover.js";
@@ -19,12 +20,20 @@ export interface Change {
   text?: string;
 }
 
-function read(file: string, cwd: string): string | undefined {
+function read(file: string, cwd: string, disk: Disk): string | undefined {
   try {
-    return fs.readFileSync(file, "utf8");
+    return disk.bytes(file).toString();
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw new UsageError(`${path.relative(cwd, file)} cannot be written: ${reasonOf(error)}`);
+  }
+}
+
+function listOutputs(folder: string, cwd: string, disk: Disk): string[] {
+  try {
+    return disk.kind(folder) === "folder" ? sourcesIn(folder, disk) : [];
+  } catch (error) {
+    throw new UsageError(`${path.relative(cwd, folder)} cannot be read: ${reasonOf(error)}`);
   }
 }
 
@@ -34,14 +43,14 @@ function specOf(file: string, text: string): string | undefined {
 }
 
 /** Where the output of a spec already is, if an earlier build has mirrored any of the folders around it. */
-export function placeOf(spec: string, output: string, folder: string): string | undefined {
+export function placeOf(spec: string, output: string, folder: string, disk: Disk): string | undefined {
   const parts = [...path.dirname(spec).split(path.sep), path.basename(output)];
   const places = [output, ...parts.map((_, index) => path.join(...parts.slice(index)))];
   return places
     .map((place) => path.join(folder, place))
     .find((file) => {
       try {
-        return specOf(file, fs.readFileSync(file, "utf8")) === spec;
+        return specOf(file, disk.bytes(file).toString()) === spec;
       } catch {
         return false;
       }
@@ -49,16 +58,23 @@ export function placeOf(spec: string, output: string, folder: string): string | 
 }
 
 /** An orphan is a generated file whose spec lay within `paths` and gives it no longer. */
-export function plan(outputs: readonly Output[], paths: readonly string[], folder: string, cwd: string): Change[] {
+export function plan(
+  outputs: readonly Output[],
+  paths: readonly string[],
+  folder: string,
+  cwd: string,
+  disk: Disk,
+): Change[] {
   const shown = (file: string): string => path.relative(cwd, file);
   const isAsked = (spec: string): boolean => paths.some((given) => isWithin(given, spec));
 
   const owners = new Map<string, string>();
   const writes = outputs.map(({ file, spec, text }): Change => {
-    const old = read(file, cwd);
+    const old = read(file, cwd, disk);
     const oldSpec = old === undefined ? undefined : specOf(file, old);
     const rival =
-      owners.get(file) ?? (oldSpec !== undefined && !isAsked(oldSpec) && fs.existsSync(oldSpec) ? oldSpec : undefined);
+      owners.get(file) ??
+      (oldSpec !== undefined && !isAsked(oldSpec) && disk.kind(oldSpec) !== "" ? oldSpec : undefined);
     if (rival)
       throw new UsageError(
         `${shown(rival)} and ${shown(spec)} would both become ${shown(file)}; rename one, or use --out`,
@@ -71,8 +87,8 @@ export function plan(outputs: readonly Output[], paths: readonly string[], folde
     const isSame = old?.replaceAll("\r\n", "\n") === text.replaceAll("\r\n", "\n");
     return { file, text, status: old === undefined ? "missing" : isSame ? "current" : "changed" };
   });
-  const orphans = (fs.existsSync(folder) ? sourcesIn(folder) : []).filter((file) => {
-    const spec = owners.has(file) ? undefined : specOf(file, read(file, cwd) ?? "");
+  const orphans = listOutputs(folder, cwd, disk).filter((file) => {
+    const spec = owners.has(file) ? undefined : specOf(file, read(file, cwd, disk) ?? "");
     return spec !== undefined && isAsked(spec);
   });
   return [...writes, ...orphans.map((file): Change => ({ file, status: "orphaned" }))];
@@ -93,15 +109,18 @@ export function applyChanges(changes: readonly Change[], folder: string, cwd: st
     for (const [file, temporary] of staged) fs.renameSync(temporary, (current = file));
     for (const { file } of changes.filter(({ status }) => status === "orphaned")) {
       fs.rmSync((current = file), { force: true });
-      for (
-        let above = path.dirname(file);
-        above !== folder && fs.readdirSync(above).length === 0;
-        above = path.dirname(above)
-      )
-        fs.rmdirSync(above);
+      removeIfEmpty(path.dirname(file), folder);
     }
   } catch (error) {
     for (const temporary of staged.values()) if (fs.existsSync(temporary)) fs.rmSync(temporary);
     throw new UsageError(`${path.relative(cwd, current)} cannot be written: ${reasonOf(error)}`);
+  }
+}
+
+function removeIfEmpty(folder: string, top: string): void {
+  try {
+    for (let at = folder; at !== top; at = path.dirname(at)) fs.rmdirSync(at);
+  } catch {
+    // It holds something, or another build has removed it.
   }
 }

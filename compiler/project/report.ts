@@ -22,17 +22,31 @@ export function shownPath(file: string, cwd: string): string {
 }
 
 export function reportOf(specs: readonly CompiledSpec[], cwd: string): Report {
-  return {
-    diagnostics: tidy(specs.flatMap(({ diagnostics }) => diagnostics)).map((one) => ({
-      ...one,
-      file: shownPath(one.file, cwd),
-    })),
-    graphs: specs.flatMap(({ file, analysis, diagnostics }) => {
+  return joinReports(
+    specs.map(({ file, analysis, diagnostics }) => {
       // A graph over the ceiling on steps is sound, and its bounds are what the reader needs to see.
       if (!analysis || diagnostics.some(({ code, severity }) => severity === "error" && code !== "too-many-steps"))
-        return [];
+        return { diagnostics, graphs: [] };
       const { graph, bounds } = analysis;
-      return { name: graph.name, file: shownPath(file, cwd), nodes: graph.nodes.map(({ name }) => name), bounds };
+      return { diagnostics, graphs: [{ name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds }] };
     }),
+    cwd,
+  );
+}
+
+/** The paths of the parts are absolute, or relative to `cwd`. */
+export function joinReports(parts: readonly Report[], cwd: string): Report {
+  const moved = <T extends { file: string }>(one: T, file: string): T => ({ ...one, file });
+  const absolute = parts
+    .flatMap(({ diagnostics }) => diagnostics)
+    .map((one) => moved(one, path.resolve(cwd, one.file)));
+  return {
+    diagnostics: tidy(absolute).map((one) => moved(one, shownPath(one.file, cwd))),
+    graphs: parts.flatMap(({ graphs }) => graphs).map((one) => moved(one, shownPath(path.resolve(cwd, one.file), cwd))),
   };
+}
+
+/** Whether some findings fail a check. Information never does. */
+export function fails(diagnostics: readonly Diagnostic[], denyWarnings = false): boolean {
+  return diagnostics.some(({ severity }) => severity === "error" || (denyWarnings && severity === "warning"));
 }

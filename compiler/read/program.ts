@@ -1,15 +1,18 @@
 // Loads specs into TypeScript programs, one for each tsconfig.
-import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { Project, ts } from "ts-morph";
+import { ts } from "ts-morph";
+import { Disk, upFrom } from "../disk/index.js";
 import { UsageError } from "../usage-error.js";
+import { configHost, ProgramMaker } from "./host.js";
 
 export interface Loaded {
   program: ts.Program;
   /** The program whose errors count: the same one, unless the project turns off the null checks that the proofs need. */
   asConfigured: () => ts.Program;
   hasConfig: boolean;
+  /** All that was chosen for the two programs, as text. */
+  settings: string;
   /** What a relative import ends in, for a file that ends in `.ts`. */
   importExtension: ".js" | ".ts" | "";
 }
@@ -27,26 +30,33 @@ const HARMLESS_CONFIG_ERRORS = new Set([18002, 18003, 5023, 5025]);
 
 const OWN_RUNTIME = fileURLToPath(new URL("../../runtime/", import.meta.url));
 
-export function findConfig(spec: string): string | undefined {
-  const nearest = ts.findConfigFile(path.dirname(spec), fs.existsSync);
+/** What the programs of a run share. One that watches keeps it, so that only a changed file is parsed again. */
+export class Reading {
+  readonly disk: Disk;
+  readonly configs = new Map<string, ts.ParsedCommandLine>();
+  readonly makers = new Map<string | undefined, ProgramMaker>();
+
+  constructor(disk = new Disk()) {
+    this.disk = disk;
+  }
+}
+
+export function findConfig(spec: string, reading = new Reading()): string | undefined {
+  const exists = (file: string): boolean => reading.disk.kind(file) === "file";
+  const nearest = ts.findConfigFile(path.dirname(spec), exists);
   if (!nearest) return undefined;
   // A root tsconfig often holds nothing but references to the ones that matter.
   const owns = (config: ts.ParsedCommandLine): boolean => config.fileNames.some((file) => path.resolve(file) === spec);
-  const config = parseConfig(nearest);
-  const references = owns(config)
-    ? []
-    : (config.projectReferences ?? []).map((one) => ts.resolveProjectReferencePath(one));
-  return references.find((file) => fs.existsSync(file) && owns(parseConfig(file))) ?? nearest;
+  const config = parseConfig(nearest, reading);
+  if (!config.projectReferences || owns(config)) return nearest;
+  const references = config.projectReferences.map((one) => ts.resolveProjectReferencePath(one));
+  return references.find((file) => exists(file) && owns(parseConfig(file, reading))) ?? nearest;
 }
 
-const parsed = new Map<string, ts.ParsedCommandLine>();
+/** Does nothing: a tsconfig is remembered only by the `Reading` that read it. */
+export function forgetConfigs(): void {}
 
-/** Forgets the tsconfigs that have been read, so that a later check sees their changes. */
-export function forgetConfigs(): void {
-  parsed.clear();
-}
-
-function parseConfig(file: string): ts.ParsedCommandLine {
+function parseConfig(file: string, { configs: parsed, disk }: Reading): ts.ParsedCommandLine {
   const known = parsed.get(file);
   if (known) return known;
   const refuse = ({ messageText, file: source, start }: ts.Diagnostic): never => {
@@ -55,7 +65,7 @@ function parseConfig(file: string): ts.ParsedCommandLine {
     throw new UsageError(`${where}${line} cannot be read: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   };
   const config = ts.getParsedCommandLineOfConfigFile(file, undefined, {
-    ...ts.sys,
+    ...configHost(disk),
     onUnRecoverableConfigFileDiagnostic: refuse,
   })!;
   const error = ts.getConfigFileParsingDiagnostics(config).find(({ code }) => !HARMLESS_CONFIG_ERRORS.has(code));
@@ -64,33 +74,34 @@ function parseConfig(file: string): ts.ParsedCommandLine {
   return config;
 }
 
-export function loadProgram(specs: readonly string[], configFile: string | undefined): Loaded {
-  const config = configFile === undefined ? undefined : parseConfig(configFile);
+export function loadProgram(specs: readonly string[], configFile: string | undefined, reading = new Reading()): Loaded {
+  const { disk, makers } = reading;
+  const config = configFile === undefined ? undefined : parseConfig(configFile, reading);
   const given = config?.options ?? DEFAULTS;
   // TypeScript 6 loads no `@types` package unasked, and 5 loads them all. Loading them all refuses the least.
   const options: ts.CompilerOptions = { types: ["*"], ...given, noEmit: true, skipLibCheck: true };
   // Otherwise the order of a union hangs on the specs that were read before, and so does the output.
   options.stableTypeOrdering = true;
   if (!config) options.typeRoots = ancestorsOf(specs[0]!).map((folder) => path.join(folder, "node_modules/@types"));
-  if (!isInstalled(specs[0]!) && !options.paths?.graphc) {
+  if (!isInstalled(specs[0]!, disk) && !options.paths?.graphc) {
     options.paths = { ...options.paths, graphc: [path.join(OWN_RUNTIME, "index.d.ts")] };
   }
   const ambient = config?.fileNames.filter((file) => /\.d\.[cm]?ts$/.test(file)) ?? [];
-  const create = (compilerOptions: ts.CompilerOptions): ts.Program => {
-    const project = new Project({ compilerOptions });
-    for (const file of [...specs, ...ambient]) project.addSourceFileAtPath(file);
-    return project.getProgram().compilerObject;
-  };
+  const roots = [...specs, ...ambient];
+  const kept = makers.get(configFile);
+  const maker = kept?.suits(options) ? kept : new ProgramMaker(disk, options);
+  makers.set(configFile, maker);
   const checksNull = given.strictNullChecks ?? given.strict ?? true;
-  const program = create({ ...options, strictNullChecks: true });
+  const program = maker.make(roots, { strictNullChecks: true });
   // Before TypeScript 6, a tsconfig that does not mention `strict` is not strict.
-  const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!) < 6;
+  const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!, disk) < 6;
   let lenient: ts.Program | undefined;
   return {
     program,
     asConfigured: () =>
-      checksNull && !isLooseByDefault ? program : (lenient ??= create({ ...options, strict: given.strict ?? false })),
+      checksNull && !isLooseByDefault ? program : (lenient ??= maker.make(roots, { strict: given.strict ?? false })),
     hasConfig: config !== undefined,
+    settings: JSON.stringify([configFile, options, isLooseByDefault]),
     importExtension: config ? importExtension(given) : ".js",
   };
 }
@@ -103,25 +114,25 @@ function importExtension(options: ts.CompilerOptions): Loaded["importExtension"]
 }
 
 function ancestorsOf(file: string): string[] {
-  const folder = path.dirname(file);
-  return folder === file ? [] : [folder, ...ancestorsOf(folder)];
+  return upFrom(path.dirname(file));
 }
 
-function readManifest(folder: string): { name?: string; version?: string } | undefined {
+function readManifest(folder: string, disk: Disk): { name?: string; version?: string } | undefined {
   try {
-    return JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8")) as object;
+    return JSON.parse(disk.text(path.join(folder, "package.json")) ?? "") as object;
   } catch {
     return undefined;
   }
 }
 
-export function isInstalled(spec: string): boolean {
-  return ancestorsOf(spec).some((folder) => fs.existsSync(path.join(folder, "node_modules/graphc")));
+export function isInstalled(spec: string, disk = new Disk()): boolean {
+  return ancestorsOf(spec).some((folder) => disk.kind(path.join(folder, "node_modules/graphc")) !== "");
 }
 
-function installedMajor(spec: string): number {
-  const manifests = ancestorsOf(spec).map((folder) => readManifest(path.join(folder, "node_modules/typescript")));
-  return Number.parseInt(manifests.find(Boolean)?.version ?? "0");
+function installedMajor(spec: string, disk: Disk): number {
+  const places = ancestorsOf(spec).map((folder) => path.join(folder, "node_modules/typescript"));
+  const nearest = places.find((folder) => disk.kind(folder) === "folder");
+  return Number.parseInt((nearest && readManifest(nearest, disk)?.version) ?? "0");
 }
 
 const owners = new Map<string, boolean>();
@@ -130,7 +141,7 @@ const owners = new Map<string, boolean>();
 export function isOwnRuntime(file: string): boolean {
   if (!owners.has(file)) {
     const root = /^(.*?)(?:\/dist)?\/runtime\/(?:(?!runtime\/).)*$/.exec(file)?.[1];
-    owners.set(file, root !== undefined && readManifest(root)?.name === "graphc");
+    owners.set(file, root !== undefined && readManifest(root, new Disk())?.name === "graphc");
   }
   return owners.get(file)!;
 }

@@ -1,0 +1,27 @@
+import type { Diagnostic } from "./diagnostic.js";
+
+/** What a reporter takes: a diagnostic, or something else that belongs to a place in a file. */
+export interface Finding extends Omit<Diagnostic, "code" | "severity"> {
+  code: string;
+  severity: "error" | "warning" | "info";
+}
+
+/** The lines that follow the message and the excerpt. */
+export function remarksOf({ path, notes = [], help }: Finding): string[] {
+  return [
+    ...(path ? [`path: ${["start", ...path].join(" → ")}`] : []),
+    ...notes.map((note) => `note: ${note}`),
+    ...(help ? [`help: ${help}`] : []),
+  ];
+}
+
+/** All that a finding says, for a reader that shows the source itself. */
+export function linesOf(finding: Finding): string[] {
+  const { message, label, cycle } = finding;
+  return [
+    message,
+    ...(label ? [`here: ${label}`] : []),
+    ...(cycle ? [`loop: ${[...cycle, cycle[0]].join(" → ")}`] : []),
+    ...remarksOf(finding),
+  ];
+}

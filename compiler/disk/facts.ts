@@ -1,0 +1,125 @@
+// What was asked of the file system and what it answered, so that a later run can tell whether it would answer alike.
+import type { Stats } from "node:fs";
+
+// An unchanged check loads little more than this file, and `import` would load every lazy part of these modules.
+const crypto = process.getBuiltinModule("node:crypto");
+const fs = process.getBuiltinModule("node:fs");
+
+export type Kind = "file" | "folder" | "";
+export type Entry = [name: string, kind: Kind];
+export type Question = "content" | "kind" | "real" | "list" | "declarations";
+export type Fact = [question: Question, path: string, answer: string, stamp?: string];
+
+/** Where the answers come from. All but `kind` throw as `node:fs` does. */
+export interface Files {
+  read: (file: string) => Buffer;
+  kind: (path: string) => Kind;
+  real: (path: string) => string;
+  list: (folder: string) => Entry[];
+  /** Changes whenever the content does. Absent when that cannot be promised. */
+  stamp: (file: string) => string | undefined;
+}
+
+export function digest(content: string | Buffer): string {
+  return crypto.hash("sha256", content, "base64url");
+}
+
+function stat(path: string): Stats | undefined {
+  try {
+    return fs.statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function kindOf(stats: Pick<Stats, "isFile" | "isDirectory"> | undefined): Kind {
+  return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "";
+}
+
+export const WORK_TREE: Files = {
+  read: (file) => fs.readFileSync(file),
+  kind: (path) => kindOf(stat(path)),
+  real: (path) => fs.realpathSync.native(path),
+  list: (folder) =>
+    fs
+      .readdirSync(folder, { withFileTypes: true })
+      .map((entry): Entry => [entry.name, kindOf(entry.isSymbolicLink() ? stat(`${folder}/${entry.name}`) : entry)])
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
+  // An edit can keep the size and restore the time of modification, but it always moves the time of change.
+  stamp(file) {
+    const stats = stat(file);
+    if (!stats) return undefined;
+    const { ino, size, mtimeMs, ctimeMs } = stats;
+    // A second edit within one tick of the file system's clock would leave the same times.
+    const tick = ctimeMs % 1000 === 0 ? 2500 : 100;
+    return Date.now() - ctimeMs > tick ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
+  },
+};
+
+const DECLARATION = /\.d\.(?:[cm]?ts|[^/]+\.ts)$/;
+
+/** The part of a listing that a tsconfig's `include` can turn into global types. A source hides its declaration. */
+function declarationsAmong(entries: readonly Entry[]): string[] {
+  const stems = entries.filter(([name]) => DECLARATION.test(name)).map(([name]) => name.replace(DECLARATION, "."));
+  return entries.filter(([name]) => stems.some((stem) => name.startsWith(stem))).map(([name]) => name);
+}
+
+function foldersAmong(entries: readonly Entry[]): string[] {
+  return entries
+    .filter(([name, kind]) => kind === "folder" && !/^(node_modules|\.git)$/.test(name))
+    .map(([name]) => name);
+}
+
+function entriesOf(files: Files, folder: string): Entry[] {
+  try {
+    return files.list(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** Asks a question. The value is the error, if there is one. */
+export function ask(files: Files, question: Question, path: string): { value: unknown; answer: string } {
+  try {
+    if (question === "content") {
+      const value = files.read(path);
+      return { value, answer: digest(value) };
+    }
+    if (question === "list") {
+      const value = files.list(path).filter(([name]) => !name.startsWith("."));
+      return { value, answer: digest(value.join("/")) };
+    }
+    if (question === "declarations") {
+      const value = entriesOf(files, path);
+      return { value, answer: `${declarationsAmong(value).join("/")}\0${foldersAmong(value).join("/")}` };
+    }
+    const value = files[question](path);
+    return { value, answer: value };
+  } catch (error) {
+    return { value: error, answer: `!${(error as NodeJS.ErrnoException).code}` };
+  }
+}
+
+/** A folder that has come or gone, such as the output folder, is no news unless it holds a declaration file. */
+function hasSameDeclarations(files: Files, folder: string, answer = "\0", depth = 0): boolean {
+  const [declarations, folders] = answer.split("\0");
+  const [entries, known] = [entriesOf(files, folder), new Set(folders!.split("/"))];
+  return (
+    depth < 20 &&
+    declarationsAmong(entries).join("/") === declarations &&
+    foldersAmong(entries).every(
+      (name) => known.has(name) || hasSameDeclarations(files, `${folder}/${name}`, undefined, depth + 1),
+    )
+  );
+}
+
+/** Whether a fact is still true. One that has a stamp is read only if that has changed, and then gets the new one. */
+export function holds(files: Files, fact: Fact): boolean {
+  const [question, path, answer, stamp] = fact;
+  if (question === "declarations") return hasSameDeclarations(files, path, answer);
+  const now = stamp === undefined ? undefined : files.stamp(path);
+  if (now !== undefined && now === stamp) return true;
+  if (ask(files, question, path).answer !== answer) return false;
+  if (now !== undefined) fact[3] = now;
+  return true;
+}

@@ -1,0 +1,72 @@
+// The files as the next commit would hold them. Neither the work tree nor the index is touched.
+import { execFileSync } from "node:child_process";
+import path from "node:path";
+import { UsageError } from "../usage-error.js";
+import { WORK_TREE, type Entry, type Files, type Kind } from "./facts.js";
+import { repositoryOf, upFrom } from "./index.js";
+
+/** Run it at the top of the work tree: in a hook, `GIT_DIR` makes git take any other folder for the top. */
+export function git(root: string, ...args: string[]): Buffer {
+  try {
+    return execFileSync("git", args, { cwd: root, maxBuffer: Infinity, stdio: ["ignore", "pipe", "pipe"] });
+  } catch (error) {
+    const { stderr, message } = error as Error & { stderr?: Buffer };
+    throw new UsageError(`git cannot read the repository: ${stderr?.toString().trim() || message}`);
+  }
+}
+
+/** What git ignores, installed packages, links and submodules are taken from the work tree. */
+export function stagedFiles(cwd: string): Files {
+  const root = repositoryOf(cwd);
+  if (root === undefined) throw new UsageError("--staged needs a git repository, and this folder is not in one");
+  const fields = (...args: string[]): string[] =>
+    git(root, ...args)
+      .toString()
+      .split("\0")
+      .slice(0, -1);
+  const unstaged = new Set(
+    fields("ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules").map((name) =>
+      path.resolve(root, name),
+    ),
+  );
+  /** The name in the index of each file that differs in the work tree. */
+  const differing = new Map<string, string>();
+  const changes = fields(
+    "diff-files",
+    "-z",
+    "--raw",
+    "--no-renames",
+    "--ignore-submodules",
+    "--ita-invisible-in-index",
+  );
+  for (let at = 0; at < changes.length; at += 2) {
+    const [change, name] = [changes[at]!, changes[at + 1]!];
+    if (change.endsWith(" U")) throw new UsageError(`${name} has a merge conflict; resolve it, and stage the file`);
+    if (change.startsWith(":000000")) unstaged.add(path.resolve(root, name));
+    else if (change.startsWith(":100")) differing.set(path.resolve(root, name), name);
+  }
+  const folders = new Set([...differing.keys()].flatMap((file) => upFrom(path.dirname(file))));
+  const kind = (at: string): Kind =>
+    differing.has(at) ? "file" : folders.has(at) ? "folder" : unstaged.has(at) ? "" : WORK_TREE.kind(at);
+  const isDeleted = (at: string): boolean => kind(at) !== "" && WORK_TREE.kind(at) !== kind(at);
+
+  return {
+    kind: (at) => kind(path.resolve(at)),
+    real: (at) => (isDeleted(path.resolve(at)) ? at : WORK_TREE.real(at)),
+    stamp: (file) =>
+      differing.has(path.resolve(file)) || unstaged.has(path.resolve(file)) ? undefined : WORK_TREE.stamp(file),
+    read(file) {
+      if (unstaged.has(path.resolve(file))) throw Object.assign(new Error(`${file} is not staged`), { code: "ENOENT" });
+      const name = differing.get(path.resolve(file));
+      return name === undefined ? WORK_TREE.read(file) : git(root, "cat-file", "--filters", `:0:${name}`);
+    },
+    list(given) {
+      const folder = path.resolve(given);
+      const entries = new Map(isDeleted(folder) ? [] : WORK_TREE.list(folder));
+      for (const at of unstaged) if (path.dirname(at) === folder) entries.delete(path.basename(at));
+      for (const at of [...differing.keys(), ...folders])
+        if (at !== folder && path.dirname(at) === folder) entries.set(path.basename(at), kind(at));
+      return [...entries].sort(([a]: Entry, [b]: Entry) => (a < b ? -1 : 1));
+    },
+  };
+}

@@ -1,0 +1,190 @@
+// Checks and builds some paths, once or again and again.
+import path from "node:path";
+import { WORK_TREE, type Fact, type Files } from "../disk/facts.js";
+import { Disk } from "../disk/index.js";
+import type { UsageError } from "../usage-error.js";
+import { CacheFile } from "./cache.js";
+import type { CheckOptions, CompiledSpec } from "./compile.js";
+import { discover, noSpecIn, resolvePaths } from "./discover.js";
+import { applyChanges, placeOf, plan, type Change, type Output } from "./outputs.js";
+import { fails, joinReports, shownPath, type Report } from "./report.js";
+import { styleReader } from "./style.js";
+import { ownFacts, toolsKey } from "./tools.js";
+import { hasCrashed, Verdicts, type Kept, type Progress, type Verdict } from "./verdicts.js";
+
+export interface BuildOptions extends CheckOptions {
+  /** The output folder, `generated` by default. */
+  out?: string | undefined;
+  /** Write nothing, and only say how each output stands. */
+  check?: boolean | undefined;
+  /** Write nothing after a warning either. */
+  denyWarnings?: boolean | undefined;
+}
+
+export interface BuildReport extends Report {
+  /** How each output stood before the build. Empty after an error, when nothing is written. */
+  outputs: Omit<Change, "text">[];
+}
+
+export interface WorkspaceOptions extends BuildOptions {
+  /** `"write"` starts afresh, and leaves its results for later runs. */
+  cache?: boolean | "write" | undefined;
+  files?: Files | undefined;
+  /** What it means that there is no spec. By default it is refused, unless a build has orphans to deal with. */
+  empty?: "fine" | "refused" | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** A sound spec, the place of its module, and what the text hangs on besides the spec. */
+interface Placed {
+  verdict: Verdict;
+  file: string;
+  key: string | undefined;
+}
+
+export class Workspace {
+  readonly cwd: string;
+  readonly paths: string[];
+  /** What TypeScript reads. */
+  readonly #sources: Disk;
+  /** The specs' folders, and whatever the caller's own output depends on. */
+  readonly found: Disk;
+  /** Prettier reads the work tree whatever `files` is. */
+  readonly #settings = new Disk();
+  #outputs: Disk;
+  readonly #options: WorkspaceOptions;
+  readonly #cache: CacheFile<Kept> | undefined;
+  readonly #verdicts: Verdicts;
+  #isRepeatable = true;
+
+  constructor(paths: string | readonly string[], options: WorkspaceOptions) {
+    const { cache, files = WORK_TREE, maxSteps } = options;
+    const cwd = (this.cwd = path.resolve(options.cwd ?? ""));
+    this.paths = resolvePaths(paths, cwd);
+    this.#options = options;
+    this.#sources = new Disk(files);
+    this.found = new Disk(files);
+    this.#outputs = new Disk(files);
+    this.#cache = cache ? new CacheFile(cwd, [this.paths, maxSteps]) : undefined;
+    this.#verdicts = new Verdicts(this.#sources, { ...options, cwd }, cache === true ? this.#cache!.read() : undefined);
+  }
+
+  async check(): Promise<Report> {
+    const { specs, absence } = await this.#read(async () => true);
+    if (absence) throw absence;
+    return this.#report(specs);
+  }
+
+  async build(): Promise<BuildReport> {
+    const { cwd, paths } = this;
+    const { out = "generated", check, denyWarnings, empty, onProgress } = this.#options;
+    const folder = path.resolve(cwd, out);
+    const isRefused = (specs: Verdict[]): boolean =>
+      specs.some(({ report }) => fails(report!.diagnostics, denyWarnings));
+    const isStale = ({ verdict, key }: Placed): boolean => key === undefined || verdict.module?.key !== key;
+    const { specs, absence } = await this.#read(
+      async (kept) => isRefused(kept) || !(await this.#place(kept, folder)).some(isStale),
+    );
+    const report = this.#report(specs);
+    if (isRefused(specs)) return { ...report, outputs: [] };
+
+    const placed = await this.#place(specs, folder);
+    const stale = placed.filter(isStale);
+    for (const [done, { verdict, file, key = "" }] of stale.entries()) {
+      onProgress?.({ doing: "writing", done, total: stale.length });
+      const { emit } = await import("../emit/index.js");
+      const { analysis, importExtension } = (await this.#verdicts.compiled(verdict.file))!;
+      verdict.module = { key, text: await emit(analysis!, { spec: verdict.file, output: file, importExtension }) };
+    }
+    // Prettier reads its settings for itself, and may have met newer ones.
+    if (stale.length > 0 && !this.#settings.isCurrent()) for (const { verdict } of stale) verdict.module!.key = "";
+    const outputs = placed.map(({ verdict, file }): Output => ({
+      file,
+      spec: verdict.file,
+      text: verdict.module!.text,
+    }));
+    const changes = plan(outputs, paths, folder, cwd, this.#outputs);
+    // The last spec to go still leaves an orphan.
+    if (absence && (changes.length === 0 || empty === "refused")) throw absence;
+    if (!check && changes.some(({ status }) => status !== "current")) {
+      this.#isRepeatable = false;
+      applyChanges(changes, folder, cwd);
+      this.#outputs = new Disk(this.#outputs.files);
+      for (const { file } of outputs) this.#outputs.digest(file);
+    }
+    return { ...report, outputs: changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status })) };
+  }
+
+  /** The specs of the last check or build, with their analyses. */
+  compiled(): Promise<CompiledSpec[]> {
+    return this.#verdicts.allCompiled();
+  }
+
+  save(): void {
+    if (this.#cache) this.#verdicts.save(this.#cache);
+  }
+
+  /** While these hold, the last call would give the same result. Nothing if it wrote, or if that cannot be known. */
+  facts(): Fact[] | undefined {
+    if (!this.#isRepeatable) return undefined;
+    const all = [this.found.facts(), this.#outputs.facts(), this.#settings.facts(), this.#verdicts.facts(), ownFacts()];
+    return [...new Map(all.flat().map((fact) => [fact.slice(0, 3).join("\0"), fact])).values()];
+  }
+
+  /** The files that the last call has read. */
+  filesRead(): string[] {
+    return [...this.#sources.facts(), ...this.#settings.facts()]
+      .filter(([question, , answer]) => question === "content" && !answer.startsWith("!"))
+      .map(([, file]) => path.resolve(file));
+  }
+
+  hasChanged(): boolean {
+    return !this.#disks().every((disk) => disk.isCurrent());
+  }
+
+  #disks(): Disk[] {
+    return [this.found, this.#settings, this.#outputs, this.#sources];
+  }
+
+  async #read(suffice: (specs: Verdict[]) => Promise<boolean>): Promise<{ specs: Verdict[]; absence?: UsageError }> {
+    const { cwd, paths, found } = this;
+    for (const disk of this.#disks()) disk.refresh();
+    const mayBeEmpty = this.#options.empty === "fine";
+    let candidates;
+    try {
+      candidates = discover(paths, cwd, found);
+    } catch (error) {
+      // Git removes a folder with its last file.
+      if (paths.some((given) => found.kind(given) !== "")) throw error;
+      return { specs: [], ...(!mayBeEmpty && { absence: error as UsageError }) };
+    }
+    const folders = [cwd, ...candidates.map(({ file }) => path.dirname(file))];
+    const specsOf = (verdicts: Verdict[]): Verdict[] => verdicts.filter(({ report }) => report);
+    const tools = toolsKey(folders, this.#settings);
+    const specs = specsOf(await this.#verdicts.of(candidates, tools, (kept) => suffice(specsOf(kept))));
+    if (specs.some(hasCrashed)) this.#isRepeatable = false;
+    return specs.length > 0 || mayBeEmpty ? { specs } : { specs, absence: noSpecIn(paths, cwd) };
+  }
+
+  #report(specs: readonly Verdict[]): Report {
+    return joinReports(
+      specs.map(({ report }) => report!),
+      this.cwd,
+    );
+  }
+
+  async #place(specs: readonly Verdict[], folder: string): Promise<Placed[]> {
+    const styleOf = styleReader(this.#settings);
+    const placed: Placed[] = [];
+    for (const verdict of specs) {
+      const { file: spec, output } = verdict;
+      // A file named on its own does not say which folder the outputs mirror, so its module must not move.
+      const old = this.paths.includes(spec) ? placeOf(spec, output, folder, this.#outputs) : undefined;
+      const file = old ?? path.join(folder, output);
+      const { key, isSettled } = await styleOf(file);
+      this.#isRepeatable &&= isSettled;
+      placed.push({ verdict, file, key: key && key + file });
+    }
+    return placed;
+  }
+}

@@ -1,0 +1,120 @@
+// TypeScript's view of the files, through a `Disk`.
+import { Project, ts } from "ts-morph";
+import type { Entry, Kind } from "../disk/facts.js";
+import type { Disk } from "../disk/index.js";
+
+/** Where ts-morph keeps the standard library, which is in its own code and not on any disk. */
+const LIBRARY = "/node_modules/typescript/lib";
+
+let bundled: ts.ModuleResolutionHost | undefined;
+
+function library(file: string): ts.ModuleResolutionHost | undefined {
+  if (!file.startsWith(`${LIBRARY}/lib.`)) return undefined;
+  return (bundled ??= new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
+}
+
+function namesOf(entries: readonly Entry[], wanted: Kind): string[] {
+  return entries.filter(([, kind]) => kind === wanted).map(([name]) => name);
+}
+
+function attempt<T>(work: () => T, otherwise: T): T {
+  try {
+    return work();
+  } catch {
+    return otherwise;
+  }
+}
+
+function resolutionHost(disk: Disk): Required<Omit<ts.ModuleResolutionHost, "trace" | "useCaseSensitiveFileNames">> {
+  return {
+    fileExists: (file) => library(file)?.fileExists(file) ?? disk.kind(file) === "file",
+    readFile: (file) => library(file)?.readFile(file) ?? disk.text(file),
+    directoryExists: (folder) => disk.kind(folder) === "folder",
+    getDirectories: (folder) => attempt(() => namesOf(disk.list(folder), "folder"), []),
+    realpath: (at) => attempt(() => disk.real(at), at),
+    getCurrentDirectory: () => process.cwd(),
+  };
+}
+
+/** What `ts.sys.readDirectory` is made of. It is the only way to match `include` against listings of one's own. */
+const { matchFiles } = ts as unknown as { matchFiles: (...args: unknown[]) => string[] };
+
+export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirectory: () => string } {
+  const host = resolutionHost(disk);
+  const { useCaseSensitiveFileNames } = ts.sys;
+  const entriesOf = (folder: string): object => {
+    const entries = disk.declarations(folder);
+    return { files: namesOf(entries, "file"), directories: namesOf(entries, "folder") };
+  };
+  return {
+    ...host,
+    useCaseSensitiveFileNames,
+    readDirectory: (root, extensions, excludes, includes, depth) =>
+      matchFiles(
+        root,
+        extensions,
+        excludes,
+        includes,
+        useCaseSensitiveFileNames,
+        root,
+        depth,
+        entriesOf,
+        host.realpath,
+      ),
+  };
+}
+
+/** Makes programs that differ only in strictness, and parses a file again only when it has changed. */
+export class ProgramMaker {
+  readonly #disk: Disk;
+  readonly #options: ts.CompilerOptions;
+  readonly #parsed = new Map<string, ts.SourceFile>();
+  readonly #last = new Map<string, { program: ts.Program; moves: number }>();
+
+  constructor(disk: Disk, options: ts.CompilerOptions) {
+    this.#disk = disk;
+    this.#options = options;
+  }
+
+  suits(options: ts.CompilerOptions): boolean {
+    return JSON.stringify(options) === JSON.stringify(this.#options);
+  }
+
+  make(rootNames: readonly string[], strictness: ts.CompilerOptions): ts.Program {
+    const { moves } = this.#disk;
+    const last = this.#last.get(JSON.stringify(strictness));
+    const program = ts.createProgram({
+      rootNames,
+      options: { ...this.#options, ...strictness },
+      host: this.#host(),
+      // An old program lends its resolved imports, which hold only while no file has come or gone.
+      ...(last?.moves === moves && { oldProgram: last.program }),
+    });
+    this.#last.set(JSON.stringify(strictness), { program, moves });
+    return program;
+  }
+
+  #host(): ts.CompilerHost {
+    const host = resolutionHost(this.#disk);
+    return {
+      ...host,
+      getSourceFile: (name, given) => {
+        const text = host.readFile(name);
+        if (text === undefined) return undefined;
+        const how = typeof given === "object" ? given : { languageVersion: given };
+        const known = this.#parsed.get(name);
+        if (known?.text === text && known.impliedNodeFormat === how.impliedNodeFormat) return known;
+        this.#parsed.set(name, ts.createSourceFile(name, text, how));
+        return this.#parsed.get(name);
+      },
+      // Comments are most of a declaration file, and tsc does not parse them either.
+      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
+      getDefaultLibLocation: () => LIBRARY,
+      getDefaultLibFileName: (options) => `${LIBRARY}/${ts.getDefaultLibFileName(options)}`,
+      getCanonicalFileName: (name) => name,
+      useCaseSensitiveFileNames: () => true,
+      getNewLine: () => "\n",
+      writeFile: () => {},
+    };
+  }
+}
