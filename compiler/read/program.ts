@@ -106,6 +106,18 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   };
 }
 
+/** Whether a `.ts` file here would be CommonJS of a kind that TypeScript does not let `import` graphc. */
+export function mustBeModule(file: string): boolean {
+  const reading = new Reading();
+  const config = findConfig(file, reading);
+  const options = config === undefined ? DEFAULTS : parseConfig(config, reading).options;
+  const { module, verbatimModuleSyntax } = options;
+  if (module === ts.ModuleKind.CommonJS) return verbatimModuleSyntax === true;
+  const format = ts.getImpliedNodeFormatForFile(file, undefined, ts.sys, options);
+  const isOld = module === ts.ModuleKind.Node16 || module === ts.ModuleKind.Node18;
+  return format === ts.ModuleKind.CommonJS && (isOld || verbatimModuleSyntax === true);
+}
+
 function importExtension(options: ts.CompilerOptions): Loaded["importExtension"] {
   if (options.rewriteRelativeImportExtensions || options.allowImportingTsExtensions) return ".ts";
   // `require` adds the extension itself, and a loader such as ts-node does not look for `.ts` behind `.js`.

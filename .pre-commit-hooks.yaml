@@ -1,0 +1,10 @@
+- id: graphc
+  name: graphc
+  description: Checks the specs, and that their generated modules are up to date.
+  # The project's own graphc, which is the one that wrote the modules. Git sets GIT_INDEX_FILE during a commit, so
+  # `pre-commit run --all-files` reads the work tree.
+  entry: sh -c 'exec node_modules/.bin/graphc build --check ${GIT_INDEX_FILE:+--staged} "$@"' graphc
+  language: system
+  # A changed helper or a deleted spec counts too, and the cache makes any other commit quick.
+  pass_filenames: false
+  always_run: true

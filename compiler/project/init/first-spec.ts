@@ -1,0 +1,63 @@
+import fs from "node:fs";
+import path from "node:path";
+import { format, resolveConfig } from "prettier";
+import { check } from "../../index.js";
+import { UsageError } from "../../usage-error.js";
+import type { Setup } from "./setup.js";
+
+const SPEC = `import { append, END, state, sum, value } from "graphc";
+
+const S = state({
+  name: value("world"),
+  greetings: append<string>(),
+  rounds: sum(),
+});
+
+export default S.graph({
+  start: "greet",
+  nodes: {
+    // A node returns what it changes. Each field says how a change is folded in.
+    greet: (s) => ({ greetings: [\`Hello, \${s.name}!\`], rounds: 1 }),
+  },
+  edges: {
+    // graphc proves that this loop ends. Take \`rounds: 1\` out above, and the build refuses it.
+    greet: (s) => (s.rounds < 3 ? "greet" : END),
+  },
+});
+`;
+
+async function hasSpecs(cwd: string): Promise<boolean> {
+  try {
+    await check([], { cwd, cache: true });
+    return true;
+  } catch (error) {
+    if (error instanceof UsageError && /^(there is no spec|specs cannot be read: there is no)/.test(error.message))
+      return false;
+    throw error;
+  }
+}
+
+/** Returns the new spec, or nothing if the project has one already. */
+export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
+  const { cwd } = setup;
+  if (await hasSpecs(cwd)) {
+    setup.keep(path.join(cwd, "specs"));
+    return undefined;
+  }
+  const isTaken = (name: string): boolean =>
+    ["specs", "generated"].some((folder) =>
+      [".ts", ".mts", ".tsx"].some((extension) => fs.existsSync(path.join(cwd, folder, name + extension))),
+    );
+  let name = "hello";
+  for (let count = 2; isTaken(name); count++) name = `hello-${count}`;
+
+  const { mustBeModule } = await import("../../read/program.js");
+  const plain = path.join(cwd, "specs", `${name}.ts`);
+  const file = mustBeModule(plain) ? plain.replace(/\.ts$/, ".mts") : plain;
+  // Settings that cannot be used are reported by the build that follows.
+  const text = await resolveConfig(file, { editorconfig: true })
+    .then((options) => format(SPEC, { ...options, parser: "typescript" }))
+    .catch(() => SPEC);
+  setup.create(file, text);
+  return file;
+}

@@ -1,0 +1,86 @@
+// Puts the pre-commit hook where this repository keeps its hooks, or says what to add to the one that is there.
+import fs from "node:fs";
+import path from "node:path";
+import { repositoryOf, upFrom } from "../../disk/index.js";
+import { git } from "../../disk/staged.js";
+import { isWithin } from "../discover.js";
+import { shownPath } from "../report.js";
+import type { Setup } from "./setup.js";
+
+const BIN = "node_modules/.bin/graphc";
+
+function shellWord(word: string): string {
+  return /^\w[\w./-]*$|^[./][\w./-]*$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Git runs hooks at the top of the work tree. No path is absolute, so each worktree runs its own graphc. */
+function commandFor(project: string, root: string): string {
+  const home = upFrom(project).find((one) => isWithin(root, one) && fs.existsSync(path.join(one, BIN))) ?? project;
+  const check = `${shellWord(shownPath(path.join(home, BIN), project))} build --check --staged`;
+  return project === root ? check : `(cd ${shellWord(`./${shownPath(project, root)}`)} && ${check})`;
+}
+
+/** A hook outside the work tree also runs on branches from before graphc, and in worktrees with nothing installed. */
+function scriptFor(project: string, root: string): string {
+  const manifest = shellWord(`./${shownPath(path.join(project, "package.json"), root)}`);
+  return `#!/bin/sh
+# Refuses a commit with a faulty spec, or with generated code that is out of date.
+grep -qs graphc ${manifest} || exit 0
+${commandFor(project, root)}
+status=$?
+if [ $status = 127 ]; then echo "graphc is not installed in this work tree; install its packages first" >&2; fi
+exit $status
+`;
+}
+
+function read(file: string): string {
+  return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "";
+}
+
+export function addHook(setup: Setup): void {
+  const { cwd } = setup;
+  const root = repositoryOf(cwd);
+  if (root === undefined) return setup.advise("For the pre-commit hook, run `git init`, and then `graphc init` again.");
+  const command = commandFor(cwd, root);
+  const hasCommand = (text: string): boolean =>
+    cwd === root ? /graphc (build|check)/.test(text) : text.includes(command);
+
+  const framework = path.join(root, ".pre-commit-config.yaml");
+  if (fs.existsSync(framework)) {
+    const entry = cwd === root ? command : `sh -c ${shellWord(command)}`;
+    if (/id: ["']?graphc\b/.test(read(framework))) return setup.keep(framework);
+    return setup.advise(`Add this under \`repos\` in ${setup.shown(framework)}:
+  - repo: local
+    hooks:
+      - id: graphc
+        name: graphc
+        entry: ${JSON.stringify(entry)}
+        language: system
+        pass_filenames: false
+        always_run: true`);
+  }
+
+  const place = (...args: string[]): string =>
+    path.resolve(
+      root,
+      git(root, "rev-parse", ...args)
+        .toString()
+        .replace(/\r?\n$/, ""),
+    );
+  const hooks = place("--git-path", "hooks");
+  // Husky points git at a folder of its own named `_`, which calls the user's hooks in the folder above.
+  const isHusky = path.basename(hooks) === "_";
+  const file = path.join(isHusky ? path.dirname(hooks) : hooks, "pre-commit");
+  const line = `${command} || exit`;
+  if (fs.lstatSync(file, { throwIfNoEntry: false })) {
+    if (hasCommand(read(file))) return setup.keep(file);
+    return setup.advise(
+      `${setup.shown(file)} is left as it is. Have it run this, before any \`exit\` or \`exec\`:\n  ${line}`,
+    );
+  }
+  if (!isWithin(root, hooks) && !isWithin(place("--git-common-dir"), hooks))
+    return setup.advise(
+      `core.hooksPath is ${hooks}, which other repositories may share. To check commits, run:\n  ${line}`,
+    );
+  setup.create(file, isHusky ? `${command}\n` : scriptFor(cwd, root), 0o755);
+}

@@ -1,0 +1,73 @@
+// Gives a project's package.json the scripts, and graphc itself.
+import fs from "node:fs";
+import path from "node:path";
+import { upFrom } from "../../disk/index.js";
+import { UsageError } from "../../usage-error.js";
+import { reasonOf } from "../reason.js";
+import { OWN_MANIFEST } from "../tools.js";
+import { withEntry } from "./manifest.js";
+import type { Setup } from "./setup.js";
+
+const SCRIPTS = {
+  "graphc:build": "graphc build",
+  "graphc:check": "graphc build --check",
+  "graphc:watch": "graphc build --watch",
+};
+
+const SECTIONS = ["scripts", "dependencies", "devDependencies"] as const;
+
+type Manifest = { name?: unknown } & Partial<Record<(typeof SECTIONS)[number], Record<string, string>>>;
+
+function isObject(value: unknown): boolean {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function readManifest(file: string): { text: string; manifest: Manifest } {
+  try {
+    const bytes = fs.readFileSync(file);
+    const text = bytes.toString();
+    if (!Buffer.from(text).equals(bytes)) throw new Error("it is not UTF-8 text");
+    const manifest = JSON.parse(text.replace(/^\uFEFF/, "")) as Manifest;
+    if (!isObject(manifest)) throw new Error("it is not a JSON object");
+    const odd = SECTIONS.find((name) => name in manifest && !isObject(manifest[name]));
+    if (odd) throw new Error(`its "${odd}" is not an object`);
+    return { text, manifest };
+  } catch (error) {
+    throw new UsageError(`package.json cannot be read: ${reasonOf(error)}`);
+  }
+}
+
+/** Where to install this copy from. A bare name would fetch a stranger's package, since graphc is on no registry. */
+function ownSource(): string {
+  const root = path.dirname(OWN_MANIFEST);
+  // `npx` installs into a folder that does not last, whose package.json says what was asked for.
+  const host = path.resolve(root, "../..");
+  if (path.basename(path.dirname(host)) !== "_npx") return `file:${root}`;
+  const asked = readManifest(path.join(host, "package.json")).manifest.dependencies?.graphc ?? "";
+  if (asked.startsWith("file:")) return `file:${path.resolve(host, asked.slice("file:".length))}`;
+  return asked.includes(":") ? asked : `file:${root}`;
+}
+
+export function hasGraphc(cwd: string): boolean {
+  return upFrom(cwd).some((folder) => fs.existsSync(path.join(folder, "node_modules/graphc")));
+}
+
+export function addToPackage(setup: Setup): void {
+  const file = path.join(setup.cwd, "package.json");
+  const isNew = !fs.existsSync(file);
+  const { text, manifest } = isNew
+    ? { text: '{\n  "private": true,\n  "type": "module"\n}\n', manifest: {} as Manifest }
+    : readManifest(file);
+  const entries = Object.entries(SCRIPTS)
+    .filter(([name]) => manifest.scripts?.[name] === undefined)
+    .map(([name, command]): [string, string, string] => ["scripts", name, command]);
+  const isListed = (manifest.dependencies?.graphc ?? manifest.devDependencies?.graphc) !== undefined;
+  // Generated modules import the runtime, so it is no mere development dependency.
+  if (!isListed && !hasGraphc(setup.cwd) && manifest.name !== "graphc")
+    entries.push(["dependencies", "graphc", ownSource()]);
+
+  const extended = entries.reduce((sofar, entry) => withEntry(sofar, ...entry), text);
+  if (isNew) setup.create(file, extended);
+  else if (entries.length > 0) setup.extend(file, extended, entries.map(([, name]) => name).join(", "));
+  else setup.keep(file);
+}
