@@ -1,4 +1,5 @@
 import type { Format } from "../diagnostics/formats.js";
+import { condense } from "../disk/condense.js";
 import { Disk } from "../disk/index.js";
 import { fails, type Report } from "../project/report.js";
 import { Workspace } from "../project/workspace.js";
@@ -41,7 +42,7 @@ export async function once(
     const outcome = await work(workspace).finally(clearProgress);
     process.stdout.write(outcome.text);
     const facts = flags.cache && !flags.staged ? workspace.facts() : undefined;
-    if (facts) record(outcome, facts);
+    if (facts) record(outcome, condense(facts));
     return outcome.status;
   } finally {
     workspace.save();

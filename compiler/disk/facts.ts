@@ -1,14 +1,14 @@
 // What was asked of the file system and what it answered, so that a later run can tell whether it would answer alike.
 import type { Stats } from "node:fs";
 
-// An unchanged check loads little more than this file, and `import` would load every lazy part of these modules.
-const crypto = process.getBuiltinModule("node:crypto");
+// An unchanged check loads little more than this file, and `import` would load every lazy part of the module.
 const fs = process.getBuiltinModule("node:fs");
 
 export type Kind = "file" | "folder" | "";
 export type Entry = [name: string, kind: Kind];
 export type Question = "content" | "kind" | "real" | "list" | "declarations";
-export type Fact = [question: Question, path: string, answer: string, stamp?: string];
+/** `lacks` stands for several answers of `kind`: the folder has none of some names. */
+export type Fact = [question: Question | "lacks", path: string, answer: string, stamp?: string];
 
 /** Where the answers come from. All but `kind` throw as `node:fs` does. */
 export interface Files {
@@ -21,7 +21,7 @@ export interface Files {
 }
 
 export function digest(content: string | Buffer): string {
-  return crypto.hash("sha256", content, "base64url");
+  return process.getBuiltinModule("node:crypto").hash("sha256", content, "base64url").slice(0, 22);
 }
 
 function stat(path: string): Stats | undefined {
@@ -51,8 +51,10 @@ export const WORK_TREE: Files = {
     if (!stats) return undefined;
     const { ino, size, mtimeMs, ctimeMs } = stats;
     // A second edit within one tick of the file system's clock would leave the same times.
-    const tick = ctimeMs % 1000 === 0 ? 2500 : 100;
-    return Date.now() - ctimeMs > tick ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
+    const isCoarse = ctimeMs % 10 === 0;
+    if (Date.now() - ctimeMs < (isCoarse ? 2500 : 100)) return undefined;
+    // FAT and its kin, known by their coarse clock, keep no time of change.
+    return isCoarse && !file.includes("node_modules") ? undefined : `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
   },
 };
 
@@ -87,7 +89,7 @@ export function ask(files: Files, question: Question, path: string): { value: un
     }
     if (question === "list") {
       const value = files.list(path).filter(([name]) => !name.startsWith("."));
-      return { value, answer: digest(value.join("/")) };
+      return { value, answer: value.join("/") };
     }
     if (question === "declarations") {
       const value = entriesOf(files, path);
@@ -119,6 +121,7 @@ export function holds(files: Files, fact: Fact): boolean {
   if (question === "declarations") return hasSameDeclarations(files, path, answer);
   const now = stamp === undefined ? undefined : files.stamp(path);
   if (now !== undefined && now === stamp) return true;
+  if (question === "lacks") return answer.split("/").every((name) => files.kind(`${path}/${name}`) === "");
   if (ask(files, question, path).answer !== answer) return false;
   if (now !== undefined) fact[3] = now;
   return true;

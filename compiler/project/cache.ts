@@ -1,5 +1,5 @@
 // The cache's files. One that cannot be read, trusted or written costs time and nothing else.
-import { digest, WORK_TREE } from "../disk/facts.js";
+import { WORK_TREE } from "../disk/facts.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
@@ -11,23 +11,33 @@ function folderFor(cwd: string): string {
   return WORK_TREE.kind(modules) === "folder" ? path.join(modules, ".cache/graphc") : path.join(cwd, ".graphc/cache");
 }
 
+/** Shows damage, and no more. Loading `node:crypto` would take longer than this does. */
+function checksum(bytes: Buffer): string {
+  const words = new Int32Array(Math.ceil(bytes.length / 4));
+  new Uint8Array(words.buffer).set(bytes);
+  let sum = bytes.length;
+  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ words[at]!, 0x01000193);
+  return (sum >>> 0).toString(16).padStart(8, "0");
+}
+
 /** One value, kept for a folder, a key, and this copy of graphc. */
 export class CacheFile<Value> {
-  readonly #name: string;
+  readonly #key: string;
   readonly #file: string;
 
   constructor(cwd: string, key: unknown) {
-    this.#name = digest(JSON.stringify([import.meta.url, process.version, cwd, key]));
-    this.#file = path.join(folderFor(cwd), `${this.#name}.cache`);
+    this.#key = JSON.stringify([import.meta.url, process.version, cwd, key]);
+    this.#file = path.join(folderFor(cwd), `${checksum(Buffer.from(this.#key))}.cache`);
   }
 
-  /** The first line seals the rest and its key, so damage shows even where it leaves valid JSON. */
+  /** The first line is a checksum of the rest, so damage shows even where it leaves valid JSON. */
   read(): Value | undefined {
     try {
-      const text = fs.readFileSync(this.#file, "utf8");
-      const end = text.indexOf("\n");
-      const body = text.slice(end + 1);
-      return text.slice(0, end) === digest(this.#name + body) ? (JSON.parse(body) as Value) : undefined;
+      const bytes = fs.readFileSync(this.#file);
+      const body = bytes.subarray(bytes.indexOf("\n") + 1);
+      if (bytes.toString("latin1", 0, 8) !== checksum(body)) return undefined;
+      const [key, value] = JSON.parse(body.toString()) as [string, Value];
+      return key === this.#key ? value : undefined;
     } catch {
       return undefined;
     }
@@ -37,11 +47,11 @@ export class CacheFile<Value> {
   write(value: Value): void {
     const folder = path.dirname(this.#file);
     const temporary = `${this.#file}.${process.pid}`;
-    const body = JSON.stringify(value);
+    const body = JSON.stringify([this.#key, value]);
     try {
       fs.mkdirSync(folder, { recursive: true });
       fs.writeFileSync(path.join(folder, ".gitignore"), "*\n");
-      fs.writeFileSync(temporary, `${digest(this.#name + body)}\n${body}`);
+      fs.writeFileSync(temporary, `${checksum(Buffer.from(body))}\n${body}`);
       fs.renameSync(temporary, this.#file);
       prune(folder);
     } catch {

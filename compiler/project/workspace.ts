@@ -128,7 +128,7 @@ export class Workspace {
   facts(): Fact[] | undefined {
     if (!this.#isRepeatable) return undefined;
     const all = [this.found.facts(), this.#outputs.facts(), this.#settings.facts(), this.#verdicts.facts(), ownFacts()];
-    return [...new Map(all.flat().map((fact) => [fact.slice(0, 3).join("\0"), fact])).values()];
+    return all.flat();
   }
 
   /** The files that the last call has read. */
