@@ -1,5 +1,6 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { CLI } from "../support/project.js";
 
@@ -38,11 +39,32 @@ export function snapshot(...parts: string[]) {
   );
 }
 
-export function cli(cwd: string, ...args: string[]) {
-  const options = { cwd, env: { ...process.env, NO_COLOR: "1" }, timeout: 100_000 };
+// `npm test` and git hooks export settings that would point a command back at this repository.
+export const ENV = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GIT_|npm_|FORCE_COLOR|HUSKY)/.test(name))),
+  NO_COLOR: "1",
+  GIT_CONFIG_GLOBAL: os.devNull,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "Test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "Test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+};
+
+export function execute(cwd: string, command: string, args: readonly string[], env: object = {}) {
+  const options = { cwd, env: { ...ENV, ...env }, timeout: 100_000 };
   return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
-    const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
+    const child = execFile(command, args, options, (_error, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),
     );
   });
+}
+
+export const cli = (cwd: string, ...args: string[]) => execute(cwd, process.execPath, [CLI, ...args]);
+
+/** Skips a test that needs a program which is not installed, unless skipping is forbidden. */
+export function needs(program: string, skip: (reason: string) => never, sign = "") {
+  if (spawnSync(program, ["--version"], { encoding: "utf8" }).stdout?.includes(sign)) return;
+  if (process.env.GRAPHC_NO_SKIP) throw new Error(`${program} is not installed, and GRAPHC_NO_SKIP is set`);
+  skip(`${program} is not installed`);
 }
