@@ -37,7 +37,10 @@ export async function once(
   work: (workspace: Workspace) => Promise<Outcome>,
 ): Promise<number> {
   const files = flags.staged ? (await import("../disk/staged.js")).stagedFiles(process.cwd()) : undefined;
-  const workspace = new Workspace(paths, { ...flags, files, empty: files && "fine", onProgress: showProgress });
+  // A commit from before the first spec, or after the last, must be able to go in.
+  const onEmpty =
+    files && ((error: Error) => console.error(`graphc: nothing to check in what is staged: ${error.message}`));
+  const workspace = new Workspace(paths, { ...flags, files, onEmpty, onProgress: showProgress });
   try {
     const outcome = await work(workspace).finally(clearProgress);
     process.stdout.write(outcome.text);

@@ -8,6 +8,6 @@ export async function buildSpecs(
   paths: string | readonly string[],
   options: BuildOptions,
 ): Promise<{ report: BuildReport; specs: CompiledSpec[] }> {
-  const workspace = new Workspace(paths, { ...options, cache: false, empty: "refused" });
+  const workspace = new Workspace(paths, { ...options, cache: false, needsSpec: true });
   return { report: await workspace.build(), specs: await workspace.compiled() };
 }

@@ -50,7 +50,8 @@ export class CacheFile<Value> {
     const body = JSON.stringify([this.#key, value]);
     try {
       fs.mkdirSync(folder, { recursive: true });
-      fs.writeFileSync(path.join(folder, ".gitignore"), "*\n");
+      const ignore = path.join(folder, ".gitignore");
+      if (!fs.statSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, "*\n");
       fs.writeFileSync(temporary, `${checksum(Buffer.from(body))}\n${body}`);
       fs.renameSync(temporary, this.#file);
       prune(folder);

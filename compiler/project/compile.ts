@@ -6,7 +6,7 @@ import { groupBy } from "../collections.js";
 import { hasErrors, tidy, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import type { Placement } from "../emit/index.js";
-import { findConfig, loadProgram, Reading, type Loaded } from "../read/program.js";
+import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "../read/program.js";
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
@@ -44,6 +44,7 @@ export function compile(paths: readonly string[], cwd: string, { maxSteps }: Che
 }
 
 export function load(all: readonly Candidate[], reading: Reading): Pending[] {
+  forgetConfigs();
   reading.configs.clear();
   return [...groupBy(all, ({ file }) => findConfig(file, reading))].flatMap(([tsconfig, candidates]) => {
     const files = candidates.map(({ file }) => file);

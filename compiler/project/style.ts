@@ -26,7 +26,7 @@ function reachesOut(file: string, text: string): boolean {
   if (name === ".editorconfig") return false;
   if (name === "package.yaml") return /^["']?prettier/m.test(text);
   const bare = text.replace(/^\s*(\/\*(?:(?!\*\/)[^])*\*\/|\/\/.*|#.*|import type [^;\n]*)/gm, "");
-  const hasOwnPlugin = /plugins[^]*["'\s[](\.|\/|file:)/.test(bare);
+  const hasOwnPlugin = /plugins[^\]]*["'\s[](\.|\/|file:)/.test(bare);
   if (!CODE.includes(path.extname(name).slice(1))) return hasOwnPlugin || (/^[^{]*$/.test(bare) && !/:\s|=/.test(bare));
   if ((firstSeen.get(file) ?? text) !== text)
     throw new UsageError(`${path.relative("", file)} has changed, and Node loads it only once; start graphc again`);

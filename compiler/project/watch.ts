@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.js";
 /** An editor's save and a checkout are each several events. */
 const SETTLE_MS = 10;
 /** Events make it prompt. Looking now and then finds the rest: an install, a new tsconfig, a drive that sends none. */
-const POLL_MS = 500;
+const POLL_MS = 1000;
 
 /** Calls `round` now, and after each change. Rounds never overlap. It ends only when one rejects. */
 export async function follow(workspace: Workspace, round: () => Promise<void>): Promise<never> {

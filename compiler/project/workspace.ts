@@ -30,8 +30,10 @@ export interface WorkspaceOptions extends BuildOptions {
   /** `"write"` starts afresh, and leaves its results for later runs. */
   cache?: boolean | "write" | undefined;
   files?: Files | undefined;
-  /** What it means that there is no spec. By default it is refused, unless a build has orphans to deal with. */
-  empty?: "fine" | "refused" | undefined;
+  /** Takes the place of the error that there is no spec. Even without it, a build may go on to deal with orphans. */
+  onEmpty?: ((error: UsageError) => void) | undefined;
+  /** Refuse paths with no spec even if they have left orphans. */
+  needsSpec?: boolean | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -71,13 +73,13 @@ export class Workspace {
 
   async check(): Promise<Report> {
     const { specs, absence } = await this.#read(async () => true);
-    if (absence) throw absence;
+    if (absence) this.#noSpec(absence);
     return this.#report(specs);
   }
 
   async build(): Promise<BuildReport> {
     const { cwd, paths } = this;
-    const { out = "generated", check, denyWarnings, empty, onProgress } = this.#options;
+    const { out = "generated", check, denyWarnings, onProgress } = this.#options;
     const folder = path.resolve(cwd, out);
     const isRefused = (specs: Verdict[]): boolean =>
       specs.some(({ report }) => fails(report!.diagnostics, denyWarnings));
@@ -85,6 +87,7 @@ export class Workspace {
     const { specs, absence } = await this.#read(
       async (kept) => isRefused(kept) || !(await this.#place(kept, folder)).some(isStale),
     );
+    if (absence && this.#options.needsSpec) throw absence;
     const report = this.#report(specs);
     if (isRefused(specs)) return { ...report, outputs: [] };
 
@@ -105,7 +108,7 @@ export class Workspace {
     }));
     const changes = plan(outputs, paths, folder, cwd, this.#outputs);
     // The last spec to go still leaves an orphan.
-    if (absence && (changes.length === 0 || empty === "refused")) throw absence;
+    if (absence && changes.length === 0) this.#noSpec(absence);
     if (!check && changes.some(({ status }) => status !== "current")) {
       this.#isRepeatable = false;
       applyChanges(changes, folder, cwd);
@@ -142,6 +145,11 @@ export class Workspace {
     return !this.#disks().every((disk) => disk.isCurrent());
   }
 
+  #noSpec(error: UsageError): void {
+    if (!this.#options.onEmpty) throw error;
+    this.#options.onEmpty(error);
+  }
+
   #disks(): Disk[] {
     return [this.found, this.#settings, this.#outputs, this.#sources];
   }
@@ -149,21 +157,20 @@ export class Workspace {
   async #read(suffice: (specs: Verdict[]) => Promise<boolean>): Promise<{ specs: Verdict[]; absence?: UsageError }> {
     const { cwd, paths, found } = this;
     for (const disk of this.#disks()) disk.refresh();
-    const mayBeEmpty = this.#options.empty === "fine";
     let candidates;
     try {
       candidates = discover(paths, cwd, found);
     } catch (error) {
       // Git removes a folder with its last file.
       if (paths.some((given) => found.kind(given) !== "")) throw error;
-      return { specs: [], ...(!mayBeEmpty && { absence: error as UsageError }) };
+      return { specs: [], absence: error as UsageError };
     }
     const folders = [cwd, ...candidates.map(({ file }) => path.dirname(file))];
     const specsOf = (verdicts: Verdict[]): Verdict[] => verdicts.filter(({ report }) => report);
     const tools = toolsKey(folders, this.#settings);
     const specs = specsOf(await this.#verdicts.of(candidates, tools, (kept) => suffice(specsOf(kept))));
     if (specs.some(hasCrashed)) this.#isRepeatable = false;
-    return specs.length > 0 || mayBeEmpty ? { specs } : { specs, absence: noSpecIn(paths, cwd) };
+    return specs.length > 0 ? { specs } : { specs, absence: noSpecIn(paths, cwd) };
   }
 
   #report(specs: readonly Verdict[]): Report {

@@ -7,7 +7,7 @@ import type { Loaded } from "./program.js";
 /** TypeScript's own record of every kind of import, which its published types leave out. */
 interface Resolutions {
   forEachResolvedModule: (
-    visit: (found: ts.ResolvedModuleWithFailedLookupLocations, name: string) => void,
+    visit: (found: ts.ResolvedModuleWithFailedLookupLocations & { alternateResult?: string }, name: string) => void,
     file: ts.SourceFile,
   ) => void;
 }
@@ -31,8 +31,8 @@ export function fingerprinter({ program, settings }: Loaded, disk: Disk): (spec:
     const isLibrary = program.isSourceFileDefaultLibrary(file) && fileName.startsWith("/node_modules/typescript/");
     const parts: unknown[] = [fileName, isLibrary || disk.digest(fileName), impliedNodeFormat];
     const names = referencedFiles.map((one) => ts.resolveTripleslashReference(one.fileName, fileName));
-    (program as unknown as Resolutions).forEachResolvedModule(({ resolvedModule }, name) => {
-      parts.push(name, resolvedModule);
+    (program as unknown as Resolutions).forEachResolvedModule(({ resolvedModule, alternateResult }, name) => {
+      parts.push(name, resolvedModule, alternateResult);
       if (resolvedModule) names.push(resolvedModule.resolvedFileName);
     }, file);
     parts.push(program.isSourceFileFromExternalLibrary(file));

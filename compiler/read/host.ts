@@ -42,6 +42,8 @@ const { matchFiles } = ts as unknown as { matchFiles: (...args: unknown[]) => st
 export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirectory: () => string } {
   const host = resolutionHost(disk);
   const { useCaseSensitiveFileNames } = ts.sys;
+  // This only keeps the walk from going round a link, so the result does not depend on it.
+  const real = (folder: string): string => attempt(() => disk.files.real(folder), folder);
   const entriesOf = (folder: string): object => {
     const entries = disk.declarations(folder);
     return { files: namesOf(entries, "file"), directories: namesOf(entries, "folder") };
@@ -50,17 +52,7 @@ export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirecto
     ...host,
     useCaseSensitiveFileNames,
     readDirectory: (root, extensions, excludes, includes, depth) =>
-      matchFiles(
-        root,
-        extensions,
-        excludes,
-        includes,
-        useCaseSensitiveFileNames,
-        root,
-        depth,
-        entriesOf,
-        host.realpath,
-      ),
+      matchFiles(root, extensions, excludes, includes, useCaseSensitiveFileNames, root, depth, entriesOf, real),
   };
 }
 

@@ -41,7 +41,9 @@ export class Reading {
   }
 }
 
-export function findConfig(spec: string, reading = new Reading()): string | undefined {
+let common = new Reading();
+
+export function findConfig(spec: string, reading = common): string | undefined {
   const exists = (file: string): boolean => reading.disk.kind(file) === "file";
   const nearest = ts.findConfigFile(path.dirname(spec), exists);
   if (!nearest) return undefined;
@@ -53,8 +55,10 @@ export function findConfig(spec: string, reading = new Reading()): string | unde
   return references.find((file) => exists(file) && owns(parseConfig(file, reading))) ?? nearest;
 }
 
-/** Does nothing: a tsconfig is remembered only by the `Reading` that read it. */
-export function forgetConfigs(): void {}
+/** Forgets what `findConfig` has read for callers that bring no `Reading`, so that a later check sees its changes. */
+export function forgetConfigs(): void {
+  common = new Reading();
+}
 
 function parseConfig(file: string, { configs: parsed, disk }: Reading): ts.ParsedCommandLine {
   const known = parsed.get(file);

@@ -11,7 +11,7 @@ import { adding, cli, ENDLESS, execute, needs, tsconfig, WARNED } from "./suppor
 
 // The package is used for its copy of the schema, and for the validator that it depends on.
 const require = createRequire(path.join(ROOT, "node_modules/@microsoft/jest-sarif/"));
-const ajv = new (require("ajv"))({ schemaId: "id", format: "full", allErrors: true });
+const ajv = new (require("ajv"))({ schemaId: "id", format: "full", allErrors: true, logger: false });
 ajv.addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
 const validate = ajv.compile(require("./lib/schemas/sarif-2.1.0-rtm.5.json"));
 const faultsOf = (log: unknown) => (validate(log) ? [] : validate.errors);
