@@ -13,7 +13,8 @@ export interface Observer {
   committed?(execution: Execution): void;
   /** The next step is known and has not started, or the run is over. */
   scheduled?(execution: Execution): Promise<void> | void;
-  emitted?(execution: Execution, node: string, data: unknown): void;
+  /** A node has an event for the stream. */
+  told?(execution: Execution, type: string, details: object): void;
 }
 
 /** What a run on a thread asks of it. The code behind this comes with the checkpointer. */
@@ -47,6 +48,7 @@ export interface Call {
 
 /** What one call knows of a node. */
 export interface Meter {
+  node: string;
   count: Count;
   limit: Limit | undefined;
   /** The limit as the caller lowered it. */
@@ -70,6 +72,7 @@ export class Execution {
   /** The attempts that must hear of a stop. */
   declare listening: Set<Attempt> | undefined;
   declare private readonly meters: Map<string, Meter>;
+  declare private last: Meter | undefined;
 
   constructor(machine: Machine, frame: Frame, call: Call, parent?: Execution, path: readonly string[] = []) {
     this.machine = machine;
@@ -77,7 +80,7 @@ export class Execution {
     this.call = call;
     this.parent = parent;
     this.path = path;
-    this.stopped = this.onStop = this.listening = undefined;
+    this.stopped = this.onStop = this.listening = this.last = undefined;
     this.meters = new Map();
   }
 
@@ -87,7 +90,9 @@ export class Execution {
   }
 
   meter(node: string): Meter {
-    return this.meters.get(node) ?? this.newMeter(node);
+    // A step asks for the same node several times.
+    if (this.last?.node !== node) this.last = this.meters.get(node) ?? this.newMeter(node);
+    return this.last;
   }
 
   private newMeter(node: string): Meter {
@@ -98,6 +103,7 @@ export class Execution {
     const lowered = name !== undefined && Object.hasOwn(call.limits!, name) ? call.limits![name] : undefined;
     const resets = machine.limited.filter((other) => machine.limit?.(other)?.per === node);
     const meter: Meter = {
+      node,
       count,
       limit,
       max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
