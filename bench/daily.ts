@@ -63,14 +63,17 @@ async function rebuild(cwd: string): Promise<number> {
       if (line.value.includes("watching for changes")) return;
     throw new Error("the watcher has ended");
   };
+  const read = (name: string): string => fs.readFileSync(path.join(cwd, "specs", name), "utf8");
+  const edited = EXAMPLES.filter((name) => read(name).includes("state({"));
   try {
     await built();
     const samples = [];
     for (let round = 0; round < 15; round++) {
       await sleep(300);
-      const name = EXAMPLES[round % EXAMPLES.length]!;
+      const name = edited[round % edited.length]!;
       const spec = path.join(cwd, "specs", name);
-      const text = fs.readFileSync(spec, "utf8").replace("state({", `state({ added${round}: value(0),`);
+      const field = `state({ added${round}: sum${round}(),`;
+      const text = `import { sum as sum${round} } from "graphc";\n${read(name).replace("state({", field)}`;
       const start = performance.now();
       fs.writeFileSync(spec, text);
       await built();
@@ -89,7 +92,7 @@ async function measure(cwd: string, count: number): Promise<Target[]> {
   const forget = (): void => fs.rmSync(path.join(cwd, "node_modules/.cache"), { recursive: true, force: true });
   const [tsc, coldCheck, coldBuild] = time(
     cwd,
-    5,
+    3,
     { "tsc --noEmit": [TSC, "--noEmit"], "cold check": [CLI, "check"], "cold build": [CLI, "build"] },
     forget,
   );

@@ -54,7 +54,9 @@ export const WORK_TREE: Files = {
     const isCoarse = ctimeMs % 10 === 0;
     if (Date.now() - ctimeMs < (isCoarse ? 2500 : 100)) return undefined;
     // FAT and its kin, known by their coarse clock, keep no time of change.
-    return isCoarse && !file.includes("node_modules") ? undefined : `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+    return isCoarse && !file.includes("node_modules")
+      ? undefined
+      : `${ino} ${size} ${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)}`;
   },
 };
 
@@ -118,11 +120,11 @@ function hasSameDeclarations(files: Files, folder: string, answer = "\0", depth 
 /** Whether a fact is still true. One that has a stamp is read only if that has changed, and then gets the new one. */
 export function holds(files: Files, fact: Fact): boolean {
   const [question, path, answer, stamp] = fact;
-  if (question === "declarations") return hasSameDeclarations(files, path, answer);
   const now = stamp === undefined ? undefined : files.stamp(path);
   if (now !== undefined && now === stamp) return true;
+  if (question === "declarations") return hasSameDeclarations(files, path, answer);
   if (question === "lacks") return answer.split("/").every((name) => files.kind(`${path}/${name}`) === "");
   if (ask(files, question, path).answer !== answer) return false;
-  if (now !== undefined) fact[3] = now;
+  if (now !== undefined && question === "content") fact[3] = now;
   return true;
 }
