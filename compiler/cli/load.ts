@@ -1,26 +1,36 @@
 // Loads the user's TypeScript, for the commands that run it.
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { createJiti } from "jiti";
+import { createJiti, type JitiOptions } from "jiti";
+import { lazy } from "../collections.js";
 import { printable } from "../diagnostics/pretty.js";
 import { reasonOf } from "../project/reason.js";
-import { findConfig, isInstalled } from "../read/program.js";
 import { UsageError } from "../usage-error.js";
 
 export type Loader = (file: string) => Promise<Record<string, unknown>>;
 
-/** Imports as the project of `spec` would, with this copy of graphc if it has none. */
-export function loaderFor(spec: string): Loader {
-  const own = (entry: string): [string, string] => [entry, fileURLToPath(import.meta.resolve(entry))];
-  const jiti = createJiti(spec, {
+/** How to import as the project of `spec` would, with this copy of graphc if it has none. */
+export async function loadingOptions(spec: string): Promise<JitiOptions> {
+  // Loaded late, so that a process that is handed these options can do without the compiler.
+  const { findConfig, isInstalled } = await import("../read/program.js");
+  const { exports } = createRequire(import.meta.url)("graphc/package.json") as { exports: object };
+  const own = Object.keys(exports)
+    .map((entry) => `graphc${entry.slice(1)}`)
+    .map((entry) => [entry, fileURLToPath(import.meta.resolve(entry))] as const);
+  return {
     tsconfigPaths: findConfig(spec) ?? false,
-    alias: isInstalled(spec) ? {} : Object.fromEntries(["graphc/runtime", "graphc"].map(own)),
+    alias: isInstalled(spec) ? {} : Object.fromEntries(own.reverse()),
     fsCache: false,
     interopDefault: false,
     sourceMaps: true,
-  });
-  return (file) => jiti.import(path.resolve(file));
+  };
+}
+
+export function loaderFor(spec: string): Loader {
+  const jiti = lazy(async () => createJiti(spec, await loadingOptions(spec)));
+  return async (file) => (await jiti()).import(path.resolve(file));
 }
 
 /** The value of an option that takes JSON or `@file`. */

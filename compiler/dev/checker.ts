@@ -1,0 +1,102 @@
+// The process that holds the compiler, so that the server can answer while specs are read. It runs none of them.
+import fs from "node:fs";
+import path from "node:path";
+import { loadingOptions } from "../cli/load.js";
+import { countFindings } from "../cli/print.js";
+import { hasErrors } from "../diagnostics/diagnostic.js";
+import { renderPretty } from "../diagnostics/pretty.js";
+import { plural } from "../diagnostics/words.js";
+import { pictureOf } from "../draw/picture.js";
+import { toMarkup } from "../draw/svg.js";
+import { emit } from "../emit/index.js";
+import { childrenOf, routesOf, type Graph } from "../graph.js";
+import { compile, resolvePaths, type CompiledSpec } from "../project/compile.js";
+import { shownPath } from "../project/report.js";
+import { serve } from "./child.js";
+import { formsOf } from "./forms.js";
+import type { Forms, Listing, View } from "./protocol.js";
+import type { Program } from "./runner.js";
+
+const cwd = process.cwd();
+let specs = new Map<string, CompiledSpec>();
+
+function specOf(file: string): CompiledSpec {
+  const spec = specs.get(file);
+  if (!spec) throw new Error(`${file} is not among the specs`);
+  return spec;
+}
+
+function soundSpecOf(file: string): CompiledSpec & { analysis: object } {
+  const { analysis, ...spec } = specOf(file);
+  if (!analysis || hasErrors(spec.diagnostics)) throw new Error(`${file} has an error, so it does not run`);
+  return { ...spec, analysis };
+}
+
+function filesOf(graph: Graph): string[] {
+  const parts = [graph, ...graph.fields, ...graph.nodes.flatMap(({ outcomes }) => outcomes)];
+  return [
+    ...[...parts, ...routesOf(graph).flatMap(({ targets }) => targets)].map(({ span }) => span.file),
+    ...graph.nodes.flatMap(childrenOf).flatMap(filesOf),
+  ];
+}
+
+const methods = {
+  /** `files` are those that the graphs were read from. */
+  check(paths: string[]): Listing & { files: string[] } {
+    specs = new Map();
+    const compiled = compile(resolvePaths(paths, cwd), cwd);
+    specs = new Map(compiled.map((spec) => [shownPath(spec.file, cwd), spec]));
+    const files = compiled.flatMap(({ analysis, diagnostics }) => [
+      ...(analysis ? filesOf(analysis.graph) : []),
+      ...diagnostics.map(({ file }) => file),
+    ]);
+    return {
+      files: [...new Set(files)],
+      specs: [...specs].map(([file, { diagnostics }]) => {
+        const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+        return { file, errors, warnings: diagnostics.length - errors };
+      }),
+    };
+  },
+
+  view(file: string): View {
+    const { analysis, diagnostics } = specOf(file);
+    const bounds = hasErrors(diagnostics) ? undefined : analysis?.bounds;
+    const most = (count: number | null, noun: string): string =>
+      count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
+    const read = (name: string): string | undefined =>
+      fs.existsSync(name) ? fs.readFileSync(name, "utf8") : undefined;
+    const facts = [
+      analysis && plural(analysis.graph.nodes.length, "node"),
+      bounds && most(bounds.steps, "step"),
+      countFindings(diagnostics),
+    ];
+    return {
+      summary: facts.filter(Boolean).join(" · "),
+      canRun: bounds !== undefined,
+      picture: analysis && toMarkup(pictureOf(analysis.graph, { bounds, diagnostics })),
+      diagnostics: diagnostics.map((one) => ({
+        severity: one.severity,
+        text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read }),
+      })),
+      visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => [node, most(count, "visit")]),
+    };
+  },
+
+  forms(file: string): Forms {
+    const spec = soundSpecOf(file);
+    return formsOf(spec.file, spec.analysis.graph);
+  },
+
+  /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
+  async program(file: string): Promise<Omit<Program, "context">> {
+    const { file: spec, analysis, importExtension } = soundSpecOf(file);
+    const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
+    const text = await emit(analysis, { spec, output, importExtension });
+    return { file, spec, output, text, options: await loadingOptions(spec) };
+  },
+};
+
+export type Checker = typeof methods;
+
+serve(methods);

@@ -1,0 +1,68 @@
+// Words for the condition of an edge, where it has a short form.
+import type { Comparator, Condition, Field, Test } from "../graph.js";
+
+type Literal = { test: Test; holds: boolean };
+
+/** Any one of the rows, and all of the tests in it. */
+type Rows = Literal[][];
+
+const MOST_ROWS = 16;
+const LONGEST = 64;
+const NEGATED = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
+const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
+const SIGNS = { "<": "<", "<=": "≤", ">": ">", ">=": "≥" } as const;
+
+/** Nothing for a diagram with too many paths to read. */
+function rowsOf(conditions: readonly Condition[]): Rows | undefined {
+  const rows: Rows = [];
+  const walk = (at: Condition, row: Literal[]): void => {
+    if (at === true) rows.push(row);
+    if (typeof at === "boolean" || rows.length > MOST_ROWS) return;
+    // `a or (not a and b)` is `a or b`.
+    walk(at.yes, at.no === true ? row : [...row, { test: at.test, holds: true }]);
+    walk(at.no, at.yes === true ? row : [...row, { test: at.test, holds: false }]);
+  };
+  for (const condition of conditions) walk(condition, []);
+  return rows.length > MOST_ROWS ? undefined : rows;
+}
+
+function contradict(a: Literal, b: Literal): boolean {
+  if (JSON.stringify(a.test) === JSON.stringify(b.test)) return a.holds !== b.holds;
+  return a.holds && b.holds && a.test.field === b.test.field && a.test.kind === "equals" && b.test.kind === "equals";
+}
+
+function wordsOf({ test, holds }: Literal, fields: readonly Field[]): string {
+  if (test.kind === "truthy") return holds ? test.field : `not ${test.field}`;
+  if (test.kind === "equals") {
+    const value = typeof test.value === "string" ? JSON.stringify(test.value) : String(test.value);
+    return `${test.field} ${holds ? "=" : "≠"} ${value}`;
+  }
+  const tested: Comparator = holds ? test.op : NEGATED[test.op];
+  const subject = fields.find(({ name }) => name === test.field)?.numeric ? test.field : `${test.field}.length`;
+  const threshold = Number(((test.value - test.offset) / test.scale).toPrecision(12));
+  return `${subject} ${SIGNS[test.scale < 0 ? MIRRORED[tested] : tested]} ${threshold}`;
+}
+
+/**
+ * The lines of a label for a target that is taken under any of `conditions`. A condition only says when it may be, so
+ * the label ends in "and …" unless it rules out all of `rivals`, the choices that lead elsewhere.
+ */
+export function describeCondition(
+  conditions: readonly Condition[],
+  rivals: readonly Condition[],
+  fields: readonly Field[],
+): string[] | undefined {
+  const rows = rowsOf(conditions);
+  if (!rows?.length || rows.some((row) => row.length === 0)) return undefined;
+  const isExact = rowsOf(rivals)?.every((rival) =>
+    rows.every((row) => row.some((one) => rival.some((other) => contradict(one, other)))),
+  );
+  const texts = rows.map((row) => {
+    const isFixed = (field: string): boolean =>
+      row.some(({ test, holds }) => holds && test.kind === "equals" && test.field === field);
+    const needed = row.filter(({ test, holds }) => holds || !isFixed(test.field));
+    return [...needed.map((literal) => wordsOf(literal, fields)), ...(isExact ? [] : ["…"])].join(" and ");
+  });
+  const text = [...new Set(texts)].join("\nor ");
+  return text.length > LONGEST ? undefined : text.replace(/ and (?!…)/g, "\nand ").split("\n");
+}

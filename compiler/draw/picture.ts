@@ -1,0 +1,119 @@
+// What a picture shows, whatever its format.
+import type { Bounds } from "../check/index.js";
+import type { Diagnostic, Severity } from "../diagnostics/diagnostic.js";
+import { plural } from "../diagnostics/words.js";
+import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph.js";
+import { arrowsFrom } from "./arrows.js";
+import { markFaults } from "./faults.js";
+import { legible } from "./legible.js";
+
+export interface Findings {
+  bounds?: Bounds | undefined;
+  /** Their files must be named as in the graph's own spans. */
+  diagnostics?: readonly Diagnostic[] | undefined;
+}
+
+export interface Part {
+  /** Lines of small text: what is marked on a box, or the label of an arrow. */
+  notes: string[];
+  fault: Severity | undefined;
+  /** The source that it stands for, by which a diagnostic finds it. */
+  spans: Span[];
+}
+
+export interface Box extends Part {
+  /** Letters and digits only. A name is never used as an id. */
+  id: string;
+  /** The node's name, after those of the subgraph nodes around it. */
+  path: string[];
+  label: string;
+  kind: "start" | "end" | "missing" | Node["kind"];
+  join: boolean;
+  pauses: boolean;
+  /** Its subgraph, or the graphs that it calls. */
+  inner: Scope[];
+}
+
+export interface Arrow extends Part {
+  from: Box;
+  to: Box;
+  conditional: boolean;
+  sends: boolean;
+}
+
+/** One graph. Its first box is its start. */
+export interface Scope {
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export interface Picture extends Scope {
+  title: string;
+  /** The bound on steps, and the faults that belong to no box or arrow. */
+  caption: string[];
+}
+
+export function pictureOf(graph: Graph, { bounds, diagnostics = [] }: Findings = {}): Picture {
+  let count = 0;
+  const scopes: Scope[] = [];
+  const scopeOf = ({ nodes, start, fields }: Graph, around: string[], startLabel: string): Scope => {
+    const boxes = new Map<string, Box>();
+    const add = (name: string, label: string, kind: Box["kind"], rest?: Partial<Box>): Box => {
+      const blank = { notes: [], fault: undefined, spans: [], join: false, pauses: false, inner: [] };
+      boxes.set(name, { ...blank, id: `n${count++}`, path: [...around, name], label: legible(label), kind, ...rest });
+      return boxes.get(name)!;
+    };
+    const first = add(START, startLabel, "start");
+    for (const node of nodes) {
+      const path = [...around, node.name];
+      const visits = bounds && Object.hasOwn(bounds.visits, path.join("/")) ? bounds.visits[path.join("/")] : undefined;
+      add(node.name, node.name, node.kind, {
+        notes: notesOn(node, visits),
+        spans: spansOf(node),
+        join: node.join,
+        pauses: node.body.pauses.length > 0,
+        inner: childrenOf(node).map((child) => scopeOf(child, path, node.child ? "start" : child.name)),
+      });
+    }
+    const boxOf = (name: string): Box =>
+      boxes.get(name) ??
+      (name === END ? add(END, "END", "end") : add(name, name, "missing", { fault: "error", notes: ["not a node"] }));
+    const arrows = [
+      ...arrowsFrom(first, { edge: start, onError: undefined, outcomes: [], limit: undefined }, fields, boxOf),
+      ...nodes.flatMap((node) => arrowsFrom(boxOf(node.name), node, fields, boxOf)),
+    ];
+    scopes.push({ boxes: [...boxes.values()], arrows });
+    return scopes.at(-1)!;
+  };
+
+  const root = scopeOf(graph, [], "start");
+  const unplaced = markFaults(scopes, diagnostics);
+  const steps = bounds && (bounds.steps === null ? "no bound on steps" : `at most ${plural(bounds.steps, "step")}`);
+  const title = legible(graph.name);
+  return { ...root, title, caption: [steps ? `${title}: ${steps}` : title, ...unplaced] };
+}
+
+function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: number | null | undefined): string[] {
+  const marks = [
+    kind === "each" && "fan-out",
+    callees.length > 0 && "calls",
+    join && "join",
+    body.pauses.length > 0 && "pauses",
+    attempts !== 1 && (attempts === null ? "retries" : plural(attempts, "attempt")),
+  ];
+  const noun = kind === "each" ? "task" : "visit";
+  const costs = [
+    limit &&
+      limit.max < Infinity &&
+      `limit ${limit.max.toLocaleString("en-US")}${limit.per ? ` per ${legible(limit.per.node)}` : ""}`,
+    visits === null
+      ? "no bound"
+      : visits !== undefined && visits > 1 && visits !== limit?.max && `≤ ${plural(visits, noun)}`,
+  ];
+  return [marks, costs].map((line) => line.filter(Boolean).join(" · ")).filter(Boolean);
+}
+
+function spansOf({ span, body, outcomes, limit, callees }: Node): Span[] {
+  const parts = [body.reads, body.mutations, body.pauses, outcomes, outcomes.flatMap(({ writes }) => writes), callees];
+  return [span, ...(limit ? [limit.span] : []), ...parts.flat().map((part) => part.span)];
+}
