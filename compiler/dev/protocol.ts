@@ -88,7 +88,7 @@ export type RunEvent =
   | { type: "changed"; path: string[]; step: number; changes: Change[] }
   | { type: "token"; path: string[]; step: number; node: string; message: string; text: string }
   | { type: "note"; path: string[]; step: number; node: string; value: Shown }
-  | { type: "failed"; text: string; node?: string | undefined; stopped?: boolean };
+  | { type: "failed"; text: string; node?: string | undefined; stopped?: boolean; refused?: boolean };
 
 type OnThread = { file: string; thread: string };
 

@@ -74,6 +74,7 @@ async function run(graph: Graph, start: Start, emit: (event: Progress) => void):
 function failureOf(error: unknown): RunEvent {
   const { code, node, name, message } = Object(error) as Partial<GraphError>;
   if (code === "aborted") return { type: "failed", text: "The run was stopped.", stopped: true };
+  if (code === "invalid-resume" || code === "invalid-input") return { type: "failed", text: message!, refused: true };
   if (name !== "GraphError") return { type: "failed", text: messageOf(error) };
   const { file, context } = loaded.program;
   const help =
@@ -87,9 +88,13 @@ const methods = {
   /** Gives the files of the project that were loaded. */
   async load(program: Program): Promise<string[]> {
     const jiti = createJiti(program.spec, program.options);
-    const module = (await jiti.evalModule(program.text, { filename: program.output, async: true })) as {
-      default: Graph;
-    };
+    let module: { default: Graph };
+    try {
+      module = (await jiti.evalModule(program.text, { filename: program.output, async: true })) as typeof module;
+    } catch (error) {
+      console.error(error);
+      throw new Error(`${program.file} cannot be loaded: ${messageOf(error)}`);
+    }
     const context = await readContext((file) => jiti.import(path.resolve(file)), program.context);
     const files = Object.keys(jiti.cache).filter((file) => !/[\\/]node_modules[\\/]/.test(file));
     const classes = classesIn(files.map((file) => jiti.cache[file]?.exports as unknown));

@@ -7,7 +7,7 @@ import type { Program, Runner } from "./runner.js";
 
 const MOST_PROCESSES = 4;
 const STOP_GRACE_MS = 2500;
-const SAVED = "A file has been saved.";
+const REPLACED = "The process has been replaced.";
 const STOPPED = "The run was stopped, and its process was ended since it did not yield.";
 
 interface Host {
@@ -35,7 +35,7 @@ export class Runs {
     if (known && !known.child.ended) return known;
     for (const [other, { child, isLoaded }] of this.hosts) {
       const isSpare = this.hosts.size >= MOST_PROCESSES && isLoaded && child.isIdle && !this.running.has(other);
-      if (isSpare) child.end("It is no longer in use.");
+      if (isSpare) child.end(REPLACED);
       if (child.ended) this.hosts.delete(other);
     }
     const child = new Child<Runner>(new URL("runner.js", import.meta.url), "Your code");
@@ -58,7 +58,7 @@ export class Runs {
       await host.ready;
       return await work(host.child);
     } catch (error) {
-      if (host.child.ended === SAVED) return this.read(file, work);
+      if (host.child.ended === REPLACED) return this.read(file, work);
       throw error;
     }
   }
@@ -72,7 +72,7 @@ export class Runs {
     if (this.running.has(file)) throw new Error(`${file} is already running; stop that run first`);
     const run = { host: this.hostOf(file), isStopped: false };
     this.running.set(file, run);
-    left.addEventListener("abort", () => this.stop(file));
+    left.addEventListener("abort", () => this.running.get(file) === run && this.stop(file));
     const { child, ready } = run.host;
     const saves: Promise<void>[] = [];
     try {
@@ -96,14 +96,15 @@ export class Runs {
     } finally {
       await Promise.all(saves);
       this.running.delete(file);
-      if (run.host.isStale) child.end(SAVED);
+      // A node that does not listen to its signal would go on in the background.
+      if (run.host.isStale || run.isStopped) child.end(REPLACED);
     }
   }
 
   /** Asks first, so that the thread is saved. Code that never yields cannot hear it. */
   stop(file: string): void {
     const run = this.running.get(file);
-    if (!run) return;
+    if (!run) return this.hosts.get(file)?.child.end("Your code was stopped.");
     run.isStopped = true;
     run.host.child.call("stop", undefined).catch(() => {});
     setTimeout(() => this.running.get(file) === run && run.host.child.end(STOPPED), STOP_GRACE_MS).unref();
@@ -113,7 +114,7 @@ export class Runs {
   reload(): void {
     for (const [file, host] of this.hosts) {
       host.isStale = true;
-      if (this.running.get(file)?.host !== host) host.child.end(SAVED);
+      if (this.running.get(file)?.host !== host) host.child.end(REPLACED);
     }
   }
 
@@ -123,6 +124,14 @@ export class Runs {
 }
 
 function titleOf(start: Start): string {
-  const texts = start.kind === "input" ? start.values.map(([, json]) => json.replace(/[\s"[\]{}]+|\\n/g, " ")) : [];
-  return Array.from(texts.join(" ").trim().slice(0, 160)).slice(0, 80).join("");
+  const texts =
+    start.kind === "input" ? start.values.map(([, json]) => json.replace(/(?:[\s"[\]{}]|\\n)+/g, " ").trim()) : [];
+  return Array.from(
+    texts
+      .join(", ")
+      .replace(/ (?=[,:])/g, "")
+      .slice(0, 160),
+  )
+    .slice(0, 80)
+    .join("");
 }

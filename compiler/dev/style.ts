@@ -56,7 +56,7 @@ nav h2, .brand, #news { padding: 0 8px; }
 
 .graph, .thread { display: flex; flex-direction: column; min-height: 0; }
 .graph > header, .thread > header { min-height: 62px; padding: 8px 18px; border-bottom: 1px solid var(--rule); }
-.canvas { display: flex; flex: 1; min-height: 160px; padding: 8px; overflow: auto; outline-offset: -2px; }
+.canvas { display: flex; flex: 1; min-height: 160px; padding: 8px; overflow: auto; scroll-padding: 64px; outline-offset: -2px; }
 .canvas svg { flex: none; margin: auto; }
 .canvas.fit svg { max-width: 100%; max-height: 100%; }
 .canvas text { white-space: pre; }
@@ -67,7 +67,7 @@ nav h2, .brand, #news { padding: 0 8px; }
 .node.failed > :is(rect, polygon) { stroke: var(--error); stroke-width: 3; }
 @media (prefers-reduced-motion: no-preference) { .node.active > :is(rect, polygon) { animation: pulse 0.8s infinite alternate; } }
 @keyframes pulse { to { filter: drop-shadow(0 0 6px var(--live)); } }
-.findings { display: grid; flex: none; gap: 8px; max-height: 42%; padding: 10px 18px; overflow: auto; border-top: 1px solid var(--rule); }
+.findings { display: grid; grid-auto-rows: max-content; flex: none; gap: 8px; max-height: 42%; padding: 10px 18px; overflow: auto; border-top: 1px solid var(--rule); }
 .findings:empty { display: none; }
 .findings pre { white-space: pre; overflow-x: auto; line-height: 1.25; }
 .findings td { padding: 1px 24px 1px 14px; }
@@ -89,14 +89,17 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 .change > code { max-width: 160px; color: var(--accent); overflow-wrap: anywhere; }
 .change pre { max-height: 260px; overflow-y: auto; }
 .change del pre { max-height: 57px; color: var(--faint); }
-.change del { text-decoration-color: var(--line); }
+.change > div { display: flex; flex-wrap: wrap; gap: 0 8px; }
+.change > div > div { flex: 1; }
+.change del { display: flex; gap: 8px; text-decoration: none; color: var(--faint); }
+.change del::after { content: "→"; }
 .message { margin-bottom: 4px; padding: 5px 10px; background: var(--panel); border-radius: 6px; }
 .message pre:not(.call) { font: inherit; }
 .message.live { box-shadow: inset 3px 0 var(--live); }
 .call { color: var(--pause); }
 
-.dock { flex: none; max-height: 55%; padding: 12px 18px; overflow-y: auto; background: var(--panel); border-top: 1px solid var(--rule); }
-.dock, form { display: grid; gap: 10px; }
+.dock { flex: none; outline: none; max-height: 55%; padding: 12px 18px; overflow-y: auto; background: var(--panel); border-top: 1px solid var(--rule); }
+.dock, form { display: grid; grid-auto-rows: max-content; gap: 10px; }
 label { display: grid; gap: 3px; }
 label small { margin-left: 8px; }
 label > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }

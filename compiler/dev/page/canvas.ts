@@ -4,27 +4,30 @@ import { button, fill, h, svgOf } from "./dom.js";
 
 type Light = "active" | "visited" | "waiting" | "failed";
 
+/** A picture that would shrink below this starts at its actual size. */
+const SMALLEST = 0.6;
+
 export class Canvas {
   readonly element: HTMLElement;
   private readonly summary = h("p", "faint");
   private readonly picture = h("div", { className: "canvas fit", tabIndex: 0, role: "group", ariaLabel: "Picture" });
   private readonly findings = h("div", "findings");
+  private readonly zoom = button("Actual size", () => this.fit(!this.picture.classList.contains("fit")), "small");
   /** The nodes under each light, as `"sub/inner"`. */
   private readonly lights = new Map<Light, Set<string>>();
   private nodes: [string, Element][] = [];
 
   constructor(file: string) {
-    const zoom = button(
-      "Actual size",
-      () => (zoom.textContent = this.picture.classList.toggle("fit") ? "Actual size" : "Fit"),
-      "small",
-    );
-    const header = h("header", "row", h("div", "", h("h1", "", file), this.summary), zoom);
+    const header = h("header", "row", h("div", "", h("h1", "", file), this.summary), this.zoom);
     this.element = h("section", { className: "graph", ariaLabel: "Graph" }, header, this.picture, this.findings);
   }
 
   show({ summary, picture, diagnostics, visits }: View): void {
     fill(this.summary, summary);
+    if (picture && this.nodes.length === 0) {
+      const { width, height } = picture.attributes;
+      this.fit(Math.min(this.picture.clientWidth / +width!, this.picture.clientHeight / +height!) > SMALLEST);
+    }
     fill(this.picture, picture ? svgOf(picture) : h("p", "empty", "The shape of this graph cannot be read."));
     const rows = visits.map(([node, most]) => h("tr", "", h("td", "", h("code", "", node)), h("td", "faint", most)));
     fill(
@@ -47,7 +50,12 @@ export class Canvas {
 
   activate(names: readonly string[]): void {
     this.light("active", names);
+    this.nodes.findLast(([name]) => name === names.at(-1))?.[1].scrollIntoView({ block: "nearest", inline: "nearest" });
     this.light("visited", [...(this.lights.get("visited") ?? []), ...names]);
+  }
+
+  private fit(fits: boolean): void {
+    this.zoom.textContent = this.picture.classList.toggle("fit", fits) ? "Actual size" : "Fit";
   }
 
   darken(): void {

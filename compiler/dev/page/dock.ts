@@ -8,7 +8,7 @@ import { shown } from "./values.js";
 const ANYTHING: Control = { name: "", kind: "loose", type: "", required: true, text: "" };
 
 export class Dock {
-  readonly element = h("div", "dock");
+  readonly element = h("div", { className: "dock", tabIndex: -1 });
   private readonly start: (start: Start) => Promise<string | undefined>;
   /** The last form of each kind. One that would be the same is kept, with what has been typed into it. */
   private readonly kept = new Map<string, { key: string; form: HTMLFormElement }>();
@@ -18,7 +18,7 @@ export class Dock {
     this.start = start;
   }
 
-  /** The focus stays in the dock as its controls come and go. */
+  /** The focus stays in the dock as its controls come and go. It skips Stop, which a second Enter would press. */
   show(...content: Content[]): void {
     const nodes = content.filter(Boolean);
     if (
@@ -29,7 +29,8 @@ export class Dock {
     const { activeElement } = document;
     this.wantsFocus = this.element.contains(activeElement) || (this.wantsFocus && activeElement === document.body);
     fill(this.element, ...nodes);
-    if (this.wantsFocus) this.element.querySelector<HTMLElement>("textarea, input, select, button")?.focus();
+    if (this.wantsFocus)
+      (this.element.querySelector<HTMLElement>("textarea, input, select, .primary") ?? this.element).focus();
   }
 
   offer({ input, answers }: Forms, standing: Standing | null): void {

@@ -7,7 +7,9 @@ import { changed } from "./values.js";
 
 export function entryOf(checkpoint: Checkpoint, onBranch: () => unknown): HTMLElement {
   const { id, step, status, next, ran, branchedFrom, changes } = checkpoint;
-  const title = branchedFrom ? `branch from #${branchedFrom}` : step === 0 ? "input" : namesOf(ran) || `step ${step}`;
+  const title = branchedFrom
+    ? `branch from #${branchedFrom}`
+    : namesOf(ran) || (step === 0 && changes.length > 0 ? "input" : "no step");
   const branch = Object.assign(button("Branch", onBranch, "small"), { ariaLabel: `Branch from #${id}` });
   return h(
     "section",

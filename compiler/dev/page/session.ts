@@ -174,7 +174,10 @@ export class Session {
       } else if (event.type === "active") canvas.activate(event.nodes.map((path) => path.join("/")));
       else if (event.type !== "failed") steps.take(event);
       else if (!hasBegun && start.kind !== "continue") refusal = event.text;
-      else {
+      else if (event.refused && start.kind === "answers") {
+        refusal = event.text;
+        steps.add(h("pre", "stopped", "The answer was refused."));
+      } else {
         this.tabs.select("Steps");
         canvas.light("failed", event.node === undefined ? [] : [event.node]);
         steps.add(event.stopped ? h("pre", "stopped", event.text) : problem(event.text));

@@ -1,0 +1,144 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { adding, ENDLESS, tsconfig } from "../cli/support.js";
+import { findBrowser } from "../support/programs.js";
+import { makeProject, ROOT, specFiles, writeFiles } from "../support/project.js";
+import { startDev, type Dev } from "./support.js";
+
+const MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
+
+const launch = findBrowser("the tests of the page of graphc dev");
+describe.skipIf(!launch)("the page", () => {
+  const cwd = makeProject({
+    "tsconfig.json": tsconfig(),
+    "specs/piggy-bank.ts": fs.readFileSync(path.join(ROOT, "specs/piggy-bank.ts"), "utf8"),
+    "specs/saved.ts": adding(),
+    ...specFiles({
+      form: `export interface Order { item: string; due: Date; sizes: number[]; note?: string }
+        export default state({ order: value<Order>(), speed: value<"slow" | "fast">(), count: value(2), said: value("") }).graph({
+          input: ["order", "speed", "count"],
+          start: ${JSON.stringify(MARKUP)},
+          nodes: { ${JSON.stringify(MARKUP)}: (s, run) => {
+            run.emit(s.order.item);
+            return { said: [s.order.item, s.order.due.getUTCFullYear(), s.speed, s.count].join(" ") };
+          } },
+          edges: { ${JSON.stringify(MARKUP)}: END },
+        });`,
+      inner: `export default state({ n: sum() }).graph({
+          start: "quick",
+          nodes: { quick: () => ({ n: 1 }), slow: async () => { await new Promise(() => {}); } },
+          edges: { quick: "slow", slow: END },
+        });`,
+      outer: `import inner from "./inner.js";
+        export default state({ n: sum() }).graph({ input: [], start: "sub", nodes: { sub: { graph: inner } }, edges: { sub: END } });`,
+    }),
+  });
+  let browser: Browser;
+  let dev: Dev;
+  let page: Page;
+  const complaints: string[] = [];
+  beforeAll(async () => {
+    [browser, dev] = await Promise.all([launch!(), startDev(cwd)]);
+    page = await browser.newPage();
+    page.setDefaultTimeout(30_000);
+    page.on("console", (message) => complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("request", (request) => request.url().startsWith(dev.url.origin) || complaints.push(request.url()));
+    await page.goto(dev.url.href);
+  });
+  afterEach(() => expect(complaints.splice(0)).toEqual([]));
+  afterAll(() => Promise.all([browser.close(), dev.stop()]));
+
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  const field = (name: string) => page.locator(`[name=${name}]`);
+  const panel = () => page.getByRole("tabpanel");
+  const lit = (light: string) => page.locator(`.node.${light} > text:first-of-type`).allTextContents();
+  const soon = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
+
+  test("the form starts from the input's type, and all that a run gives is shown as text", async () => {
+    await button("form").click();
+    const sample = await field("order").inputValue();
+    expect(JSON.parse(sample)).toEqual({ item: "", due: { $: "Date", v: "1970-01-01T00:00:00.000Z" }, sizes: [0] });
+    await field("speed").selectOption('"fast"');
+    await field("order").fill("{");
+    await button("Run").click();
+    await page.getByRole("alert").getByText("order is not valid JSON").waitFor();
+
+    await field("order").fill(sample.replace('""', JSON.stringify(MARKUP)).replace("1970", "2031"));
+    await button("Run").click();
+    await panel().getByText(`${MARKUP} 2031 fast 2`).waitFor();
+    await panel().getByText(`${MARKUP} emits`).waitFor();
+    await page.locator(".badge.done").waitFor();
+    expect(await lit("visited")).toEqual([MARKUP]);
+    expect(await page.locator("b, img[onerror]").count()).toBe(0);
+  });
+
+  test("pauses are answered by keyboard alone, and a refused answer is asked for again", async () => {
+    await button("piggy-bank").press("Enter");
+    await page.getByText("2 nodes · at most 2 steps").waitFor();
+    await field("goal").focus();
+    const answer = async (question: string | RegExp, text: string) => {
+      await page.getByText(question).waitFor();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.type(`${text}\n`);
+    };
+    await page.keyboard.type("500\n");
+    await answer("0 of 500 is saved", "-1");
+    await answer(/to be >0/, "300");
+    await page.getByText("300 of 500 is saved").waitFor();
+    expect(await lit("waiting")).toEqual(["Deposit"]);
+    await answer("300 of 500 is saved", "200");
+    await panel().getByText("Saved 500 in 2 deposits").waitFor();
+  });
+
+  test("after a reload the thread is listed, and can be branched from an earlier step", async () => {
+    await page.reload();
+    expect(page.url()).not.toContain("#");
+    await page.getByRole("button", { name: /^500/ }).click();
+    await soon(() => panel().locator("h3").allTextContents()).toEqual(
+      ["Full", "Deposit", "Deposit", "no step", "input"].map((title) => expect.stringMatching(`^#\\d+${title}$`)),
+    );
+    await panel().getByRole("button").nth(1).press("Enter");
+    await page.getByRole("dialog").locator("[name=count]").fill("9");
+    await page.keyboard.press("Control+Enter");
+    await panel().getByText("Saved 500 in 9 deposits").waitFor();
+    await page.getByRole("tab", { name: "Steps" }).press("ArrowLeft");
+    await panel().getByText("branch from #").waitFor();
+    await panel().getByText("Saved 500 in 2 deposits").waitFor();
+  });
+
+  test("the active nodes are lit, within subgraphs too, until the run is stopped", async () => {
+    await button("outer").click();
+    await button("Run").click();
+    await soon(() => lit("active")).toEqual(["sub", "slow"]);
+    await button("Stop").click();
+    await button("Continue").waitFor();
+    await panel().getByText("The run was stopped.").waitFor();
+    expect(await lit("active")).toEqual([]);
+  });
+
+  test("it follows a spec that is broken, mended and renamed", async () => {
+    await button("saved").click();
+    await button("Run").waitFor();
+    writeFiles(cwd, { "specs/saved.ts": ENDLESS });
+    await page.getByText("error[unbounded-loop]").waitFor();
+    await page.getByText("so it does not run").waitFor();
+    expect(await button("Run").count()).toBe(0);
+
+    writeFiles(cwd, { "specs/saved.ts": adding(41, "mended") });
+    await button("Run").click();
+    await panel().getByText("41", { exact: true }).waitFor();
+    fs.renameSync(path.join(cwd, "specs/saved.ts"), path.join(cwd, "specs/renamed.ts"));
+    await button("renamed").waitFor();
+    expect(await button("saved").count()).toBe(0);
+  });
+
+  test("without the secret it shows nothing", async () => {
+    const stranger = await browser.newPage();
+    await stranger.goto(dev.url.origin);
+    await stranger.getByRole("alert").getByText("Open the address that graphc dev has printed").waitFor();
+    expect(await stranger.getByRole("button").count()).toBe(0);
+  });
+});

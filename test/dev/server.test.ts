@@ -1,0 +1,193 @@
+import fs from "node:fs";
+import http from "node:http";
+import path from "node:path";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { adding, cli, ENDLESS, tsconfig } from "../cli/support.js";
+import { makeProject, specFiles, temporaryFolder, writeFiles } from "../support/project.js";
+import { startDev, type Dev } from "./support.js";
+
+const outside = temporaryFolder();
+writeFiles(outside, { "far.mts": "export const far = 1;" });
+const cwd = makeProject({
+  "tsconfig.json": tsconfig({ types: ["node"], allowImportingTsExtensions: true, noEmit: true }),
+  "specs/add.ts": adding(),
+  "specs/endless.ts": `${ENDLESS}\nthrow new Error("This was run.");`,
+  "specs/unloadable.ts": `${adding()}\nif (process.pid) throw new Error("no key");`,
+  "lib/deep.ts": "export const deep = 1;",
+  "lib/helper.ts": `export { deep } from "./deep.js"; export { far } from ${JSON.stringify(path.join(outside, "far.mts"))};`,
+  "context.ts": "export default () => ({ near: 1 });",
+  ...specFiles({
+    loads: `import { deep, far } from "../lib/helper.js";
+      export default state({ seen: value("") }).context<{ near: number }>().graph({
+        start: "a", nodes: { a: (_s, { context }) => ({ seen: [deep, far, context.near].join() }) }, edges: { a: END },
+      });`,
+    unruly: `export default state({ how: value<string>(), n: sum() }).graph({
+        input: ["how"],
+        start: "first",
+        nodes: {
+          first: () => ({ n: 1 }),
+          act: async (s) => {
+            if (s.how === "throw") throw new Error("boom");
+            if (s.how === "exit") process.exit(7);
+            if (s.how === "stray") setTimeout(() => { throw new Error("stray"); });
+            if (s.how === "spin") while (Date.now() > 0);
+            if (s.how !== "well") await new Promise(() => {});
+          },
+        },
+        edges: { first: "act", act: END },
+      });`,
+    rich: `export class Money { cents = 0; double() { return this.cents * 2; } }
+      export class Vault { #code: string; constructor(code: string) { this.#code = code; } open() { return this.#code; } }
+      export const classes = [{ name: "Vault", type: Vault, save: (one: Vault) => one.open(), load: (code: string) => new Vault(code) }];
+      const S = state({
+        map: value(new Map([[1n, new Set(["a"])]])), when: value(new Date(5)), money: value(new Money()),
+        vault: value(new Vault("1234")), odd: value({ $: "Date", v: NaN }), lines: value("a\\r\\nb"), log: append<string>(),
+        report: value(""),
+      });
+      export default S.graph({
+        output: ["log"],
+        start: "first",
+        nodes: {
+          first: () => ({ log: ["first"] }),
+          last: (s) => ({
+            report: [s.map.get(1n)?.has("a"), s.when.getTime(), s.money.double(), s.vault.open(), s.odd.$, s.lines.length, s.log].join(),
+          }),
+        },
+        edges: { first: "last", last: END },
+      });`,
+  }),
+});
+
+let dev: Dev;
+beforeAll(async () => void (dev = await startDev(cwd, "--context", "context.ts")));
+afterAll(() => dev.stop());
+
+async function run(name: string, start: object = { kind: "input", values: [] }, thread?: string) {
+  const events = (await dev.ask("run", { file: `specs/${name}.ts`, thread, start })).flatMap(
+    (line) => line.event ?? [],
+  );
+  const changes = events.flatMap((event) => event.changes ?? []);
+  return {
+    thread: events.find(({ type }) => type === "began")?.thread,
+    failure: events.find(({ type }) => type === "failed")?.text,
+    wrote: Object.fromEntries(changes.map(({ field, after }) => [field, after.text])),
+  };
+}
+const read = async (name: string, given: object) => (await dev.ask(name, given)).at(-1).result;
+
+describe("who may call", () => {
+  const request = (target: string, headers: Record<string, string>, body?: string) =>
+    new Promise<http.IncomingMessage>((resolve) => {
+      const options = { host: dev.url.hostname, port: dev.url.port, path: target, headers };
+      http.request({ ...options, method: body ? "POST" : "GET" }, (response) => resolve(response.resume())).end(body);
+    });
+  const status = async (headers: Record<string, string>, body = '{"file":"specs/add.ts"}') =>
+    (await request("/api/threads", { authorization: `Bearer ${dev.url.hash.slice(1)}`, ...headers }, body)).statusCode;
+
+  test("only its own host and origin, with the secret", async () => {
+    expect(dev.url.hostname).toBe("127.0.0.1");
+    expect(await status({ origin: dev.url.origin })).toBe(200);
+    expect(await status({ host: `localhost:${dev.url.port}` })).toBe(200);
+    expect(await status({ host: `other.test:${dev.url.port}` })).toBe(403);
+    for (const origin of ["http://other.test", "null", "http://127.0.0.1:1"])
+      expect(await status({ origin })).toBe(403);
+    for (const authorization of ["", `Bearer ${"x".repeat(32)}`]) expect(await status({ authorization })).toBe(401);
+    expect(await status({}, "{")).toBe(400);
+  });
+
+  test("it serves its own page under a strict policy, and no other file", async () => {
+    const policy = (await request("/", {})).headers["content-security-policy"];
+    expect(policy).toContain("default-src 'none'");
+    expect(policy).not.toMatch(/unsafe|\*/);
+    for (const target of ["/../server.js", "/specs/add.ts", "/api/threads"])
+      expect((await request(target, {})).statusCode).toBe(404);
+  });
+
+  test("only a spec without errors runs", async () => {
+    expect(fs.existsSync(path.join(cwd, ".graphc"))).toBe(false);
+    expect((await run("endless")).failure).toBe("specs/endless.ts has an error, so it does not run");
+    expect((await run("../context")).failure).toContain("is not among the specs");
+  });
+});
+
+describe("unruly code", () => {
+  const acting = (how: string) => run("unruly", { kind: "input", values: [["how", JSON.stringify(how)]] });
+
+  test.each([
+    ["throw", /"act" failed: boom.*specs.unruly\.ts:\d+/s],
+    ["exit", /ended its process with code 7/],
+    ["stray", /threw outside any step: stray/],
+  ])("%s fails the run, and keeps the steps before", async (how, message) => {
+    const { thread, failure } = await acting(how);
+    expect(failure).toMatch(message);
+    expect(await read("standing", { file: "specs/unruly.ts", thread })).toMatchObject({ next: ["act"] });
+  });
+
+  test.each(["wait", "spin"])("%s can be stopped, and its thread goes on from an edit", async (how) => {
+    const file = "specs/unruly.ts";
+    const running = acting(how);
+    await vi.waitFor(async () => expect((await read("threads", { file }))[0].title).toBe(how), { timeout: 30_000 });
+    expect((await dev.ask("run", { file, start: { kind: "continue" } }))[0].error).toContain("already running");
+    await dev.ask("stop", { file });
+    const { thread, failure } = await running;
+    expect(failure).toContain("stopped");
+    const [last] = await read("history", { file, thread, most: 1 });
+    const mended = await run("unruly", { kind: "branch", checkpoint: last.id, values: [["how", '"well"']] }, thread);
+    expect(mended).toMatchObject({ thread, failure: undefined });
+  });
+
+  test("a module that throws as it loads is named", async () => {
+    expect((await run("unloadable")).failure).toBe("specs/unloadable.ts cannot be loaded: no key");
+  });
+});
+
+test("a branch replaces the fields that are edited, and damages no other", async () => {
+  const file = "specs/rich.ts";
+  const { thread, wrote } = await run("rich");
+  expect(wrote.report).toBe("true,5,0,1234,Date,4,first");
+  const checkpoint = (await read("history", { file, thread, most: 9 })).find(({ ran }: any) => ran[0] === "first").id;
+  const { fields } = await read("standing", { file, thread, checkpoint });
+  const texts = Object.fromEntries(fields.map(({ control }: any) => [control.name, control.text]));
+  const branch = (values: object) =>
+    run("rich", { kind: "branch", checkpoint, values: Object.entries(values) }, thread);
+
+  expect((await branch({ log: '["mine"]' })).wrote.report).toBe("true,5,0,1234,Date,4,mine");
+  expect((await read("history", { file, thread, most: 2 }))[1]).toMatchObject({
+    branchedFrom: checkpoint,
+    changes: [{ field: "log" }],
+  });
+  const edits = { money: texts.money.replace("0", "21"), when: texts.when.replace("005Z", "009Z"), report: '""' };
+  expect((await branch({ ...texts, ...edits })).wrote.report).toBe("true,9,42,1234,Date,4,first");
+  expect((await branch({ when: '{"$":"Date","v":"soon"}' })).failure).toContain('"when" cannot be read');
+});
+
+test.each([
+  [cwd, "lib/deep.ts", "export const deep = 2;", "2,1,1"],
+  [outside, "far.mts", "export const far = 3;", "2,3,1"],
+  [cwd, "context.ts", "export default () => ({ near: 4 });", "2,3,4"],
+])("a save is loaded afresh: %#", async (folder, name, text, seen) => {
+  expect((await run("loads")).wrote.seen).toMatch(/,1$/);
+  writeFiles(folder, { [name]: text });
+  await vi.waitFor(async () => expect((await run("loads")).wrote.seen).toBe(seen), { timeout: 40_000, interval: 300 });
+});
+
+test("threads outlive the server, each start has its own secret, and no module is written", async () => {
+  const { thread } = await run("add");
+  const { hash } = dev.url;
+  expect(await dev.stop()).toEqual([0, null]);
+  dev = await startDev(cwd, "specs/add.ts");
+  expect(dev.url.hash).not.toBe(hash);
+  expect(await read("threads", { file: "specs/add.ts" })).toMatchObject([{ id: thread }]);
+  expect((await run("add", undefined, thread)).wrote.n).toBe("2");
+  expect(fs.existsSync(path.join(cwd, "generated"))).toBe(false);
+});
+
+test("bad usage is refused before anything is served", async () => {
+  for (const [message, ...args] of [
+    ["it is in use", "--port", dev.url.port],
+    ["from 0 to 65535", "--port", "70000"],
+    ["no such file", "--context", "missing.ts"],
+    ["no such file", "missing"],
+  ])
+    expect(await cli(cwd, "dev", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message!) });
+});
