@@ -21,7 +21,7 @@ export async function loadingOptions(spec: string): Promise<JitiOptions> {
     .map((entry) => [entry, fileURLToPath(import.meta.resolve(entry))] as const);
   return {
     tsconfigPaths: findConfig(spec) ?? false,
-    alias: isInstalled(spec) ? {} : Object.fromEntries(own.reverse()),
+    alias: isInstalled(spec) ? {} : Object.fromEntries(own),
     fsCache: false,
     interopDefault: false,
     sourceMaps: true,

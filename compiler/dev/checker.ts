@@ -6,7 +6,7 @@ import { countFindings } from "../cli/print.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import { renderPretty } from "../diagnostics/pretty.js";
 import { plural } from "../diagnostics/words.js";
-import { pictureOf } from "../draw/picture.js";
+import { pictureOf, type Picture, type Scope } from "../draw/picture.js";
 import { toMarkup } from "../draw/svg.js";
 import { emit } from "../emit/index.js";
 import { childrenOf, routesOf, type Graph } from "../graph.js";
@@ -38,6 +38,15 @@ function filesOf(graph: Graph): string[] {
     ...[...parts, ...routesOf(graph).flatMap(({ targets }) => targets)].map(({ span }) => span.file),
     ...graph.nodes.flatMap(childrenOf).flatMap(filesOf),
   ];
+}
+
+/** Laying out a larger graph can take minutes, in which no save would be read. */
+const MOST_BOXES = 200;
+
+function drawn(picture: Picture): View["picture"] {
+  const count = ({ boxes }: Scope): number =>
+    boxes.flatMap(({ inner }) => inner).reduce((sum, inner) => sum + count(inner), boxes.length);
+  return count(picture) > MOST_BOXES ? "This graph is too large to draw here. Use graphc draw." : toMarkup(picture);
 }
 
 const methods = {
@@ -74,7 +83,9 @@ const methods = {
     return {
       summary: facts.filter(Boolean).join(" · "),
       canRun: bounds !== undefined,
-      picture: analysis && toMarkup(pictureOf(analysis.graph, { bounds, diagnostics })),
+      picture: analysis
+        ? drawn(pictureOf(analysis.graph, { bounds, diagnostics }))
+        : "The shape of this graph cannot be read.",
       diagnostics: diagnostics.map((one) => ({
         severity: one.severity,
         text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read }),

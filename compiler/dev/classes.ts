@@ -10,7 +10,10 @@ function isClass(value: unknown): value is Class {
 export function classesIn(modules: readonly unknown[]): SavedClass[] {
   const exported = modules.flatMap((module) => Object.entries(Object(module) as object) as [string, unknown][]);
   const listed = exported.flatMap(([name, value]) => (name === "classes" && Array.isArray(value) ? value : []));
-  const plain = exported.map(([, value]) => value).filter((value) => isClass(value) && !hidesState(value));
+  // LangChain's classes are for its adapter to save, even if a module exports one again.
+  const plain = exported
+    .map(([, value]) => value)
+    .filter((value) => isClass(value) && !hidesState(value) && !("lc_name" in value));
   const found: SavedClass[] = [];
   for (const entry of [...listed, ...plain] as (Partial<SavedClass> | null)[]) {
     const saved = isClass(entry) ? { name: entry.name, type: entry } : entry;

@@ -28,8 +28,7 @@ function answersOf({ nodes }: Graph, around: string): Wanted[] {
 
 function controlOf({ name, type, required }: Wanted, sample: Sample | undefined, field: Field | undefined): Control {
   const control = { name, required, type: typeName(type), text: "" };
-  if (field && /^BaseMessage\[\]$/.test(typeName(field.holds)))
-    return { ...control, kind: "message", type: "a message" };
+  if (field?.kind === "messages") return { ...control, kind: "message", type: "a message" };
   if (!sample) return { ...control, kind: "loose" };
   if (sample.literals)
     return { ...control, kind: "choice", choices: sample.literals.map((one) => JSON.stringify(one)) };
@@ -42,7 +41,11 @@ export function formsOf(spec: string, graph: Graph): Forms {
   const fields = graph.fields.filter(({ name }) => graph.input?.includes(name) ?? true);
   const required = requiredInput(graph);
   const wanted = [
-    ...fields.map(({ name, write }) => ({ name, type: write, required: required.includes(name) })),
+    ...fields.map(({ name, kind, write }) => ({
+      name,
+      type: kind === "messages" ? undefined : write,
+      required: required.includes(name),
+    })),
     ...answersOf(graph, ""),
   ];
   const samples = samplesOf(

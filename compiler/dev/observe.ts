@@ -1,9 +1,18 @@
 // Follows a run from within. The public stream does not say when a node starts, and hides what `output` leaves out.
 import type { Execution, Observer } from "../../runtime/engine/execution.js";
 import type { Frame } from "../../runtime/engine/frame.js";
-import type { Checkpointer } from "../../runtime/index.js";
+import type { Machine } from "../../runtime/engine/machine.js";
+import type { Checkpointer, Graph } from "../../runtime/index.js";
 import type { RunEvent } from "./protocol.js";
 import { changesOf } from "./shown.js";
+
+/** A graph shows its machine only to its checkpointer. */
+export async function machineOf(graph: Graph, checkpointer: Checkpointer): Promise<Machine> {
+  let seen: Machine | undefined;
+  const open: Checkpointer["~open"] = (machine, thread) => checkpointer["~open"]((seen = machine), thread);
+  await graph.getState({ thread: "none", checkpointer: { ...checkpointer, "~open": open } });
+  return seen!;
+}
 
 /** The same checkpointer, whose calls report their steps. */
 export function observed(checkpointer: Checkpointer, emit: (event: RunEvent) => void): Checkpointer {
@@ -41,7 +50,7 @@ function observerOf(root: Execution, emit: (event: RunEvent) => void): Observer 
       .filter(({ status }) => status === "pending")
       .flatMap(({ node, children = [] }) => [
         [...path, node],
-        ...children.flatMap((child) => activeIn(child, [...path, node])),
+        ...children.filter(({ inline }) => !inline).flatMap((child) => activeIn(child, [...path, node])),
       ]);
   };
   const report = (): void => {

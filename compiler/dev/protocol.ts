@@ -13,7 +13,8 @@ export type News = { type: "checking" } | ({ type: "checked" } & Listing);
 export interface View {
   summary: string;
   canRun: boolean;
-  picture: Markup | undefined;
+  /** Or why there is none. */
+  picture: Markup | string;
   diagnostics: { severity: "error" | "warning"; text: string }[];
   /** The most visits of each node, in words. */
   visits: [node: string, most: string][];

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { createJiti, type JitiOptions } from "jiti";
+import type { Machine } from "../../runtime/engine/machine.js";
 import { messageOf } from "../../runtime/errors.js";
 import { overwrite, resumeEach, type Checkpointer, type Graph, type GraphError } from "../../runtime/index.js";
 import type { Snapshot } from "../../runtime/index.js";
@@ -11,7 +12,7 @@ import { describeFailure } from "../cli/show.js";
 import { serve } from "./child.js";
 import { classesIn } from "./classes.js";
 import { THREADS_FILE, type Branches } from "./notes.js";
-import { observed } from "./observe.js";
+import { machineOf, observed } from "./observe.js";
 import type { Checkpoint, RunEvent, Standing, Start } from "./protocol.js";
 import { changesOf, show } from "./shown.js";
 import { Values } from "./values.js";
@@ -38,11 +39,17 @@ type Event = { path: string[]; step: number; node: string } & (
 /** Short, since a process that is killed leaves its thread claimed for this long. */
 const LEASE_MS = 1500;
 
-let loaded: { program: Program; graph: Graph; checkpointer: Checkpointer; values: Values };
+let loaded: { program: Program; graph: Graph; machine: Machine; checkpointer: Checkpointer; values: Values };
 let abort: AbortController | undefined;
 
 function open(thread: string): Graph {
   return loaded.graph.with({ thread: `${loaded.program.file}#${thread}` });
+}
+
+/** Messages go through their reducer, which checks them and gives each an id. */
+function replacing(field: string, value: unknown): unknown {
+  const isChat = loaded.machine.fields[field] === "messages";
+  return isChat ? [{ role: "remove", id: "__remove_all__" }, value].flat() : overwrite(value);
 }
 
 async function inputOf(graph: Graph, start: Start, emit: (event: Progress) => void): Promise<object | null> {
@@ -50,7 +57,7 @@ async function inputOf(graph: Graph, start: Start, emit: (event: Progress) => vo
   const values = loaded.values.read(start.values);
   if (start.kind === "input") return Object.fromEntries(values);
   if (start.kind === "answers") return resumeEach(Object.fromEntries(values));
-  const edits = Object.fromEntries(values.map(([field, value]) => [field, overwrite(value)]));
+  const edits = Object.fromEntries(values.map(([field, value]) => [field, replacing(field, value)]));
   const { checkpoint } = await graph.updateState(edits, { checkpoint: start.checkpoint });
   emit({ type: "branched", checkpoint, from: start.checkpoint });
   return null;
@@ -100,7 +107,9 @@ const methods = {
     const classes = classesIn(files.map((file) => jiti.cache[file]?.exports as unknown));
     const checkpointer = await sqliteCheckpointer(THREADS_FILE, { classes, leaseMs: LEASE_MS });
     const graph = module.default.with({ context, checkpointer, store: await sqliteStore(THREADS_FILE) });
-    loaded = { program, graph, checkpointer, values: Values.of(classes) };
+    const machine = await machineOf(graph, checkpointer);
+    const values = new Values([...(machine.adapter?.classes ?? []), ...classes]);
+    loaded = { program, graph, machine, checkpointer, values };
     return files.filter((file) => file !== program.output);
   },
 

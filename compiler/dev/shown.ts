@@ -4,15 +4,14 @@ import type { Change, Shown } from "./protocol.js";
 
 /** What is read of a LangChain message. The class is not imported, since a project may do without it. */
 interface Message {
-  getType(): string;
+  type: string;
   text: string;
   name?: string;
-  content: unknown;
   tool_calls?: { name: string; args: unknown }[];
 }
 
 function isMessage(value: unknown): value is Message {
-  return typeof (value as Partial<Message> | null | undefined)?.getType === "function" && "content" in Object(value);
+  return Symbol.for("langchain.message") in Object(value);
 }
 
 function textOf(value: unknown): string {
@@ -25,7 +24,7 @@ export function show(value: unknown): Shown {
     return { text: typeof value === "string" && value.trim() !== "" ? value : textOf(value) };
   return {
     messages: list.map((message) => ({
-      role: [message.getType(), message.name].filter(Boolean).join(" · "),
+      role: [message.type, message.name].filter(Boolean).join(" · "),
       text: message.text,
       calls: (message.tool_calls ?? []).map(({ name, args }) => `${name}(${textOf(args)})`),
     })),
@@ -39,6 +38,8 @@ export function changesOf(before: object, after: object): Change[] {
     if (isDeepStrictEqual(was, value)) return [];
     if (Array.isArray(was) && Array.isArray(value) && isDeepStrictEqual(was, value.slice(0, was.length)))
       return [{ field, added: true, before: undefined, after: show(value.slice(was.length)) }];
-    return [{ field, added: false, before: was === undefined ? undefined : show(was), after: show(value) }];
+    return [
+      { field, added: false, before: was === undefined || was === "" ? undefined : show(was), after: show(value) },
+    ];
   });
 }

@@ -51,6 +51,7 @@ nav h2, .brand, #news { padding: 0 8px; }
 .picks button { display: flex; gap: 8px; align-items: baseline; width: 100%; padding: 4px 8px; text-align: left;
   border-color: transparent; }
 .picks span:not(.badge) { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.picks[inert] { opacity: 0.6; }
 .picks code { flex: none; color: var(--faint); font-size: 11px; }
 .picks [aria-current="true"] { background: var(--nodeFill); border-color: var(--node); }
 
@@ -110,6 +111,7 @@ textarea { field-sizing: content; max-height: 240px; resize: vertical; }
 dialog { width: min(720px, 94vw); margin: auto; padding: 20px; color: inherit; background: var(--panel);
   border: 1px solid var(--rule); border-radius: 10px; }
 dialog form { margin-top: 12px; }
+dialog textarea { max-height: 50vh; }
 dialog::backdrop { background: #0008; }
 
 @media (max-width: 960px) {

@@ -18,12 +18,8 @@ function refusingBadDates(_key: string, json: Json): Json {
 export class Values {
   private readonly codec: Codec;
 
-  constructor(codec = new Codec()) {
-    this.codec = codec;
-  }
-
-  static of(classes: readonly SavedClass[]): Values {
-    return new Values(new Codec(classes));
+  constructor(classes: readonly SavedClass[] = []) {
+    this.codec = new Codec(classes);
   }
 
   write(value: unknown): string {

@@ -1,21 +1,34 @@
 // Places boxes and arrows. A subgraph is laid out first, and is then one large box in the graph around it.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import stringWidth from "string-width";
+import { groupBy } from "../collections.js";
 import type { Arrow, Box, Scope } from "./picture.js";
 
 export type Point = { x: number; y: number };
 export type Size = { width: number; height: number };
 
+type Placed = Point & Size & { box: Box; inner: Layout | undefined };
+type Port = Point & { of: Placed; toward: Point };
+
 /** Points are the centres of things. */
 export interface Layout extends Size {
-  boxes: (Point & Size & { box: Box; inner: Layout | undefined })[];
+  boxes: Placed[];
   arrows: { arrow: Arrow; points: Point[]; label: Point & Size }[];
 }
 
 export const NAME = { size: 13, line: 18 };
 export const NOTE = { size: 11, line: 14 };
-export const PADDING = 9;
+const PADDING = 9;
+const CORNER = 13;
+const PORT_GAP = 13;
+const WIDE = 600;
 const LOOP = 26;
+const LOOP_CURVE = [
+  { x: 0, y: -9 },
+  { x: LOOP, y: -15 },
+  { x: LOOP, y: 15 },
+  { x: 0, y: 9 },
+];
 
 /** The text is monospaced, so its width is known without a font. */
 export function widthOf(lines: readonly string[], size: number): number {
@@ -41,52 +54,103 @@ function labelSizeOf({ notes }: Arrow): Size {
 
 export function layOut(scopes: readonly Scope[]): Layout {
   const arrows = scopes.flatMap((scope) => scope.arrows);
-  const loops = new Map(arrows.filter(({ from, to }) => from === to).map((arrow) => [arrow.from, labelSizeOf(arrow)]));
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ nodesep: 30, edgesep: 22, ranksep: 44 });
+  const ends = groupBy(
+    arrows.flatMap(({ from, to }) => [from, to]),
+    (box) => box,
+  );
   const sized = scopes
     .flatMap((scope) => scope.boxes)
     .map((box) => {
       const inner = box.inner.length > 0 ? layOut(box.inner) : undefined;
       const { width, height } = sizeOf(box, inner);
-      // An arrow back to the same box is drawn beside it, in room that is kept on both sides.
-      const loop = loops.get(box);
-      graph.setNode(box.id, {
-        width: width + (loop ? 2 * (LOOP + loop.width) : 0),
-        height: Math.max(height, loop?.height ?? 0),
-      });
-      return { box, inner, width, height };
+      return { box, inner, height, width: Math.max(width, (ends.get(box)?.length ?? 0) * PORT_GAP) };
     });
-  for (const arrow of arrows.filter(({ from, to }) => from !== to))
-    graph.setEdge(arrow.from.id, arrow.to.id, { ...labelSizeOf(arrow), labelpos: "c" });
-  layout(graph, { useDynamic: false });
-
-  const boxes = new Map(
-    sized.map((one) => [one.box, { ...one, x: graph.node(one.box.id).x!, y: graph.node(one.box.id).y! }]),
-  );
-  const routed = arrows.map((arrow) => {
-    const [from, to, size] = [boxes.get(arrow.from)!, boxes.get(arrow.to)!, labelSizeOf(arrow)];
-    if (from !== to) {
-      const { x, y, points } = graph.edge(arrow.from.id, arrow.to.id);
-      const between = points!.slice(1, -1);
-      const label = { ...size, x: x ?? between[0]!.x, y: y ?? between[0]!.y };
-      return { arrow, label, points: [portOf(from, between[0]!), ...between, portOf(to, between.at(-1)!)] };
-    }
-    const side = from.x + from.width / 2 - (arrow.from.join ? 5 : 0);
-    const corners = [
-      [0, -9],
-      [LOOP, -15],
-      [LOOP, 15],
-      [0, 9],
-    ] as const;
-    const points = corners.map(([x, y]) => ({ x: side + x, y: from.y + y }));
-    return { arrow, points, label: { ...size, x: side + LOOP + size.width / 2, y: from.y } };
-  });
-  return { width: graph.graph().width!, height: graph.graph().height!, boxes: [...boxes.values()], arrows: routed };
+  const even = place(sized, arrows, 2);
+  return even.width > WIDE && arrows.some(({ from, to }) => from === to) ? place(sized, arrows, 1) : even;
 }
 
-/** Arrows meet a box at its top or bottom, spread out by where they come from. */
-function portOf({ x, y, width, height }: Point & Size, toward: Point): Point {
-  const reach = width / 2 - 13;
-  return { x: x + reach * Math.tanh((toward.x - x) / (reach + 45)), y: y + (Math.sign(toward.y - y) * height) / 2 };
+/** An arrow back to the same box is drawn on its right. `sides` is 2 to keep as much room on its left. */
+function place(sized: readonly Omit<Placed, keyof Point>[], arrows: readonly Arrow[], sides: 1 | 2): Layout {
+  const loops = new Map(arrows.filter(({ from, to }) => from === to).map((arrow) => [arrow.from, labelSizeOf(arrow)]));
+  const between = arrows.filter(({ from, to }) => from !== to);
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ nodesep: 30, edgesep: 22, ranksep: 44 });
+  const roomOf = (box: Box): number => (loops.has(box) ? LOOP + loops.get(box)!.width : 0);
+  for (const { box, width, height } of sized) {
+    const size = {
+      width: width + roomOf(box) * sides,
+      height: Math.max(height, loops.get(box)?.height ?? 0),
+    };
+    graph.setNode(box.id, size);
+  }
+  for (const arrow of between) graph.setEdge(arrow.from.id, arrow.to.id, { ...labelSizeOf(arrow), labelpos: "c" });
+  layout(graph, { useDynamic: false });
+  const centreOf = ({ id }: Box): Point => graph.node(id) as Point;
+  const bendsOf = ({ from, to }: Arrow): Point[] => (graph.edge(from.id, to.id).points as Point[]).slice(1, -1);
+  const lower = stretcher(between.map((arrow) => [centreOf(arrow.from), ...bendsOf(arrow), centreOf(arrow.to)]));
+
+  const boxes = new Map(
+    sized.map((one) => {
+      const { x, y } = lower(centreOf(one.box));
+      return [one.box, { ...one, x: x - (sides === 1 ? roomOf(one.box) / 2 : 0), y }];
+    }),
+  );
+  const ports: Port[] = [];
+  const routed = arrows.map((arrow): Layout["arrows"][number] => {
+    const [from, to, size] = [boxes.get(arrow.from)!, boxes.get(arrow.to)!, labelSizeOf(arrow)];
+    if (from === to) {
+      const side = from.x + from.width / 2 - (arrow.from.join ? 5 : 0);
+      const points = LOOP_CURVE.map(({ x, y }) => ({ x: side + x, y: from.y + y }));
+      return { arrow, points, label: { ...size, x: side + LOOP + size.width / 2, y: from.y } };
+    }
+    const { x, y } = graph.edge(arrow.from.id, arrow.to.id) as Partial<Point>;
+    const bends = bendsOf(arrow).map(lower);
+    const [tail, head] = [portOf(from, bends[0]!), portOf(to, bends.at(-1)!)];
+    ports.push(tail, head);
+    const label = { ...size, ...(x === undefined ? bends[0]! : lower({ x, y: y! })) };
+    return { arrow, label, points: [tail, ...bends, head] };
+  });
+  for (const side of groupBy(ports, ({ of, y }) => `${of.box.id} ${y}`).values()) spread(side);
+  return cropped([...boxes.values()], routed);
+}
+
+/** Arrows that run far sideways need more height to be told apart. This moves down what lies below them. */
+function stretcher(lines: readonly Point[][]): (point: Point) => Point {
+  const extra = new Map<number, number>();
+  for (const line of lines)
+    line.slice(1).forEach(({ x, y }, at) => {
+      const level = Math.max(y, line[at]!.y);
+      extra.set(level, Math.max(extra.get(level) ?? 0, Math.min(50, (Math.abs(x - line[at]!.x) - 70) / 6)));
+    });
+  const levels = [...extra];
+  return ({ x, y }) => ({ x, y: levels.reduce((sum, [level, more]) => (level <= y ? sum + more : sum), y) });
+}
+
+/** Arrows meet a box at its top or bottom, nearer the side that they come from. */
+function portOf(of: Placed, toward: Point): Port {
+  const reach = of.width / 2 - CORNER;
+  const x = of.x + reach * Math.tanh((toward.x - of.x) / (reach + 20));
+  return { of, toward, x, y: of.y + (Math.sign(toward.y - of.y) * of.height) / 2 };
+}
+
+/** Ports that crowd each other share their side evenly. */
+function spread(side: Port[]): void {
+  side.sort((a, b) => a.toward.x - b.toward.x);
+  if (side.every(({ x }, at) => at === 0 || x - side[at - 1]!.x >= PORT_GAP)) return;
+  const { x, width } = side[0]!.of;
+  const gap = Math.min(2 * PORT_GAP, (width - 2 * CORNER) / (side.length - 1));
+  side.forEach((port, at) => (port.x = x + gap * (at - (side.length - 1) / 2)));
+}
+
+/** Dagre's own size leaves out the bends of arrows. */
+function cropped(boxes: Layout["boxes"], arrows: Layout["arrows"]): Layout {
+  const parts: (Point & Partial<Size>)[] = [...boxes, ...arrows.flatMap(({ label, points }) => [label, ...points])];
+  const left = parts.reduce((least, { x, width = 0 }) => Math.min(least, x - width / 2), Infinity);
+  for (const part of parts) part.x -= left;
+  return {
+    boxes,
+    arrows,
+    width: parts.reduce((most, { x, width = 0 }) => Math.max(most, x + width / 2), 0),
+    height: parts.reduce((most, { y, height = 0 }) => Math.max(most, y + height / 2), 0),
+  };
 }

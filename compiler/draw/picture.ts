@@ -110,7 +110,7 @@ function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: n
       ? "no bound"
       : visits !== undefined && visits > 1 && visits !== limit?.max && `≤ ${plural(visits, noun)}`,
   ];
-  return [marks, costs].map((line) => line.filter(Boolean).join(" · ")).filter(Boolean);
+  return [marks.filter(Boolean).join(" · "), ...costs].flatMap((line) => line || []);
 }
 
 function spansOf({ span, body, outcomes, limit, callees }: Node): Span[] {

@@ -1,3 +1,4 @@
+import { UsageError } from "../usage-error.js";
 import { headHeightOf, layOut, NAME, NOTE, widthOf, type Layout, type Point } from "./layout.js";
 import { markup, round, serialise, type Attributes, type Markup } from "./markup.js";
 import { coloursOf, DARK, LIGHT, lineColourOf, type Colour } from "./palette.js";
@@ -118,10 +119,20 @@ function drawLayout({ boxes, arrows }: Layout): Markup[] {
   return [...boxes.map(drawBox), ...arrows.map(drawArrow), ...arrows.flatMap(drawLabel)];
 }
 
+function layoutOf(picture: Picture): Layout {
+  try {
+    return layOut([picture]);
+  } catch (error) {
+    // Dagre recurses along paths.
+    if (!(error instanceof RangeError)) throw error;
+    throw new UsageError(`${picture.title} has too long a path to lay out as SVG; draw it with --format dot`);
+  }
+}
+
 /** It has a background of its own, so it can be read on a page of any colour. */
 export function toMarkup(picture: Picture): Markup {
   const { caption } = picture;
-  const layout = layOut([picture]);
+  const layout = layoutOf(picture);
   const width = Math.ceil(Math.max(layout.width, widthOf(caption, NOTE.size))) + 2 * MARGIN;
   const height = Math.ceil(layout.height) + caption.length * NOTE.line + 2.5 * MARGIN;
   const arrows = picture.arrows.map(({ from, to }) => `${from.label} to ${to.label}`);

@@ -15,6 +15,21 @@ describe.skipIf(!launch)("the page", () => {
     "tsconfig.json": tsconfig(),
     "specs/piggy-bank.ts": fs.readFileSync(path.join(ROOT, "specs/piggy-bank.ts"), "utf8"),
     "specs/saved.ts": adding(),
+    "model.ts": fs.readFileSync(path.join(ROOT, "specs/support/scripted-model.ts"), "utf8"),
+    // It repeats what it hears, and waits after its first word until there is a file named "go".
+    "context.ts": `import fs from "node:fs";
+      import { setTimeout } from "node:timers/promises";
+      import { ScriptedModel } from "./model.js";
+      export { AIMessage } from "@langchain/core/messages";
+      class Slow extends ScriptedModel {
+        async *_streamResponseChunks(...args) {
+          for await (const chunk of super._streamResponseChunks(...args)) {
+            if (!chunk.text.startsWith("Heard") ) while (!fs.existsSync("go")) await setTimeout(20);
+            yield chunk;
+          }
+        }
+      }
+      export default { model: new Slow((messages) => "Heard: " + messages.map(({ type, text }) => type + " " + text).join()) };`,
     ...specFiles({
       form: `export interface Order { item: string; due: Date; sizes: number[]; note?: string }
         export default state({ order: value<Order>(), speed: value<"slow" | "fast">(), count: value(2), said: value("") }).graph({
@@ -25,6 +40,13 @@ describe.skipIf(!launch)("the page", () => {
             return { said: [s.order.item, s.order.due.getUTCFullYear(), s.speed, s.count].join(" ") };
           } },
           edges: { ${JSON.stringify(MARKUP)}: END },
+        });`,
+      chat: `import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+        import { messages } from "graphc/langchain";
+        export default state({ messages: messages() }).context<{ model: BaseChatModel }>().graph({
+          start: "reply",
+          nodes: { reply: async (s, { context }) => ({ messages: await context.model.invoke(s.messages) }) },
+          edges: { reply: END },
         });`,
       inner: `export default state({ n: sum() }).graph({
           start: "quick",
@@ -40,13 +62,14 @@ describe.skipIf(!launch)("the page", () => {
   let page: Page;
   const complaints: string[] = [];
   beforeAll(async () => {
-    [browser, dev] = await Promise.all([launch!(), startDev(cwd)]);
+    [browser, dev] = await Promise.all([launch!(), startDev(cwd, "--context", "context.ts")]);
     page = await browser.newPage();
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(60_000);
     page.on("console", (message) => complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on("request", (request) => request.url().startsWith(dev.url.origin) || complaints.push(request.url()));
     await page.goto(dev.url.href);
+    await button("form").waitFor({ timeout: 200_000 });
   });
   afterEach(() => expect(complaints.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser.close(), dev.stop()]));
@@ -55,7 +78,7 @@ describe.skipIf(!launch)("the page", () => {
   const field = (name: string) => page.locator(`[name=${name}]`);
   const panel = () => page.getByRole("tabpanel");
   const lit = (light: string) => page.locator(`.node.${light} > text:first-of-type`).allTextContents();
-  const soon = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
+  const soon = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 60_000 });
 
   test("the form starts from the input's type, and all that a run gives is shown as text", async () => {
     await button("form").click();
@@ -107,6 +130,29 @@ describe.skipIf(!launch)("the page", () => {
     await page.getByRole("tab", { name: "Steps" }).press("ArrowLeft");
     await panel().getByText("branch from #").waitFor();
     await panel().getByText("Saved 500 in 2 deposits").waitFor();
+  });
+
+  test("tokens show before the node has ended, and an edited history is still messages", async () => {
+    await button("chat").click();
+    await field("messages").fill(MARKUP);
+    await button("Run").click();
+    await soon(() => page.locator(".message.live pre").allTextContents()).toEqual(["Heard: "]);
+    expect(await lit("active")).toEqual(["reply"]);
+    writeFiles(cwd, { go: "" });
+    await page.locator(".badge.done").waitFor();
+    expect(await panel().locator(".message pre").allTextContents()).toEqual([`Heard: human ${MARKUP}`]);
+    expect(await page.locator("b, img[onerror]").count()).toBe(0);
+
+    await page.getByRole("tab", { name: "History" }).click();
+    await button("Branch from #1").click();
+    const box = page.getByRole("dialog").locator("textarea");
+    const saved = JSON.parse((await box.inputValue()).replace(MARKUP, "edited"));
+    await box.fill(JSON.stringify([...saved, 5]));
+    await button("Branch and run").click();
+    await page.getByRole("dialog").getByText("5 is no message").waitFor();
+    await box.fill(JSON.stringify([...saved, "added"]));
+    await button("Branch and run").click();
+    await panel().getByText("Heard: human edited,human added").waitFor();
   });
 
   test("the active nodes are lit, within subgraphs too, until the run is stopped", async () => {

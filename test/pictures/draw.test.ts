@@ -147,6 +147,10 @@ describe.skipIf(!launch)("in a browser", () => {
       return wider.map((one) => one.textContent);
     });
     expect(spills).toEqual([]);
+    const [all, frame] = await page.evaluate<number[][]>(
+      "[...document.querySelectorAll('svg > :is(g, rect)')].reverse().map((one) => one.getBoundingClientRect()).map((at) => [at.left, at.top, -at.right, -at.bottom])",
+    );
+    expect(all!.filter((edge, side) => edge < frame![side]!)).toEqual([]);
   });
 
   test("the SVG has its own background, which follows the reader's scheme", async () => {

@@ -24,11 +24,11 @@ export class Canvas {
 
   show({ summary, picture, diagnostics, visits }: View): void {
     fill(this.summary, summary);
-    if (picture && this.nodes.length === 0) {
+    if (typeof picture !== "string" && this.nodes.length === 0) {
       const { width, height } = picture.attributes;
       this.fit(Math.min(this.picture.clientWidth / +width!, this.picture.clientHeight / +height!) > SMALLEST);
     }
-    fill(this.picture, picture ? svgOf(picture) : h("p", "empty", "The shape of this graph cannot be read."));
+    fill(this.picture, typeof picture === "string" ? h("p", "empty", picture) : svgOf(picture));
     const rows = visits.map(([node, most]) => h("tr", "", h("td", "", h("code", "", node)), h("td", "faint", most)));
     fill(
       this.findings,

@@ -58,7 +58,6 @@ export class Session {
   }
 
   private open(thread: string | undefined): void {
-    if (this.isRunning) return;
     this.thread = thread;
     this.steps.clear();
     this.canvas.darken();
@@ -78,16 +77,7 @@ export class Session {
     if (this.isRunning) return;
     const turn = ++this.turn;
     try {
-      const threads = await ask("threads", { file });
-      if (turn !== this.turn) return;
-      fillPicks(
-        this.threads,
-        [{ id: undefined, title: "+ New thread" }, ...threads].map(({ id, title }) => ({
-          isCurrent: id === thread,
-          choose: () => this.open(id),
-          content: [h("span", { title }, title || "no input"), id && h("code", "", id)],
-        })),
-      );
+      await this.showThreads();
       const standing = forms && thread !== undefined ? await ask("standing", { file, thread }) : null;
       if (turn !== this.turn) return;
       this.showState(standing);
@@ -107,6 +97,18 @@ export class Session {
         ),
       );
     }
+  }
+
+  private async showThreads(): Promise<void> {
+    const threads = await ask("threads", { file: this.file });
+    fillPicks(
+      this.threads,
+      [{ id: undefined, title: "+ New thread" }, ...threads].map(({ id, title }) => ({
+        isCurrent: id === this.thread,
+        choose: () => this.open(id),
+        content: [h("span", { title }, title || "no input"), id && h("code", "", id)],
+      })),
+    );
   }
 
   private showState(standing: Standing | null): void {
@@ -148,7 +150,7 @@ export class Session {
   private async run(start: Start, onBegin?: () => void): Promise<string | undefined> {
     if (this.isRunning) return undefined;
     const { file, canvas, steps } = this;
-    this.isRunning = true;
+    this.isRunning = this.threads.inert = true;
     this.turn++;
     this.setStatus("running");
     this.dock.show(
@@ -165,6 +167,7 @@ export class Session {
       if (event.type === "began") {
         hasBegun = true;
         this.thread = event.thread;
+        this.showThreads().catch(() => {});
         onBegin?.();
         this.tabs.select("Steps");
         if (start.kind === "input" || start.kind === "branch") canvas.darken();
@@ -186,7 +189,7 @@ export class Session {
     await ask("run", { file, thread: this.thread, start }, take).catch((error: Error) =>
       take({ type: "failed", text: error.message }),
     );
-    this.isRunning = false;
+    this.isRunning = this.threads.inert = false;
     canvas.activate([]);
     await this.refresh();
     return refusal;
