@@ -91,7 +91,9 @@ async function answer(handler: Handlers[keyof Api], body: unknown, response: htt
   const left = new AbortController();
   response.on("close", () => response.writableEnded || left.abort());
   response.writeHead(200, { ...HEADERS, "content-type": "application/x-ndjson" });
-  const write = (line: Line): void => void (response.writableEnded || response.write(`${JSON.stringify(line)}\n`));
+  const write = (line: Line): void => {
+    if (!response.writableEnded) response.write(`${JSON.stringify(line)}\n`);
+  };
   try {
     write({ result: (await handler(body as never, (event: unknown) => write({ event }), left.signal)) ?? null });
   } catch (error) {

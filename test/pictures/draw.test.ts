@@ -122,7 +122,7 @@ const dot = findProgram("the tests of DOT", "dot");
 test.skipIf(!dot).each(DRAWN)("Graphviz draws every edge and every word of %s", (name) => {
   const drawn = JSON.parse(execFileSync(dot!, ["-Tjson"], { input: text(name, "dot"), encoding: "utf8" }));
   const operations = [drawn, ...drawn.objects, ...drawn.edges].flatMap((part) => part._ldraw_ ?? []);
-  expect(operations.flatMap((operation) => operation.text ?? []).sort()).toEqual(linesOf(name));
+  expect(operations.flatMap<string>((operation) => operation.text ?? []).sort()).toEqual(linesOf(name));
   expect(drawn.edges).toHaveLength(countArrows(name));
 });
 
