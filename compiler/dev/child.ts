@@ -6,6 +6,9 @@ import type { Line } from "./protocol.js";
 type Methods = Record<string, (given: never, emit: (event: unknown) => void) => unknown>;
 type Listener = (line: Line) => void;
 
+/** In a process group of its own, a child takes the programs that it has started with it. */
+const HAS_GROUPS = process.platform !== "win32";
+
 export class Child<Served extends Methods> {
   /** Why it takes no more calls. */
   ended: string | undefined;
@@ -14,7 +17,7 @@ export class Child<Served extends Methods> {
   private count = 0;
 
   constructor(module: URL, what: string) {
-    this.process = fork(module, { stdio: ["ignore", "inherit", "inherit", "ipc"], execArgv: [] });
+    this.process = fork(module, { stdio: ["ignore", "inherit", "inherit", "ipc"], execArgv: [], detached: HAS_GROUPS });
     this.process.on("message", (message: ({ call?: number; fatal?: string } & Line) | null) => {
       if (message?.fatal) this.end(`${what} threw outside any step: ${message.fatal}`);
       else this.calls.get(message?.call ?? 0)?.(message!);
@@ -46,8 +49,14 @@ export class Child<Served extends Methods> {
   }
 
   end(reason: string): void {
-    this.ended ??= reason;
-    this.process.kill("SIGKILL");
+    if (this.ended) return;
+    this.ended = reason || "It failed with no message.";
+    const { pid } = this.process;
+    try {
+      if (pid !== undefined) process.kill(HAS_GROUPS ? -pid : pid, "SIGKILL");
+    } catch {
+      // It has gone already.
+    }
     for (const listener of this.calls.values()) listener({ error: this.ended });
   }
 }

@@ -85,7 +85,7 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 .entry .entry { padding: 2px 0 2px 12px; border: 0; border-left: 2px solid var(--rule); }
 .entry h3 { font: var(--mono); font-weight: 700; flex: 1; overflow-wrap: anywhere; }
 .entry h3 small { margin-right: 8px; font: inherit; font-weight: 400; }
-.change { display: grid; grid-template-columns: minmax(72px, max-content) 1fr; gap: 2px 10px; }
+.change { display: grid; grid-template-columns: minmax(92px, max-content) 1fr; gap: 2px 10px; }
 .change:has(.message) { grid-template-columns: 1fr; }
 .change > code { max-width: 160px; color: var(--accent); overflow-wrap: anywhere; }
 .change pre { max-height: 260px; overflow-y: auto; }

@@ -21,7 +21,8 @@ const cwd = makeProject({
       export default state({ seen: value("") }).context<{ near: number }>().graph({
         start: "a", nodes: { a: (_s, { context }) => ({ seen: [deep, far, context.near].join() }) }, edges: { a: END },
       });`,
-    unruly: `export default state({ how: value<string>(), n: sum() }).graph({
+    unruly: `import { spawn } from "node:child_process";
+      export default state({ how: value<string>(), n: sum() }).graph({
         input: ["how"],
         start: "first",
         nodes: {
@@ -30,6 +31,8 @@ const cwd = makeProject({
             if (s.how === "throw") throw new Error("boom");
             if (s.how === "exit") process.exit(7);
             if (s.how === "stray") setTimeout(() => { throw new Error("stray"); });
+            // If this outlived its run, the test that stops the server would wait for it.
+            if (s.how === "wait") spawn(process.execPath, ["-e", "setTimeout(() => {}, 300_000)"], { stdio: "inherit" });
             if (s.how === "spin") while (Date.now() > 0);
             if (s.how !== "well") await new Promise(() => {});
           },
