@@ -12,6 +12,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   memory: async () => (await import("./memory.js")).memory(),
   types: async () => (await import("./types.js")).types(),
   analysis: async () => (await import("./analysis.js")).analysis(),
+  daily: async () => (await import("./daily.js")).daily(),
 };
 
 const asked = process.argv.slice(2);

@@ -25,6 +25,7 @@ export function makeProject(cwd: string, include = ["specs"]): void {
   };
   fs.writeFileSync(path.join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, include }));
   fs.writeFileSync(path.join(cwd, "package.json"), '{ "type": "module" }');
+  fs.writeFileSync(path.join(cwd, "empty.js"), "");
   fs.copyFileSync(path.join(ROOT, "package-lock.json"), path.join(cwd, "package-lock.json"));
   fs.symlinkSync(ROOT, path.join(cwd, "node_modules/graphc"));
   for (const name of fs.readdirSync(path.join(ROOT, "node_modules")).filter((one) => !one.startsWith(".")))

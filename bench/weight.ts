@@ -40,7 +40,6 @@ export function weight(): Promise<Target[]> {
     console.log("\nA small graph with its engine, minified and gzipped");
     const sizes: number[] = [];
     const commands: Record<string, string[]> = { "an empty module": ["empty.js"] };
-    fs.writeFileSync(path.join(cwd, "empty.js"), "");
     for (const [index, [name, program]] of Object.entries(PROGRAMS).entries()) {
       const file = path.join(cwd, `${index}.js`);
       fs.writeFileSync(file, `${program}\nif (count !== 1000) throw new Error(count);`);

@@ -88,7 +88,11 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   options.stableTypeOrdering = true;
   if (!config) options.typeRoots = ancestorsOf(specs[0]!).map((folder) => path.join(folder, "node_modules/@types"));
   if (!isInstalled(specs[0]!, disk) && !options.paths?.graphc) {
-    options.paths = { ...options.paths, graphc: [path.join(OWN_RUNTIME, "index.d.ts")] };
+    options.paths = {
+      ...options.paths,
+      graphc: [path.join(OWN_RUNTIME, "index.d.ts")],
+      "graphc/*": [path.join(OWN_RUNTIME, "*/index.d.ts")],
+    };
   }
   const ambient = config?.fileNames.filter((file) => /\.d\.[cm]?ts$/.test(file)) ?? [];
   const roots = [...specs, ...ambient];

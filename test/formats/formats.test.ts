@@ -61,14 +61,14 @@ describe.each(Array.from({ length: FORMAT }, (_, index) => index + 1))("a databa
     const file = path.join(temporaryFolder(), "copy.db");
     fs.copyFileSync(fileOf(format), file);
     const database = await open(file);
-    onTestFinished(async () => void (await database.close()));
+    onTestFinished(() => database.close().then(() => {}));
     return database;
   }
 
   test("lists its threads, and gives every checkpoint of each branch", async () => {
     const { on, checkpointer } = await copy();
     expect(await checkpointer.listThreads()).toEqual(["failed", "finished", "paused", "sealed", "에이전트 %'"]);
-    const history = [];
+    const history: any[] = [];
     for await (const { values } of on("long", "finished").getStateHistory()) history.push(values);
     expect(history.map(({ n }) => n)).toEqual([2, ...Array.from({ length: 41 }, (_, step) => 40 - step)]);
     expect(history[0].log).toEqual(["step 0", "step 1", "branch"]);
