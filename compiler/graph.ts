@@ -19,6 +19,8 @@ export interface Graph {
   hasInputSchema: boolean;
   hasMigration: boolean;
   shape: Shape;
+  /** It was read from LangGraph source, and runs by LangGraph's rules. */
+  langGraph?: true;
 }
 
 /** A spec with its functions and run-time values left out. The generated module compares it with the real one. */
@@ -69,6 +71,8 @@ export interface Node {
   guarded: boolean;
   child: Graph | undefined;
   callees: Callee[];
+  /** LangGraph's join edges into it. Each fires only once all of its sources have run. */
+  waitsFor?: { sources: string[]; span: Span }[];
 }
 
 export interface Limit {
@@ -132,6 +136,8 @@ export interface Outcome {
   when: Condition;
   writes: Write[];
   goto: Route | undefined;
+  /** The node's edge is followed as well as its `goto`, as in LangGraph. */
+  keepsEdge?: boolean;
   /** It calls `interrupt` on the way. */
   pauses: boolean;
   span: Span;
@@ -149,6 +155,8 @@ export interface Write {
   echo: boolean;
   /** It is `[]`, `{}` or `undefined`. */
   empty: boolean;
+  /** It stands for what code that cannot be followed might write, so no finding may rest on it. */
+  guessed?: boolean;
 }
 
 /** `move` gives `scale * old + offset`, with an offset from `min` to `max`. */
@@ -164,6 +172,8 @@ export interface Edge {
   table: { label: string; span: Span; route: Route; chosen: boolean }[];
   /** Its router can return a list of labels, or a send. */
   listsLabels?: boolean;
+  /** Some of its choices stand for what a router that cannot be followed might return. */
+  guessed?: boolean;
   /** Labels that the router can return and the table lacks. */
   missing: { label: string; span: Span }[];
 }

@@ -3,7 +3,7 @@ import { groupBy, memo } from "../collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { quote } from "../diagnostics/words.js";
-import type { Write } from "../graph.js";
+import type { Field, Write } from "../graph.js";
 import { mayHold, type Known } from "./model/abstract.js";
 import type { Situation } from "./model/explore.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
@@ -13,12 +13,15 @@ type Pair = readonly [number, number];
 
 export function checkConflicts(runs: Runs): Diagnostic[] {
   const { flow } = runs;
-  const replaced = new Set(flow.graph.fields.filter(({ combine }) => combine === "replace").map(({ name }) => name));
+  const { fields: declared, langGraph } = flow.graph;
+  // In LangGraph, a reducer that keeps the last write is how an author allows several.
+  const keepsOne = ({ kind, combine }: Field): boolean => (langGraph ? kind === "value" : combine === "replace");
+  const replaced = new Set(declared.filter(keepsOne).map(({ name }) => name));
   const isAlone = (write: Write): boolean => write.overwrites || replaced.has(write.field);
   const outcomes = (node: number): Move[] => flow.moves[place(node, RUN)]!.filter(({ kind }) => kind === "outcome");
   const allWrites = memo((node: number) => outcomes(node).flatMap(({ writes }) => writes));
   const clashes = (firsts: readonly Write[], seconds: readonly Write[]): Write[] =>
-    seconds.filter((b) => firsts.some((a) => a.field === b.field && (isAlone(a) || isAlone(b))));
+    seconds.filter((b) => firsts.some((a) => a.field === b.field && !a.guessed && !b.guessed && (isAlone(a) || isAlone(b))));
   if (!flow.liveNodes().some((node) => allWrites(node).some(isAlone))) return [];
 
   const candidates = [...runs.pairs(), ...fannedOut(flow).map((node): Pair => [node, node])].filter(

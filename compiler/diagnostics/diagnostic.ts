@@ -9,7 +9,8 @@ export interface Span {
   endColumn: number;
 }
 
-export type Severity = "error" | "warning";
+/** An `info` is a note, and never fails a run. */
+export type Severity = "error" | "warning" | "info";
 
 /** One finding, as plain data. */
 export interface Diagnostic extends Span {

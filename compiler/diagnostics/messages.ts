@@ -185,6 +185,32 @@ const TABLE = {
       ? "use plain data; or list the class in the checkpointer's `classes`, and silence this with graphc-ignore"
       : "use plain data, and pass functions, clients and the like in the context",
   })),
+  "goto-and-edge": entry("warning", (d: { node: string; goto: string[]; edge: string[]; others: number[] }) => {
+    const isEnd = d.goto.every((target) => target === "__end__");
+    return {
+      severity: level(isEnd),
+      message: `${quote(d.node)} goes to ${listOf(d.goto)}, but its edge to ${listOf(d.edge, "or")} fires as well`,
+      label: isEnd ? "ends nothing" : "adds to the edge",
+      notes: [
+        "a Command's goto is followed beside the node's edges, and never in their place",
+        ...(d.others.length > 0 ? [`the same goes for ${d.others.length > 1 ? "lines" : "line"} ${d.others.join(", ")}`] : []),
+      ],
+      help: `remove the edge from ${quote(d.node)}, return a goto on every path, and list the targets in addNode's \`ends\``,
+    };
+  }),
+  "starved-join": entry("warning", (d: { node: string; ran: string[]; skipped: string[]; sure: boolean }) => ({
+    severity: level(d.sure),
+    message: `${quote(d.node)} waits for ${listOf(d.skipped)}, which ${d.sure ? "is skipped" : "can be skipped"} when ${listOf(d.ran)} runs`,
+    label: d.sure ? "never fires" : "may never fire",
+    notes: [`the run then ends with no error, and without ${quote(d.node)}`],
+    help: `add an edge from each source on its own, and give ${quote(d.node)} { defer: true } in addNode`,
+  })),
+  "subgraph-echo": entry("warning", (d: { node: string; fields: string[] }) => ({
+    message: `the subgraph ${quote(d.node)} hands ${listOf(d.fields)} back with what went in, which is then added again`,
+    label: "returns its whole state",
+    notes: ["a subgraph's final state is its node's update, and goes through the parent's reducers"],
+    help: "invoke the subgraph inside a node and return only what is new, or leave the key out of its input schema",
+  })),
   "bad-ignore": entry("warning", (d: { problem: string }) => ({
     message: `this comment silences nothing: ${d.problem}`,
     help: "the form is `// graphc-ignore CODE: reason`, on or above the line of a warning",

@@ -179,7 +179,7 @@ export class Flow {
         { ...arrival, place: arrival.place + LEAVE, count: "one" as const, send: false },
       ]),
     );
-    const skips = mayBeEmpty && skipped.size > 0;
+    const skips = mayBeEmpty && skipped.size > 0 && !this.graph.langGraph;
     const ends =
       to.length < route.targets.length ||
       route.open !== undefined ||
@@ -215,9 +215,11 @@ export class Flow {
 
     const run = place(index, RUN);
     const sends = sendsOf(node.outcomes.flatMap(({ goto }) => goto ?? []));
-    for (const { goto, ...outcome } of node.outcomes) {
-      for (const way of goto ? this.ways(goto, sends) : [{ to: at(LEAVE) }])
-        this.add(run, "outcome", outcome.span, { ...outcome, ...way });
+    for (const { goto, keepsEdge, ...outcome } of node.outcomes) {
+      for (const way of goto ? this.ways(goto, sends) : [{ to: at(LEAVE) }]) {
+        const beside = keepsEdge && { to: [...way.to, ...at(LEAVE)], ends: false };
+        this.add(run, "outcome", outcome.span, { ...outcome, ...way, ...beside });
+      }
     }
     if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
     if (node.onError) this.add(run, "failure", node.onError.span, { to: at(FAIL) });
@@ -244,6 +246,7 @@ function asOneMove(moves: readonly Move[]): Move {
     sure: all.length === moves.length && all.every((write) => write.sure),
     overwrites: all.some((write) => write.overwrites),
     empty: all.every((write) => write.empty),
+    guessed: all.every((write) => write.guessed),
     effects: anyNumberOf(all.flatMap((write) => write.effects)),
   }));
   return {

@@ -57,7 +57,8 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
       const isFunction = self.kind === "native" || (self.kind === "function" && !ts.isClassLike(self.node));
       if (isFunction && ["call", "apply", "bind"].includes(name)) return reflect(ev, self, name, args(), call);
       const isOwn = self.kind === "object" && self.properties.has(name);
-      if (!isOwn && (self.kind === "list" || self.kind === "promise" || ev.sources.isLibraryMember(callee))) {
+      const isList = self.kind === "list" || ev.dialect?.isListCall(self, name);
+      if (!isOwn && (isList || self.kind === "promise" || ev.sources.isLibraryMember(callee))) {
         return callLibrary(ev, self, name, args(), call);
       }
       return invoke(getMember(ev, self, key, callee), self);
@@ -95,9 +96,8 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
     const depth = ev.now.stack.filter((node) => node === fn.node).length;
     if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
-    const result = ts.isClassLike(fn.node)
-      ? construct(ev, fn, args, site, self)
-      : callClosure(ev, fn, args, site, self);
+    const follow = (): Value => (ts.isClassLike(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
+    const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow) : follow();
     ev.now.stack.pop();
     return result;
   });

@@ -3,6 +3,7 @@
 import type { ts } from "ts-morph";
 import type { Comparison, Field } from "../../graph.js";
 import type { Sources } from "../sources.js";
+import type { Dialect } from "./dialect.js";
 import { ALWAYS, Guards, NEVER, TooComplex, type Guard } from "./guards.js";
 import {
   constant,
@@ -75,6 +76,8 @@ export class Evaluator {
   now = new Activation(0, new Map());
   /** Counts the times that a function was found to change something made at load time. */
   surprises = 0;
+  /** Absent for a spec. */
+  dialect: Dialect | undefined;
   readonly sources: Sources;
   readonly checker: ts.TypeChecker;
   private time = 0;

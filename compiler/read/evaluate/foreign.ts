@@ -24,7 +24,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   const values = args.map((arg) => arg.value);
   const [first = UNDEFINED] = values;
   const type = self.kind === "unknown" ? typeOf(ev, self)?.getNonNullableType() : undefined;
-  const isList = self.kind === "list" || (type !== undefined && ev.checker.isArrayLikeType(type));
+  const isList = self.kind === "list" || (type ? ev.checker.isArrayLikeType(type) : ev.dialect?.isListCall(self, method));
   const mutates = LIST_MUTATORS.has(method) || MUTATORS.test(method);
   if (self.kind === "unknown" && self.partOf !== undefined && mutates) ev.mutate(self.partOf, site.expression);
   if (self.kind === "unknown" && isList && mutates) {
@@ -88,6 +88,8 @@ function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node,
  * TypeScript has chosen its overload and its type arguments there.
  */
 export function callForeign(ev: Evaluator, fn: Single, args: Item[], site: ts.Node, isNamed: boolean): Value {
+  const special = ev.dialect?.callForeign(fn, args, site);
+  if (special) return special;
   const isDirect = isNamed && (ts.isCallExpression(site) || ts.isNewExpression(site));
   const own = (fn.kind === "unknown" && typeOf(ev, fn)?.getNonNullableType().getCallSignatures()) || [];
   const isPlain = own.length === 1 && !own[0]!.typeParameters && ts.isCallExpression(site);

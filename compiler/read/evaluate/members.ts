@@ -56,6 +56,8 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
           return /^\d+$/.test(text) ? elementAt(ev, owner, Number(text), site) : ev.unknown(site);
         case "function":
           return staticMember(ev, owner.node, owner.scope, text) ?? ev.unknown(site);
+        case "native":
+          return owner.member?.(text) ?? ev.unknown(site);
         case "constant":
           if (owner.value == null && !owner.soft) ev.raise(ALWAYS);
           return ev.unknown(site);
@@ -95,6 +97,7 @@ function isUnstable({ unstable }: ObjectValue, key: string): boolean {
 
 function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: ts.Node): Value {
   const property = object.properties.get(key);
+  if (property && ev.dialect?.isLasting(property.value)) return property.value;
   if (isUnstable(object, key) || property?.volatile) return ev.unknown(site);
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);

@@ -52,7 +52,7 @@ function declaredOnly(ev: Evaluator, symbol: ts.Symbol, site: ts.Node): Value {
 export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, scope?: Scope): Value {
   const declaration = symbol.valueDeclaration;
   if (!declaration) return ev.unknown(site);
-  const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol.name) : undefined;
+  const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol.name) : ev.dialect?.resolve(symbol, site);
   if (builtIn) return builtIn;
   if (ts.isEnumMember(declaration)) {
     const value = ev.checker.getConstantValue(declaration);
@@ -120,7 +120,7 @@ function namespaceOf(ev: Evaluator, namespace: ts.Symbol, site: ts.Node): Value 
 
 const AMBIENT = ts.ModifierFlags.Ambient;
 
-function atLoadTime(ev: Evaluator, declaration: ts.Node, site: ts.Node, work: () => Value): Value {
+export function atLoadTime(ev: Evaluator, declaration: ts.Node, site: ts.Node, work: () => Value): Value {
   if (!ev.constants.has(declaration)) {
     ev.constants.set(declaration, undefined);
     try {

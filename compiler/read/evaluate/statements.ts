@@ -31,6 +31,11 @@ export function runBody(ev: Evaluator, fn: ts.FunctionLikeDeclaration, scope: Sc
   return ev.choose(jumps.returns);
 }
 
+/** Follows one statement of a module. */
+export function runStatement(ev: Evaluator, node: ts.Statement, scope: Scope): Value {
+  return run(ev, node, scope, { returns: [], breaks: new Map(), continues: new Map() });
+}
+
 function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps: Jumps): Value {
   const { now, guards } = ev;
   if (!node || now.guard === NEVER) return UNDEFINED;

@@ -154,6 +154,8 @@ export interface Native {
   call: (args: Value[], site: ts.Node) => Value;
   /** Called when it is given to a function with no body, which may call it with anything. */
   onHandOver?: () => void;
+  /** Its properties, where it stands for an object of a library. */
+  member?: (key: string) => Value | undefined;
 }
 
 export interface Promised {
