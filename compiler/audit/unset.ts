@@ -49,5 +49,6 @@ function isGiven(graph: Graph, field: string, writes: readonly Write[], texts: R
   }
   const start = new RegExp(String.raw`\b${field.replace(/\W/g, ".")}["']?\s*[:=]\s*(-?\d|[^,;]*(\?\?|\|\|)\s*\d)`);
   const isWrite = (file: string, line: number): boolean => writes.some(({ span }) => span.file === file && span.line === line);
-  return [...near].some((file) => (texts.get(file) ?? "").split("\n").some((line, at) => start.test(line) && !isWrite(file, at + 1)));
+  const starts = (file: string): boolean => file === graph.span.file || /\.(invoke|stream\w*|batch)\(|initial/i.test(texts.get(file) ?? "");
+  return [...near].filter(starts).some((file) => (texts.get(file) ?? "").split("\n").some((line, at) => start.test(line) && !isWrite(file, at + 1)));
 }

@@ -74,7 +74,7 @@ export function aboutLoop({ loop, broken }: OpenLoop): Diagnostic {
     return {
       ...found,
       severity: "info",
-      message: "no counter bounds this loop, so `recursionLimit` is its only sure stop",
+      message: "this loop has no bound that graphc can see, so `recursionLimit` is its only sure stop",
       help: "at the limit, 25 steps by default, the run throws GraphRecursionError; to end it cleanly, count laps in the state",
     };
   }

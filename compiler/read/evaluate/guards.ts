@@ -6,6 +6,8 @@ export type Guard = number;
 export const NEVER: Guard = 0;
 export const ALWAYS: Guard = 1;
 
+const MOST_CACHED = 2_000_000;
+
 /** Thrown when a function is too much to follow. It is then judged by its declared type. */
 export class TooComplex extends Error {}
 
@@ -65,6 +67,8 @@ export class Guards {
         return this.select(part(when), part(then), part(otherwise));
       };
       result = this.node(top, branch(this.yes), branch(this.no));
+      // The cache only saves time, and a whole repository would overflow it.
+      if (this.computed.size > MOST_CACHED) this.computed.clear();
       this.computed.set(key, result);
     }
     return result;

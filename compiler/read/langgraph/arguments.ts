@@ -1,7 +1,7 @@
 // Takes the arguments of LangGraph's functions apart.
 import { ts } from "ts-morph";
 import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER } from "../evaluate/guards.js";
+import { NEVER, TooComplex } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import { native, UNDEFINED, type Native, type Single, type Value } from "../evaluate/values.js";
 import type { Given } from "./model.js";
@@ -56,3 +56,14 @@ export function itemsIn(ev: Evaluator, { value, syntax }: Given): Given[] | unde
   const written = ts.isArrayLiteralExpression(syntax) && !syntax.elements.some(ts.isSpreadElement) ? syntax.elements : [];
   return items?.map((item, index) => ({ value: item, syntax: written[index] ?? syntax }));
 }
+
+/** Follows `work` on its own. Gives nothing if it is too much. */
+export function attempt<T>(ev: Evaluator, work: () => T): T | undefined {
+  try {
+    return ev.activate(new Map(), work);
+  } catch (error) {
+    if (error instanceof TooComplex || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+

@@ -10,6 +10,8 @@ import { addChannels } from "./state.js";
 /** The methods that change a graph's shape. */
 export const BUILDING = /^(addNode|addEdge|addConditionalEdges|addSequence|setEntryPoint|setFinishPoint)$/;
 
+export const CONDITIONAL = "its shape hangs on a condition that is known only at run time";
+
 export function builderValue(library: Library, builder: Builder): Native {
   const self: Native = withMembers((method) => {
     if (method === "setNodeDefaults" || method === "validate") return native(() => self);
@@ -95,7 +97,8 @@ class Recorder {
   private name({ value, syntax }: Given): Name {
     const single = only(this.library.ev, value);
     if (single?.kind === "constant" && typeof single.value === "string") return { text: single.value, syntax };
-    this.gap("a node's name is known only at run time", syntax);
+    const isEither = this.library.ev.options(value).every(([, one]) => one.kind === "constant" && typeof one.value === "string");
+    this.gap(isEither ? CONDITIONAL : "a node's name is known only at run time", syntax);
     return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
   }
 

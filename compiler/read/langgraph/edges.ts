@@ -7,8 +7,9 @@ import { spanOf } from "../sources.js";
 import { routesOf } from "../spec/routes.js";
 import { literalsOf } from "../types.js";
 import { follow, type Reading } from "./follow.js";
-import type { Name, RouterStep } from "./model.js";
+import { callsOf, type Given, type Name, type RouterStep } from "./model.js";
 import { routeTo } from "./nodes.js";
+import { functionAround } from "./syntax.js";
 
 export function fixedEdge(span: Span, route: Route): Edge {
   return { span, kind: "fixed", body: emptyBody(), choices: [{ when: true, route }], table: [], missing: [] };
@@ -47,7 +48,24 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
   );
   const choices = result.length > 0 ? result : [{ when: true, route: { targets: [], plural: false, open: span } }];
   const edge: Edge = { span, kind: "router", body, choices, table: [], missing: [], guessed: guessed || result.length === 0 };
-  return paths ? throughMap(edge, paths) : edge;
+  if (!paths) return edge;
+  const mapped = throughMap(edge, paths);
+  const missing = mapped.missing
+    .filter(({ label }) => !isMappedElsewhere(reading, router, label))
+    .map((one) => (one.span.file === homeOf(router) ? one : { ...one, span }));
+  return { ...mapped, missing };
+}
+
+function homeOf({ value, syntax }: Given): string {
+  return spanOf(value.kind === "function" ? value.node : syntax).file;
+}
+
+/** A router that serves several nodes may have labels that only some of them lead to. */
+function isMappedElsewhere({ library }: Reading, { value }: Given, label: string): boolean {
+  const isSame = (other: Value): boolean => other.kind === "function" && value.kind === "function" && other.node === value.node && !functionAround(value.node);
+  return library.builders
+    .flatMap((builder) => callsOf(builder, "router"))
+    .some(({ router, paths }) => isSame(router.value) && paths?.some((row) => row.label === label));
 }
 
 /** The values that the nodes write to a channel, if they write nothing but constants. */

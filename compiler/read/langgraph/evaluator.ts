@@ -8,7 +8,7 @@ import { callValue } from "../evaluate/calls.js";
 import type { Dialect } from "../evaluate/dialect.js";
 import { Evaluator } from "../evaluate/evaluator.js";
 import { evaluate } from "../evaluate/expressions.js";
-import { NEVER, TooComplex, type Guard } from "../evaluate/guards.js";
+import { NEVER, TooComplex } from "../evaluate/guards.js";
 import { bindPattern } from "../evaluate/patterns.js";
 import { atLoadTime } from "../evaluate/scope.js";
 import { runStatement } from "../evaluate/statements.js";
@@ -17,11 +17,13 @@ import { isAssignment } from "../syntax.js";
 import { Library } from "./library.js";
 import type { ProjectSources } from "./program.js";
 import { stubAt, stubFor } from "./stubs.js";
-import { isBuildingCall, MENTIONS_BUILDER } from "./syntax.js";
+import { functionAround, isBuildingCall, MENTIONS_BUILDER } from "./syntax.js";
 
 /** The most steps for one call, by how much it is likely to matter. */
 const STEPS = { building: Infinity, loading: 3000, running: 20_000 };
-const SPARE_GUARD_OPERATIONS = 50_000;
+const GUARD_OPERATIONS = 15_000;
+/** Each place that may throw doubles the paths, so past this many steps a `try` gets just one. */
+const CAREFUL_STEPS = 150;
 const LIST_METHODS = /^(map|flatMap|filter|forEach|concat|slice|push)$/;
 
 export class ProjectEvaluator extends Evaluator implements Dialect {
@@ -30,8 +32,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   readonly followed = new Set<ts.Node>();
   /** The calls of a builder's methods on something that is not known. */
   readonly strays = new Set<ts.Node>();
-  /** The paths on which loading throws, and so builds nothing. */
-  failed: Guard = NEVER;
+  
   private readonly project: ProjectSources;
   private readonly roots: ReadonlySet<ts.SourceFile>;
   private readonly modules = new Map<ts.SourceFile, Scope>();
@@ -51,13 +52,15 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   override mayThrow(): void {
-    if (this.now.phase > 0) super.mayThrow();
+    const { phase, steps, thrown } = this.now;
+    if (phase > 0 && (steps < CAREFUL_STEPS || thrown === NEVER)) super.mayThrow();
   }
 
   override fail(): Value {
-    // A throw on every path would leave nothing to read.
-    const failed = this.guards.or(this.failed, this.now.guard);
-    if (this.now.phase === 0 && this.guards.not(failed) !== NEVER) this.failed = failed;
+    // The paths that throw while a builder is at work build nothing.
+    const builder = this.library.touched.at(-1);
+    if (builder && this.now.phase === 0 && this.now.stack.some((fn) => fn === functionAround(builder.site)))
+      builder.guard = this.guards.without(builder.guard, this.now.guard) || builder.guard;
     return super.fail();
   }
 
@@ -138,6 +141,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   enter(fn: Closure, args: Item[], site: ts.Node, follow: () => Value): Value {
     this.project.include(fn.node.getSourceFile());
+    if (this.now.phase > 0 && this.isAside(fn, args, site)) return UNDEFINED;
     if (this.now.phase > 0) return this.now.stack.length > 1 ? this.shielded(site, STEPS.running, follow) : follow();
     this.followed.add(fn.node);
     const matters = this.now.stack.length === 1 && site === fn.node;
@@ -155,6 +159,18 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     return options.length === 1 && this.library.meanings.has(options[0]![1]);
   }
 
+  /** Whether a call, such as of a logger, has its result dropped and is given nothing that matters. */
+  private isAside({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
+    const isInert = (single: Single): boolean =>
+      single.kind === "constant" || single.kind === "linear" || (single.kind === "unknown" ? single.partOf === undefined : single.kind === "object" && single.node.parent === site);
+    return (
+      ts.isExpressionStatement(ts.isAwaitExpression(site.parent) ? site.parent.parent : site.parent) &&
+      !functionAround(node) &&
+      args.every(({ value }) => this.options(value).every(([, single]) => isInert(single))) &&
+      !node.getText().includes("interrupt")
+    );
+  }
+
   private buildersAmong(args: readonly Item[]): Library["builders"] {
     return args
       .flatMap(({ value }) => this.options(value))
@@ -169,13 +185,15 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const outer = this.limits.get(now) ?? Infinity;
     this.limits.set(now, steps === Infinity ? steps : Math.min(outer, now.steps + steps));
     const before = now.steps;
+    const kept = steps === Infinity ? 0 : Math.max(0, guards.fuel - GUARD_OPERATIONS * (depth > 2 ? 1 : 4));
+    guards.fuel -= kept;
     try {
       return work();
     } catch (error) {
       if (!(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
       Object.assign(now, { guard, thrown, paused, mayPause: true });
       [now.stack.length, now.repetitions.length] = [depth, loops];
-      guards.fuel = Math.max(guards.fuel, SPARE_GUARD_OPERATIONS);
+      
       now.steps += STEPS.loading;
       for (const builder of new Set(library.touched.slice(touched))) {
         if (!builder.calls.some(({ kind }) => kind === "compile"))
@@ -183,6 +201,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       }
       return this.ofType(site, () => undefined);
     } finally {
+      guards.fuel += kept;
       this.limits.set(now, steps === Infinity ? outer + now.steps - before : outer);
     }
   }

@@ -3,14 +3,14 @@ import { ts } from "ts-morph";
 import type { Field, Scalar } from "../../graph.js";
 import { callValue } from "../evaluate/calls.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, TooComplex } from "../evaluate/guards.js";
+import { NEVER } from "../evaluate/guards.js";
 import { exactItems, one } from "../evaluate/lists.js";
 import { define, fieldValue } from "../evaluate/members.js";
 import { constant, type Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { typeText } from "../type-text.js";
 import { includesUndefined, isVague, literalsOf } from "../types.js";
-import { only } from "./arguments.js";
+import { attempt, only } from "./arguments.js";
 import type { Channel, Given } from "./model.js";
 
 type Sample = Scalar | Sample[] | { [key: string]: Sample };
@@ -59,15 +59,6 @@ export function readChannel(ev: Evaluator, channel: Channel): Field {
 function isCounted({ sources }: Evaluator, name: string): boolean {
   const use = new RegExp(String.raw`\b${name.replace(/\W/g, ".")}( *(\?\?|\|\|) *0\))? *([-+] *\d|[<>]=? )`);
   return sources.files.some(({ text }) => use.test(text));
-}
-
-function attempt<T>(ev: Evaluator, work: () => T): T | undefined {
-  try {
-    return ev.activate(new Map(), work);
-  } catch (error) {
-    if (error instanceof TooComplex || error instanceof RangeError) return undefined;
-    throw error;
-  }
 }
 
 function made(ev: Evaluator, { value, syntax }: Given): Value {

@@ -9,9 +9,10 @@ import { one } from "../evaluate/lists.js";
 import { symbolOf } from "../evaluate/scope.js";
 import type { Item, Value } from "../evaluate/values.js";
 import { unwrap } from "../syntax.js";
-import { keyOf } from "./builder.js";
+import { attempt } from "./arguments.js";
+import { CONDITIONAL, keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
-import { callsOf, type Builder } from "./model.js";
+import { callsOf, type Builder, type Call } from "./model.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
 import { descendants, functionAround, isBuildingCall, methodOf, nameOfFunction } from "./syntax.js";
@@ -109,16 +110,18 @@ function callersOf(ev: ProjectEvaluator, node: ts.Node): ts.Node[] {
 function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node[]): void {
   const { guards } = ev;
   const { site, calls, gaps } = builder;
-  const compiled = callsOf(builder, "compile").reduce((all, { guard }) => guards.or(all, guard), NEVER);
-  const built = compiled === NEVER ? guards.without(builder.guard, ev.failed) : guards.and(builder.guard, compiled);
-  const optional = calls.find(({ kind, guard }) => kind !== "compile" && guards.without(built, guard) !== NEVER);
-  if (optional) gaps.push({ problem: "its shape hangs on a condition that is known only at run time", syntax: optional.site });
+  const compiles = callsOf(builder, "compile");
+  const isOptional = ({ kind, guard }: Call): boolean =>
+    kind !== "compile" &&
+    (compiles.length > 0 ? compiles : [builder]).some((end) => attempt(ev, () => guards.without(end.guard, guard)) !== NEVER);
+  const optional = calls.find(isOptional);
+  if (optional) gaps.push({ problem: CONDITIONAL, syntax: optional.site });
 
   const home = ts.findAncestor(site, ts.isClassLike) ?? functionAround(site) ?? site.getSourceFile();
   const near = lost.find((call) => ts.findAncestor(call, (at) => at === home));
   if (near) gaps.push({ problem: "this call may add to it, and cannot be followed", syntax: near });
   const hasStart = calls.some((call) => "from" in call && [call.from].flat().some(({ text }) => text === START));
-  if (compiled === NEVER && !hasStart) gaps.push({ problem: "the code that finishes it was not found", syntax: site });
+  if (compiles.length === 0 && !hasStart) gaps.push({ problem: "the code that finishes it was not found", syntax: site });
 }
 
 /** How much a reading leaves open. */
@@ -142,9 +145,9 @@ function fullest(readings: Builder[]): Builder[] {
     const isFinished = callsOf(builder, "compile").length > 0;
     const covers = (other: Builder): boolean =>
       [...shapeOf(builder)].every((key) => shapeOf(other).has(key)) && (!isFinished || shapeOf(other).size === shapeOf(builder).size);
-    const isSpeltOut = (other: Builder): boolean =>
-      builder.gaps.length > 0 && builder.calls.every(({ site }) => kept.some((one) => one.calls.some((call) => call.site === site))) && other.gaps.length <= builder.gaps.length;
-    if (!kept.some((other) => covers(other) || isSpeltOut(other))) kept.push(builder);
+    // One reading with gaps says all there is to say, and none is needed where callers have filled them.
+    const isSpeltOut = builder.gaps.length > 0 && (kept.some(({ gaps }) => gaps.length > 0) || builder.calls.every(({ site }) => kept.some(({ calls }) => calls.some((call) => call.site === site))));
+    if (kept.length === 0 || !(isSpeltOut || kept.some(covers))) kept.push(builder);
   }
   return kept;
 }
