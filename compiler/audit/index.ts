@@ -61,21 +61,24 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
   const files = [...texts].filter(([, text]) => MENTIONS_BUILDER.test(text)).map(([file]) => file);
   if (files.length === 0) return [];
   const { graphs, ignoresIn } = readLangGraph(files, workspacesAround(files));
+  const derived = graphs.flatMap((found) => found.derived?.graph ?? []);
   return graphs.map((found) => {
     const parents = graphs.filter(({ builder }) => callsOf(builder, "node").some(({ subgraph }) => subgraph?.site === found.builder.site));
     const handedIn = new Set(parents.flatMap(({ builder }) => builder.state.channels.map(({ name }) => name)));
-    const { analysis, diagnostics } = checked(found, handedIn, texts);
+    const { analysis, diagnostics } = checked(found, (one) => [
+      ...judge(found, one, derived),
+      ...(found.gaps.length === 0 ? checkUnset(one, handedIn, texts) : []),
+    ]);
     const all = [...diagnostics, ...found.gaps.slice(0, 1).map((gap) => aboutGap(found.name, gap))];
     const ignores = [...new Set([found.span, ...all].map(({ file }) => file))].flatMap(ignoresIn);
     return { ...found, analysis, diagnostics: tidy(applyIgnores(all, ignores)) };
   });
 }
 
-function checked(found: FoundGraph, handedIn: ReadonlySet<string>, texts: ReadonlyMap<string, string>): Pick<AuditedGraph, "analysis" | "diagnostics"> {
+function checked(found: FoundGraph, findingsOf: (analysis: Analysis) => Diagnostic[]): Pick<AuditedGraph, "analysis" | "diagnostics"> {
   try {
     const analysis = found.derived && analyse(found.derived.graph);
-    const unset = analysis && found.gaps.length === 0 ? checkUnset(analysis, handedIn, texts) : [];
-    return { analysis, diagnostics: analysis ? [...judge(found, analysis), ...unset] : [] };
+    return { analysis, diagnostics: analysis ? findingsOf(analysis) : [] };
   } catch (error) {
     if (process.env.GRAPHC_DEBUG) throw error;
     found.gaps.push({ problem: `graphc failed on it (${String(error)})`, span: found.span });

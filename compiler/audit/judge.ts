@@ -9,7 +9,7 @@ import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
 import { openLoops } from "../check/written-bounds.js";
 import type { Diagnostic, Span } from "../diagnostics/diagnostic.js";
 import type { Code } from "../diagnostics/messages.js";
-import type { Node } from "../graph.js";
+import type { Graph, Node } from "../graph.js";
 import type { FoundGraph } from "../read/langgraph/index.js";
 import { aboutLoop, reworded } from "./wording.js";
 
@@ -27,13 +27,14 @@ const STRUCTURAL: Code[] = [
   "no-op-write",
 ];
 
-export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis): Diagnostic[] {
+/** `all` are the project's graphs. */
+export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis, all: readonly Graph[]): Diagnostic[] {
   const { graph, flow, termination, children } = analysis;
   const inner = new Set([...children.values()].flat().flatMap((child) => child.diagnostics));
   const codes = gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL];
-  const shared = [...derived!.diagnostics, ...analysis.diagnostics].filter(
-    (found) => !inner.has(found) && codes.includes(found.code) && holds(found, analysis),
-  );
+  const shared = [...analysis.diagnostics, ...derived!.diagnostics]
+    .filter((found) => !inner.has(found) && codes.includes(found.code) && holds(found, analysis) && !suitsAnother(found, graph, all))
+    .filter(({ code, message }, at, kept) => code !== "unknown-node" || kept.findIndex((one) => one.message === message) === at);
   if (gaps.length > 0) return shared.map(reworded);
 
   const gotos = checkGotosBesideEdges(graph);
@@ -52,12 +53,30 @@ export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis
   ];
 }
 
+function isAt({ file, line, column }: Span): (thing: { span: Span }) => boolean {
+  return ({ span }) => span.file === file && span.line === line && span.column === column;
+}
+
+/** A node that serves several graphs may name a key or a target that only some of them have. */
+function suitsAnother(found: Diagnostic, own: Graph, all: readonly Graph[]): boolean {
+  if (found.code !== "unknown-field" && found.code !== "unknown-node") return false;
+  const isHere = isAt(found);
+  const suits = ({ nodes }: Graph): boolean =>
+    nodes
+      .flatMap(({ outcomes }) => outcomes)
+      .some(({ writes, goto }) => writes.some(isHere) || goto?.targets.some((target) => isHere(target) && nodes.some(({ name }) => name === target.node)));
+  return all.some((graph) => graph !== own && suits(graph));
+}
+
 function holds(found: Diagnostic, { graph, flow }: Analysis): boolean {
-  const isHere = ({ span }: { span: Span }): boolean => span.file === found.file && span.line === found.line && span.column === found.column;
+  const isHere = isAt(found);
   const writes = ({ outcomes }: Node, name: string): boolean => outcomes.some((one) => one.writes.some(({ field }) => field === name));
   switch (found.code) {
     case "no-exit":
       return !graph.nodes.some(({ name, body, edge }) => found.cycle!.includes(name) && (body.mayPause || edge?.body.pauses.length));
+    case "runs-twice":
+      // A list of labels that is made from data, such as one for each tool call, is no sure fork.
+      return flow.liveMoves().some(({ to }) => to.filter(({ count, send }) => count === "one" || send).length > 1);
     case "state-mutation": {
       // A reducer runs twice only for a node with a router.
       const reduced = graph.fields.find(({ mutations }) => mutations.some(isHere));

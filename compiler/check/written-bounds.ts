@@ -127,7 +127,7 @@ class Counter {
 
   /** `count > 0` asks whether this is the first lap, and bounds nothing. */
   private testsAt(at: number): Comparison[] {
-    const isFirstLap = ({ text }: Comparison): boolean => this.rises && (this.field.numeric || this.movers.length > 0) && /[<>=] ?[01]$/.test(text);
+    const isFirstLap = ({ text }: Comparison): boolean => this.rises && /[<>=] ?[01]$/.test(text);
     return comparisonsAt(this.flow, at).filter((test) => test.field === this.field.name && !isFirstLap(test));
   }
 

@@ -7,7 +7,7 @@ import { callValue } from "../evaluate/calls.js";
 import { NEVER } from "../evaluate/guards.js";
 import { one } from "../evaluate/lists.js";
 import { symbolOf } from "../evaluate/scope.js";
-import type { Item, Value } from "../evaluate/values.js";
+import { UNDEFINED, type Item, type Value } from "../evaluate/values.js";
 import { unwrap } from "../syntax.js";
 import { attempt } from "./arguments.js";
 import { CONDITIONAL, keyOf } from "./builder.js";
@@ -34,6 +34,7 @@ export function findBuilders(ev: ProjectEvaluator, files: readonly ts.SourceFile
     if (!builders.some(({ site, calls: made }) => site === node || made.some((call) => call.site === node))) follow(node);
   }
   let wanting = sites.filter((site) => !builders.some((builder) => builder.site === site && doubtsOf(builder) === 0));
+  for (const site of wanting) follow(site, "with defaults");
   for (let level = 0; level < MOST_CALLER_LEVELS; level++) {
     wanting = wanting.flatMap((node) => callersOf(ev, node));
     for (const node of wanting) follow(node);
@@ -69,7 +70,7 @@ function isGraphClass(ev: ProjectEvaluator, expression: ts.Expression, depth = 0
 }
 
 /** Gives a function that follows the code around a node, unless that has been done. */
-function follower(ev: ProjectEvaluator): (node: ts.Node) => void {
+function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") => void {
   const unknowns = (fn: ts.SignatureDeclaration | undefined): Item[] =>
     (fn?.parameters ?? []).map(({ name }) => one(ev.unknown(name)));
   const call = (node: ts.FunctionLikeDeclaration | ts.ClassLikeDeclaration, args: Item[], self?: Value): Value => {
@@ -78,14 +79,17 @@ function follower(ev: ProjectEvaluator): (node: ts.Node) => void {
   };
   const instanceOf = memo((type: ts.ClassLikeDeclaration) => call(type, unknowns(type.members.find(ts.isConstructorDeclaration))));
   const done = new Set<ts.Node>();
-  return (node) => {
+  return (node, how) => {
     const fn = functionAround(node);
     const member = ts.findAncestor(node, (at) => at.parent && ts.isClassLike(at.parent));
     const isStatic = member && ts.getCombinedModifierFlags(member as ts.Declaration) & ts.ModifierFlags.Static;
     const wasFollowed = fn && ev.followed.has(fn);
     ev.load(node.getSourceFile());
     const self = member && !isStatic ? instanceOf(member.parent as ts.ClassLikeDeclaration) : undefined;
-    if (!fn?.body || ts.isConstructorDeclaration(fn) || done.has(fn) || (!wasFollowed && ev.followed.has(fn))) return;
+    if (!fn?.body || ts.isConstructorDeclaration(fn)) return;
+    if (how && fn.parameters.some(({ initializer }) => initializer))
+      call(fn, unknowns(fn).map((item, at) => (fn.parameters[at]!.initializer ? one(UNDEFINED) : item)), self);
+    if (done.has(fn) || (!wasFollowed && ev.followed.has(fn))) return;
     done.add(fn);
     call(fn, unknowns(fn), self);
   };

@@ -24,7 +24,9 @@ export function follow<T>(reading: Reading, fn: Given, takes: "state" | "payload
   let result: Value | undefined;
   const wrapper = native(([state], site) => {
     const first = takes === "state" && !reading.state.keyless ? state! : unknown();
-    result = awaited(ev, callValue(ev, fn.value, [one(first), one(unknown())], site));
+    result = ev.each(callValue(ev, fn.value, [one(first), one(unknown())], site), (single) =>
+      single.kind === "unknown" && single.field !== undefined ? single : awaited(ev, single),
+    );
     return unknown();
   });
   const part = { value: wrapper, node: fn.syntax, key: fn.syntax, type: () => undefined };

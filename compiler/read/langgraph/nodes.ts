@@ -94,7 +94,7 @@ function guess(field: string, span: Span): Write {
 /** Corrects a write for LangGraph, where messages are merged by their ids and the state can be changed in place. */
 function settle({ state }: Reading, write: Write, changed: ReadonlySet<string>): Write {
   const isMessages = state.channels.some(({ name, reducer }) => name === write.field && reducer === "messages");
-  const isUnknown = changed.has(write.field) || (isMessages && write.echo);
+  const isUnknown = changed.has(write.field) || isMessages;
   return {
     ...write,
     ...(isMessages && { echo: false, empty: false }),

@@ -17,6 +17,7 @@ export interface Doubts {
 
 export function asOutcome(reading: Reading, returned: Value, site: ts.Node, doubts: Doubts): Value {
   const { ev } = reading.reader;
+  if (reading.state.keyless) return UNDEFINED;
   const update = (value: Value): Value => ev.each(value, (single) => asUpdate(reading, single, site, doubts));
   return ev.each(returned, (single) => {
     const items = single.kind === "list" ? exactItems(ev, single, site) : undefined;
