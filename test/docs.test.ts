@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { check } from "graphc/compiler";
 import { expect, test } from "vitest";
+import { audit } from "../compiler/audit/index.js";
 import { CODES } from "../compiler/diagnostics/messages.js";
 import { graphc, makeProject, ROOT, specFiles } from "./support/project.js";
 
@@ -19,9 +20,16 @@ const examples = shown.flatMap(({ code, samples }) => [
   [`${code}.wrong`, samples[0]],
   [`${code}.right`, samples[1]],
 ]);
-const report = await check("specs", { cwd: makeProject(specFiles(Object.fromEntries(examples))), maxSteps: 50 });
+const isLangGraph = ([, text]: (string | undefined)[]) => text!.includes("StateGraph");
+const IMPORTS = 'import { Annotation, Command, END, START, StateGraph } from "@langchain/langgraph";\n';
+const specs = specFiles(Object.fromEntries(examples.filter((one) => !isLangGraph(one))));
+const programs = examples.filter(isLangGraph).map(([name, text]) => [`specs/${name}.ts`, IMPORTS + text]);
+const reports = [
+  await check("specs", { cwd: makeProject(specs), maxSteps: 50 }),
+  await audit("specs", { cwd: makeProject(Object.fromEntries(programs)) }),
+];
 const codesOf = (name: string) =>
-  report.diagnostics.filter(({ file }) => file === `specs/${name}.ts`).map(({ code }) => code);
+  reports.flatMap(({ diagnostics }) => diagnostics).filter(({ file }) => file === `specs/${name}.ts`).map(({ code }) => code);
 
 test("every code has a section, and all that a short spec can show have examples", () => {
   expect(sections.map(({ code }) => code).sort()).toEqual(CODES.toSorted());
@@ -35,7 +43,7 @@ test.each(shown)("the wrong example of $code gives it, and the right one is clea
   // A comment that silences nothing leaves its warning standing.
   expect(codesOf(`${code}.wrong`)).toEqual(code === "bad-ignore" ? [code, "no-op-write"] : [code]);
   expect(codesOf(`${code}.right`)).toEqual([]);
-  expect(report.graphs.map(({ name }) => name)).toContain(`${code}.right`);
+  expect(reports.flatMap(({ graphs }) => graphs.map(({ file }) => file))).toContain(`specs/${code}.right.ts`);
 });
 
 test("explain prints a code's section, and suggests the nearest for a slip", () => {
@@ -77,6 +85,13 @@ test("the README shows the error that its spec really gives", () => {
   const { stdout } = graphc(makeProject({ "specs/research.ts": samplesIn(readme)[0]! }), "check");
   expect(stdout).toContain("unbounded-loop");
   expect(readme).toContain(stdout.replace(/\n+1 error\n$/, ""));
+});
+
+test("the page on LangGraph shows the report that its program really gives", () => {
+  const page = read("docs/langgraph.md");
+  const { stdout } = graphc(makeProject({ "src/agent.ts": samplesIn(page)[0]! }), "audit");
+  expect(stdout).toContain("goto-and-edge");
+  expect(page).toContain(stdout);
 });
 
 test.each(pages)("the links of %s lead to files", (page) => {

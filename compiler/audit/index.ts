@@ -8,6 +8,7 @@ import { shownPath, type GraphSummary, type Report } from "../project/report.js"
 import { MENTIONS_BUILDER, readLangGraph, type FoundGraph } from "../read/langgraph/index.js";
 import { callsOf } from "../read/langgraph/model.js";
 import { UsageError } from "../usage-error.js";
+import { boundsOf } from "./bounds.js";
 import { readSources, workspacesAround } from "./files.js";
 import { judge } from "./judge.js";
 import { checkUnset } from "./unset.js";
@@ -96,7 +97,7 @@ function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGrap
     file: shownPath(span.file, cwd),
     line: span.line,
     nodes,
-    bounds: analysis && unread.length === 0 ? analysis.bounds : unknown,
+    bounds: analysis && unread.length === 0 ? boundsOf(analysis) : unknown,
     complete: unread.length === 0,
     unread,
     opaque: derived?.opaque ?? [],

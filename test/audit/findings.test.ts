@@ -57,6 +57,7 @@ const cases: Record<string, Case> = {
     logs("a b d"),
   ],
   "join-that-fills": [graph(`${ABC}.addEdge("a", "b").addEdge(["a", "b"], "c")`), [], logs("a b c")],
+  "join-beside-an-edge": [graph(`${ABC}.addEdge("a", "b").addEdge(["a", "b"], "c").addEdge(START, "c")`), [], logs("a c b c")],
   "unequal-branches": [graph(`${ABC}.addEdge("a", "b").addEdge("a", "c").addEdge("b", "c")`), ["warning runs-twice"], logs("a b c c")],
   "subgraph-echo": [CHILD + graph(`${A}.addNode("b", child).addEdge("a", "b")`), ["warning subgraph-echo"], logs("a a in")],
   "subgraph-first": [CHILD + graph(first("child")), [], logs("in")],
@@ -226,4 +227,9 @@ test("no fix is in graphc's terms", () => {
 
 test("a counted loop has its bound", () => {
   expect(project.graphs("counted-loop")).toMatchObject([{ name: "graph", nodes: ["a"], bounds: { steps: 3, visits: { a: 3 } } }]);
+});
+
+test("the bounds cover a node that both a join and a plain edge start", () => {
+  expect(project.graphs("join-beside-an-edge")[0]!.bounds.visits.c).toBeGreaterThanOrEqual(2);
+  expect(project.graphs("join-that-fills")[0]!.bounds).toEqual({ steps: 3, visits: { a: 1, b: 1, c: 1 } });
 });

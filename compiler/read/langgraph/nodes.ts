@@ -1,4 +1,5 @@
 // Reads what one node does.
+import { ts } from "ts-morph";
 import {
   emptyBody,
   END,
@@ -14,6 +15,7 @@ import { spanOf } from "../sources.js";
 import { outcomesOf } from "../spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
 import type { Given, Name, NodeStep } from "./model.js";
+import { descendants } from "./syntax.js";
 import { asOutcome, type Doubts } from "./updates.js";
 
 export interface ReadNode {
@@ -76,7 +78,7 @@ function readAction(reading: Reading, name: string, action: Given, isSent: boole
   const { ev } = reading.reader;
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned) => {
     const paths = ev.now.guard;
-    const outcome = asOutcome(reading, returned, action.syntax, doubts);
+    const outcome = asOutcome(reading, returned, returnOfState(action), doubts);
     ev.now.guard = paths;
     return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
   });
@@ -85,6 +87,13 @@ function readAction(reading: Reading, name: string, action: Given, isSent: boole
   // A `Command` for the parent leaves the graph at once, so no edge follows it.
   const outcomes = result.map((one) => ({ ...one, keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)) }));
   return { body, outcomes };
+}
+
+/** Where a node returns the state itself, which has no syntax of its own to point at. */
+function returnOfState({ value, syntax }: Given): ts.Node {
+  const name = value.kind === "function" && ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
+  const isIt = (node: ts.Node): boolean => ts.isReturnStatement(node) && name !== undefined && node.expression?.getText() === name;
+  return (value.kind === "function" && descendants(value.node, isIt)[0]) || syntax;
 }
 
 function guess(field: string, span: Span): Write {
