@@ -29,7 +29,10 @@ const reports = [
   await audit("specs", { cwd: makeProject(Object.fromEntries(programs)) }),
 ];
 const codesOf = (name: string) =>
-  reports.flatMap(({ diagnostics }) => diagnostics).filter(({ file }) => file === `specs/${name}.ts`).map(({ code }) => code);
+  reports
+    .flatMap(({ diagnostics }) => diagnostics)
+    .filter(({ file }) => file === `specs/${name}.ts`)
+    .map(({ code }) => code);
 
 test("every code has a section, and all that a short spec can show have examples", () => {
   expect(sections.map(({ code }) => code).sort()).toEqual(CODES.toSorted());

@@ -23,5 +23,8 @@ function joinsAgree({ graph, flow, bounds, children }: Analysis): boolean {
 }
 
 function withoutJoins(graph: Graph): Graph {
-  return { ...graph, nodes: graph.nodes.map((node) => ({ ...node, join: false, child: node.child && withoutJoins(node.child) })) };
+  return {
+    ...graph,
+    nodes: graph.nodes.map((node) => ({ ...node, join: false, child: node.child && withoutJoins(node.child) })),
+  };
 }

@@ -51,7 +51,10 @@ export async function audit(paths: string | readonly string[] = [], options: Aud
     throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for \`new StateGraph(…)\``);
   }
   return {
-    diagnostics: tidy(graphs.flatMap(({ diagnostics }) => diagnostics)).map((one) => ({ ...one, file: shownPath(one.file, cwd) })),
+    diagnostics: tidy(graphs.flatMap(({ diagnostics }) => diagnostics)).map((one) => ({
+      ...one,
+      file: shownPath(one.file, cwd),
+    })),
     graphs: graphs.map((graph) => summaryOf(graph, cwd)),
   };
 }
@@ -64,7 +67,9 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
   const { graphs, ignoresIn } = readLangGraph(files, workspacesAround(files));
   const derived = graphs.flatMap((found) => found.derived?.graph ?? []);
   return graphs.map((found) => {
-    const parents = graphs.filter(({ builder }) => callsOf(builder, "node").some(({ subgraph }) => subgraph?.site === found.builder.site));
+    const parents = graphs.filter(({ builder }) =>
+      callsOf(builder, "node").some(({ subgraph }) => subgraph?.site === found.builder.site),
+    );
     const handedIn = new Set(parents.flatMap(({ builder }) => builder.state.channels.map(({ name }) => name)));
     const { analysis, diagnostics } = checked(found, (one) => [
       ...judge(found, one, derived),
@@ -76,7 +81,10 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
   });
 }
 
-function checked(found: FoundGraph, findingsOf: (analysis: Analysis) => Diagnostic[]): Pick<AuditedGraph, "analysis" | "diagnostics"> {
+function checked(
+  found: FoundGraph,
+  findingsOf: (analysis: Analysis) => Diagnostic[],
+): Pick<AuditedGraph, "analysis" | "diagnostics"> {
   try {
     const analysis = found.derived && analyse(found.derived.graph);
     return { analysis, diagnostics: analysis ? findingsOf(analysis) : [] };
@@ -90,7 +98,10 @@ function checked(found: FoundGraph, findingsOf: (analysis: Analysis) => Diagnost
 function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGraph, cwd: string): AuditSummary {
   const nodes = [...new Set(callsOf(builder, "node").map((call) => call.name.text))];
   const isOpen = derived !== undefined && routesOf(derived.graph).some(({ open }) => open);
-  const unread = [...new Set(gaps.map(({ problem }) => problem)), ...(isOpen ? ["a route is known only at run time"] : [])];
+  const unread = [
+    ...new Set(gaps.map(({ problem }) => problem)),
+    ...(isOpen ? ["a route is known only at run time"] : []),
+  ];
   const unknown = { steps: null, visits: Object.fromEntries(nodes.map((node) => [node, null])) };
   return {
     name,

@@ -33,8 +33,14 @@ export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis
   const inner = new Set([...children.values()].flat().flatMap((child) => child.diagnostics));
   const codes = gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL];
   const shared = [...analysis.diagnostics, ...derived!.diagnostics]
-    .filter((found) => !inner.has(found) && codes.includes(found.code) && holds(found, analysis) && !suitsAnother(found, graph, all))
-    .filter(({ code, message }, at, kept) => code !== "unknown-node" || kept.findIndex((one) => one.message === message) === at);
+    .filter(
+      (found) =>
+        !inner.has(found) && codes.includes(found.code) && holds(found, analysis) && !suitsAnother(found, graph, all),
+    )
+    .filter(
+      ({ code, message }, at, kept) =>
+        code !== "unknown-node" || kept.findIndex((one) => one.message === message) === at,
+    );
   if (gaps.length > 0) return shared.map(reworded);
 
   const gotos = checkGotosBesideEdges(graph);
@@ -64,32 +70,47 @@ function suitsAnother(found: Diagnostic, own: Graph, all: readonly Graph[]): boo
   const suits = ({ nodes }: Graph): boolean =>
     nodes
       .flatMap(({ outcomes }) => outcomes)
-      .some(({ writes, goto }) => writes.some(isHere) || goto?.targets.some((target) => isHere(target) && nodes.some(({ name }) => name === target.node)));
+      .some(
+        ({ writes, goto }) =>
+          writes.some(isHere) ||
+          goto?.targets.some((target) => isHere(target) && nodes.some(({ name }) => name === target.node)),
+      );
   return all.some((graph) => graph !== own && suits(graph));
 }
 
 function holds(found: Diagnostic, { graph, flow }: Analysis): boolean {
   const isHere = isAt(found);
-  const writes = ({ outcomes }: Node, name: string): boolean => outcomes.some((one) => one.writes.some(({ field }) => field === name));
+  const writes = ({ outcomes }: Node, name: string): boolean =>
+    outcomes.some((one) => one.writes.some(({ field }) => field === name));
   switch (found.code) {
     case "no-exit":
-      return !graph.nodes.some(({ name, body, edge }) => found.cycle!.includes(name) && (body.mayPause || edge?.body.pauses.length));
+      return !graph.nodes.some(
+        ({ name, body, edge }) => found.cycle!.includes(name) && (body.mayPause || edge?.body.pauses.length),
+      );
     case "runs-twice":
       // A list of labels that is made from data, such as one for each tool call, is no sure fork.
       return flow.liveMoves().some(({ to }) => to.filter(({ count, send }) => count === "one" || send).length > 1);
     case "state-mutation": {
       // A reducer runs twice only for a node with a router.
       const reduced = graph.fields.find(({ mutations }) => mutations.some(isHere));
-      if (reduced) return graph.nodes.some((node) => node.edge && node.edge.kind !== "fixed" && writes(node, reduced.name));
+      if (reduced)
+        return graph.nodes.some((node) => node.edge && node.edge.kind !== "fixed" && writes(node, reduced.name));
       // To change a channel and then return it works.
-      return !graph.nodes.some((node) => node.body.mutations.some((one) => isHere(one) && (one.field === "" || writes(node, one.field))));
+      return !graph.nodes.some((node) =>
+        node.body.mutations.some((one) => isHere(one) && (one.field === "" || writes(node, one.field))),
+      );
     }
     case "no-op-write":
       // An empty update is a common way to say nothing. It is meant to clear only where there is something to clear.
       return graph.nodes.some(({ outcomes }, index) => {
         const field = outcomes.flatMap((one) => one.writes).find(isHere)?.field;
-        const earlier = field === undefined || field === "messages" ? [] : [...reachable(flow.previous(place(index, RUN)), flow.previous)];
-        return earlier.some((at) => flow.moves[at]!.some((move) => move.writes.some((one) => one.field === field && !one.empty && !one.guessed)));
+        const earlier =
+          field === undefined || field === "messages"
+            ? []
+            : [...reachable(flow.previous(place(index, RUN)), flow.previous)];
+        return earlier.some((at) =>
+          flow.moves[at]!.some((move) => move.writes.some((one) => one.field === field && !one.empty && !one.guessed)),
+        );
       });
     default:
       return true;

@@ -8,7 +8,11 @@ import { quote } from "../diagnostics/words.js";
 import type { Graph, Write } from "../graph.js";
 
 /** `handedIn` are the channels that a parent graph has too. */
-export function checkUnset({ graph, dataFlow }: Analysis, handedIn: ReadonlySet<string>, texts: ReadonlyMap<string, string>): Diagnostic[] {
+export function checkUnset(
+  { graph, dataFlow }: Analysis,
+  handedIn: ReadonlySet<string>,
+  texts: ReadonlyMap<string, string>,
+): Diagnostic[] {
   const writes = graph.nodes.flatMap(({ outcomes }) => outcomes.flatMap((outcome) => outcome.writes));
   const writesOf = (name: string): Write[] => writes.filter(({ field }) => field === name);
   const isCounter = (name: string): boolean =>
@@ -28,8 +32,12 @@ export function checkUnset({ graph, dataFlow }: Analysis, handedIn: ReadonlySet<
     return checkReads([{ ...read, sure: read.sure && !canBeGiven }]).map((found) => ({
       ...found,
       notes: [
-        canBeGiven ? `${name} has no default, so it is undefined unless the caller passes it` : `${name} has no default, and is not in the input schema`,
-        ...(isCounter(read.field) ? ["counting on from undefined gives NaN, and every comparison with NaN is false"] : []),
+        canBeGiven
+          ? `${name} has no default, so it is undefined unless the caller passes it`
+          : `${name} has no default, and is not in the input schema`,
+        ...(isCounter(read.field)
+          ? ["counting on from undefined gives NaN, and every comparison with NaN is false"]
+          : []),
       ],
       help: `give ${name} a default; in an Annotation that takes a reducer too: { reducer: (_, next) => next, default: () => … }`,
     }));
@@ -44,11 +52,17 @@ function isGiven(graph: Graph, field: string, writes: readonly Write[], texts: R
   };
   const near = new Set([graph.span.file, ...graph.fields.map(({ span }) => span.file)]);
   for (let level = 0; level < 2; level++) {
-    const imports = new RegExp(`/(${[...near].map((file) => stem(file).replace(/\W/g, ".")).join("|")})(/index)?(\\.\\w+)?["']`);
+    const imports = new RegExp(
+      `/(${[...near].map((file) => stem(file).replace(/\W/g, ".")).join("|")})(/index)?(\\.\\w+)?["']`,
+    );
     for (const [file, text] of texts) if (imports.test(text)) near.add(file);
   }
   const start = new RegExp(String.raw`\b${field.replace(/\W/g, ".")}["']?\s*[:=]\s*(-?\d|[^,;]*(\?\?|\|\|)\s*\d)`);
-  const isWrite = (file: string, line: number): boolean => writes.some(({ span }) => span.file === file && span.line === line);
-  const starts = (file: string): boolean => file === graph.span.file || /\.(invoke|stream\w*|batch)\(|initial/i.test(texts.get(file) ?? "");
-  return [...near].filter(starts).some((file) => (texts.get(file) ?? "").split("\n").some((line, at) => start.test(line) && !isWrite(file, at + 1)));
+  const isWrite = (file: string, line: number): boolean =>
+    writes.some(({ span }) => span.file === file && span.line === line);
+  const starts = (file: string): boolean =>
+    file === graph.span.file || /\.(invoke|stream\w*|batch)\(|initial/i.test(texts.get(file) ?? "");
+  return [...near]
+    .filter(starts)
+    .some((file) => (texts.get(file) ?? "").split("\n").some((line, at) => start.test(line) && !isWrite(file, at + 1)));
 }

@@ -6,7 +6,9 @@ import { quote } from "../diagnostics/words.js";
 
 const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>> = {
   "unknown-node": ({ help }) => ({ help: help!.replace('"graphc"', '"@langchain/langgraph"') }),
-  "unreachable-node": ({ notes = [] }) => ({ notes: notes.map((note) => note.replace("the table of", "the path map of")) }),
+  "unreachable-node": ({ notes = [] }) => ({
+    notes: notes.map((note) => note.replace("the table of", "the path map of")),
+  }),
   "no-exit": () => ({
     notes: ["a run that gets here ends in GraphRecursionError"],
     help: "replace one of these edges by addConditionalEdges, with a router that can return END",
@@ -30,7 +32,11 @@ const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>>
   "unknown-field": () => ({ notes: ["LangGraph drops the key, and says nothing"] }),
   "write-conflict": ({ notes = [] }) =>
     notes[0]?.includes("overwrite()")
-      ? { notes: ["an Overwrite discards the step's other writes, and two throw"], help: "overwrite it in a step of its own" }
+      ? {
+          severity: "warning",
+          notes: ["an Overwrite discards the step's other writes, and two throw"],
+          help: "overwrite it in a step of its own",
+        }
       : {
           label: "throws InvalidUpdateError",
           notes: ["a channel with no reducer takes one write in a step, even of equal values"],
@@ -44,7 +50,11 @@ const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>>
   "state-mutation": ({ message }) => ({
     severity: "warning",
     ...(message.startsWith("a reducer")
-      ? { label: "runs twice for one update", notes: ["a router's view of the state is reduced apart"], help: "return a new value" }
+      ? {
+          label: "runs twice for one update",
+          notes: ["a router's view of the state is reduced apart"],
+          help: "return a new value",
+        }
       : {
           notes: ["an assignment to a channel is lost, and a change inside one leaks past reducers"],
           help: "return the change as a node's update",
@@ -89,5 +99,8 @@ export function aboutLoop({ loop, broken }: OpenLoop): Diagnostic {
 
 export function aboutGap(graph: string, { problem, span }: { problem: string; span: Span }): Diagnostic {
   const help = "graphc runs no code, so it has checked only what each node does by itself";
-  return { ...diagnose("not-static", span, { problem: `${quote(graph)} cannot be read in full: ${problem}`, help }), severity: "warning" };
+  return {
+    ...diagnose("not-static", span, { problem: `${quote(graph)} cannot be read in full: ${problem}`, help }),
+    severity: "warning",
+  };
 }

@@ -21,7 +21,9 @@ export function checkConflicts(runs: Runs): Diagnostic[] {
   const outcomes = (node: number): Move[] => flow.moves[place(node, RUN)]!.filter(({ kind }) => kind === "outcome");
   const allWrites = memo((node: number) => outcomes(node).flatMap(({ writes }) => writes));
   const clashes = (firsts: readonly Write[], seconds: readonly Write[]): Write[] =>
-    seconds.filter((b) => firsts.some((a) => a.field === b.field && !a.guessed && !b.guessed && (isAlone(a) || isAlone(b))));
+    seconds.filter((b) =>
+      firsts.some((a) => a.field === b.field && !a.guessed && !b.guessed && (isAlone(a) || isAlone(b))),
+    );
   if (!flow.liveNodes().some((node) => allWrites(node).some(isAlone))) return [];
 
   const candidates = [...runs.pairs(), ...fannedOut(flow).map((node): Pair => [node, node])].filter(

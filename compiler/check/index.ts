@@ -52,7 +52,9 @@ export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: 
     );
   const children = new Map(graph.nodes.map((node) => [node.name, inner(node)]));
   // In LangGraph a subgraph returns its whole state, which the reader has already put down as the node's writes.
-  const nodes = graph.nodes.map((node) => (node.child && !graph.langGraph ? summarise(graph, node, children.get(node.name)![0]!) : node));
+  const nodes = graph.nodes.map((node) =>
+    node.child && !graph.langGraph ? summarise(graph, node, children.get(node.name)![0]!) : node,
+  );
   const flow = new Flow({ ...graph, nodes }, handedIn);
   const runs = runsOf(flow);
   const termination = terminationOf(flow, { explore });

@@ -8,7 +8,8 @@ import type { Runs } from "./model/runs.js";
 export function checkStarvedJoins({ flow, space }: Runs): Diagnostic[] {
   const { graph, nodes } = flow;
   // A router that cannot be followed may return a list, and start every source.
-  const isUnsure = [graph.start, ...nodes.flatMap(edgesOf)].some(({ guessed }) => guessed) || routesOf(graph).some(({ open }) => open);
+  const isUnsure =
+    [graph.start, ...nodes.flatMap(edgesOf)].some(({ guessed }) => guessed) || routesOf(graph).some(({ open }) => open);
   return nodes.flatMap(({ name, waitsFor = [] }) =>
     waitsFor.flatMap(({ sources, span }) => {
       const indexes = [...new Set(sources)].map((source) => flow.index(source) ?? -1);
@@ -16,7 +17,12 @@ export function checkStarvedJoins({ flow, space }: Runs): Diagnostic[] {
       const { stranded, fills } = arrivals(space()!, indexes);
       if (!stranded) return [];
       const ran = stranded.map((index) => nodes[index]!.name);
-      return diagnose("starved-join", span, { node: name, ran, skipped: sources.filter((one) => !ran.includes(one)), sure: !fills });
+      return diagnose("starved-join", span, {
+        node: name,
+        ran,
+        skipped: sources.filter((one) => !ran.includes(one)),
+        sure: !fills,
+      });
     }),
   );
 }

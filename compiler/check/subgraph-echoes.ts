@@ -14,11 +14,23 @@ export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): Diagno
     const earlier = [...reachable(flow.previous(place(index, RUN)), flow.previous)].flatMap((at) => flow.moves[at]!);
     const echoes = (inner: Field): boolean => {
       const { combine, initial } = flow.graph.fields.find((field) => field.name === inner.name)!;
-      const writes = (all: Flow["moves"][number][number]["writes"]): boolean => all.some(({ field, empty, guessed }) => field === inner.name && !empty && !guessed);
-      const isKept = inner.combine === combine || !child.nodes.some(({ outcomes }) => outcomes.some((one) => one.writes.some(({ field }) => field === inner.name)));
+      const writes = (all: Flow["moves"][number][number]["writes"]): boolean =>
+        all.some(({ field, empty, guessed }) => field === inner.name && !empty && !guessed);
+      const isKept =
+        inner.combine === combine ||
+        !child.nodes.some(({ outcomes }) =>
+          outcomes.some((one) => one.writes.some(({ field }) => field === inner.name)),
+        );
       // Messages come with the input. Any other field may well be empty until a node writes it.
-      const isFilled = inner.name === "messages" || Boolean(initial?.value) || earlier.some((move) => writes(move.writes));
-      return (combine === "concat" || combine === "add") && !byId.includes(inner.name) && comingOut.includes(inner) && isKept && isFilled;
+      const isFilled =
+        inner.name === "messages" || Boolean(initial?.value) || earlier.some((move) => writes(move.writes));
+      return (
+        (combine === "concat" || combine === "add") &&
+        !byId.includes(inner.name) &&
+        comingOut.includes(inner) &&
+        isKept &&
+        isFilled
+      );
     };
     const fields = goingIn.filter(echoes).map((field) => field.name);
     return fields.length > 0 ? diagnose("subgraph-echo", span, { node: name, fields }) : [];

@@ -55,7 +55,9 @@ class Counter {
     this.field = field;
     this.moves = region.flatMap((at) => flow.moves[at]!);
     this.movers = this.moves.filter((move) => this.effectsOf(move).some(isRelative));
-    this.rises = !this.movers.some((move) => this.effectsOf(move).some((effect) => isRelative(effect) && effect.min < 0));
+    this.rises = !this.movers.some((move) =>
+      this.effectsOf(move).some((effect) => isRelative(effect) && effect.min < 0),
+    );
     this.places = region.filter((at) => this.testsAt(at).length > 0);
   }
 
@@ -68,7 +70,8 @@ class Counter {
   /** The moves that it may stop once it has run out. */
   stops(): Move[] {
     const far = this.rises ? 2 ** 40 : -(2 ** 40);
-    const isStopped = ({ when }: Move): boolean => !mayHold(when, (name) => (name === this.field.name ? { low: far, high: far } : undefined));
+    const isStopped = ({ when }: Move): boolean =>
+      !mayHold(when, (name) => (name === this.field.name ? { low: far, high: far } : undefined));
     return this.places.flatMap((at) => {
       const moves = this.flow.moves[at]!;
       // A node may hand its verdict on in any way, and a setting may be anything.
@@ -80,14 +83,19 @@ class Counter {
   fault(group: readonly number[], blocked: readonly Move[]): OpenLoop | undefined {
     const { flow, field, movers } = this;
     const at = this.places.find((one) => this.decidesExit(one));
-    const isChanged = flow.nodes.some(({ body, edge }) => [body, edge?.body].some((one) => one?.mutations.some((mutation) => mutation.field === field.name)));
+    const isChanged = flow.nodes.some(({ body, edge }) =>
+      [body, edge?.body].some((one) => one?.mutations.some((mutation) => mutation.field === field.name)),
+    );
     if (at === undefined || !field.numeric || isChanged) return undefined;
     const test = this.testsAt(at)[0]!;
     const name = quote(field.name);
     const through = (places: readonly number[], more: readonly Move[] = []): Loop | undefined => {
       const all = new Set([...blocked, ...more]);
       const next = without(flow, all);
-      const cycle = places.filter((one) => group.includes(one)).map((one) => shortestCycle(one, next)).find(Boolean);
+      const cycle = places
+        .filter((one) => group.includes(one))
+        .map((one) => shortestCycle(one, next))
+        .find(Boolean);
       return cycle && loopOf(flow, cycle, all);
     };
     const report = (loop: Loop | undefined, fault: "bypassed" | "stuck" | "reset", why: string): OpenLoop | undefined =>
@@ -95,14 +103,22 @@ class Counter {
     const effects = this.moves.flatMap((move) => this.effectsOf(move));
     if (effects.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
     if (movers.length === 0) {
-      const constants = new Set(effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isSet(effects[index]!)));
-      const isVaried = constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
+      const constants = new Set(
+        effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isSet(effects[index]!)),
+      );
+      const isVaried =
+        constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
       if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;
-      const why = constants.size > 0 ? `${name} is only ever set to a constant on this loop` : `nothing on this loop changes ${name}`;
+      const why =
+        constants.size > 0
+          ? `${name} is only ever set to a constant on this loop`
+          : `nothing on this loop changes ${name}`;
       return report(through([place(indexOf(at), RUN)]), "stuck", why);
     }
 
-    const resets = this.moves.filter(({ from }) => isRun(from) && flow.moves[from]!.every((move) => this.isReset(move)));
+    const resets = this.moves.filter(
+      ({ from }) => isRun(from) && flow.moves[from]!.every((move) => this.isReset(move)),
+    );
     const places = movers.map(({ from }) => from);
     if (resets.length > 0 && !through(places, resets))
       return report(through(places), "reset", `${quote(flow.nameAt(resets[0]!.from))} sets ${name} back on every lap`);
@@ -118,7 +134,8 @@ class Counter {
   /** Whether the test at a place is a router's, and can take a run off the loop. */
   private decidesExit(at: number): boolean {
     const { flow } = this;
-    const leaves = ({ ends, to }: Move): boolean => ends || to.some((one) => flow.regionOf.get(one.place) !== flow.regionOf.get(at));
+    const leaves = ({ ends, to }: Move): boolean =>
+      ends || to.some((one) => flow.regionOf.get(one.place) !== flow.regionOf.get(at));
     const isKnown = this.testsAt(at).every(({ kind }) => kind === "bound");
     const hangs = ({ when }: Move): boolean => testsOf(when).some(({ field }) => field === this.field.name);
     const moves = flow.moves[at]!;

@@ -16,7 +16,12 @@ export async function auditCommand(paths: string[], flags: CheckFlags): Promise<
 }
 
 function describe({ file, line, name, nodes, bounds: { steps }, unread: [reason], opaque }: AuditSummary): string {
-  const verdict = reason ? `not read in full: ${reason}` : steps === null ? "no bound on steps" : `at most ${plural(steps, "step")}`;
-  const unseen = opaque.length > 0 ? `; cannot tell what ${listOf(opaque)} ${opaque.length > 1 ? "return" : "returns"}` : "";
+  const verdict = reason
+    ? `not read in full: ${reason}`
+    : steps === null
+      ? "no bound on steps"
+      : `at most ${plural(steps, "step")}`;
+  const unseen =
+    opaque.length > 0 ? `; cannot tell what ${listOf(opaque)} ${opaque.length > 1 ? "return" : "returns"}` : "";
   return `${file}:${line} ${name}: ${plural(nodes.length, "node")}, ${verdict}${unseen}`;
 }

@@ -193,7 +193,9 @@ const TABLE = {
       label: isEnd ? "ends nothing" : "adds to the edge",
       notes: [
         "a Command's goto is followed beside the node's edges, and never in their place",
-        ...(d.others.length > 0 ? [`the same goes for ${d.others.length > 1 ? "lines" : "line"} ${d.others.join(", ")}`] : []),
+        ...(d.others.length > 0
+          ? [`the same goes for ${d.others.length > 1 ? "lines" : "line"} ${d.others.join(", ")}`]
+          : []),
       ],
       help: `remove the edge from ${quote(d.node)}, return a goto on every path, and list the targets in addNode's \`ends\``,
     };

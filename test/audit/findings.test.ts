@@ -4,11 +4,18 @@ import { audited } from "./support.js";
 
 type Case = [source: string, findings: string[], proof: (graph: any) => Promise<unknown>];
 
-const graph = (chain: string, state = "S", options = "") => `export const graph = new StateGraph(${state})${chain}.compile(${options});`;
+const graph = (chain: string, state = "S", options = "") =>
+  `export const graph = new StateGraph(${state})${chain}.compile(${options});`;
 const thread = { configurable: { thread_id: "t" } };
-const gives = (result: object, input = {}) => async (run: any) => expect(await run.invoke(input, thread)).toMatchObject(result);
+const gives =
+  (result: object, input = {}) =>
+  async (run: any) =>
+    expect(await run.invoke(input, thread)).toMatchObject(result);
 const logs = (words: string, input = {}) => gives({ log: words.split(" ") }, input);
-const throws = (error: RegExp, input = {}) => (run: any) => expect(run.invoke(input, thread)).rejects.toThrow(error);
+const throws =
+  (error: RegExp, input = {}) =>
+  (run: any) =>
+    expect(run.invoke(input, thread)).rejects.toThrow(error);
 const runsAway = throws(/Recursion limit of 25/);
 
 const A = `.addNode("a", say("a")).addEdge(START, "a")`;
@@ -27,13 +34,21 @@ const cases: Record<string, Case> = {
     logs("b"),
   ],
   "goto-beside-edge": [
-    graph(`${first(`() => new Command({ goto: "c" }), { ends: ["c"] }`)}.addNode("b", say("b")).addNode("c", say("c")).addEdge("a", "b")`),
+    graph(
+      `${first(`() => new Command({ goto: "c" }), { ends: ["c"] }`)}.addNode("b", say("b")).addNode("c", say("c")).addEdge("a", "b")`,
+    ),
     ["warning goto-and-edge"],
     logs("b c"),
   ],
-  "goto-that-agrees": [graph(`${first(`() => new Command({ goto: "b" })`)}.addNode("b", say("b")).addEdge("a", "b")`), [], logs("b")],
+  "goto-that-agrees": [
+    graph(`${first(`() => new Command({ goto: "b" })`)}.addNode("b", say("b")).addEdge("a", "b")`),
+    [],
+    logs("b"),
+  ],
   "goto-alone": [
-    graph(`${first(`(s) => new Command({ goto: s.pick ? "b" : END, update: { log: ["a"] } }), { ends: ["b"] }`)}.addNode("b", say("b"))`),
+    graph(
+      `${first(`(s) => new Command({ goto: s.pick ? "b" : END, update: { log: ["a"] } }), { ends: ["b"] }`)}.addNode("b", say("b"))`,
+    ),
     [],
     logs("a"),
   ],
@@ -44,10 +59,26 @@ const cases: Record<string, Case> = {
     ["error unreachable-node"],
     logs("b"),
   ],
-  "goto-nowhere": [graph(first(`() => new Command({ goto: "b", update: { log: ["a"] } })`)), ["error unknown-node"], logs("a")],
-  "join-sometimes-starved": [graph(`${CHOICE}.addNode("d", say("d")).addEdge(["b", "c"], "d")`), ["warning starved-join"], logs("a b")],
+  "goto-with-no-ends": [
+    `const child = new StateGraph(S).addNode("x", () => new Command({ goto: "b", graph: Command.PARENT })).addEdge(START, "x").compile();
+     ${graph(`${first("child")}.addNode("b", say("b")).addConditionalEdges("a", () => END)`)}`,
+    [],
+    logs("b"),
+  ],
+  "goto-nowhere": [
+    graph(first(`() => new Command({ goto: "b", update: { log: ["a"] } })`)),
+    ["error unknown-node"],
+    logs("a"),
+  ],
+  "join-sometimes-starved": [
+    graph(`${CHOICE}.addNode("d", say("d")).addEdge(["b", "c"], "d")`),
+    ["warning starved-join"],
+    logs("a b"),
+  ],
   "join-always-starved": [
-    graph(`${ABC}.addNode("d", say("d")).addConditionalEdges("a", (s) => (s.pick ? "b" : "c")).addEdge(["b", "c"], "d")`),
+    graph(
+      `${ABC}.addNode("d", say("d")).addConditionalEdges("a", (s) => (s.pick ? "b" : "c")).addEdge(["b", "c"], "d")`,
+    ),
     ["error starved-join"],
     logs("a c"),
   ],
@@ -57,9 +88,21 @@ const cases: Record<string, Case> = {
     logs("a b d"),
   ],
   "join-that-fills": [graph(`${ABC}.addEdge("a", "b").addEdge(["a", "b"], "c")`), [], logs("a b c")],
-  "join-beside-an-edge": [graph(`${ABC}.addEdge("a", "b").addEdge(["a", "b"], "c").addEdge(START, "c")`), [], logs("a c b c")],
-  "unequal-branches": [graph(`${ABC}.addEdge("a", "b").addEdge("a", "c").addEdge("b", "c")`), ["warning runs-twice"], logs("a b c c")],
-  "subgraph-echo": [CHILD + graph(`${A}.addNode("b", child).addEdge("a", "b")`), ["warning subgraph-echo"], logs("a a in")],
+  "join-beside-an-edge": [
+    graph(`${ABC}.addEdge("a", "b").addEdge(["a", "b"], "c").addEdge(START, "c")`),
+    [],
+    logs("a c b c"),
+  ],
+  "unequal-branches": [
+    graph(`${ABC}.addEdge("a", "b").addEdge("a", "c").addEdge("b", "c")`),
+    ["warning runs-twice"],
+    logs("a b c c"),
+  ],
+  "subgraph-echo": [
+    CHILD + graph(`${A}.addNode("b", child).addEdge("a", "b")`),
+    ["warning subgraph-echo"],
+    logs("a a in"),
+  ],
   "subgraph-first": [CHILD + graph(first("child")), [], logs("in")],
   "subgraph-without-the-input": [
     `const child = new StateGraph({ stateSchema: S, input: Annotation.Root({ pick: S.spec.pick }) }).addNode("in", say("in")).addEdge(START, "in").compile();
@@ -84,22 +127,28 @@ const cases: Record<string, Case> = {
     gives({ tries: 2 }),
   ],
   "two-unknown-updates": [
-    graph(`${first(`() => JSON.parse('{"text":"x"}')`)}.addNode("b", (): Partial<typeof S.State> => JSON.parse("{}")).addEdge(START, "b")`),
+    graph(
+      `${first(`() => JSON.parse('{"text":"x"}')`)}.addNode("b", (): Partial<typeof S.State> => JSON.parse("{}")).addEdge(START, "b")`,
+    ),
     [],
     gives({ text: "x" }),
   ],
   "overwrite-beside-a-write": [
     graph(`${first(`() => ({ log: new Overwrite(["a"]) })`)}.addNode("b", say("b")).addEdge(START, "b")`),
-    ["error write-conflict"],
+    ["warning write-conflict"],
     logs("a"),
   ],
   "sends-to-one-value": [
-    graph(`.addNode("a", (word) => ({ text: word })).addConditionalEdges(START, (s) => s.log.map((word) => new Send("a", word)))`),
+    graph(
+      `.addNode("a", (word) => ({ text: word })).addConditionalEdges(START, (s) => s.log.map((word) => new Send("a", word)))`,
+    ),
     ["warning write-conflict"],
     throws(/one value per step/, { log: ["x", "y"] }),
   ],
   "sends-to-a-list": [
-    graph(`.addNode("a", (job) => ({ log: [...job.log, "a"] })).addConditionalEdges(START, (s) => s.log.map(() => new Send("a", { log: [] })), ["a"])`),
+    graph(
+      `.addNode("a", (job) => ({ log: [...job.log, "a"] })).addConditionalEdges(START, (s) => s.log.map(() => new Send("a", { log: [] })), ["a"])`,
+    ),
     [],
     logs("x a", { log: ["x"] }),
   ],
@@ -127,7 +176,10 @@ const cases: Record<string, Case> = {
     logs("x x", { log: ["x"] }),
   ],
   "reducer-that-drops-repeats": [
-    graph(first(`(s) => s`), `Annotation.Root({ log: Annotation<string[]>({ reducer: (a, b) => [...a, ...b.filter((x) => !a.includes(x))], default: () => [] }) })`),
+    graph(
+      first(`(s) => s`),
+      `Annotation.Root({ log: Annotation<string[]>({ reducer: (a, b) => [...a, ...b.filter((x) => !a.includes(x))], default: () => [] }) })`,
+    ),
     [],
     logs("x", { log: ["x"] }),
   ],
@@ -136,19 +188,60 @@ const cases: Record<string, Case> = {
     ["error unknown-field"],
     async (run) => expect(await run.invoke({ tries: 1 })).toEqual({ log: [], tries: 1 }),
   ],
-  "label-not-in-map": [graph(`${A}.addConditionalEdges("a", (s) => (s.pick ? "stop" : "halt"), { stop: END })`), ["error route-mismatch"], throws(/unknown or null/)],
-  "island": [graph(`${ABC}.addEdge("b", "c").addConditionalEdges("c", (s) => (s.pick ? "b" : END), ["b", END])`), ["error unreachable-node"], logs("a")],
+  "label-not-in-map": [
+    graph(`${A}.addConditionalEdges("a", (s) => (s.pick ? "stop" : "halt"), { stop: END })`),
+    ["error route-mismatch"],
+    throws(/unknown or null/),
+  ],
+  "router-of-two-nodes": [
+    `const route = (s) => (s.log.length > 1 ? END : "b");
+     ${graph(`${A}.addNode("b", say("b")).addConditionalEdges("a", route, ["b"]).addConditionalEdges("b", route, [END])`)}`,
+    [],
+    logs("a b"),
+  ],
+  "node-of-two-graphs": [
+    `const note = () => ({ log: ["a"], extra: 1 });
+     new StateGraph(Annotation.Root({ ...S.spec, extra: Annotation<number> })).addNode("a", note).addEdge(START, "a").compile();
+     ${graph(first("note"))}`,
+    [],
+    logs("a"),
+  ],
+  "tool-agent": [
+    `import { AIMessage } from "@langchain/core/messages";
+     import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
+     const ask = () => ({ messages: [new AIMessage({ content: "", tool_calls: [{ id: crypto.randomUUID(), name: "x", args: {} }] })] });
+     ${graph(`${first("ask")}.addNode("tools", new ToolNode([])).addConditionalEdges("a", toolsCondition).addEdge("tools", "a")`, "MessagesAnnotation")}`,
+    ["info unbounded-loop"],
+    runsAway,
+  ],
+  island: [
+    graph(`${ABC}.addEdge("b", "c").addConditionalEdges("c", (s) => (s.pick ? "b" : END), ["b", END])`),
+    ["error unreachable-node"],
+    logs("a"),
+  ],
   "closed-loop": [graph(`${A}.addEdge("a", "a")`), ["error no-exit"], runsAway],
-  "loop-with-a-breakpoint": [graph(`${A}.addEdge("a", "a")`, "S", `{ checkpointer: new MemorySaver(), interruptAfter: ["a"] }`), [], logs("a")],
-  "loop-by-choice": [graph(`${A}.addConditionalEdges("a", (s) => (s.pick ? END : "a"))`), ["info unbounded-loop"], runsAway],
+  "loop-with-a-breakpoint": [
+    graph(`${A}.addEdge("a", "a")`, "S", `{ checkpointer: new MemorySaver(), interruptAfter: ["a"] }`),
+    [],
+    logs("a"),
+  ],
+  "loop-by-choice": [
+    graph(`${A}.addConditionalEdges("a", (s) => (s.pick ? END : "a"))`),
+    ["info unbounded-loop"],
+    runsAway,
+  ],
   "counted-loop": [graph(first(COUNT) + AGAIN), [], gives({ tries: 3 })],
   "loop-against-a-setting": [
-    graph(`${first(COUNT)}.addConditionalEdges("a", (s, config) => (s.tries < (config.configurable?.most ?? 2) ? "a" : END))`),
+    graph(
+      `${first(COUNT)}.addConditionalEdges("a", (s, config) => (s.tries < (config.configurable?.most ?? 2) ? "a" : END))`,
+    ),
     [],
     gives({ tries: 2 }),
   ],
   "loop-tested-in-a-node": [
-    graph(`${first(`(s) => ({ tries: s.tries + 1, pick: s.tries >= 2 ? END : "a" })`)}.addConditionalEdges("a", (s) => s.pick)`),
+    graph(
+      `${first(`(s) => ({ tries: s.tries + 1, pick: s.tries >= 2 ? END : "a" })`)}.addConditionalEdges("a", (s) => s.pick)`,
+    ),
     [],
     gives({ tries: 3 }),
   ],
@@ -166,12 +259,16 @@ const cases: Record<string, Case> = {
   "counter-never-moved": [graph(A + AGAIN), ["error unbounded-loop"], runsAway],
   "counter-set-to-one": [graph(first(`() => ({ tries: 1 })`) + AGAIN), ["error unbounded-loop"], runsAway],
   "counter-reset": [
-    graph(`${first(`() => ({ tries: 0 })`)}.addNode("b", ${COUNT}).addEdge("a", "b").addConditionalEdges("b", (s) => (s.tries < 3 ? "a" : END))`),
+    graph(
+      `${first(`() => ({ tries: 0 })`)}.addNode("b", ${COUNT}).addEdge("a", "b").addConditionalEdges("b", (s) => (s.tries < 3 ? "a" : END))`,
+    ),
     ["error unbounded-loop"],
     runsAway,
   ],
   "counter-of-an-outer-loop": [
-    graph(`${A}.addNode("b", ${COUNT}).addConditionalEdges("a", (s) => (s.pick ? "a" : "b")).addConditionalEdges("b", (s) => (s.tries < 2 ? "a" : END))`),
+    graph(
+      `${A}.addNode("b", ${COUNT}).addConditionalEdges("a", (s) => (s.pick ? "a" : "b")).addConditionalEdges("b", (s) => (s.tries < 2 ? "a" : END))`,
+    ),
     ["info unbounded-loop"],
     logs("a a"),
   ],
@@ -181,35 +278,61 @@ const cases: Record<string, Case> = {
     ["warning read-before-write"],
     gives({ tries: NaN }),
   ],
-  "counter-with-a-fallback": [graph(first(`(s) => ({ tries: (s.tries ?? 0) + 1 })`) + AGAIN, BARE), [], gives({ tries: 3 })],
+  "counter-with-a-fallback": [
+    graph(first(`(s) => ({ tries: (s.tries ?? 0) + 1 })`) + AGAIN, BARE),
+    [],
+    gives({ tries: 3 }),
+  ],
   "counter-from-the-caller": [
     `${graph(first(COUNT) + AGAIN, BARE)}\nexport const run = () => graph.invoke({ tries: 0 });`,
     [],
     gives({ tries: 3 }, { tries: 0 }),
   ],
   "read-outside-the-input": [
-    graph(first(`(s) => ({ pick: s.text.trim() })`), `{ stateSchema: S, input: Annotation.Root({ pick: S.spec.pick }) }`),
+    graph(
+      first(`(s) => ({ pick: s.text.trim() })`),
+      `{ stateSchema: S, input: Annotation.Root({ pick: S.spec.pick }) }`,
+    ),
     ["error read-before-write"],
     throws(/undefined/, { text: "x" }),
   ],
-  "assignment": [
+  assignment: [
     graph(first(`(s) => { s.text = "lost"; return {}; }`)),
     ["warning state-mutation"],
     gives({ text: "x" }, { text: "x" }),
   ],
-  "assignment-returned": [graph(first(`(s) => { s.tries++; return { tries: s.tries }; }`) + AGAIN), [], gives({ tries: 3 })],
+  "assignment-returned": [
+    graph(first(`(s) => { s.tries++; return { tries: s.tries }; }`) + AGAIN),
+    [],
+    gives({ tries: 3 }),
+  ],
   "reducer-that-pushes": [
-    graph(`${A}.addConditionalEdges("a", () => END)`, `Annotation.Root({ log: Annotation<string[]>({ reducer: (a, b) => (a.push(...b), a), default: () => [] }) })`),
+    graph(
+      `${A}.addConditionalEdges("a", () => END)`,
+      `Annotation.Root({ log: Annotation<string[]>({ reducer: (a, b) => (a.push(...b), a), default: () => [] }) })`,
+    ),
     ["warning state-mutation"],
     logs("a a"),
   ],
-  "clearing-a-list": [graph(`${A}.addNode("b", () => ({ log: [] })).addEdge("a", "b")`), ["warning no-op-write"], logs("a")],
+  "clearing-a-list": [
+    graph(`${A}.addNode("b", () => ({ log: [] })).addEdge("a", "b")`),
+    ["warning no-op-write"],
+    logs("a"),
+  ],
   "swallowed-interrupt": [
-    graph(first(`() => { try { return { text: interrupt("ok?") }; } catch { return { text: "unasked" }; } }`), "S", "{ checkpointer: new MemorySaver() }"),
+    graph(
+      first(`() => { try { return { text: interrupt("ok?") }; } catch { return { text: "unasked" }; } }`),
+      "S",
+      "{ checkpointer: new MemorySaver() }",
+    ),
     ["warning caught-interrupt"],
     gives({ text: "unasked" }),
   ],
-  "silenced": [graph(`${A}\n.addNode("b", () => ({\n// graphc-ignore no-op-write: it says nothing\nlog: [] })).addEdge("a", "b")`), [], logs("a")],
+  silenced: [
+    graph(`${A}\n.addNode("b", () => ({\n// graphc-ignore no-op-write: it says nothing\nlog: [] })).addEdge("a", "b")`),
+    [],
+    logs("a"),
+  ],
 };
 
 const project = await audited(Object.fromEntries(Object.entries(cases).map(([name, [source]]) => [name, source])));
@@ -221,12 +344,16 @@ test.each(Object.entries(cases))("%s", async (name, [, expected, proof]) => {
 });
 
 test("no fix is in graphc's terms", () => {
-  const advice = Object.keys(cases).flatMap((name) => project.findings(name).flatMap(({ help, notes }) => [help, notes]));
+  const advice = Object.keys(cases).flatMap((name) =>
+    project.findings(name).flatMap(({ help, notes }) => [help, notes]),
+  );
   expect(advice.join("\n")).not.toMatch(/limit: |join: true|overwrite\(\)|`to`|`input`|"graphc"|value field/);
 });
 
 test("a counted loop has its bound", () => {
-  expect(project.graphs("counted-loop")).toMatchObject([{ name: "graph", nodes: ["a"], bounds: { steps: 3, visits: { a: 3 } } }]);
+  expect(project.graphs("counted-loop")).toMatchObject([
+    { name: "graph", nodes: ["a"], bounds: { steps: 3, visits: { a: 3 } } },
+  ]);
 });
 
 test("the bounds cover a node that both a join and a plain edge start", () => {

@@ -35,19 +35,41 @@ const readable = {
 };
 
 const unreadable = {
-  "run-time-name": [`export const make = (name: string) => new StateGraph(S).addNode(name, work).addEdge(START, name).compile();`, "name is known only at run time"],
-  "run-time-loop": [`export function make(all: string[]) { const g = new StateGraph(S)${NODES}${EDGES}; for (const _ of all) g.addEdge("b", "a"); return g.compile(); }`, "loop over run-time data"],
-  "run-time-map": [`export const make = (to) => new StateGraph(S)${NODES}.addConditionalEdges(START, () => "a", to).compile();`, "path map"],
-  optional: [`const g = new StateGraph(S)${NODES}.addEdge(START, "a");\nif (process.env.B) g.addEdge("a", "b");\ng.compile();`, "hangs on a condition"],
-  "handed-over": [`import { extend } from "some-package";\nconst g = new StateGraph(S)${NODES};\nextend(g);\ng.compile();`, "handed to code"],
-  callback: [`import { each } from "some-package";\nexport function make() { const g = new StateGraph(S)${NODES}.addEdge(START, "a"); each(() => g.addEdge("a", "b")); return g.compile(); }`, "may add to it"],
-  "callback-of-a-module": [`import { each } from "some-package";\nconst g = new StateGraph(S)${NODES}.addEdge(START, "a");\neach((to) => g.addEdge("a", to));\ng.compile();`, "run time"],
+  "run-time-name": [
+    `export const make = (name: string) => new StateGraph(S).addNode(name, work).addEdge(START, name).compile();`,
+    "name is known only at run time",
+  ],
+  "run-time-loop": [
+    `export function make(all: string[]) { const g = new StateGraph(S)${NODES}${EDGES}; for (const _ of all) g.addEdge("b", "a"); return g.compile(); }`,
+    "loop over run-time data",
+  ],
+  "run-time-map": [
+    `export const make = (to) => new StateGraph(S)${NODES}.addConditionalEdges(START, () => "a", to).compile();`,
+    "path map",
+  ],
+  optional: [
+    `const g = new StateGraph(S)${NODES}.addEdge(START, "a");\nif (process.env.B) g.addEdge("a", "b");\ng.compile();`,
+    "hangs on a condition",
+  ],
+  "handed-over": [
+    `import { extend } from "some-package";\nconst g = new StateGraph(S)${NODES};\nextend(g);\ng.compile();`,
+    "handed to code",
+  ],
+  callback: [
+    `import { each } from "some-package";\nexport function make() { const g = new StateGraph(S)${NODES}.addEdge(START, "a"); each(() => g.addEdge("a", "b")); return g.compile(); }`,
+    "may add to it",
+  ],
+  "callback-of-a-module": [
+    `import { each } from "some-package";\nconst g = new StateGraph(S)${NODES}.addEdge(START, "a");\neach((to) => g.addEdge("a", to));\ng.compile();`,
+    "may add to it",
+  ],
   subclass: [`class Mine extends StateGraph {}\nnew Mine(S)${NODES}${EDGES}.compile();`, "cannot be"],
   "syntax-error": [`${WHOLE};\nconst = ;`, "syntax error"],
 };
 
 const TYPO = `({ txet: "x" })`;
-const using = (from: string) => `${HEAD}import { slip } from "${from}";\nnew StateGraph(S).addNode("a", slip).addEdge(START, "a").compile();`;
+const using = (from: string) =>
+  `${HEAD}import { slip } from "${from}";\nnew StateGraph(S).addNode("a", slip).addEdge(START, "a").compile();`;
 const COMMON_JS = `const { StateGraph, Annotation, START } = require("@langchain/langgraph");
 const S = Annotation.Root({ text: Annotation(), laps: Annotation() });\n`;
 
@@ -59,9 +81,11 @@ writeFiles(cwd, {
   "split/main.ts": `${IMPORTS}import { base } from "./base.js";\nbase${EDGES}.compile();`,
   "open/graph.ts": `${HEAD}import { agent } from "some-package";\nnew StateGraph(S).addNode("a", agent).addNode("b", work).addEdge(START, "a").addConditionalEdges("a", (s) => s.text).compile();`,
   "mono/package.json": '{ "workspaces": ["packages/*"] }',
-  "mono/packages/steps/package.json": '{ "name": "@acme/steps", "exports": { "./all": { "import": "./dist/every.js" } } }',
+  "mono/packages/steps/package.json":
+    '{ "name": "@acme/steps", "exports": { "./all": { "import": "./dist/every.js" } } }',
   "mono/packages/steps/src/every.ts": `export const slip = () => ${TYPO};`,
-  "mono/packages/app/tsconfig.json": '{ "extends": "@acme/missing", "compilerOptions": { "paths": { "@/*": ["./src/*"], "odd": 3 }, "module": 7',
+  "mono/packages/app/tsconfig.json":
+    '{ "extends": "@acme/missing", "compilerOptions": { "paths": { "@/*": ["./src/*"], "odd": 3 }, "module": 7',
   "mono/packages/app/package.json": "{",
   "mono/packages/app/src/steps.ts": `export const slip = () => ${TYPO};`,
   "mono/packages/app/src/alias.tsx": `${using("@/steps")}\nexport const View = () => <p>{1}</p>;`,
@@ -85,7 +109,10 @@ const within = (start: string) => ({
 const places = (start: string) => within(start).found.map(({ file, code }) => `${path.basename(file)} ${code}`);
 
 test.each([...Object.keys(readable).map((name) => `readable/${name}.`), "split/"])("reads %s", (start) => {
-  expect(within(start)).toMatchObject({ graphs: [{ nodes: ["a", "b"], complete: true, opaque: [], bounds: { steps: 2 } }], found: [] });
+  expect(within(start)).toMatchObject({
+    graphs: [{ nodes: ["a", "b"], complete: true, opaque: [], bounds: { steps: 2 } }],
+    found: [],
+  });
 });
 
 test.each(Object.entries(unreadable))("lists %s as not read in full, and draws no conclusion", (name, [, reason]) => {
@@ -96,7 +123,10 @@ test.each(Object.entries(unreadable))("lists %s as not read in full, and draws n
 });
 
 test("names the nodes and routes that it cannot follow", () => {
-  expect(within("open/")).toMatchObject({ graphs: [{ complete: false, opaque: ["a"] }], found: [{ code: "open-route", severity: "info" }] });
+  expect(within("open/")).toMatchObject({
+    graphs: [{ complete: false, opaque: ["a"] }],
+    found: [{ code: "open-route", severity: "info" }],
+  });
 });
 
 test("follows aliases of a broken tsconfig and workspace packages, and skips what is built or installed", () => {
@@ -105,14 +135,21 @@ test("follows aliases of a broken tsconfig and workspace packages, and skips wha
 });
 
 test("reads JavaScript and require", () => {
-  expect(places("js/")).toEqual(["all.cjs unknown-field", "counter.mjs read-before-write", "each.js unknown-field", "required.ts unknown-field"]);
+  expect(places("js/")).toEqual([
+    "all.cjs unknown-field",
+    "counter.mjs read-before-write",
+    "each.js unknown-field",
+    "required.ts unknown-field",
+  ]);
 });
 
 test("keeps a builder's calls and channels in order, with their syntax", () => {
   const [{ builder, analysis }] = auditedGraphs([path.join(cwd, "readable/statements.ts")], cwd) as [any];
   expect(builder.calls.map(({ kind }: any) => kind)).toEqual(["node", "node", "edge", "edge", "edge", "compile"]);
   expect(builder.calls[0].action.value.node.getText()).toBe('() => ({ text: "x" })');
-  expect(builder.state.channels.map(({ syntax }: any) => syntax.parent.getText())).toEqual(["text: Annotation<string>"]);
+  expect(builder.state.channels.map(({ syntax }: any) => syntax.parent.getText())).toEqual([
+    "text: Annotation<string>",
+  ]);
   expect(analysis.graph.nodes).toHaveLength(2);
 });
 

@@ -22,7 +22,9 @@ const say = (word: string) => () => ({ log: [word] });
 `;
 
 export async function audited(programs: Record<string, string>) {
-  const cwd = makeProject(Object.fromEntries(Object.entries(programs).map(([name, text]) => [`${name}.ts`, IMPORTS + COMMON + text])));
+  const cwd = makeProject(
+    Object.fromEntries(Object.entries(programs).map(([name, text]) => [`${name}.ts`, IMPORTS + COMMON + text])),
+  );
   const report = await audit(".", { cwd });
   stripTypes(cwd);
   return {

@@ -24,7 +24,8 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   const values = args.map((arg) => arg.value);
   const [first = UNDEFINED] = values;
   const type = self.kind === "unknown" ? typeOf(ev, self)?.getNonNullableType() : undefined;
-  const isList = self.kind === "list" || (type ? ev.checker.isArrayLikeType(type) : ev.dialect?.isListCall(self, method));
+  const isList =
+    self.kind === "list" || (type ? ev.checker.isArrayLikeType(type) : ev.dialect?.isListCall(self, method));
   const mutates = LIST_MUTATORS.has(method) || MUTATORS.test(method);
   if (self.kind === "unknown" && self.partOf !== undefined && mutates) ev.mutate(self.partOf, site.expression);
   if (self.kind === "unknown" && isList && mutates) {

@@ -53,7 +53,8 @@ export function entriesOf(
 /** The items of a list, if it is known just which there are. */
 export function itemsIn(ev: Evaluator, { value, syntax }: Given): Given[] | undefined {
   const items = only(ev, value)?.kind === "list" ? exactItems(ev, value, syntax) : undefined;
-  const written = ts.isArrayLiteralExpression(syntax) && !syntax.elements.some(ts.isSpreadElement) ? syntax.elements : [];
+  const written =
+    ts.isArrayLiteralExpression(syntax) && !syntax.elements.some(ts.isSpreadElement) ? syntax.elements : [];
   return items?.map((item, index) => ({ value: item, syntax: written[index] ?? syntax }));
 }
 
@@ -66,4 +67,3 @@ export function attempt<T>(ev: Evaluator, work: () => T): T | undefined {
     throw error;
   }
 }
-

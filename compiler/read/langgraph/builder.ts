@@ -52,9 +52,13 @@ class Recorder {
       this.gap("it is built in a loop over run-time data", this.site);
     switch (method) {
       case "addNode":
-        return void (args.length > 1 ? this.node(first, second, third) : this.nodes(first));
+        if (args.length > 1) this.node(first, second, third);
+        else this.nodes(first);
+        return;
       case "addSequence":
-        return this.nodes(first).forEach((to, at, all) => at > 0 && this.add({ kind: "edge", from: [all[at - 1]!], to }));
+        return this.nodes(first).forEach(
+          (to, at, all) => at > 0 && this.add({ kind: "edge", from: [all[at - 1]!], to }),
+        );
       case "addEdge":
         return this.add({ kind: "edge", from: this.names(first), to: this.name(second) });
       case "setEntryPoint":
@@ -97,7 +101,9 @@ class Recorder {
   private name({ value, syntax }: Given): Name {
     const single = only(this.library.ev, value);
     if (single?.kind === "constant" && typeof single.value === "string") return { text: single.value, syntax };
-    const isEither = this.library.ev.options(value).every(([, one]) => one.kind === "constant" && typeof one.value === "string");
+    const isEither = this.library.ev
+      .options(value)
+      .every(([, one]) => one.kind === "constant" && typeof one.value === "string");
     this.gap(isEither ? CONDITIONAL : "a node's name is known only at run time", syntax);
     return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
   }
@@ -114,7 +120,15 @@ class Recorder {
     if (input) addChannels(this.builder.state, schemas, input);
     const single = only(ev, action.value);
     const { compiled, toolNode } = (single && meanings.get(single)) ?? {};
-    this.add({ kind: "node", name, action, options, ends: isLeftOut(ev, ends) ? [] : this.names(ends!), subgraph: compiled, toolNode });
+    this.add({
+      kind: "node",
+      name,
+      action,
+      options,
+      ends: isLeftOut(ev, ends) ? [] : this.names(ends!),
+      subgraph: compiled,
+      toolNode,
+    });
     return name;
   }
 
@@ -122,10 +136,13 @@ class Recorder {
   private nodes(given: Given): Name[] {
     const { ev } = this.library;
     const rows = itemsIn(ev, given)?.map((row) => itemsIn(ev, row));
-    if (rows?.every((row) => row !== undefined && row.length > 1)) return rows.map((row) => this.node(row![0]!, row![1]!, row![2]));
+    if (rows?.every((row) => row !== undefined && row.length > 1))
+      return rows.map((row) => this.node(row![0]!, row![1]!, row![2]));
     const { entries, open } = entriesOf(ev, given);
     if (open) this.gap("its nodes are known only at run time", given.syntax);
-    return [...entries].map(([name, action]) => this.node({ value: constant(name), syntax: action.key }, action, undefined));
+    return [...entries].map(([name, action]) =>
+      this.node({ value: constant(name), syntax: action.key }, action, undefined),
+    );
   }
 
   private paths(given: Given | undefined): RouterStep["paths"] {

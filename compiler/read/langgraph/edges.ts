@@ -1,5 +1,14 @@
 // Reads routers, and joins all that leaves a node into one edge: in LangGraph every one of them fires.
-import { emptyBody, END, type Condition, type Edge, type Node, type Route, type Span, type Target } from "../../graph.js";
+import {
+  emptyBody,
+  END,
+  type Condition,
+  type Edge,
+  type Node,
+  type Route,
+  type Span,
+  type Target,
+} from "../../graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { isLiteral } from "../evaluate/logic.js";
 import { constant, type Single, type Value } from "../evaluate/values.js";
@@ -22,9 +31,23 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
   let guessed = false;
   /** A label that is not in the code is one of those that its type, or the writes of its channel, allow. */
   const spell = (single: Single, among: readonly string[]): Value => {
-    if (single.kind === "send") return { ...single, to: ev.each(single.to, (to) => spell(to, nodes.map(({ name }) => name))) };
+    if (single.kind === "send")
+      return {
+        ...single,
+        to: ev.each(single.to, (to) =>
+          spell(
+            to,
+            nodes.map(({ name }) => name),
+          ),
+        ),
+      };
     if (single.kind === "list") {
-      const items = single.items.map((item) => ({ ...item, value: ev.options(item.value).some(([, one]) => one.kind === "unknown") ? ev.each(item.value, (one) => spell(one, among)) : item.value }));
+      const items = single.items.map((item) => ({
+        ...item,
+        value: ev.options(item.value).some(([, one]) => one.kind === "unknown")
+          ? ev.each(item.value, (one) => spell(one, among))
+          : item.value,
+      }));
       return { ...single, items };
     }
     if (single.kind !== "unknown") return single;
@@ -32,22 +55,39 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
     const field = single.field === undefined ? undefined : reading.fields.get(single.field);
     const type = typeOf(ev, single);
     if (type && ev.checker.isArrayLikeType(type)) return ev.each(expand(ev, single), (list) => spell(list, among));
-    const known = field?.literals ?? literalsOf(ev.checker, type) ?? (field && !paths ? constantsOf(field.name, nodes) : undefined);
+    const known =
+      field?.literals ?? literalsOf(ev.checker, type) ?? (field && !paths ? constantsOf(field.name, nodes) : undefined);
     const fitting = (known ?? []).filter((label) => among.includes(String(label)));
     if (fitting.length === 0) return ev.ofType(single.node, () => undefined);
     const apart = ev.guards.split(fitting.length);
     return ev.choose(
-      fitting.map((label, at) => [field ? ev.guards.and(apart[at]!, isLiteral(ev, single, label)) : apart[at]!, constant(label, single.node)]),
+      fitting.map((label, at) => [
+        field ? ev.guards.and(apart[at]!, isLiteral(ev, single, label)) : apart[at]!,
+        constant(label, single.node),
+      ]),
     );
   };
   const { body, result } = follow(reading, router, "state", (returned) =>
-    routesOf(reading, ev.each(returned, (single) => spell(single, labels)), router.syntax, { spans: [] }).map(([guard, route]) => ({
+    routesOf(
+      reading,
+      ev.each(returned, (single) => spell(single, labels)),
+      router.syntax,
+      { spans: [] },
+    ).map(([guard, route]) => ({
       when: ev.guards.condition(guard),
       route,
     })),
   );
   const choices = result.length > 0 ? result : [{ when: true, route: { targets: [], plural: false, open: span } }];
-  const edge: Edge = { span, kind: "router", body, choices, table: [], missing: [], guessed: guessed || result.length === 0 };
+  const edge: Edge = {
+    span,
+    kind: "router",
+    body,
+    choices,
+    table: [],
+    missing: [],
+    guessed: guessed || result.length === 0,
+  };
   if (!paths) return edge;
   const mapped = throughMap(edge, paths);
   const missing = mapped.missing
@@ -62,7 +102,8 @@ function homeOf({ value, syntax }: Given): string {
 
 /** A router that serves several nodes may have labels that only some of them lead to. */
 function isMappedElsewhere({ library }: Reading, { value }: Given, label: string): boolean {
-  const isSame = (other: Value): boolean => other.kind === "function" && value.kind === "function" && other.node === value.node && !functionAround(value.node);
+  const isSame = (other: Value): boolean =>
+    other.kind === "function" && value.kind === "function" && other.node === value.node && !functionAround(value.node);
   return library.builders
     .flatMap((builder) => callsOf(builder, "router"))
     .some(({ router, paths }) => isSame(router.value) && paths?.some((row) => row.label === label));
@@ -74,12 +115,19 @@ function constantsOf(field: string, nodes: readonly Node[]): string[] | undefine
     .flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes))
     .flatMap((write) => (write.field === field ? write.effects : []))
     .filter((effect) => effect.kind !== "move");
-  return effects.every((effect) => effect.kind === "set") ? [...new Set(effects.map(({ value }) => String(value)))] : undefined;
+  return effects.every((effect) => effect.kind === "set")
+    ? [...new Set(effects.map(({ value }) => String(value)))]
+    : undefined;
 }
 
 /** Looks labels up in a path map. A `Send` passes it by. */
 function throughMap(edge: Edge, paths: NonNullable<RouterStep["paths"]>): Edge {
-  const table = paths.map(({ label, to, syntax }) => ({ label, span: spanOf(syntax), route: routeTo(to), chosen: false }));
+  const table = paths.map(({ label, to, syntax }) => ({
+    label,
+    span: spanOf(syntax),
+    route: routeTo(to),
+    chosen: false,
+  }));
   const missing = new Map<string, Edge["missing"][number]>();
   const lookUp = (target: Target): Target[] => {
     const rows = table.filter(({ label, route }) => (target.send ? route.targets[0]!.node : label) === target.node);
@@ -101,10 +149,14 @@ function throughMap(edge: Edge, paths: NonNullable<RouterStep["paths"]>): Edge {
 }
 
 function together(a: Route, b: Route): Route {
-  const added = b.targets.filter((one) => one.send || !a.targets.some(({ node, send, count }) => node === one.node && !send && count === "one"));
+  const added = b.targets.filter(
+    (one) => one.send || !a.targets.some(({ node, send, count }) => node === one.node && !send && count === "one"),
+  );
   const all = [...a.targets, ...added];
   // END stops no other branch.
-  const targets = all.some(({ node, count }) => node !== END && count === "one") ? all.filter(({ node }) => node !== END) : all;
+  const targets = all.some(({ node, count }) => node !== END && count === "one")
+    ? all.filter(({ node }) => node !== END)
+    : all;
   return { targets, plural: a.plural || b.plural || targets.length > 1, open: a.open ?? b.open };
 }
 
@@ -124,7 +176,9 @@ export function merged(edges: readonly Edge[]): Edge {
       pauses: [...a.body.pauses, ...b.body.pauses],
       mayPause: a.body.mayPause || b.body.mayPause,
     },
-    choices: a.choices.flatMap((x) => b.choices.map((y) => ({ when: both(x.when, y.when), route: together(x.route, y.route) }))),
+    choices: a.choices.flatMap((x) =>
+      b.choices.map((y) => ({ when: both(x.when, y.when), route: together(x.route, y.route) })),
+    ),
     table: [...a.table, ...b.table],
     missing: [...a.missing, ...b.missing],
     guessed: a.guessed === true || b.guessed === true,
@@ -135,12 +189,20 @@ export function merged(edges: readonly Edge[]): Edge {
  * Where a node's code does not show its `goto`s, `ends` stands for them. `isNamed` tells whether anything else leads to a
  * node: if nothing does, the author knows of a way that the code does not show.
  */
-export function applyEnds(node: Node, ends: readonly Name[], isDoubtful: boolean, isNamed: (node: string) => boolean): void {
+export function applyEnds(
+  node: Node,
+  ends: readonly Name[],
+  isDoubtful: boolean,
+  isNamed: (node: string) => boolean,
+): void {
   if (ends.length === 0) return;
   const outcomes = node.outcomes.flatMap((outcome) =>
     outcome.goto?.open ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false })) : outcome,
   );
   const first = outcomes[0] ?? { when: true, writes: [], pauses: false, span: node.span };
   const unseen = ends.filter(({ text }) => isDoubtful || (text !== END && !isNamed(text)));
-  node.outcomes = [...outcomes, ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false }))];
+  node.outcomes = [
+    ...outcomes,
+    ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false })),
+  ];
 }

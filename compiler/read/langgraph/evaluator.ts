@@ -12,7 +12,15 @@ import { NEVER, TooComplex } from "../evaluate/guards.js";
 import { bindPattern } from "../evaluate/patterns.js";
 import { atLoadTime } from "../evaluate/scope.js";
 import { runStatement } from "../evaluate/statements.js";
-import { newScope, UNDEFINED, type Closure, type Item, type Scope, type Single, type Value } from "../evaluate/values.js";
+import {
+  newScope,
+  UNDEFINED,
+  type Closure,
+  type Item,
+  type Scope,
+  type Single,
+  type Value,
+} from "../evaluate/values.js";
 import { isAssignment } from "../syntax.js";
 import { Library } from "./library.js";
 import type { ProjectSources } from "./program.js";
@@ -32,7 +40,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   readonly followed = new Set<ts.Node>();
   /** The calls of a builder's methods on something that is not known. */
   readonly strays = new Set<ts.Node>();
-  
+
   private readonly project: ProjectSources;
   private readonly roots: ReadonlySet<ts.SourceFile>;
   private readonly modules = new Map<ts.SourceFile, Scope>();
@@ -72,7 +80,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     this.project.include(file);
     for (const statement of file.statements) {
       this.apart(statement, () => {
-        if (ts.isExportAssignment(statement)) this.constants.set(statement, evaluate(this, statement.expression, scope));
+        if (ts.isExportAssignment(statement))
+          this.constants.set(statement, evaluate(this, statement.expression, scope));
         else if (!ts.isVariableStatement(statement)) runStatement(this, statement, scope);
         else {
           for (const { name, initializer } of statement.declarationList.declarations)
@@ -99,7 +108,9 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const stub = stubAt(file.fileName);
     if (stub === "host") return undefined;
     if (stub)
-      return stub === "zod" || declaration === file ? this.library.module(stub, site) : this.library.exported(symbol.name, site);
+      return stub === "zod" || declaration === file
+        ? this.library.module(stub, site)
+        : this.library.exported(symbol.name, site);
     this.project.include(file);
     const exported = commonJsValue(declaration);
     if (exported) return atLoadTime(this, declaration, site, () => evaluate(this, exported, undefined));
@@ -122,14 +133,16 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   callForeign(fn: Single, args: Item[], site: ts.Node): Value | undefined {
     const first = args[0]?.value;
-    const isRequire = ts.isCallExpression(site) && ts.isIdentifier(site.expression) && site.expression.text === "require";
+    const isRequire =
+      ts.isCallExpression(site) && ts.isIdentifier(site.expression) && site.expression.text === "require";
     const stub = isRequire && first?.kind === "constant" ? stubFor(String(first.value)) : undefined;
     if (stub) return this.library.module(stub, site);
     const type = fn.kind === "unknown" ? typeOf(this, fn) : undefined;
     const declaration = type?.getNonNullableType().getCallSignatures()[0]?.declaration;
     // A method of a service that is handed in is taken to be the one that its class declares.
     const method = declaration && methodWithBody(declaration);
-    if (method && !this.now.stack.includes(method)) return callValue(this, { kind: "function", node: method, scope: undefined }, args, site);
+    if (method && !this.now.stack.includes(method))
+      return callValue(this, { kind: "function", node: method, scope: undefined }, args, site);
     if (this.now.phase > 0 || (declaration && this.sources.isLibrary(declaration))) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
     for (const builder of this.buildersAmong(args)) {
@@ -162,7 +175,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   /** Whether a call, such as of a logger, has its result dropped and is given nothing that matters. */
   private isAside({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
     const isInert = (single: Single): boolean =>
-      single.kind === "constant" || single.kind === "linear" || (single.kind === "unknown" ? single.partOf === undefined : single.kind === "object" && single.node.parent === site);
+      single.kind === "constant" ||
+      single.kind === "linear" ||
+      (single.kind === "unknown"
+        ? single.partOf === undefined
+        : single.kind === "object" && single.node.parent === site);
     return (
       ts.isExpressionStatement(ts.isAwaitExpression(site.parent) ? site.parent.parent : site.parent) &&
       !functionAround(node) &&
@@ -190,10 +207,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
+      // Code that was never meant for graphc can hold anything, and one odd call must not end the audit.
+      if (process.env.GRAPHC_DEBUG && !(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
       Object.assign(now, { guard, thrown, paused, mayPause: true });
       [now.stack.length, now.repetitions.length] = [depth, loops];
-      
+
       now.steps += STEPS.loading;
       for (const builder of new Set(library.touched.slice(touched))) {
         if (!builder.calls.some(({ kind }) => kind === "compile"))

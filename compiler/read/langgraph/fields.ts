@@ -17,10 +17,43 @@ type Sample = Scalar | Sample[] | { [key: string]: Sample };
 
 /** Each row is a current value, a write, and the result. */
 const SAMPLES: [Field["combine"], [Sample, Sample, Sample][]][] = [
-  ["replace", [[5, 3, 3], [3, 5, 5], [5, 0, 0], ["a", "b", "b"]]],
-  ["add", [[5, 3, 8], [5, 5, 10], [5, 0, 5], [500, -1, 499]]],
-  ["concat", [[["a"], ["a", "b"], ["a", "a", "b"]], [["a"], [], ["a"]], [["a", "b"], ["a", "b", "c"], ["a", "b", "a", "b", "c"]]]],
-  ["merge", [[{ a: 1, b: 1 }, { b: 2 }, { a: 1, b: 2 }], [{ a: 1 }, {}, { a: 1 }]]],
+  [
+    "replace",
+    [
+      [5, 3, 3],
+      [3, 5, 5],
+      [5, 0, 0],
+      ["a", "b", "b"],
+    ],
+  ],
+  [
+    "add",
+    [
+      [5, 3, 8],
+      [5, 5, 10],
+      [5, 0, 5],
+      [500, -1, 499],
+    ],
+  ],
+  [
+    "concat",
+    [
+      [["a"], ["a", "b"], ["a", "a", "b"]],
+      [["a"], [], ["a"]],
+      [
+        ["a", "b"],
+        ["a", "b", "c"],
+        ["a", "b", "a", "b", "c"],
+      ],
+    ],
+  ],
+  [
+    "merge",
+    [
+      [{ a: 1, b: 1 }, { b: 2 }, { a: 1, b: 2 }],
+      [{ a: 1 }, {}, { a: 1 }],
+    ],
+  ],
 ];
 
 export function readChannel(ev: Evaluator, channel: Channel): Field {
@@ -76,7 +109,12 @@ function combineOf(ev: Evaluator, { value, syntax }: Given): Field["combine"] {
 
 function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Given): Field["mutations"] {
   const found = attempt(ev, () => {
-    callValue(ev, value, [one(fieldValue(ev, field, syntax, () => undefined)), one(ev.ofType(syntax, () => undefined))], syntax);
+    callValue(
+      ev,
+      value,
+      [one(fieldValue(ev, field, syntax, () => undefined)), one(ev.ofType(syntax, () => undefined))],
+      syntax,
+    );
     // Setting a key twice does no harm, and adding an item twice does.
     return ev.now.mutations.filter(({ node }) => /\.(push|unshift)$/.test(node.getText()));
   });
@@ -85,7 +123,11 @@ function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Given): Fi
 
 function valueOf(ev: Evaluator, sample: Sample, node: ts.Node): Value {
   if (typeof sample !== "object" || sample === null) return constant(sample);
-  if (Array.isArray(sample)) return ev.list(node, sample.map((item) => one(valueOf(ev, item, node))));
+  if (Array.isArray(sample))
+    return ev.list(
+      node,
+      sample.map((item) => one(valueOf(ev, item, node))),
+    );
   const object = ev.object(node);
   for (const [key, held] of Object.entries(sample))
     define(ev, object, constant(key), { value: valueOf(ev, held, node), node, type: () => undefined });

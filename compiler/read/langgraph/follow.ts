@@ -18,7 +18,12 @@ export interface Reading extends GraphReading {
 }
 
 /** `use` gets the result as it is: a type in such a project is only a claim, so nothing is spelt out from one. */
-export function follow<T>(reading: Reading, fn: Given, takes: "state" | "payload", use: (result: Value) => T): Followed<T> {
+export function follow<T>(
+  reading: Reading,
+  fn: Given,
+  takes: "state" | "payload",
+  use: (result: Value) => T,
+): Followed<T> {
   const { ev } = reading.reader;
   const unknown = (): Value => ev.ofType(fn.syntax, () => undefined);
   let result: Value | undefined;
@@ -41,7 +46,10 @@ export function follow<T>(reading: Reading, fn: Given, takes: "state" | "payload
 /** Any channel may be unset in LangGraph, and code tests for that. The reads that count are those that would go wrong. */
 function keepUnguardedReads({ now, guards }: Evaluator): void {
   const unguarded = now.reads.filter(({ field, node, guard }) => {
-    const unset = guards.without(guards.test({ field, kind: "equals", value: undefined }), guards.test({ field, kind: "truthy" }));
+    const unset = guards.without(
+      guards.test({ field, kind: "equals", value: undefined }),
+      guards.test({ field, kind: "truthy" }),
+    );
     return needsValue(node) && guards.and(guard, unset) !== NEVER;
   });
   now.reads.splice(0, Infinity, ...unguarded);
@@ -50,7 +58,8 @@ function keepUnguardedReads({ now, guards }: Evaluator): void {
 function needsValue(node: ts.Node): boolean {
   const { parent } = node;
   if (isWrapper(parent)) return needsValue(parent);
-  if (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent)) return parent.expression === node && !parent.questionDotToken;
+  if (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent))
+    return parent.expression === node && !parent.questionDotToken;
   if (ts.isBinaryExpression(parent)) return /^[-+*/]$/.test(parent.operatorToken.getText());
   return ts.isSpreadElement(parent) || ts.isForOfStatement(parent) || ts.isTemplateSpan(parent);
 }

@@ -35,9 +35,11 @@ export interface LangGraphProject {
 
 /** `files` are absolute, and not none. What they import is read as far as it is needed. */
 export function readLangGraph(files: readonly string[], workspaces: Workspaces = new Map()): LangGraphProject {
-  const program = loadProject(files, workspaces);
+  const { program, usersOf } = loadProject(files, workspaces);
   const given = files.flatMap((file) => program.getSourceFile(file) ?? []);
-  const imported = program.getSourceFiles().filter((file) => !file.isDeclarationFile && /\bnew (State|Message)Graph\b/.test(file.text));
+  const imported = program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && /\bnew (State|Message)Graph\b/.test(file.text));
   const roots = [...new Set([...given, ...imported])];
   const ev = new ProjectEvaluator(new ProjectSources(program, given[0]!), roots);
 
@@ -46,19 +48,28 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces =
     if (derived.has(builder)) return derived.get(builder);
     derived.set(builder, undefined);
     try {
-      derived.set(builder, deriveGraph(ev.library, builder, (child) => (child.gaps.length > 0 ? undefined : derive(child)?.graph)));
+      derived.set(
+        builder,
+        deriveGraph(ev.library, builder, usersOf, (child) =>
+          child.gaps.length > 0 ? undefined : derive(child)?.graph,
+        ),
+      );
     } catch (error) {
       if (process.env.GRAPHC_DEBUG) throw error;
       builder.gaps.push({ problem: `graphc failed on it (${String(error)})`, syntax: builder.site });
     }
     return derived.get(builder);
   };
-  const isAsked = ({ site, calls }: Builder): boolean => [site, ...calls.map((call) => call.site)].some((node) => given.includes(node.getSourceFile()));
-  const graphs = findBuilders(ev, roots)
+  const isAsked = ({ site, calls }: Builder): boolean =>
+    [site, ...calls.map((call) => call.site)].some((node) => given.includes(node.getSourceFile()));
+  const graphs = findBuilders(ev, roots, usersOf)
     .filter(isAsked)
     .map((builder): FoundGraph => {
       const read = derive(builder);
-      const gaps = [...syntaxGaps(program, builder), ...builder.gaps.map(({ problem, syntax }) => ({ problem, span: spanOf(shortened(syntax)) }))];
+      const gaps = [
+        ...syntaxGaps(program, builder),
+        ...builder.gaps.map(({ problem, syntax }) => ({ problem, span: spanOf(shortened(syntax)) })),
+      ];
       return { name: nameAt(builder.site), span: spanOf(shortened(builder.site)), builder, gaps, derived: read };
     })
     .sort((a, b) => (a.span.file === b.span.file ? a.span.line - b.span.line : a.span.file < b.span.file ? -1 : 1));
@@ -81,5 +92,7 @@ function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] 
 /** A call in a chain spans the whole chain, so its method's name stands for it. */
 function shortened(node: ts.Node): ts.Node {
   if (ts.isNewExpression(node)) return node.expression;
-  return methodOf(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node;
+  return methodOf(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
+    ? node.expression.name
+    : node;
 }

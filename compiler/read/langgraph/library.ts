@@ -52,7 +52,13 @@ export class Library {
           taking(([options], at) => this.command(options, at)).call,
         );
       case "Send":
-        return native(([to = UNDEFINED, payload = UNDEFINED], node) => ({ kind: "send", to, payload, node, type: () => undefined }));
+        return native(([to = UNDEFINED, payload = UNDEFINED], node) => ({
+          kind: "send",
+          to,
+          payload,
+          node,
+          type: () => undefined,
+        }));
       case "Overwrite":
         return native(([value = UNDEFINED]) => ({ kind: "overwrite", value }));
       case "interrupt":
@@ -89,7 +95,8 @@ export class Library {
     const part = (key: string): Value =>
       ev.each(options?.value ?? UNDEFINED, (value) => {
         const { entries, open } = entriesOf(ev, { value, syntax: node });
-        const held = entries.get(key)?.value ?? (open && key !== "graph" ? ev.ofType(node, () => undefined) : UNDEFINED);
+        const held =
+          entries.get(key)?.value ?? (open && key !== "graph" ? ev.ofType(node, () => undefined) : UNDEFINED);
         return ev.each(held, (single) => (single.kind === "absent" ? UNDEFINED : single));
       });
     if (!isLeftOut(ev, { value: part("graph"), syntax: node })) this.toParent.add(node);

@@ -24,7 +24,12 @@ export interface ReadNode {
 }
 
 export function routeTo(...names: Name[]): Route {
-  const targets = names.map(({ text, syntax }) => ({ node: text, span: spanOf(syntax), send: false, count: "one" as const }));
+  const targets = names.map(({ text, syntax }) => ({
+    node: text,
+    span: spanOf(syntax),
+    send: false,
+    count: "one" as const,
+  }));
   return { targets, plural: names.length > 1, open: undefined };
 }
 
@@ -74,7 +79,13 @@ export function readNode(reading: Reading, step: NodeStep, isSent: boolean, chil
   return { node, doubts };
 }
 
-function readAction(reading: Reading, name: string, action: Given, isSent: boolean, doubts: Doubts): Pick<Node, "body" | "outcomes"> {
+function readAction(
+  reading: Reading,
+  name: string,
+  action: Given,
+  isSent: boolean,
+  doubts: Doubts,
+): Pick<Node, "body" | "outcomes"> {
   const { ev } = reading.reader;
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned) => {
     const paths = ev.now.guard;
@@ -85,19 +96,33 @@ function readAction(reading: Reading, name: string, action: Given, isSent: boole
   const { toParent } = reading.library;
   const leaving = [...toParent].map((command) => JSON.stringify(spanOf(command)));
   // A `Command` for the parent leaves the graph at once, so no edge follows it.
-  const outcomes = result.map((one) => ({ ...one, keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)) }));
+  const outcomes = result.map((one) => ({
+    ...one,
+    keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)),
+  }));
   return { body, outcomes };
 }
 
 /** Where a node returns the state itself, which has no syntax of its own to point at. */
 function returnOfState({ value, syntax }: Given): ts.Node {
-  const name = value.kind === "function" && ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
-  const isIt = (node: ts.Node): boolean => ts.isReturnStatement(node) && name !== undefined && node.expression?.getText() === name;
+  const name =
+    value.kind === "function" && ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
+  const isIt = (node: ts.Node): boolean =>
+    ts.isReturnStatement(node) && name !== undefined && node.expression?.getText() === name;
   return (value.kind === "function" && descendants(value.node, isIt)[0]) || syntax;
 }
 
 function guess(field: string, span: Span): Write {
-  return { field, span, sure: false, overwrites: false, effects: [{ kind: "unknown" }], echo: false, empty: false, guessed: true };
+  return {
+    field,
+    span,
+    sure: false,
+    overwrites: false,
+    effects: [{ kind: "unknown" }],
+    echo: false,
+    empty: false,
+    guessed: true,
+  };
 }
 
 /** Corrects a write for LangGraph, where messages are merged by their ids and the state can be changed in place. */
@@ -114,7 +139,8 @@ function settle({ state }: Reading, write: Write, changed: ReadonlySet<string>):
 /** A subgraph's update is its whole final state. */
 function returnedBy({ fields }: Reading, child: Graph, span: Span): Write[] {
   const written = child.nodes.flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes));
-  const isReturned = ({ name }: Field): boolean => fields.has(name) && (child.output?.some((one) => one.name === name) ?? true);
+  const isReturned = ({ name }: Field): boolean =>
+    fields.has(name) && (child.output?.some((one) => one.name === name) ?? true);
   return child.fields.filter(isReturned).map(({ name }) => {
     const own = written.filter(({ field }) => field === name);
     const isKept = own.length === 0 && fields.get(name)!.combine === "replace";

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Project, ts } from "ts-morph";
 import { memo } from "../../collections.js";
+import { UsageError } from "../../usage-error.js";
 import { Sources } from "../sources.js";
 import { stubAt, stubFor, STUBS } from "./stubs.js";
 
@@ -43,15 +44,41 @@ export class ProjectSources extends Sources {
   }
 }
 
-export function loadProject(files: readonly string[], workspaces: Workspaces): ts.Program {
-  const resolve = resolver(workspaces);
+export interface LoadedProject {
+  program: ts.Program;
+  /** Some files, and all that import one of them, directly or not. */
+  usersOf: (files: readonly string[]) => Set<string>;
+}
+
+export function loadProject(files: readonly string[], workspaces: Workspaces): LoadedProject {
+  const lookUp = resolver(workspaces);
+  const importers = memo<string | undefined, Set<string>>(() => new Set());
+  const resolve = (specifier: string, from: string): ts.ResolvedModuleFull | undefined => {
+    const found = lookUp(specifier, from);
+    importers(found?.resolvedFileName).add(from);
+    return found;
+  };
   const project = new Project({
     compilerOptions: OPTIONS,
     resolutionHost: () => ({ resolveModuleNames: (names, from) => names.map((name) => resolve(name, from)) }),
   });
   for (const { file, text } of Object.values(STUBS)) project.createSourceFile(file, text, { overwrite: true });
   for (const file of files) project.addSourceFileAtPath(file);
-  return project.getProgram().compilerObject;
+  const usersOf = (used: readonly string[]): Set<string> => {
+    const users = new Set(used);
+    for (const file of users) for (const importer of importers(file)) users.add(importer);
+    return users;
+  };
+  try {
+    const program = project.getProgram().compilerObject;
+    program.getTypeChecker();
+    return { program, usersOf };
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new UsageError(
+      "a file nests too deeply for TypeScript, as a chain of thousands of calls does; name the other files",
+    );
+  }
 }
 
 function resolver(workspaces: Workspaces): (specifier: string, from: string) => ts.ResolvedModuleFull | undefined {
@@ -94,8 +121,12 @@ function readAliases(file: string): ts.CompilerOptions[] {
   const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
   try {
     const { paths, baseUrl, pathsBasePath } = ts.getParsedCommandLineOfConfigFile(file, undefined, host)?.options ?? {};
-    const valid = Object.entries(paths ?? {}).filter(([, to]) => Array.isArray(to) && to.every((one) => typeof one === "string"));
-    return paths || baseUrl ? [{ ...OPTIONS, paths: Object.fromEntries(valid), pathsBasePath, ...(baseUrl && { baseUrl }) }] : [];
+    const valid = Object.entries(paths ?? {}).filter(
+      ([, to]) => Array.isArray(to) && to.every((one) => typeof one === "string"),
+    );
+    return paths || baseUrl
+      ? [{ ...OPTIONS, paths: Object.fromEntries(valid), pathsBasePath, ...(baseUrl && { baseUrl }) }]
+      : [];
   } catch {
     return [];
   }
@@ -106,11 +137,22 @@ function sourcesOfPackage(specifier: string, workspaces: Workspaces): string[] {
   const [, name = "", inner = ""] = /^((?:@[^/]+\/)?[^/]+)\/?(.*)$/.exec(specifier) ?? [];
   const folder = workspaces.get(name);
   if (!folder) return [];
-  const { exports, main } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8").trim()) as Record<string, unknown>;
+  const { exports, main } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8").trim()) as Record<
+    string,
+    unknown
+  >;
   const leaves = (entry: unknown): string[] =>
-    typeof entry === "string" ? [entry] : entry && typeof entry === "object" ? Object.values(entry).flatMap(leaves) : [];
-  const named = leaves((exports as Record<string, unknown> | undefined)?.[inner ? `./${inner}` : "."] ?? (inner ? [] : [exports, main]));
-  const entries = [...named, inner || "index"].map((entry) => entry.replace(/^\.\//, "").replace(/(\.d)?\.[cm]?[jt]s$/, ""));
+    typeof entry === "string"
+      ? [entry]
+      : entry && typeof entry === "object"
+        ? Object.values(entry).flatMap(leaves)
+        : [];
+  const named = leaves(
+    (exports as Record<string, unknown> | undefined)?.[inner ? `./${inner}` : "."] ?? (inner ? [] : [exports, main]),
+  );
+  const entries = [...named, inner || "index"].map((entry) =>
+    entry.replace(/^\.\//, "").replace(/(\.d)?\.[cm]?[jt]s$/, ""),
+  );
   return entries
     .flatMap((entry) => {
       const bare = entry.replace(/^(dist|build|lib|out)\/((esm|cjs|src)\/)?/, "");

@@ -64,7 +64,9 @@ export class Schemas {
     return withMembers((key) =>
       ["z", "default", "coerce"].includes(key)
         ? this.zod()
-        : native(([first = UNDEFINED]) => this.schema(/^(strict|loose)?object$/i.test(key) ? { shape: first } : { zod: key })),
+        : native(([first = UNDEFINED]) =>
+            this.schema(/^(strict|loose)?object$/i.test(key) ? { shape: first } : { zod: key }),
+          ),
     );
   }
 

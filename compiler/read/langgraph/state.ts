@@ -12,7 +12,8 @@ export function emptyState(): State {
 export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Given[], site: ts.Node): State {
   const state = emptyState();
   const [own, more] = [entriesOf(ev, first).entries, entriesOf(ev, second).entries];
-  const option = (...keys: string[]): Given | undefined => keys.map((key) => own.get(key) ?? more.get(key)).find(Boolean);
+  const option = (...keys: string[]): Given | undefined =>
+    keys.map((key) => own.get(key) ?? more.get(key)).find(Boolean);
   const [input, output] = [option("input"), option("output")];
   const main = option("stateSchema", "state", "channels") ?? (own.has("input") ? input : first);
   const written = ts.isNewExpression(site) ? site.typeArguments?.[0] : undefined;

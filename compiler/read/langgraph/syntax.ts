@@ -4,7 +4,8 @@ import { ts } from "ts-morph";
 import { isAssignment, unwrap } from "../syntax.js";
 import { BUILDING } from "./builder.js";
 
-export const MENTIONS_BUILDER = /\b(State|Message)Graph\b|\.(addNode|addEdge|addConditionalEdges|addSequence|compile)\b/;
+export const MENTIONS_BUILDER =
+  /\b(State|Message)Graph\b|\.(addNode|addEdge|addConditionalEdges|addSequence|compile)\b/;
 
 export function methodOf(node: ts.Node): string {
   const callee = ts.isCallExpression(node) ? unwrap(node.expression) : undefined;
@@ -39,7 +40,11 @@ export function nameOfFunction(fn: ts.Node): string | undefined {
 /** A graph is called after what holds it, or else after its function or its file. */
 export function nameAt(site: ts.Node): string {
   for (let at = site.parent; !ts.isSourceFile(at); at = at.parent) {
-    const held = isAssignment(at) ? at.left : ts.isVariableDeclaration(at) || ts.isPropertyDeclaration(at) ? at.name : undefined;
+    const held = isAssignment(at)
+      ? at.left
+      : ts.isVariableDeclaration(at) || ts.isPropertyDeclaration(at)
+        ? at.name
+        : undefined;
     const name = ts.isFunctionLike(at) ? nameOfFunction(at) : held && /[\p{ID_Continue}$]+$/u.exec(held.getText())?.[0];
     if (name) return name;
   }

@@ -52,7 +52,11 @@ function asUpdate(reading: Reading, given: Single, site: ts.Node, doubts: Doubts
     else if (field?.kind === "reducer") {
       // A reducer is called with `undefined` too, and may do anything with it.
       property.value = ev.each(property.value, (value) =>
-        value.kind === "constant" && value.value == null ? ev.ofType(at, () => undefined) : value.kind === "absent" ? ABSENT : value,
+        value.kind === "constant" && value.value == null
+          ? ev.ofType(at, () => undefined)
+          : value.kind === "absent"
+            ? ABSENT
+            : value,
       );
     }
   }
