@@ -1,8 +1,10 @@
-// `graphc/compiler`: the command line's `check` and `build`, as functions.
+// `graphc/compiler`: the command line's `check`, `build` and `audit`, as functions.
+import type { AuditOptions, AuditReport } from "./audit/index.js";
 import type { CheckOptions } from "./project/compile.js";
 import type { Report } from "./project/report.js";
 import { Workspace, type BuildOptions, type BuildReport } from "./project/workspace.js";
 
+export type { AuditOptions, AuditReport, AuditSummary } from "./audit/index.js";
 export type { Bounds } from "./check/index.js";
 export type { Diagnostic, Severity, Span } from "./diagnostics/diagnostic.js";
 export type { Code } from "./diagnostics/messages.js";
@@ -32,4 +34,9 @@ export async function build(
 ): Promise<BuildReport> {
   const workspace = new Workspace(paths, options);
   return workspace.build().finally(() => workspace.save());
+}
+
+/** Checks the LangGraph.js graphs among some files and folders. Rejects with a `UsageError` if there is none. */
+export async function audit(paths?: string | readonly string[], options?: AuditOptions): Promise<AuditReport> {
+  return (await import("./audit/index.js")).audit(paths, options);
 }

@@ -95,7 +95,7 @@ function checked(
   }
 }
 
-function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGraph, cwd: string): AuditSummary {
+export function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGraph, cwd: string): AuditSummary {
   const nodes = [...new Set(callsOf(builder, "node").map((call) => call.name.text))];
   const isOpen = derived !== undefined && routesOf(derived.graph).some(({ open }) => open);
   const unread = [

@@ -12,11 +12,12 @@ export function declarePictures(program: Command): void {
   program
     .command("draw")
     .description("draw a spec, with its bounds and its faults")
-    .argument("<spec>", "a spec file; with --out, a folder of them too")
+    .argument("<spec>", "a spec file or LangGraph.js source; with --out, a folder of specs too")
     .addOption(
       new Option("--format <format>", "the kind of picture").choices(["mermaid", "dot", "svg"]).default("mermaid"),
     )
     .option("--out <dir>", "write a file for each spec into this folder, in place of printing")
+    .option("--graph <name>", "which one to draw, of several in a LangGraph.js file")
     .action(async (spec: string, flags: DrawFlags) => {
       process.exitCode = await (await import("./draw.js")).drawCommand(spec, flags);
     });

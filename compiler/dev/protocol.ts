@@ -15,7 +15,7 @@ export interface View {
   canRun: boolean;
   /** Or why there is none. */
   picture: Markup | string;
-  diagnostics: { severity: "error" | "warning"; text: string }[];
+  diagnostics: { severity: "error" | "warning" | "info"; text: string }[];
   /** The most visits of each node, in words. */
   visits: [node: string, most: string][];
 }

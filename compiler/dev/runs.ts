@@ -125,7 +125,7 @@ export class Runs {
 
 function titleOf(start: Start): string {
   const texts =
-    start.kind === "input" ? start.values.map(([, json]) => json.replace(/(?:[\s"[\]{}]|\\n)+/g, " ").trim()) : [];
+    start.kind === "input" ? start.values.map(([, json]) => json.replace(/(?:[\s"[\]{}]|\\[n"])+/g, " ").trim()) : [];
   return Array.from(
     texts
       .join(", ")

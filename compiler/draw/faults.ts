@@ -19,7 +19,7 @@ function nameOf(part: Box | Arrow): string {
 }
 
 function mark(part: Part, { severity, code }: Diagnostic, isLabelled = true): void {
-  if (part.fault !== "error") part.fault = severity;
+  if (part.fault !== "error" && severity !== "info") part.fault = severity;
   const note = `${severity}: ${code}`;
   if (isLabelled && !part.notes.includes(note)) part.notes.push(note);
 }

@@ -16,7 +16,7 @@ export interface Findings {
 export interface Part {
   /** Lines of small text: what is marked on a box, or the label of an arrow. */
   notes: string[];
-  fault: Severity | undefined;
+  fault: Exclude<Severity, "info"> | undefined;
   /** The source that it stands for, by which a diagnostic finds it. */
   spans: Span[];
 }
