@@ -1,0 +1,25 @@
+// Joins the runtime's core into one file, after tsc. Node takes about a millisecond to load each module, and the core has
+// fifty. Each stays as a module that re-exports its part, so that the adapters and the compiler share the one copy.
+import fs from "node:fs";
+import path from "node:path";
+import { build } from "rolldown";
+
+const CORE = /^((dsl|engine|features|saving|store|threads)[/\\])?[\w-]+\.ts$/;
+
+const names = fs
+  .readdirSync("runtime", { recursive: true, encoding: "utf8" })
+  .filter((file) => CORE.test(file))
+  .map((file) => file.slice(0, -".ts".length));
+
+await build({
+  input: Object.fromEntries(names.map((name) => [name, path.join("dist/runtime", `${name}.js`)])),
+  platform: "neutral",
+  preserveEntrySignatures: "strict",
+  output: {
+    dir: "dist/runtime",
+    chunkFileNames: "core.js",
+    codeSplitting: { groups: [{ name: "core" }] },
+    comments: false,
+    minifyInternalExports: false,
+  },
+});
