@@ -235,6 +235,15 @@ function forecasterMachine(source: unknown): Machine {
       }
     },
 
+    jump(node, to) {
+      switch (node) {
+        case "tools":
+          return one(to, [END]);
+        default:
+          return one(to, []);
+      }
+    },
+
     limit(node) {
       switch (node) {
         case "model":
@@ -308,6 +317,15 @@ function converterMachine(source: unknown): Machine {
           return one(edges.model(s, run), ["tools", END]);
         case "tools":
           return "model";
+      }
+    },
+
+    jump(node, to) {
+      switch (node) {
+        case "tools":
+          return one(to, [END]);
+        default:
+          return one(to, []);
       }
     },
 

@@ -118,7 +118,7 @@ function runs(unit: Unit, { names, usesLangChain }: Module): string {
     const source = member("nodes", name);
     if (!child) {
       const [fn, input] = [bare ? source : `${source}.${kind}`, kind === "each" ? "payload" : "s"];
-      const plain = runnable ? `${names.langChain("invokeRunnable")}(${fn}, s)` : `${fn}(${input}, run)`;
+      const plain = runnable ? `${names.langChain("invokeRunnable")}(${fn}, s, run)` : `${fn}(${input}, run)`;
       return usesLangChain ? `${names.langChain("inLangChain")}(run, ${input}, () => ${plain})` : plain;
     }
     const { goingIn, comingOut } = sharedFields(graph, child);

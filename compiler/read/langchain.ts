@@ -19,8 +19,8 @@ function importsLangChain(statement: ts.Statement): boolean {
   return names.elements.length === 0 || [...names.elements].some(({ isTypeOnly }) => !isTypeOnly);
 }
 
-/** Whether a class is one of LangChain's own messages. */
+/** Whether a class is one of LangChain's own messages, or its `Document`. */
 export function isMessageClass({ name, declarations }: ts.Symbol): boolean {
   const file = declarations?.[0]?.getSourceFile().fileName ?? "";
-  return /Message(Chunk)?$/.test(name) && file.includes("/@langchain/core/");
+  return /Message(Chunk)?$|^Document$/.test(name) && file.includes("/@langchain/core/");
 }

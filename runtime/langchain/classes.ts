@@ -1,4 +1,5 @@
 // LangChain's messages as plain data, and back.
+import { Document } from "@langchain/core/documents";
 import {
   AIMessage,
   AIMessageChunk,
@@ -62,22 +63,60 @@ function classNameOf(message: BaseMessage): string | undefined {
   return Object.hasOwn(type, "lc_name") ? type.lc_name() : undefined;
 }
 
+/** Retrievers give these, and tools put them in the `artifact` of their results. */
+const documents: SavedClass<Document> = {
+  name: "langchain:Document",
+  type: Document,
+  save: ({ pageContent, metadata, id }) => ({ pageContent, metadata, id }),
+  load: (data: Document) => new Document(data),
+  matches: (value) => value.constructor?.name === "Document" && Object.keys(value).join() === "pageContent,metadata,id",
+};
+
 /** For the `classes` of a store that holds messages. The threads of a graph that uses LangChain have them already. */
-export const messageClasses: readonly SavedClass[] = Object.entries(CLASSES).map(([name, type]) => ({
-  name: `langchain:${name}`,
-  type,
-  save: dataOf,
-  load: (data: Values) => build(type, data),
-  matches: (value) => BaseMessage.isInstance(value) && classNameOf(value) === name,
-}));
+export const messageClasses: readonly SavedClass[] = [
+  ...Object.entries(CLASSES).map(([name, type]): SavedClass => ({
+    name: `langchain:${name}`,
+    type,
+    save: dataOf,
+    load: (data: Values) => build(type, data),
+    matches: (value) => BaseMessage.isInstance(value) && classNameOf(value) === name,
+  })),
+  documents,
+];
 
 /** A model that has streamed returns a chunk, and a history holds whole messages. */
 export function whole(message: BaseMessage): BaseMessage {
   const name = classNameOf(message);
   const Type = name?.endsWith("Chunk") ? CLASSES[name.slice(0, -"Chunk".length)] : undefined;
   if (!Type) return message;
-  const { tool_call_chunks: _, ...data } = dataOf(message);
-  return build(Type, data);
+  const { tool_call_chunks: fragments, ...data } = dataOf(message);
+  return build(Type, fragments ? { ...data, ...finishedCalls(message as AIMessageChunk) } : data);
+}
+
+/** A chunk completes whatever JSON has come so far, which would run a call that was cut short with half its arguments. */
+function finishedCalls(chunk: AIMessageChunk): Pick<AIMessage, "tool_calls" | "invalid_tool_calls"> {
+  const { tool_calls: calls = [], invalid_tool_calls: invalid = [], tool_call_chunks: fragments = [] } = chunk;
+  const cut = calls.flatMap(({ id, name, args }) => {
+    const own = fragments.filter((fragment) => fragment.id === id);
+    const text = own.map((fragment) => fragment.args ?? "").join("");
+    // OpenAI's custom tools take plain text, as `input`.
+    if (!id || text.trim() === "" || args.input === text || isJson(text)) return [];
+    return { type: "invalid_tool_call" as const, id, name, args: text, error: "Malformed args." };
+  });
+  return {
+    tool_calls: calls.filter(({ id }) => !cut.some((call) => call.id === id)),
+    // The arguments of a tool that the provider runs itself come as fragments of no call.
+    invalid_tool_calls: [...invalid.filter(({ id, name }) => id || name), ...cut],
+  };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** A copy with some changes. The message itself is the caller's. */

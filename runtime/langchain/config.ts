@@ -1,4 +1,5 @@
 // Gives LangChain its implicit config, so that a plain `model.invoke()` has the run's signal and the caller's callbacks.
+import { setMaxListeners } from "node:events";
 import { CallbackManager, type CallbackManagerForChainRun, type Callbacks } from "@langchain/core/callbacks/manager";
 import { getContextVariable, registerConfigureHook, setContextVariable } from "@langchain/core/context";
 import { ensureConfig, getCallbackManagerForConfig, type RunnableConfig } from "@langchain/core/runnables";
@@ -62,6 +63,16 @@ async function closing<T>(
   return result;
 }
 
+/** Each call of a model adds a listener, and Node warns at ten. They all go with the attempt. */
+function signalOf({ signal }: Attempt): AbortSignal {
+  try {
+    setMaxListeners(Infinity, signal);
+  } catch {
+    // A signal that is not Node's own, as under jsdom, does not warn.
+  }
+  return signal;
+}
+
 /** Runs a whole call. A graph inside a chain joins that chain's trace. Routers have this config, and nodes their own. */
 export async function aroundCall(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void> {
   const given = checked(settings);
@@ -77,7 +88,7 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
   const isStreamed = root.call.observers.some((observer) => "told" in observer);
   const stream = isStreamed ? { name: `${TOKENS}_${crypto.randomUUID()}`, tasks: new WeakMap(), count: 0 } : undefined;
   calls.set(root.call, { config, trace, stream });
-  const { signal } = new Attempt(root, newTask(START), true);
+  const signal = signalOf(new Attempt(root, newTask(START), true));
   const run = (): Promise<void> =>
     Storage.runWithConfig({ ...config, signal, ...(trace && { callbacks: trace.getChild() }) }, work);
   await (trace ? closing(trace, run, () => root.frame.state) : run());
@@ -85,13 +96,13 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
 
 /** Runs one attempt at a node, or at one of its tool calls. `input` is for a tracer. */
 export function withConfig<T>(attempt: Attempt, input: unknown, work: () => T): T | Promise<Awaited<T>> {
-  const { execution, node, step, signal } = attempt;
+  const { execution, node, step } = attempt;
   const shared = calls.get(execution.call);
   if (!shared) return work();
   const name = execution.qualify(node);
   const config = {
     ...shared.config,
-    signal,
+    signal: signalOf(attempt),
     metadata: { ...shared.config.metadata, graphc_node: name, graphc_step: step },
   };
   if (!shared.trace && !shared.stream) return Storage.runWithConfig(config, work);

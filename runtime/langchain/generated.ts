@@ -1,6 +1,6 @@
 // What the generated module of a graph that uses LangChain imports, as `graphc/langchain/runtime`.
 import type { BaseMessage } from "@langchain/core/messages";
-import type { Runnable } from "@langchain/core/runnables";
+import { ensureConfig, type Runnable } from "@langchain/core/runnables";
 import { commandOf, goto, isOverwrite, overwrite, type Route } from "../dsl/commands.js";
 import type { Run } from "../dsl/run.js";
 import type { Attempt } from "../engine/attempt.js";
@@ -55,7 +55,7 @@ function withIds({ execution, node }: Attempt, update: Values): Values {
   return Object.fromEntries(entries) as Values;
 }
 
-/** Calls a Runnable that stands as a node. */
-export function invokeRunnable(runnable: unknown, s: unknown): Promise<unknown> {
-  return (runnable as Runnable).invoke(s);
+/** Calls a Runnable that stands as a node. It finds the context where `toRunnable` looks for it. */
+export function invokeRunnable(runnable: unknown, s: unknown, { context }: Run): Promise<unknown> {
+  return (runnable as Runnable).invoke(s, { configurable: { ...ensureConfig().configurable, context } });
 }

@@ -5,5 +5,6 @@ export { toRunnable } from "./runnable.js";
 export { stateTool, type StateTool, type ToolDefinition, type ToolResult } from "./state-tool.js";
 export type { TokenEvent } from "./tokens.js";
 export { toolAgent, type AgentOptions } from "./tool-agent.js";
-export { hasToolCalls } from "./tool-calls.js";
-export { toolNode, type Tool, type ToolNode, type Tools } from "./tool-node.js";
+export { closeToolCalls, hasToolCalls } from "./tool-calls.js";
+export type { Tool } from "./tool-answer.js";
+export { toolNode, type ToolNode, type Tools } from "./tool-node.js";

@@ -40,6 +40,8 @@ export interface ToolDefinition<Schema> {
   description: string;
   /** The arguments, as a zod object or a JSON Schema. */
   schema: Schema;
+  /** Ends a `toolAgent` once this tool has succeeded. */
+  returnDirect?: boolean;
 }
 
 type ArgumentsOf<Schema> = Schema extends {

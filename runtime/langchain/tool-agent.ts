@@ -4,41 +4,49 @@ import { SystemMessage, type BaseMessage, type BaseMessageLike } from "@langchai
 import { END, type End } from "../dsl/commands.js";
 import type { Fields } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
-import { state, type Retry, type Spec, type State, type StateDefinition } from "../dsl/spec.js";
+import { state, type Definition, type Retry, type Spec, type State, type StateDefinition } from "../dsl/spec.js";
 import { messages, type MessagesField } from "./messages.js";
-import { hasToolCalls } from "./tool-calls.js";
-import { toolNode, type Tool, type Tools } from "./tool-node.js";
+import type { Tool } from "./tool-answer.js";
+import { closeToolCalls, hasToolCalls } from "./tool-calls.js";
+import { runTools, type Tools } from "./tool-node.js";
 
 type Awaitable<T> = T | PromiseLike<T>;
 type WithMessages = Fields & { messages: MessagesField };
 
-export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F> {
+/** A plain tool, or a stateTool that needs no more than this state and context. */
+interface AgentTool<F extends Fields, C> extends Tool {
+  readonly "~run"?: (args: never, s: State<F>, run: Run<C>) => unknown;
+}
+
+export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F> extends Pick<
+  Definition<F, C, "model" | "tools", In, Out>,
+  "input" | "output" | "inputSchema" | "migrate"
+> {
   /** The most calls of the model in one run. With `else: END` the run ends there, and otherwise it fails with `limit`. */
   limit: number | { max: number; else?: End };
-  tools: Tools<Tool, C>;
+  tools: Tools<AgentTool<F, C>, C>;
   /** `context.model` by default. */
-  model?: BaseChatModel | ((run: Run<C>) => Awaitable<BaseChatModel>);
+  model?: BaseChatModel | ((run: Run<C>) => Awaitable<BaseChatModel>) | undefined;
   /** A system message, which is sent and not stored. A function may also return all the messages to send. */
-  prompt?: string | ((s: State<F>, run: Run<C>) => Awaitable<string | readonly BaseMessageLike[]>);
+  prompt?: string | ((s: State<F>, run: Run<C>) => Awaitable<string | readonly BaseMessageLike[]>) | undefined;
   /** These two are for the model's node. */
-  retry?: Retry;
-  timeout?: number;
-  input?: readonly In[];
-  output?: readonly Out[];
+  retry?: Retry | undefined;
+  timeout?: number | undefined;
 }
 
 type History = { messages: MessagesField };
 type HasModel = { model: BaseChatModel };
-type Given<F extends Fields, C> = Required<Pick<AgentOptions<F, C>, "model">>;
+/** It adds no signature, which would cost an inline function the types of its parameters. */
+type Given = { model: object };
 
 /** A graph of two nodes, `model` and `tools`, that ends when the model asks for no tool. */
 export function toolAgent<F extends WithMessages, C, In extends keyof F = never, Out extends keyof F = keyof F>(
   S: StateDefinition<F, C>,
-  options: AgentOptions<NoInfer<F>, NoInfer<C>, In, Out> & NoInfer<C extends HasModel ? unknown : Given<F, C>>,
+  options: AgentOptions<NoInfer<F>, NoInfer<C>, In, Out> & NoInfer<C extends HasModel ? unknown : Given>,
 ): Spec<F, C, NoInfer<In>, NoInfer<Out>>;
 /** The same, on a state that has only `messages`. */
 export function toolAgent(
-  options: AgentOptions<History, unknown, "messages"> & { model: BaseChatModel },
+  options: AgentOptions<History, unknown, "messages"> & Given,
 ): Spec<History, unknown, never, "messages">;
 export function toolAgent(
   options: AgentOptions<History, HasModel, "messages">,
@@ -52,8 +60,10 @@ export function toolAgent(first: object, second?: object): unknown {
     if (!chosen) throw new TypeError("toolAgent has no model; pass one as `model` in the context");
     const offered = typeof tools === "function" ? await tools(run) : tools;
     if (offered.length > 0 && !chosen.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
-    const told = typeof prompt === "function" ? await prompt(s, run) : prompt;
-    const sent = typeof told === "string" ? [new SystemMessage(told), ...s.messages] : [...(told ?? s.messages)];
+    // A history can come with an open call, as when a tool gives its own to this agent.
+    const history = closeToolCalls(s.messages);
+    const told = (typeof prompt === "function" ? await prompt({ ...s, messages: history }, run) : prompt) || history;
+    const sent = typeof told === "string" ? [new SystemMessage(told), ...history] : [...told];
     const bound = offered.length > 0 ? chosen.bindTools!([...offered]) : chosen;
     return { messages: [await bound.invoke(sent)] };
   };
@@ -61,7 +71,10 @@ export function toolAgent(first: object, second?: object): unknown {
   return S.graph({
     ...rest,
     start: "model",
-    nodes: { model: { run: ask, limit, retry, timeout }, tools: toolNode(tools) },
+    nodes: {
+      model: { run: ask, limit, ...(retry && { retry }), ...(timeout !== undefined && { timeout }) },
+      tools: (s, run) => runTools(tools, "messages", s, run, END) as Promise<never>,
+    },
     edges: { model: (s) => (hasToolCalls(s.messages) ? "tools" : END), tools: "model" },
   });
 }

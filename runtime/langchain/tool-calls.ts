@@ -15,6 +15,8 @@ export interface Turn {
   open: Call[];
   /** Where the results that follow it end. */
   end: number;
+  /** Its results that stand past `end`, behind some other message. */
+  late: BaseMessage[];
 }
 
 function countCalls(message: BaseMessage | undefined): number {
@@ -53,7 +55,10 @@ export function turnAt(history: readonly BaseMessage[], place: number): Turn | u
 
   let end = place + 1;
   for (; history[end]?.type === "tool"; end++) ids.delete((history[end] as ToolMessage).tool_call_id);
-  return { message, open: calls.filter(({ id }) => ids.has(id)), end };
+  const late: BaseMessage[] = [];
+  for (let at = end; ids.size > 0 && at < history.length && countCalls(history[at]) === 0; at++)
+    if (history[at]!.type === "tool" && ids.delete((history[at] as ToolMessage).tool_call_id)) late.push(history[at]!);
+  return { message, open: calls.filter(({ id }) => ids.has(id)), end, late };
 }
 
 /** What a model is told of a call that has gone wrong. */
@@ -67,17 +72,23 @@ export function failure({ id, name }: Call, problem: string): ToolMessage {
   });
 }
 
-const UNFINISHED = "the run stopped before this call had a result. It may or may not have taken effect.";
+const UNFINISHED = "this call did not come to a result. It may or may not have taken effect.";
 
-/** Gives a result to each open call of the messages that an earlier run has left. */
+/** Puts a result right after each call of the messages that an earlier run has left. */
 export function closeCalls(history: BaseMessage[], left: readonly BaseMessage[]): BaseMessage[] {
   let closed = history;
   for (let place = history.length - 1; place >= 0; place--) {
     const turn = turnAt(history, place);
-    if (!turn?.open.length || !left.includes(history[place]!)) continue;
+    if (!turn || turn.open.length + turn.late.length === 0 || !left.includes(history[place]!)) continue;
     closed = closed
+      .filter((message) => !turn.late.includes(message))
       .with(place, turn.message)
-      .toSpliced(turn.end, 0, ...turn.open.map((call) => failure(call, UNFINISHED)));
+      .toSpliced(turn.end, 0, ...turn.late, ...turn.open.map((call) => failure(call, UNFINISHED)));
   }
   return closed;
+}
+
+/** A copy of a history to send to a model, in which each tool call that has no result has an error for one. */
+export function closeToolCalls(messages: readonly BaseMessage[]): BaseMessage[] {
+  return closeCalls([...messages], messages);
 }

@@ -1,27 +1,20 @@
 // The node that answers a model's tool calls.
-import { ToolMessage, type BaseMessage } from "@langchain/core/messages";
-import { commandOf, goto, isOverwrite, type Goto, type Route } from "../dsl/commands.js";
+import { RemoveMessage, type BaseMessage, type ToolMessage } from "@langchain/core/messages";
+import { commandOf, goto, type Goto, type Route } from "../dsl/commands.js";
 import type { FieldKind, Fields } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import type { Update } from "../dsl/spec.js";
-import { Attempt, Pause } from "../engine/attempt.js";
+import { Attempt } from "../engine/attempt.js";
 import { updatesOf } from "../engine/commit.js";
 import type { Values } from "../engine/machine.js";
-import { isRecoverable } from "../engine/task.js";
-import { GraphError, messageOf, Refusal, show } from "../errors.js";
+import { show } from "../errors.js";
 import { runParts } from "../features/parts.js";
 import { changed } from "./classes.js";
 import { withConfig } from "./config.js";
-import { toMessages } from "./messages.js";
-import { scopes, type Scope, type StateTool } from "./state-tool.js";
-import { failure, turnAt, type Call } from "./tool-calls.js";
+import type { StateTool } from "./state-tool.js";
+import { answer, fieldsOf, type Tool } from "./tool-answer.js";
+import { turnAt, type Turn } from "./tool-calls.js";
 import { asOneUpdate } from "./updates.js";
-
-/** Any of LangChain's kinds of tool. */
-export interface Tool {
-  readonly name: string;
-  invoke(call: never, config?: never): Promise<unknown>;
-}
 
 /** A list, or a function that picks one for each visit. */
 export type Tools<T, C> = readonly T[] | ((run: Run<C>) => readonly T[] | PromiseLike<readonly T[]>);
@@ -60,34 +53,64 @@ export function toolNode<T extends Tool, C = unknown, const Field extends string
   options?: { field?: Field },
 ): ToolNode<NoInfer<T>, C, NoInfer<Field>>;
 export function toolNode(tools: Tools<Tool, unknown>, { field = "messages" } = {}): unknown {
-  return async (s: Values, run: Run): Promise<unknown> => {
-    const history = s[field] as BaseMessage[] | undefined;
-    if (!Array.isArray(history)) throw new TypeError(`toolNode needs a messages() field named ${show(field)}`);
-    const place = history.findLastIndex(({ type }) => type !== "tool");
-    const turn = turnAt(history, place);
-    if (!turn?.open.length) return { [field]: [] };
-    const offered = byName(typeof tools === "function" ? await tools(run) : tools);
-    const calls = new Map(turn.open.map((call) => [call.id, call]));
-    const outcomes = await eachCall(run, [...calls.keys()], (id, own) =>
-      answer(calls.get(id)!, offered, field, s, own),
-    );
+  return (s: Values, run: Run) => runTools(tools, field, s, run);
+}
 
-    const handOff = outcomes.find(({ to }) => to !== undefined)?.to;
-    const results = outcomes.map(({ update, to }) => {
-      const result = (update[field] as ToolMessage[])[0]!;
-      if (to === undefined || JSON.stringify(to) === JSON.stringify(handOff)) return result;
-      const content = `${result.text}\nError: this hand-off was not followed, since an earlier call had made another.`;
-      return changed(result, { status: "error", content });
-    });
-    // Providers want the results right after their calls, so the tools' own messages come last.
-    const others = outcomes.flatMap(({ update }) => (update[field] as BaseMessage[]).slice(1));
-    const mended = turn.message === history[place] || !turn.message.id ? [] : [turn.message];
-    const update = asOneUpdate(
-      [{ [field]: [...mended, ...results, ...others] }, ...outcomes.map(({ update: { [field]: _, ...rest } }) => rest)],
-      kindsOf(offered.values()),
-    );
-    return handOff === undefined ? update : goto(handOff, update);
-  };
+/** One visit of a tool node. `direct` is where to go once a tool with `returnDirect` has succeeded. */
+export async function runTools(
+  tools: Tools<Tool, unknown>,
+  field: string,
+  s: Values,
+  run: Run,
+  direct?: Route,
+): Promise<unknown> {
+  const history = s[field] as BaseMessage[] | undefined;
+  if (!Array.isArray(history)) throw new TypeError(`toolNode needs a messages() field named ${show(field)}`);
+  const place = history.findLastIndex(({ type }) => type === "ai");
+  const turn = turnAt(history, place);
+  if (!turn || turn.open.length + turn.late.length === 0) return { [field]: [] };
+  const offered = byName(typeof tools === "function" ? await tools(run) : tools);
+  const calls = new Map(turn.open.map((call) => [call.id, call]));
+  const outcomes = await eachCall(run, [...calls.keys()], (id, own) => answer(calls.get(id)!, offered, field, s, own));
+
+  const first = outcomes.find(({ to }) => to !== undefined);
+  const results = outcomes.map((outcome) => {
+    const result = (outcome.update[field] as ToolMessage[])[0]!;
+    if (outcome.to === undefined || outcome === first || isSameNodes(outcome.to, first!.to!)) return result;
+    const content = `${result.text}\nError: this hand-off was not followed, since an earlier call had made another.`;
+    return changed(result, { status: "error", content });
+  });
+  // Providers want the results right after their calls, so the tools' own messages come last.
+  const others = outcomes.flatMap(({ update }) => (update[field] as BaseMessage[]).slice(1));
+  const mended = turn.message === history[place] || !turn.message.id ? [] : [turn.message];
+  const update = asOneUpdate(
+    [
+      { [field]: [...mended, ...inPlace(results, turn, history), ...others] },
+      ...outcomes.map(({ update: { [field]: _, ...rest } }) => rest),
+    ],
+    kindsOf(offered.values()),
+  );
+  const isDirect = turn.open.some(({ name }, n) => offered.get(name)?.returnDirect && results[n]!.status !== "error");
+  const to = first?.to ?? (isDirect ? direct : undefined);
+  return to === undefined ? update : goto(to, update);
+}
+
+/** Each `send` is work of its own, so two are never the same. */
+function isSameNodes(one: Route, other: Route): boolean {
+  const [these, those] = [[one].flat(), [other].flat()];
+  return these.length === those.length && these.every((to) => typeof to === "string" && those.includes(to));
+}
+
+/** A message that was added since the calls, as during a pause, moves behind their results. It takes a new id to do so. */
+function inPlace(results: ToolMessage[], { end, late }: Turn, history: readonly BaseMessage[]): BaseMessage[] {
+  const since = history.slice(end).filter(({ id }) => id);
+  const renamed = (message: BaseMessage): BaseMessage => changed(message, { id: crypto.randomUUID() });
+  return [
+    ...since.filter((message) => late.includes(message)).map(renamed),
+    ...results,
+    ...since.filter((message) => !late.includes(message)).map(renamed),
+    ...since.map(({ id }) => new RemoveMessage({ id: id! })),
+  ];
 }
 
 function byName(tools: readonly Tool[]): Map<string, Tool> {
@@ -98,10 +121,6 @@ function byName(tools: readonly Tool[]): Map<string, Tool> {
     named.set(tool.name, tool);
   }
   return named;
-}
-
-function fieldsOf(tool: Tool): Fields {
-  return (tool as Partial<StateTool>)["~fields"] ?? {};
 }
 
 function kindsOf(tools: Iterable<Tool>): Record<string, FieldKind> {
@@ -118,56 +137,4 @@ async function eachCall(run: Run, ids: string[], work: (id: string, run: Run) =>
   }
   const results = await Promise.all(ids.map((id) => work(id, run)));
   return results.map((result) => (commandOf(result) ?? { update: result }) as Outcome);
-}
-
-/** One call, as a node of its own would return it. */
-async function answer(call: Call, tools: Map<string, Tool>, field: string, s: Values, run: Run): Promise<unknown> {
-  const failed = (problem: string): Values => ({ [field]: [failure(call, problem)] });
-  const tool = tools.get(call.name);
-  if (!tool) return failed(`there is no tool ${show(call.name)}. The tools are: ${[...tools.keys()].join(", ")}.`);
-  if (call.fault) return failed(call.fault);
-  // The arguments belong to the history, and a tool may change what it is given.
-  const given = { id: call.id, name: call.name, args: structuredClone(call.args), type: "tool_call" };
-  const scope: Scope = { s, run };
-  scopes.set(given, scope);
-  try {
-    const output = await tool.invoke(given as never);
-    const result = ToolMessage.isInstance(output)
-      ? output
-      : new ToolMessage({ tool_call_id: call.id, name: call.name, status: "success", content: textOf(output) });
-    const update = checkedUpdate(scope.update ?? {}, fieldsOf(tool), field);
-    const written = toMessages([result.tool_call_id === call.id ? result : changed(result, { tool_call_id: call.id })]);
-    update[field] = [...written, ...((update[field] as BaseMessage[] | undefined) ?? [])];
-    return scope.goto === undefined ? update : goto(scope.goto, update);
-  } catch (error) {
-    const execution = run instanceof Attempt ? run.execution : undefined;
-    if (error instanceof Refusal) {
-      // This is the author's mistake, which no model can correct.
-      const problem = `ran the tool ${show(call.name)}, which ${error.message}`;
-      throw execution?.error("invalid-update", run.node, problem) ?? new GraphError("invalid-update", problem);
-    }
-    if (error instanceof Pause || run.signal.aborted || (execution && !isRecoverable(execution, error))) throw error;
-    return failed(typeof error === "string" ? error : messageOf(error));
-  }
-}
-
-function textOf(output: unknown): string {
-  return typeof output === "string" ? output : (JSON.stringify(output) ?? "");
-}
-
-/** A bad write is refused before its call counts as finished, so that the mended tool runs again. */
-function checkedUpdate(update: Values, fields: Fields, history: string): Values {
-  const entries = Object.entries(update).map(([field, write]) => {
-    if (!Object.hasOwn(fields, field)) throw new Refusal(`wrote ${show(field)}, which is no field of its state`);
-    if (field === history && isOverwrite(write))
-      throw new Refusal(`overwrote ${show(field)}, which would drop the calls that are being answered`);
-    if (write === undefined || isOverwrite(write) || (fields[field]!.kind !== "messages" && field !== history))
-      return [field, write];
-    try {
-      return [field, toMessages(write)];
-    } catch (error) {
-      throw new Refusal(`wrote ${show(write)} to ${show(field)}, but ${messageOf(error)}`);
-    }
-  });
-  return Object.fromEntries(entries) as Values;
 }

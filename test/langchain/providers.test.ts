@@ -137,3 +137,12 @@ test.each(["invoke", "stream"])(
     ]);
   },
 );
+
+test.each(["openai", "anthropic"] as const)("%s: a streamed call that is cut short does not run", async (provider) => {
+  const { graph } = await setUp(provider, "agent", { calls: [["weather", '{"city":"New Y']] }, { text: "Sorry." });
+  await eventsOf(graph.stream({ messages: "hi" }));
+  expect(lines((await graph.getState()).values.messages).slice(2)).toEqual([
+    'tool!: Error: the arguments are not valid JSON: {"city":"New Y',
+    "ai: Sorry.",
+  ]);
+});

@@ -1,17 +1,17 @@
 // The meaning of graphc/langchain's functions. It mirrors runtime/langchain/.
 import { ts } from "ts-morph";
 import { END } from "../../graph.js";
-import { propertyType } from "../types.js";
 import { leastOf } from "./arithmetic.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { itemsOfSingle, one } from "./lists.js";
+import { one } from "./lists.js";
 import { getMember } from "./members.js";
 import { awaited } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
+import { RUN, stateTools } from "./tool-lists.js";
 import {
   ABSENT,
   constant,
@@ -22,9 +22,6 @@ import {
   type Single,
   type Value,
 } from "./values.js";
-
-/** Where a stateTool keeps its function. */
-const RUN = "~run";
 
 export function langChainIntrinsic(ev: Evaluator, name: string): Value | undefined {
   switch (name) {
@@ -69,29 +66,6 @@ function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): V
   });
 }
 
-/** The function of each stateTool in a list. One that has no body to follow is known by its type. */
-function stateTools(ev: Evaluator, list: Value, site: ts.Node): Value[] {
-  const itemsIn = (single: Single): Value[] =>
-    [
-      ...(single.kind === "list" ? single.items : []),
-      ...(single.kind === "list" && !single.unstable ? [] : itemsOfSingle(ev, single, site)),
-    ].map(({ value }) => value);
-  const tools = new Set(
-    ev
-      .options(list)
-      .flatMap(([, single]) => itemsIn(single))
-      .flatMap((item) => ev.options(item).map(([, single]) => single)),
-  );
-  return [...tools].flatMap((tool) => {
-    if (tool.kind === "object") return tool.properties.get(RUN)?.value ?? [];
-    const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
-    return (type?.isUnion() ? type.types : [type]).flatMap((member) => {
-      const fn = propertyType(ev.checker, member, RUN)?.getNonNullableType();
-      return fn ? ev.ofType(site, () => fn) : [];
-    });
-  });
-}
-
 /** What the tools of one node have been seen to return. */
 interface Results {
   writes: Map<string, { property: Property; values: Value[] }>;
@@ -100,12 +74,12 @@ interface Results {
   isOpen: boolean;
 }
 
-function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node): Value {
+function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, direct?: Value): Value {
   return native(([s = UNDEFINED, run = UNDEFINED], site) => {
     getMember(ev, s, field, made);
-    const results: Results = { writes: new Map(), targets: [], isOpen: false };
+    const results: Results = { writes: new Map(), targets: direct ? [direct] : [], isOpen: false };
     // The model decides which tools run and how often, so nothing that they do is sure.
-    for (const fn of stateTools(ev, resolved(ev, tools, [run], made), made)) {
+    for (const fn of stateTools(ev, resolved(ev, tools, [run], made))) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       const call = (): void => {
         // What a tool throws becomes a message.
@@ -198,9 +172,11 @@ function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts
     return ev.anyOf([constant("tools", node), constant(END, node)]);
   });
   const modelNode = objectOf(ev, node, { run: ask });
+  // Any tool may have `returnDirect`.
+  const toolsNode = toolNode(ev, tools, constant("messages"), node, constant(END, node));
   const definition = objectOf(ev, node, {
     start: constant("model", node),
-    nodes: objectOf(ev, node, { model: modelNode, tools: toolNode(ev, tools, constant("messages"), node) }),
+    nodes: objectOf(ev, node, { model: modelNode, tools: toolsNode }),
     edges: objectOf(ev, node, { model: route, tools: constant("model", node) }),
   });
   definition.open = options.open;

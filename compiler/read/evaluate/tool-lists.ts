@@ -1,0 +1,106 @@
+// Finds the stateTools in a list of tools.
+import { ts } from "ts-morph";
+import { isAssignment } from "../syntax.js";
+import { propertyType } from "../types.js";
+import { typeOf } from "./by-type.js";
+import type { Evaluator } from "./evaluator.js";
+import { evaluate } from "./expressions.js";
+import { declarationOf, itemsOfSingle } from "./lists.js";
+import { symbolOf } from "./scope.js";
+import type { Single, Value } from "./values.js";
+
+/** Where a stateTool keeps its function. */
+export const RUN = "~run";
+
+const ADDS = /^(push|unshift|splice|set|add)$/;
+
+/**
+ * The function of each stateTool in a list. One that has no body to follow is known by its type. Where the list has
+ * been through something that hides its items, such as a `Map` or a `push`, it may hold any that is put in there.
+ */
+export function stateTools(ev: Evaluator, list: Value): Value[] {
+  const found = new Set<Value>();
+  const hidden: ts.Node[] = [];
+  const singles = (value: Value): Single[] => ev.options(value).map(([, single]) => single);
+  const look = (single: Single): void => {
+    if (single.kind === "object" && single.properties.has(RUN)) found.add(single.properties.get(RUN)!.value);
+    if (single.kind === "list") {
+      for (const { value } of single.items) singles(value).forEach(look);
+      if (single.unstable) hidden.push(declarationOf(single.node));
+    }
+    if (single.kind !== "unknown") return;
+    const type = typeOf(ev, single)?.getNonNullableType();
+    if (type && ev.checker.isArrayLikeType(type))
+      return itemsOfSingle(ev, single, single.node).forEach(({ value }) => look(value as Single));
+    for (const member of type?.isUnion() ? type.types : [type]) {
+      const fn = propertyType(ev.checker, member, RUN)?.getNonNullableType();
+      if (fn) found.add(ev.ofType(single.node, () => fn));
+      else if (!((member?.symbol?.flags ?? 0) & ts.SymbolFlags.Class)) hidden.push(single.node);
+    }
+  };
+  singles(list).forEach(look);
+
+  const seen = new Set<ts.Node>();
+  const trace = (node: ts.Node): void => {
+    if (seen.has(node) || ts.isTypeNode(node)) return;
+    seen.add(node);
+    if (ts.isCallExpression(node) && ts.isIdentifier(node.expression)) {
+      const made = singles(ev.activate(undefined, () => evaluate(ev, node, undefined)));
+      const isTool = (single: Single): boolean =>
+        single.kind === "object"
+          ? single.properties.has(RUN)
+          : single.kind === "unknown" && !!propertyType(ev.checker, typeOf(ev, single), "lc_id");
+      if (made.every((single) => isTool(single) || single.kind === "list")) return made.forEach(look);
+    }
+    if (ts.isIdentifier(node)) sourcesOf(ev, node).forEach(trace);
+    else node.forEachChild(trace);
+  };
+  for (const node of hidden) trace(node);
+  return [...found];
+}
+
+/** The code that says what a name may hold: its declaration, and whatever is assigned, added or passed to it. */
+function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
+  const declaration = symbolOf(ev, name)?.valueDeclaration;
+  if (!declaration || !ev.sources.files.includes(declaration.getSourceFile())) return [];
+  // The methods of a class are reached by their own names.
+  if (ts.isClassLike(declaration)) return [];
+  if (ts.isSourceFile(declaration))
+    return ts.isPropertyAccessExpression(name.parent) && name.parent.expression === name ? [] : [declaration];
+  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  if (ts.isParameter(root)) {
+    const { parent } = root;
+    const owner = ts.isConstructorDeclaration(parent) || !parent.name ? parent.parent : parent;
+    const place = parent.parameters.indexOf(root);
+    const passed = usesOf(ev, owner).flatMap(({ parent: call }) =>
+      ts.isCallExpression(call) || ts.isNewExpression(call)
+        ? (call.arguments?.slice(place, root.dotDotDotToken ? undefined : place + 1) ?? [])
+        : [],
+    );
+    return [root, ...passed];
+  }
+  const loop = root.parent.parent as ts.Node | undefined;
+  const given = usesOf(ev, declaration).flatMap((use): readonly ts.Node[] => {
+    const { parent: outer } = use;
+    const isMember = ts.isPropertyAccessExpression(outer) || ts.isElementAccessExpression(outer);
+    const target = isMember && outer.expression === use ? outer : use;
+    const { parent } = target;
+    if (isAssignment(parent)) return parent.left === target ? [parent.right] : [];
+    const adds = ts.isCallExpression(parent) && ts.isPropertyAccessExpression(target) && ADDS.test(target.name.text);
+    return adds ? parent.arguments : [];
+  });
+  return [root, ...(loop && ts.isForOfStatement(loop) ? [loop.expression] : []), ...given];
+}
+
+/** The expressions in the spec's files that name a declaration. */
+function usesOf(ev: Evaluator, declaration: ts.Node): ts.Node[] {
+  const text = ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText();
+  const uses: ts.Node[] = [];
+  const visit = (node: ts.Node): void => {
+    if (!ts.isIdentifier(node)) node.forEachChild(visit);
+    else if (node.text === text && symbolOf(ev, node)?.valueDeclaration === declaration)
+      uses.push(ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node);
+  };
+  if (text !== undefined) ev.sources.files.forEach(visit);
+  return uses;
+}
