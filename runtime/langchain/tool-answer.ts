@@ -80,7 +80,7 @@ function faultsOf({ schema }: Tool, { args }: Call, error: unknown): string {
 const BLOCK_TYPES =
   /^(text|image|audio|video|file|document|media|resource|search_result|non_standard)$|^(text-|image_|input_|computer_|tool_)/;
 const BLOCK_KEYS =
-  /^(text|data|url|source|source_type|file|file_?id|file_(data|url|uri)|image_url|input_audio|resource|value|tool_name)$/i;
+  /^(text|data|url|source|source_type|file|file_?(id|data|url|uri)|image_url|input_audio|resource|value|tool_name)$/i;
 
 /** LangChain takes an empty list, or any list of objects that have a `type`, for content blocks. Providers refuse those. */
 function sendable(result: ToolMessage): ToolMessage {
