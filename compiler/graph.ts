@@ -21,6 +21,8 @@ export interface Graph {
   /** Its nodes run under LangChain's implicit config, and its threads can hold messages. */
   usesLangChain?: boolean;
   shape: Shape;
+  /** It was read from LangGraph source, and runs by LangGraph's rules. */
+  langGraph?: true;
 }
 
 /** A spec with its functions and run-time values left out. The generated module compares it with the real one. */
@@ -73,6 +75,8 @@ export interface Node {
   guarded: boolean;
   child: Graph | undefined;
   callees: Callee[];
+  /** LangGraph's join edges into it. Each fires only once all of its sources have run. */
+  waitsFor?: { sources: string[]; span: Span }[];
 }
 
 export interface Limit {
@@ -136,6 +140,8 @@ export interface Outcome {
   when: Condition;
   writes: Write[];
   goto: Route | undefined;
+  /** The node's edge is followed as well as its `goto`, as in LangGraph. */
+  keepsEdge?: boolean;
   /** It calls `interrupt` on the way. */
   pauses: boolean;
   span: Span;
@@ -153,6 +159,8 @@ export interface Write {
   echo: boolean;
   /** It is `[]`, `{}` or `undefined`. */
   empty: boolean;
+  /** It stands for what code that cannot be followed might write, so no finding may rest on it. */
+  guessed?: boolean;
 }
 
 /** `move` gives `scale * old + offset`, with an offset from `min` to `max`. */
@@ -168,6 +176,8 @@ export interface Edge {
   table: { label: string; span: Span; route: Route; chosen: boolean }[];
   /** Its router can return a list of labels, or a send. */
   listsLabels?: boolean;
+  /** Some of its choices stand for what a router that cannot be followed might return. */
+  guessed?: boolean;
   /** Labels that the router can return and the table lacks. */
   missing: { label: string; span: Span }[];
 }
