@@ -235,15 +235,6 @@ function forecasterMachine(source: unknown): Machine {
       }
     },
 
-    jump(node, to) {
-      switch (node) {
-        case "tools":
-          return one(to, [END]);
-        default:
-          return one(to, []);
-      }
-    },
-
     limit(node) {
       switch (node) {
         case "model":
@@ -317,15 +308,6 @@ function converterMachine(source: unknown): Machine {
           return one(edges.model(s, run), ["tools", END]);
         case "tools":
           return "model";
-      }
-    },
-
-    jump(node, to) {
-      switch (node) {
-        case "tools":
-          return one(to, [END]);
-        default:
-          return one(to, []);
       }
     },
 

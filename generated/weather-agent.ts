@@ -117,15 +117,6 @@ function rootMachine(source: unknown): Machine {
       }
     },
 
-    jump(node, to) {
-      switch (node) {
-        case "tools":
-          return one(to, [END]);
-        default:
-          return one(to, []);
-      }
-    },
-
     limit(node) {
       switch (node) {
         case "model":

@@ -37,6 +37,7 @@ const { graphs } = await buildGraphs({
     export default toolAgent(S, { limit: 2, tools: [ask, work] });`,
   wrapped: loop("tools", "async (s, run) => ({ ...(await toolNode([work, twice])(s, run)) })"),
   renamed: loop("act", "toolNode([work, twice])", 'migrate: { nodes: { tools: "act" } },'),
+  direct: `${TOOLS} export default toolAgent(S, { limit: 2, tools: [stateTool(S, { ...named("last"), returnDirect: true }, () => "over")] });`,
   sending: `${TOOLS} const hand = stateTool(S, named("hand"), () => ({ content: "over", goto: send("count", 1n) }));
     export default S.graph({ start: "tools", edges: { tools: END, count: END },
       nodes: { tools: toolNode([hand]), count: { each: (n: bigint) => ({ seen: String(n) }) } } });`,
@@ -95,6 +96,8 @@ test("a tool with returnDirect ends the agent, unless it fails", async () => {
     "ai: t",
     "tool: got 1",
   ]);
+  const { messages } = await graphs.direct.invoke({}, { context: { model: saying(calling("last")) } });
+  expect(lines(messages)).toEqual(["ai: last", "tool: over"]);
 });
 
 test("fragments of a tool that the provider runs itself ask for no tool", async () => {

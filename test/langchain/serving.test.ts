@@ -32,7 +32,7 @@ const server = http.createServer(async (incoming, outgoing) => {
   await pipeline(Readable.fromWeb(response.body), outgoing).catch(() => {});
 });
 await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-afterAll(() => void server.close().closeAllConnections());
+afterAll(() => server.close().closeAllConnections());
 
 const post = (body: unknown) =>
   fetch(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, { method: "POST", body: JSON.stringify(body) });

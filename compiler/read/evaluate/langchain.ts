@@ -11,7 +11,7 @@ import { one } from "./lists.js";
 import { getMember } from "./members.js";
 import { awaited } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
-import { RUN, stateTools } from "./tool-lists.js";
+import { mayReturnDirect, RUN, stateTools } from "./tool-lists.js";
 import {
   ABSENT,
   constant,
@@ -74,12 +74,15 @@ interface Results {
   isOpen: boolean;
 }
 
+/** `direct` is where a tool with `returnDirect` leads. */
 function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, direct?: Value): Value {
   return native(([s = UNDEFINED, run = UNDEFINED], site) => {
     getMember(ev, s, field, made);
-    const results: Results = { writes: new Map(), targets: direct ? [direct] : [], isOpen: false };
+    const list = resolved(ev, tools, [run], made);
+    const targets = direct && mayReturnDirect(ev, list) ? [direct] : [];
+    const results: Results = { writes: new Map(), targets, isOpen: false };
     // The model decides which tools run and how often, so nothing that they do is sure.
-    for (const fn of stateTools(ev, resolved(ev, tools, [run], made))) {
+    for (const fn of stateTools(ev, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       const call = (): void => {
         // What a tool throws becomes a message.
@@ -172,7 +175,6 @@ function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts
     return ev.anyOf([constant("tools", node), constant(END, node)]);
   });
   const modelNode = objectOf(ev, node, { run: ask });
-  // Any tool may have `returnDirect`.
   const toolsNode = toolNode(ev, tools, constant("messages"), node, constant(END, node));
   const definition = objectOf(ev, node, {
     start: constant("model", node),

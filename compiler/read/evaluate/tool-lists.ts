@@ -1,13 +1,13 @@
 // Finds the stateTools in a list of tools.
 import { ts } from "ts-morph";
 import { isAssignment } from "../syntax.js";
-import { propertyType } from "../types.js";
+import { isVague, propertyType } from "../types.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { declarationOf, itemsOfSingle } from "./lists.js";
 import { symbolOf } from "./scope.js";
-import type { Single, Value } from "./values.js";
+import type { Option, Single, Value } from "./values.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";
@@ -57,6 +57,22 @@ export function stateTools(ev: Evaluator, list: Value): Value[] {
   };
   for (const node of hidden) trace(node);
   return [...found];
+}
+
+/** Whether some tool may have `returnDirect`. None does if each is made in plain sight, and the spec never says the word. */
+export function mayReturnDirect(ev: Evaluator, list: Value): boolean {
+  const isPlain = ([, tool]: Option): boolean => {
+    if (tool.kind === "list")
+      return !tool.unstable && tool.items.every(({ value }) => ev.options(value).every(isPlain));
+    if (tool.kind !== "object" && tool.kind !== "unknown") return false;
+    if (!ts.isCallExpression(tool.node) || !tool.node.arguments[1]) return false;
+    const maker = symbolOf(ev, tool.node.expression);
+    const isCore =
+      maker?.name === "tool" && /\/@langchain\/core\//.test(maker.valueDeclaration!.getSourceFile().fileName);
+    const settings = ev.checker.getTypeAtLocation(tool.node.arguments[1]);
+    return (isCore || maker?.name === "stateTool") && !isVague(settings) && !settings.getProperty("returnDirect");
+  };
+  return ev.sources.files.some(({ text }) => text.includes("returnDirect")) || !ev.options(list).every(isPlain);
 }
 
 /** The code that says what a name may hold: its declaration, and whatever is assigned, added or passed to it. */
