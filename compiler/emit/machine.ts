@@ -114,12 +114,14 @@ function optional<T>(items: readonly T[], write: (items: readonly T[]) => string
 
 function runs(unit: Unit, { names, usesLangChain }: Module): string {
   const { graph } = unit.analysis;
-  const call = ({ name, kind, bare, runnable, child }: Node): string => {
+  const call = ({ name, kind, bare, runnable, guarded, child }: Node): string => {
     const source = member("nodes", name);
     if (!child) {
       const [fn, input] = [bare ? source : `${source}.${kind}`, kind === "each" ? "payload" : "s"];
       const plain = runnable ? `${names.langChain("invokeRunnable")}(${fn}, s, run)` : `${fn}(${input}, run)`;
-      return usesLangChain ? `${names.langChain("inLangChain")}(run, ${input}, () => ${plain})` : plain;
+      return usesLangChain
+        ? `${names.langChain("inLangChain")}(run, ${input}, () => ${plain}${guarded ? ", true" : ""})`
+        : plain;
     }
     const { goingIn, comingOut } = sharedFields(graph, child);
     const shared = object([

@@ -63,7 +63,7 @@ async function closing<T>(
   return result;
 }
 
-/** Each call of a model adds a listener, and Node warns at ten. They all go with the attempt. */
+/** Each call of a model adds a listener, and Node warns at ten. They all go with the call. */
 function signalOf({ signal }: Attempt): AbortSignal {
   try {
     setMaxListeners(Infinity, signal);
@@ -95,17 +95,25 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
 }
 
 /** Runs one attempt at a node, or at one of its tool calls. `input` is for a tracer. */
-export function withConfig<T>(attempt: Attempt, input: unknown, work: () => T): T | Promise<Awaited<T>> {
+export function withConfig<T>(
+  attempt: Attempt,
+  input: unknown,
+  work: () => T,
+  isGuarded = false,
+): T | Promise<Awaited<T>> {
   const { execution, node, step } = attempt;
   const shared = calls.get(execution.call);
   if (!shared) return work();
+  // A config costs more than a whole step. With no listener, one is needed only for a signal that can abort by itself.
+  const isQuiet = !shared.trace && !shared.stream;
+  if (isQuiet && !isGuarded && (!execution.parent || execution.frame.inline)) return work();
   const name = execution.qualify(node);
   const config = {
     ...shared.config,
     signal: signalOf(attempt),
     metadata: { ...shared.config.metadata, graphc_node: name, graphc_step: step },
   };
-  if (!shared.trace && !shared.stream) return Storage.runWithConfig(config, work);
+  if (isQuiet) return Storage.runWithConfig(config, work);
   // A tool call is traced by its tool, under the node that it is part of.
   if (execution.frame.inline) return listening(attempt, shared, { ...config, ...pickCallbacks(shared) }, work);
   // `dispatchCustomEvent` needs a run around it, so a node has one even if only the stream listens.

@@ -27,10 +27,15 @@ export const langChain: Adapter = {
   },
 };
 
-/** Runs a node under LangChain's implicit config. */
-export async function inLangChain(run: Run, input: unknown, node: () => unknown): Promise<unknown> {
+/** Runs a node under LangChain's implicit config. `isGuarded` says that it has a `retry` or a `timeout`. */
+export async function inLangChain(
+  run: Run,
+  input: unknown,
+  node: () => unknown,
+  isGuarded?: boolean,
+): Promise<unknown> {
   const attempt = run as Attempt;
-  const result = await withConfig(attempt, input, node);
+  const result = await withConfig(attempt, input, node, isGuarded);
   const command = commandOf(result);
   const jump = typeof command === "object" ? command : undefined;
   const given = jump ? jump.update : result;

@@ -18,6 +18,7 @@ export function messages(): MessagesField {
 }
 
 function coerce(item: unknown): BaseMessage {
+  if (BaseMessage.isInstance(item) && (typeof item.content === "string" || Array.isArray(item.content))) return item;
   const help = "a message is a LangChain message, a string, [role, content] or { role, content }";
   if (typeof item !== "string" && (typeof item !== "object" || item === null))
     throw new Refusal(`${show(item)} is no message; ${help}`);
@@ -47,7 +48,7 @@ function coerce(item: unknown): BaseMessage {
 
 /** A write as whole messages that each have an id. Throws a `Refusal`. */
 export function toMessages(write: unknown): BaseMessage[] {
-  return Array.from(Array.isArray(write) ? write : [write], (item) => {
+  return (Array.isArray(write) ? [...(write as unknown[])] : [write]).map((item) => {
     const message = whole(coerce(item));
     return message.id || message.type === "remove" ? message : changed(message, { id: crypto.randomUUID() });
   });
@@ -62,6 +63,8 @@ interface Index {
 }
 
 const indexes = new WeakMap<readonly BaseMessage[], Index>();
+/** A shorter history is quicker to look through than to keep an index for. */
+const SHORTEST_INDEXED = 32;
 
 function takePlaces(history: readonly BaseMessage[], ids: readonly (string | undefined)[]): Index["places"] {
   const index = indexes.get(history);
@@ -100,7 +103,7 @@ export function addMessages(history: BaseMessage[], write: unknown, owned?: Owne
   let next = owned?.has(base) ? base : base.slice();
   for (const [place, message] of changes) next[place] = message;
   if (removed.size > 0) next = next.filter((_, place) => !removed.has(place));
-  else indexes.set(next, { places, length, last: next.at(-1) });
+  else if (length >= SHORTEST_INDEXED) indexes.set(next, { places, length, last: next.at(-1) });
   owned?.add(next);
   return next;
 }

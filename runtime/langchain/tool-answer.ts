@@ -40,7 +40,7 @@ export async function answer(
   // The arguments belong to the history, and a tool may change what it is given.
   const given = { id: call.id, name: call.name, args: structuredClone(call.args), type: "tool_call" };
   const scope: Scope = { s, run };
-  scopes.set(given, scope);
+  if ("~fields" in tool) scopes.set(given, scope);
   try {
     const output = await tool.invoke(given as never);
     const result = ToolMessage.isInstance(output)

@@ -75,7 +75,8 @@ test("the reducer agrees with LangGraph's, and leaves each earlier history alone
     }
   };
   const property = fc.property(fc.array(fc.tuple(write, fc.nat(2)), { maxLength: 12 }), (writes) => {
-    const histories: any[][] = [[]];
+    // A long history has an index, and a short one has none.
+    const histories: any[][] = [addMessages([], Array(writes.length % 2 ? 40 : 0).fill("old"))];
     for (const [one, back] of writes) {
       const base = histories.at(-1 - back) ?? histories[0]!;
       const before = [...base];
