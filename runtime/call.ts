@@ -72,7 +72,11 @@ export async function call(
     stop = undefined;
     forget?.();
   }
-  const { frame } = execution!;
+  return resultOf(machine, execution!.frame, control);
+}
+
+/** What a call returns that has ended or paused on `frame`. */
+export function resultOf(machine: Machine, frame: Frame, control: Control | undefined): Values {
   if (control) Object.assign(control, { step: frame.step, askings: askingsOf(frame) });
   const output = pick(frame.state, machine.output);
   return frame.tasks.length > 0 ? { ...output, __interrupt__: questionsOf(frame) } : output;
@@ -85,7 +89,7 @@ function abortAll(this: AbortSignal): void {
 }
 
 /** All the calls that share a signal share one listener, which goes with the last of them. */
-function onAbort(signal: AbortSignal, abort: () => void): () => void {
+export function onAbort(signal: AbortSignal, abort: () => void): () => void {
   const calls = aborts.get(signal) ?? new Set();
   aborts.set(signal, calls.add(abort));
   signal.addEventListener("abort", abortAll);

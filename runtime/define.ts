@@ -6,6 +6,9 @@ import { checkOptions, threadOf } from "./options.js";
 import { stream } from "./stream.js";
 import type { ThreadCalls } from "./threads/calls.js";
 
+/** What a graph is made of, for a host that runs it elsewhere. */
+export type Parts = [load: () => Machine, spec: unknown, preset: Options];
+
 /** Forgets a machine's own types, which only the generated module needs. */
 export function machine<State, Node extends string>(typed: Machine<State, Node>): Machine {
   return typed as unknown as Machine;
@@ -29,6 +32,7 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
     };
     return {
       name,
+      "~parts": [load, spec, preset] satisfies Parts,
       invoke: (input: unknown, options?: Options) => call(load, input, merge(options)),
       stream: (input: unknown, options?: Options) =>
         stream((observer, control) => call(load, input, merge(options), observer, control)),

@@ -64,12 +64,12 @@ export interface Snapshot<T extends GraphTypes = GraphTypes> {
 }
 
 /** New input, an answer, or `null` to go on with what is pending. */
-type Given<T extends GraphTypes> = T["input"] | Resume<T["answer"]> | null;
+export type Given<T extends GraphTypes> = T["input"] | Resume<T["answer"]> | null;
 
-type Breakpoints<T extends GraphTypes> = { pauseBefore: readonly T["node"][] };
+export type Breakpoints<T extends GraphTypes> = { pauseBefore: readonly T["node"][] };
 
 /** With `pauseBefore`, any graph can pause. */
-type Held<T extends GraphTypes> = Omit<T, "result" | "event"> & {
+export type Held<T extends GraphTypes> = Omit<T, "result" | "event"> & {
   result: MayPause<T["output"], T["question"]>;
   event: Exclude<T["event"], { type: "done" }> | DoneEvent<MayPause<T["output"], T["question"]>>;
 };

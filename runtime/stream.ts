@@ -27,6 +27,21 @@ function visible({ machine, parent }: Execution): readonly string[] {
   return fields;
 }
 
+/** Turns what happens in a run into events. */
+export function telling(push: NonNullable<Observer["told"]>): Observer {
+  return {
+    finished(execution, task) {
+      if (task.status !== "done" || task.failure || execution.frame.inline) return;
+      const updates = task.folded ?? updatesOf(task);
+      for (const update of updates.length > 0 ? updates : [{}]) {
+        push(execution, "update", { node: task.node, update: pick(update, visible(execution)) });
+      }
+    },
+    committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, visible(execution)) }),
+    told: push,
+  };
+}
+
 /** The events of one call. No step starts until the reader has taken the events of the step before. */
 export function stream(start: Starter): AsyncGenerator<object, void> {
   const control: Control = { step: 0 };
@@ -53,15 +68,7 @@ async function* read(start: Starter, control: Control, leave: () => void): Async
   };
   const call = start(
     {
-      finished(execution, task) {
-        if (task.status !== "done" || task.failure || execution.frame.inline) return;
-        const updates = task.folded ?? updatesOf(task);
-        for (const update of updates.length > 0 ? updates : [{}]) {
-          push(execution, "update", { node: task.node, update: pick(update, visible(execution)) });
-        }
-      },
-      committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, visible(execution)) }),
-      told: push,
+      ...telling(push),
       scheduled: () =>
         new Promise((resolve) => {
           held.push(resolve);

@@ -19,10 +19,10 @@ export interface Observer {
 
 /** What a run on a thread asks of it. The code behind this comes with the checkpointer. */
 export interface Thread extends Observer {
-  readonly id: string;
+  readonly id: string | undefined;
   started(root: Execution): void;
-  /** A subgraph is about to run on this frame. */
-  entered(machine: Machine, frame: Frame): void;
+  /** A subgraph is about to run on this frame. Gives the machine to run it with. */
+  entered(machine: Machine, frame: Frame): Machine;
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
   /** Runs `fn`, and keeps its result durably. */
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;

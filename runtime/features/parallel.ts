@@ -131,7 +131,7 @@ async function perform(execution: Execution): Promise<void> {
 }
 
 /** Two tasks may not write a field that keeps one write, nor may one overwrite a field that another writes. */
-function refuseConflicts(execution: Execution): void {
+export function refuseConflicts(execution: Execution): void {
   const writers = new Map<string, { task: Task; alone: boolean }>();
   for (const task of execution.frame.tasks) {
     for (const update of updatesOf(task)) {

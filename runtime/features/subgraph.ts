@@ -27,10 +27,9 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
       return applyInput(machine, machine.initial(), Object.fromEntries(writes));
     });
     frame = { ...newFrame(state), updates: [] };
-    attempt.execution.call.thread?.entered(machine, frame);
     if (!attempt.over) task.children = [frame];
   }
-  await enter(attempt, machine, frame);
+  await enter(attempt, attempt.execution.call.thread?.entered(machine, frame) ?? machine, frame);
   task.updates = frame.updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length);
   if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, machine.fields);
 }

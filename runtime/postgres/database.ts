@@ -10,8 +10,13 @@ export interface Pool {
 
 export interface Postgres {
   query<Row>(sql: string, ...values: unknown[]): Promise<Row[]>;
+  /** Makes more tables, if need be. */
+  prepare(tables: Readonly<Record<string, string>>): Promise<void>;
   close(): Promise<void>;
 }
+
+/** The database behind each storage of threads that is on PostgreSQL. */
+export const DATABASE = Symbol.for("graphc.postgres");
 
 /** "graphc" in ASCII. It keeps two processes from making the tables at once. */
 const LOCK = 0x677261706863;
@@ -61,6 +66,7 @@ export function openPostgres(source: string | Pool, tables: Readonly<Record<stri
         running.add(sent);
         return (await sent) as never[];
       },
+      prepare: (more) => prepare(pool, postgres, more),
       // A pool that is ending never serves the queries that still wait for a connection.
       close: () => (closing ??= Promise.allSettled(running).then(() => own?.end())),
     };

@@ -5,7 +5,7 @@ import type { ItemStorage } from "../store/storage.js";
 import { createStore, type Store, type StoreOptions } from "../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../threads/checkpointer.js";
 import type { ThreadStorage } from "../threads/storage.js";
-import { openPostgres, type Pool } from "./database.js";
+import { DATABASE, openPostgres, type Pool } from "./database.js";
 
 export type { Pool };
 
@@ -53,6 +53,7 @@ function bytes(value: string | Uint8Array): Buffer {
 export async function postgresStorage(urlOrPool: string | Pool): Promise<ThreadStorage> {
   const db = await openPostgres(urlOrPool, THREAD_TABLES);
   return {
+    ...{ [DATABASE]: db },
     claim: async (thread, owner, ms) => (await db.query(CLAIM, bytes(thread), owner, ms)).length > 0,
     async write(thread, owner, ms, rows, dropBelow = 0) {
       const [seqs, data] = [rows.map((row) => row.seq), rows.map((row) => bytes(row.data))];

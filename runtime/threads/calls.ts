@@ -12,9 +12,10 @@ import type { Codec, Json } from "../saving/codec.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
 import { decodeFrame, Encoder, type Document } from "./document.js";
 import { Journal } from "./journal.js";
-import type { Lease } from "./lease.js";
+import type { Hold, Lease } from "./lease.js";
 import { NEWEST, type Loaded, type Log } from "./log.js";
 import { layoutOf, migrate } from "./migrate.js";
+import { closeFailed, closeRested, type Sitting } from "./sitting.js";
 import { Writer } from "./writer.js";
 
 /** Runs a frame to its end or a pause. */
@@ -36,47 +37,40 @@ export class ThreadCalls {
 
   /** New input has passed its checks already. */
   call(input: Values | Resume | null, options: Options, run: Runner): Promise<void> {
+    return this.hold(async (lease) => {
+      const sitting = await this.begin(lease, input, options);
+      const { frame, journal } = sitting;
+      lease.onLost = (error) => journal.stop(error);
+      await run(frame, journal).catch((error: unknown) => closeFailed(sitting, error));
+      await closeRested(sitting);
+    });
+  }
+
+  /** The part of a call that comes before any node or router: new input is applied, or answers are handed out. */
+  async begin(lease: Hold, input: Values | Resume | null, options: Options): Promise<Sitting> {
     const { log, codec } = this;
     const isNew = input !== null && !isResume(input);
-    return this.hold(async (lease) => {
-      const { from, writer } = await this.open(lease, options.checkpoint);
-      const saved = from?.document as Document | undefined;
-      let frame: Frame;
-      if (isNew) frame = this.start(saved, input, options);
-      else {
-        if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
-        frame = this.restore(saved, true);
-        wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
-        if (options.resetLimits) resetLimits(frame);
-      }
-      const journal = new Journal(log.id, frame, writer, codec, isNew);
-      // An answer is durable before anything acts on it.
-      if (isResume(input)) await journal.saveProgress();
-      const isIdle = !isNew && !wake(frame, new Map(), codec);
-      if (isIdle) {
-        await journal.close(undefined);
-        // A branch becomes the head even if it has nothing to run, so that the next call finds it.
-        if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
-          await writer.write("rest", from!.document, false);
-      }
-      lease.onLost = (error) => journal.stop(error);
-      try {
-        await run(frame, journal);
-      } catch (error) {
-        const { code } = error as GraphError;
-        // The graph of a `run.call` is known only once it is called. Its misfit undoes this call, unless work would be lost.
-        const isUndone = code === "thread-mismatch" && !journal.hasWorked;
-        const closed = journal.close(isIdle || isUndone ? undefined : "failed");
-        // The failure to report is the first, unless it could not even be saved.
-        await closed.catch((failure: GraphError) => {
-          if (failure.code !== "unsaveable") throw Object.assign(failure, { state: frame.state });
-        });
-        if (isUndone && from && writer.head!.seq !== from.seq) await writer.write("rest", from.document, true);
-        throw error;
-      }
-      if (!isIdle) await journal.close(frame.tasks.length > 0 ? "paused" : "done");
-      if (journal.replay.refusal) throw Object.assign(journal.replay.refusal, { state: frame.state });
-    });
+    const { from, writer } = await this.open(lease, options.checkpoint);
+    const saved = from?.document as Document | undefined;
+    let frame: Frame;
+    if (isNew) frame = this.start(saved, input, options);
+    else {
+      if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
+      frame = this.restore(saved, true);
+      wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
+      if (options.resetLimits) resetLimits(frame);
+    }
+    const journal = new Journal(log.id, frame, writer, codec, isNew);
+    // An answer is durable before anything acts on it.
+    if (isResume(input)) await journal.saveProgress();
+    const isIdle = !isNew && !wake(frame, new Map(), codec);
+    if (isIdle) {
+      await journal.close(undefined);
+      // A branch becomes the head even if it has nothing to run, so that the next call finds it.
+      if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
+        await writer.write("rest", from!.document, false);
+    }
+    return { frame, journal, writer, isIdle, from: async () => from };
   }
 
   private start(saved: Document | undefined, input: Values, { discard }: Options): Frame {
@@ -138,7 +132,7 @@ export class ThreadCalls {
   }
 
   private async open(
-    lease: Lease,
+    lease: Hold,
     checkpoint: string | undefined,
   ): Promise<{ from: Loaded | undefined; writer: Writer }> {
     const from = await this.load(checkpoint);
@@ -146,7 +140,7 @@ export class ThreadCalls {
     return { from, writer: new Writer(this.log, lease, from, newest) };
   }
 
-  private restore({ frame: saved }: Document, pending: boolean): Frame {
+  restore({ frame: saved }: Document, pending: boolean): Frame {
     const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
     migrate(this.machine, frame, pending);
     return frame;

@@ -25,6 +25,16 @@ export interface Checkpointer {
   close(): Promise<void>;
   /** What a graph calls. The code for threads comes with the checkpointer, so a bundle without one has none of it. */
   readonly "~open": (machine: Machine, thread: string) => ThreadCalls;
+  /** What a host needs that holds threads in a way of its own. */
+  readonly "~parts": CheckpointerParts;
+}
+
+export interface CheckpointerParts {
+  storage: ThreadStorage;
+  codec: Codec;
+  envelope: Envelope;
+  leaseMs: number;
+  logOf: (thread: string) => Log;
 }
 
 /** A checkpointer on any storage. */
@@ -66,6 +76,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
       const log = logOf(thread);
       return new ThreadCalls(machine, log, codec.with(machine.adapter?.classes), (work) => hold(log, work));
     },
+    "~parts": { storage, codec, envelope, leaseMs: Math.ceil(leaseMs), logOf },
   };
 }
 

@@ -20,7 +20,7 @@ export type Document = { status: Status; frame: SavedFrame };
 /** Names are kept as pairs, since a node or a field may be called `__proto__`. */
 type Pairs<T> = [string, T][];
 
-type SavedFrame = {
+export type SavedFrame = {
   layout: Layout;
   state: Pairs<Json>;
   step: number;

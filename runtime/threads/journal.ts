@@ -14,14 +14,16 @@ import { Replay } from "./replay.js";
 import type { Writer } from "./writer.js";
 
 /** How long a call waits for a `run.once` that is under way, to save its result: when told to stop, and when it has failed. */
-const ONCE_GRACE_MS = 2000;
-const ONCE_PATIENCE_MS = 30_000;
+export const ONCE_GRACE_MS = 2000;
+export const ONCE_PATIENCE_MS = 30_000;
 
 export class Journal implements Observer, Thread {
-  readonly id: string;
+  readonly id: string | undefined;
   readonly replay: Replay;
   /** Whether a node has finished or a `run.once` has begun in this call. */
   hasWorked = false;
+  /** Set by a host that runs the tasks of subgraphs elsewhere. */
+  adapt: ((machine: Machine) => Machine) | undefined;
   /** The run's own graph, once it has started. */
   private root: Execution | undefined;
   private readonly frame: Frame;
@@ -37,7 +39,7 @@ export class Journal implements Observer, Thread {
   private readonly routing = new Map<Execution, ReturnType<typeof setTimeout>>();
   private readonly keeping = new Map<Promise<unknown>, Attempt>();
 
-  constructor(id: string, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
+  constructor(id: string | undefined, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
     this.id = id;
     this.frame = frame;
     this.writer = writer;
@@ -84,8 +86,9 @@ export class Journal implements Observer, Thread {
     return this.guard(this.save("step", this.frame.tasks.length > 0 ? "pending" : "done"));
   }
 
-  entered(machine: Machine, frame: Frame): void {
+  entered(machine: Machine, frame: Frame): Machine {
     frame.layout ??= layoutOf(machine);
+    return this.adapt?.(machine) ?? machine;
   }
 
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined {
@@ -169,7 +172,7 @@ export class Journal implements Observer, Thread {
     return (this.queued ??= this.guard(this.save("progress", "pending")));
   }
 
-  private document(status: Status): Document {
+  document(status: Status): Document {
     return { status, frame: this.encoder.frame(this.frame) };
   }
 
@@ -208,7 +211,7 @@ export class Journal implements Observer, Thread {
   }
 
   /** Forgets a result that cannot be saved, so that it does not take the results of other tasks with it. */
-  private check(execution: Execution, task: Task, key?: string): void {
+  check(execution: Execution, task: Task, key?: string): void {
     this.owned({ execution, node: task.node }, () => {
       try {
         this.encoder.task(task);

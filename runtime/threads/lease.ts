@@ -14,6 +14,9 @@ function inBackground<Timer>(timer: Timer): Timer {
   return timer;
 }
 
+/** What the code that saves a run needs of a lease. */
+export type Hold = Pick<Lease, "write" | "onLost">;
+
 /** One caller's hold on a thread. It renews itself, and every write checks it. */
 export class Lease {
   /** Called when a renewal finds that another caller has the thread. */

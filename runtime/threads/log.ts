@@ -52,10 +52,10 @@ export class Log {
   readonly id: string;
   /** As the storage does. */
   readonly name: string;
-  private readonly storage: ThreadStorage;
+  private readonly storage: Pick<ThreadStorage, "read">;
   private readonly envelope: Envelope;
 
-  constructor(id: string, name: string, storage: ThreadStorage, envelope: Envelope) {
+  constructor(id: string, name: string, storage: Pick<ThreadStorage, "read">, envelope: Envelope) {
     this.id = id;
     this.name = name;
     this.storage = storage;

@@ -1,6 +1,6 @@
 import type { Json } from "../saving/codec.js";
 import { diff } from "../saving/patch.js";
-import type { Lease } from "./lease.js";
+import type { Hold } from "./lease.js";
 import type { Loaded, Log, RowKind } from "./log.js";
 
 /**
@@ -21,9 +21,9 @@ export class Writer {
   private step: number | undefined;
   private readonly origin: number;
   private readonly log: Log;
-  private readonly lease: Lease;
+  private readonly lease: Hold;
 
-  constructor(log: Log, lease: Lease, from: Loaded | undefined, newest: number) {
+  constructor(log: Log, lease: Hold, from: Loaded | undefined, newest: number) {
     this.log = log;
     this.lease = lease;
     this.origin = from?.entry.origin ?? crypto.getRandomValues(new Uint32Array(1))[0]!;
