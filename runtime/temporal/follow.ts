@@ -1,0 +1,88 @@
+// Waits for a call to end, and gives what it would have given in process. PostgreSQL has the truth, and Temporal only
+// says when to look.
+import { setTimeout } from "node:timers/promises";
+import { resultOf } from "../call.js";
+import type { Execution, Observer } from "../engine/execution.js";
+import type { Machine, Values } from "../engine/machine.js";
+import { GraphError, show } from "../errors.js";
+import type { Control } from "../stream.js";
+import { decodeFrame, type Document } from "../threads/document.js";
+import { loadDetails, takeEvents } from "./events.js";
+import { aborted, killed, type Remote } from "./launch.js";
+import type { Call } from "./ledger.js";
+import type { Verdict } from "./protocol.js";
+import { stop } from "./stop.js";
+
+const POLL_MS = 1000;
+const STREAM_POLL_MS = 40;
+
+function faultOf(verdict: Verdict | "killed"): GraphError {
+  if (verdict === "unknown")
+    return new GraphError("storage", "A worker could not find this run; give it the same database as the client");
+  if (verdict === "unreadable")
+    return new GraphError("storage", "A worker could not read this run; give it the same `key` as the client");
+  return killed();
+}
+
+export async function cancel({ ledger, workflows }: Remote, call: string, error: GraphError): Promise<void> {
+  await stop(ledger, call, error);
+  await workflows.cancel(call);
+}
+
+/** `leaving` cancels the call when it aborts. */
+export async function follow(
+  remote: Remote,
+  machine: Machine,
+  { id, data: { thread } }: Call,
+  leaving: AbortSignal,
+  observer?: Observer,
+  control?: Control,
+): Promise<Values> {
+  const { ledger, workflows, closed } = remote;
+  const codec = ledger.parts.codec.with(machine.adapter?.classes);
+  const over = new AbortController();
+  const news = new AbortController();
+  const wake = (): void => news.abort();
+  for (const signal of [leaving, closed]) signal.addEventListener("abort", wake, { signal: over.signal });
+  let verdict: Verdict | "killed" | undefined;
+  void workflows.verdict(id, over.signal).then((found) => ((verdict = found), wake()));
+
+  let abort: GraphError | undefined;
+  try {
+    for (;;) {
+      if (closed.aborted) throw new GraphError("storage", "The client is closed; the run goes on, and attach finds it");
+      if (leaving.aborted) await cancel(remote, id, (abort = aborted(leaving.reason)));
+      // An ended call stays as it is, so this tells only on a workflow that has left its call behind.
+      const call = await (verdict ? stop(ledger, id, faultOf(verdict)) : ledger.read(id));
+      if (observer && !abort) {
+        for await (const event of takeEvents(ledger, id)) {
+          const from = { frame: { step: event.step }, path: event.path } as Execution;
+          observer.told!(from, event.type, loadDetails(codec, event));
+        }
+      }
+      if (!call) throw new GraphError("storage", `The run's checkpoint on the thread ${show(thread)} has been deleted`);
+      if (call.ended) return await outcomeOf(remote, machine, call, abort, control);
+      if (!call.held) throw new GraphError("thread-busy", `Another call has taken the thread ${show(thread)}`);
+      await setTimeout(observer ? STREAM_POLL_MS : POLL_MS, undefined, { signal: news.signal }).catch(() => {});
+    }
+  } finally {
+    over.abort();
+  }
+}
+
+async function outcomeOf(
+  { ledger }: Remote,
+  machine: Machine,
+  call: Call,
+  abort: GraphError | undefined,
+  control: Control | undefined,
+): Promise<Values> {
+  const { error, isBorrowed, thread } = call.data;
+  const document = (await ledger.head(call)).loaded.document as Document;
+  const frame = decodeFrame(document.frame, ledger.parts.codec.with(machine.adapter?.classes));
+  if (isBorrowed) await ledger.checkpointer.deleteThread(thread);
+  if (error === undefined) return resultOf(machine, frame, control);
+  const saved = ledger.loadError(error);
+  // The caller's own abort keeps the very reason that it was given.
+  throw Object.assign(abort && saved.code === "aborted" ? abort : saved, { state: frame.state });
+}

@@ -1,0 +1,170 @@
+// Runs one task of a step, with its retries and all that it calls, and saves it in a log of its own.
+import { Execution } from "../engine/execution.js";
+import type { Frame } from "../engine/frame.js";
+import { GraphError } from "../errors.js";
+import { performTask } from "../features/parallel.js";
+import { wake } from "../threads/answers.js";
+import { decodeFrame, type Document } from "../threads/document.js";
+import { Journal } from "../threads/journal.js";
+import { Writer } from "../threads/writer.js";
+import { Claim, taken } from "./claim.js";
+import type { SavedEvent } from "./events.js";
+import { frameAt } from "./gather.js";
+import { Setting, type Host } from "./host.js";
+import { isPassing, type Call, type Outcome } from "./ledger.js";
+import type { Order } from "./protocol.js";
+import { stop } from "./stop.js";
+
+/** A task that takes its worker down would otherwise do so for ever. */
+const MOST_STARTS = 10;
+
+/** Gives whether the task has finished or paused. If not, it has failed or is no longer wanted. Nothing for an unknown call. */
+export async function perform(host: Host, order: Order, signal: AbortSignal): Promise<boolean | undefined> {
+  const { ledger } = host;
+  const { tables } = ledger;
+  const { call: id, task } = order;
+  const hasFinished = async (): Promise<boolean | undefined> => {
+    const [status] = await tables.statuses(id, { from: task, to: task + 1 });
+    return status === "open" ? undefined : status === "finished";
+  };
+  // The call is read first: if the task is open after that, the checkpoint that was read has its step.
+  const call = await ledger.read(id);
+  if (!call) return undefined;
+  if (call.ended || call.data.error !== undefined) return false;
+  const claim = new Claim(ledger, id, task);
+  const starts = await tables.take(id, task, claim.owner);
+  if (starts === undefined) return (await hasFinished()) === true;
+  try {
+    return await run(host, call, order, claim, starts, signal);
+  } catch (error) {
+    await tables.giveBack(id, task, claim.owner);
+    if (!claim.broken && !isPassing(error)) await stop(ledger, id, error as GraphError);
+    const finished = await hasFinished();
+    if (finished === undefined) throw error;
+    return finished;
+  }
+}
+
+async function run(
+  host: Host,
+  call: Call,
+  { task: number, slots }: Order,
+  claim: Claim,
+  starts: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { ledger } = host;
+  const setting = await Setting.of(host, call.data);
+  const { codec } = setting;
+  const [saved] = await ledger.tables.tasks(call.id, { from: number, to: number + 1 });
+  if (!saved) return false;
+  const log = ledger.logOf(call.id, number, saved.rows);
+  const loaded = (await log.load())!;
+  const writer = new Writer(log, claim, loaded, loaded.seq);
+  const own = decodeFrame((loaded.document as Document).frame, codec);
+  if (loaded.seq > 1) revive(own, setting);
+  const task = own.tasks[0]!;
+  const { path } = call.data.stands.find(({ from, to }) => from <= number && number < to)!;
+  // An `each` node sees only its payload, so a fan-out never reads the state.
+  const state = task.sent ? {} : await stateAt(host, call, path, setting);
+
+  const journal = new Journal(setting.thread, own, writer, codec, false);
+  const last: SavedEvent[] = [];
+  const shared = setting.shared(journal, slots, (event, from) => {
+    if (from === execution && event.type === "update") last.push(event);
+    else claim.tell(event.type === "token" ? numbered(event, number) : event);
+  });
+  // The graphs around the task do not run here. They say which fields its events may show.
+  const execution = path.reduce(
+    (outer, node) => new Execution(outer.machine.subgraphs![node]!, outer.frame, shared, outer, [...outer.path, node]),
+    new Execution(setting.graph.machine, { ...own, state }, shared),
+  );
+  journal.started(execution);
+
+  let isCalledOff = false;
+  const callOff = (error: GraphError): void => {
+    isCalledOff ||= !execution.stopped;
+    execution.stop(error, error.code === "aborted" ? (error.cause ?? error) : error);
+  };
+  const leave = (): void => callOff(new GraphError("aborted", "The worker has given this task up"));
+  claim.onLost = callOff;
+  signal.addEventListener("abort", leave);
+  if (signal.aborted) leave();
+  const unwatch = host.watch.add(claim, () => void reasonFor(host, call.id).then(callOff));
+  const outcome: Outcome = {};
+  try {
+    if (starts > MOST_STARTS && task.status === "pending")
+      throw execution.error("node-failed", task.node, `has lost its worker ${MOST_STARTS} times`);
+    await setting.around(execution, () => untilStopped(execution));
+    journal.check(execution, task);
+  } catch (error) {
+    execution.stop(error as GraphError);
+    outcome.error = ledger.saveError(error);
+  }
+  try {
+    await journal.close(undefined);
+  } finally {
+    unwatch();
+    signal.removeEventListener("abort", leave);
+  }
+  // All that is worth keeping of it has been saved, so whoever takes it next goes on from there.
+  if (isCalledOff && task.status !== "done") throw new Error("The task was given up before it had finished");
+  if (isCalledOff) outcome.error = undefined;
+
+  let document = writer.head!.document;
+  try {
+    document = journal.document("pending");
+  } catch (error) {
+    outcome.error ??= ledger.saveError(error);
+  }
+  const { refusal } = journal.replay;
+  await claim.ending(
+    { ...outcome, refusal: refusal && ledger.saveError(refusal), hasWorked: journal.hasWorked || starts > 1 },
+    outcome.error === undefined ? last : [],
+  );
+  await writer.write("rest", document, false);
+  return outcome.error === undefined;
+}
+
+/** As in the loop, a stop does not wait for the node. */
+function untilStopped(execution: Execution): Promise<void> {
+  return new Promise((resolve, reject) => {
+    if (execution.stopped) throw execution.stopped;
+    execution.onStop = reject;
+    const task = execution.frame.tasks[0]!;
+    if (task.status === "pending") performTask(execution, task).then(resolve, reject);
+    else resolve();
+  });
+}
+
+/** Takes a task up where a lost worker has left it. Nobody has said to go on, so a breakpoint inside it holds again. */
+function revive(own: Frame, { codec }: Setting): void {
+  const unhold = (frame: Frame): void => {
+    frame.held = undefined;
+    for (const child of frame.tasks.flatMap(({ children }) => children ?? [])) unhold(child);
+  };
+  wake(own, new Map(), codec);
+  unhold(own);
+}
+
+async function stateAt(
+  { ledger }: Host,
+  call: Call,
+  path: readonly string[],
+  { codec }: Setting,
+): Promise<Frame["state"]> {
+  const { frame } = (await ledger.head(call)).loaded.document as Document;
+  return Object.fromEntries(frameAt(frame, path).state.map(([field, json]) => [field, codec.decode(json)]));
+}
+
+/** What a task that is no longer wanted is stopped with. */
+async function reasonFor({ ledger }: Host, id: string): Promise<GraphError> {
+  const error = (await ledger.read(id).catch(() => undefined))?.data.error;
+  return error === undefined ? taken() : ledger.loadError(error);
+}
+
+/** Each activity counts its tasks from 1, and `task` must tell apart those of the whole call. */
+function numbered(event: SavedEvent, number: number): SavedEvent {
+  const details = event.details as { task: string };
+  return { ...event, details: { ...details, task: `${number}.${details.task}` } };
+}
