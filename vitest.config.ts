@@ -1,8 +1,10 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    // These need Temporal's server, and have a config of their own.
+    exclude: [...configDefaults.exclude, "test/temporal/**"],
     globalSetup: ["test/support/postgres.ts"],
     testTimeout: 120_000,
     hookTimeout: 240_000,

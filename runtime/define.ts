@@ -25,10 +25,9 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
       ...(isUpdate(preset.limits) &&
         isUpdate(options?.limits) && { limits: { ...preset.limits, ...given(options.limits) } }),
     });
-    const open = (options?: Options): [ThreadCalls, Options] => {
-      const merged = merge(options);
-      checkOptions(load(), merged);
-      return [threadOf(load(), merged), merged];
+    const open = (options?: Options): ThreadCalls => {
+      checkOptions(load(), merge(options));
+      return threadOf(load(), merge(options));
     };
     return {
       name,
@@ -36,18 +35,11 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
       invoke: (input: unknown, options?: Options) => call(load, input, merge(options)),
       stream: (input: unknown, options?: Options) =>
         stream((observer, control) => call(load, input, merge(options), observer, control)),
-      async getState(options?: Options) {
-        const [thread, merged] = open(options);
-        return thread.getState(merged);
-      },
+      getState: async (options?: Options) => open(options).getState(merge(options)),
       async *getStateHistory(options?: Options) {
-        const [thread, merged] = open(options);
-        yield* thread.getStateHistory(merged);
+        yield* open(options).getStateHistory(merge(options));
       },
-      async updateState(update: unknown, options?: Options) {
-        const [thread, merged] = open(options);
-        return thread.updateState(update, merged);
-      },
+      updateState: async (update: unknown, options?: Options) => open(options).updateState(update, merge(options)),
       with: (options: Options) => withPreset(merge(options)),
     };
   };

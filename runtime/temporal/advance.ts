@@ -5,7 +5,7 @@ import { execute } from "../engine/loop.js";
 import { GraphError } from "../errors.js";
 import type { Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
-import type { Document } from "../threads/document.js";
+import { decodeFrame, type Document } from "../threads/document.js";
 import { Journal } from "../threads/journal.js";
 import { closeFailed, closeRested, type Sitting } from "../threads/sitting.js";
 import { Writer } from "../threads/writer.js";
@@ -72,7 +72,8 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
     data.refusal ??= refusal;
     data.hasWorked ||= hasWorked;
   }
-  const frame = ledger.checkpointer["~open"](graph.machine, data.thread).restore(document, true);
+  // The client has fitted the thread to its graph, and this one has the same shape.
+  const frame = decodeFrame(document.frame, codec);
   const spread = new Spread(graph, data.tasks);
   for (const old of data.stands) {
     const inner = frameAt(frame, old.path);

@@ -1,6 +1,6 @@
 // A stream's events go from the workers to the client through PostgreSQL.
-import type { Execution } from "../engine/execution.js";
 import { isOverwrite, overwrite } from "../dsl/commands.js";
+import type { Execution } from "../engine/execution.js";
 import type { Values } from "../engine/machine.js";
 import type { Codec, Json } from "../saving/codec.js";
 import type { Ledger } from "./ledger.js";

@@ -3,9 +3,9 @@ import { setTimeout } from "node:timers/promises";
 import type { GraphError } from "../errors.js";
 import type { Document } from "../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../threads/journal.js";
+import type { Row } from "../threads/storage.js";
 import { gather } from "./gather.js";
 import { isPassing, type Call, type Ledger } from "./ledger.js";
-import type { Row } from "../threads/storage.js";
 
 /** For a worker to hear of the stop, and to save. */
 const MARGIN_MS = 1000;

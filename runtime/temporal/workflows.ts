@@ -6,6 +6,8 @@ import { sdk } from "./packages.js";
 import { reaching } from "./place.js";
 import { WORKFLOW, type Start, type Verdict } from "./protocol.js";
 
+const [SHORTEST_HEARTBEAT, LONGEST_HEARTBEAT] = [1000, 3_600_000];
+
 /** The thread's id is left out, since it may say who the user is. */
 export function workflowIdOf(call: string): string {
   return `graphc-${call}`;
@@ -16,10 +18,10 @@ export class Workflows {
   private readonly taskQueue: string;
   private readonly heartbeatMs: number;
 
-  constructor(client: Client, taskQueue: string, heartbeatMs: number) {
+  constructor(client: Client, taskQueue: string, leaseMs: number) {
     this.client = client;
     this.taskQueue = taskQueue;
-    this.heartbeatMs = heartbeatMs;
+    this.heartbeatMs = Math.min(Math.max(leaseMs, SHORTEST_HEARTBEAT), LONGEST_HEARTBEAT);
   }
 
   /** Does nothing if the call has had its workflow. */

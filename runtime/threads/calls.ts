@@ -140,7 +140,7 @@ export class ThreadCalls {
     return { from, writer: new Writer(this.log, lease, from, newest) };
   }
 
-  restore({ frame: saved }: Document, pending: boolean): Frame {
+  private restore({ frame: saved }: Document, pending: boolean): Frame {
     const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
     migrate(this.machine, frame, pending);
     return frame;

@@ -1,0 +1,15 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import base from "../../vitest.config.js";
+
+export default defineConfig({
+  root: fileURLToPath(new URL("../../", import.meta.url)),
+  test: {
+    ...base.test,
+    include: ["test/temporal/*.test.ts"],
+    exclude: [],
+    globalSetup: ["test/support/postgres.ts", "test/temporal/setup.ts"],
+    // The files share one server, and a heartbeat that starves would make a task run twice.
+    fileParallelism: false,
+  },
+});
