@@ -3,8 +3,8 @@ import { configDefaults, defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    // These need Temporal's server, and have a config of their own.
-    exclude: [...configDefaults.exclude, "test/temporal/**"],
+    // These need other programs, and have configs of their own.
+    exclude: [...configDefaults.exclude, "test/hosts/**", "test/temporal/**"],
     globalSetup: ["test/support/postgres.ts"],
     testTimeout: 120_000,
     hookTimeout: 240_000,

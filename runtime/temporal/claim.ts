@@ -30,6 +30,7 @@ export class Claim implements Hold {
   }
 
   tell(event: SavedEvent): void {
+    if (this.end) return;
     this.events.push(event);
     this.timer ??= setTimeout(() => void this.write([]).catch((error: GraphError) => this.onLost?.(error)), GATHER_MS);
   }

@@ -65,8 +65,12 @@ export class Spread {
       graphs.map((task) => Promise.race([this.parking([...path, task.node]), performTask(execution, task)])),
     );
     if (execution.stopped) return;
-    if (stand.from === stand.to && !graphs.some(({ status }) => status === "pending"))
+    if (stand.from === stand.to && !graphs.some(({ status }) => status === "pending")) {
+      // The loop would take a task with no result for one that wrote nothing.
+      const lost = frame.tasks.find(({ status }) => status === "pending");
+      if (lost) throw execution.error("storage", lost.node, "has no result in the database; go on with invoke(null)");
       return refuseConflicts(execution);
+    }
     this.onParked.get(JSON.stringify(path))!();
     // The loop of this turn goes no further.
     await new Promise(() => {});

@@ -1,9 +1,8 @@
 // What Temporal's history holds, and how large it gets. GRAPHC_RECORD=1 records history.json again.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { historyToJSON } from "@temporalio/common/lib/proto-utils.js";
+import { historyToJSON } from "@temporalio/common/proto-utils";
 import proto from "@temporalio/proto";
 import { Worker } from "@temporalio/worker";
 import { resume } from "graphc";
@@ -74,7 +73,7 @@ test("a run with 5 MB of state finishes, with a history of a few kB", async () =
 
 test("a long loop continues as new, and its limit holds across that", { timeout: 300_000 }, async () => {
   let ran = 0;
-  const { remote } = site.open(graphs.long, () => void ran++);
+  const { remote } = site.open(graphs.long, () => ran++);
   const { result, histories } = await run(remote, { n: 5000 }, { limits: { a: 750 } });
   expect([result.code, result.state.log.length, ran]).toEqual(["limit", 750, 750]);
   expect(histories.length).toBeGreaterThan(1);
@@ -112,8 +111,7 @@ test("a run with a subgraph, a fan-out and a failure replays", async () => {
   expect((await failure(remote.attach())).node).toBe("end");
   await Worker.runReplayHistory({ workflowBundle }, histories[0]);
   if (!process.env.GRAPHC_RECORD) return;
-  // A sticky queue is named after its worker.
-  const text = JSON.stringify(JSON.parse(historyToJSON(histories[0]!))).replaceAll(os.hostname(), "host");
+  const text = JSON.stringify(JSON.parse(historyToJSON(histories[0]!)));
   fs.writeFileSync(RECORDED, await format(text, { ...(await resolveConfig(RECORDED)), parser: "json" }));
 });
 

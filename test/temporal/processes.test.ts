@@ -25,7 +25,7 @@ async function setUp(name: (typeof names)[number], thread: string) {
         .map((line) => ({ pid: parseInt(line), what: line.replace(/^\d+ /, "") }))
         .filter(({ what }) => what.startsWith(word)),
     raise: (flag: unknown) => fs.writeFileSync(path.join(folder, `${thread}.${String(flag)}`), ""),
-    spawn(more = {}) {
+    spawn: (more = {}) => {
       const settings = { folder, names, url, leaseMs, workflowBundle, connection, taskQueue, ...more };
       return startProcess([path.join(import.meta.dirname, "worker-process.mjs"), JSON.stringify(settings)], "ready");
     },

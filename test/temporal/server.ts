@@ -17,6 +17,8 @@ export async function startTemporal(settings: string[] = []) {
   const program = findProgram();
   if (!program) return undefined;
   const { TestWorkflowEnvironment } = await import("@temporalio/testing");
+  const { DefaultLogger, Runtime } = await import("@temporalio/worker");
+  Runtime.install({ logger: new DefaultLogger("WARN") });
   const all = ["frontend.enableServerVersionCheck=false", ...settings];
   const environment = await TestWorkflowEnvironment.createLocal({
     server: {

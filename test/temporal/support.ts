@@ -48,8 +48,7 @@ export async function startProcess(args: string[], ready: string, options: objec
 }
 
 export async function kill(child: ChildProcess, signal: NodeJS.Signals = "SIGKILL") {
-  if (child.exitCode === null && child.signalCode === null)
-    await Promise.all([once(child, "exit"), child.kill(signal)]);
+  if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, "exit");
   return child.exitCode;
 }
 

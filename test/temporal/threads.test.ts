@@ -160,10 +160,11 @@ test.each<[string, string, string, (url: string) => Promise<object> | object]>([
 });
 
 test("a workflow that cannot start leaves its thread free", async () => {
-  const { checkpointer, connection, open } = await openSite();
+  const site = await openSite();
+  const { checkpointer, connection } = site;
   const client = await createClient({ checkpointer, connection, namespace: "missing" });
   onTestFinished(() => client.close());
-  const { thread, local } = open(graphs.chain);
+  const { thread, local } = site.open(graphs.chain);
   expect(await failure(client.graph(graphs.chain).invoke({}, { thread }))).toMatchObject({
     code: "storage",
     message: expect.stringContaining("missing"),

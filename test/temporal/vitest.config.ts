@@ -1,9 +1,7 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import base from "../../vitest.config.js";
 
 export default defineConfig({
-  root: fileURLToPath(new URL("../../", import.meta.url)),
   test: {
     ...base.test,
     include: ["test/temporal/*.test.ts"],
