@@ -1,8 +1,10 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    // These need other programs, and have configs of their own.
+    exclude: [...configDefaults.exclude, "test/hosts/**", "test/temporal/**"],
     globalSetup: ["test/support/postgres.ts"],
     testTimeout: 120_000,
     hookTimeout: 240_000,
