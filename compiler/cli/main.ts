@@ -3,13 +3,16 @@
 import { replay } from "./replay.js";
 
 if (!replay()) {
-  const [{ declareCommands, execute }, { declarePictures }, { declareLangGraph }] = await Promise.all([
-    import("./commands.js"),
-    import("./pictures.js"),
-    import("./langgraph.js"),
-  ]);
+  const [{ declareCommands, execute }, { declarePictures }, { declareLangGraph }, { declareWorker }] =
+    await Promise.all([
+      import("./commands.js"),
+      import("./pictures.js"),
+      import("./langgraph.js"),
+      import("./temporal.js"),
+    ]);
   const program = declareCommands();
   declarePictures(program);
   declareLangGraph(program);
+  declareWorker(program);
   await execute(program);
 }
