@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import { FORMATS } from "../diagnostics/formats.js";
+import type { ImportOptions } from "../import/index.js";
 import type { CheckFlags } from "./check.js";
 
 /** Declares `audit` and `import`. */
@@ -12,5 +13,15 @@ export function declareLangGraph(program: Command): void {
     .option("--deny-warnings", "fail on warnings too, and so on a graph that cannot be read in full")
     .action(async (paths: string[], flags: CheckFlags) => {
       process.exitCode = await (await import("./audit.js")).auditCommand(paths, flags);
+    });
+
+  program
+    .command("import")
+    .description("write a spec for a LangGraph.js graph; no file is changed or overwritten")
+    .argument("<file>", "the source file that builds the graph")
+    .option("--out <path>", "the spec's file, or its folder", "specs")
+    .option("--graph <name>", "which graph, by name or line, where the file has several")
+    .action(async (file: string, flags: ImportOptions) => {
+      process.exitCode = await (await import("./import.js")).importCommand(file, flags);
     });
 }

@@ -48,7 +48,7 @@ export async function emit(analysis: Analysis, placement: Placement): Promise<st
   });
 }
 
-async function prettierOptions(output: string): Promise<object> {
+export async function prettierOptions(output: string): Promise<object> {
   try {
     const options = (await resolveConfig(output, { editorconfig: true, useCache: false })) ?? {};
     await format("", { ...options, parser: "typescript" });

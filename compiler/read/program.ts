@@ -126,6 +126,13 @@ export function mustBeModule(file: string): boolean {
   return format === ts.ModuleKind.CommonJS && (isOld || verbatimModuleSyntax === true);
 }
 
+/** What a relative import ends in, in a file that need not exist yet. */
+export function importExtensionAt(file: string): Loaded["importExtension"] {
+  const reading = new Reading();
+  const config = findConfig(file, reading);
+  return config === undefined ? ".js" : importExtension(parseConfig(config, reading).options);
+}
+
 function importExtension(options: ts.CompilerOptions): Loaded["importExtension"] {
   if (options.rewriteRelativeImportExtensions || options.allowImportingTsExtensions) return ".ts";
   // `require` adds the extension itself, and a loader such as ts-node does not look for `.ts` behind `.js`.

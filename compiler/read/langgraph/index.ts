@@ -29,6 +29,8 @@ export interface LangGraphProject {
   graphs: FoundGraph[];
   /** The evaluator that the values of each builder belong to. It has the program and the checker. */
   ev: ProjectEvaluator;
+  /** Reads a builder that is not among `graphs`, such as a subgraph from another file. */
+  derive: (builder: Builder) => Derived | undefined;
   /** The comments that silence findings in a file. */
   ignoresIn: (file: string) => Ignore[];
 }
@@ -77,7 +79,7 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces =
     const source = program.getSourceFile(path.resolve(file));
     return source ? readIgnores(source) : [];
   };
-  return { graphs, ev, ignoresIn };
+  return { graphs, ev, derive, ignoresIn };
 }
 
 function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] {

@@ -69,6 +69,8 @@ export interface CompileStep {
 }
 
 export interface State {
+  /** The main schema, or the object of channels. */
+  schema: Given | undefined;
   /** With those of the input and output schemas, and of the nodes' own. */
   channels: Channel[];
   /** It may have channels that could not be read. */

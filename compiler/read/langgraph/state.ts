@@ -6,7 +6,8 @@ import type { Given, State } from "./model.js";
 import type { Schemas } from "./schemas.js";
 
 export function emptyState(): State {
-  return { channels: [], open: false, keyless: false, input: undefined, output: undefined, context: undefined };
+  const unknown = { schema: undefined, input: undefined, output: undefined, context: undefined };
+  return { channels: [], open: false, keyless: false, ...unknown };
 }
 
 export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Given[], site: ts.Node): State {
@@ -19,6 +20,7 @@ export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Give
   const written = ts.isNewExpression(site) ? site.typeArguments?.[0] : undefined;
   if (main) addChannels(state, schemas, main, () => written && ev.checker.getTypeFromTypeNode(written));
   else state.open = true;
+  state.schema = main;
   state.input = input && addChannels(state, schemas, input);
   state.output = output && addChannels(state, schemas, output);
   state.context = option("context") ?? (schemas.isWhole(second) ? second : undefined);

@@ -1,0 +1,56 @@
+// The context: the config's `configurable` and `context`, and whatever the code that builds the graph is handed.
+import { ts } from "ts-morph";
+import type { Copier } from "./copier.js";
+import { keyText, type Code } from "./model.js";
+import { isInType, rootOf } from "./names.js";
+import { runAt } from "./run.js";
+import { schemaType } from "./state.js";
+
+export function hasContext({ findings }: Copier): boolean {
+  return findings.context.size > 0;
+}
+
+export function contextType(c: Copier, site?: ts.Node): Code {
+  return c.invent("context", "Context", { topic: "context" }, (name) => `type ${name} = ${contents(c)};`, site);
+}
+
+export function runType(c: Copier, site?: ts.Node): Code {
+  return c.own("Run", site) + (hasContext(c) ? `<${contextType(c, site)}>` : "");
+}
+
+/** A parameter or a property whose value the source does not show. */
+export function fromContext(c: Copier, use: ts.Node, name: string, declaration: ts.Node): Code | undefined {
+  if (isInType(use)) return c.refuse(use, `${name} comes through the context now; name its type here`);
+  const { context } = c.findings;
+  let key = name;
+  for (let n = 2; (context.get(key) ?? declaration) !== declaration; n++) key = `${name}${n}`;
+  context.set(key, declaration);
+  c.note("decide", declaration, `${name} comes from outside the graph, so pass it with each call, as context.${key}`);
+  const { initializer } = ts.isPropertyDeclaration(declaration) ? {} : (declaration as ts.ParameterDeclaration);
+  const held = `${runAt(c, use)}.context.${key}`;
+  return initializer ? `(${held} ?? (${c.apart(initializer)}))` : held;
+}
+
+function contents(c: Copier): Code {
+  const { context } = c.findings;
+  const entries = [...context]
+    .filter(([key]) => !key.startsWith("."))
+    .map(([key, declaration]) => {
+      const { questionToken, initializer } = declaration as ts.ParameterDeclaration;
+      const isOptional = questionToken ?? (ts.isPropertyDeclaration(declaration) ? undefined : initializer);
+      return `${keyText(key)}${isOptional ? "?" : ""}: ${typeOf(c, declaration)};`;
+    });
+  const schemas = c.survey.builders.flatMap(({ state }) => state.context ?? []);
+  const declared = context.has(".context") ? schemas.map((schema) => schemaType(c, schema)) : [];
+  const isOpen = context.has(".configurable") || (context.has(".context") && declared.length === 0);
+  const parts = [...declared, ...(entries.length > 0 ? [`{\n${entries.join("\n")}\n}`] : [])];
+  return [...new Set(parts), ...(isOpen ? ["Record<string, any>"] : [])].join(" & ");
+}
+
+function typeOf(c: Copier, declaration: ts.Node): Code {
+  const { type } = rootOf(declaration) as ts.ParameterDeclaration;
+  if (!type) return "any";
+  if (!ts.isBindingElement(declaration)) return c.apart(type);
+  const key = (declaration.propertyName ?? declaration.name).getText();
+  return ts.isParameter(declaration.parent.parent) ? `(${c.apart(type)})[${JSON.stringify(key)}]` : "any";
+}
