@@ -22,7 +22,7 @@ export async function mend(
   let workspace: Workspace | undefined;
   for (let round = 1; ; round++) {
     const translation = translate(remedies.forms);
-    const bodies = translation.specs.map((draft, at) => specCode(draft, remedies.additionsTo(at)));
+    const bodies = translation.specs.map((draft, at) => specCode(draft, translation.links, remedies.additionsTo(at)));
     const { texts, specs } = modulesOf(translation, bodies, place);
     refuseExisting(texts.keys(), cwd);
     files.clear();

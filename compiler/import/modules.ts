@@ -27,7 +27,7 @@ export function modulesOf(translation: Translation, bodies: readonly Code[], pla
       if ("from" in to) return [{ ...to, local }];
       if ("spec" in to) return [{ from: layout.specs[to.spec]!, imported: "default", isType: false, isSource: true, local }];
       const home = homeOf(link)!;
-      const isType = /\0(type|interface) \0/.test(pieces[to.piece]!.code) && !/\0(const|let|class|(async )?function)\b/.test(pieces[to.piece]!.code);
+      const { isType } = pieces[to.piece]!;
       return home === file ? [] : [{ from: home, imported: names.get(home)!.get(index) ?? link.name, isType, isSource: true, local }];
     });
     const forEffects = effectsOf(layout, file, specs[layout.specs.indexOf(file)]?.effects ?? []);

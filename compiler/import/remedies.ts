@@ -55,7 +55,7 @@ export class Remedies {
       const refused = draft.fields.map(({ name }) => name).filter((name) => input && !input.includes(name));
       const rules = [
         ...(required.length > 0 ? [`a caller must give ${listOf(required)}`] : []),
-        ...(refused.length > 0 ? [`cannot give ${listOf(refused)}`] : []),
+        ...(refused.length > 0 ? [`cannot give ${listOf(refused, "or")}`] : []),
       ];
       const unchecked = draft.fields.filter(({ name }) => this.forms.unchecked.has(name) && told.size < told.add(name).size);
       return [

@@ -65,7 +65,7 @@ export const Output = Annotation.Root({ answer: Annotation<string>, log: list<st
 export const Whole = Annotation.Root({ ...Input.spec, ...Output.spec, scratch: Annotation<string> });
 export type WholeState = typeof Whole.State;
 export const Settings = Annotation.Root({ greeting: Annotation<string> });
-export enum Step { Think = "think", Shout = "shout", Answer = "answer" }
+export enum Step { Think = "think", Shout = "shout", Answer = "reply" }
 `,
       "settings.ts": `
 import type { RunnableConfig } from "@langchain/core/runnables";
@@ -236,8 +236,9 @@ export function ask(question: string, suffix = "?") {
 export async function remember(key: string) {
   const store = getStore()!;
   const item = await store.get(["seen"], key);
-  await store.put(["seen"], key, { count: (item?.value.count ?? 0) + 1 });
-  return item?.value.count ?? 0;
+  const count = item?.value.count ?? 0;
+  await store.put(["seen"], key, { count: count + 1 });
+  return count;
 }
 `,
       "main.ts": `

@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { END } from "../../graph.js";
 import { callsOf } from "../langgraph/model.js";
-import { functionAround } from "../langgraph/syntax.js";
+import { descendants, functionAround } from "../langgraph/syntax.js";
 import { unwrap } from "../syntax.js";
 import { memberOfRun } from "./config.js";
 import { runType } from "./context.js";
@@ -11,6 +11,7 @@ import type { Code } from "./model.js";
 import { commentsOf, contains, propertiesOf } from "./names.js";
 import { freeName, runAt } from "./run.js";
 import { stateOf } from "./state.js";
+import { updateType } from "./types.js";
 
 type Call = ts.CallExpression | ts.NewExpression;
 
@@ -80,9 +81,17 @@ function command(c: Copier, node: Call, options: ts.Expression | undefined): Cod
   const [to, update] = [parts.get("goto"), parts.get("update")];
   if (ts.findAncestor(node, (at) => c.survey.tools.has(at)))
     return toolResult(c, to, update) ?? kept("a stateTool returns { content, update, goto }, and makes its own ToolMessage");
-  if (!to) return update ? `(${c.code(update)})` : "({})";
-  const withComments = (part: ts.Expression): Code => commentsOf(part.parent) + (part === to ? targetCode(c, to) : c.code(part));
-  return `${c.own("goto", node)}(${[to, ...(update ? [update] : [])].map(withComments).join(", ")})`;
+  const fn = functionAround(node);
+  // With no type from outside, TypeScript would widen "done" to a string.
+  const isWidened = update && fn && !fn.type && !c.frame.roots.some((root) => root === fn && ts.isExpression(fn)) && descendants(update, isLiteralValue).length > 0;
+  const write = update && `(${c.code(update)})${isWidened ? ` satisfies ${updateType(c, node)}` : ""}`;
+  if (!to) return `(${write ?? "{}"})`;
+  const target = commentsOf(to.parent) + targetCode(c, to);
+  return `${c.own("goto", node)}(${target}${write ? `, ${commentsOf(update.parent)}${write}` : ""})`;
+}
+
+function isLiteralValue(node: ts.Node): boolean {
+  return ts.isStringLiteral(node) && (ts.isPropertyAssignment(node.parent) || ts.isConditionalExpression(node.parent));
 }
 
 /** A target whose type is just `string` is given the names that LangGraph allows there. */

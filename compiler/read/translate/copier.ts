@@ -17,6 +17,8 @@ export interface Edit {
 export interface Findings {
   /** The functions that get a `run` parameter, and the values that become functions of the run. */
   needRun: Set<ts.Node>;
+  /** The classes that have a copy, which must then serve as their type too. */
+  classes: Set<ts.Node>;
   /** What the context holds, by key. The keys `configurable` and `context` of the config start with a dot. */
   context: Map<string, ts.Node>;
 }
@@ -96,7 +98,7 @@ export class Copier {
     if (this.made.has(key)) return this.made.get(key)!;
     const [first] = roots;
     const file = first && path.resolve(first.getSourceFile().fileName);
-    const piece = { code: "", file, topic: "state", position: first?.pos ?? -1, floats: true, effects: [], ...about };
+    const piece = { code: "", file, topic: "state", position: first?.pos ?? -1, isType: false, floats: true, effects: [], ...about };
     const index = this.pieces.push(piece) - 1;
     this.made.set(key, index);
     this.pending.push(() => {

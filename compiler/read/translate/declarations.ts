@@ -9,13 +9,14 @@ import { mark, type Code } from "./model.js";
 import { commentsOf, isTopLevel, statementOf } from "./names.js";
 import { isReassignedMember } from "./references.js";
 import { functionCode, runName } from "./run.js";
-import { declareState, isState } from "./state.js";
+import { declareState, isContextSchema, isState } from "./state.js";
 
 /** `roots` are the declarations of one name, such as a function's overloads. Gives their piece. */
 export function declare(c: Copier, name: string, roots: ts.Node[]): number {
   const first = roots[0]!;
   const floats = !isTopLevel(first) || roots.some((root) => isState(c, root));
-  const piece = c.piece(first, { floats }, roots, (index) =>
+  const isType = roots.every((root) => ts.isTypeAliasDeclaration(root) || ts.isInterfaceDeclaration(root) || (isContextSchema(c, root) && isState(c, root)));
+  const piece = c.piece(first, { floats, isType }, roots, (index) =>
     roots
       .map((root) => {
         const comments = ts.isParameter(root) ? "" : commentsOf(statementOf(root));

@@ -1,9 +1,10 @@
 // The statements that declare nothing and still matter to copied code, such as `tools.push(search)` or `dotenv.config()`.
 import path from "node:path";
 import { ts } from "ts-morph";
-import { descendants, functionAround } from "../langgraph/syntax.js";
+import { descendants, functionAround, methodOf } from "../langgraph/syntax.js";
+import { isAssignment } from "../syntax.js";
 import type { Copier } from "./copier.js";
-import { commentsOf, importIn, isLangGraph, rootOf, statementOf } from "./names.js";
+import { commentsOf, importIn, isLangGraph, statementOf } from "./names.js";
 
 function isEffect(statement: ts.Statement): boolean {
   const acts =
@@ -32,10 +33,16 @@ export function copyEffects(c: Copier): number[] {
     const built = Math.max(...sites.filter((site) => site.getSourceFile() === file).map(({ end }) => end));
     for (const statement of scope.statements) {
       if (ts.isImportDeclaration(statement) && !statement.importClause) general.push(...bareImport(c, statement));
-      if (!isEffect(statement) || survey.touchesGraph(statement)) continue;
-      const used = usedIn(c, statement);
+      if (!isEffect(statement)) continue;
+      if (survey.touchesGraph(statement)) {
+        if (statement.pos >= built || !changesCopy(c, statement)) continue;
+        const problem = "this statement builds the graph and also changes a variable that the graph uses; copy that part";
+        general.push(c.piece(statement, {}, [statement], () => c.refuse(statement, problem) ?? ""));
+        continue;
+      }
+      const used = [...survey.closureOf(statement)].slice(1);
       const owners = used.filter((root) => !ts.isFunctionLike(root)).flatMap((root) => c.copied.get(root) ?? []);
-      const isSetUp = ts.isSourceFile(scope) && (used.length === 0 ? built < 0 || statement.pos < built : statement.pos < built);
+      const isSetUp = ts.isSourceFile(scope) && (statement.pos < built || (built < 0 && used.length === 0));
       if (owners.length === 0 && !isSetUp) continue;
       const piece = c.piece(statement, { floats: !ts.isSourceFile(scope) }, [statement], () => {
         return commentsOf(statement) + c.code(statement);
@@ -47,14 +54,13 @@ export function copyEffects(c: Copier): number[] {
   return general;
 }
 
-function usedIn({ survey }: Copier, statement: ts.Node): ts.Node[] {
-  const members = descendants(statement, ts.isPropertyAccessExpression) as ts.PropertyAccessExpression[];
-  return [
-    ...[...survey.closureOf(statement)].slice(1),
-    ...members
-      .filter(({ expression }) => expression.kind === ts.SyntaxKind.ThisKeyword)
-      .flatMap(({ name }) => survey.checker.getSymbolAtLocation(name)?.declarations?.map(rootOf) ?? []),
-  ];
+/** Whether a statement that builds the graph also changes a copied variable, as a loop that fills a table may. */
+function changesCopy(c: Copier, statement: ts.Node): boolean {
+  const changed = (node: ts.Node): ts.Node | undefined =>
+    isAssignment(node) ? node.left : /^(push|unshift|set|add)$/.test(methodOf(node)) ? (node as ts.CallExpression).expression : undefined;
+  const base = (node: ts.Node): ts.Node => (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node);
+  return descendants(statement, (node) => changed(node) !== undefined && functionAround(node) === functionAround(statement))
+    .some((node) => c.survey.target(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));
 }
 
 function bareImport(c: Copier, statement: ts.ImportDeclaration): number[] {

@@ -67,7 +67,7 @@ function functionIn(given: Channel["reducer"]): ts.FunctionLikeDeclaration | und
 
 function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Code; write: Code | undefined } {
   const { made, given } = originOf(c, channel);
-  const isAnnotation = made && "expression" in made && c.survey.target(made.expression as ts.Node).library === "Annotation";
+  const isAnnotation = made && c.survey.target("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
   const [holds, write] = isAnnotation ? ((made as ts.CallExpression).typeArguments ?? []) : [];
   const fn = functionIn(channel.reducer);
   const [current, update] = fn?.typeParameters ? [] : (fn?.parameters ?? []).map(({ type }) => type);
@@ -106,10 +106,12 @@ function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"
   if (!initial) return undefined;
   const fn = functionIn(initial);
   const isInline = fn && (fn === initial.syntax || fn.name === initial.syntax);
-  const result = fn ? (isInline ? resultOf(fn) : undefined) : initial.syntax;
+  // zod's `default` takes a value too, and the option of that name only a function.
+  const isFactory = fn !== undefined || ts.isObjectLiteralElement(initial.syntax.parent);
+  const result = isInline ? resultOf(fn) : isFactory ? undefined : initial.syntax;
   const isCall = (node: ts.Node): boolean =>
     ts.isCallExpression(node) || (ts.isNewExpression(node) && !/^(Map|Set|\w+Message)$/.test(node.expression.getText()));
-  if (fn && descendants(fn, isCall).length > 0)
+  if (fn ? descendants(fn, isCall).length > 0 : isFactory)
     c.note("differs", initial.syntax, `the default of ${JSON.stringify(name)} is computed once, when the spec is loaded, and not for each run`);
   if (!result) return `(${expressionCode(c, initial, given)})()`;
   return c.apart(ts.isParenthesizedExpression(result) ? result.expression : result, given);

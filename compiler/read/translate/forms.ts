@@ -5,8 +5,8 @@ import { unwrap } from "../syntax.js";
 import { libraryCall, toolCall } from "./commands.js";
 import { configUse } from "./config.js";
 import type { Copier } from "./copier.js";
-import { keyText, MARKS, mark, type Code } from "./model.js";
-import { isInType, sidesOf } from "./names.js";
+import { property, type Code } from "./model.js";
+import { isInType, propertiesOf, sidesOf } from "./names.js";
 import { classLeftBehind, member, reference } from "./references.js";
 import { functionCode, placeOfRun, runAt, takesRun } from "./run.js";
 import { messagesState } from "./state.js";
@@ -40,14 +40,11 @@ export function rewrite(c: Copier, node: ts.Node): Code | undefined {
   const target = c.survey.target(node);
   if (target.library) return library(c, node, target.library);
   if (target.declarations.length > 0) checkHandedOn(c, node);
-  return reference(c, node, target);
+  return reference(c, node);
 }
 
 function shorthand(c: Copier, name: ts.Identifier): Code {
-  const code = c.code(name);
-  const [whole, , index] = new RegExp(MARKS).exec(code) ?? [];
-  if (whole === code && c.links[Number(index)]!.name === name.text) return mark("shorthand", Number(index));
-  return code === name.text ? code : `${keyText(name.text)}: ${code}`;
+  return property(c.links, name.text, c.code(name));
 }
 
 /** LangGraph's `END` widens to a string in a `let`, and graphc's does not. */
@@ -86,6 +83,9 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
   const args = [...(node.arguments ?? [])];
   const name = survey.target(callee).library;
   if (name) return libraryCall(c, node, name);
+  const lambda = survey.target(sidesOf(callee)?.[0] ?? callee).via?.imported === "RunnableLambda" ? args[0] : undefined;
+  const wrapped = propertiesOf(lambda)?.get("func") ?? lambda;
+  if (wrapped && survey.steps.has(survey.functionOf(wrapped) ?? wrapped)) return c.code(wrapped);
   if (!ts.isCallExpression(node)) return undefined;
   const child = survey.calledBy(node);
   if (child && survey.builders.includes(child)) {
@@ -96,6 +96,8 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
   if (callee.kind === ts.SyntaxKind.ImportKeyword && /^["'`]\./.test(args[0]?.getText() ?? ""))
     c.refuse(node, "this path is relative to the file that the code was copied from");
   const [owner, method] = sidesOf(callee) ?? [];
+  if (method?.text === "invoke" && args[0] && isToolNode(c, owner!))
+    return `${c.code(owner!)}(${c.code(args[0])}, ${runAt(c, node)})`;
   if (method?.text === "bind" && args.length === 1) {
     const fn = survey.functionOf(owner!);
     if (classLeftBehind(c, args[0]!)) return c.code(owner!);
@@ -113,6 +115,11 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
   while (codes.length < place) codes.push("undefined as never");
   const types = node.typeArguments ? `<${node.typeArguments.map((type) => c.code(type)).join(", ")}>` : "";
   return `${c.code(node.expression)}${types}(${codes.toSpliced(place, 0, runAt(c, node)).join(", ")})`;
+}
+
+function isToolNode({ survey }: Copier, node: ts.Node): boolean {
+  const made = survey.target(node).declarations.find(ts.isVariableDeclaration)?.initializer ?? node;
+  return ts.isNewExpression(made) && survey.target(made.expression).library === "ToolNode";
 }
 
 /** Whether something is LangGraph's store, whose items are typed more loosely than graphc's. */

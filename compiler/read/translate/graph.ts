@@ -9,7 +9,7 @@ import type { Copier } from "./copier.js";
 import { noteDifferences } from "./differences.js";
 import { commentsOn, edgeFrom } from "./edges.js";
 import { keyText, type Code, type Draft, type DraftNode, type Place } from "./model.js";
-import { commentsAt } from "./names.js";
+import { commentsAt, propertiesOf } from "./names.js";
 import { stateOf } from "./state.js";
 import { stepCode } from "./steps.js";
 
@@ -64,6 +64,14 @@ function refuseSettings(c: Copier, builder: Builder): void {
   const { site, state, gaps } = builder;
   for (const { problem, syntax } of gaps) c.refuse(syntax, `this graph was not read in full: ${problem}`);
   if (state.open) c.refuse(site, "some channels of this graph's state could not be read; add their fields");
+  for (const config of builder === c.survey.builders[0] ? c.survey.unservedConfigs : [])
+    c.refuse(config, "toolNode gives a tool no config.configurable; make this tool a stateTool");
+  for (const { site: compile } of callsOf(builder, "compile")) {
+    const [settings] = methodOf(compile.parent.parent) ? (compile.parent.parent as ts.CallExpression).arguments : [];
+    const keys = settings ? [...(propertiesOf(settings)?.keys() ?? ["settings"])] : [];
+    if (/^with/.test(methodOf(compile.parent.parent)) && keys.some((key) => !/^(runName|recursionLimit)$/.test(key)))
+      c.note("decide", settings!, "these settings are left out; give the generated graph its own with graph.with(…)");
+  }
   for (const file of new Set(builder.calls.map((call) => call.site.getSourceFile())))
     for (const call of descendants(file, (node) => methodOf(node) === "setNodeDefaults"))
       c.refuse((call as ts.CallExpression).arguments[0] ?? call, "graphc has no defaults for nodes; give each its own retry and timeout");

@@ -31,6 +31,8 @@ export interface Piece {
   /** The name of its module, if it is to be shared and has no file. */
   topic: string;
   position: number;
+  /** It declares nothing but types. */
+  isType: boolean;
   /** It was not at the top of a module, or is needed sooner there, so it may go wherever it is first used. */
   floats: boolean;
   /** The statements that go with it. */
@@ -114,4 +116,11 @@ export function mark(kind: MarkKind, index: number): Code {
 export function keyText(name: string): string {
   if (name === "__proto__") return '["__proto__"]';
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
+}
+
+/** `key: value`, or the shorthand for that. */
+export function property(links: readonly Link[], key: string, value: Code): Code {
+  const [whole, , index] = new RegExp(MARKS).exec(value) ?? [];
+  if (whole === value && links[Number(index)]!.name === key) return mark("shorthand", Number(index));
+  return value === key && keyText(key) === key ? key : `${keyText(key)}: ${value}`;
 }

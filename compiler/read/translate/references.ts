@@ -8,24 +8,30 @@ import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
 import type { Code, Import } from "./model.js";
-import { contains, isInType, isTopLevel, rootOf, sidesOf, type Target } from "./names.js";
+import { contains, isInType, isTopLevel, rootOf, sidesOf } from "./names.js";
 import { runAt } from "./run.js";
 
-/** Nothing if the name can stand as it is. */
-export function reference(c: Copier, node: ts.Node, { via, declarations }: Target): Code | undefined {
-  const name = (sidesOf(node)?.[1] ?? node).getText();
+/** Nothing if the name can stand as it is. `node` is where it is to stand, if it takes the place of another. */
+export function reference(c: Copier, given: ts.Node, node = given): Code | undefined {
+  const { via, declarations } = c.survey.target(given);
+  const name = (sidesOf(given)?.[1] ?? given).getText();
   const [declaration] = declarations;
   const imported = (from: Import): Code => c.use(name, { ...from, isType: from.isType || isInType(node) }, node);
-  if (!declaration) return via && ts.isIdentifier(node) ? imported(via) : undefined;
+  if (!declaration) return via && ts.isIdentifier(given) ? imported(via) : undefined;
   const roots = [...new Set(declarations.map(rootOf))];
   const root = roots[0]!;
   if (c.isInside(root) && !c.frame.roots.some((one) => one === root && c.copied.has(root))) return undefined;
   if (!isTopLevel(root)) return local(c, node, name, declaration, roots);
 
-  const source = via ?? exportOf(c, declaration);
+  // An index file that passes a name on may load the old graph as well.
+  const isDetour = via && c.survey.loadsHome(c.survey.moduleOf(given));
+  const source = via && !isDetour ? via : (exportOf(c, declaration) ?? via);
   const isClassType = ts.isClassLike(root) && isInType(node) && !c.survey.isHome(root.getSourceFile());
-  const isCopied = c.copied.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
-  if (source && !isCopied) return ts.isIdentifier(node) ? imported(source) : undefined;
+  const isCopied = c.copied.has(root) || c.findings.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
+  if (isCopied && ts.isClassLike(root)) c.findings.classes.add(root);
+  if (source && !isCopied && !isInType(node) && c.survey.loadsHome(root.getSourceFile()))
+    c.note("decide", root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
+  if (source && !isCopied) return ts.isIdentifier(given) ? imported(source) : undefined;
   return copyOf(c, node, ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() ?? name, roots);
 }
 
@@ -70,7 +76,7 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
   const argument = argumentFor(c, root);
   if (!argument) return fromContext(c, node, name, declaration);
   const isAlias = root === declaration && ts.isIdentifier(argument) && argument !== root.initializer;
-  return isAlias ? reference(c, argument, c.survey.target(argument)) ?? argument.text : copyOf(c, node, name, roots);
+  return isAlias ? reference(c, argument, node) ?? argument.text : copyOf(c, node, name, roots);
 }
 
 /** The class whose instance `this` is, if only parts of that class are copied. */
@@ -96,7 +102,7 @@ export function member(c: Copier, node: ts.PropertyAccessExpression): Code | und
     return copyOf(c, node, name, declarations);
   const initial = ts.isPropertyDeclaration(first) ? initialOfMember(first) : undefined;
   if (initial && ts.isIdentifier(initial) && !isReassignedMember(first as ts.PropertyDeclaration))
-    return c.apart(initial);
+    return reference(c, initial, node) ?? initial.text;
   return initial ? copyOf(c, node, name, [first]) : fromContext(c, node, name, first);
 }
 

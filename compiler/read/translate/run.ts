@@ -1,6 +1,6 @@
 // LangGraph finds the current run by itself, and graphc passes it. So `run` is handed down to whatever needs it.
 import { ts } from "ts-morph";
-import { descendants, nameOfFunction } from "../langgraph/syntax.js";
+import { descendants, isBuildingCall, nameOfFunction } from "../langgraph/syntax.js";
 import { configPattern } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier, Edit } from "./copier.js";
@@ -26,7 +26,7 @@ export function runName(node: ts.Node): string {
 export function configName(c: Copier, { name, parent }: ts.ParameterDeclaration): string {
   const isFirst = parent.parameters.find((one) => c.survey.holdsConfig(one))?.name === name;
   const isNested = ts.findAncestor(parent.parent, (at) => c.isInside(at) && configOf(c, at) !== undefined);
-  const isKept = ts.isIdentifier(name) && (!isFirst || isNested || /^(_|run$)/.test(name.text));
+  const isKept = ts.isIdentifier(name) && (!isFirst || isNested || runName(parent) !== "run" || /^(_|run$)/.test(name.text));
   return isKept ? name.text : runName(parent);
 }
 
@@ -53,8 +53,8 @@ export function runAt(c: Copier, site: ts.Node): string {
   const isValue = ts.isExpression(root) || ts.isPropertyDeclaration(root) || ts.isParameter(root) || (ts.isVariableDeclaration(root) && !isTopLevel(root));
   const owner = isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root) ? outermost : isValue ? root : undefined;
   if (owner) findings.needRun.add(owner);
-  else c.refuse(site, "this needs the run, and is in no node; pass `run` down to it");
-  return runName(owner ?? site);
+  else c.refuse(site, "this needs the run or its context, and is in no node; move it into one, or pass `run` down to it");
+  return owner ? runName(owner) : "(undefined as any)";
 }
 
 /** Where a function that had no config takes the run. */
@@ -112,14 +112,15 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
     const list = parameters.map((code, at) => (place === undefined && !tool && fn.parameters[at] ? fn.getSourceFile().text.slice(fn.parameters[at].pos, fn.parameters[at].getStart()) : "") + code).join(", ");
     edits.push(hasBrackets ? { start: pos, end, code: list } : { start: fn.parameters[0]!.getStart(), end, code: `(${list})` });
   }
-  // What these types say of a result, TypeScript infers more exactly.
-  const isLoose = (node: ts.Node): boolean => /^(Command|Send|CommandInstance)$/.test(survey.target(node).library ?? "");
-  if (fn.type && descendants(fn.type, isLoose).length > 0) edits.push({ start: fn.type.pos - 1, end: fn.type.end, code: "" });
   return c.edited(fn, edits, start);
 }
 
-function hasTypeFromOutside({ parent }: Fn): boolean {
-  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
+function hasTypeFromOutside({ parent }: ts.Node): boolean {
+  if (ts.isParenthesizedExpression(parent) || ts.isPropertyAssignment(parent) || ts.isObjectLiteralExpression(parent))
+    return hasTypeFromOutside(parent);
+  if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
+    return (ts.findAncestor(parent, ts.isFunctionLike)?.type) !== undefined;
+  if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return !isBuildingCall(parent);
   return ts.isVariableDeclaration(parent) && parent.type !== undefined;
 }
 

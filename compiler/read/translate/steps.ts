@@ -51,7 +51,7 @@ function knownCode(c: Copier, value: Value | undefined): Code | undefined {
   const { node } = value;
   const holder = ts.isVariableDeclaration(node.parent) ? node.parent : node;
   if (nameOfFunction(node) && isTopLevel(holder) && "name" in holder && holder.name)
-    return reference(c, holder.name, c.survey.target(holder.name));
+    return reference(c, holder.name);
   const given = (declaration: ts.Node): Code | undefined => knownCode(c, findSlot(value.scope, declaration)?.value);
   return ts.isExpression(node) ? `(${c.apart(node, given)})` : undefined;
 }

@@ -10,7 +10,7 @@ import type { LangGraphProject } from "../langgraph/index.js";
 import { callsOf, type Builder } from "../langgraph/model.js";
 import { descendants, isBuildingCall, nameOfFunction } from "../langgraph/syntax.js";
 import { isWrapper, unwrap } from "../syntax.js";
-import { contains, isInType, isTopLevel, rootOf, sidesOf, targetOf, type Target } from "./names.js";
+import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, targetOf, type Target } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
 
@@ -28,20 +28,22 @@ export class Survey {
   readonly tools = new Map<ts.Node, Builder>();
   /** The parameters and variables that hold the config. */
   readonly configs = new Set<ts.Node>();
+  /** The configs of tools that `toolNode` will run and that cannot be made stateTools. */
+  readonly unservedConfigs = new Set<ts.Node>();
   readonly target = memo((node: ts.Node): Target => targetOf(this.checker, node));
 
   private readonly namesIn = memo((root: ts.Node) =>
     descendants(root, (node) => ts.isIdentifier(node) || sidesOf(node) !== undefined),
   );
-  private readonly usedBy = memo((root: ts.Node): ts.Node[] => [
-    ...new Set(
-      this.namesIn(root).flatMap((name) =>
-        this.target(name)
-          .declarations.map(rootOf)
-          .filter((used) => !contains(root, used) && !(ts.isClassLike(used) && isInType(name))),
-      ),
-    ),
-  ]);
+  private readonly usedBy = memo((root: ts.Node): ts.Node[] => {
+    const used = this.namesIn(root).flatMap((name) => {
+      const [owner, member] = sidesOf(name) ?? [];
+      const isOwn = owner?.kind === ts.SyntaxKind.ThisKeyword;
+      const declarations = isOwn ? (symbolOf(this.ev, member!)?.declarations ?? []) : this.target(name).declarations;
+      return declarations.map(rootOf).filter((one) => !contains(root, one) && !(ts.isClassLike(one) && isInType(name)));
+    });
+    return [...new Set(used)];
+  });
   private readonly usesLibrary = memo((root: ts.Node) => this.namesIn(root).some((name) => this.target(name).library));
   private readonly builds = memo(
     (root: ts.Node) =>
@@ -171,6 +173,32 @@ export class Survey {
     );
   }
 
+  /** Whether loading a file loads one that builds the graph. */
+  readonly loadsHome = memo((start: ts.SourceFile | undefined): boolean => {
+    const all = new Set(start ? [start] : []);
+    for (const file of all) {
+      for (const statement of file.statements) {
+        const isType = /^(import|export) type\b/.test(statement.getText());
+        const next = isType ? undefined : this.moduleAt(statement);
+        if (next) all.add(next);
+      }
+    }
+    return [...all].some((file) => this.isHome(file));
+  });
+
+  /** The file that a name is imported from. */
+  moduleOf(name: ts.Node): ts.SourceFile | undefined {
+    const local = sidesOf(name)?.[0] ?? name;
+    const symbol = this.checker.resolveName(local.getText(), local, ts.SymbolFlags.Alias, false);
+    return this.moduleAt(ts.findAncestor(symbol?.declarations?.[0], ts.isImportDeclaration));
+  }
+
+  private moduleAt(statement: ts.Node | undefined): ts.SourceFile | undefined {
+    const isImport = statement && (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement));
+    const specifier = isImport ? statement.moduleSpecifier : undefined;
+    return specifier && this.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
+  }
+
   /** Some code, and all the declarations that it uses, however indirectly. */
   closureOf(start: ts.Node, skip: (root: ts.Node) => boolean = () => false): Set<ts.Node> {
     const all = new Set([start]);
@@ -199,10 +227,18 @@ export class Survey {
     for (const { subgraph } of nodes) if (subgraph) this.add(subgraph);
     const starts = given.flatMap(({ syntax }) => [syntax, this.functionOf(syntax) ?? syntax]);
     const used = new Set(starts.flatMap((start) => [...this.closureOf(start, this.builds)]));
-    for (const call of [...used].flatMap((root) => descendants(root, ts.isCallExpression) as ts.CallExpression[])) {
+    const inUse = (test: (node: ts.Node) => boolean): ts.Node[] => [...used].flatMap((root) => descendants(root, test));
+    const made = inUse(ts.isNewExpression) as ts.NewExpression[];
+    const runsTools = made.some(({ expression }) => this.target(expression).library === "ToolNode");
+    for (const call of inUse(ts.isCallExpression) as ts.CallExpression[]) {
       const child = this.calledBy(call);
       if (child) this.add(child);
-      if (nodes.some(({ toolNode }) => toolNode)) this.addTool(builder, call);
+      if (runsTools) this.addTool(builder, call);
+    }
+    for (const { expression, arguments: [options] = [] } of runsTools ? made : []) {
+      const func = /^Dynamic\w*Tool$/.test(this.target(expression).via?.imported ?? "") && propertiesOf(options)?.get("func");
+      const config = func && this.functionOf(func)?.parameters[2];
+      if (config) this.unservedConfigs.add(config);
     }
   }
 

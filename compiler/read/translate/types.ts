@@ -40,6 +40,14 @@ function derived(c: Copier, schema: ts.Node | undefined, how: string): Code | un
   return `${c.own(DERIVED.get(how)!, state)}<typeof ${c.code(state)}>`;
 }
 
+/** The type of an update in the graph that some code belongs to. */
+export function updateType(c: Copier, site: ts.Node): Code {
+  const { steps, builders } = c.survey;
+  const fn = ts.findAncestor(site, (at) => steps.has(at));
+  const graph = fn ? steps.get(fn) : builders.length === 1 ? builders[0] : undefined;
+  return graph ? `${c.own("UpdateOf", site)}<typeof ${stateOf(c, graph, site)}>` : "any";
+}
+
 export function typeCode(c: Copier, node: ts.TypeNode): Code | undefined {
   if (ts.isTypeQueryNode(node)) {
     if (c.survey.target(node.exprName).library === "START") return JSON.stringify(START);
@@ -54,7 +62,7 @@ export function typeCode(c: Copier, node: ts.TypeNode): Code | undefined {
   if (via?.imported === "RunnableConfig" && ts.isFunctionTypeNode(node.parent.parent)) return runType(c, node);
   if (/^(BaseStore|InMemoryStore)$/.test(library)) return c.own("Store", node);
   if (library === "Send") return c.own("Send", node) + "<any, any>";
-  if (library === "Command") return c.own("Goto", node) + "<any, any>";
+  if (library === "Command") return `${c.own("Goto", node)}<any, ${updateType(c, node)}>`;
   if (library === "Messages") return c.own("MessagesWrite", node, "graphc/langchain");
   return derived(c, node.typeArguments?.[0], library || (sidesOf(node.typeName)?.[1].text ?? ""));
 }
