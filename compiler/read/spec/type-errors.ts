@@ -14,6 +14,8 @@ const MISFITS = new Set([
 const MISSING_TYPES = new Set([2580, 2591, 2867, 2868, 7016]);
 /** A name or a module that is not there. Whatever graphc could not read because of it is no news. */
 const NOT_FOUND = new Set([2304, 2305, 2306, 2307, 2552, 2613, 2614, 2724, 2792, 2834, 2835, 1192]);
+/** A file outside `rootDir` or `include`. That is about where tsc writes, and specs/ often lies beside src/. */
+const OUTSIDE_PROJECT = new Set([6059, 6307]);
 /** A property that is not there. */
 const NO_PROPERTY = new Set([2339, 2551]);
 
@@ -33,6 +35,7 @@ export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[
   const program = loaded.asConfigured();
   return sources.files
     .flatMap(({ fileName }) => program.getSemanticDiagnostics(program.getSourceFile(fileName)))
+    .filter(({ code }) => !OUTSIDE_PROJECT.has(code))
     .filter(
       ({ category, code, file }) =>
         file && category === ts.DiagnosticCategory.Error && (loaded.hasConfig || !MISSING_TYPES.has(code)),
