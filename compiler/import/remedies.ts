@@ -41,7 +41,6 @@ export class Remedies {
     });
     if (unset.length > 0) this.trial = { fields: unset, errors };
     for (const field of unset) this.add(this.forms.optional, field);
-    if (this.isChanged) return true;
     verdicts.forEach((verdict, at) => verdict?.analysis && this.mendShape(drafts[at]!, verdict.analysis, at));
     return this.isChanged;
   }
