@@ -1,10 +1,11 @@
 // `graphc import`: a LangGraph.js graph as a spec.
-import fs from "node:fs";
 import path from "node:path";
 import { readSources, workspacesAround } from "../audit/files.js";
 import { listOf, quote } from "../diagnostics/words.js";
+import { WORK_TREE } from "../disk/facts.js";
 import { shownPath, type Report } from "../project/report.js";
 import { readLangGraph, type FoundGraph, type LangGraphProject } from "../read/langgraph/index.js";
+import { findConfig, forgetConfigs } from "../read/program.js";
 import { outermostGraphs, translator } from "../read/translate/index.js";
 import type { Note } from "../read/translate/model.js";
 import { UsageError } from "../usage-error.js";
@@ -33,7 +34,7 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const cwd = path.resolve(options.cwd ?? "");
   const file = path.resolve(cwd, given);
   const shown = shownPath(file, cwd) || ".";
-  if (fs.statSync(path.dirname(file), { throwIfNoEntry: false })?.isDirectory() && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory())
+  if (WORK_TREE.kind(file) === "folder")
     throw new UsageError(`${shown} is a folder; import takes one file, and graphc audit lists the files that have graphs`);
   readSources([file], cwd);
   const project = readLangGraph([file], workspacesAround([file]));
@@ -48,6 +49,13 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const place = placeOf(path.resolve(cwd, options.out ?? "specs"), fileName(stem));
   const { files, notes, report } = await mend(translator(project, graph, cwd), place, cwd);
   writeNew(files, cwd);
+  const [spec = file] = files.keys();
+  forgetConfigs();
+  const config = findConfig(file);
+  if (config !== undefined && config !== findConfig(spec)) {
+    const message = `this file is compiled with ${shownPath(config, cwd)}, and the spec is not; --out can put it where that applies`;
+    notes.push({ kind: "decide", file, line: graph.span.line, message });
+  }
   return {
     ...report,
     files: [...files.keys()].map((one) => shownPath(one, cwd)),

@@ -352,10 +352,10 @@ export function make({ factor }: { factor: number }) {
       if (failures++ < 2) throw new Error("not yet");
       return {};
     }, { retryPolicy: { maxAttempts: 3, initialInterval: 1, jitter: false, logWarning: false } })
-    .addNode("label", labeller.label.bind(labeller))
+    .addNode("name", labeller.label.bind(labeller))
     .addEdge(START, "scale")
     .addEdge("scale", "flaky")
-    .addEdge("flaky", "label")
+    .addEdge("flaky", "name")
     .compile();
 }
 `,

@@ -23,7 +23,6 @@ test.each(Object.entries(PROGRAMS))("%s", { timeout: 120_000 }, async (name, { f
   const cwd = makeProject(Object.fromEntries(Object.entries(files).map(([file, text]) => [`src/${file}`, text])));
   const main = Object.keys(files).find((file) => file.startsWith("main."))!;
   const report = await importGraph(`src/${main}`, { cwd });
-  if (process.env.KEEP) fs.cpSync(path.join(cwd, "specs"), `/tmp/keep/${name}`, { recursive: true });
   expect(report.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
   for (const file of report.files) expect(fs.readFileSync(path.join(cwd, file), "utf8")).not.toContain("@langchain/langgraph");
   expect((await build("specs", { cwd })).outputs.length).toBeGreaterThan(0);

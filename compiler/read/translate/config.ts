@@ -104,6 +104,10 @@ function whole(c: Copier, config: ts.Expression): Code {
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
   const parts = `configurable: ${run}${dot}context, signal: ${run}${dot}signal`;
   if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;
+  if (callee && /langgraph/.test(c.survey.target(callee).via?.from ?? "")) {
+    c.refuse(config, `${callee.getText()} works only with LangGraph's own config; use run.emit, and return the writes`);
+    return "(undefined as any)";
+  }
   c.note("decide", config, "this config is made from the run, and has only configurable, signal and writer");
   return `{ ${parts}, writer: ${run}${dot}emit }`;
 }

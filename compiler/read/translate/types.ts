@@ -63,7 +63,10 @@ export function typeCode(c: Copier, node: ts.TypeNode): Code | undefined {
   if (/^(BaseStore|InMemoryStore)$/.test(library)) return c.own("Store", node);
   if (library === "Send") return c.own("Send", node) + "<any, any>";
   if (library === "Command") return `${c.own("Goto", node)}<any, ${updateType(c, node)}>`;
-  if (library === "Messages") return c.own("MessagesWrite", node, "graphc/langchain");
+  if (library === "Messages") {
+    const message = c.own("BaseMessageLike", node, "@langchain/core/messages");
+    return `(${message} | ${message}[])`;
+  }
   return derived(c, node.typeArguments?.[0], library || (sidesOf(node.typeName)?.[1].text ?? ""));
 }
 
