@@ -35,14 +35,21 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const file = path.resolve(cwd, given);
   const shown = shownPath(file, cwd) || ".";
   if (WORK_TREE.kind(file) === "folder")
-    throw new UsageError(`${shown} is a folder; import takes one file, and graphc audit lists the files that have graphs`);
+    throw new UsageError(
+      `${shown} is a folder; import takes one file, and graphc audit lists the files that have graphs`,
+    );
   readSources([file], cwd);
   const project = readLangGraph([file], workspacesAround([file]));
   const graph = pick(project, options.graph, shown);
   const [gap] = graph.gaps;
-  if (gap) throw new UsageError(`${shownPath(gap.span.file, cwd)}:${gap.span.line}: ${quote(graph.name)} cannot be imported: ${gap.problem}`);
+  if (gap)
+    throw new UsageError(
+      `${shownPath(gap.span.file, cwd)}:${gap.span.line}: ${quote(graph.name)} cannot be imported: ${gap.problem}`,
+    );
   if (graph.builder.state.keyless)
-    throw new UsageError(`${shown}:${graph.span.line}: a MessageGraph cannot be imported; make it a StateGraph of MessagesAnnotation first`);
+    throw new UsageError(
+      `${shown}:${graph.span.line}: a MessageGraph cannot be imported; make it a StateGraph of MessagesAnnotation first`,
+    );
 
   const { name, dir } = path.parse(file);
   const stem = options.graph === undefined ? (name === "index" ? path.basename(dir) : name) : graph.name;
@@ -67,12 +74,20 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
 
 function pick(project: LangGraphProject, wanted: string | undefined, shown: string): FoundGraph {
   const { graphs } = project;
-  if (graphs.length === 0) throw new UsageError(`there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\``);
-  const found = wanted === undefined ? outermostGraphs(project) : graphs.filter(({ name, span }) => [name, String(span.line)].includes(wanted));
+  if (graphs.length === 0)
+    throw new UsageError(`there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\``);
+  const found =
+    wanted === undefined
+      ? outermostGraphs(project)
+      : graphs.filter(({ name, span }) => [name, String(span.line)].includes(wanted));
   if (found.length === 1) return found[0]!;
   if (found.length > 1 && found.every(({ builder }) => builder.site === found[0]!.builder.site))
-    throw new UsageError(`${shown}:${found[0]!.span.line}: the callers of this code build different graphs, so it is no one spec`);
-  const names = graphs.map(({ name, span }) => (graphs.filter((one) => one.name === name).length > 1 ? String(span.line) : name));
+    throw new UsageError(
+      `${shown}:${found[0]!.span.line}: the callers of this code build different graphs, so it is no one spec`,
+    );
+  const names = graphs.map(({ name, span }) =>
+    graphs.filter((one) => one.name === name).length > 1 ? String(span.line) : name,
+  );
   const problem = found.length > 1 ? "has several graphs" : `has no graph ${quote(wanted ?? "")}`;
   throw new UsageError(`${shown} ${problem}; choose by name or line with --graph: ${listOf(names, "or")}`);
 }

@@ -5,19 +5,33 @@ import { MARKS, type Code, type Import, type Link, type Translation } from "../r
 import { layOut, linksIn, piecesIn, type Layout, type Place } from "./places.js";
 
 /** By path: the specs, and then what they share. `bodies` are the specs' default exports. */
-export function modulesOf(translation: Translation, bodies: readonly Code[], place: Place): { texts: Map<string, string>; specs: string[] } {
+export function modulesOf(
+  translation: Translation,
+  bodies: readonly Code[],
+  place: Place,
+): { texts: Map<string, string>; specs: string[] } {
   const { pieces, links, specs } = translation;
   const layout = layOut(translation, bodies, place);
   const files = [...new Set([...layout.specs, ...layout.pieces.filter((file) => file !== undefined).sort()])];
   const codes = new Map(
     files.map((file) => {
-      const own = inOrder(translation, [...pieces.keys()].filter((index) => layout.pieces[index] === file));
-      return [file, [...own.map((index) => pieces[index]!.code), bodies[layout.specs.indexOf(file)] ?? ""].join("\n\n")];
+      const own = inOrder(
+        translation,
+        [...pieces.keys()].filter((index) => layout.pieces[index] === file),
+      );
+      return [
+        file,
+        [...own.map((index) => pieces[index]!.code), bodies[layout.specs.indexOf(file)] ?? ""].join("\n\n"),
+      ];
     }),
   );
   const homeOf = ({ to }: Link): string | undefined => ("piece" in to ? layout.pieces[to.piece] : undefined);
-  const names = new Map([...codes].map(([file, code]) => [file, namesFor(links, code, (link) => homeOf(link) === file)]));
-  const exported = new Set([...codes].flatMap(([file, code]) => piecesIn(translation, code).filter((index) => layout.pieces[index] !== file)));
+  const names = new Map(
+    [...codes].map(([file, code]) => [file, namesFor(links, code, (link) => homeOf(link) === file)]),
+  );
+  const exported = new Set(
+    [...codes].flatMap(([file, code]) => piecesIn(translation, code).filter((index) => layout.pieces[index] !== file)),
+  );
 
   const texts = [...codes].map(([file, code]): [string, string] => {
     const own = names.get(file)!;
@@ -25,10 +39,13 @@ export function modulesOf(translation: Translation, bodies: readonly Code[], pla
       const link = links[index]!;
       const { to } = link;
       if ("from" in to) return [{ ...to, local }];
-      if ("spec" in to) return [{ from: layout.specs[to.spec]!, imported: "default", isType: false, isSource: true, local }];
+      if ("spec" in to)
+        return [{ from: layout.specs[to.spec]!, imported: "default", isType: false, isSource: true, local }];
       const home = homeOf(link)!;
       const { isType } = pieces[to.piece]!;
-      return home === file ? [] : [{ from: home, imported: names.get(home)!.get(index) ?? link.name, isType, isSource: true, local }];
+      return home === file
+        ? []
+        : [{ from: home, imported: names.get(home)!.get(index) ?? link.name, isType, isSource: true, local }];
     });
     const forEffects = effectsOf(layout, file, specs[layout.specs.indexOf(file)]?.effects ?? []);
     const body = code.replace(MARKS, (_, kind: string, number: string) => {
@@ -57,11 +74,13 @@ function inOrder(translation: Translation, own: readonly number[]): number[] {
   const add = (index: number): void => {
     if (seen.size === seen.add(index).size) return;
     const { code, floats } = pieces[index]!;
-    for (const used of piecesIn(translation, code)) if (own.includes(used) && (floats || pieces[used]!.floats)) add(used);
+    for (const used of piecesIn(translation, code))
+      if (own.includes(used) && (floats || pieces[used]!.floats)) add(used);
     ordered.add(index);
   };
   const rank = (index: number): number => Number(pieces[index]!.floats && pieces[index]!.file !== undefined);
-  for (const index of own.toSorted((a, b) => rank(a) - rank(b) || pieces[a]!.position - pieces[b]!.position)) add(index);
+  for (const index of own.toSorted((a, b) => rank(a) - rank(b) || pieces[a]!.position - pieces[b]!.position))
+    add(index);
   return [...ordered];
 }
 
@@ -94,18 +113,28 @@ function importsText(imports: readonly Named[], file: string, { importExtension 
       importExtension === ".ts" ? whole : importExtension || format ? `.${format}js` : "";
     return (route.startsWith("../") ? "" : "./") + (isSource ? route.replace(/\.([cm]?)tsx?$/, ending) : route);
   };
-  const rank = ([from, [first]]: [string, Named[]]): string => (first!.imported === "" ? "0" : from.startsWith(".") ? `2${from}` : `1${from}`);
+  const rank = ([from, [first]]: [string, Named[]]): string =>
+    first!.imported === "" ? "0" : from.startsWith(".") ? `2${from}` : `1${from}`;
   return [...groupBy(imports, specifier)]
     .sort((a, b) => (rank(a) === rank(b) ? 0 : rank(a) < rank(b) ? -1 : 1))
     .flatMap(([from, all]) => {
-      const source = JSON.stringify(from) + (from.endsWith(".json") && importExtension === ".js" ? ' with { type: "json" }' : "");
+      const source =
+        JSON.stringify(from) + (from.endsWith(".json") && importExtension === ".js" ? ' with { type: "json" }' : "");
       const whole = all.filter(({ imported }) => /^(\*|default)$/.test(imported));
-      const named = all.filter((one) => one.imported !== "" && !whole.includes(one)).sort((a, b) => a.imported.localeCompare(b.imported, "en"));
+      const named = all
+        .filter((one) => one.imported !== "" && !whole.includes(one))
+        .sort((a, b) => a.imported.localeCompare(b.imported, "en"));
       const areTypes = named.every(({ isType }) => isType);
-      const list = named.map(({ imported, local, isType }) => `${isType && !areTypes ? "type " : ""}${imported}${local === imported ? "" : ` as ${local}`}`);
+      const list = named.map(
+        ({ imported, local, isType }) =>
+          `${isType && !areTypes ? "type " : ""}${imported}${local === imported ? "" : ` as ${local}`}`,
+      );
       return [
         ...(all.some(({ imported }) => imported === "") && whole.length === 0 && areTypes ? [`import ${source};`] : []),
-        ...whole.map(({ imported, local, isType }) => `import ${isType ? "type " : ""}${imported === "*" ? "* as " : ""}${local} from ${source};`),
+        ...whole.map(
+          ({ imported, local, isType }) =>
+            `import ${isType ? "type " : ""}${imported === "*" ? "* as " : ""}${local} from ${source};`,
+        ),
         ...(list.length > 0 ? [`import ${areTypes ? "type " : ""}{ ${list.join(", ")} } from ${source};`] : []),
       ];
     })

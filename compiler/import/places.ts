@@ -14,7 +14,12 @@ export interface Place {
 /** Any name, as one that every file system and every import can take. */
 export function fileName(name: string): string {
   const words = name.replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1-$2").toLowerCase();
-  return words.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "") || "graph";
+  return (
+    words
+      .replace(/[^\p{L}\p{N}_]+/gu, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "graph"
+  );
 }
 
 export function placeOf(out: string, name: string): Place {
@@ -56,12 +61,15 @@ export function layOut(translation: Translation, bodies: readonly Code[], { stem
   const mirrorOf = (index: number): string => {
     const { file, topic } = pieces[index]!;
     const { name, dir } = path.parse(file ?? topic);
-    if (!mirrors.has(file ?? topic)) mirrors.set(file ?? topic, claim(path.join(stem, fileName(name === "index" ? path.basename(dir) : name))));
+    if (!mirrors.has(file ?? topic))
+      mirrors.set(file ?? topic, claim(path.join(stem, fileName(name === "index" ? path.basename(dir) : name))));
     return mirrors.get(file ?? topic)!;
   };
 
   const homes: Layout["pieces"] = pieces.map(() => undefined);
-  const open = specs.flatMap(({ effects }, at) => [...piecesIn(translation, bodies[at]!), ...effects].map((index): [number, string] => [index, specFiles[at]!]));
+  const open = specs.flatMap(({ effects }, at) =>
+    [...piecesIn(translation, bodies[at]!), ...effects].map((index): [number, string] => [index, specFiles[at]!]),
+  );
   for (const [index, user] of open) {
     const { file, code, effects } = pieces[index]!;
     const spec = specs[specFiles.indexOf(user)];

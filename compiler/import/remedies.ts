@@ -49,24 +49,44 @@ export class Remedies {
     const told = new Set<string>();
     return drafts.flatMap((draft, at): Note[] => {
       const { limits, input } = this.additionsTo(at);
-      const note = ({ file, line }: Draft["fields"][number] | Draft | Draft["nodes"][number], kind: Note["kind"], message: string): Note => ({ file, line, kind, message });
+      const note = (
+        { file, line }: Draft["fields"][number] | Draft | Draft["nodes"][number],
+        kind: Note["kind"],
+        message: string,
+      ): Note => ({ file, line, kind, message });
       const required = [...this.required(at)];
       const refused = draft.fields.map(({ name }) => name).filter((name) => input && !input.includes(name));
       const rules = [
         ...(required.length > 0 ? [`a caller must give ${listOf(required)}`] : []),
         ...(refused.length > 0 ? [`cannot give ${listOf(refused, "or")}`] : []),
       ];
-      const unchecked = draft.fields.filter(({ name }) => this.forms.unchecked.has(name) && told.size < told.add(name).size);
+      const unchecked = draft.fields.filter(
+        ({ name }) => this.forms.unchecked.has(name) && told.size < told.add(name).size,
+      );
       return [
         ...draft.nodes
           .filter(({ name }) => limits.has(name))
           .map((node) =>
             limits.get(node.name) === Infinity
-              ? note(node, "added", `${quote(node.name)} has limit: Infinity, since any number of tasks can be sent to it; a number would bound the cost`)
-              : note(node, "added", `${quote(node.name)} has limit: ${limits.get(node.name)}, since only recursionLimit stopped its loop; past that the run fails, or with { max, else: END } it ends`),
+              ? note(
+                  node,
+                  "added",
+                  `${quote(node.name)} has limit: Infinity, since any number of tasks can be sent to it; a number would bound the cost`,
+                )
+              : note(
+                  node,
+                  "added",
+                  `${quote(node.name)} has limit: ${limits.get(node.name)}, since only recursionLimit stopped its loop; past that the run fails, or with { max, else: END } it ends`,
+                ),
           ),
         ...(rules.length > 0 ? [note(draft, "decide", `by its \`input\`, ${rules.join(", and ")}`)] : []),
-        ...unchecked.map((field) => note(field, "decide", `${quote(field.name)} can be unset though its type says not, as in LangGraph; give it an initial value in place of \`undefined!\``)),
+        ...unchecked.map((field) =>
+          note(
+            field,
+            "decide",
+            `${quote(field.name)} can be unset though its type says not, as in LangGraph; give it an initial value in place of \`undefined!\``,
+          ),
+        ),
       ];
     });
   }
@@ -80,8 +100,10 @@ export class Remedies {
   private mendField({ code, message }: Diagnostic, fields: readonly string[]): void {
     const { optional, reduced } = this.forms;
     for (const field of fields) {
-      const [, found] = message.split(` to ${quote(field)}, which takes`)[1] === undefined ? [] : message.split(" writes ");
-      if (code === "write-conflict" && message.split(" write ").at(-1)!.includes(quote(field))) this.add(reduced, field);
+      const [, found] =
+        message.split(` to ${quote(field)}, which takes`)[1] === undefined ? [] : message.split(" writes ");
+      if (code === "write-conflict" && message.split(" write ").at(-1)!.includes(quote(field)))
+        this.add(reduced, field);
       if (code === "update-type" && found) this.add(/\bundefined to /.test(found) ? optional : reduced, field);
     }
   }
@@ -95,7 +117,11 @@ export class Remedies {
       !isTested(name) && (!written.has(name) || early.some(({ field, sure }) => field === name && sure));
     const asked = draft.input ? requiredInput(graph) : [];
     const unset = [...new Set([...early.map(({ field }) => field), ...asked])];
-    const needed = unset.filter((name) => (draft.input ? asked.includes(name) && !isTested(name) && !(written.has(name) && !isRead(graph, name)) : isNeeded(name)));
+    const needed = unset.filter((name) =>
+      draft.input
+        ? asked.includes(name) && !isTested(name) && !(written.has(name) && !isRead(graph, name))
+        : isNeeded(name),
+    );
     for (const name of needed) this.required(at).add(name);
     const loose = unset.filter((name) => !needed.includes(name));
 
@@ -103,9 +129,15 @@ export class Remedies {
     if (!draft.input && required.size > 0) {
       // A counter that a caller can set ends no loop, but a subgraph must be handed all that it shares.
       const compared = graph.nodes.flatMap((node) => [node, ...edgesOf(node)]).flatMap(({ body }) => body.comparisons);
-      const isCounter = (name: string): boolean => at === 0 && written.has(name) && compared.some(({ field, kind }) => field === name && kind === "bound");
+      const isCounter = (name: string): boolean =>
+        at === 0 && written.has(name) && compared.some(({ field, kind }) => field === name && kind === "bound");
       const input = graph.fields
-        .filter(({ name, hasInitial, allowsUndefined, numeric }) => required.has(name) || loose.includes(name) || ((hasInitial || allowsUndefined) && !(numeric && isCounter(name))))
+        .filter(
+          ({ name, hasInitial, allowsUndefined, numeric }) =>
+            required.has(name) ||
+            loose.includes(name) ||
+            ((hasInitial || allowsUndefined) && !(numeric && isCounter(name))),
+        )
         .map(({ name }) => name);
       this.isChanged ||= String(input) !== String(this.additionsTo(at).input);
       this.additionsTo(at).input = input;
@@ -127,7 +159,9 @@ export class Remedies {
       if (code === "unbounded-fanout") limit(node?.name, Infinity);
       if (code !== "unbounded-loop") continue;
       // No node can run more often than there are steps, so this refuses no run that LangGraph allowed.
-      const candidates = graph.nodes.filter(({ name, kind }) => cycle.includes(name) && kind !== "each" && !limits.has(name));
+      const candidates = graph.nodes.filter(
+        ({ name, kind }) => cycle.includes(name) && kind !== "each" && !limits.has(name),
+      );
       limit(candidates[0]?.name, draft.recursionLimit);
     }
   }

@@ -13,7 +13,10 @@ export interface Additions {
 export function specCode(draft: Draft, links: readonly Link[], { limits, ends, input = draft.input }: Additions): Code {
   const node = ({ name, comments, options }: DraftNode): Code => {
     const all = [...(limits.has(name) ? [["limit", String(limits.get(name))]] : []), ...options];
-    const code = all.length === 1 && all[0]![0] === "run" ? all[0]![1]! : `{ ${all.map(([key, value]) => `${key}: ${value}`).join(", ")} }`;
+    const code =
+      all.length === 1 && all[0]![0] === "run"
+        ? all[0]![1]!
+        : `{ ${all.map(([key, value]) => `${key}: ${value}`).join(", ")} }`;
     return `${comments}${property(links, name, code)},`;
   };
   const edges = draft.nodes.flatMap(({ name, edge }) =>

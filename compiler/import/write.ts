@@ -15,16 +15,21 @@ export function overlay(added: ReadonlyMap<string, string>): Files {
     return added.has(at) ? "file" : WORK_TREE.kind(at) || (below(at).length > 0 ? "folder" : "");
   };
   const isNew = (at: string): boolean => kind(at) !== WORK_TREE.kind(at);
-  const real = (at: string): string => (isNew(at) ? path.join(real(path.dirname(at)), path.basename(at)) : WORK_TREE.real(at));
+  const real = (at: string): string =>
+    isNew(at) ? path.join(real(path.dirname(at)), path.basename(at)) : WORK_TREE.real(at);
   return {
     kind,
     real,
-    read: (file) => (added.has(path.resolve(file)) ? Buffer.from(added.get(path.resolve(file))!) : WORK_TREE.read(file)),
+    read: (file) =>
+      added.has(path.resolve(file)) ? Buffer.from(added.get(path.resolve(file))!) : WORK_TREE.read(file),
     stamp: (file) => (added.has(path.resolve(file)) ? undefined : WORK_TREE.stamp(file)),
     list(given) {
       const folder = path.resolve(given);
       const names = below(folder).map((file) => path.relative(folder, file).split(path.sep)[0]!);
-      const entries = [...(isNew(folder) ? [] : WORK_TREE.list(folder)), ...names.map((name): Entry => [name, kind(path.join(folder, name))])];
+      const entries = [
+        ...(isNew(folder) ? [] : WORK_TREE.list(folder)),
+        ...names.map((name): Entry => [name, kind(path.join(folder, name))]),
+      ];
       return [...new Map(entries)].sort(([a], [b]) => (a < b ? -1 : 1));
     },
   };
@@ -32,7 +37,10 @@ export function overlay(added: ReadonlyMap<string, string>): Files {
 
 export function refuseExisting(files: Iterable<string>, cwd: string): void {
   const existing = [...files].find((file) => WORK_TREE.kind(file) !== "");
-  if (existing) throw new UsageError(`${shownPath(existing, cwd)} exists, and import overwrites nothing; move it, or choose another place with --out`);
+  if (existing)
+    throw new UsageError(
+      `${shownPath(existing, cwd)} exists, and import overwrites nothing; move it, or choose another place with --out`,
+    );
 }
 
 export function writeNew(files: ReadonlyMap<string, string>, cwd: string): void {

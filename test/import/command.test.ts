@@ -9,7 +9,8 @@ import { graphc, makeProject, ROOT } from "../support/project.js";
 
 const STATE = `const S = Annotation.Root({ log: Annotation<string[]>({ reducer: (a, b) => a.concat(b), default: () => [] }) });`;
 const source = (text: string) => `${IMPORTS.replaceAll("\n", " ")}${STATE}\n${text.trim()}\n`;
-const graph = (name: string) => `export const ${name} = new StateGraph(S).addNode("a", () => ({ log: ["${name}"] })).addEdge(START, "a").compile();`;
+const graph = (name: string) =>
+  `export const ${name} = new StateGraph(S).addNode("a", () => ({ log: ["${name}"] })).addEdge(START, "a").compile();`;
 const read = (cwd: string, file: string) => fs.readFileSync(path.join(cwd, file), "utf8");
 
 describe("import", { timeout: 120_000 }, () => {
@@ -49,9 +50,20 @@ const graph = new StateGraph(S)
   .compile();
 console.log(await graph.invoke({}), unused);`),
     });
-    expect(await importGraph("src/flow/index.ts", { cwd })).toMatchObject({ files: ["specs/flow.ts"], diagnostics: [] });
+    expect(await importGraph("src/flow/index.ts", { cwd })).toMatchObject({
+      files: ["specs/flow.ts"],
+      diagnostics: [],
+    });
     const spec = read(cwd, "specs/flow.ts");
-    const kept = ["/** Says hello. */\nfunction greet() {\n  // Politely.", "// The first step.\n    greet,", "// the second\n    plain,", "// Always.\n    greet: 'plain'", "import '../src/env.js'\n", "import { plain } from '../src/plain.js'\n", "process.env.MODE = 'test'"];
+    const kept = [
+      "/** Says hello. */\nfunction greet() {\n  // Politely.",
+      "// The first step.\n    greet,",
+      "// the second\n    plain,",
+      "// Always.\n    greet: 'plain'",
+      "import '../src/env.js'\n",
+      "import { plain } from '../src/plain.js'\n",
+      "process.env.MODE = 'test'",
+    ];
     for (const text of kept) expect(spec).toContain(text);
     expect(spec).not.toMatch(/unused|invoke/);
   });
@@ -107,7 +119,13 @@ export const graph = new StateGraph(S)
     expect(stdout).toContain("specs/a.ts does not pass check yet");
     const { diagnostics, outputs } = await build("specs", { cwd });
     expect(outputs).toEqual([]);
-    const reasons = { 2: "a subgraph cannot route its parent", 5: "the option errorHandler", 6: "the config's runId", 7: "ask needs the run", 9: "graphc has no interruptBefore" };
+    const reasons = {
+      2: "a subgraph cannot route its parent",
+      5: "the option errorHandler",
+      6: "the config's runId",
+      7: "ask needs the run",
+      9: "graphc has no interruptBefore",
+    };
     for (const [line, reason] of Object.entries(reasons)) {
       expect(stdout).toContain(`a.ts:${line} todo: ${reason}`);
       expect(diagnostics.map(({ message }) => message).join("\n")).toContain(`TODO a.ts:${line}: ${reason}`);
@@ -118,13 +136,17 @@ export const graph = new StateGraph(S)
     const cwd = makeProject({ "two.ts": source(`${graph("firstOne")}\n${graph("second")}`) });
     await expect(importGraph("two.ts", { cwd })).rejects.toThrow('--graph: "firstOne" or "second"');
     await expect(importGraph("two.ts", { cwd, graph: "third" })).rejects.toThrow('has no graph "third"');
-    expect((await importGraph("two.ts", { cwd, graph: "firstOne", out: "my flows" })).files).toEqual(["my flows/first-one.ts"]);
+    expect((await importGraph("two.ts", { cwd, graph: "firstOne", out: "my flows" })).files).toEqual([
+      "my flows/first-one.ts",
+    ]);
     expect((await importGraph("two.ts", { cwd, graph: "3", out: "x/y.ts" })).files).toEqual(["x/y.ts"]);
     expect(read(cwd, "x/y.ts")).toContain('["second"]');
   });
 
   test("if any file is in the way, none is written", async () => {
-    const program = source(`${graph("child")}\nnew StateGraph(S).addNode("inner", child).addEdge(START, "inner").compile();`);
+    const program = source(
+      `${graph("child")}\nnew StateGraph(S).addNode("inner", child).addEdge(START, "inner").compile();`,
+    );
     const cwd = makeProject({ "a.ts": program, "specs/a-inner.ts": "mine", "other/a": "mine" });
     await expect(importGraph("a.ts", { cwd })).rejects.toThrow("specs/a-inner.ts exists");
     await expect(importGraph("a.ts", { cwd, out: "a.ts" })).rejects.toThrow("a.ts exists");
@@ -143,7 +165,9 @@ export const graph = new StateGraph(S)
   ])("%s is refused", async (file, reason) => {
     const cwd = makeProject({
       "src/none.ts": "export {};",
-      "src/dynamic.ts": source(`new StateGraph(S).addNode(process.env.NAME!, () => ({})).addEdge(START, "a").compile();`),
+      "src/dynamic.ts": source(
+        `new StateGraph(S).addNode(process.env.NAME!, () => ({})).addEdge(START, "a").compile();`,
+      ),
       "src/broken.ts": source(`${graph("one")}\nconst = ;`),
     });
     await expect(importGraph(file, { cwd })).rejects.toThrow(reason);

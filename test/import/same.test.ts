@@ -19,24 +19,36 @@ function plain(result: Record<string, any>) {
   };
 }
 
-test.each(Object.entries(PROGRAMS))("%s", { timeout: 120_000 }, async (name, { files, inputs, answers = [], ...program }) => {
-  const cwd = makeProject(Object.fromEntries(Object.entries(files).map(([file, text]) => [`src/${file}`, text])));
-  const main = Object.keys(files).find((file) => file.startsWith("main."))!;
-  const report = await importGraph(`src/${main}`, { cwd });
-  expect(report.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-  for (const file of report.files) expect(fs.readFileSync(path.join(cwd, file), "utf8")).not.toContain("@langchain/langgraph");
-  expect((await build("specs", { cwd })).outputs.length).toBeGreaterThan(0);
+test.each(Object.entries(PROGRAMS))(
+  "%s",
+  { timeout: 120_000 },
+  async (name, { files, inputs, answers = [], ...program }) => {
+    const cwd = makeProject(Object.fromEntries(Object.entries(files).map(([file, text]) => [`src/${file}`, text])));
+    const main = Object.keys(files).find((file) => file.startsWith("main."))!;
+    const report = await importGraph(`src/${main}`, { cwd });
+    expect(report.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+    for (const file of report.files)
+      expect(fs.readFileSync(path.join(cwd, file), "utf8")).not.toContain("@langchain/langgraph");
+    expect((await build("specs", { cwd })).outputs.length).toBeGreaterThan(0);
 
-  stripTypes(cwd);
-  const { graph: original, context = program.context ?? {} } = await importFrom(cwd, "use.ts" in files ? "src/use.js" : "src/main.js");
-  const imported = (await importFrom(cwd, "generated/main.js")).default.with({ context, checkpointer: memoryCheckpointer(), store: memoryStore() });
-  for (const [at, input] of inputs.entries()) {
-    const thread = `${name} ${at}`;
-    const config = { configurable: { ...context, thread_id: thread }, context };
-    expect(plain(await imported.invoke(input, { thread }))).toEqual(plain(await original.invoke(input, config)));
-    for (const answer of answers) {
-      const expected = await original.invoke(new Command({ resume: answer }), config);
-      expect(plain(await imported.invoke(resume(answer), { thread }))).toEqual(plain(expected));
+    stripTypes(cwd);
+    const { graph: original, context = program.context ?? {} } = await importFrom(
+      cwd,
+      "use.ts" in files ? "src/use.js" : "src/main.js",
+    );
+    const imported = (await importFrom(cwd, "generated/main.js")).default.with({
+      context,
+      checkpointer: memoryCheckpointer(),
+      store: memoryStore(),
+    });
+    for (const [at, input] of inputs.entries()) {
+      const thread = `${name} ${at}`;
+      const config = { configurable: { ...context, thread_id: thread }, context };
+      expect(plain(await imported.invoke(input, { thread }))).toEqual(plain(await original.invoke(input, config)));
+      for (const answer of answers) {
+        const expected = await original.invoke(new Command({ resume: answer }), config);
+        expect(plain(await imported.invoke(resume(answer), { thread }))).toEqual(plain(expected));
+      }
     }
-  }
-});
+  },
+);

@@ -31,9 +31,14 @@ export function libraryCall(c: Copier, node: Call, name: string): Code | undefin
       const schema = propertiesOf(second)?.get("responseSchema");
       if (second && !schema) return undefined;
       const answer = node.typeArguments?.[1];
-      const isTyped = schema ?? (ts.isAsExpression(node.parent) || (ts.isVariableDeclaration(node.parent) && node.parent.type));
+      const isTyped =
+        schema ?? (ts.isAsExpression(node.parent) || (ts.isVariableDeclaration(node.parent) && node.parent.type));
       const type = answer ? `<${c.code(answer)}>` : isTyped ? "" : "<any>";
-      c.note("differs", node, "answer this with resume(answer); one answer to several open questions, or new input while it is open, is an error");
+      c.note(
+        "differs",
+        node,
+        "answer this with resume(answer); one answer to several open questions, or new input while it is open, is an error",
+      );
       return `${runAt(c, node)}.interrupt${type}(${first ? c.code(first) : "undefined"}${schema ? `, ${c.code(schema)}` : ""})`;
     }
     case "getStore":
@@ -57,10 +62,15 @@ export function toolsRoute(c: Copier, messages: Code, site: ts.Node): Code {
 }
 
 function toolNode(c: Copier, node: Call, tools: ts.Expression, options: ts.Expression | undefined): Code {
-  const handles = options && (propertiesOf(options)?.get("handleToolErrors")?.getText() ?? (propertiesOf(options) ? "true" : ""));
+  const handles =
+    options && (propertiesOf(options)?.get("handleToolErrors")?.getText() ?? (propertiesOf(options) ? "true" : ""));
   if (handles !== undefined && handles !== "true")
     c.refuse(options!, "toolNode always gives a tool's error to the model, and has no handleToolErrors");
-  c.note("differs", node, "toolNode words a tool's error differently, and does not repeat a finished call after a pause");
+  c.note(
+    "differs",
+    node,
+    "toolNode words a tool's error differently, and does not repeat a finished call after a pause",
+  );
   const make = c.own("toolNode", node, "graphc/langchain");
   const fn = functionAround(node);
   if (fn && c.isInside(fn)) return `${make}(${c.code(tools)})`;
@@ -76,14 +86,23 @@ function command(c: Copier, node: Call, options: ts.Expression | undefined): Cod
   };
   if (!parts) return kept("this Command's options are not written out; return goto(target, update)");
   if (parts.has("graph"))
-    return kept("a subgraph cannot route its parent; write the choice to a field, and give the subgraph's node a router");
+    return kept(
+      "a subgraph cannot route its parent; write the choice to a field, and give the subgraph's node a router",
+    );
   if (parts.has("resume")) return kept("a Command that resumes is the caller's; pass resume(answer) to invoke");
   const [to, update] = [parts.get("goto"), parts.get("update")];
   if (ts.findAncestor(node, (at) => c.survey.tools.has(at)))
-    return toolResult(c, to, update) ?? kept("a stateTool returns { content, update, goto }, and makes its own ToolMessage");
+    return (
+      toolResult(c, to, update) ?? kept("a stateTool returns { content, update, goto }, and makes its own ToolMessage")
+    );
   const fn = functionAround(node);
   // With no type from outside, TypeScript would widen "done" to a string.
-  const isWidened = update && fn && !fn.type && !c.frame.roots.some((root) => root === fn && ts.isExpression(fn)) && descendants(update, isLiteralValue).length > 0;
+  const isWidened =
+    update &&
+    fn &&
+    !fn.type &&
+    !c.frame.roots.some((root) => root === fn && ts.isExpression(fn)) &&
+    descendants(update, isLiteralValue).length > 0;
   const write = update && `(${c.code(update)})${isWidened ? ` satisfies ${updateType(c, node)}` : ""}`;
   if (!to) return `(${write ?? "{}"})`;
   const target = commentsOf(to.parent) + targetCode(c, to);
@@ -99,7 +118,12 @@ function targetCode(c: Copier, to: ts.Expression): Code {
   const { checker, builders, steps } = c.survey;
   const code = c.code(to);
   const [variable] = c.survey.target(to).declarations;
-  const isLet = variable && ts.isVariableDeclaration(variable) && !variable.type && !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) && /^(END|["'])/.test(variable.initializer?.getText() ?? "");
+  const isLet =
+    variable &&
+    ts.isVariableDeclaration(variable) &&
+    !variable.type &&
+    !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) &&
+    /^(END|["'])/.test(variable.initializer?.getText() ?? "");
   if (!isLet && !(checker.getTypeAtLocation(to).flags & ts.TypeFlags.String)) return code;
   const fn = ts.findAncestor(to, (at) => steps.has(at));
   const nodes = callsOf((fn && steps.get(fn)) ?? builders[0]!, "node");

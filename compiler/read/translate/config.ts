@@ -21,7 +21,10 @@ const MEMBERS = new Map([
 ]);
 
 const NOTES = new Map([
-  ["configurable", "config.configurable is run.context now: pass it as the option context, and thread_id as the option thread"],
+  [
+    "configurable",
+    "config.configurable is run.context now: pass it as the option context, and thread_id as the option thread",
+  ],
   ["context", "the context is typed and not validated"],
   ["store", "run.store throws if the call has no store, and its get gives undefined, not null, for a missing item"],
 ]);
@@ -119,7 +122,9 @@ export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Code
     if (key === "configurable" && /\bthread_id\b/.test(ts.findAncestor(pattern, ts.isFunctionLike)?.getText() ?? ""))
       c.refuse(element, "thread_id is not in the context; read run.thread");
     const name = c.code(element.name);
-    return (name === member ? name : `${member}: ${name}`) + (element.initializer ? ` = ${c.code(element.initializer)}` : "");
+    return (
+      (name === member ? name : `${member}: ${name}`) + (element.initializer ? ` = ${c.code(element.initializer)}` : "")
+    );
   });
   return `{ ${elements.join(", ")} }`;
 }

@@ -11,7 +11,13 @@ export function hasContext({ findings }: Copier): boolean {
 }
 
 export function contextType(c: Copier, site?: ts.Node): Code {
-  return c.invent("context", "Context", { topic: "context", isType: true }, (name) => `type ${name} = ${contents(c)};`, site);
+  return c.invent(
+    "context",
+    "Context",
+    { topic: "context", isType: true },
+    (name) => `type ${name} = ${contents(c)};`,
+    site,
+  );
 }
 
 export function runType(c: Copier, site?: ts.Node): Code {
@@ -52,7 +58,9 @@ function typeOf(c: Copier, declaration: ts.Node): Code {
   if (!type) return "any";
   if (!ts.isBindingElement(declaration)) return c.apart(type);
   const key = (declaration.propertyName ?? declaration.name).getText();
-  const member = ts.isTypeLiteralNode(type) ? type.members.filter(ts.isPropertySignature).find(({ name }) => name.getText() === key) : undefined;
+  const member = ts.isTypeLiteralNode(type)
+    ? type.members.filter(ts.isPropertySignature).find(({ name }) => name.getText() === key)
+    : undefined;
   if (member?.type && !member.questionToken && ts.isParameter(declaration.parent.parent)) return c.apart(member.type);
   return ts.isParameter(declaration.parent.parent) ? `(${c.apart(type)})[${JSON.stringify(key)}]` : "any";
 }

@@ -98,7 +98,16 @@ export class Copier {
     if (this.made.has(key)) return this.made.get(key)!;
     const [first] = roots;
     const file = first && path.resolve(first.getSourceFile().fileName);
-    const piece = { code: "", file, topic: "state", position: first?.pos ?? -1, isType: false, floats: true, effects: [], ...about };
+    const piece = {
+      code: "",
+      file,
+      topic: "state",
+      position: first?.pos ?? -1,
+      isType: false,
+      floats: true,
+      effects: [],
+      ...about,
+    };
     const index = this.pieces.push(piece) - 1;
     this.made.set(key, index);
     this.pending.push(() => {
@@ -111,7 +120,12 @@ export class Copier {
 
   /** A declaration that the source does not have. `write` gets its name. */
   invent(key: unknown, name: string, about: Partial<Piece>, write: (name: Code) => Code, site?: ts.Node): Code {
-    const piece = this.piece(key, about, [], (index) => mark("export", index) + write(this.use(name, { piece: index })));
+    const piece = this.piece(
+      key,
+      about,
+      [],
+      (index) => mark("export", index) + write(this.use(name, { piece: index })),
+    );
     return this.use(name, { piece }, site);
   }
 

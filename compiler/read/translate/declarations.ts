@@ -15,7 +15,12 @@ import { declareState, isContextSchema, isState } from "./state.js";
 export function declare(c: Copier, name: string, roots: ts.Node[]): number {
   const first = roots[0]!;
   const floats = !isTopLevel(first) || roots.some((root) => isState(c, root));
-  const isType = roots.every((root) => ts.isTypeAliasDeclaration(root) || ts.isInterfaceDeclaration(root) || (isContextSchema(c, root) && isState(c, root)));
+  const isType = roots.every(
+    (root) =>
+      ts.isTypeAliasDeclaration(root) ||
+      ts.isInterfaceDeclaration(root) ||
+      (isContextSchema(c, root) && isState(c, root)),
+  );
   const piece = c.piece(first, { floats, isType }, roots, (index) =>
     roots
       .map((root) => {
@@ -78,7 +83,10 @@ function declaration(c: Copier, root: ts.Node, name: Code): Code {
 type Variable = ts.VariableDeclaration | ts.ParameterDeclaration | ts.PropertyDeclaration;
 
 function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, isConstant: boolean): Code {
-  const type = root.type && !root.getChildren().some(({ kind }) => kind === ts.SyntaxKind.QuestionToken) ? `: ${c.code(root.type)}` : "";
+  const type =
+    root.type && !root.getChildren().some(({ kind }) => kind === ts.SyntaxKind.QuestionToken)
+      ? `: ${c.code(root.type)}`
+      : "";
   const code = c.within({ ...c.frame, roots: [root, value] }, () => c.code(value));
   const isPattern = ts.isObjectBindingPattern(root.name) || ts.isArrayBindingPattern(root.name);
   if (!c.findings.needRun.has(root))
@@ -86,7 +94,10 @@ function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, i
   const shown = root.name.getText().replace(/\s+/g, " ");
   const { sources } = c.survey.ev;
   if (isPattern || !isConstant || changesTo(sources, root) || descendants(value, ts.isAwaitExpression).length > 0)
-    c.refuse(root, `${shown} is made once from what the graph is built with; make it in the caller, and pass it in the context`);
+    c.refuse(
+      root,
+      `${shown} is made once from what the graph is built with; make it in the caller, and pass it in the context`,
+    );
   else c.note("differs", root, `${shown} is made from the context, and so at each use and not once`);
   return `const ${name} = (${runName(root)}: ${runType(c)})${type} => (${code});`;
 }
@@ -95,5 +106,9 @@ function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, i
 function noteTwin(c: Copier, root: ts.VariableDeclaration): void {
   const { sources } = c.survey.ev;
   if (isTopLevel(root) && (isReassigned(sources, root, "anywhere") || changesTo(sources, root)))
-    c.note("differs", root, `${root.name.getText()} changes, and the spec has a copy of its own, which the code left here does not see`);
+    c.note(
+      "differs",
+      root,
+      `${root.name.getText()} changes, and the spec has a copy of its own, which the code left here does not see`,
+    );
 }

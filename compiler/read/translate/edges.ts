@@ -29,7 +29,10 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
   if (fixed.length + routers.length === 0) return undefined;
   const isOwn = (call: Call): boolean => call.kind !== "edge" || call.from[0]!.text === from;
   const isNodes = ({ site }: Call): boolean => callsOf(builder, "node").some((node) => node.site === site);
-  const comments = [...fixed, ...routers].filter((call) => isOwn(call) && !isNodes(call)).map(({ site }) => commentsOn(site)).join("");
+  const comments = [...fixed, ...routers]
+    .filter((call) => isOwn(call) && !isNodes(call))
+    .map(({ site }) => commentsOn(site))
+    .join("");
   const all = [...new Set(fixed.map(({ to }) => to.text))];
   const targets = all.length + routers.length > 1 ? all.filter((name) => name !== END) : all;
   if (routers.length === 0) {
@@ -41,13 +44,18 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
   const tables = routers.map((router) => tableOf(c, builder, router, routers.length + targets.length > 1));
   for (const [label, to] of tables.flatMap((table) => table ?? [])) {
     if ((rows.get(label) ?? to) !== to)
-      c.refuse(routers[0]!.router.syntax, `the label ${JSON.stringify(label)} leads to two nodes, and a node has one table`);
+      c.refuse(
+        routers[0]!.router.syntax,
+        `the label ${JSON.stringify(label)} leads to two nodes, and a node has one table`,
+      );
     rows.set(label, to);
   }
   const codes = routers.map(({ router, from: name }) => stepCode(c, router, name));
   const route = codes.length + targets.length === 1 ? codes[0]! : together(c, targets, routers, codes);
   if (rows.size === 0) return { comments, code: route };
-  const table = [...rows].map(([label, to]) => `${label === END ? `[${c.own("END")}]` : keyText(label)}: ${targetCode(c, to)}`);
+  const table = [...rows].map(
+    ([label, to]) => `${label === END ? `[${c.own("END")}]` : keyText(label)}: ${targetCode(c, to)}`,
+  );
   return { comments, code: `{ route: ${route}, to: { ${table.join(", ")} } }` };
 }
 
@@ -71,7 +79,12 @@ function resultType({ survey: { checker } }: Copier, router: ts.Node): ts.Type[]
 }
 
 /** The rows of a router's table. It needs none if it has no map and its type names its targets. */
-function tableOf(c: Copier, builder: Builder, { from, router, paths }: RouterStep, isNeeded: boolean): [string, string][] | undefined {
+function tableOf(
+  c: Copier,
+  builder: Builder,
+  { from, router, paths }: RouterStep,
+  isNeeded: boolean,
+): [string, string][] | undefined {
   const { survey } = c;
   const isPlain = ([, to]: [string, string]): boolean => !survey.isSentTo(builder, to);
   if (paths) return paths.map(({ label, to }): [string, string] => [label, to.text]).filter(isPlain);
@@ -81,10 +94,26 @@ function tableOf(c: Copier, builder: Builder, { from, router, paths }: RouterSte
   const isOpen = routes.some(({ open }) => open);
   const isText = (type: ts.Type | undefined): boolean => ((type?.flags ?? 0) & ts.TypeFlags.String) !== 0;
   const isWide = !ts.isFunctionLike(router.syntax) || (router.syntax as ts.ArrowFunction).type !== undefined;
-  const isVague = isWide && resultType(c, router.syntax).some((type) => isText(type) || isText(type.getNumberIndexType()) && survey.checker.isArrayLikeType(type));
+  const isVague =
+    isWide &&
+    resultType(c, router.syntax).some(
+      (type) => isText(type) || (isText(type.getNumberIndexType()) && survey.checker.isArrayLikeType(type)),
+    );
   if (!isOpen && !edge?.guessed && !isVague && !isNeeded) return undefined;
-  if (isOpen) c.note("decide", router.syntax, "this router can return any string, so its table lists every node; remove those that it never picks");
-  if (isOpen || edge?.guessed) c.note("differs", router.syntax, "a name that is not in this router's table is an error, where LangGraph ends the branch");
-  const names = isOpen ? [...graph.nodes.map(({ name }) => name), END] : routes.flatMap(({ targets }) => targets.map(({ node }) => node));
+  if (isOpen)
+    c.note(
+      "decide",
+      router.syntax,
+      "this router can return any string, so its table lists every node; remove those that it never picks",
+    );
+  if (isOpen || edge?.guessed)
+    c.note(
+      "differs",
+      router.syntax,
+      "a name that is not in this router's table is an error, where LangGraph ends the branch",
+    );
+  const names = isOpen
+    ? [...graph.nodes.map(({ name }) => name), END]
+    : routes.flatMap(({ targets }) => targets.map(({ node }) => node));
   return [...new Set(names)].map((name): [string, string] => [name, name]).filter(isPlain);
 }

@@ -36,7 +36,8 @@ export function copyEffects(c: Copier): number[] {
       if (!isEffect(statement)) continue;
       if (survey.touchesGraph(statement)) {
         if (statement.pos >= built || !changesCopy(c, statement)) continue;
-        const problem = "this statement builds the graph and also changes a variable that the graph uses; copy that part";
+        const problem =
+          "this statement builds the graph and also changes a variable that the graph uses; copy that part";
         general.push(c.piece(statement, {}, [statement], () => c.refuse(statement, problem) ?? ""));
         continue;
       }
@@ -57,10 +58,17 @@ export function copyEffects(c: Copier): number[] {
 /** Whether a statement that builds the graph also changes a copied variable, as a loop that fills a table may. */
 function changesCopy(c: Copier, statement: ts.Node): boolean {
   const changed = (node: ts.Node): ts.Node | undefined =>
-    isAssignment(node) ? node.left : /^(push|unshift|set|add)$/.test(methodOf(node)) ? (node as ts.CallExpression).expression : undefined;
-  const base = (node: ts.Node): ts.Node => (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node);
-  return descendants(statement, (node) => changed(node) !== undefined && functionAround(node) === functionAround(statement))
-    .some((node) => c.survey.target(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));
+    isAssignment(node)
+      ? node.left
+      : /^(push|unshift|set|add)$/.test(methodOf(node))
+        ? (node as ts.CallExpression).expression
+        : undefined;
+  const base = (node: ts.Node): ts.Node =>
+    ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node;
+  return descendants(
+    statement,
+    (node) => changed(node) !== undefined && functionAround(node) === functionAround(statement),
+  ).some((node) => c.survey.target(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));
 }
 
 function bareImport(c: Copier, statement: ts.ImportDeclaration): number[] {
@@ -78,8 +86,13 @@ export function noteLeftBehind(c: Copier): void {
   for (const scope of new Set(sites.flatMap((site) => [site.getSourceFile(), functionAround(site)?.body]))) {
     if (!scope || (!ts.isSourceFile(scope) && !ts.isBlock(scope))) continue;
     for (const statement of scope.statements.filter(isEffect)) {
-      const builds = sites.some((site) => site.getSourceFile() === scope.getSourceFile() && statement.pos <= site.pos && site.end <= statement.end);
-      const isCopied = c.pieces.some(({ file, position }) => position === statement.pos && file === path.resolve(scope.getSourceFile().fileName));
+      const builds = sites.some(
+        (site) =>
+          site.getSourceFile() === scope.getSourceFile() && statement.pos <= site.pos && site.end <= statement.end,
+      );
+      const isCopied = c.pieces.some(
+        ({ file, position }) => position === statement.pos && file === path.resolve(scope.getSourceFile().fileName),
+      );
       if (!builds && !isCopied && !survey.touchesGraph(statement))
         c.note("decide", statement, "this statement is not copied, since nothing in the graph is seen to depend on it");
     }

@@ -47,8 +47,13 @@ function traced(c: Copier, made: ts.Expression, given: Frame["given"], depth = 0
   const result = fn && resultOf(fn);
   if (!result || !ts.isCallExpression(bare)) return { made: bare, given };
   const inner = (declaration: ts.Node): Code | undefined => {
-    const [at, typeAt] = [fn.parameters, fn.typeParameters ?? []].map((list) => list.findIndex((one) => one === declaration));
-    if (typeAt! >= 0) return bare.typeArguments?.[typeAt!] ? c.apart(bare.typeArguments[typeAt!]!, given) : plainType(c, bare.arguments[0]);
+    const [at, typeAt] = [fn.parameters, fn.typeParameters ?? []].map((list) =>
+      list.findIndex((one) => one === declaration),
+    );
+    if (typeAt! >= 0)
+      return bare.typeArguments?.[typeAt!]
+        ? c.apart(bare.typeArguments[typeAt!]!, given)
+        : plainType(c, bare.arguments[0]);
     const argument = at! < 0 ? undefined : (bare.arguments[at!] ?? fn.parameters[at!]!.initializer);
     return at! < 0 ? undefined : argument ? `(${c.apart(argument, given)})` : "undefined";
   };
@@ -67,7 +72,8 @@ function functionIn(given: Channel["reducer"]): ts.FunctionLikeDeclaration | und
 
 function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Code; write: Code | undefined } {
   const { made, given } = originOf(c, channel);
-  const isAnnotation = made && c.survey.target("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
+  const isAnnotation =
+    made && c.survey.target("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
   const [holds, write] = isAnnotation ? ((made as ts.CallExpression).typeArguments ?? []) : [];
   const fn = functionIn(channel.reducer);
   const [current, update] = fn?.typeParameters ? [] : (fn?.parameters ?? []).map(({ type }) => type);
@@ -77,7 +83,10 @@ function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Cod
   if (zod) return { holds: zod.holds, write: zod.write ?? code(update) };
   const member = whole && `(${code(whole)})[${JSON.stringify(channel.name)}]`;
   const initial = functionIn(channel.initial);
-  return { holds: member ?? code(current) ?? plainType(c, initial && resultOf(initial)), write: member ? undefined : code(update) };
+  return {
+    holds: member ?? code(current) ?? plainType(c, initial && resultOf(initial)),
+    write: member ? undefined : code(update),
+  };
 }
 
 export function heldType(c: Copier, channel: Channel): Code {
@@ -97,9 +106,15 @@ function usualKind(fn: ts.FunctionLikeDeclaration | undefined): string | undefin
 }
 
 function expressionCode(c: Copier, { value, syntax }: Given, given: Frame["given"]): Code {
-  const method = value.kind === "function" && ts.isMethodDeclaration(value.node) && value.node.name === syntax ? value.node : undefined;
+  const method =
+    value.kind === "function" && ts.isMethodDeclaration(value.node) && value.node.name === syntax
+      ? value.node
+      : undefined;
   if (!method) return c.apart(syntax, given);
-  return c.within({ ...c.frame, roots: [method], given }, () => `function ${functionCode(c, method, method.parameters.pos - 1)}`);
+  return c.within(
+    { ...c.frame, roots: [method], given },
+    () => `function ${functionCode(c, method, method.parameters.pos - 1)}`,
+  );
 }
 
 function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"]): Code | undefined {
@@ -110,9 +125,14 @@ function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"
   const isFactory = fn !== undefined || ts.isObjectLiteralElement(initial.syntax.parent);
   const result = isInline ? resultOf(fn) : isFactory ? undefined : initial.syntax;
   const isCall = (node: ts.Node): boolean =>
-    ts.isCallExpression(node) || (ts.isNewExpression(node) && !/^(Map|Set|\w+Message)$/.test(node.expression.getText()));
+    ts.isCallExpression(node) ||
+    (ts.isNewExpression(node) && !/^(Map|Set|\w+Message)$/.test(node.expression.getText()));
   if (fn ? descendants(fn, isCall).length > 0 : isFactory)
-    c.note("differs", initial.syntax, `the default of ${JSON.stringify(name)} is computed once, when the spec is loaded, and not for each run`);
+    c.note(
+      "differs",
+      initial.syntax,
+      `the default of ${JSON.stringify(name)} is computed once, when the spec is loaded, and not for each run`,
+    );
   if (!result) return `(${expressionCode(c, initial, given)})()`;
   return c.apart(ts.isParenthesizedExpression(result) ? result.expression : result, given);
 }
@@ -127,7 +147,8 @@ export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Cod
     if (!isEmpty) c.refuse(syntax, `messages() starts empty; put the default of ${JSON.stringify(name)} in the input`);
     return `${c.own("messages", undefined, "graphc/langchain")}()`;
   }
-  if (reducer === "unread") c.refuse(syntax, `the channel ${JSON.stringify(name)} is of a kind that cannot be translated; choose its field`);
+  if (reducer === "unread")
+    c.refuse(syntax, `the channel ${JSON.stringify(name)} is of a kind that cannot be translated; choose its field`);
   const { holds, write } = typesOf(c, channel, whole);
   const kind = typeof reducer !== "object" ? "value" : reduced.has(name) ? undefined : usualKind(functionIn(reducer));
   if (kind === "value") {
@@ -136,9 +157,14 @@ export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Cod
     return `${c.own("value")}<${isLoose ? `(${holds}) | undefined` : holds}>(${start})`;
   }
   const isSame = write === undefined || write === holds;
-  const isBuiltIn = kind === "sum" ? holds === "number" && isSame : kind === "append" ? isEmpty && isSame : kind === "merge";
+  const isBuiltIn =
+    kind === "sum" ? holds === "number" && isSame : kind === "append" ? isEmpty && isSame : kind === "merge";
   if (isBuiltIn && initial === undefined)
-    c.note("differs", syntax, `${JSON.stringify(name)} starts ${kind === "sum" ? "at 0" : "empty"}, where LangGraph leaves it unset`);
+    c.note(
+      "differs",
+      syntax,
+      `${JSON.stringify(name)} starts ${kind === "sum" ? "at 0" : "empty"}, where LangGraph leaves it unset`,
+    );
   if (isBuiltIn && kind === "sum") return `${c.own("sum")}(${initial === "0" ? "" : (initial ?? "")})`;
   if (isBuiltIn && kind === "append") return `${c.own("append")}<${itemOf(holds)}>()`;
   if (isBuiltIn) return `${c.own("merge")}<${holds}>(${initial ?? `{} as ${holds}`})`;

@@ -27,10 +27,14 @@ export function rewrite(c: Copier, node: ts.Node): Code | undefined {
   if (ts.isVariableDeclaration(node)) return typedStep(c, node) ?? widened(c, node);
   if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return typeCode(c, node);
   if (node.kind === ts.SyntaxKind.ThisKeyword && classLeftBehind(c, node))
-    return c.refuse(node, "the class that built the graph is not copied, so there is no `this`; pass it in the context");
+    return c.refuse(
+      node,
+      "the class that built the graph is not copied, so there is no `this`; pass it in the context",
+    );
   if (ts.isMetaProperty(node) || /^__(dir|file)name$/.test(ts.isIdentifier(node) ? node.text : ""))
     c.note("decide", node, "this code asks where its file is, and its copy is in another folder");
-  const found = configUse(c, node) ?? (ts.isCallExpression(node) || ts.isNewExpression(node) ? call(c, node) : undefined);
+  const found =
+    configUse(c, node) ?? (ts.isCallExpression(node) || ts.isNewExpression(node) ? call(c, node) : undefined);
   if (found !== undefined) return found;
   if (ts.isPropertyAccessExpression(node) && classLeftBehind(c, node.expression)) {
     checkHandedOn(c, node);
@@ -60,7 +64,11 @@ function library(c: Copier, node: ts.Node, name: string): Code {
   if (name === "REMOVE_ALL_MESSAGES") return c.own(name, node, "graphc/langchain");
   if (/^Messages(Annotation|ZodState)$/.test(name)) return messagesState(c, node);
   if (name === "createReactAgent")
-    c.note("decide", node, "this agent still runs on LangGraph, unchecked and unable to pause the graph; toolAgent is graphc's");
+    c.note(
+      "decide",
+      node,
+      "this agent still runs on LangGraph, unchecked and unable to pause the graph; toolAgent is graphc's",
+    );
   else if (STANDS_ALONE.test(name) || isInType(node)) c.note("decide", node, `${name} still comes from LangGraph`);
   else c.refuse(node, `LangGraph's ${name} cannot be translated as it is used here`);
   const via = c.survey.target(node).via!;
@@ -89,8 +97,13 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
   if (!ts.isCallExpression(node)) return undefined;
   const child = survey.calledBy(node);
   if (child && survey.builders.includes(child)) {
-    if (args[1] && !survey.isConfig(args[1])) c.note("differs", args[1], "run.call takes no config: the graph shares its caller's context and thread");
-    const spec = c.use(sidesOf(callee)![0].getText().split(".").at(-1)!, { spec: survey.builders.indexOf(child) }, node);
+    if (args[1] && !survey.isConfig(args[1]))
+      c.note("differs", args[1], "run.call takes no config: the graph shares its caller's context and thread");
+    const spec = c.use(
+      sidesOf(callee)![0].getText().split(".").at(-1)!,
+      { spec: survey.builders.indexOf(child) },
+      node,
+    );
     return `${runAt(c, node)}.call(${spec}, ${args[0] ? c.code(args[0]) : "{}"})`;
   }
   if (callee.kind === ts.SyntaxKind.ImportKeyword && /^["'`]\./.test(args[0]?.getText() ?? ""))
@@ -106,7 +119,12 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
     const isMethod = sidesOf(owner!)?.[0].getText() === args[0]!.getText();
     if (isMethod && c.frame.roots.includes(node)) return `(${list}) => ${c.code(owner!)}(${list})`;
   }
-  if (/^(get|search)$/.test(method?.text ?? "") && /(\b|[a-z])store(\(\))?!?$/i.test(owner!.getText()) && !node.typeArguments && isStore(c, owner!))
+  if (
+    /^(get|search)$/.test(method?.text ?? "") &&
+    /(\b|[a-z])store(\(\))?!?$/i.test(owner!.getText()) &&
+    !node.typeArguments &&
+    isStore(c, owner!)
+  )
     return c.edited(node, [{ start: node.arguments.pos - 1, end: node.arguments.pos - 1, code: "<any>" }]);
   const fn = survey.functionOf(callee);
   const place = fn && placeOfRun(c, fn);

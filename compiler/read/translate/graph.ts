@@ -25,7 +25,9 @@ export function draftOf(c: Copier, builder: Builder): Draft {
   const { site, state } = builder;
   const todos: string[] = [];
   const texts = survey.ev.sources.files.map(({ text }) => text);
-  const limits = [site, survey.builders[0]!.site].flatMap((one) => [...one.getSourceFile().text.matchAll(/\brecursionLimit: *([1-9]\d{0,8})\b/g)]);
+  const limits = [site, survey.builders[0]!.site].flatMap((one) => [
+    ...one.getSourceFile().text.matchAll(/\brecursionLimit: *([1-9]\d{0,8})\b/g),
+  ]);
   const statement = ts.findAncestor(site, ts.isStatement);
   return c.within({ roots: [], todos }, (): Draft => {
     refuseSettings(c, builder);
@@ -46,7 +48,8 @@ export function draftOf(c: Copier, builder: Builder): Draft {
       })),
       effects: [],
       end: c.own("END"),
-      recursionLimit: limits.length > 0 ? Math.max(...limits.map(([, limit]) => Number(limit))) : DEFAULT_RECURSION_LIMIT,
+      recursionLimit:
+        limits.length > 0 ? Math.max(...limits.map(([, limit]) => Number(limit))) : DEFAULT_RECURSION_LIMIT,
     };
     return { ...draft, todos: todos.join("") };
   });
@@ -74,7 +77,10 @@ function refuseSettings(c: Copier, builder: Builder): void {
   }
   for (const file of new Set(builder.calls.map((call) => call.site.getSourceFile())))
     for (const call of descendants(file, (node) => methodOf(node) === "setNodeDefaults"))
-      c.refuse((call as ts.CallExpression).arguments[0] ?? call, "graphc has no defaults for nodes; give each its own retry and timeout");
+      c.refuse(
+        (call as ts.CallExpression).arguments[0] ?? call,
+        "graphc has no defaults for nodes; give each its own retry and timeout",
+      );
   for (const [key, given] of callsOf(builder, "compile").flatMap(({ options }) => [...options])) {
     if (isAbsent(c, given)) continue;
     if (/^interrupt(Before|After)$/.test(key))
@@ -82,7 +88,11 @@ function refuseSettings(c: Copier, builder: Builder): void {
     else if (key === "checkpointer" && builder !== c.survey.builders[0])
       c.note("differs", given.syntax, "a subgraph starts afresh each time, and is saved with its parent");
     else if (/^(checkpointer|store)$/.test(key))
-      c.note("decide", given.syntax, `give the generated graph a graphc ${key}, with graph.with({ ${key} }); what LangGraph has saved is not carried over`);
+      c.note(
+        "decide",
+        given.syntax,
+        `give the generated graph a graphc ${key}, with graph.with({ ${key} }); what LangGraph has saved is not carried over`,
+      );
     else if (key !== "name" && key !== "description") c.note("differs", given.syntax, `the option ${key} is left out`);
   }
 }
@@ -99,9 +109,18 @@ function draftNode(c: Copier, builder: Builder, step: NodeStep): Omit<DraftNode,
     if (isAbsent(c, given) || /^(ends|defer|subgraphs)$/.test(key)) continue;
     if (key === "retryPolicy") options.push(["retry", retryCode(c, given)]);
     else if (key === "timeout" && given.value.kind !== "object") options.push([key, c.apart(given.syntax)]);
-    else if (key === "input") c.note("differs", given.syntax, `${JSON.stringify(name.text)} sees the whole state, and not only this schema's keys`);
+    else if (key === "input")
+      c.note(
+        "differs",
+        given.syntax,
+        `${JSON.stringify(name.text)} sees the whole state, and not only this schema's keys`,
+      );
     else if (/^(metadata|cachePolicy)$/.test(key)) c.note("differs", given.syntax, `the option ${key} is left out`);
-    else c.refuse(given.syntax, `the option ${key} cannot be translated${key === "errorHandler" ? "; make the handler a node, and lead to it with onError" : ""}`);
+    else
+      c.refuse(
+        given.syntax,
+        `the option ${key} cannot be translated${key === "errorHandler" ? "; make the handler a node, and lead to it with onError" : ""}`,
+      );
   }
   options.push(work(c, builder, step, read.kind === "each"));
   const edge = edgeFrom(c, builder, name.text) ?? (read.edge && { comments: "", code: c.own("END") });
@@ -123,8 +142,10 @@ function work(c: Copier, { state }: Builder, { name, action, subgraph }: NodeSte
 function retryCode(c: Copier, policy: Given): Code {
   const { ev } = c.survey;
   const { entries, open } = attempt(ev, () => entriesOf(ev, policy))!;
-  if (open) c.refuse(policy.syntax, "this retry policy is known only at run time; write it as { attempts, delay, when }");
-  const part = (key: string, from: string): Code[] => (entries.has(from) ? [`${key}: ${c.apart(entries.get(from)!.syntax)}`] : []);
+  if (open)
+    c.refuse(policy.syntax, "this retry policy is known only at run time; write it as { attempts, delay, when }");
+  const part = (key: string, from: string): Code[] =>
+    entries.has(from) ? [`${key}: ${c.apart(entries.get(from)!.syntax)}`] : [];
   const others = [...entries.keys()].filter((key) => !/^(maxAttempts|initialInterval|retryOn|logWarning)$/.test(key));
   const changes = [
     ...(entries.has("retryOn") ? [] : ["every error is retried, even an HTTP 400, unless you add `when`"]),

@@ -13,7 +13,11 @@ export function outermostGraphs(project: LangGraphProject): FoundGraph[] {
 }
 
 /** Gives a function that translates the graph, with its fields in some forms. */
-export function translator(project: LangGraphProject, { builder }: FoundGraph, cwd: string): (forms: FieldForms) => Translation {
+export function translator(
+  project: LangGraphProject,
+  { builder }: FoundGraph,
+  cwd: string,
+): (forms: FieldForms) => Translation {
   const survey = new Survey(project, builder);
   const findings: Findings = { needRun: new Set(), classes: new Set(), context: new Map() };
   const known = (): number => findings.needRun.size + findings.classes.size + findings.context.size;

@@ -86,7 +86,8 @@ function importOf(declaration: ts.Node): Import | undefined {
   }
   const root = rootOf(declaration);
   const call = ts.isVariableDeclaration(root) && root.initializer && unwrap(root.initializer);
-  const [specifier] = call && ts.isCallExpression(call) && call.expression.getText() === "require" ? call.arguments : [];
+  const [specifier] =
+    call && ts.isCallExpression(call) && call.expression.getText() === "require" ? call.arguments : [];
   return specifier && ts.isStringLiteralLike(specifier) ? importIn(file, specifier.text, name ?? "default") : undefined;
 }
 
@@ -100,7 +101,9 @@ export function targetOf(checker: ts.TypeChecker, node: ts.Node): Target {
   }
   if (!isReference(node)) return NOTHING;
   const isShorthand = ts.isShorthandPropertyAssignment(node.parent) && node.parent.name === node;
-  const found = isShorthand ? checker.getShorthandAssignmentValueSymbol(node.parent) : checker.getSymbolAtLocation(node);
+  const found = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(node.parent)
+    : checker.getSymbolAtLocation(node);
   const symbol = found?.declarations?.length ? found : checker.resolveName(node.text, node, ANY_MEANING, false);
   const [first] = symbol?.declarations ?? [];
   return first ? behind(checker, symbol, importOf(first)) : NOTHING;
@@ -110,7 +113,8 @@ function behind(checker: ts.TypeChecker, given: ts.Symbol | undefined, via: Impo
   if (via && isLangGraph(via.from)) return { library: via.imported, via, declarations: [] };
   const symbol = given && given.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(given) : given;
   const all = symbol?.declarations ?? [];
-  const isPassedOn = via && !stubFor(via.from) && all.some((one) => stubAt(one.getSourceFile().fileName) === "langgraph");
+  const isPassedOn =
+    via && !stubFor(via.from) && all.some((one) => stubAt(one.getSourceFile().fileName) === "langgraph");
   if (isPassedOn) return { library: symbol!.name, via, declarations: [] };
   const isOwn = (one: ts.Node): boolean =>
     !one.getSourceFile().isDeclarationFile &&

@@ -27,7 +27,8 @@ export function reference(c: Copier, given: ts.Node, node = given): Code | undef
   const isDetour = via && c.survey.loadsHome(c.survey.moduleOf(given));
   const source = via && !isDetour ? via : (exportOf(c, declaration) ?? via);
   const isClassType = ts.isClassLike(root) && isInType(node) && !c.survey.isHome(root.getSourceFile());
-  const isCopied = c.copied.has(root) || c.findings.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
+  const isCopied =
+    c.copied.has(root) || c.findings.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
   if (isCopied && ts.isClassLike(root)) c.findings.classes.add(root);
   if (source && !isCopied && !isInType(node) && c.survey.loadsHome(root.getSourceFile()))
     c.note("decide", root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
@@ -54,7 +55,9 @@ function exportOf({ survey: { checker } }: Copier, declaration: ts.Node): Import
   const file = declaration.getSourceFile();
   const module = checker.getSymbolAtLocation(file);
   const found = (module ? checker.getExportsOfModule(module) : []).find((one) =>
-    (one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one).declarations?.some((is) => is === declaration),
+    (one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one).declarations?.some(
+      (is) => is === declaration,
+    ),
   );
   return found && { from: path.resolve(file.fileName), imported: found.name, isType: false, isSource: true };
 }
@@ -70,13 +73,16 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
     const value = isConstant && root === declaration ? root.initializer : undefined;
     const isStateless = value && (ts.isFunctionLike(value) || c.frame.roots.includes(node));
     if (isStateless) return `(${c.apart(value)})`;
-    return c.refuse(node, `${name} differs from one call or lap of the code that builds the graph to the next; write its value here`);
+    return c.refuse(
+      node,
+      `${name} differs from one call or lap of the code that builds the graph to the next; write its value here`,
+    );
   }
   if (!ts.isParameter(root)) return copyOf(c, node, name, roots);
   const argument = argumentFor(c, root);
   if (!argument) return fromContext(c, node, name, declaration);
   const isAlias = root === declaration && ts.isIdentifier(argument) && argument !== root.initializer;
-  return isAlias ? reference(c, argument, node) ?? argument.text : copyOf(c, node, name, roots);
+  return isAlias ? (reference(c, argument, node) ?? argument.text) : copyOf(c, node, name, roots);
 }
 
 /** The class whose instance `this` is, if only parts of that class are copied. */
@@ -86,7 +92,10 @@ export function classLeftBehind(c: Copier, node: ts.Node): ts.ClassLikeDeclarati
     const builds = type && ts.isClassLike(type) && c.survey.builders.some(({ site }) => contains(type, site));
     return builds ? type : undefined;
   }
-  const owner = ts.findAncestor(node, (at) => ts.isClassElement(at) || (ts.isFunctionLike(at) && !ts.isArrowFunction(at)));
+  const owner = ts.findAncestor(
+    node,
+    (at) => ts.isClassElement(at) || (ts.isFunctionLike(at) && !ts.isArrowFunction(at)),
+  );
   return owner && ts.isClassLike(owner.parent) && !c.isInside(owner.parent) ? owner.parent : undefined;
 }
 

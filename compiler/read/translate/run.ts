@@ -26,7 +26,8 @@ export function runName(node: ts.Node): string {
 export function configName(c: Copier, { name, parent }: ts.ParameterDeclaration): string {
   const isFirst = parent.parameters.find((one) => c.survey.holdsConfig(one))?.name === name;
   const isNested = ts.findAncestor(parent.parent, (at) => c.isInside(at) && configOf(c, at) !== undefined);
-  const isKept = ts.isIdentifier(name) && (!isFirst || isNested || runName(parent) !== "run" || /^(_|run$)/.test(name.text));
+  const isKept =
+    ts.isIdentifier(name) && (!isFirst || isNested || runName(parent) !== "run" || /^(_|run$)/.test(name.text));
   return isKept ? name.text : runName(parent);
 }
 
@@ -41,7 +42,8 @@ export function runAt(c: Copier, site: ts.Node): string {
   for (let at = site.parent; at && c.isInside(at); at = at.parent) {
     if (!ts.isFunctionLike(at)) continue;
     const config = configOf(c, at);
-    if (config && ts.isIdentifier(config.name)) return configName(c, config) + (config.questionToken && !survey.steps.has(at) ? "!" : "");
+    if (config && ts.isIdentifier(config.name))
+      return configName(c, config) + (config.questionToken && !survey.steps.has(at) ? "!" : "");
     if (config || survey.steps.has(at) || survey.tools.has(at)) {
       findings.needRun.add(at);
       return runName(at);
@@ -50,10 +52,20 @@ export function runAt(c: Copier, site: ts.Node): string {
   }
   const [root = site] = frame.roots;
   const isNamed = outermost && (outermost === root || outermost.parent === root) && nameOfFunction(outermost);
-  const isValue = ts.isExpression(root) || ts.isPropertyDeclaration(root) || ts.isParameter(root) || (ts.isVariableDeclaration(root) && !isTopLevel(root));
-  const owner = isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root) ? outermost : isValue ? root : undefined;
+  const isValue =
+    ts.isExpression(root) ||
+    ts.isPropertyDeclaration(root) ||
+    ts.isParameter(root) ||
+    (ts.isVariableDeclaration(root) && !isTopLevel(root));
+  const owner =
+    isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root)
+      ? outermost
+      : isValue
+        ? root
+        : undefined;
   if (owner) findings.needRun.add(owner);
-  else c.refuse(site, "this needs the run or its context, and is in no node; move it into one, or pass `run` down to it");
+  else
+    c.refuse(site, "this needs the run or its context, and is in no node; move it into one, or pass `run` down to it");
   return owner ? runName(owner) : "(undefined as any)";
 }
 
@@ -109,8 +121,17 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
   if (isChanged || tool || place !== undefined) {
     const { pos, end } = fn.parameters;
     const hasBrackets = fn.getChildren().some(({ kind }) => kind === ts.SyntaxKind.OpenParenToken);
-    const list = parameters.map((code, at) => (place === undefined && !tool && fn.parameters[at] ? fn.getSourceFile().text.slice(fn.parameters[at].pos, fn.parameters[at].getStart()) : "") + code).join(", ");
-    edits.push(hasBrackets ? { start: pos, end, code: list } : { start: fn.parameters[0]!.getStart(), end, code: `(${list})` });
+    const list = parameters
+      .map(
+        (code, at) =>
+          (place === undefined && !tool && fn.parameters[at]
+            ? fn.getSourceFile().text.slice(fn.parameters[at].pos, fn.parameters[at].getStart())
+            : "") + code,
+      )
+      .join(", ");
+    edits.push(
+      hasBrackets ? { start: pos, end, code: list } : { start: fn.parameters[0]!.getStart(), end, code: `(${list})` },
+    );
   }
   return c.edited(fn, edits, start);
 }
@@ -119,7 +140,7 @@ function hasTypeFromOutside({ parent }: ts.Node): boolean {
   if (ts.isParenthesizedExpression(parent) || ts.isPropertyAssignment(parent) || ts.isObjectLiteralExpression(parent))
     return hasTypeFromOutside(parent);
   if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
-    return (ts.findAncestor(parent, ts.isFunctionLike)?.type) !== undefined;
+    return ts.findAncestor(parent, ts.isFunctionLike)?.type !== undefined;
   if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) return !isBuildingCall(parent);
   return ts.isVariableDeclaration(parent) && parent.type !== undefined;
 }

@@ -46,7 +46,9 @@ function commentsFor({ syntax }: Channel): string {
 }
 
 function objectType(c: Copier, channels: readonly Channel[]): Code {
-  const entries = channels.map((one) => `${commentsFor(one)}${keyText(one.name)}${one.optional ? "?" : ""}: ${heldType(c, one)};`);
+  const entries = channels.map(
+    (one) => `${commentsFor(one)}${keyText(one.name)}${one.optional ? "?" : ""}: ${heldType(c, one)};`,
+  );
   return `{\n${entries.join("\n")}\n}`;
 }
 

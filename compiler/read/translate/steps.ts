@@ -36,22 +36,28 @@ export function stepCode(c: Copier, step: Given, name: Name): Code {
     return c.within({ ...c.frame, roots: [fn], given }, () => head + functionCode(c, fn, fn.parameters.pos - 1));
   }
   // A row of a list that is not written out has no syntax of its own.
-  const isListed = syntax === name.syntax || ts.isObjectLiteralExpression(syntax) || ts.isArrayLiteralExpression(syntax);
-  if (isListed) return knownCode(c, value) ?? c.refuse(syntax, `the function of ${JSON.stringify(name.text)} is not written out; name it here`) ?? "() => ({})";
+  const isListed =
+    syntax === name.syntax || ts.isObjectLiteralExpression(syntax) || ts.isArrayLiteralExpression(syntax);
+  if (isListed)
+    return (
+      knownCode(c, value) ??
+      c.refuse(syntax, `the function of ${JSON.stringify(name.text)} is not written out; name it here`) ??
+      "() => ({})"
+    );
   const code = c.apart(syntax, given);
-  if (!c.findings.needRun.has(syntax) || ts.isFunctionLike(syntax) && survey.steps.has(syntax)) return code;
+  if (!c.findings.needRun.has(syntax) || (ts.isFunctionLike(syntax) && survey.steps.has(syntax))) return code;
   c.note("differs", syntax, "this function is made from the context, and so for each visit and not once");
   const [s, run] = [freeName(syntax, "s"), runName(syntax)];
   return `(${s}, ${run}) => (${code})(${takesRun(c, fn) ? `${s}, ${run}` : fn?.parameters.length === 0 ? "" : s})`;
 }
 
 function knownCode(c: Copier, value: Value | undefined): Code | undefined {
-  if (value?.kind === "constant") return typeof value.value === "string" ? JSON.stringify(value.value) : `(${value.value})`;
+  if (value?.kind === "constant")
+    return typeof value.value === "string" ? JSON.stringify(value.value) : `(${value.value})`;
   if (value?.kind !== "function") return undefined;
   const { node } = value;
   const holder = ts.isVariableDeclaration(node.parent) ? node.parent : node;
-  if (nameOfFunction(node) && isTopLevel(holder) && "name" in holder && holder.name)
-    return reference(c, holder.name);
+  if (nameOfFunction(node) && isTopLevel(holder) && "name" in holder && holder.name) return reference(c, holder.name);
   const given = (declaration: ts.Node): Code | undefined => knownCode(c, findSlot(value.scope, declaration)?.value);
   return ts.isExpression(node) ? `(${c.apart(node, given)})` : undefined;
 }

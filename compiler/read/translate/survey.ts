@@ -84,7 +84,9 @@ export class Survey {
     const found = (symbol?.declarations ?? []).map((one) => {
       if (ts.isShorthandPropertyAssignment(one)) return this.functionOf(one.name, depth + 1);
       const held = ts.isExportAssignment(one) ? one.expression : (one as ts.VariableDeclaration).initializer;
-      return ts.isParameter(one) ? undefined : this.functionOf(held ?? one, ts.isFunctionLike(one) || held ? depth + 1 : 9);
+      return ts.isParameter(one)
+        ? undefined
+        : this.functionOf(held ?? one, ts.isFunctionLike(one) || held ? depth + 1 : 9);
     });
     return found.find(Boolean);
   }
@@ -106,7 +108,8 @@ export class Survey {
   takesPayload(fn: ts.Node): boolean {
     const builder = this.steps.get(fn)!;
     return callsOf(builder, "node").some(
-      ({ name, action: { value } }) => value.kind === "function" && value.node === fn && this.isSentTo(builder, name.text),
+      ({ name, action: { value } }) =>
+        value.kind === "function" && value.node === fn && this.isSentTo(builder, name.text),
     );
   }
 
@@ -236,7 +239,8 @@ export class Survey {
       if (runsTools) this.addTool(builder, call);
     }
     for (const { expression, arguments: [options] = [] } of runsTools ? made : []) {
-      const func = /^Dynamic\w*Tool$/.test(this.target(expression).via?.imported ?? "") && propertiesOf(options)?.get("func");
+      const func =
+        /^Dynamic\w*Tool$/.test(this.target(expression).via?.imported ?? "") && propertiesOf(options)?.get("func");
       const config = func && this.functionOf(func)?.parameters[2];
       if (config) this.unservedConfigs.add(config);
     }
@@ -250,7 +254,10 @@ export class Survey {
     if (!this.steps.has(fn)) this.steps.set(fn, builder);
     if (config) this.configs.add(config);
     // A wrapper hands the state on to the function that it was given.
-    for (const { expression, arguments: [first] } of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
+    for (const {
+      expression,
+      arguments: [first],
+    } of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
       const [callee] = this.target(expression).declarations;
       const inner = callee && !isTopLevel(rootOf(callee)) ? findSlot(closure?.scope, callee)?.value : undefined;
       const isHandedOn = first && state && this.target(first).declarations[0] === state;

@@ -80,5 +80,8 @@ export function typedStep(c: Copier, { name, type, initializer }: ts.VariableDec
   const state = descendants(type, ts.isIdentifier).find((one) => stateIn(c, one));
   const graph = c.survey.steps.get(c.survey.functionOf(initializer) ?? initializer);
   const owner = graph ? stateOf(c, graph, name) : state && c.code(state);
-  return owner && `${c.code(name)} = ${owner}.${kind === "ConditionalEdgeRouter" ? "router" : "node"}(${c.code(initializer)})`;
+  return (
+    owner &&
+    `${c.code(name)} = ${owner}.${kind === "ConditionalEdgeRouter" ? "router" : "node"}(${c.code(initializer)})`
+  );
 }

@@ -11,7 +11,8 @@ const PLAIN = new Map([
   ["date", "Date"],
 ]);
 /** The methods that leave the type as it is. */
-const NEUTRAL = /^(describe|meta|register|min|max|length|int|positive|nonnegative|email|url|uuid|regex|trim|refine|catch|reducer|metadata)$/;
+const NEUTRAL =
+  /^(describe|meta|register|min|max|length|int|positive|nonnegative|email|url|uuid|regex|trim|refine|catch|reducer|metadata)$/;
 
 /** Nothing if the expression is no schema. `write` is the type of an update, where one is declared. */
 export function zodType(c: Copier, made: ts.Expression): { holds: Code; write: Code | undefined } | undefined {
@@ -19,9 +20,13 @@ export function zodType(c: Copier, made: ts.Expression): { holds: Code; write: C
   const call = ts.isCallExpression(node) || ts.isNewExpression(node) ? node : undefined;
   const [first, second] = call?.arguments ?? [];
   const isWrapped = call && /^(ReducedValue|withLangGraph)$/.test(c.survey.target(call.expression).library ?? "");
-  if (ts.isObjectLiteralExpression(node) || node.kind === ts.SyntaxKind.NullKeyword || node.getText() === "undefined") return undefined;
+  if (ts.isObjectLiteralExpression(node) || node.kind === ts.SyntaxKind.NullKeyword || node.getText() === "undefined")
+    return undefined;
   const options = propertiesOf(second);
-  const update = options?.get("inputSchema") ?? propertiesOf(options?.get("reducer"))?.get("schema") ?? (call && sidesOf(call.expression)?.[1].text === "reducer" ? second : undefined);
+  const update =
+    options?.get("inputSchema") ??
+    propertiesOf(options?.get("reducer"))?.get("schema") ??
+    (call && sidesOf(call.expression)?.[1].text === "reducer" ? second : undefined);
   if (isWrapped && !first) return undefined;
   return { holds: typeOf(c, isWrapped ? first! : node), write: update && typeOf(c, update) };
 }
@@ -38,7 +43,10 @@ function typeOf(c: Copier, given: ts.Expression): Code {
   return `${zod()}.infer<typeof ${c.invent(node, "schema", about, (name) => `const ${name} = ${c.apart(node, variables)};`)}>`;
 }
 
-function spell(c: Copier, { expression, arguments: [first, second], typeArguments }: ts.CallExpression): Code | undefined {
+function spell(
+  c: Copier,
+  { expression, arguments: [first, second], typeArguments }: ts.CallExpression,
+): Code | undefined {
   const [owner, { text: method = "" } = {}] = sidesOf(expression) ?? [];
   if (!owner) return undefined;
   const of = (schema: ts.Node): Code => typeOf(c, schema as ts.Expression);
@@ -54,11 +62,14 @@ function spell(c: Copier, { expression, arguments: [first, second], typeArgument
   if (!first) return undefined;
   const items = ts.isArrayLiteralExpression(first) ? [...first.elements] : undefined;
   if (method === "array") return /^\w+$/.test(of(first)) ? `${of(first)}[]` : `(${of(first)})[]`;
-  if (method === "record") return second && of(first) !== "string" ? undefined : `Record<string, ${of(second ?? first)}>`;
+  if (method === "record")
+    return second && of(first) !== "string" ? undefined : `Record<string, ${of(second ?? first)}>`;
   if (method === "literal" && ts.isLiteralExpression(first)) return first.getText();
   if (method === "enum" && items?.every(ts.isStringLiteral)) return items.map((item) => item.getText()).join(" | ");
   if (method === "union" && items && !items.some(ts.isSpreadElement)) return items.map(of).join(" | ");
   const shape = method === "object" ? propertiesOf(first) : undefined;
-  const entries = shape && [...shape].map(([key, schema]) => `${keyText(key)}${of(schema).endsWith("| undefined") ? "?" : ""}: ${of(schema)}`);
+  const entries =
+    shape &&
+    [...shape].map(([key, schema]) => `${keyText(key)}${of(schema).endsWith("| undefined") ? "?" : ""}: ${of(schema)}`);
   return entries && `{ ${entries.join("; ")} }`;
 }
