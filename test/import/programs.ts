@@ -402,6 +402,60 @@ export const graph = new lg.StateGraph(state)
     },
   },
 
+  wrappers: {
+    inputs: [{ messages: ["go"], items: ["x", "y"] }],
+    context: { user: "ada" },
+    files: {
+      "greet.ts": `
+import { RunnableLambda } from "@langchain/core/runnables";
+import type { LangGraphRunnableConfig } from "@langchain/langgraph";
+const who = RunnableLambda.from((text: string, config) => text + config?.configurable?.user);
+export default async function (_state: unknown, config: LangGraphRunnableConfig) {
+  const { thread_id } = config.configurable ?? {};
+  return { log: [await who.invoke("hello ", config), thread_id as string] };
+}
+`,
+      "main.ts": `
+import { AIMessage } from "@langchain/core/messages";
+import { RunnableLambda, type RunnableConfig } from "@langchain/core/runnables";
+import { tool } from "@langchain/core/tools";
+import { Annotation, MessagesAnnotation, Send, START, StateGraph } from "@langchain/langgraph";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+import greet from "./greet.js";
+const State = Annotation.Root({
+  messages: MessagesAnnotation.spec.messages,
+  items: Annotation<string[]>({ reducer: (x, y) => y ?? x }),
+  ${LOG},
+});
+type Step = (state: typeof State.State, config: RunnableConfig) => Promise<Partial<typeof State.State>>;
+function logged(name: string, step: Step): Step {
+  return async (state, config) => {
+    const update = await step(state, config);
+    return { ...update, log: [name] };
+  };
+}
+async function plan(_state: typeof State.State, config: RunnableConfig) {
+  return { messages: [new AIMessage({ content: config.configurable?.user, tool_calls: [{ id: "1", name: "ping", args: {} }] })] };
+}
+const tools = new ToolNode([tool(() => "pong", { name: "ping", description: "Pings", schema: z.object({}) })]);
+const worker = new StateGraph(Annotation.Root({ item: Annotation<string>, ${LOG} }))
+  .addNode("work", (s) => ({ log: [s.item + "!"] }))
+  .addEdge(START, "work")
+  .compile();
+export const graph = new StateGraph(State)
+  .addNode("greet", greet)
+  .addNode("plan", logged("plan", plan))
+  .addNode("act", async (s, config) => tools.invoke(s, config))
+  .addNode("count", RunnableLambda.from((s: typeof State.State) => ({ log: [String(s.messages.length)] })))
+  .addNode("worker", worker)
+  .addEdge(START, "greet").addEdge("greet", "plan").addEdge("plan", "act").addEdge("act", "count")
+  .addConditionalEdges("count", (s) => s.items.map((item) => new Send("worker", { item })))
+  .compile();
+`,
+    },
+  },
+
   script: {
     inputs: [{ n: 1 }],
     files: {

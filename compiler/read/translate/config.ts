@@ -59,6 +59,11 @@ function runFor(c: Copier, config: ts.Expression): Code {
 
 export function configUse(c: Copier, node: ts.Node): Code | undefined {
   const { survey } = c;
+  if (ts.isBinaryExpression(node) && /^(\?\?|\|\|)$/.test(node.operatorToken.getText()) && node.right.getText() === "{}") {
+    // TypeScript refuses a default for an object literal.
+    const left = access(unwrap(node.left));
+    if (left?.key === "configurable" && survey.isConfig(left.of) && readsThread(c)) return c.code(node.left);
+  }
   const outer = access(node);
   const inner = outer && access(outer.of);
   const dot = ({ of, isOptional }: NonNullable<typeof outer>): Code => {
@@ -73,8 +78,7 @@ export function configUse(c: Copier, node: ts.Node): Code | undefined {
   if (outer && survey.isConfig(outer.of)) {
     const member = memberOfRun(c, node, outer.key);
     const isWhole = !access(ts.findAncestor(node.parent, (at) => !isWrapper(at))!);
-    if (outer.key === "configurable" && isWhole && mentionsThread(node))
-      return `({ ...${dot(outer)}context, thread_id: ${dot(outer)}thread } as Record<string, any>)`;
+    if (outer.key === "configurable" && isWhole) return configurableOf(c, dot(outer));
     return dot(outer) + (member ?? outer.key);
   }
   if (ts.isObjectBindingPattern(node) && ts.isVariableDeclaration(node.parent)) {
@@ -86,8 +90,13 @@ export function configUse(c: Copier, node: ts.Node): Code | undefined {
   return isValue && !isDeclared && survey.isConfig(node) ? whole(c, node) : undefined;
 }
 
-function mentionsThread(node: ts.Node): boolean {
-  return /\bthread_id\b/.test(node.getSourceFile().text);
+/** Whether any code may look for the thread's id in `configurable`, where graphc does not put it. */
+function readsThread({ survey }: Copier): boolean {
+  return survey.ev.sources.files.some(({ text }) => /[."']thread_id\b(?!["']?:)|[{,]\s*thread_id\s*(:\s*\w+\s*)?[,}=][^;]*configurable/.test(text));
+}
+
+function configurableOf(c: Copier, run: Code): Code {
+  return readsThread(c) ? `({ ...${run}context, thread_id: ${run}thread } as Record<string, any>)` : `${run}context`;
 }
 
 /** The config as a whole. Code of the project takes the run in its place, and a package gets a config made from it. */
@@ -105,7 +114,7 @@ function whole(c: Copier, config: ts.Expression): Code {
   }
   c.findings.context.set(".configurable", config);
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
-  const parts = `configurable: ${run}${dot}context, signal: ${run}${dot}signal`;
+  const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
   if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;
   if (callee && /langgraph/.test(c.survey.target(callee).via?.from ?? "")) {
     c.refuse(config, `${callee.getText()} works only with LangGraph's own config; use run.emit, and return the writes`);

@@ -1,7 +1,7 @@
 // The places in a graph's shape where graphc runs it differently from LangGraph.
 import type { ts } from "ts-morph";
 import { listOf, quote } from "../../diagnostics/words.js";
-import { gotosOf, routesOf, START, type Graph } from "../../graph.js";
+import { END, gotosOf, routesOf, START, type Graph, type Outcome } from "../../graph.js";
 import { callsOf, type Builder } from "../langgraph/model.js";
 import type { Copier } from "./copier.js";
 
@@ -13,19 +13,18 @@ export function noteDifferences(c: Copier, builder: Builder): void {
   for (const { name, options, subgraph } of callsOf(builder, "node")) {
     const node = graph.nodes.find((one) => one.name === name.text)!;
     const who = quote(name.text);
-    const hasEdge = [...edges.flatMap(({ from }) => from), ...routers.map(({ from }) => from)].some(
-      ({ text }) => text === name.text,
-    );
-    for (const { span } of hasEdge && gotosOf(node).length > 0
-      ? node.outcomes.filter(({ keepsEdge }) => keepsEdge)
-      : []) {
+    const fixed = edges.filter(({ from }) => from.some(({ text }) => text === name.text)).map(({ to }) => to.text);
+    const isRouted = routers.some(({ from }) => from.text === name.text);
+    const dropsEdge = ({ keepsEdge, goto }: Outcome): boolean =>
+      keepsEdge === true && (isRouted || fixed.some((to) => to !== END && !goto?.targets.some((one) => one.node === to)));
+    for (const { span } of node.outcomes.filter(dropsEdge)) {
       const message = `this goto takes the place of the edge from ${who}, where LangGraph follows both`;
       if (!c.notes.some((one) => one.line === span.line && one.message === message))
         c.notes.push({ kind: "differs", file: span.file, line: span.line, message });
     }
     if (options.has("defer") && node.join)
       differs(name.syntax, `${who} waits for the branches that can reach it, and not for all other work`);
-    if (node.kind === "each" && hasEdge)
+    if (node.kind === "each" && (isRouted || fixed.some((to) => to !== END)))
       differs(name.syntax, `the edge from ${who} is followed even if nothing is sent, where LangGraph stops`);
     if (!subgraph || node.kind === "each") continue;
     const isShared = (key: string): boolean =>
