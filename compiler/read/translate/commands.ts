@@ -22,8 +22,10 @@ export function libraryCall(c: Copier, node: Call, name: string): Code | undefin
     case "Command":
       return command(c, node, first);
     case "Send":
+      if (first && isAnyString(c, first))
+        c.refuse(first, "a send must name its `each` node; to choose a node at run time, return its name");
       return first && second && node.arguments!.length === 2
-        ? `${c.own("send", node)}(${targetCode(c, first)}, ${c.code(second)})`
+        ? `${c.own("send", node)}(${c.code(first)}, ${c.code(second)})`
         : undefined;
     case "Overwrite":
       return first && `${c.own("overwrite", node)}(${c.code(first)})`;
@@ -113,9 +115,13 @@ function isLiteralValue(node: ts.Node): boolean {
   return ts.isStringLiteral(node) && (ts.isPropertyAssignment(node.parent) || ts.isConditionalExpression(node.parent));
 }
 
+function isAnyString({ survey }: Copier, node: ts.Expression): boolean {
+  return (survey.checker.getTypeAtLocation(node).flags & ts.TypeFlags.String) !== 0;
+}
+
 /** A target whose type is just `string` is given the names that LangGraph allows there. */
 function targetCode(c: Copier, to: ts.Expression): Code {
-  const { checker, builders, steps } = c.survey;
+  const { builders, steps } = c.survey;
   const code = c.code(to);
   const [variable] = c.survey.target(to).declarations;
   const isLet =
@@ -124,7 +130,7 @@ function targetCode(c: Copier, to: ts.Expression): Code {
     !variable.type &&
     !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) &&
     /^(END|["'])/.test(variable.initializer?.getText() ?? "");
-  if (!isLet && !(checker.getTypeAtLocation(to).flags & ts.TypeFlags.String)) return code;
+  if (!isLet && !isAnyString(c, to)) return code;
   const fn = ts.findAncestor(to, (at) => steps.has(at));
   const nodes = callsOf((fn && steps.get(fn)) ?? builders[0]!, "node");
   const own = nodes.filter(({ action: { value } }) => value.kind === "function" && contains(value.node, to));
