@@ -104,6 +104,8 @@ export class Remedies {
         message.split(` to ${quote(field)}, which takes`)[1] === undefined ? [] : message.split(" writes ");
       if (code === "write-conflict" && message.split(" write ").at(-1)!.includes(quote(field)))
         this.add(reduced, field);
+      if (code === "reducer-type" && message.startsWith(`the field ${quote(field)} holds`) && / undefined, which/.test(message))
+        this.add(optional, field);
       if (code === "update-type" && found) this.add(/\bundefined to /.test(found) ? optional : reduced, field);
     }
   }

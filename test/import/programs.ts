@@ -116,10 +116,13 @@ export const graph = builder.compile();
     files: {
       "main.ts": `
 import { Annotation, Command, END, Overwrite, START, StateGraph } from "@langchain/langgraph";
+import { z } from "zod";
 const State = Annotation.Root({ kind: Annotation<string>, verdict: Annotation<"kept" | "dropped" | undefined>, ${LOG} });
+const Choice = z.object({ next: z.enum(["reply", END]) });
 async function triage(state: typeof State.State): Promise<Command> {
   let goto = END;
-  if (state.kind === "mail") goto = "reply";
+  const choice: z.infer<typeof Choice> = Choice.parse({ next: "reply" });
+  if (state.kind === "mail") goto = choice.next;
   if (state.kind === "note") return new Command({ goto: ["file", "reply"], update: { verdict: "kept" } });
   return new Command({ goto, update: { log: ["triaged"], verdict: "dropped" } });
 }

@@ -3,12 +3,13 @@ import path from "node:path";
 import { ts } from "ts-morph";
 import { attempt } from "../langgraph/arguments.js";
 import type { Builder, Channel, Given } from "../langgraph/model.js";
+import { descendants } from "../langgraph/syntax.js";
 import { unwrap } from "../syntax.js";
 import { contextType, hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { fieldCode, heldType } from "./fields.js";
 import { keyText, type Code } from "./model.js";
-import { commentsOf } from "./names.js";
+import { commentsOf, isInType } from "./names.js";
 
 /** The channels of the schema that a name holds. */
 export function channelsAt({ survey }: Copier, name: ts.Node): { channels: Channel[]; open: boolean } | undefined {
@@ -22,8 +23,22 @@ export function channelsAt({ survey }: Copier, name: ts.Node): { channels: Chann
 export function isState(c: Copier, root: ts.Node): boolean {
   if (!ts.isVariableDeclaration(root) || !ts.isIdentifier(root.name) || !root.initializer) return false;
   if (ts.isFunctionLike(root.initializer)) return false;
-  const needsLangGraph = c.survey.mentionsLibrary(root) || /\.langgraph\s*\./.test(root.getText());
-  return needsLangGraph && channelsAt(c, root.name) !== undefined;
+  return needsLangGraph(c, root) && channelsAt(c, root.name) !== undefined;
+}
+
+/** Whether a schema is made with LangGraph's means. One that only mentions `END`, as for a model's answer, is not. */
+function needsLangGraph({ survey }: Copier, schema: ts.Node): boolean {
+  if (!survey.mentionsLibrary(schema) && !schema.getText().includes("langgraph")) return false;
+  const parts = new Set([schema]);
+  for (const part of parts) {
+    if (/\.langgraph\s*\./.test(part.getText())) return true;
+    for (const name of descendants(part, (node) => !isInType(node))) {
+      const { library = "", declarations } = survey.target(name);
+      if (/Annotation$|^Messages|^(StateSchema|ReducedValue|withLangGraph|registry)$/.test(library)) return true;
+      for (const used of declarations) if (!ts.isParameter(used) && !ts.isClassLike(used)) parts.add(used);
+    }
+  }
+  return false;
 }
 
 function variableOf(c: Copier, given: Given | undefined): ts.VariableDeclaration | undefined {
