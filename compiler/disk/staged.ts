@@ -1,6 +1,7 @@
 // The files as the next commit would hold them. Neither the work tree nor the index is touched.
 import { execFileSync } from "node:child_process";
 import path from "node:path";
+import { groupBy } from "../collections.js";
 import { UsageError } from "../usage-error.js";
 import { WORK_TREE, type Entry, type Files, type Kind } from "./facts.js";
 import { repositoryOf, upFrom } from "./index.js";
@@ -15,7 +16,7 @@ export function git(root: string, ...args: string[]): Buffer {
   }
 }
 
-/** What git ignores, installed packages, links and submodules are taken from the work tree. */
+/** What git ignores, installed packages, submodules and where a link points are taken from the work tree. */
 export function stagedFiles(cwd: string): Files {
   const root = repositoryOf(cwd);
   if (root === undefined) throw new UsageError("--staged needs a git repository, and this folder is not in one");
@@ -45,27 +46,55 @@ export function stagedFiles(cwd: string): Files {
     if (change.startsWith(":000000")) unstaged.add(path.resolve(root, name));
     else if (change.startsWith(":100")) differing.set(path.resolve(root, name), name);
   }
-  const folders = new Set([...differing.keys()].flatMap((file) => upFrom(path.dirname(file))));
+  // Git does not compare what is marked assume-unchanged or skip-worktree, as all outside a sparse checkout is.
+  for (const entry of fields("ls-files", "-z", "-v", "--stage")) {
+    const name = /^[hsS] 100[^\t]*\t(.*)$/s.exec(entry)?.[1];
+    if (name !== undefined) differing.set(path.resolve(root, name), name);
+  }
+  return unstaged.size + differing.size === 0 ? WORK_TREE : overlay(root, unstaged, differing);
+}
+
+function overlay(root: string, unstaged: ReadonlySet<string>, differing: ReadonlyMap<string, string>): Files {
+  const folders = new Set([...new Set([...differing.keys()].map((file) => path.dirname(file)))].flatMap(upFrom));
+  const known = new Set([...unstaged, ...differing.keys(), ...folders]);
+  const children = groupBy([...known], (at) => path.dirname(at));
+  /** Git knows a file by its own path, and a workspace's packages are reached through links. */
+  const placeOf = (given: string): string => {
+    const at = path.resolve(given);
+    if (known.has(at) || at === path.dirname(at)) return at;
+    try {
+      return WORK_TREE.real(at);
+    } catch {
+      return path.join(placeOf(path.dirname(at)), path.basename(at));
+    }
+  };
   const kind = (at: string): Kind =>
     differing.has(at) ? "file" : folders.has(at) ? "folder" : unstaged.has(at) ? "" : WORK_TREE.kind(at);
   const isDeleted = (at: string): boolean => kind(at) !== "" && WORK_TREE.kind(at) !== kind(at);
 
   return {
-    kind: (at) => kind(path.resolve(at)),
-    real: (at) => (isDeleted(path.resolve(at)) ? at : WORK_TREE.real(at)),
-    stamp: (file) =>
-      differing.has(path.resolve(file)) || unstaged.has(path.resolve(file)) ? undefined : WORK_TREE.stamp(file),
-    read(file) {
-      if (unstaged.has(path.resolve(file))) throw Object.assign(new Error(`${file} is not staged`), { code: "ENOENT" });
-      const name = differing.get(path.resolve(file));
-      return name === undefined ? WORK_TREE.read(file) : git(root, "cat-file", "--filters", `:0:${name}`);
+    kind: (given) => kind(placeOf(given)),
+    real(given) {
+      const at = placeOf(given);
+      return isDeleted(at) ? at : WORK_TREE.real(at);
+    },
+    stamp(given) {
+      const at = placeOf(given);
+      return known.has(at) ? undefined : WORK_TREE.stamp(at);
+    },
+    read(given) {
+      const at = placeOf(given);
+      if (unstaged.has(at)) throw Object.assign(new Error(`${given} is not staged`), { code: "ENOENT" });
+      const name = differing.get(at);
+      return name === undefined ? WORK_TREE.read(at) : git(root, "cat-file", "--filters", `:0:${name}`);
     },
     list(given) {
-      const folder = path.resolve(given);
+      const folder = placeOf(given);
       const entries = new Map(isDeleted(folder) ? [] : WORK_TREE.list(folder));
-      for (const at of unstaged) if (path.dirname(at) === folder) entries.delete(path.basename(at));
-      for (const at of [...differing.keys(), ...folders])
-        if (at !== folder && path.dirname(at) === folder) entries.set(path.basename(at), kind(at));
+      for (const at of children.get(folder) ?? []) {
+        if (kind(at) === "") entries.delete(path.basename(at));
+        else if (at !== folder) entries.set(path.basename(at), kind(at));
+      }
       return [...entries].sort(([a]: Entry, [b]: Entry) => (a < b ? -1 : 1));
     },
   };
