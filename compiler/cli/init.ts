@@ -7,6 +7,7 @@ import { addHook } from "../project/init/hook.js";
 import { addToPackage, hasGraphc } from "../project/init/package.js";
 import { Setup } from "../project/init/setup.js";
 import { fails } from "../project/report.js";
+import { UsageError } from "../usage-error.js";
 import { printDiagnostics } from "./print.js";
 
 export async function initCommand(): Promise<number> {
@@ -15,9 +16,13 @@ export async function initCommand(): Promise<number> {
   addToPackage(setup);
   const ignore = path.join(cwd, ".gitignore");
   if (!fs.existsSync(ignore)) setup.create(ignore, "node_modules\n");
-  const spec = await addFirstSpec(setup);
+  const unfinished = (error: unknown): never => {
+    if (!(error instanceof UsageError)) throw error;
+    throw new UsageError(`${error.message}\nMend that, or install the project's packages, and run graphc init again.`);
+  };
+  const spec = await addFirstSpec(setup).catch(unfinished);
   // Built at once, so that the first commit passes the hook.
-  const { diagnostics = [], outputs = [] } = spec === undefined ? {} : await build(spec, { cwd });
+  const { diagnostics = [], outputs = [] } = spec === undefined ? {} : await build(spec, { cwd }).catch(unfinished);
   for (const { file } of outputs) setup.tell(`wrote ${file}`);
   addHook(setup);
   printDiagnostics(diagnostics);

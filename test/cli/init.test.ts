@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { withEntry } from "../../dist/compiler/project/init/manifest.js";
+import { addHook } from "../../dist/compiler/project/init/hook.js";
+import { Setup } from "../../dist/compiler/project/init/setup.js";
 import { makeProject, ROOT, temporaryFolder, writeFiles } from "../support/project.js";
-import { cli, execute, needs, snapshot, tsconfig } from "./support.js";
+import { cli, ENV, execute, needs, snapshot, tsconfig } from "./support.js";
 
 const read = (cwd: string, file: string) => fs.readFileSync(path.join(cwd, file), "utf8");
 
@@ -19,7 +21,69 @@ test.each([
   expect(withEntry(before, "s", "k", "v")).toBe(after);
 });
 
+const HOOK = ".git/hooks/pre-commit";
+const CHECK = "node_modules/.bin/graphc build --check --staged";
+
+test.for<[string, Record<string, string>, folder: string, said: string, written?: [string, string]]>([
+  [
+    "a workspace that is not installed yet",
+    { "package.json": '{ "workspaces": ["./packages/*"] }', "packages/app/package.json": "{}" },
+    "packages/app",
+    "wrote",
+    [HOOK, `(cd ./packages/app && ../../${CHECK})`],
+  ],
+  [
+    "a folder that is none of the workspaces",
+    { "package.json": '{ "workspaces": { "packages": ["*"] } }', "tools/app/package.json": "{}" },
+    "tools/app",
+    "wrote",
+    [HOOK, `(cd ./tools/app && ${CHECK})`],
+  ],
+  ["a fresh clone with husky", { ".husky/commit-msg": "" }, ".", "wrote", [".husky/pre-commit", CHECK]],
+  [
+    "husky with no hook yet",
+    { "package.json": '{ "scripts": { "prepare": "husky" } }' },
+    ".",
+    "wrote",
+    [".husky/pre-commit", CHECK],
+  ],
+  ["husky's own hook", { ".husky/pre-commit": "npm test" }, ".", ".husky/pre-commit is left as it is"],
+  ["lefthook", { "lefthook.yml": "" }, ".", "lefthook.yml sets this repository's hooks"],
+  ["simple-git-hooks", { "package.json": '{ "simple-git-hooks": {} }' }, ".", "package.json sets"],
+  ["a hook for another folder", { [HOOK]: `(cd ./app && ${CHECK})` }, ".", "is left as it is"],
+  ["a hook that is commented out", { [HOOK]: `# ${CHECK}` }, ".", "is left as it is"],
+  ["a hook that runs the script", { [HOOK]: "npm run graphc:check" }, ".", "kept"],
+  [
+    "pre-commit for another folder",
+    { ".pre-commit-config.yaml": "- id: graphc", "app/package.json": "{}" },
+    "app",
+    "Add this under",
+  ],
+])("the hook will run beside %s", async ([, files, folder, said, written], { skip }) => {
+  needs("git", skip);
+  for (const name of new Set([...Object.keys(process.env), ...Object.keys(ENV)]))
+    if (name.startsWith("GIT_")) vi.stubEnv(name, (ENV as Record<string, string>)[name]);
+  const root = temporaryFolder();
+  await execute(root, "git", ["init"]);
+  writeFiles(root, files);
+  const told: string[] = [];
+  const setup = new Setup(path.join(root, folder), (line) => told.push(line));
+  addHook(setup);
+  expect([...told, ...setup.advice]).toEqual([expect.stringContaining(said)]);
+  if (written) expect(read(root, written[0]).split("\n")).toContain(written[1]);
+});
+
 describe.concurrent("init", () => {
+  test("says so when tsc will refuse the first spec", async () => {
+    const cwd = makeProject({ "tsconfig.json": tsconfig({ rootDir: "src" }) });
+    expect((await cli(cwd, "init")).stdout).toContain("src/specs --out src/generated");
+  });
+
+  test("says to run it again when it cannot finish", async () => {
+    const { status, stderr } = await cli(makeProject({ "tsconfig.json": '{ "extends": "absent" }' }), "init");
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/'absent' not found.*run graphc init again/s)]);
+  });
+
   test("in an empty folder, gives a graph that runs, and a second time changes nothing", async () => {
     const cwd = temporaryFolder();
     const { status, stdout } = await cli(cwd, "init");

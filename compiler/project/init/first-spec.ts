@@ -3,6 +3,7 @@ import path from "node:path";
 import { format, resolveConfig } from "prettier";
 import { check } from "../../index.js";
 import { UsageError } from "../../usage-error.js";
+import { isWithin } from "../discover.js";
 import type { Setup } from "./setup.js";
 
 const SPEC = `import { append, END, state, sum, value } from "graphc";
@@ -51,7 +52,7 @@ export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
   let name = "hello";
   for (let count = 2; isTaken(name); count++) name = `hello-${count}`;
 
-  const { mustBeModule } = await import("../../read/program.js");
+  const { findConfig, mustBeModule, Reading } = await import("../../read/program.js");
   const plain = path.join(cwd, "specs", `${name}.ts`);
   const file = mustBeModule(plain) ? plain.replace(/\.ts$/, ".mts") : plain;
   // Settings that cannot be used are reported by the build that follows.
@@ -59,5 +60,15 @@ export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
     .then((options) => format(SPEC, { ...options, parser: "typescript" }))
     .catch(() => SPEC);
   setup.create(file, text);
+
+  const reading = new Reading();
+  const tsconfig = findConfig(file, reading) ?? "";
+  const { options: { rootDir } = {}, fileNames = [] } = reading.configs.get(tsconfig) ?? {};
+  if (rootDir !== undefined && !isWithin(rootDir, file) && fileNames.some((one) => path.resolve(one) === file)) {
+    const top = setup.shown(rootDir);
+    setup.advise(`tsc will refuse specs/ and generated/, which lie outside the rootDir of ${setup.shown(tsconfig)}.
+Exclude them there. Or move specs/ into ${top}/, delete generated/, and add this to the scripts and the hook:
+  ${top}/specs --out ${top}/generated`);
+  }
   return file;
 }

@@ -1,10 +1,11 @@
 // Puts the pre-commit hook where this repository keeps its hooks, or says what to add to the one that is there.
 import fs from "node:fs";
 import path from "node:path";
-import { repositoryOf, upFrom } from "../../disk/index.js";
+import { repositoryOf } from "../../disk/index.js";
 import { git } from "../../disk/staged.js";
 import { isWithin } from "../discover.js";
 import { shownPath } from "../report.js";
+import { huskyFolder, hookManager, installedAt, read } from "./neighbours.js";
 import type { Setup } from "./setup.js";
 
 const BIN = "node_modules/.bin/graphc";
@@ -15,7 +16,7 @@ function shellWord(word: string): string {
 
 /** Git runs hooks at the top of the work tree. No path is absolute, so each worktree runs its own graphc. */
 function commandFor(project: string, root: string): string {
-  const home = upFrom(project).find((one) => isWithin(root, one) && fs.existsSync(path.join(one, BIN))) ?? project;
+  const home = installedAt(project, root, BIN);
   const check = `${shellWord(shownPath(path.join(home, BIN), project))} build --check --staged`;
   return project === root ? check : `(cd ${shellWord(`./${shownPath(project, root)}`)} && ${check})`;
 }
@@ -33,8 +34,13 @@ exit $status
 `;
 }
 
-function read(file: string): string {
-  return fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, "utf8") : "";
+/** A comment does not count, and nor does the line of a project in another folder. */
+function isChecked(hook: string, project: string, root: string): boolean {
+  const folder = shownPath(project, root);
+  return hook.split("\n").some((line) => {
+    if (!/^[^#]*graphc[ :](build|check)/.test(line)) return false;
+    return folder === "" ? !/\bcd /.test(line) : line.includes(`cd ${shellWord(`./${folder}`)} `);
+  });
 }
 
 export function addHook(setup: Setup): void {
@@ -42,13 +48,13 @@ export function addHook(setup: Setup): void {
   const root = repositoryOf(cwd);
   if (root === undefined) return setup.advise("For the pre-commit hook, run `git init`, and then `graphc init` again.");
   const command = commandFor(cwd, root);
-  const hasCommand = (text: string): boolean =>
-    cwd === root ? /graphc (build|check)/.test(text) : text.includes(command);
+  const line = `${command} || exit`;
 
   const framework = path.join(root, ".pre-commit-config.yaml");
   if (fs.existsSync(framework)) {
     const entry = cwd === root ? command : `sh -c ${shellWord(command)}`;
-    if (/id: ["']?graphc\b/.test(read(framework))) return setup.keep(framework);
+    const hasId = /^[^#\n]*id["']?: *["']?graphc\b/m.test(read(framework));
+    if (hasId && read(framework).includes(shownPath(cwd, root))) return setup.keep(framework);
     return setup.advise(`Add this under \`repos\` in ${setup.shown(framework)}:
   - repo: local
     hooks:
@@ -68,12 +74,15 @@ export function addHook(setup: Setup): void {
         .replace(/\r?\n$/, ""),
     );
   const hooks = place("--git-path", "hooks");
-  // Husky points git at a folder of its own named `_`, which calls the user's hooks in the folder above.
-  const isHusky = path.basename(hooks) === "_";
-  const file = path.join(isHusky ? path.dirname(hooks) : hooks, "pre-commit");
-  const line = `${command} || exit`;
+  const husky = huskyFolder(cwd, root, hooks, hooks === path.join(place("--git-common-dir"), "hooks"));
+  const manager = husky === undefined ? hookManager(root) : undefined;
+  if (manager !== undefined) {
+    if (isChecked(read(manager), cwd, root)) return setup.keep(manager);
+    return setup.advise(`${setup.shown(manager)} sets this repository's hooks. Have pre-commit run:\n  ${command}`);
+  }
+  const file = path.join(husky ?? hooks, "pre-commit");
   if (fs.lstatSync(file, { throwIfNoEntry: false })) {
-    if (hasCommand(read(file))) return setup.keep(file);
+    if (isChecked(read(file), cwd, root)) return setup.keep(file);
     return setup.advise(
       `${setup.shown(file)} is left as it is. Have it run this, before any \`exit\` or \`exec\`:\n  ${line}`,
     );
@@ -82,5 +91,5 @@ export function addHook(setup: Setup): void {
     return setup.advise(
       `core.hooksPath is ${hooks}, which other repositories may share. To check commits, run:\n  ${line}`,
     );
-  setup.create(file, isHusky ? `${command}\n` : scriptFor(cwd, root), 0o755);
+  setup.create(file, husky === undefined ? scriptFor(cwd, root) : `${command}\n`, 0o755);
 }
