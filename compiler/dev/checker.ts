@@ -9,35 +9,40 @@ import { plural } from "../diagnostics/words.js";
 import { pictureOf, type Picture, type Scope } from "../draw/picture.js";
 import { toMarkup } from "../draw/svg.js";
 import { emit } from "../emit/index.js";
-import { childrenOf, routesOf, type Graph } from "../graph.js";
-import { compile, resolvePaths, type CompiledSpec } from "../project/compile.js";
+import type { CompiledSpec } from "../project/compile.js";
 import { shownPath } from "../project/report.js";
+import { Workspace } from "../project/workspace.js";
 import { serve } from "./child.js";
 import { formsOf } from "./forms.js";
 import type { Forms, Listing, View } from "./protocol.js";
 import type { Program } from "./runner.js";
 
 const cwd = process.cwd();
-let specs = new Map<string, CompiledSpec>();
+/** Kept warm, so that a save costs only what it touches. */
+let workspace: Workspace | undefined;
+/** The path of each spec, by the name that the page knows. */
+let specs = new Map<string, string>();
+let queue: Promise<unknown> = Promise.resolve();
 
-function specOf(file: string): CompiledSpec {
-  const spec = specs.get(file);
-  if (!spec) throw new Error(`${file} is not among the specs`);
-  return spec;
+/** An analysis that began before a check must not end after it. */
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
+  return result;
 }
 
-function soundSpecOf(file: string): CompiledSpec & { analysis: object } {
-  const { analysis, ...spec } = specOf(file);
+function specOf(file: string): Promise<CompiledSpec> {
+  return inTurn(() => {
+    const spec = specs.get(file);
+    if (spec === undefined) throw new Error(`${file} is not among the specs`);
+    return workspace!.compiledOf(spec);
+  });
+}
+
+async function soundSpecOf(file: string): Promise<CompiledSpec & { analysis: object }> {
+  const { analysis, ...spec } = await specOf(file);
   if (!analysis || hasErrors(spec.diagnostics)) throw new Error(`${file} has an error, so it does not run`);
   return { ...spec, analysis };
-}
-
-function filesOf(graph: Graph): string[] {
-  const parts = [graph, ...graph.fields, ...graph.nodes.flatMap(({ outcomes }) => outcomes)];
-  return [
-    ...[...parts, ...routesOf(graph).flatMap(({ targets }) => targets)].map(({ span }) => span.file),
-    ...graph.nodes.flatMap(childrenOf).flatMap(filesOf),
-  ];
 }
 
 /** Laying out a larger graph can take minutes, in which no save would be read. */
@@ -51,25 +56,23 @@ function drawn(picture: Picture): View["picture"] {
 
 const methods = {
   /** `files` are those that the graphs were read from. */
-  check(paths: string[]): Listing & { files: string[] } {
-    specs = new Map();
-    const compiled = compile(resolvePaths(paths, cwd), cwd);
-    specs = new Map(compiled.map((spec) => [shownPath(spec.file, cwd), spec]));
-    const files = compiled.flatMap(({ analysis, diagnostics }) => [
-      ...(analysis ? filesOf(analysis.graph) : []),
-      ...diagnostics.map(({ file }) => file),
-    ]);
-    return {
-      files: [...new Set(files)],
-      specs: [...specs].map(([file, { diagnostics }]) => {
-        const errors = diagnostics.filter(({ severity }) => severity === "error").length;
-        return { file, errors, warnings: diagnostics.length - errors };
-      }),
-    };
-  },
+  check: (paths: string[]): Promise<Listing & { files: string[] }> =>
+    inTurn(async () => {
+      specs = new Map();
+      const verdicts = await (workspace ??= new Workspace(paths, { cwd })).verdicts();
+      specs = new Map(verdicts.map(({ file }) => [shownPath(file, cwd), file]));
+      return {
+        files: workspace.filesRead(),
+        specs: verdicts.map(({ file, report }) => {
+          const count = (wanted: string): number =>
+            report!.diagnostics.filter(({ severity }) => severity === wanted).length;
+          return { file: shownPath(file, cwd), errors: count("error"), warnings: count("warning") };
+        }),
+      };
+    }),
 
-  view(file: string): View {
-    const { analysis, diagnostics } = specOf(file);
+  async view(file: string): Promise<View> {
+    const { analysis, diagnostics } = await specOf(file);
     const bounds = hasErrors(diagnostics) ? undefined : analysis?.bounds;
     const most = (count: number | null, noun: string): string =>
       count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
@@ -88,20 +91,20 @@ const methods = {
         : "The shape of this graph cannot be read.",
       diagnostics: diagnostics.map((one) => ({
         severity: one.severity,
-        text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read }),
+        text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read, longest: 72 }),
       })),
       visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => [node, most(count, "visit")]),
     };
   },
 
-  forms(file: string): Forms {
-    const spec = soundSpecOf(file);
+  async forms(file: string): Promise<Forms> {
+    const spec = await soundSpecOf(file);
     return formsOf(spec.file, spec.analysis.graph);
   },
 
   /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
   async program(file: string): Promise<Omit<Program, "context">> {
-    const { file: spec, analysis, importExtension } = soundSpecOf(file);
+    const { file: spec, analysis, importExtension } = await soundSpecOf(file);
     const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
     const text = await emit(analysis, { spec, output, importExtension });
     return { file, spec, output, text, options: await loadingOptions(spec) };

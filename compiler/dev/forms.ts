@@ -28,6 +28,7 @@ function answersOf({ nodes }: Graph, around: string): Wanted[] {
 
 function controlOf({ name, type, required }: Wanted, sample: Sample | undefined, field: Field | undefined): Control {
   const control = { name, required, type: typeName(type), text: "" };
+  if (!required) control.type = control.type.replace(/ \| undefined$/, "");
   if (field?.kind === "messages") return { ...control, kind: "message", type: "a message" };
   if (!sample) return { ...control, kind: "loose" };
   if (sample.literals)

@@ -40,7 +40,8 @@ export interface Forms {
   answers: [node: string, control: Control][];
 }
 
-export type Shown = { text: string } | { messages: { role: string; text: string; calls: string[] }[] };
+export type Shown =
+  { text: string } | { texts: string[] } | { messages: { role: string; text: string; calls: string[] }[] };
 
 export interface Change {
   field: string;

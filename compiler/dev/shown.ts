@@ -20,6 +20,9 @@ function textOf(value: unknown): string {
 
 export function show(value: unknown): Shown {
   const list: unknown[] = Array.isArray(value) ? value : [value];
+  // `inspect` would break prose into quoted pieces joined by `+`.
+  if (list === value && list.every((one) => typeof one === "string") && list.some((one) => /\n|.{50}/.test(one)))
+    return { texts: list };
   if (list.length === 0 || !list.every(isMessage))
     return { text: typeof value === "string" && value.trim() !== "" ? value : textOf(value) };
   return {

@@ -72,7 +72,7 @@ nav h2, .brand, #news { padding: 0 8px; }
 .findings:empty { display: none; }
 .findings pre { white-space: pre; overflow-x: auto; line-height: 1.25; }
 .findings td { padding: 1px 24px 1px 14px; }
-pre.error, pre.warning, pre.stopped { padding: 8px 12px; border-radius: 6px; border: 1px solid var(--rule); }
+pre.error, pre.warning, pre.info, pre.stopped { padding: 8px 12px; border-radius: 6px; border: 1px solid var(--rule); }
 pre.error { background: var(--errorFill); border-color: var(--error); }
 pre.warning { background: var(--warningFill); border-color: var(--warning); }
 
@@ -89,7 +89,7 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 .change:has(.message) { grid-template-columns: 1fr; }
 .change > code { max-width: 160px; color: var(--accent); overflow-wrap: anywhere; }
 .change pre { max-height: 260px; overflow-y: auto; }
-.change del pre { max-height: 57px; color: var(--faint); }
+.change del pre { max-height: 57px; text-decoration: line-through var(--line); }
 .change > div { display: flex; flex-wrap: wrap; gap: 0 8px; }
 .change > div > div { flex: 1; }
 .change del { display: flex; gap: 8px; text-decoration: none; color: var(--faint); }

@@ -72,9 +72,7 @@ export class Workspace {
   }
 
   async check(): Promise<Report> {
-    const { specs, absence } = await this.#read(async () => true);
-    if (absence) this.#noSpec(absence);
-    return this.#report(specs);
+    return this.#report(await this.verdicts());
   }
 
   async build(): Promise<BuildReport> {
@@ -116,6 +114,18 @@ export class Workspace {
       for (const { file } of outputs) this.#outputs.digest(file);
     }
     return { ...report, outputs: changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status })) };
+  }
+
+  /** The verdict on each spec, where `check` joins them. */
+  async verdicts(): Promise<Verdict[]> {
+    const { specs, absence } = await this.#read(async () => true);
+    if (absence) this.#noSpec(absence);
+    return specs;
+  }
+
+  /** One of the specs of the last call, which must have ended. */
+  async compiledOf(file: string): Promise<CompiledSpec> {
+    return (await this.#verdicts.compiled(file))!;
   }
 
   /** The specs of the last check or build, with their analyses. */

@@ -4,6 +4,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { countFindings } from "../../dist/compiler/cli/print.js";
 import { renderGithub } from "../../dist/compiler/diagnostics/github.js";
+import { renderPretty } from "../../dist/compiler/diagnostics/pretty.js";
 import { sarifLog } from "../../dist/compiler/diagnostics/sarif.js";
 import { fails } from "../../dist/compiler/project/report.js";
 import { CLI, makeProject, ROOT } from "../support/project.js";
@@ -84,4 +85,15 @@ test("information is shown as such, cannot pose as a command, and fails nothing"
   expect(renderGithub(info)).toBe(String.raw`::notice file=a.ts,line=1,endLine=2,title=odd::50%25\n::error::no`);
   expect(sarifLog([info], "1")).toMatchObject({ runs: [{ results: [{ level: "note" }] }] });
   expect([countFindings([info]), fails([info], true)]).toEqual(["1 note", false]);
+});
+
+test.for([
+  [0, "abcdefghi…", "^^"],
+  [12, "…jklmnopqr…", "    ^^"],
+  [24, "…rstuvwxyz", "        ^^"],
+] as const)("a long line is cut around a place at %i", ([at, text, marks]) => {
+  const span = { file: "a.ts", line: 1, column: at + 1, endLine: 1, endColumn: at + 3 };
+  const options = { colour: false, read: () => "abcdefghijklmnopqrstuvwxyz", longest: 9 };
+  const lines = renderPretty({ ...span, code: "odd", severity: "error", message: "" }, options).split("\n");
+  expect(lines.slice(3)).toEqual([`1 │ ${text}`, `  │ ${marks}`]);
 });

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { show } from "../../dist/compiler/dev/shown.js";
 import { adding, cli, ENDLESS, tsconfig } from "../cli/support.js";
 import { makeProject, specFiles, temporaryFolder, writeFiles } from "../support/project.js";
 import { startDev, type Dev } from "./support.js";
@@ -193,4 +194,29 @@ test("bad usage is refused before anything is served", async () => {
     ["no such file", "missing"],
   ])
     expect(await cli(cwd, "dev", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message!) });
+});
+
+test("a list of prose is shown text by text, and any other list as a literal", () => {
+  expect(show(["one\ntwo", "three"])).toEqual({ texts: ["one\ntwo", "three"] });
+  expect(show(["a", "b"])).toEqual({ text: "[ 'a', 'b' ]" });
+  expect(show("one\ntwo")).toEqual({ text: "one\ntwo" });
+});
+
+test("a save of a type or a tsconfig outside the project is seen", async () => {
+  const far = temporaryFolder();
+  writeFiles(far, { "base.json": tsconfig(), "type.d.mts": "export type Amount = number;" });
+  const project = makeProject({
+    "tsconfig.json": JSON.stringify({ extends: path.join(far, "base.json") }),
+    "specs/a.ts": `import type { Amount } from ${JSON.stringify(path.join(far, "type.mjs"))};
+      declare const amount: Amount; const unused = 1;\n${adding("amount")}`,
+  });
+  const own = await startDev(project);
+  onTestFinished(async () => void (await own.stop()));
+  const view = async () => (await own.ask("view", { file: "specs/a.ts" })).at(-1).result;
+  const shows = (text: string) => vi.waitFor(async () => expect(JSON.stringify(await view())).toContain(text), 60_000);
+  await shows("at most 1 step");
+  writeFiles(far, { "type.d.mts": "export type Amount = string;" });
+  await shows("update-type");
+  writeFiles(far, { "base.json": tsconfig({ noUnusedLocals: true }) });
+  await shows("is never read");
 });

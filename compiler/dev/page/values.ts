@@ -3,6 +3,7 @@ import { h, type Content } from "./dom.js";
 
 export function shown(value: Shown): HTMLElement {
   if ("text" in value) return h("pre", "", value.text);
+  if ("texts" in value) return h("div", "", ...value.texts.map((text) => h("pre", "message", text)));
   const messages = value.messages.map(({ role, text, calls }) =>
     h("div", "message", h("small", "", role), h("pre", "", text), ...calls.map((call) => h("pre", "call", call))),
   );
