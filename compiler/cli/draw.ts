@@ -33,6 +33,9 @@ export async function drawCommand(given: string, { format, out, graph }: DrawFla
   const kind = fs.existsSync(given) ? fs.statSync(given) : undefined;
   if (out === undefined && kind?.isDirectory())
     throw new UsageError(`${given} is a folder; name one spec to draw, or give --out DIR`);
+  if (out === "") throw new UsageError("--out is empty; name a folder");
+  if (out !== undefined && /\.(svg|dot|gv|mmd|png)$/i.test(out) && !fs.existsSync(out))
+    throw new UsageError(`--out names a folder; to write one picture, end the command with > ${out}`);
   const cwd = process.cwd();
   const found = kind?.isFile() && isLangGraph(given) ? await langGraphs(given, cwd, !graph && !out) : specs(given, cwd);
   const subjects = found.filter(({ name }) => name === (graph ?? name));

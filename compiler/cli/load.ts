@@ -47,7 +47,9 @@ export function readJson(option: string, given: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const isBareText = option === "--resume" && file === undefined && !/^\s*["[{]/.test(text);
-    const help = isBareText ? `; text goes in quotes, as in --resume '"yes"'` : "";
+    const isFile = file === undefined && fs.existsSync(given);
+    const quotes = isBareText ? `; text goes in quotes, as in --resume '"yes"'` : "";
+    const help = isFile ? `; to read the file, write ${option} @${printable(given)}` : quotes;
     throw new UsageError(`${subject} is not valid JSON: ${printable((error as Error).message)}${help}`);
   }
 }

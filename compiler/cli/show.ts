@@ -62,7 +62,7 @@ export function describeFailure(spec: string, error: unknown, flags: RunFlags): 
     cause instanceof TypeError && flags.context === undefined && fs.readFileSync(spec, "utf8").includes(".context<");
   return [
     `error[${code}]: ${spec}: ${message}`,
-    ...(place ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
+    ...(place && code !== "invalid-input" ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
     ...(needsContext ? ["  = help: this graph takes a context; give it one with --context MODULE"] : []),
     ...(code === "invalid-input" && flags.input === undefined && message?.startsWith("The input")
       ? ["  = help: give the input with --input JSON or --input @file"]

@@ -11,13 +11,16 @@ function folderFor(cwd: string): string {
   return WORK_TREE.kind(modules) === "folder" ? path.join(modules, ".cache/graphc") : path.join(cwd, ".graphc/cache");
 }
 
-/** Shows damage, and no more. Loading `node:crypto` would take longer than this does. */
-function checksum(bytes: Buffer): string {
-  const words = new Int32Array(Math.ceil(bytes.length / 4));
-  new Uint8Array(words.buffer).set(bytes);
-  let sum = bytes.length;
-  for (let at = 0; at < words.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ words[at]!, 0x01000193);
-  return (sum >>> 0).toString(16).padStart(8, "0");
+/** Keys may share a name, since a file holds its whole key. Loading `node:crypto` would take longer than this does. */
+function nameOf(key: string): string {
+  let sum = 0;
+  for (let at = 0; at < key.length; at++) sum = Math.imul(sum ^ (sum >>> 15) ^ key.charCodeAt(at), 0x01000193);
+  return `${(sum >>> 0).toString(16)}.cache`;
+}
+
+/** A second copy, backwards, shows any damage. Native code compares it sooner than a script could add up a checksum. */
+function mirrored(body: Buffer): Buffer {
+  return Buffer.from(body).reverse();
 }
 
 /** One value, kept for a folder, a key, and this copy of graphc. */
@@ -27,15 +30,14 @@ export class CacheFile<Value> {
 
   constructor(cwd: string, key: unknown) {
     this.#key = JSON.stringify([import.meta.url, process.version, cwd, key]);
-    this.#file = path.join(folderFor(cwd), `${checksum(Buffer.from(this.#key))}.cache`);
+    this.#file = path.join(folderFor(cwd), nameOf(this.#key));
   }
 
-  /** The first line is a checksum of the rest, so damage shows even where it leaves valid JSON. */
   read(): Value | undefined {
     try {
       const bytes = fs.readFileSync(this.#file);
-      const body = bytes.subarray(bytes.indexOf("\n") + 1);
-      if (bytes.toString("latin1", 0, 8) !== checksum(body)) return undefined;
+      const body = bytes.subarray(0, bytes.length >> 1);
+      if (!mirrored(body).equals(bytes.subarray(body.length))) return undefined;
       const [key, value] = JSON.parse(body.toString()) as [string, Value];
       return key === this.#key ? value : undefined;
     } catch {
@@ -47,12 +49,12 @@ export class CacheFile<Value> {
   write(value: Value): void {
     const folder = path.dirname(this.#file);
     const temporary = `${this.#file}.${process.pid}`;
-    const body = JSON.stringify([this.#key, value]);
+    const body = Buffer.from(JSON.stringify([this.#key, value]));
     try {
       fs.mkdirSync(folder, { recursive: true });
       const ignore = path.join(folder, ".gitignore");
       if (!fs.statSync(ignore, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignore, "*\n");
-      fs.writeFileSync(temporary, `${checksum(Buffer.from(body))}\n${body}`);
+      fs.writeFileSync(temporary, Buffer.concat([body, mirrored(body)]));
       fs.renameSync(temporary, this.#file);
       prune(folder);
     } catch {

@@ -10,6 +10,7 @@ import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "..
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
+import { errorsHidingGraph } from "./misspelt.js";
 
 export { resolvePaths } from "./discover.js";
 
@@ -67,7 +68,10 @@ function checkFile(
 ): Pick<CompiledSpec, "analysis" | "diagnostics"> | undefined {
   try {
     const { isSpec, graph, ignores, diagnostics } = readSpecFile(loaded, file);
-    if (!isSpec) return undefined;
+    if (!isSpec) {
+      const errors = errorsHidingGraph(loaded, file);
+      return errors.length > 0 ? { analysis: undefined, diagnostics: tidy(errors) } : undefined;
+    }
     const analysis = graph && analyse(graph);
     const found = withoutEchoes(applyIgnores(diagnostics(analysis?.diagnostics ?? []), ignores));
     const costs = analysis && maxSteps !== undefined && !hasErrors(found) ? checkSteps(analysis, maxSteps) : [];

@@ -65,10 +65,18 @@ export function discover(paths: readonly string[], cwd: string, disk = new Disk(
         candidates.set(file, { file, output: path.relative(root, file).replace(/\.tsx$/, ".ts") });
       }
     } catch (error) {
-      throw error instanceof UsageError ? error : new UsageError(`${shown} cannot be read: ${reasonOf(error)}`);
+      if (error instanceof UsageError) throw error;
+      const help = disk.kind(given) === "" ? helpFor(shown) : "";
+      throw new UsageError(`${shown} cannot be read: ${reasonOf(error)}${help}`);
     }
   }
   return [...candidates.values()];
+}
+
+function helpFor(missing: string): string {
+  if (missing === "specs") return "; name the folder that has the specs, or add a first one with graphc init";
+  // Windows has no shell that expands one.
+  return missing.includes("*") ? "; name files or folders, and not a pattern" : "";
 }
 
 /** Outputs mirror the `specs` folder around a path, so that one spec builds to the same place as when all do. */

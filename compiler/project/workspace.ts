@@ -2,7 +2,7 @@
 import path from "node:path";
 import { WORK_TREE, type Fact, type Files } from "../disk/facts.js";
 import { Disk } from "../disk/index.js";
-import type { UsageError } from "../usage-error.js";
+import { UsageError } from "../usage-error.js";
 import { CacheFile } from "./cache.js";
 import type { CheckOptions, CompiledSpec } from "./compile.js";
 import { discover, noSpecIn, resolvePaths } from "./discover.js";
@@ -78,6 +78,8 @@ export class Workspace {
   async build(): Promise<BuildReport> {
     const { cwd, paths } = this;
     const { out = "generated", check, denyWarnings, onProgress } = this.#options;
+    // It is most likely a variable that is not set, and every module would move.
+    if (out === "") throw new UsageError("--out is empty; name a folder");
     const folder = path.resolve(cwd, out);
     const isRefused = (specs: Verdict[]): boolean =>
       specs.some(({ report }) => fails(report!.diagnostics, denyWarnings));

@@ -190,9 +190,9 @@ describe.concurrent("on the command line", () => {
     for (const damage of [
       (text: string) => text.slice(0, text.length / 2),
       (text: string) => text.replaceAll("unbounded-loop", "unbounded-lood"),
-      () => fs.readFileSync(filesOf(other)[0]!, "utf8"),
+      () => fs.readFileSync(filesOf(other)[0]!, "latin1"),
     ]) {
-      for (const file of filesOf(cwd)) fs.writeFileSync(file, damage(fs.readFileSync(file, "utf8")));
+      for (const file of filesOf(cwd)) fs.writeFileSync(file, damage(fs.readFileSync(file, "latin1")), "latin1");
       expect(await cli(cwd, "check")).toEqual(first);
     }
     fs.rmSync(cacheOf(cwd), { recursive: true });

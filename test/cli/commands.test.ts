@@ -45,6 +45,8 @@ describe.concurrent("the command line", () => {
       status: 0,
       stdout: "specs/piggy-bank.ts: 2 nodes, at most 2 steps\nwrote out put/piggy-bank.ts\n",
     });
+    const module = path.join(cwd, "out put/piggy-bank.ts");
+    fs.writeFileSync(module, windows(fs.readFileSync(module, "utf8")));
     expect(await graphc("build", "--out", "out put", "--check")).toMatchObject({ status: 0 });
   });
 
@@ -94,6 +96,9 @@ describe.concurrent("the command line", () => {
     [["run", "specs/piggy-bank.ts", "--input", "{goal: 1}"], 2, /--input is not valid JSON/],
     [["run", "specs/piggy-bank.ts", "--input", "@gone.json"], 2, /gone.json cannot be read/],
     [["run", "specs/piggy-bank.ts", "--input", "@list.json"], 2, /list.json must be a JSON object/],
+    [["run", "specs/piggy-bank.ts", "--input", "list.json"], 2, /write --input @list.json/],
+    [["run", "내 명세/더하기 1.ts", "--out", "third", "--input", '{"n":"1"}'], 1, /a sum takes a number\n$/],
+    [["draw", "specs/piggy-bank.ts", "--out", "a.svg"], 2, /--out names a folder.*> a.svg/],
     [["run", "list.json/a.ts"], 2, /list.json\/a.ts cannot be read/],
     [["check", "--max-steps", "many"], 2, /whole number/],
     [["biuld"], 2, /Did you mean build/],

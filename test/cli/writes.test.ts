@@ -39,6 +39,24 @@ test("nothing is written or deleted after an error, and every spec is still chec
   expect(snapshot(cwd, "generated")).toEqual(before);
 });
 
+test("a spec with a typo in its outer call is an error, and no helper", async () => {
+  const { cwd, before } = await built();
+  const typo = (wrong: string) => ENDLESS.replace(".graph(", wrong).replace("spin: () => {}", "spin: (s) => {}");
+  writeFiles(cwd, {
+    "specs/a.ts": typo(".grap("),
+    "specs/called.ts": typo("("),
+    "specs/chain.ts": typo(".contxt().graph("),
+    "specs/data.ts": 'const unused: number = ""; export default JSON.parse("1");',
+    "specs/shared.ts": 'import { state } from "graphc"; export const S = state({}); export default JSON.parse("1");',
+  });
+  expect((await build([], { cwd })).diagnostics).toMatchObject([
+    { file: "specs/a.ts", code: "type-error", message: expect.stringContaining("Did you mean 'graph'") },
+    { file: "specs/called.ts", code: "type-error" },
+    { file: "specs/chain.ts", code: "type-error" },
+  ]);
+  expect(snapshot(cwd, "generated")).toEqual(before);
+});
+
 test("denyWarnings and maxSteps stop the writing too", async () => {
   const cwd = project({ "specs/a.ts": WARNED });
   await build([], { cwd, denyWarnings: true });
@@ -118,6 +136,8 @@ describe("bad input names the file and the cause, and leaves the output alone", 
 
   test.each([
     ["gone", "generated", /^gone cannot be read: there is no such file/],
+    ["specs/*.ts", "generated", /name files or folders, and not a pattern$/],
+    ["specs", "", /^--out is empty/],
     ["helpers", "generated", /^there is no spec in helpers/],
     ["package.json", "generated", /^package.json is not a TypeScript file/],
     ["wide.ts", "generated", /^wide.ts is saved as UTF-16/],
