@@ -104,6 +104,8 @@ export interface Body {
   pauses: Pause[];
   /** It cannot be followed, and may pause for all that is known. */
   mayPause: boolean;
+  /** It may get at `run.interrupt`, `run.once` or `run.call`. */
+  mayUseAbilities?: boolean;
 }
 
 export interface Read {
@@ -245,6 +247,11 @@ export function canPause(graph: Graph): boolean {
   return graph.nodes.some(
     (node) => node.body.mayPause || node.body.pauses.length > 0 || childrenOf(node).some(canPause),
   );
+}
+
+export function needsAbilities(graph: Graph): boolean {
+  const functions = [graph.start, ...graph.nodes, ...graph.nodes.flatMap(edgesOf)];
+  return functions.some(({ body }) => body.mayUseAbilities) || graph.nodes.flatMap(childrenOf).some(needsAbilities);
 }
 
 /** The fields that a caller must give. */

@@ -14,7 +14,6 @@ import {
   bind,
   define,
   END,
-  fresh,
   machine,
   one,
   sequential,
@@ -102,7 +101,7 @@ function rootMachine(source: unknown): Machine {
     required: [],
     output: ["messages", "iterations"],
     limited: [],
-    initial: () => ({ messages: [], iterations: fresh(fields.iterations.initial) as State["iterations"] }),
+    initial: () => ({ messages: [], iterations: fields.iterations.initial as State["iterations"] }),
 
     run(node, s, run) {
       switch (node) {

@@ -14,7 +14,7 @@ import {
   define,
   defined,
   END,
-  fresh,
+  limiter,
   machine,
   one,
   sequential,
@@ -95,13 +95,14 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    limiter: limiter,
     fields: { product: "value", messages: "messages" },
     nodes: { seller: "run", householder: "run" },
     input: ["product"],
     required: [],
     output: ["product", "messages"],
     limited: ["seller"],
-    initial: () => ({ product: fresh(fields.product.initial) as State["product"], messages: [] }),
+    initial: () => ({ product: fields.product.initial as State["product"], messages: [] }),
 
     run(node, s, run) {
       switch (node) {

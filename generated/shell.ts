@@ -10,9 +10,11 @@ import {
   type TokenEvent,
 } from "graphc/langchain/runtime";
 import {
+  abilities,
   bind,
   define,
   END,
+  limiter,
   machine,
   one,
   sequential,
@@ -97,6 +99,8 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    abilities: abilities,
+    limiter: limiter,
     fields: { messages: "messages" },
     nodes: { Agent: "run", Tool: "run" },
     input: ["messages"],

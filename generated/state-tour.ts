@@ -117,11 +117,11 @@ function rootMachine(source: unknown): Machine {
     output: ["foo", "bar", "writes", "settings", "highest", "scratch"],
     limited: [],
     initial: () => ({
-      foo: fresh(fields.foo.initial) as State["foo"],
+      foo: fields.foo.initial as State["foo"],
       bar: [],
-      writes: fresh(fields.writes.initial) as State["writes"],
+      writes: fields.writes.initial as State["writes"],
       settings: fresh(fields.settings.initial) as State["settings"],
-      highest: fresh(fields.highest.initial) as State["highest"],
+      highest: fields.highest.initial as State["highest"],
       scratch: [],
     }),
 

@@ -2,12 +2,13 @@
 
 import { inLangChain, langChain, type LangChainOptions, type TokenEvent } from "graphc/langchain/runtime";
 import {
+  abilities,
   appended,
   bind,
   define,
   defined,
   END,
-  fresh,
+  limiter,
   machine,
   noEdge,
   one,
@@ -132,6 +133,8 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    abilities: abilities,
+    limiter: limiter,
     fields: {
       file: "value",
       taskId: "value",
@@ -149,11 +152,11 @@ function rootMachine(source: unknown): Machine {
     output: ["code", "tests", "passed", "reports"],
     limited: ["Leader", "Programmer", "TestWriter", "Evaluator"],
     initial: () => ({
-      instructions: fresh(fields.instructions.initial) as State["instructions"],
-      complaint: fresh(fields.complaint.initial) as State["complaint"],
-      code: fresh(fields.code.initial) as State["code"],
-      tests: fresh(fields.tests.initial) as State["tests"],
-      passed: fresh(fields.passed.initial) as State["passed"],
+      instructions: fields.instructions.initial as State["instructions"],
+      complaint: fields.complaint.initial as State["complaint"],
+      code: fields.code.initial as State["code"],
+      tests: fields.tests.initial as State["tests"],
+      passed: fields.passed.initial as State["passed"],
       reports: [],
     }),
 

@@ -10,9 +10,11 @@ import {
   type TokenEvent,
 } from "graphc/langchain/runtime";
 import {
+  abilities,
   bind,
   define,
   END,
+  limiter,
   machine,
   one,
   sequential,
@@ -89,6 +91,8 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    abilities: abilities,
+    limiter: limiter,
     fields: { messages: "messages" },
     nodes: { model: "run", tools: "run" },
     input: ["messages"],

@@ -1,7 +1,7 @@
 // One call to a graph, from its input to its result.
 import { isResume, type Resume } from "./dsl/commands.js";
 import { Execution, type Observer, type Thread } from "./engine/execution.js";
-import { askingsOf, newFrame, questionsOf, type Frame } from "./engine/frame.js";
+import { askingsOf, newFrame, type Asking, type Frame } from "./engine/frame.js";
 import { applyInput, checkInput, pick } from "./engine/input.js";
 import { execute } from "./engine/loop.js";
 import type { Machine, Values } from "./engine/machine.js";
@@ -72,14 +72,22 @@ export async function call(
     stop = undefined;
     forget?.();
   }
-  return resultOf(machine, execution!.frame, control);
+  const { frame } = execution!;
+  // A thread can hold questions that an earlier build asked.
+  return resultWith(machine, frame, control, (calls ?? machine.abilities)?.askingsOf(frame) ?? []);
 }
 
 /** What a call returns that has ended or paused on `frame`. */
 export function resultOf(machine: Machine, frame: Frame, control: Control | undefined): Values {
-  if (control) Object.assign(control, { step: frame.step, askings: askingsOf(frame) });
+  return resultWith(machine, frame, control, askingsOf(frame));
+}
+
+function resultWith(machine: Machine, frame: Frame, control: Control | undefined, askings: Asking[]): Values {
   const output = pick(frame.state, machine.output);
-  return frame.tasks.length > 0 ? { ...output, __interrupt__: questionsOf(frame) } : output;
+  if (frame.tasks.length > 0) output["__interrupt__"] = askings.map(({ question }) => question);
+  if (control)
+    control.last = [...askings.map(({ event }) => event), { type: "done", step: frame.step, path: [], output }];
+  return output;
 }
 
 const aborts = new WeakMap<AbortSignal, Set<() => void>>();

@@ -1,6 +1,5 @@
 import { updatesOf } from "./engine/commit.js";
 import type { Execution, Observer } from "./engine/execution.js";
-import type { Asking } from "./engine/frame.js";
 import { pick } from "./engine/input.js";
 import type { Values } from "./engine/machine.js";
 
@@ -11,20 +10,8 @@ export interface Control {
   stop?: () => void;
   /** Set when the reader has left before the call could start. */
   left?: boolean;
-  /** The step that the call ended on. */
-  step: number;
-  /** The questions that the call paused on. */
-  askings?: Asking[];
-}
-
-/** A field shows if its own graph puts it in `output`, and no graph around it hides a field of that name. */
-function visible({ machine, parent }: Execution): readonly string[] {
-  let fields = machine.output;
-  for (let outer = parent; outer; outer = outer.parent) {
-    const around = outer.machine;
-    fields = fields.filter((field) => around.replaces(field) === undefined || around.output.includes(field));
-  }
-  return fields;
+  /** The events that close the stream, once the call has ended or paused. */
+  last?: object[];
 }
 
 /** Turns what happens in a run into events. */
@@ -34,17 +21,17 @@ export function telling(push: NonNullable<Observer["told"]>): Observer {
       if (task.status !== "done" || task.failure || execution.frame.inline) return;
       const updates = task.folded ?? updatesOf(task);
       for (const update of updates.length > 0 ? updates : [{}]) {
-        push(execution, "update", { node: task.node, update: pick(update, visible(execution)) });
+        push(execution, "update", { node: task.node, update: pick(update, execution.visible) });
       }
     },
-    committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, visible(execution)) }),
+    committed: (execution) => push(execution, "state", { state: pick(execution.frame.state, execution.visible) }),
     told: push,
   };
 }
 
 /** The events of one call. No step starts until the reader has taken the events of the step before. */
 export function stream(start: Starter): AsyncGenerator<object, void> {
-  const control: Control = { step: 0 };
+  const control: Control = {};
   const leave = (): void => {
     control.left = true;
     control.stop?.();
@@ -98,11 +85,8 @@ async function* read(start: Starter, control: Control, leave: () => void): Async
       }
     }
     if (control.left) return;
-    const output = await call;
-    for (const { question, step, path } of control.askings ?? []) {
-      yield { type: "interrupt", step, path: [...path], ...question };
-    }
-    yield { type: "done", step: control.step, path: [], output };
+    await call;
+    yield* control.last!;
   } finally {
     leave();
     await settled;

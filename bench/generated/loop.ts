@@ -5,7 +5,6 @@ import {
   bind,
   define,
   END,
-  fresh,
   machine,
   one,
   sequential,
@@ -82,7 +81,7 @@ function rootMachine(source: unknown): Machine {
     required: [],
     output: ["count"],
     limited: [],
-    initial: () => ({ count: fresh(fields.count.initial) as State["count"] }),
+    initial: () => ({ count: fields.count.initial as State["count"] }),
 
     run(node, s, run) {
       switch (node) {

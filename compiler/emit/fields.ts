@@ -8,7 +8,8 @@ export function initialState({ analysis: { graph }, state }: Unit, names: Names)
     const given = `${member("fields", field.name)}.initial`;
     const type = `${state}[${literal(field.name)}]`;
     if (startsEmpty(field)) return `${key(field.name)}: []`;
-    if (field.hasInitial) return `${key(field.name)}: ${names.runtime("fresh")}(${given}) as ${type}`;
+    if (field.hasInitial)
+      return `${key(field.name)}: ${startsScalar(field) ? given : `${names.runtime("fresh")}(${given})`} as ${type}`;
     // A key of its own hides what every object inherits under this name.
     return field.name in Object.prototype ? `${key(field.name)}: undefined as unknown as ${type}` : [];
   });
@@ -47,6 +48,13 @@ export function reducers({ analysis: { graph }, state }: Unit, names: Names): st
 
 export function usesSpecFields({ analysis: { graph } }: Unit): boolean {
   return graph.fields.some((field) => field.hasInitial && !startsEmpty(field));
+}
+
+/** It needs no copy for each run. */
+function startsScalar({ kind, numeric, literals, initial }: Field): boolean {
+  // The constant of a list is its length.
+  const isConstant = initial !== undefined && typeof initial.value !== "number";
+  return kind === "sum" || numeric || literals !== undefined || isConstant;
 }
 
 function startsEmpty({ kind }: Field): boolean {

@@ -1,5 +1,14 @@
 // One graph as a state machine: what each node runs, and where it leads.
-import { gotosOf, requiredInput, routesOf, sharedFields, START, type Edge, type Node } from "../graph.js";
+import {
+  gotosOf,
+  needsAbilities,
+  requiredInput,
+  routesOf,
+  sharedFields,
+  START,
+  type Edge,
+  type Node,
+} from "../graph.js";
 import { initialState, reducers, replaces, usesSpecFields } from "./fields.js";
 import { checked, edgeText } from "./routes.js";
 import { list, literal, member, object, shapeText, switchOn, type Names } from "./text.js";
@@ -39,6 +48,8 @@ export function machineText(unit: Unit, module: Module): string {
       unit.path.length === 0 ? "bounds" : `bounds: ${boundsText(unit)}`,
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
       ...(module.usesLangChain && unit.path.length === 0 ? [`adapter: ${names.langChain("langChain")}`] : []),
+      ...(needsAbilities(graph) ? [`abilities: ${names.runtime("abilities")}`] : []),
+      ...(nodes.some(({ limit }) => limit) ? [`limiter: ${names.runtime("limiter")}`] : []),
       `fields: ${kindsOf(graph.fields)}`,
       `nodes: ${kindsOf(nodes)}`,
       ...(subgraphs.length > 0 ? ["subgraphs"] : []),
@@ -47,7 +58,7 @@ export function machineText(unit: Unit, module: Module): string {
       `required: ${strings(requiredInput(graph))}`,
       `output: ${strings(graph.output?.map(({ name }) => name) ?? fields)}`,
       `limited: ${strings(limitedIn(unit))}`,
-      ...(graph.hasInputSchema ? ["inputSchema"] : []),
+      ...(graph.hasInputSchema ? [`validate: ${names.runtime("validating")}(inputSchema)`] : []),
       initialState(unit, names),
     ].join(",\n"),
     runs(unit, module),

@@ -1,6 +1,7 @@
 import type { Run } from "../dsl/run.js";
 import type { Execution } from "./execution.js";
 import type { Failure, Task } from "./frame.js";
+import type { Abilities } from "./machine.js";
 
 /** Unwinds a node that has paused. Catching it changes nothing: the task's status is what counts. */
 export class Pause extends Error {
@@ -11,9 +12,6 @@ export class Pause extends Error {
 export function randomId(): string {
   return crypto.getRandomValues(new BigUint64Array(2)).reduce((text, part) => text + part.toString(36), "");
 }
-
-/** The `run.once`s of each task that are under way. */
-const underWay = new WeakMap<Task, Map<string, { attempt: Attempt; result: Promise<unknown> }>>();
 
 /** The `run` of one call to a node or router. What is costly, such as the signal, is made on first use. */
 export class Attempt implements Run {
@@ -29,8 +27,8 @@ export class Attempt implements Run {
   /** The node has returned or thrown, and its calls are being waited for. */
   declare ending?: true;
   declare aborted?: Failure;
-  /** The `run.call`s of this attempt. */
-  declare calls?: Promise<unknown>[];
+  /** Sees to the `run.call`s that the node leaves behind. */
+  declare end?: () => Promise<void>;
   declare private controller?: AbortController;
 
   constructor(execution: Execution, task: Task, isRouter?: boolean) {
@@ -76,71 +74,23 @@ export class Attempt implements Run {
   }
 
   get interrupt(): Run["interrupt"] {
-    return (value, schema) => {
-      const task = this.live("interrupt");
-      const found = this.execution.call.thread?.answer(this, value, schema);
-      if (found) return found.answer as never;
-      task.question = { id: task.asked?.id ?? randomId(), value };
-      task.asked = undefined;
-      task.status = "paused";
-      throw new Pause();
-    };
+    return (value, schema) => this.abilities.interrupt(this, value, schema) as never;
   }
 
   get once(): Run["once"] {
-    return async <T>(key: string, fn: () => T): Promise<Awaited<T>> => {
-      const task = this.live("once");
-      const kept = (task.kept ??= new Map());
-      if (kept.has(key)) return kept.get(key) as Awaited<T>;
-      if (!underWay.has(task)) underWay.set(task, new Map());
-      const running = underWay.get(task)!;
-      const earlier = running.get(key);
-      if (earlier?.attempt === this) return (await earlier.result) as Awaited<T>;
-      // A retry waits for what a failed attempt has begun. What has timed out may never end.
-      if (earlier && !earlier.attempt.aborted) {
-        await earlier.result.catch(() => {});
-        return await this.once(key, fn);
-      }
-      const { thread } = this.execution.call;
-      const keep = async (): Promise<unknown> => {
-        if (thread) return thread.once(this, key, fn);
-        const result = await fn();
-        // An attempt that timed out may finish late, and must not replace what its successor has used.
-        if (!this.over || !kept.has(key)) kept.set(key, result);
-        return result;
-      };
-      const result = keep().finally(() => running.get(key)?.attempt === this && running.delete(key));
-      running.set(key, { attempt: this, result });
-      return (await result) as Awaited<T>;
-    };
+    return (key, fn) => this.abilities.once(this, key, fn) as never;
   }
 
   get call(): Run["call"] {
-    const start = async (spec: unknown, input: unknown): Promise<never> => {
-      const { execution, node } = this;
-      this.live("call", true);
-      const call = execution.machine.call?.(node, this, spec, input);
-      if (!call) throw execution.error("stale", node, "calls a graph that the build did not see; run graphc build");
-      (this.calls ??= []).push(call);
-      return (await call) as never;
-    };
-    return (spec, input) => {
-      const call = start(spec, input);
-      // A stop or a pause rejects every call of a node, those that it has not come to await too.
-      call.catch(() => {});
-      return call;
-    };
+    return (spec, input) => this.abilities.call(this, spec, input) as never;
   }
 
-  /** The task, if this attempt may still act on it. */
-  private live(method: string, besidePause?: boolean): Task {
-    const { task, aborted, execution } = this;
-    if (!task) throw new Error(`A router cannot use run.${method}; use it in a node`);
-    if (aborted || execution.stopped) throw aborted?.error ?? execution.stopped;
-    if (this.over) throw new Error(`run.${method} was used after its node had finished`);
-    // Calls that run side by side pause on their own, so one that has paused does not hold back the next.
-    if (besidePause ? task.question : task.status === "paused") throw new Pause();
-    return task;
+  /** Their lack stops the run, so that a node cannot catch it and go on as if it had paused. */
+  private get abilities(): Abilities {
+    const { execution, node } = this;
+    if (execution.machine.abilities) return execution.machine.abilities;
+    execution.stop(execution.error("stale", node, "has changed since this module was generated; run graphc build"));
+    throw execution.stopped;
   }
 
   abort(reason: unknown): void {

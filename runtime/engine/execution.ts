@@ -1,9 +1,10 @@
 import type { Schema } from "../dsl/schema.js";
 import { GraphError, type ErrorCode } from "../errors.js";
+import type { Ceiling } from "../features/limits.js";
 import type { Store } from "../store/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
-import type { Limit, Machine } from "./machine.js";
+import type { Machine } from "./machine.js";
 
 /** Follows a call as it runs. A promise that it returns holds the run back. */
 export interface Observer {
@@ -21,6 +22,8 @@ export interface Observer {
 export interface Thread extends Observer {
   readonly id: string | undefined;
   started(root: Execution): void;
+  /** Whether a breakpoint stops the frame's step. */
+  holds(frame: Frame): boolean;
   /** A subgraph is about to run on this frame. Gives the machine to run it with. */
   entered(machine: Machine, frame: Frame): Machine;
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
@@ -50,13 +53,9 @@ export interface Call {
 export interface Meter {
   node: string;
   count: Count;
-  limit: Limit | undefined;
-  /** The limit as the caller lowered it. */
-  max: number;
   /** Visits left under the proved bound. */
   left: number;
-  /** The limited nodes whose count this one sets back. */
-  resets: string[] | undefined;
+  ceiling?: Ceiling;
 }
 
 /** One graph, running within one call. */
@@ -67,6 +66,8 @@ export class Execution {
   declare readonly parent: Execution | undefined;
   /** The subgraph nodes around this graph. */
   declare readonly path: readonly string[];
+  /** The fields that the stream shows. */
+  declare visible: readonly string[];
   declare stopped: GraphError | undefined;
   declare onStop: ((error: GraphError) => void) | undefined;
   /** The attempts that must hear of a stop. */
@@ -80,6 +81,7 @@ export class Execution {
     this.call = call;
     this.parent = parent;
     this.path = path;
+    this.visible = machine.output;
     this.stopped = this.onStop = this.listening = this.last = undefined;
     this.meters = new Map();
   }
@@ -91,28 +93,14 @@ export class Execution {
 
   meter(node: string): Meter {
     // A step asks for the same node several times.
-    if (this.last?.node !== node) this.last = this.meters.get(node) ?? this.newMeter(node);
-    return this.last;
-  }
-
-  private newMeter(node: string): Meter {
-    const { machine, frame, call } = this;
-    const count = frame.counts.get(node) ?? { visits: 0, used: 0 };
-    const limit = machine.limit?.(node);
-    const name = call.limits && this.qualify(node);
-    const lowered = name !== undefined && Object.hasOwn(call.limits!, name) ? call.limits![name] : undefined;
-    const resets = machine.limited.filter((other) => machine.limit?.(other)?.per === node);
-    const meter: Meter = {
-      node,
-      count,
-      limit,
-      max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
-      left: machine.bounds.visits[node] ?? Infinity,
-      resets: resets.length > 0 ? resets : undefined,
-    };
-    frame.counts.set(node, count);
-    this.meters.set(node, meter);
-    return meter;
+    if (this.last?.node === node) return this.last;
+    const { meters, frame } = this;
+    if (!meters.has(node)) {
+      const count = frame.counts.get(node) ?? { visits: 0, used: 0 };
+      frame.counts.set(node, count);
+      meters.set(node, { node, count, left: this.machine.bounds.visits[node] ?? Infinity });
+    }
+    return (this.last = meters.get(node)!);
   }
 
   /** An error about a node. `problem` follows the node's name. */

@@ -107,11 +107,10 @@ export function newFrame(state: Values): Frame {
   return { state, step: 0, exits: [newTask(START)], triggers: [], tasks: [], counts: new Map() };
 }
 
-/** An open question, and where the graph that asked it stands. */
+/** An open question, as a result lists it and as a stream tells it. */
 export interface Asking {
   question: Interrupt;
-  step: number;
-  path: readonly string[];
+  event: object;
 }
 
 /** The open questions of a frame and of the graphs nested in it. */
@@ -121,10 +120,13 @@ export function askingsOf({ tasks, step }: Frame, path: readonly string[] = []):
     const inner = children.flatMap((child) =>
       child.inline ? askingsOf({ ...child, step }, path) : askingsOf(child, [...path, node]),
     );
-    return question ? [...inner, { question: { id: question.id, node, value: question.value }, step, path }] : inner;
+    if (!question) return inner;
+    const { id, value } = question;
+    const event = { type: "interrupt", step, path: [...path], id, node, value };
+    return [...inner, { question: { id, node: [...path, node].join("/"), value }, event }];
   });
 }
 
 export function questionsOf(frame: Frame): Interrupt[] {
-  return askingsOf(frame).map(({ question, path }) => ({ ...question, node: [...path, question.node].join("/") }));
+  return askingsOf(frame).map(({ question }) => question);
 }

@@ -1,5 +1,4 @@
-import { describeIssues, type SchemaResult } from "../dsl/schema.js";
-import { GraphError, messageOf, show, type Refusal } from "../errors.js";
+import { GraphError, show, type Refusal } from "../errors.js";
 import { apply } from "./commit.js";
 import type { Machine, Values } from "./machine.js";
 import { isUpdate } from "./task.js";
@@ -8,24 +7,17 @@ export function refuseInput(machine: Machine, problem: string, cause?: unknown):
   return new GraphError("invalid-input", `The input to ${show(machine.name)} ${problem}`, cause ? { cause } : {});
 }
 
-/** Checks the keys of an input and runs its schema. What the schema fills in or transforms is kept. */
+export function checkKeys(machine: Machine, values: Values): Values {
+  const extra = Object.keys(values).find((key) => !machine.input.includes(key));
+  if (extra === undefined) return values;
+  throw refuseInput(machine, `has ${show(extra)}, but takes ${machine.input.map(show).join(", ") || "no field"}`);
+}
+
+/** Checks the keys of an input and runs its schema. */
 export async function checkInput(machine: Machine, input: unknown): Promise<Values> {
   if (!isUpdate(input)) throw refuseInput(machine, `is ${show(input)}, but must be a plain object`);
-  const checkKeys = (values: Values): Values => {
-    const extra = Object.keys(values).find((key) => !machine.input.includes(key));
-    if (extra === undefined) return values;
-    throw refuseInput(machine, `has ${show(extra)}, but takes ${machine.input.map(show).join(", ") || "no field"}`);
-  };
-  checkKeys(input);
-  if (!machine.inputSchema) return input;
-  let result: SchemaResult<unknown>;
-  try {
-    result = await machine.inputSchema["~standard"].validate(input);
-  } catch (error) {
-    throw refuseInput(machine, `made its schema throw: ${messageOf(error)}`, error);
-  }
-  if (result.issues) throw refuseInput(machine, `fails its schema: ${describeIssues(result.issues)}`, result.issues);
-  return checkKeys({ ...input, ...(result.value as Values) });
+  checkKeys(machine, input);
+  return machine.validate?.(machine, input) ?? input;
 }
 
 /** The state that a run starts on: its input, through the reducers. */

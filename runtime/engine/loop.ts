@@ -3,7 +3,7 @@ import { Attempt } from "./attempt.js";
 import { commit } from "./commit.js";
 import type { Call, Execution } from "./execution.js";
 import type { Task } from "./frame.js";
-import { enforceBounds } from "./limits.js";
+import { enforceBounds } from "./visits.js";
 import { begin, fail, finish } from "./task.js";
 
 /** Runs a frame from wherever it stands until it ends or pauses. A stop rejects at once, without waiting for nodes. */
@@ -49,7 +49,7 @@ async function loop(execution: Execution): Promise<void> {
         result = error;
         failed = true;
       }
-      if (attempt.calls) await endCalls(attempt);
+      if (attempt.end) await attempt.end();
       attempt.close();
       (failed ? fail : finish)(execution, task, result);
       if (isObserved) for (const observer of observers) await observer.finished?.(execution, task);
@@ -61,26 +61,14 @@ async function loop(execution: Execution): Promise<void> {
   }
 }
 
-/** A breakpoint holds a step once, and only before any of its tasks has begun. */
 function isHeld(execution: Execution): boolean {
   const { frame, call } = execution;
-  const hasBegun = (task: Task): boolean => task.status !== "pending" || !!(task.answers ?? task.kept ?? task.children);
-  if (frame.held || frame.tasks.some(hasBegun)) return false;
-  if (frame.tasks.some(({ node }) => call.pauseBefore!.includes(execution.qualify(node)))) frame.held = true;
-  return frame.held === true;
+  const isAsked = frame.tasks.some(({ node }) => call.pauseBefore!.includes(execution.qualify(node)));
+  return isAsked && (call.thread?.holds(frame) ?? true);
 }
 
 function isPaused(task: Task): boolean {
   return task.status === "paused";
-}
-
-/** A paused node's other calls run on to their own end or pause. Calls that a node leaves behind are stopped. */
-export async function endCalls(attempt: Attempt): Promise<void> {
-  attempt.ending = true;
-  let running = attempt.calls!.length;
-  const settled = Promise.allSettled(attempt.calls!.map((call) => call.finally(() => running--)));
-  await (attempt.task!.status === "paused" ? settled : new Promise<void>((resolve) => queueMicrotask(resolve)));
-  if (running > 0) attempt.abort(new Error("The node that called this graph has ended"));
 }
 
 /** Nodes that never wait for anything real would starve timers, and with them every abort by timeout. */

@@ -3,7 +3,9 @@ import type { FieldKind } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { SavedClass } from "../saving/codec.js";
+import type { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
+import type { Asking, Frame, Task } from "./frame.js";
 
 /** Stands for the graph's `start` where a node's name is expected. */
 export const START = "__start__";
@@ -48,6 +50,22 @@ export interface Stepper {
   perform?(execution: Execution): Promise<void>;
 }
 
+/** The parts of `run` that a bundle holds only if a function of the graph may use them. */
+export interface Abilities {
+  interrupt(attempt: Attempt, question: unknown, schema: Schema | undefined): unknown;
+  once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
+  call(attempt: Attempt, spec: unknown, input: unknown): Promise<unknown>;
+  askingsOf(frame: Frame): Asking[];
+}
+
+/** Serves the nodes that declare a limit. */
+export interface Limiter {
+  /** The trigger itself if its node may run `tasks` more times, or else the one that takes its place, if any. */
+  pass(execution: Execution, trigger: Task, tasks: number): Task | undefined;
+  /** Sets back the counts that are `per` a node of the step that has just been scheduled. */
+  reset(execution: Execution): void;
+}
+
 /** What a library's adapter adds to a graph that uses it. The core knows LangChain through this alone. */
 export interface Adapter {
   /** What the graph's threads may hold, beside the checkpointer's own classes. */
@@ -64,6 +82,8 @@ export interface Machine<State = Values, Node extends string = string> {
   bounds: Bounds;
   stepper: Stepper;
   adapter?: Adapter;
+  abilities?: Abilities;
+  limiter?: Limiter;
   fields: Readonly<Record<string, FieldKind>>;
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;
   subgraphs?: Readonly<Record<string, Machine>>;
@@ -71,7 +91,8 @@ export interface Machine<State = Values, Node extends string = string> {
   input: readonly string[];
   required: readonly string[];
   output: readonly string[];
-  inputSchema?: Schema;
+  /** Runs an input through the spec's `inputSchema`. */
+  validate?: (machine: Machine, input: Values) => Promise<Values>;
   /** The nodes that declare a limit, those of subgraphs as `"sub/inner"`. */
   limited: readonly string[];
   /** The state before any input. */

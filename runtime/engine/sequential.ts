@@ -1,7 +1,7 @@
 import { END } from "../dsl/commands.js";
 import type { Execution } from "./execution.js";
 import { newTask, NONE, type Task } from "./frame.js";
-import { schedule, underLimit } from "./limits.js";
+import { schedule } from "./visits.js";
 import type { Next, Stepper } from "./machine.js";
 import { follow } from "./routes.js";
 
@@ -23,7 +23,9 @@ export const sequential: Stepper = {
   admit(execution) {
     const { triggers } = execution.frame;
     let task = triggers[0];
-    for (let checked: Task | undefined; task && task !== checked;) task = underLimit(execution, (checked = task), 1);
+    const { limiter } = execution.machine;
+    for (let checked: Task | undefined; limiter && task && task !== checked;)
+      task = limiter.pass(execution, (checked = task), 1);
     schedule(execution, task === triggers[0] ? triggers : task ? [task] : NONE, NONE);
   },
 };

@@ -1,6 +1,6 @@
 import type { Execution } from "../engine/execution.js";
 import type { Task } from "../engine/frame.js";
-import { schedule, underLimit } from "../engine/limits.js";
+import { schedule } from "../engine/visits.js";
 import { byCodePoint } from "../engine/order.js";
 
 /** The triggers of each node: one for a plain node, and one for each send to an `each` node. */
@@ -8,7 +8,7 @@ type Groups = Map<string, Task[]>;
 
 /** Settles which triggers run in the next step: limits put their `else` in a node's place, and joins wait. */
 export function admit(execution: Execution): void {
-  const { joins = [] } = execution.machine;
+  const { joins = [], limiter } = execution.machine;
   const ready: Groups = new Map();
   const waiting: Groups = new Map();
 
@@ -21,7 +21,7 @@ export function admit(execution: Execution): void {
     }
   };
   const release = (group: Task[]): void => {
-    const next = underLimit(execution, group[0]!, group.length);
+    const next = limiter ? limiter.pass(execution, group[0]!, group.length) : group[0];
     if (next === group[0]) for (const task of group) add(ready, task);
     else if (next) trigger([next]);
   };

@@ -3,7 +3,6 @@ import { Attempt } from "../engine/attempt.js";
 import { refuse, updatesOf } from "../engine/commit.js";
 import type { Execution } from "../engine/execution.js";
 import { newTask, type Task } from "../engine/frame.js";
-import { endCalls } from "../engine/loop.js";
 import type { Next, Stepper } from "../engine/machine.js";
 import { follow, isPromise, labelled, unknownRoute } from "../engine/routes.js";
 import { begin, fail, finish } from "../engine/task.js";
@@ -79,7 +78,7 @@ export async function performTask(execution: Execution, task: Task): Promise<voi
     result = error;
     failed = true;
   }
-  if (attempt.calls) await endCalls(attempt);
+  if (attempt.end) await attempt.end();
   attempt.close();
   (failed ? fail : finish)(execution, task, result);
   for (const observer of execution.call.observers) await observer.finished?.(execution, task);

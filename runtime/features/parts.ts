@@ -34,8 +34,7 @@ export async function runParts(
   };
   const fresh: Frame = { ...newFrame({}), exits: [], step: outer.frame.step, inline: true };
   const { thread } = outer.call;
-  const frame = thread ? thread.calling(attempt, machine, keys)(fresh) : fresh;
-  if (!thread) (attempt.task!.children ??= []).push(frame);
+  const frame = thread ? thread.calling(attempt, machine, keys)(fresh) : unsaved(attempt, keys, fresh);
   // The state may have been edited since the pause, so that the parts are no longer the same.
   const saved = new Map(frame.tasks.map((task) => [task.sent!.payload, task]));
   frame.tasks = keys.map(
@@ -57,4 +56,16 @@ export async function runParts(
   if (frame.tasks.every(({ status }) => status === "done")) return frame.tasks;
   attempt.task!.status = "paused";
   throw new Pause();
+}
+
+const users = new WeakMap<Frame, Attempt>();
+
+/** With no thread: the frame that an earlier attempt left for these parts, or else `fresh`. */
+function unsaved(attempt: Attempt, keys: readonly string[], fresh: Frame): Frame {
+  const children = (attempt.task!.children ??= []);
+  const isLeft = (frame: Frame): boolean => users.get(frame) !== attempt && frame.tasks[0]?.sent?.payload === keys[0];
+  const frame = children.find((child) => child.inline && isLeft(child)) ?? fresh;
+  if (frame === fresh) children.push(frame);
+  users.set(frame, attempt);
+  return frame;
 }

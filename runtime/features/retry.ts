@@ -1,14 +1,13 @@
 import type { Run } from "../dsl/run.js";
 import type { Retry } from "../dsl/spec.js";
 import { Attempt } from "../engine/attempt.js";
-import { endCalls } from "../engine/loop.js";
 import type { Body } from "../engine/shape.js";
 import { isRecoverable } from "../engine/task.js";
 
 const FIRST_DELAY = 500;
 const LONGEST_BACKOFF = 30_000;
 /** A timer of more than this fires at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
+const LONGEST_TIMER = 0x7fff_ffff;
 
 /** Runs a node under its `retry` and `timeout`. Each attempt has a `run` and a signal of its own. */
 export async function guarded(run: Run, options: object, body: Body): Promise<unknown> {
@@ -21,7 +20,10 @@ export async function guarded(run: Run, options: object, body: Body): Promise<un
       const mayRetry = retry && attempts < retry.attempts && !execution.stopped && task!.status !== "paused";
       if (!mayRetry || !isRecoverable(execution, error) || (retry.when && !retry.when(error))) throw error;
     }
-    task!.children = undefined;
+    // Tool calls that finished beside one that did not are kept. A subgraph starts afresh.
+    task!.children = task!.children?.filter(
+      ({ inline, tasks }) => inline && tasks.some(({ status }) => status !== "done"),
+    );
     const first = retry.delay ?? FIRST_DELAY;
     const backoff = Math.min(first * 2 ** Math.min(attempts - 1, 31), Math.max(first, LONGEST_BACKOFF));
     await sleep(backoff * (1 + Math.random() / 4), run.signal);
@@ -34,7 +36,7 @@ async function once(attempt: Attempt, timeout: number | undefined, body: Body): 
     try {
       return await body(attempt);
     } finally {
-      if (attempt.calls) await endCalls(attempt);
+      if (attempt.end) await attempt.end();
     }
   };
   try {

@@ -93,11 +93,23 @@ async function startState({ execution, node }: Attempt, make: () => Promise<Valu
   }
 }
 
+/** The graph inside a node. A field shows on the stream unless a graph around it hides one of that name. */
+export function nested(parent: Execution, node: string, machine: Machine, frame: Frame): Execution {
+  const child = new Execution(machine, frame, parent.call, parent, [...parent.path, node]);
+  for (let outer: Execution | undefined = parent; outer; outer = outer.parent) {
+    const around = outer.machine;
+    child.visible = child.visible.filter(
+      (field) => around.replaces(field) === undefined || around.output.includes(field),
+    );
+  }
+  return child;
+}
+
 /** Runs a child's frame within an attempt. It stops when the attempt does, and its pause is the task's. */
 async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<void> {
   const { execution: parent, signal } = attempt;
   signal.throwIfAborted();
-  const child = new Execution(machine, frame, parent.call, parent, [...parent.path, attempt.node]);
+  const child = nested(parent, attempt.node, machine, frame);
   const { children, queue } = watched.get(attempt) ?? watch(attempt);
   // One child runs on its node's slot. Each other takes a free slot of the call, or waits for a sibling's.
   const mustWait = children.size > 0 && parent.call.slots <= 0;

@@ -3,6 +3,7 @@ import { Execution } from "../engine/execution.js";
 import type { Frame } from "../engine/frame.js";
 import { GraphError } from "../errors.js";
 import { performTask } from "../features/parallel.js";
+import { nested } from "../features/subgraph.js";
 import { wake } from "../threads/answers.js";
 import { decodeFrame, type Document } from "../threads/document.js";
 import { Journal } from "../threads/journal.js";
@@ -76,7 +77,7 @@ async function run(
   });
   // The graphs around the task do not run here. They say which fields its events may show.
   const execution = path.reduce(
-    (outer, node) => new Execution(outer.machine.subgraphs![node]!, outer.frame, shared, outer, [...outer.path, node]),
+    (outer, node) => nested(outer, node, outer.machine.subgraphs![node]!, outer.frame),
     new Execution(setting.graph.machine, { ...own, state }, shared),
   );
   journal.started(execution);

@@ -2,7 +2,7 @@
 // node, this gives the task a number and parks the graph. A later turn loads the frame with the results in it.
 import { Execution } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
-import { enforceBounds } from "../engine/limits.js";
+import { enforceBounds } from "../engine/visits.js";
 import type { Machine } from "../engine/machine.js";
 import type { GraphError } from "../errors.js";
 import { performTask, refuseConflicts } from "../features/parallel.js";

@@ -2,7 +2,7 @@
 import { isResume, type Resume } from "../dsl/commands.js";
 import { apply } from "../engine/commit.js";
 import type { Thread } from "../engine/execution.js";
-import { newFrame, questionsOf, type Frame } from "../engine/frame.js";
+import { askingsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js";
 import { applyInput } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
@@ -23,6 +23,7 @@ export type Runner = (frame: Frame, thread: Thread) => Promise<void>;
 
 /** One thread of a checkpointer, as one graph sees it. */
 export class ThreadCalls {
+  readonly askingsOf = askingsOf;
   private readonly machine: Machine;
   private readonly log: Log;
   private readonly codec: Codec;

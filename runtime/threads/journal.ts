@@ -54,6 +54,13 @@ export class Journal implements Observer, Thread {
     this.root = root;
   }
 
+  /** A breakpoint holds a step once, and only before any of its tasks has begun. */
+  holds(frame: Frame): boolean {
+    const hasBegun = (task: Task): boolean =>
+      task.status !== "pending" || !!(task.answers ?? task.kept ?? task.children);
+    return !frame.held && !frame.tasks.some(hasBegun) && (frame.held = true);
+  }
+
   /** Ends the whole call, so that no `catch`, `retry` or `onError` can go on without its thread. */
   stop(error: GraphError): void {
     this.root?.stop(error);

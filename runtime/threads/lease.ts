@@ -7,7 +7,7 @@ import type { Row, ThreadStorage } from "./storage.js";
 /** For each storage, the owners whose calls have ended and whose leases could not be given up, with their threads. */
 const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
 
-const LONGEST_TIMER = 2 ** 31 - 1;
+const LONGEST_TIMER = 0x7fff_ffff;
 
 function inBackground<Timer>(timer: Timer): Timer {
   (timer as { unref?: () => void }).unref?.();

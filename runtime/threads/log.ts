@@ -32,7 +32,7 @@ export interface Loaded {
   weight: number;
 }
 
-export const NEWEST = Number.MAX_SAFE_INTEGER;
+export const NEWEST = 0x1f_ffff_ffff_ffff;
 
 /** When the history is read, one document in this many is kept, and the others are made again from it. */
 const SPACING = 64;

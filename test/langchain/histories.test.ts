@@ -21,6 +21,7 @@ const TOOLS = `${IMPORTS}
     await context.work("work", signal);
     return { content: "worked", update: { seen: "w" } };
   });
+  const hang = stateTool(S, named("hang"), async (_args, _s, { context, signal }) => String(await context.work("hang", signal)));
   const twice = stateTool(S, named("twice"), async (_args, _s, run) => {
     await run.once("first", () => run.context.work("once", run.signal));
     const content = run.interrupt<string>("one") + run.interrupt<string>("two");
@@ -36,6 +37,7 @@ const { graphs } = await buildGraphs({
     const ask = stateTool(S, named("ask"), async (_args, s, run) => (await run.call(agent, { messages: s.messages })).messages.at(-1)!.text);
     export default toolAgent(S, { limit: 2, tools: [ask, work] });`,
   wrapped: loop("tools", "async (s, run) => ({ ...(await toolNode([work, twice])(s, run)) })"),
+  retried: loop("tools", "{ run: toolNode([work, hang]), timeout: 1500, retry: { attempts: 2, delay: 1 } }"),
   renamed: loop("act", "toolNode([work, twice])", 'migrate: { nodes: { tools: "act" } },'),
   direct: `${TOOLS} export default toolAgent(S, { limit: 2, tools: [stateTool(S, { ...named("last"), returnDirect: true }, () => "over")] });`,
   sending: `${TOOLS} const hand = stateTool(S, named("hand"), () => ({ content: "over", goto: send("count", 1n) }));
@@ -179,4 +181,14 @@ test("many calls in one node give no warning of a leak", async () => {
   onTestFinished(() => void process.off("warning", note));
   const work = async () => (await RunnableLambda.from(() => sleep(2)).batch(Array(15).fill(0))).length;
   expect([(await graphs.runnable.invoke({}, { context: { work } })).seen, warnings]).toEqual(["15", []]);
+});
+
+test.each([true, false])("a retry repeats only the tool call that hung; on a thread: %s", async (hasThread) => {
+  const log: string[] = [];
+  const work = (name: string) => (log.push(name) === 2 ? new Promise(() => {}) : "late");
+  const context = { model: saying(calling("work", "hang"), "done"), work };
+  const thread = hasThread ? { thread: "t", checkpointer: memoryCheckpointer() } : {};
+  const { messages, seen } = await graphs.retried.invoke({ messages: "go" }, { context, ...thread });
+  expect(log).toEqual(["work", "hang", "hang"]);
+  expect([seen, ...lines(messages).slice(2)]).toEqual(["w", "tool: worked", "tool: late", "ai: done"]);
 });

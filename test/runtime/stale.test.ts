@@ -58,3 +58,11 @@ test.each([
 ])("changing %s to %s is a refused route, and never a dropped one", async (from, to) =>
   expect((await failure((await edited(from, to)).invoke({}))).code).toBe("invalid-route"),
 );
+
+test("a node that has come to pause since the build fails the call, even if it catches the error", async () => {
+  const graph = await edited(
+    "a: () => ({ n: 1 })",
+    "a: (s, run) => { try { run.interrupt(); } catch {} return { n: 1 }; }",
+  );
+  expect(await failure(graph.invoke({}))).toMatchObject({ code: "stale", node: "a" });
+});

@@ -12,6 +12,7 @@ import type { Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { typeText } from "../type-text.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
+import { mayUseAbilities } from "./run-use.js";
 
 export interface Followed<T> {
   body: Body;
@@ -41,7 +42,7 @@ export function followFunction<T>(
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
       for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
-      return { body: bodyOf(ev, now, finished), result };
+      return { body: { ...bodyOf(ev, now, finished), mayUseAbilities: mayUseAbilities(fn.value) }, result };
     });
   const reported = reader.diagnostics.length;
   try {

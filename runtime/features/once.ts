@@ -1,0 +1,33 @@
+import type { Attempt } from "../engine/attempt.js";
+import type { Task } from "../engine/frame.js";
+import { liveTask } from "./live.js";
+
+/** The `run.once`s of each task that are under way. */
+const underWay = new WeakMap<Task, Map<string, { attempt: Attempt; result: Promise<unknown> }>>();
+
+/** Serves `run.once`. */
+export async function once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
+  const task = liveTask(attempt, "once");
+  const kept = (task.kept ??= new Map());
+  if (kept.has(key)) return kept.get(key);
+  if (!underWay.has(task)) underWay.set(task, new Map());
+  const running = underWay.get(task)!;
+  const earlier = running.get(key);
+  if (earlier?.attempt === attempt) return await earlier.result;
+  // A retry waits for what a failed attempt has begun. What has timed out may never end.
+  if (earlier && !earlier.attempt.aborted) {
+    await earlier.result.catch(() => {});
+    return await once(attempt, key, fn);
+  }
+  const { thread } = attempt.execution.call;
+  const keep = async (): Promise<unknown> => {
+    if (thread) return thread.once(attempt, key, fn);
+    const result = await fn();
+    // An attempt that timed out may finish late, and must not replace what its successor has used.
+    if (!attempt.over || !kept.has(key)) kept.set(key, result);
+    return result;
+  };
+  const result = keep().finally(() => running.get(key)?.attempt === attempt && running.delete(key));
+  running.set(key, { attempt, result });
+  return await result;
+}
