@@ -11,6 +11,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   weight: async () => (await import("./weight.js")).weight(),
   memory: async () => (await import("./memory.js")).memory(),
   types: async () => (await import("./types.js")).types(),
+  hosts: async () => (await import("./hosts.js")).hosts(),
   analysis: async () => (await import("./analysis.js")).analysis(),
   daily: async () => (await import("./daily.js")).daily(),
 };
