@@ -211,7 +211,7 @@ test("a save of a type or a tsconfig outside the project is seen", async () => {
       declare const amount: Amount; const unused = 1;\n${adding("amount")}`,
   });
   const own = await startDev(project);
-  onTestFinished(async () => void (await own.stop()));
+  onTestFinished(() => own.stop().then(() => {}));
   const view = async () => (await own.ask("view", { file: "specs/a.ts" })).at(-1).result;
   const shows = (text: string) => vi.waitFor(async () => expect(JSON.stringify(await view())).toContain(text), 60_000);
   await shows("at most 1 step");
