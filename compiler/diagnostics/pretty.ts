@@ -42,7 +42,7 @@ export function renderPretty(diagnostic: Finding, { colour, read, longest = 160 
 
 /** What comes before a place in a line, the place, and what follows it. */
 function excerpt(source: string, from: number, to: number, longest: number): [string, string, string] {
-  const start = Math.max(0, Math.min(from - Math.floor(longest / 3), source.length - longest));
+  const start = source.length > longest ? Math.max(0, from - Math.floor(longest / 3)) : 0;
   const end = start + longest;
   const [head, tail] = [start > 0 ? "…" : "", end < source.length ? "…" : ""];
   // A cut may fall within a surrogate pair.

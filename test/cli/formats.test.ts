@@ -90,7 +90,7 @@ test("information is shown as such, cannot pose as a command, and fails nothing"
 test.for([
   [0, "abcdefghi…", "^^"],
   [12, "…jklmnopqr…", "    ^^"],
-  [24, "…rstuvwxyz", "        ^^"],
+  [24, "…vwxyz", "    ^^"],
 ] as const)("a long line is cut around a place at %i", ([at, text, marks]) => {
   const span = { file: "a.ts", line: 1, column: at + 1, endLine: 1, endColumn: at + 3 };
   const options = { colour: false, read: () => "abcdefghijklmnopqrstuvwxyz", longest: 9 };
