@@ -53,7 +53,7 @@ export async function sequential(): Promise<Target[]> {
   ]);
   return [
     { what: "graphc ÷ hand-written", value: ours / hand, atMost: 3 },
-    { what: "XState ÷ graphc", value: machine / ours },
+    { what: "XState ÷ graphc", value: machine / ours, atLeast: 50 },
     { what: "LangGraph.js ÷ graphc", value: peer / ours, atLeast: 500 },
   ];
 }

@@ -52,12 +52,15 @@ export function weight(): Promise<Target[]> {
       });
       sizes.push(show(name, gzipSync(outputFiles[0]!.contents, { level: 9 }).length / 1000, "kB"));
       commands[name] = [file];
+      if (name === "graphc") fs.writeFileSync(path.join(cwd, "bundle.js"), outputFiles[0]!.contents);
     }
     console.log("\nStart a process, import that graph from node_modules, and run it");
-    const [empty = 0, ours = 0, , peer = 0] = timeCommands(cwd, 41, commands);
+    commands["graphc, bundled"] = ["bundle.js"];
+    const [empty = 0, ours = 0, , peer = 0, bundled = 0] = timeCommands(cwd, 41, commands);
     return [
       { what: "graphc's bundle, kB", value: sizes[0]!, atMost: 5 },
       { what: "start, graphc ÷ an empty module", value: ours / empty, atMost: 1.25 },
+      { what: "start, graphc bundled ÷ an empty module", value: bundled / empty, atMost: 1.25 },
       { what: "start, LangGraph.js ÷ an empty module", value: peer / empty },
     ];
   });
