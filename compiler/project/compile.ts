@@ -10,13 +10,14 @@ import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "..
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
-import { errorsHidingGraph } from "./misspelt.js";
 
 export { resolvePaths } from "./discover.js";
 
 export interface CompiledSpec extends Candidate {
   tsconfig: string | undefined;
   importExtension: Placement["importExtension"];
+  /** Its verdict hangs on files that it does not import. */
+  needsProject: boolean;
   /** Absent when the spec's shape could not be read. */
   analysis: Analysis | undefined;
   diagnostics: Diagnostic[];
@@ -54,8 +55,12 @@ export function load(all: readonly Candidate[], reading: Reading): Pending[] {
       candidate,
       loaded,
       check(maxSteps) {
-        const checked = checkFile(loaded, candidate.file, maxSteps);
-        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, ...checked };
+        const first = checkFile(loaded, candidate.file, maxSteps);
+        // Only an error is worth reading the rest of the project for, since then any edit there undoes the cache.
+        const needsProject = first?.diagnostics.some(({ code }) => code === "type-error") ?? false;
+        const wider = needsProject ? loaded.withGlobals() : undefined;
+        const checked = wider ? checkFile(wider, candidate.file, maxSteps) : first;
+        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, needsProject, ...checked };
       },
     }));
   });
@@ -68,10 +73,7 @@ function checkFile(
 ): Pick<CompiledSpec, "analysis" | "diagnostics"> | undefined {
   try {
     const { isSpec, graph, ignores, diagnostics } = readSpecFile(loaded, file);
-    if (!isSpec) {
-      const errors = errorsHidingGraph(loaded, file);
-      return errors.length > 0 ? { analysis: undefined, diagnostics: tidy(errors) } : undefined;
-    }
+    if (!isSpec) return undefined;
     const analysis = graph && analyse(graph);
     const found = withoutEchoes(applyIgnores(diagnostics(analysis?.diagnostics ?? []), ignores));
     const costs = analysis && maxSteps !== undefined && !hasErrors(found) ? checkSteps(analysis, maxSteps) : [];

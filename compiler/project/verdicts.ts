@@ -9,6 +9,8 @@ import { reportOf, type Report } from "./report.js";
 
 export interface Verdict extends Candidate {
   fingerprint: string;
+  /** Its fingerprint does not cover all that it hangs on. */
+  needsProject?: boolean | undefined;
   /** Absent for a helper. */
   report: Report | undefined;
   /** The text of its module, and what else that was made from. */
@@ -78,7 +80,8 @@ export class Verdicts {
     const { fingerprinter } = await import("../read/fingerprint.js");
     const programs = new Set(pending.map(({ loaded }) => loaded));
     const fingerprints = new Map([...programs].map((loaded) => [loaded, fingerprinter(loaded, this.#disk)]));
-    const known = new Map(kept?.verdicts.filter((one) => !hasCrashed(one)).map((one) => [one.fingerprint, one]));
+    const lasting = kept?.verdicts.filter((one) => !hasCrashed(one) && !one.needsProject);
+    const known = new Map(lasting?.map((one) => [one.fingerprint, one]));
     const verdicts = pending.map(({ candidate, loaded }): Verdict => {
       const fingerprint = tools + fingerprints.get(loaded)!(candidate.file);
       return { report: undefined, ...known.get(fingerprint), ...candidate, fingerprint };
@@ -87,6 +90,7 @@ export class Verdicts {
     for (const [done, verdict] of stale.entries()) {
       this.#options.onProgress?.({ doing: "checking", done, total: stale.length });
       const spec = await this.compiled(verdict.file);
+      verdict.needsProject = spec?.needsProject;
       verdict.report = spec && reportOf([spec], this.#options.cwd);
     }
     this.#kept = { key, facts: this.#disk.facts(), verdicts };

@@ -11,6 +11,8 @@ export interface Loaded {
   /** The program whose errors count: the same one, unless the project turns off the null checks that the proofs need. */
   asConfigured: () => ts.Program;
   hasConfig: boolean;
+  /** The same with the project's other sources that declare global types, if it has any. It reads them all to know. */
+  withGlobals: () => Loaded | undefined;
   /** All that was chosen for the two programs, as text. */
   settings: string;
   /** What a relative import ends in, for a file that ends in `.ts`. */
@@ -104,14 +106,31 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   // Before TypeScript 6, a tsconfig that does not mention `strict` is not strict.
   const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!, disk) < 6;
   let lenient: ts.Program | undefined;
+  let wider: { loaded: Loaded | undefined } | undefined;
+  const widen = (): Loaded | undefined => {
+    const more = config ? declaringGlobals(config, disk).filter((file) => !program.getSourceFile(file)) : [];
+    return more.length > 0 ? loadProgram([...specs, ...more], configFile, reading) : undefined;
+  };
   return {
     program,
     asConfigured: () =>
       checksNull && !isLooseByDefault ? program : (lenient ??= maker.make(roots, { strict: given.strict ?? false })),
     hasConfig: config !== undefined,
+    withGlobals: () => (wider ??= { loaded: widen() }).loaded,
     settings: JSON.stringify([configFile, options, isLooseByDefault]),
     importExtension: config ? importExtension(given) : ".js",
   };
+}
+
+/** A file with no import or export is a script, and all its names are global. */
+function declaringGlobals({ fileNames }: ts.ParsedCommandLine, disk: Disk): string[] {
+  // The result now hangs on every file that comes or goes, and not on declaration files alone.
+  for (const [question, folder] of disk.facts())
+    if (question === "declarations" && disk.kind(folder) === "folder") disk.list(folder);
+  return fileNames.filter((file) => {
+    const text = /\.[cm]?tsx?$/.test(file) && disk.text(file);
+    return text && (/\bdeclare\s+(global|module)\b/.test(text) || !/\b(import|export)\b/.test(text));
+  });
 }
 
 /** Whether a `.ts` file here would be CommonJS of a kind that TypeScript does not let `import` graphc. */

@@ -39,6 +39,14 @@ const CHANGES: Record<string, [before: Files, change: Change]> = {
   "a file that shadows a folder's index": [{ "specs/a.ts": using("../h"), "h/index.ts": GOOD }, { "h.ts": BAD }],
   "a missing import that appears": [{ "specs/a.ts": using("../lib/deep/h") }, { "lib/deep/h.ts": GOOD }],
   "a helper that is deleted": [{ "specs/a.ts": using("../h"), "h.ts": GOOD }, (cwd) => fs.rmSync(`${cwd}/h.ts`)],
+  "a source that nobody imports, and that declares a global": [
+    { "specs/a.ts": adding("amount"), "src/env.ts": "declare global { var amount: number } export {};" },
+    { "src/env.ts": "declare global { var amount: string } export {};" },
+  ],
+  "such a source that appears": [
+    { "specs/a.ts": adding("amount"), "src/readme.md": "" },
+    { "src/env.ts": "declare const amount: number;" },
+  ],
   "a package's declarations": [
     { "specs/a.ts": using("dep"), "node_modules/dep/index.d.ts": declared("number") },
     { "node_modules/dep/index.d.ts": declared("string") },

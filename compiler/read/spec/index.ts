@@ -48,8 +48,8 @@ export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
   const value = valueOfSymbol(ev, symbol, site);
   if (value.kind !== "spec") {
     const type = checker.getTypeOfSymbol(symbol);
-    const missing = isVague(type) ? missingNames(semanticErrors(loaded, sources)) : [];
-    if (missing.length > 0) return only(true, missing);
+    const hiding = isVague(type) ? errorsHidingGraph(sources, semanticErrors(loaded, sources)) : [];
+    if (hiding.length > 0) return only(true, hiding);
     if (!propertyType(checker, propertyType(checker, type, "~types"), "output")) return only(false, []);
     return only(true, [
       diagnose("not-static", spanOf(site), { problem: "this graph cannot be read without running code" }),
@@ -70,6 +70,18 @@ export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
       return withoutConsequences(all, missingProperties(errors), reader.claims, graph);
     },
   };
+}
+
+/** "Implicitly has type 'any'", which follows for every node and router of a graph that has lost its type. */
+const ECHOES = new Set([7006, 7031]);
+
+/** A typo such as `S.grap(…)` leaves a default export with no type. Taken for a helper, it would pass and lose its module. */
+function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): Diagnostic[] {
+  const missing = missingNames(errors);
+  const usesGraphc = sources.files.some((one) => sources.importsOf(one).some((used) => sources.isGraphc(used.module)));
+  if (missing.length > 0 || !usesGraphc) return missing;
+  const causes = errors.filter(({ code }) => !ECHOES.has(code));
+  return withTypeErrors([], causes, []);
 }
 
 /** When one function turns out to change a shared object, what the others were seen to do with it no longer holds. */
