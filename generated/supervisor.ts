@@ -60,8 +60,8 @@ export type Event =
   | StateEvent<ForecasterState, ["forecaster"]>
   | UpdateEvent<"model" | "tools", Partial<ConverterState>, ["converter"]>
   | StateEvent<ConverterState, ["converter"]>
-  | CustomEvent<Node | ForecasterNode | ConverterNode | typeof START>
-  | TokenEvent<Node | ForecasterNode | ConverterNode>
+  | CustomEvent<Node | ForecasterNode | typeof START>
+  | TokenEvent<Node | ForecasterNode>
   | DoneEvent<Result>;
 
 type Types = {

@@ -1,4 +1,5 @@
 // The types of a generated module.
+import { groupBy } from "../collections.js";
 import { canPause, requiredInput, type Field, type Outcome } from "../graph.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, unitsIn, type Module, type Unit } from "./unit.js";
@@ -150,12 +151,13 @@ export function publicTypes(root: Unit, module: Module): string {
       ...body.pauses.map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
       ...(body.mayPause ? ["unknown"] : []),
     ]);
+  // Linters object to a union that holds one type under two names.
+  const namesOf = ({ analysis }: Unit): string => JSON.stringify(analysis.graph.nodes.map(({ name }) => name).sort());
+  const nodeTypes = [...groupBy(units, namesOf).values()].map((same) => same[0]!.node);
   const allEvents = [
     ...events(root, [], names),
-    `${names.runtimeType("CustomEvent")}<${union([...units.map((unit) => unit.node), `typeof ${names.runtime("START")}`])}>`,
-    ...(graph.usesLangChain
-      ? [`${names.langChain("TokenEvent", true)}<${union(units.map((unit) => unit.node))}>`]
-      : []),
+    `${names.runtimeType("CustomEvent")}<${union([...nodeTypes, `typeof ${names.runtime("START")}`])}>`,
+    ...(graph.usesLangChain ? [`${names.langChain("TokenEvent", true)}<${union(nodeTypes)}>`] : []),
     ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
     `${names.runtimeType("DoneEvent")}<Result>`,
   ];

@@ -85,7 +85,7 @@ export type Event =
   | StateEvent<InnerState, ["inner"]>
   | UpdateEvent<"ask", CallUpdate, ["call"]>
   | StateEvent<CallState, ["call"]>
-  | CustomEvent<Node | InnerNode | CallNode | typeof START>
+  | CustomEvent<Node | InnerNode | typeof START>
   | InterruptEvent<Question>
   | DoneEvent<Result>;
 
