@@ -13,6 +13,7 @@ export interface Postgres {
   /** Makes more tables, if need be. */
   prepare(tables: Readonly<Record<string, string>>): Promise<void>;
   close(): Promise<void>;
+  isClosed(): boolean;
 }
 
 /** The database behind each storage of threads that is on PostgreSQL. */
@@ -25,13 +26,26 @@ const LOCK = 0x677261706863;
 const CONFLICTS = new Set<unknown>(["40001", "40P01"]);
 const MOST_TRIES = 20;
 
+const failedQueries = new WeakSet<object>();
+
+/** Whether an error comes from a query that failed, which may pass, and not from what a row holds. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof GraphError && error.code === "storage" && failedQueries.has(error.cause as object);
+}
+
+function failedQuery(error: unknown): Error {
+  const failure = typeof error === "object" && error !== null ? (error as Error) : new Error(String(error));
+  failedQueries.add(failure);
+  return failure;
+}
+
 /** Where the default isolation is stricter than READ COMMITTED, even a save and its own renewal can conflict. */
 async function send(pool: Pool, sql: string, values?: unknown[]): Promise<unknown[]> {
   for (let tries = 1; ; tries++) {
     try {
       return (await pool.query(sql, values)).rows;
     } catch (error) {
-      if (tries === MOST_TRIES || !CONFLICTS.has((error as { code?: unknown }).code)) throw error;
+      if (tries === MOST_TRIES || !CONFLICTS.has((error as { code?: unknown }).code)) throw failedQuery(error);
     }
     await setTimeout(Math.random() * 5 * tries);
   }
@@ -61,7 +75,7 @@ export function openPostgres(source: string | Pool, tables: Readonly<Record<stri
     const running = new Set<Promise<unknown>>();
     const postgres: Postgres = {
       async query(sql, ...values) {
-        if (closing) throw new Error("it is closed");
+        if (closing) throw failedQuery(new Error("it is closed"));
         const sent = send(pool, sql, values).finally(() => running.delete(sent));
         running.add(sent);
         return (await sent) as never[];
@@ -69,6 +83,7 @@ export function openPostgres(source: string | Pool, tables: Readonly<Record<stri
       prepare: (more) => prepare(pool, postgres, more),
       // A pool that is ending never serves the queries that still wait for a connection.
       close: () => (closing ??= Promise.allSettled(running).then(() => own?.end())),
+      isClosed: () => closing !== undefined,
     };
     try {
       await prepare(pool, postgres, tables);

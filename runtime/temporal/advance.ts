@@ -3,6 +3,7 @@
 import { Execution } from "../engine/execution.js";
 import { execute } from "../engine/loop.js";
 import { GraphError } from "../errors.js";
+import { isOutage } from "../postgres/database.js";
 import type { Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
 import { decodeFrame, type Document } from "../threads/document.js";
@@ -12,7 +13,7 @@ import { Writer } from "../threads/writer.js";
 import { sealEvents, type SavedEvent } from "./events.js";
 import { frameAt, gather } from "./gather.js";
 import { Setting, type Host } from "./host.js";
-import { Draft, isPassing, planOf, type Call, type Ledger, type Stand } from "./ledger.js";
+import { Draft, planOf, type Call, type Ledger, type Stand } from "./ledger.js";
 import type { Plan } from "./protocol.js";
 import { Spread, type Step } from "./spread.js";
 import { stop } from "./stop.js";
@@ -37,7 +38,7 @@ export async function advance(host: Host, id: string, signal: AbortSignal): Prom
         continue;
       }
       const next = await turn(host, call, ready, signal).catch((error: GraphError) => {
-        if (isPassing(error)) throw error;
+        if (isOutage(error)) throw error;
         return ledger.commit(call, { ...call.data, error: ledger.saveError(error) }, {});
       });
       if (next && (next.ended || next.data.error === undefined)) return planOf(next);
@@ -107,8 +108,10 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
     try {
       let isParked = false;
       await setting.around(root, () => Promise.race([execute(root), spread.parked.then(() => void (isParked = true))]));
-      if (isParked) await park(sitting);
-      if (isParked) steps = spread.within(frame);
+      if (isParked) {
+        await park(sitting);
+        steps = spread.within(frame);
+      }
     } catch (error) {
       // Tasks that an earlier turn has sent out may be running, and what they save is gathered when the call is stopped.
       steps = spread.within(frame).filter(({ places, stand }) => !places && stand.from < stand.to);
@@ -117,7 +120,7 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
     }
     if (steps.length === 0) await closeRested(sitting);
   } catch (error) {
-    if (!root.owns(error) && isPassing(error)) throw error;
+    if (isOutage(error)) throw error;
     data.error = ledger.saveError(error);
     // A state that cannot be saved leaves the thread at its last row, which lacks the results that this turn has taken in.
     if ((writer.head!.document as Document).frame === (loaded.document as Document).frame)

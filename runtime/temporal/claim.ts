@@ -18,15 +18,18 @@ export class Claim implements Hold {
   readonly task: number;
   readonly owner = randomId();
   private readonly ledger: Ledger;
+  private readonly signal: AbortSignal;
+  private serial = 0;
   private events: SavedEvent[] = [];
   private end: TaskWrite["end"];
   private timer: ReturnType<typeof setTimeout> | undefined;
   private writing: Promise<unknown> = Promise.resolve();
 
-  constructor(ledger: Ledger, call: string, task: number) {
+  constructor(ledger: Ledger, call: string, task: number, signal: AbortSignal) {
     this.ledger = ledger;
     this.call = call;
     this.task = task;
+    this.signal = signal;
   }
 
   tell(event: SavedEvent): void {
@@ -49,8 +52,10 @@ export class Claim implements Hold {
     [this.events, this.timer] = [[], undefined];
     const written = this.writing.then(async () => {
       if (this.broken) throw this.broken;
-      const write = { rows, end, events: await sealEvents(ledger, call, events) };
-      if (!(await ledger.tables.writeTask(call, task, owner, write))) throw taken();
+      const write = { serial: ++this.serial, rows, end, events: await sealEvents(ledger, call, events) };
+      // Work that is not saved is done again, so it is worth waiting for the database.
+      if (!(await ledger.patiently(() => ledger.tables.writeTask(call, task, owner, write), this.signal)))
+        throw taken();
     });
     this.writing = written.catch((error: GraphError) => (this.broken ??= error));
     return written;

@@ -3,6 +3,7 @@ import { isOverwrite, overwrite } from "../dsl/commands.js";
 import type { Execution } from "../engine/execution.js";
 import type { Values } from "../engine/machine.js";
 import type { Codec, Json } from "../saving/codec.js";
+import type { Row } from "../threads/storage.js";
 import type { Ledger } from "./ledger.js";
 
 export interface SavedEvent {
@@ -38,7 +39,8 @@ export async function sealEvents(ledger: Ledger, call: string, events: SavedEven
 }
 
 /** The events that have come, in order. Each is given once. */
-export async function* takeEvents(ledger: Ledger, call: string): AsyncGenerator<SavedEvent, void> {
-  for (let rows; (rows = await ledger.tables.takeEvents(call)).length > 0;)
-    for (const row of rows) yield* await ledger.unseal<SavedEvent[]>(row, `events ${call}`);
+export async function* takeEvents(ledger: Ledger, call: string, signal: AbortSignal): AsyncGenerator<SavedEvent, void> {
+  let rows: Row[] = [];
+  while ((rows = await ledger.patiently(() => ledger.tables.nextEvents(call, rows), signal)).length > 0)
+    for (const { data } of rows) yield* await ledger.unseal<SavedEvent[]>(data, `events ${call}`);
 }

@@ -5,6 +5,7 @@ import { resultOf } from "../call.js";
 import type { Execution, Observer } from "../engine/execution.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { GraphError, show } from "../errors.js";
+import { isOutage } from "../postgres/database.js";
 import type { Control } from "../stream.js";
 import { decodeFrame, type Document } from "../threads/document.js";
 import { loadDetails, takeEvents } from "./events.js";
@@ -15,6 +16,9 @@ import { stop } from "./stop.js";
 
 const POLL_MS = 1000;
 const STREAM_POLL_MS = 40;
+/** How long a run may wait for its first turn before the client looks for workers. */
+const UNSERVED_MS = 3000;
+const GOES_ON = "the run goes on, and attach finds it";
 
 function faultOf(verdict: Verdict | "killed"): GraphError {
   if (verdict === "unknown")
@@ -25,46 +29,62 @@ function faultOf(verdict: Verdict | "killed"): GraphError {
 }
 
 export async function cancel({ ledger, workflows }: Remote, call: string, error: GraphError): Promise<void> {
-  await stop(ledger, call, error);
-  await workflows.cancel(call);
+  // If the database is out of reach, the workflow stops the call once it is back.
+  await stop(ledger, call, error).finally(() => workflows.cancel(call));
 }
 
 /** `leaving` cancels the call when it aborts. */
 export async function follow(
   remote: Remote,
   machine: Machine,
-  { id, data: { thread } }: Call,
+  begun: Call,
   leaving: AbortSignal,
   observer?: Observer,
   control?: Control,
 ): Promise<Values> {
   const { ledger, workflows, closed } = remote;
+  const { id } = begun;
+  const { thread } = begun.data;
   const codec = ledger.parts.codec.with(machine.adapter?.classes);
   const over = new AbortController();
   const news = new AbortController();
   const wake = (): void => news.abort();
-  for (const signal of [leaving, closed]) signal.addEventListener("abort", wake, { signal: over.signal });
+  const impatient = new AbortController();
+  const hurry = (): void => (impatient.abort(), wake());
+  for (const signal of [leaving, closed]) signal.addEventListener("abort", hurry, { signal: over.signal });
+  const patiently = <T>(work: () => Promise<T>): Promise<T> => ledger.patiently(work, impatient.signal);
   let verdict: Verdict | "killed" | undefined;
-  void workflows.verdict(id, over.signal).then((found) => ((verdict = found), wake()));
+  void workflows.verdict(begun, over.signal).then((found) => ((verdict = found), wake()));
 
   let abort: GraphError | undefined;
+  let doubtAt = Date.now() + UNSERVED_MS;
   try {
     for (;;) {
-      if (closed.aborted) throw new GraphError("storage", "The client is closed; the run goes on, and attach finds it");
+      if (closed.aborted) throw new GraphError("storage", `The client is closed; ${GOES_ON}`);
       if (leaving.aborted) await cancel(remote, id, (abort = aborted(leaving.reason)));
       // An ended call stays as it is, so this tells only on a workflow that has left its call behind.
-      const call = await (verdict ? stop(ledger, id, faultOf(verdict)) : ledger.read(id));
+      const call = await patiently(() => (verdict ? stop(ledger, id, faultOf(verdict)) : ledger.read(id)));
       if (observer && !abort) {
-        for await (const event of takeEvents(ledger, id)) {
+        for await (const event of takeEvents(ledger, id, impatient.signal)) {
           const from = { frame: { step: event.step }, path: event.path } as Execution;
           observer.told!(from, event.type, loadDetails(codec, event));
         }
       }
       if (!call) throw new GraphError("storage", `The run's checkpoint on the thread ${show(thread)} has been deleted`);
-      if (call.ended) return await outcomeOf(remote, machine, call, abort, control);
+      if (call.ended) return await patiently(() => outcomeOf(remote, machine, call, abort, control));
       if (!call.held) throw new GraphError("thread-busy", `Another call has taken the thread ${show(thread)}`);
+      if (call.turn === 0 && Date.now() > doubtAt) {
+        doubtAt = Infinity;
+        void workflows.warnIfUnserved();
+      }
       await setTimeout(observer ? STREAM_POLL_MS : POLL_MS, undefined, { signal: news.signal }).catch(() => {});
     }
+  } catch (error) {
+    if (!isOutage(error)) throw error;
+    const { message, cause } = error as GraphError;
+    if (!leaving.aborted) throw new GraphError("storage", `${message}; ${GOES_ON}`, { cause });
+    await workflows.cancel(id);
+    throw aborted(leaving.reason);
   } finally {
     over.abort();
   }
@@ -80,7 +100,8 @@ async function outcomeOf(
   const { error, isBorrowed, thread } = call.data;
   const document = (await ledger.head(call)).loaded.document as Document;
   const frame = decodeFrame(document.frame, ledger.parts.codec.with(machine.adapter?.classes));
-  if (isBorrowed) await ledger.checkpointer.deleteThread(thread);
+  // A thread that stays behind costs less than a result that is lost.
+  if (isBorrowed) await ledger.checkpointer.deleteThread(thread).catch(() => {});
   if (error === undefined) return resultOf(machine, frame, control);
   const saved = ledger.loadError(error);
   // The caller's own abort keeps the very reason that it was given.

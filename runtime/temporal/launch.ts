@@ -67,7 +67,8 @@ export async function launch(
     if (begun.data.isBorrowed) await ledger.checkpointer.deleteThread(thread);
     throw error;
   }
-  await ledger.tables.pin(id, name);
+  // The run is under way whatever happens here, and its first turn pins the lease too.
+  await ledger.tables.pin(id, name).catch(() => {});
   return begun;
 }
 
@@ -78,7 +79,12 @@ async function claim({ ledger, workflows }: Remote, thread: string, id: string):
     stored(`claim the thread ${show(thread)}`, () => storage.claim(logOf(thread).name, id, leaseMs));
   if (await attempt()) return;
   const holder = await ledger.tables.lastCall(logOf(thread).name);
-  if (!holder?.held || !(await workflows.isClosed(holder.id))) throw busy(thread);
+  if (!holder?.held) throw busy(thread);
+  if (!(await workflows.isClosed(holder.id)))
+    throw new GraphError(
+      "thread-busy",
+      `A run on Temporal is using the thread ${show(thread)}; attach() waits for it, and cancel() ends it`,
+    );
   await stop(ledger, holder.id, killed());
   if (!(await attempt())) throw busy(thread);
 }

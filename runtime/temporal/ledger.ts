@@ -1,6 +1,7 @@
 // The record of a call, which any worker or client can take one turn further.
+import { setTimeout } from "node:timers/promises";
 import { GraphError } from "../errors.js";
-import { DATABASE, type Postgres } from "../postgres/database.js";
+import { DATABASE, isOutage, type Postgres } from "../postgres/database.js";
 import type { Json } from "../saving/codec.js";
 import { stored } from "../saving/storage.js";
 import type { Checkpointer, CheckpointerParts } from "../threads/checkpointer.js";
@@ -61,10 +62,8 @@ export class Draft implements Hold {
   }
 }
 
-/** A failure of the database itself, which may pass. What is wrong with a row has no cause. */
-export function isPassing(error: unknown): boolean {
-  return !(error instanceof GraphError) || (error.code === "storage" && error.cause !== undefined);
-}
+/** Long enough for a restart or a failover of the database. */
+const OUTAGE_MS = 60_000;
 
 export function planOf({ ended, held, turn, data }: Call): Plan {
   if (ended || !held) return { verdict: "ended" };
@@ -75,8 +74,10 @@ export class Ledger {
   readonly tables: Tables;
   readonly checkpointer: Checkpointer;
   readonly parts: CheckpointerParts;
+  private readonly db: Postgres;
 
   private constructor(checkpointer: Checkpointer, db: Postgres) {
+    this.db = db;
     this.tables = new Tables(db);
     this.checkpointer = checkpointer;
     this.parts = checkpointer["~parts"];
@@ -88,6 +89,18 @@ export class Ledger {
       throw new GraphError("invalid-input", "Temporal needs the option checkpointer: await postgresCheckpointer(url)");
     await stored("make the tables for Temporal", () => db.prepare(TABLES));
     return new Ledger(checkpointer, db);
+  }
+
+  /** Repeats `work` through a short outage of the database, until `signal` aborts. */
+  async patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    for (const deadline = Date.now() + OUTAGE_MS; ;) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!isOutage(error) || this.db.isClosed() || signal.aborted || Date.now() > deadline) throw error;
+      }
+      await setTimeout(250);
+    }
   }
 
   seal(value: object, address: string): Promise<Uint8Array> {

@@ -3,6 +3,7 @@ import { Execution } from "../engine/execution.js";
 import type { Frame } from "../engine/frame.js";
 import { GraphError } from "../errors.js";
 import { performTask } from "../features/parallel.js";
+import { isOutage } from "../postgres/database.js";
 import { wake } from "../threads/answers.js";
 import { decodeFrame, type Document } from "../threads/document.js";
 import { Journal } from "../threads/journal.js";
@@ -11,40 +12,47 @@ import { Claim, taken } from "./claim.js";
 import type { SavedEvent } from "./events.js";
 import { frameAt } from "./gather.js";
 import { Setting, type Host } from "./host.js";
-import { isPassing, type Call, type Outcome } from "./ledger.js";
+import type { Call, Outcome } from "./ledger.js";
 import type { Order } from "./protocol.js";
 import { stop } from "./stop.js";
 
 /** A task that takes its worker down would otherwise do so for ever. */
 const MOST_STARTS = 10;
 
-/** Gives whether the task has finished or paused. If not, it has failed or is no longer wanted. Nothing for an unknown call. */
-export async function perform(host: Host, order: Order, signal: AbortSignal): Promise<boolean | undefined> {
+/** A task that has paused is `finished` too. `unknown` is about its call. */
+export type Ending = "finished" | "failed" | "unwanted" | "unknown";
+
+/** Throws if the task is still to be done, so that Temporal hands it out again. */
+export async function perform(host: Host, order: Order, signal: AbortSignal): Promise<Ending> {
   const { ledger } = host;
   const { tables } = ledger;
   const { call: id, task } = order;
-  const hasFinished = async (): Promise<boolean | undefined> => {
-    const [status] = await tables.statuses(id, { from: task, to: task + 1 });
-    return status === "open" ? undefined : status === "finished";
-  };
   // The call is read first: if the task is open after that, the checkpoint that was read has its step.
   const call = await ledger.read(id);
-  if (!call) return undefined;
-  if (call.ended || call.data.error !== undefined) return false;
-  const claim = new Claim(ledger, id, task);
+  if (!call) return "unknown";
+  if (call.ended || !call.held || call.data.error !== undefined) return "unwanted";
+  const claim = new Claim(ledger, id, task, signal);
   const starts = await tables.take(id, task, claim.owner);
-  if (starts === undefined) return (await hasFinished()) === true;
-  try {
-    return await run(host, call, order, claim, starts, signal);
-  } catch (error) {
-    await tables.giveBack(id, task, claim.owner);
-    if (!claim.broken && !isPassing(error)) await stop(ledger, id, error as GraphError);
-    const finished = await hasFinished();
-    if (finished === undefined) throw error;
-    return finished;
+  let failure: unknown = new Error("The task was given up before it had finished");
+  if (starts !== undefined) {
+    let fault: GraphError | undefined;
+    try {
+      const ending = await run(host, call, order, claim, starts, signal);
+      if (ending) return ending;
+    } catch (error) {
+      failure = error;
+      if (!claim.broken && !isOutage(error)) fault = error as GraphError;
+    }
+    // A node whose result the database keeps refusing must not run for ever.
+    await tables.giveBack(id, task, claim.owner, claim.broken !== undefined);
+    if (fault) await stop(ledger, id, fault);
   }
+  const [status] = await tables.statuses(id, { from: task, to: task + 1 });
+  if (status === "open") throw failure;
+  return status === "finished" || status === "failed" ? status : "unwanted";
 }
 
+/** Gives nothing if the task was called off. */
 async function run(
   host: Host,
   call: Call,
@@ -52,12 +60,12 @@ async function run(
   claim: Claim,
   starts: number,
   signal: AbortSignal,
-): Promise<boolean> {
+): Promise<Ending | undefined> {
   const { ledger } = host;
   const setting = await Setting.of(host, call.data);
   const { codec } = setting;
   const [saved] = await ledger.tables.tasks(call.id, { from: number, to: number + 1 });
-  if (!saved) return false;
+  if (!saved) return "unwanted";
   const log = ledger.logOf(call.id, number, saved.rows);
   const loaded = (await log.load())!;
   const writer = new Writer(log, claim, loaded, loaded.seq);
@@ -108,7 +116,7 @@ async function run(
     signal.removeEventListener("abort", leave);
   }
   // All that is worth keeping of it has been saved, so whoever takes it next goes on from there.
-  if (isCalledOff && task.status !== "done") throw new Error("The task was given up before it had finished");
+  if (isCalledOff && task.status !== "done") return undefined;
   if (isCalledOff) outcome.error = undefined;
 
   let document = writer.head!.document;
@@ -123,7 +131,7 @@ async function run(
     outcome.error === undefined ? last : [],
   );
   await writer.write("rest", document, false);
-  return outcome.error === undefined;
+  return outcome.error === undefined ? "finished" : "failed";
 }
 
 /** As in the loop, a stop does not wait for the node. */
@@ -132,8 +140,10 @@ function untilStopped(execution: Execution): Promise<void> {
     if (execution.stopped) throw execution.stopped;
     execution.onStop = reject;
     const task = execution.frame.tasks[0]!;
-    if (task.status === "pending") performTask(execution, task).then(resolve, reject);
-    else resolve();
+    // A task may have been saved as done by a worker that was lost before it could tell the stream.
+    const told = (): Promise<unknown> =>
+      Promise.all(execution.call.observers.map(async (one) => one.finished?.(execution, task)));
+    (task.status === "pending" ? performTask(execution, task) : told()).then(() => resolve(), reject);
   });
 }
 

@@ -1,11 +1,12 @@
 // Ends a call that has failed or been cancelled, and keeps all that its tasks have saved. Any process can, at any time.
 import { setTimeout } from "node:timers/promises";
 import type { GraphError } from "../errors.js";
+import { isOutage } from "../postgres/database.js";
 import type { Document } from "../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../threads/journal.js";
 import type { Row } from "../threads/storage.js";
 import { gather } from "./gather.js";
-import { isPassing, type Call, type Ledger } from "./ledger.js";
+import type { Call, Ledger } from "./ledger.js";
 
 /** For a worker to hear of the stop, and to save. */
 const MARGIN_MS = 1000;
@@ -43,7 +44,7 @@ async function closingRows(ledger: Ledger, call: Call): Promise<Row[]> {
     return draft.rows;
   } catch (error) {
     // A damaged thread is let go as it is, so that it can be branched from or deleted.
-    if (isPassing(error)) throw error;
+    if (isOutage(error)) throw error;
     return [];
   }
 }

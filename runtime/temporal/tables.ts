@@ -11,8 +11,8 @@ export const TABLES = {
     ended boolean NOT NULL, data bytea NOT NULL,
     FOREIGN KEY (thread, seq) REFERENCES graphc_checkpoints ON DELETE CASCADE, UNIQUE (thread, seq, id)`,
   graphc_tasks: `call text REFERENCES graphc_calls ON DELETE CASCADE, task integer, place integer NOT NULL,
-    status text NOT NULL DEFAULT 'open', owner text, starts integer NOT NULL DEFAULT 0, outcome bytea,
-    PRIMARY KEY (call, task)`,
+    status text NOT NULL DEFAULT 'open', owner text, starts integer NOT NULL DEFAULT 0,
+    writes integer NOT NULL DEFAULT 0, outcome bytea, PRIMARY KEY (call, task)`,
   graphc_task_rows: `call text, task integer, seq integer, data bytea NOT NULL, PRIMARY KEY (call, task, seq),
     FOREIGN KEY (call, task) REFERENCES graphc_tasks ON DELETE CASCADE`,
   graphc_events: `call text REFERENCES graphc_calls ON DELETE CASCADE, seq bigint GENERATED ALWAYS AS IDENTITY,
@@ -52,6 +52,8 @@ export interface Change extends Omit<CallRow, "held"> {
 }
 
 export interface TaskWrite {
+  /** Counts the writes of one owner, from 1. */
+  serial: number;
   rows: readonly Row[];
   events: Uint8Array | undefined;
   end: { status: "finished" | "failed"; outcome: Uint8Array } | undefined;
@@ -85,20 +87,20 @@ const COMMIT = `
   told AS (INSERT INTO graphc_events (call, data) SELECT $1, $14::bytea FROM moved WHERE $14 IS NOT NULL)
   SELECT FROM moved`;
 
+/** A write whose reply was lost can be sent again, and is then not made twice. */
 const WRITE_TASK = `
   WITH held AS (
-    UPDATE graphc_tasks SET status = coalesce($4, status), outcome = $5, owner = CASE WHEN $4 IS NULL THEN owner END
-    WHERE call = $1 AND task = $2 AND owner = $3 RETURNING 1),
+    UPDATE graphc_tasks
+    SET status = coalesce($4, status), outcome = $5, owner = CASE WHEN $4 IS NULL THEN owner END, writes = $9
+    WHERE call = $1 AND task = $2 AND owner = $3 AND writes = $9 - 1 RETURNING 1),
   saved AS (
     INSERT INTO graphc_task_rows SELECT $1, $2, seq, data FROM unnest($6::integer[], $7::bytea[]) AS given (seq, data), held),
   told AS (INSERT INTO graphc_events (call, data) SELECT $1, $8::bytea FROM held WHERE $8 IS NOT NULL)
-  SELECT FROM held`;
+  SELECT FROM held UNION ALL SELECT FROM graphc_tasks WHERE call = $1 AND task = $2 AND owner = $3 AND writes = $9`;
 
-const TAKE_EVENTS = `
-  WITH taken AS (
-    DELETE FROM graphc_events
-    WHERE call = $1 AND seq IN (SELECT seq FROM graphc_events WHERE call = $1 ORDER BY seq LIMIT 64) RETURNING seq, data)
-  SELECT data FROM taken ORDER BY seq`;
+const NEXT_EVENTS = `
+  WITH dropped AS (DELETE FROM graphc_events WHERE call = $1 AND seq = ANY($2::bigint[]))
+  SELECT seq::float8, data FROM graphc_events e WHERE call = $1 AND seq <> ALL($2) ORDER BY e.seq LIMIT 64`;
 
 const IN_BATCH = "call = $1 AND task >= $2 AND task < $3";
 
@@ -143,20 +145,25 @@ export class Tables {
 
   /** Takes a task from whoever had it. Gives how often it has been taken, or nothing if it is not open. */
   async take(call: string, task: number, owner: string): Promise<number | undefined> {
-    const sql = `UPDATE graphc_tasks SET owner = $3, starts = starts + 1
+    const sql = `UPDATE graphc_tasks SET owner = $3, starts = starts + 1, writes = 0
       WHERE call = $1 AND task = $2 AND status = 'open' RETURNING starts`;
     return (await this.query<{ starts: number }>(sql, call, task, owner))[0]?.starts;
   }
 
-  /** Gives a task back, with no mark against it. */
-  async giveBack(call: string, task: number, owner: string): Promise<void> {
+  /** `counts` says whether this start stays on the task's record. */
+  async giveBack(call: string, task: number, owner: string, counts: boolean): Promise<void> {
     const sql =
-      "UPDATE graphc_tasks SET owner = NULL, starts = starts - 1 WHERE call = $1 AND task = $2 AND owner = $3";
-    await this.query(sql, call, task, owner);
+      "UPDATE graphc_tasks SET owner = NULL, starts = starts - $4 WHERE call = $1 AND task = $2 AND owner = $3";
+    await this.query(sql, call, task, owner, counts ? 0 : 1);
   }
 
-  async writeTask(call: string, task: number, owner: string, { rows, events, end }: TaskWrite): Promise<boolean> {
-    const values = [call, task, owner, end?.status, end?.outcome, ...columns(rows, "seq", "data"), events];
+  async writeTask(
+    call: string,
+    task: number,
+    owner: string,
+    { serial, rows, events, end }: TaskWrite,
+  ): Promise<boolean> {
+    const values = [call, task, owner, end?.status, end?.outcome, ...columns(rows, "seq", "data"), events, serial];
     return (await this.query(WRITE_TASK, ...values)).length > 0;
   }
 
@@ -202,8 +209,8 @@ export class Tables {
     return this.query("SELECT id, turn FROM graphc_calls WHERE id = ANY($1)", calls);
   }
 
-  /** The oldest of a call's events, which are gone after this. */
-  async takeEvents(call: string): Promise<Uint8Array[]> {
-    return (await this.query<{ data: Uint8Array }>(TAKE_EVENTS, call)).map(({ data }) => data);
+  /** Drops the events that have been read, and gives the oldest of the rest. A reply that is lost loses none. */
+  nextEvents(call: string, read: readonly Row[]): Promise<Row[]> {
+    return this.query(NEXT_EVENTS, call, ...columns(read, "seq"));
   }
 }

@@ -61,8 +61,8 @@ export async function createWorker(options: WorkerOptions): Promise<Worker> {
     sdk.Worker.create({
       ...(!options.worker?.workflowBundle && { workflowsPath }),
       shutdownGraceTime: 10_000,
-      // By default a heartbeat is held back for most of its timeout, which leaves little room for a busy process.
-      maxHeartbeatThrottleInterval: Math.ceil(ledger.parts.leaseMs / 4),
+      // Activities pace their own heartbeats. By default each is held back for most of its timeout.
+      maxHeartbeatThrottleInterval: 100,
       ...options.worker,
       connection,
       namespace,

@@ -6,6 +6,7 @@ import {
   condition,
   continueAsNew,
   proxyActivities,
+  proxyLocalActivities,
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Activities, Batch, Plan, Start, Verdict } from "./protocol.js";
@@ -14,6 +15,7 @@ import type { Activities, Batch, Plan, Start, Verdict } from "./protocol.js";
 const MOST_PENDING = 500;
 /** Temporal warns at 10,240 events, and suggests continuing as new well before that unless it is told not to. */
 const MOST_EVENTS = 8000;
+const RETRY = { initialInterval: 200, maximumInterval: 10_000 };
 
 /** A batch whose `from` rises as its tasks start. */
 interface Queue extends Batch {
@@ -114,8 +116,10 @@ export async function graphcCall(start: Start): Promise<Verdict> {
   const activities = proxyActivities<Activities>({
     startToCloseTimeout: "365 days",
     heartbeatTimeout: start.heartbeatMs,
-    retry: { initialInterval: 200, maximumInterval: 10_000 },
+    retry: RETRY,
   });
+  // A local activity does not wait in the queue behind the tasks that it is to stop.
+  const local = proxyLocalActivities<Activities>({ startToCloseTimeout: "2 minutes", retry: RETRY });
   const driver = new Driver(start, activities);
   let isCancelled = false;
   CancellationScope.current().cancelRequested.catch(() => (isCancelled = true));
@@ -125,7 +129,7 @@ export async function graphcCall(start: Start): Promise<Verdict> {
     while (!driver.verdict) {
       if (driver.failure) throw driver.failure as Error;
       if (isCancelled) {
-        await activities.graphcCancel(start.call);
+        await local.graphcCancel(start.call);
         throw new CancelledFailure("The run was cancelled");
       }
       const { continueAsNewSuggested, historyLength } = workflowInfo();

@@ -6,7 +6,6 @@ import { historyToJSON } from "@temporalio/common/proto-utils";
 import proto from "@temporalio/proto";
 import { Worker } from "@temporalio/worker";
 import { resume } from "graphc";
-import { postgresCheckpointer } from "graphc/postgres";
 import { format, resolveConfig } from "prettier";
 import { beforeAll, expect, test as anyTest } from "vitest";
 import { failure } from "../runtime/support.js";
@@ -34,19 +33,16 @@ async function run(remote: any, input: unknown, options?: object, at = site) {
 
 test("no state, input, question, answer, error, secret or thread gets into a history", async () => {
   const own = await openSite({ key: "k".repeat(32) });
-  let isDown = false;
-  const query = async (text: string, values: any[] = []) => {
-    if (isDown && text.includes("INSERT")) throw ((isDown = false), new Error("MARKER of the database"));
-    return { rows: await own.sql(text, ...values) };
-  };
-  let runs = 0;
+  let isDown = true;
+  const checkpointer = await own.through(async (text, send) => {
+    if (isDown && text.includes("UPDATE graphc_tasks")) throw ((isDown = false), new Error("MARKER of the database"));
+    return send();
+  });
   const on = async (run: any) => {
     run.emit("MARKER of an event");
-    if (run.node === "b")
-      return { log: [await run.once("pay", () => ((isDown = ++runs === 1), "MARKER of a result"))] };
+    if (run.node === "b") return { log: [await run.once("pay", () => "MARKER of a result")] };
     throw new Error(`MARKER of an error ${run.interrupt("MARKER of a question")} ${run.context.secret}`);
   };
-  const checkpointer = await postgresCheckpointer({ query }, { key: "k".repeat(32) });
   await own.startWorker(graphs, { checkpointer, context: () => ({ on, secret: "MARKER of a secret" }) });
   const { remote } = own.open(graphs.free, undefined, "MARKER of a thread");
   const paused = await run(remote, { text: "MARKER of an input" }, {}, own);
@@ -81,7 +77,7 @@ test("a long loop continues as new, and its limit holds across that", { timeout:
 });
 
 test(
-  "a fan-out wider than the limit on pending activities finishes, in linear room",
+  "a fan-out wider than the limit on pending activities continues as new and finishes, in linear room",
   { timeout: 300_000 },
   async () => {
     const sizes = [];
@@ -89,6 +85,7 @@ test(
       const { remote, thread } = site.open(graphs.fan);
       const { result, histories } = await run(remote, { n });
       expect(result.log).toEqual([...Array.from({ length: n }, (_, at) => `item${at}`), "after"]);
+      expect(histories.length > 1).toBe(n > 2000);
       for (const { events } of histories) {
         let [pending, most] = [0, 0];
         for (const event of events!) {

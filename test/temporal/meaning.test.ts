@@ -98,7 +98,7 @@ test("a failure keeps finished tasks, and the run.once that a stopped task has u
   const { remote } = site.open(graphs.fan, async (run, n) => {
     ran.push(n);
     if (n === 1) await run.once("pay", async () => (paying.open(), await abortOf(run), await sleep(300), ++paid));
-    if (n === 2 && !isMended) await paying.opened.then(() => sleep(300)).then(boom);
+    if (n === 2 && !isMended) await Promise.all([paying.opened, until(() => site.count("finished"))]).then(boom);
   });
   expect(await failure(remote.invoke({ n: 3 }))).toMatchObject({ code: "node-failed", node: "item" });
   isMended = true;
@@ -120,9 +120,12 @@ test.each([
   ["caller", 3],
 ] as const)("%s runs just %i tasks at once", async (name, concurrency) => {
   let [running, most] = [0, 0];
+  const full = gate();
   const { remote } = site.open(graphs[name], async () => {
     most = Math.max(most, ++running);
-    await sleep(150);
+    if (most === concurrency) full.open();
+    await full.opened;
+    await sleep(100);
     running--;
   });
   await remote.invoke({ n: 6 }, { concurrency });

@@ -36,8 +36,9 @@ test("a fan-out of 200 runs on two workers, and killing one loses no write and a
   const { site, remote, notes, raise, spawn } = await setUp("fan", "wide");
   const [victim, survivor] = await Promise.all([spawn(), spawn()]);
   const result = remote.invoke({ n: 200 });
-  const finished = async () => (await site.sql("SELECT FROM graphc_tasks WHERE status = 'finished'")).length;
-  await until(async () => new Set(notes("began").map(({ what }) => what)).size === 200 && (await finished()) === 100);
+  await until(
+    async () => new Set(notes("began").map(({ what }) => what)).size === 200 && (await site.count("finished")) === 100,
+  );
   const before = notes("began");
   expect(new Set(before.map(({ pid }) => pid))).toEqual(new Set([victim.pid, survivor.pid]));
   await kill(victim);

@@ -11,6 +11,8 @@ import { afterAll, inject, test as anyTest, vi } from "vitest";
 
 Runtime.install({
   logger: new DefaultLogger("ERROR"),
+  // The test runner ends this process with a signal, which the runtime would take for itself.
+  shutdownSignals: [],
   telemetryOptions: { logging: { filter: "error", forward: {} } },
 });
 
@@ -61,8 +63,9 @@ export async function openSite(options: CheckpointerOptions = {}) {
   const connection = await Connection.connect({ address });
   endings.push(() => Promise.all([checkpointer.close(), pool.end(), connection.close()]));
   const temporal = new Client({ connection });
-  const newClient = async () => {
-    const made = await createClient({ ...place, client: { identity: "client" } });
+  const sql = async (text: string, ...values: unknown[]) => (await pool.query(text, values)).rows;
+  const newClient = async (more: object = {}) => {
+    const made = await createClient({ ...place, client: { identity: "client" }, ...more });
     endings.push(() => made.close());
     return made;
   };
@@ -75,7 +78,15 @@ export async function openSite(options: CheckpointerOptions = {}) {
     client,
     newClient,
     temporal,
-    sql: async (text: string, ...values: unknown[]) => (await pool.query(text, values)).rows,
+    sql,
+    count: async (status: string) => (await sql("SELECT FROM graphc_tasks WHERE status = $1", status)).length,
+
+    /** A checkpointer on this database whose every query goes through `around`. */
+    through: (around: (text: string, send: () => Promise<unknown[]>) => Promise<unknown[]>) =>
+      postgresCheckpointer(
+        { query: async (text, values = []) => ({ rows: await around(text, () => sql(text, ...values)) }) },
+        options,
+      ),
 
     /** A worker in this process. By default, a node's `context.on` is the hook of its thread. */
     async startWorker(graphs: object, { worker: more, ...rest }: any = {}) {

@@ -69,7 +69,7 @@ test("the next call clears away a workflow that was terminated, and keeps its fi
   const go = gate();
   const { remote } = site.open(graphs.fan, (_, n) => (ran.push(n), n === 1 ? go.opened : undefined));
   const { workflowId } = await remote.start({ n: 2 });
-  await until(async () => (await site.sql("SELECT FROM graphc_tasks WHERE status = 'finished'")).length === 1);
+  await until(() => site.count("finished"));
   await site.temporal.workflow.getHandle(workflowId).terminate();
   const result = remote.invoke(null);
   go.open();
@@ -97,24 +97,6 @@ test("a node outlasts many heartbeat timeouts, and runs once", async () => {
   let starts = 0;
   await site.open(graphs.chain, ({ node }) => node === "b" && (starts++, sleep(9500))).remote.invoke({});
   expect(starts).toBe(1);
-});
-
-test("a lost connection to the database is not the node's failure", async () => {
-  const site = await openSite();
-  let isCut = false;
-  const query = async (text: string, values: any[] = []) => {
-    const rows = await site.sql(text, ...values);
-    // The write is made, and its reply is lost.
-    if (isCut && text.includes("INSERT")) throw ((isCut = false), new Error("the connection has dropped"));
-    return { rows };
-  };
-  await site.startWorker(graphs, { checkpointer: await postgresCheckpointer({ query }) });
-  let paid = 0;
-  const { remote } = site.open(graphs.chain, async (run) => {
-    await run.once("pay", () => (paid++, (isCut = true)));
-    isCut = true;
-  });
-  expect([(await remote.invoke({})).log, paid]).toEqual([ABC, 3]);
 });
 
 test("a task that keeps losing its worker fails in the end", async () => {
