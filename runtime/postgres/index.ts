@@ -52,8 +52,7 @@ function bytes(value: string | Uint8Array): Buffer {
 
 export async function postgresStorage(urlOrPool: string | Pool): Promise<ThreadStorage> {
   const db = await openPostgres(urlOrPool, THREAD_TABLES);
-  return {
-    ...{ [DATABASE]: db },
+  const storage: ThreadStorage = {
     claim: async (thread, owner, ms) => (await db.query(CLAIM, bytes(thread), owner, ms)).length > 0,
     async write(thread, owner, ms, rows, dropBelow = 0) {
       const [seqs, data] = [rows.map((row) => row.seq), rows.map((row) => bytes(row.data))];
@@ -73,6 +72,7 @@ export async function postgresStorage(urlOrPool: string | Pool): Promise<ThreadS
       ),
     close: () => db.close(),
   };
+  return Object.assign(storage, { [DATABASE]: db });
 }
 
 async function postgresItems(urlOrPool: string | Pool): Promise<ItemStorage> {

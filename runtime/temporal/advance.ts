@@ -2,7 +2,7 @@
 // Nothing is written on the way. The whole turn is committed at its end, or not at all if another has got there first.
 import { Execution } from "../engine/execution.js";
 import { execute } from "../engine/loop.js";
-import { GraphError } from "../errors.js";
+import type { GraphError } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
@@ -16,7 +16,7 @@ import { Setting, type Host } from "./host.js";
 import { Draft, planOf, type Call, type Ledger, type Stand } from "./ledger.js";
 import type { Plan } from "./protocol.js";
 import { Spread, type Step } from "./spread.js";
-import { stop } from "./stop.js";
+import { aborted, stop } from "./stop.js";
 import type { Change } from "./tables.js";
 
 /** The stands that can go on, each with whether all its tasks are over. One with a failure does not wait for that. */
@@ -99,7 +99,7 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
   let isVoid = false;
   const giveUp = (): void => {
     isVoid = true;
-    root.stop(new GraphError("aborted", "The run was aborted"));
+    root.stop(aborted());
   };
   const unwatch = host.watch.add({ call: call.id, turn: call.turn }, giveUp);
   signal.addEventListener("abort", giveUp);

@@ -1,11 +1,10 @@
 import { setMaxListeners } from "node:events";
 import type { ClientOptions as SdkOptions, ConnectionOptions } from "@temporalio/client";
 import type { Graph, GraphTypes } from "../graph.js";
-import { refuseOthers } from "../saving/storage.js";
 import { know } from "./graphs.js";
 import { Ledger } from "./ledger.js";
 import { sdk } from "./packages.js";
-import { PLACE, reaching, TASK_QUEUE, type Place } from "./place.js";
+import { connecting, placeOf, type Place } from "./place.js";
 import { remoteGraph, type Away, type RemoteGraph } from "./remote.js";
 import { Workflows } from "./workflows.js";
 
@@ -22,10 +21,9 @@ export interface Client {
 }
 
 export async function createClient(options: ClientOptions): Promise<Client> {
-  refuseOthers(options, [...PLACE, "client"]);
-  const { namespace = "default", taskQueue = TASK_QUEUE } = options;
+  const { namespace, taskQueue } = placeOf(options, ["client"]);
   const ledger = await Ledger.open(options.checkpointer);
-  const connection = await reaching("connect to Temporal", () => sdk.Connection.connect(options.connection));
+  const connection = await connecting(options, (to) => sdk.Connection.connect(to));
   const client = new sdk.Client({ ...options.client, connection, namespace });
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);

@@ -9,10 +9,10 @@ import { isOutage } from "../postgres/database.js";
 import type { Control } from "../stream.js";
 import { decodeFrame, type Document } from "../threads/document.js";
 import { loadDetails, takeEvents } from "./events.js";
-import { aborted, killed, type Remote } from "./launch.js";
+import type { Remote } from "./launch.js";
 import type { Call } from "./ledger.js";
 import type { Verdict } from "./protocol.js";
-import { stop } from "./stop.js";
+import { aborted, killed, stop } from "./stop.js";
 
 const POLL_MS = 1000;
 const STREAM_POLL_MS = 40;

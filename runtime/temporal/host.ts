@@ -16,7 +16,7 @@ export type ContextFactory = (call: { graph: string; thread: string | undefined 
 export interface Host {
   ledger: Ledger;
   watch: Watch;
-  graphs: ReadonlyMap<string, Known>;
+  graphs: readonly Known[];
   context?: ContextFactory | undefined;
   store?: Options["store"];
   langchain?: unknown;
@@ -41,10 +41,12 @@ export class Setting {
   }
 
   static async of(host: Host, data: CallData): Promise<Setting> {
-    const graph = host.graphs.get(data.graph);
-    const name = show(data.graph);
-    if (graph?.shape !== data.shape) {
-      const problem = graph ? `a build of ${name} with other fields or nodes than the client's` : `no graph ${name}`;
+    const named = host.graphs.filter(({ machine }) => machine.name === data.graph);
+    const graph = named.find(({ shape }) => shape === data.shape);
+    if (!graph) {
+      const name = show(data.graph);
+      const problem =
+        named.length > 0 ? `a build of ${name} with other fields or nodes than the client's` : `no graph ${name}`;
       throw new GraphError("stale", `A worker has ${problem}; once they agree, go on with invoke(null)`);
     }
     const setting = new Setting(host, data, graph);

@@ -9,7 +9,7 @@ import type { Options } from "../graph.js";
 import { stored } from "../saving/storage.js";
 import type { Known } from "./graphs.js";
 import { Draft, type Call, type CallData, type Ledger } from "./ledger.js";
-import { stop } from "./stop.js";
+import { aborted, killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
 
 export interface Remote {
@@ -17,14 +17,6 @@ export interface Remote {
   workflows: Workflows;
   /** Aborts when the client is closed. */
   closed: AbortSignal;
-}
-
-export function aborted(cause: unknown): GraphError {
-  return new GraphError("aborted", "The run was aborted", cause ? { cause } : {});
-}
-
-export function killed(): GraphError {
-  return new GraphError("aborted", "The run's workflow was ended on Temporal");
 }
 
 function busy(thread: string): GraphError {

@@ -103,7 +103,7 @@ async function run(
   const outcome: Outcome = {};
   try {
     if (starts > MOST_STARTS && task.status === "pending")
-      throw execution.error("node-failed", task.node, `has lost its worker ${MOST_STARTS} times`);
+      throw execution.error("node-failed", task.node, `has lost its worker or the database ${MOST_STARTS} times`);
     await setting.around(execution, () => untilStopped(execution));
     journal.check(execution, task);
   } catch (error) {

@@ -8,7 +8,8 @@ import { checkOptions } from "../options.js";
 import { stream, type Control } from "../stream.js";
 import { cancel, follow } from "./follow.js";
 import { know, type Known } from "./graphs.js";
-import { aborted, launch, type Remote } from "./launch.js";
+import { launch, type Remote } from "./launch.js";
+import { aborted } from "./stop.js";
 import { workflowIdOf } from "./workflows.js";
 
 /** The same types, without the options that are the worker's. */
@@ -86,7 +87,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     },
     async cancel(options) {
       const last = await ledger.readLast(open(options, true).preset.thread!);
-      if (last?.held) await cancel(remote, last.id, aborted(undefined));
+      if (last?.held) await cancel(remote, last.id, aborted());
       return last?.held === true;
     },
     getState: async (options) => local(options).getState(),

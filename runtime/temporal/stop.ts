@@ -1,6 +1,6 @@
 // Ends a call that has failed or been cancelled, and keeps all that its tasks have saved. Any process can, at any time.
 import { setTimeout } from "node:timers/promises";
-import type { GraphError } from "../errors.js";
+import { GraphError } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Document } from "../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../threads/journal.js";
@@ -10,6 +10,14 @@ import type { Call, Ledger } from "./ledger.js";
 
 /** For a worker to hear of the stop, and to save. */
 const MARGIN_MS = 1000;
+
+export function aborted(cause?: unknown): GraphError {
+  return new GraphError("aborted", "The run was aborted", cause ? { cause } : {});
+}
+
+export function killed(): GraphError {
+  return new GraphError("aborted", "The run's workflow was ended on Temporal");
+}
 
 /** Gives the call as it has ended, which may be in another way than with `error`. */
 export async function stop(ledger: Ledger, id: string, error: GraphError | undefined): Promise<Call | undefined> {

@@ -1,14 +1,13 @@
 import { fileURLToPath } from "node:url";
 import type { NativeConnectionOptions, WorkerOptions as SdkOptions } from "@temporalio/worker";
 import { GraphError, show } from "../errors.js";
-import { refuseOthers } from "../saving/storage.js";
 import type { Store } from "../store/store.js";
 import { activitiesOf } from "./activities.js";
 import { know, type AnyGraph, type Known } from "./graphs.js";
 import type { ContextFactory } from "./host.js";
 import { Ledger } from "./ledger.js";
 import { needed } from "./packages.js";
-import { PLACE, reaching, TASK_QUEUE, type Place } from "./place.js";
+import { connecting, placeOf, reaching, type Place } from "./place.js";
 import { Watch } from "./watch.js";
 
 export interface WorkerOptions extends Place<NativeConnectionOptions> {
@@ -34,29 +33,33 @@ export interface Worker {
 /** The module of the workflow, for Temporal's `bundleWorkflowCode` and `runReplayHistory`. */
 export const workflowsPath: string = fileURLToPath(new URL("workflow.js", import.meta.url));
 
-function byName(graphs: readonly AnyGraph[]): Map<string, Known> {
+/** A name is that of the spec's file, which two folders may share, so a call names its graph's shape too. */
+function knowAll(graphs: readonly AnyGraph[]): Known[] {
   if (!Array.isArray(graphs as unknown) || graphs.length === 0)
     throw new GraphError("invalid-input", "A worker needs the option graphs, a list of at least one");
-  const known = new Map<string, Known>();
+  const known: Known[] = [];
   for (const graph of graphs.map(know)) {
     const { name } = graph.machine;
-    if (known.has(name)) throw new GraphError("invalid-input", `Two of the worker's graphs are named ${show(name)}`);
-    known.set(name, graph);
+    if (known.some(({ machine, shape }) => machine.name === name && shape === graph.shape)) {
+      const problem = `Two of the worker's graphs are named ${show(name)} and have the same fields and nodes`;
+      throw new GraphError("invalid-input", `${problem}; rename one of their specs`);
+    }
+    known.push(graph);
   }
   return known;
 }
 
 export async function createWorker(options: WorkerOptions): Promise<Worker> {
-  refuseOthers(options, [...PLACE, "graphs", "context", "store", "langchain", "worker"]);
-  const { context, store, langchain, namespace = "default", taskQueue = TASK_QUEUE } = options;
+  const { namespace, taskQueue } = placeOf(options, ["graphs", "context", "store", "langchain", "worker"]);
+  const { context, store, langchain } = options;
   if (context !== undefined && typeof context !== "function")
     throw new GraphError("invalid-input", "A worker's context must be a function that makes the context");
-  const graphs = byName(options.graphs);
+  const graphs = knowAll(options.graphs);
   const ledger = await Ledger.open(options.checkpointer);
   const [sdk, activity] = await needed(Promise.all([import("@temporalio/worker"), import("@temporalio/activity")]));
   const host = { ledger, watch: new Watch(ledger.tables), graphs, context, store, langchain };
 
-  const connection = await reaching("connect to Temporal", () => sdk.NativeConnection.connect(options.connection));
+  const connection = await connecting(options, (to) => sdk.NativeConnection.connect(to));
   const worker = await reaching("start a Temporal worker", () =>
     sdk.Worker.create({
       ...(!options.worker?.workflowBundle && { workflowsPath }),

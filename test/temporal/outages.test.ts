@@ -11,7 +11,7 @@ const ABC = ["a", "b", "c"];
 const isTaskWrite = (text: string) => text.includes("INSERT INTO graphc_task_rows SELECT $1, $2");
 const told = (events: any[], type: string) => events.flatMap((event) => (event.type === type ? event.node : []));
 
-/** Once armed, fails every query that `picks` at its first try: before it is made, or after. */
+/** Once armed, fails the first try of every query that it `picks`: before the query is made, or after. */
 function flaky(when: "before" | "after", picks: (text: string) => boolean = () => true) {
   const failed = new Set<string>();
   const around = async (text: string, send: () => Promise<unknown[]>) => {
@@ -91,8 +91,20 @@ test("a task that was saved as done by a lost worker still gives its update", as
   await site.startWorker(graphs, { checkpointer });
   let ran = 0;
   const late = () => new Promise((resolve) => setImmediate(resolve));
-  const { remote } = site.open(graphs.chain, (run) => void (ran++ === 0 && run.once("late", late)));
+  const { remote } = site.open(graphs.chain, (run) => {
+    if (ran++ === 0) void run.once("late", late);
+  });
   expect([told(await collect(remote.stream({})), "update"), ran]).toEqual([ABC, 3]);
+});
+
+test("a node whose result the database keeps refusing does not run for ever", async () => {
+  const site = await openSite();
+  let writes = 0;
+  const refuse = () => site.sql("UPDATE graphc_tasks SET starts = 10").then(() => []);
+  const checkpointer = await site.through((text, send) => (isTaskWrite(text) && ++writes === 1 ? refuse() : send()));
+  await site.startWorker(graphs, { checkpointer });
+  const error = await failure(site.open(graphs.chain).remote.invoke({}));
+  expect(error).toMatchObject({ code: "node-failed", message: expect.stringContaining("10 times") });
 });
 
 test("a workflow that Temporal has forgotten is started again", async () => {

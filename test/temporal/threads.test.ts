@@ -3,12 +3,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { memoryCheckpointer, resume } from "graphc";
 import { postgresCheckpointer } from "graphc/postgres";
 import { createClient, createWorker } from "graphc/temporal";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, test as anyTest } from "vitest";
 import { collect, failure, gate } from "../runtime/support.js";
+import { buildGraphs } from "../support/project.js";
 import { build } from "./graphs.js";
 import { newDatabase, openSite, test, until } from "./support.js";
 
 const { graphs } = await build("chain", "inner", "outer", "fan");
+const { graphs: namesakes } = await buildGraphs({
+  chain: `export default state({ n: sum() }).graph({ start: "x", nodes: { x: () => ({ n: 1 }) }, edges: { x: END } });`,
+});
 const ABC = ["a", "b", "c"];
 
 test("a run that waits for a worker keeps its thread past the lease, and can be cancelled without one", async () => {
@@ -126,6 +130,7 @@ const closedLater = async (url: string, options?: object) => {
 
 test.each<[string, string, string, (url: string) => Promise<object> | object]>([
   ["lacks the graph", "stale", 'no graph "chain"', () => ({ graphs: [graphs.fan] })],
+  ["has another build", "stale", "other fields or nodes", () => ({ graphs: [namesakes.chain] })],
   ["has no context", "node-failed", "no model", () => ({ context: () => Promise.reject(new Error("no model")) })],
   ["has another key", "storage", "same `key`", (url) => closedLater(url, { key: "x".repeat(32) })],
   ["has another database", "storage", "same database", async () => closedLater(await newDatabase())],
@@ -141,6 +146,13 @@ test.each<[string, string, string, (url: string) => Promise<object> | object]>([
   expect(await local.invoke(null)).toMatchObject({ log: ABC, text: "kept" });
 });
 
+test("a worker serves two graphs whose specs have one name", async () => {
+  const site = await openSite();
+  await site.startWorker([graphs.chain, namesakes.chain]);
+  expect((await site.open(graphs.chain).remote.invoke({})).log).toEqual(ABC);
+  expect(await site.open(namesakes.chain).remote.invoke({})).toEqual({ n: 1 });
+});
+
 test("a workflow that cannot start leaves its thread free", async () => {
   const site = await openSite();
   const { checkpointer, connection } = site;
@@ -154,6 +166,11 @@ test("a workflow that cannot start leaves its thread free", async () => {
   expect((await local.invoke(null)).log).toEqual(ABC);
 });
 
+anyTest("a bare address is refused before anything connects", async () => {
+  const error = await failure(createClient({ checkpointer: memoryCheckpointer(), connection: "host:1" as never }));
+  expect(error.message).toContain("connection must be an object");
+});
+
 test("wrong options are refused", async () => {
   const { checkpointer, connection, client } = await openSite();
   const place = { checkpointer, connection };
@@ -161,6 +178,8 @@ test("wrong options are refused", async () => {
   const refusals: [Promise<unknown>, RegExp][] = [
     [createClient({ connection, checkpointer: memoryCheckpointer() }), /postgresCheckpointer/],
     [createClient({ ...place, queue: "q" } as never), /no option "queue"/],
+    [createClient({ ...place, taskQueue: "" }), /taskQueue must be a name/],
+    [createClient({ ...place, namespace: 1 as never }), /namespace must be a name/],
     [createWorker({ ...place, graphs: [] }), /at least one/],
     [createWorker({ ...place, graphs: [{} as never] }), /generated module/],
     [createWorker({ ...place, graphs: [graphs.chain, graphs.chain] }), /named "chain"/],
