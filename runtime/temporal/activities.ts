@@ -13,7 +13,8 @@ export function activitiesOf(host: Host, { ApplicationFailure, Context }: typeof
 
   async function report(order: Order, signal: AbortSignal): Promise<Report> {
     const { call, isAlone } = order;
-    const ending = await perform(host, order, signal);
+    const issued = Math.floor(Context.current().info.currentAttemptScheduledTimestampMs);
+    const ending = await perform(host, order, issued, signal);
     if (ending === "unknown") return { halted: true, plan: { verdict: "unknown" } };
     // A failure must stop the other tasks now, and an activity of its own would wait in the queue behind them.
     if (ending === "failed" && !failing.has(call)) {

@@ -1,4 +1,4 @@
-// One activity's hold on a task. The latest activity to take a task owns it, and no write of an earlier one gets through.
+// One activity's hold on a task. The latest attempt at a task owns it, and no write of an earlier one gets through.
 import { randomId } from "../engine/attempt.js";
 import { GraphError } from "../errors.js";
 import type { Hold } from "../threads/lease.js";

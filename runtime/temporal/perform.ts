@@ -23,8 +23,8 @@ const MOST_STARTS = 10;
 /** A task that has paused is `finished` too. `unknown` is about its call. */
 export type Ending = "finished" | "failed" | "unwanted" | "unknown";
 
-/** Throws if the task is still to be done, so that Temporal hands it out again. */
-export async function perform(host: Host, order: Order, signal: AbortSignal): Promise<Ending> {
+/** `issued` is when Temporal scheduled this attempt. Throws if the task is still to be done, so that it is handed out again. */
+export async function perform(host: Host, order: Order, issued: number, signal: AbortSignal): Promise<Ending> {
   const { ledger } = host;
   const { tables } = ledger;
   const { call: id, task } = order;
@@ -33,7 +33,7 @@ export async function perform(host: Host, order: Order, signal: AbortSignal): Pr
   if (!call) return "unknown";
   if (call.ended || !call.held || call.data.error !== undefined) return "unwanted";
   const claim = new Claim(ledger, id, task, signal);
-  const starts = await tables.take(id, task, claim.owner);
+  const starts = await tables.take(id, task, claim.owner, issued);
   let failure: unknown = new Error("The task was given up before it had finished");
   if (starts !== undefined) {
     let fault: GraphError | undefined;

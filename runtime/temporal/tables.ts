@@ -12,7 +12,7 @@ export const TABLES = {
     FOREIGN KEY (thread, seq) REFERENCES graphc_checkpoints ON DELETE CASCADE, UNIQUE (thread, seq, id)`,
   graphc_tasks: `call text REFERENCES graphc_calls ON DELETE CASCADE, task integer, place integer NOT NULL,
     status text NOT NULL DEFAULT 'open', owner text, starts integer NOT NULL DEFAULT 0,
-    writes integer NOT NULL DEFAULT 0, outcome bytea, PRIMARY KEY (call, task)`,
+    issued bigint NOT NULL DEFAULT 0, writes integer NOT NULL DEFAULT 0, outcome bytea, PRIMARY KEY (call, task)`,
   graphc_task_rows: `call text, task integer, seq integer, data bytea NOT NULL, PRIMARY KEY (call, task, seq),
     FOREIGN KEY (call, task) REFERENCES graphc_tasks ON DELETE CASCADE`,
   graphc_events: `call text REFERENCES graphc_calls ON DELETE CASCADE, seq bigint GENERATED ALWAYS AS IDENTITY,
@@ -143,11 +143,14 @@ export class Tables {
     await this.query(sql, Buffer.from(thread), id);
   }
 
-  /** Takes a task from whoever had it. Gives how often it has been taken, or nothing if it is not open. */
-  async take(call: string, task: number, owner: string): Promise<number | undefined> {
-    const sql = `UPDATE graphc_tasks SET owner = $3, starts = starts + 1, writes = 0
-      WHERE call = $1 AND task = $2 AND status = 'open' RETURNING starts`;
-    return (await this.query<{ starts: number }>(sql, call, task, owner))[0]?.starts;
+  /**
+   * Takes an open task from any attempt that was not `issued` later, since a worker that wakes may start one that Temporal
+   * has long given up. Gives how often the task has been taken, or nothing if it cannot be.
+   */
+  async take(call: string, task: number, owner: string, issued: number): Promise<number | undefined> {
+    const sql = `UPDATE graphc_tasks SET owner = $3, starts = starts + 1, issued = $4, writes = 0
+      WHERE call = $1 AND task = $2 AND status = 'open' AND issued <= $4 RETURNING starts`;
+    return (await this.query<{ starts: number }>(sql, call, task, owner, issued))[0]?.starts;
   }
 
   /** `counts` says whether this start stays on the task's record. */

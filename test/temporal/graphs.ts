@@ -16,6 +16,11 @@ const SPECS = {
     edges: { side: "end", sub: "end", end: END }`,
     INNER,
   ),
+  deep: graph(
+    `start: ["left", "right"], nodes: { left: { graph: outer }, right: { graph: inner }, lap: { run: note, limit: 2 } },
+    edges: { left: "lap", right: "lap", lap: (s) => (s.log.includes("lap", s.log.indexOf("lap") + 1) ? END : ["left", "right"]) }`,
+    `${INNER} import outer from "./outer.js";`,
+  ),
   rescued: graph(
     `start: "sub", nodes: { sub: { graph: inner, onError: "rescue" }, rescue: note }, edges: { sub: END, rescue: END }`,
     INNER,

@@ -1,4 +1,5 @@
 // Options, failures and pauses mean what they mean in process.
+import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { overwrite, resume, resumeEach } from "graphc";
 import { beforeAll, expect } from "vitest";
@@ -158,6 +159,31 @@ test.each(["fan", "outer", "caller"] as const)(
     expect((await remote.invoke(resumeEach({ [first.id]: "x" }))).__interrupt__).toEqual(rest);
     const result = await remote.invoke(resumeEach(Object.fromEntries(rest.map(({ id }: any) => [id, "y"]))));
     expect([result.__interrupt__, heard]).toEqual([undefined, ["x", ...rest.map(() => "y")]]);
+  },
+);
+
+// GRAPHC_RUNS is the number of seeds.
+test.each(Array.from({ length: Number(process.env.GRAPHC_RUNS ?? 3) }, (_, seed) => seed))(
+  "nested subgraphs that fail, pause and change hosts at random give the plain result (seed %i)",
+  async (seed) => {
+    let [draws, paid] = [0, 0];
+    const draw = (sides: number) => createHash("sha256").update(`${seed} ${draws++}`).digest()[0]! % sides;
+    const { remote, local } = site.open(graphs.deep, async (run) => {
+      const asks = await run.once("pay", () => (paid++, draw(4) === 0));
+      if (asks) run.interrupt("?");
+      await sleep(draw(40));
+      if (draw(7) === 0) boom();
+    });
+    let [input, result]: any[] = [{ n: 2 }];
+    while (!result || result.__interrupt__) {
+      result = await (draw(4) === 0 ? local : remote).invoke(input).catch((error: any) => {
+        expect(error.message).toContain("boom");
+      });
+      input = result?.__interrupt__ ? resumeEach({ [result.__interrupt__.at(-1).id]: 1 }) : null;
+    }
+    let tasks = 0;
+    expect(result).toEqual(await graphs.deep.invoke({ n: 2 }, { context: { on: () => tasks++ } }));
+    expect(paid).toBe(tasks);
   },
 );
 

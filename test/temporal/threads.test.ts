@@ -95,6 +95,21 @@ test("every activity can run beside itself, and again afterwards", async () => {
   expect(updates(away)).toEqual(updates(here));
 });
 
+test("an attempt that starts after its successor leaves the task to it", async () => {
+  const site = await openSite();
+  const began = gate();
+  let late: Promise<unknown> | undefined;
+  const execute = (input: any, next: (input: unknown) => Promise<unknown>) => {
+    if (late || input.args[0].task !== 0) return next(input);
+    late = began.opened.then(() => next(input)).catch(() => {});
+    throw new Error("This attempt is held up");
+  };
+  await site.startWorker(graphs, { worker: { interceptors: { activity: [() => ({ inbound: { execute } })] } } });
+  const ran: string[] = [];
+  const { remote } = site.open(graphs.chain, ({ node }) => ran.push(node) === 1 && (began.open(), late));
+  expect([(await remote.invoke({})).log, ran]).toEqual([ABC, ABC]);
+});
+
 test("a node outlasts many heartbeat timeouts, and runs once", async () => {
   const site = await openSite({ leaseMs: 3000 });
   await site.startWorker(graphs);
