@@ -18,7 +18,8 @@ export async function startTemporal(settings: string[] = []) {
   if (!program) return undefined;
   const { TestWorkflowEnvironment } = await import("@temporalio/testing");
   const { DefaultLogger, Runtime } = await import("@temporalio/worker");
-  Runtime.install({ logger: new DefaultLogger("WARN") });
+  // The runtime would take SIGINT and SIGTERM for itself, and leave a benchmark waiting for its stopped worker.
+  Runtime.install({ logger: new DefaultLogger("WARN"), shutdownSignals: [] });
   const all = ["frontend.enableServerVersionCheck=false", ...settings];
   const environment = await TestWorkflowEnvironment.createLocal({
     server: {
