@@ -10,9 +10,11 @@ import {
   type TokenEvent,
 } from "graphc/langchain/runtime";
 import {
+  abilities,
   bind,
   define,
   END,
+  limiter,
   machine,
   one,
   sequential,
@@ -58,8 +60,8 @@ export type Event =
   | StateEvent<ForecasterState, ["forecaster"]>
   | UpdateEvent<"model" | "tools", Partial<ConverterState>, ["converter"]>
   | StateEvent<ConverterState, ["converter"]>
-  | CustomEvent<Node | ForecasterNode | ConverterNode | typeof START>
-  | TokenEvent<Node | ForecasterNode | ConverterNode>
+  | CustomEvent<Node | ForecasterNode | typeof START>
+  | TokenEvent<Node | ForecasterNode>
   | DoneEvent<Result>;
 
 type Types = {
@@ -115,6 +117,8 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    abilities: abilities,
+    limiter: limiter,
     fields: { messages: "messages" },
     nodes: { supervisor: "run", handOff: "run", forecaster: "graph", converter: "graph" },
     subgraphs,
@@ -207,6 +211,8 @@ function forecasterMachine(source: unknown): Machine {
     name: "forecaster",
     bounds: { steps: 8, visits: { model: 4, tools: 4 } },
     stepper: sequential,
+    abilities: abilities,
+    limiter: limiter,
     fields: { messages: "messages" },
     nodes: { model: "run", tools: "run" },
     input: ["messages"],
@@ -283,6 +289,8 @@ function converterMachine(source: unknown): Machine {
     name: "converter",
     bounds: { steps: 8, visits: { model: 4, tools: 4 } },
     stepper: sequential,
+    abilities: abilities,
+    limiter: limiter,
     fields: { messages: "messages" },
     nodes: { model: "run", tools: "run" },
     input: ["messages"],

@@ -16,6 +16,8 @@ export { resolvePaths } from "./discover.js";
 export interface CompiledSpec extends Candidate {
   tsconfig: string | undefined;
   importExtension: Placement["importExtension"];
+  /** Its verdict hangs on files that it does not import. */
+  needsProject: boolean;
   /** Absent when the spec's shape could not be read. */
   analysis: Analysis | undefined;
   diagnostics: Diagnostic[];
@@ -53,8 +55,12 @@ export function load(all: readonly Candidate[], reading: Reading): Pending[] {
       candidate,
       loaded,
       check(maxSteps) {
-        const checked = checkFile(loaded, candidate.file, maxSteps);
-        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, ...checked };
+        const first = checkFile(loaded, candidate.file, maxSteps);
+        // Only an error is worth reading the rest of the project for, since then any edit there undoes the cache.
+        const needsProject = first?.diagnostics.some(({ code }) => code === "type-error") ?? false;
+        const wider = needsProject ? loaded.withGlobals() : undefined;
+        const checked = wider ? checkFile(wider, candidate.file, maxSteps) : first;
+        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, needsProject, ...checked };
       },
     }));
   });

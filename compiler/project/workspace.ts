@@ -2,7 +2,7 @@
 import path from "node:path";
 import { WORK_TREE, type Fact, type Files } from "../disk/facts.js";
 import { Disk } from "../disk/index.js";
-import type { UsageError } from "../usage-error.js";
+import { UsageError } from "../usage-error.js";
 import { CacheFile } from "./cache.js";
 import type { CheckOptions, CompiledSpec } from "./compile.js";
 import { discover, noSpecIn, resolvePaths } from "./discover.js";
@@ -72,14 +72,14 @@ export class Workspace {
   }
 
   async check(): Promise<Report> {
-    const { specs, absence } = await this.#read(async () => true);
-    if (absence) this.#noSpec(absence);
-    return this.#report(specs);
+    return this.#report(await this.verdicts());
   }
 
   async build(): Promise<BuildReport> {
     const { cwd, paths } = this;
     const { out = "generated", check, denyWarnings, onProgress } = this.#options;
+    // It is most likely a variable that is not set, and every module would move.
+    if (out === "") throw new UsageError("--out is empty; name a folder");
     const folder = path.resolve(cwd, out);
     const isRefused = (specs: Verdict[]): boolean =>
       specs.some(({ report }) => fails(report!.diagnostics, denyWarnings));
@@ -116,6 +116,18 @@ export class Workspace {
       for (const { file } of outputs) this.#outputs.digest(file);
     }
     return { ...report, outputs: changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status })) };
+  }
+
+  /** The verdict on each spec, where `check` joins them. */
+  async verdicts(): Promise<Verdict[]> {
+    const { specs, absence } = await this.#read(async () => true);
+    if (absence) this.#noSpec(absence);
+    return specs;
+  }
+
+  /** One of the specs of the last call, which must have ended. */
+  async compiledOf(file: string): Promise<CompiledSpec> {
+    return (await this.#verdicts.compiled(file))!;
   }
 
   /** The specs of the last check or build, with their analyses. */
