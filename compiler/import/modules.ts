@@ -27,7 +27,7 @@ export function modulesOf(
   );
   const homeOf = ({ to }: Link): string | undefined => ("piece" in to ? layout.pieces[to.piece] : undefined);
   const names = new Map(
-    [...codes].map(([file, code]) => [file, namesFor(links, code, (link) => homeOf(link) === file)]),
+    [...codes].map(([file, code]) => [file, namesFor(translation, code, (link) => homeOf(link) === file)]),
   );
   const exported = new Set(
     [...codes].flatMap(([file, code]) => piecesIn(translation, code).filter((index) => layout.pieces[index] !== file)),
@@ -85,10 +85,10 @@ function inOrder(translation: Translation, own: readonly number[]): number[] {
 }
 
 /** The user's own declarations have the first claim on a name, and graphc's the last. */
-function namesFor(links: readonly Link[], code: Code, isOwn: (link: Link) => boolean): Map<number, string> {
+function namesFor({ links, globals }: Translation, code: Code, isOwn: (link: Link) => boolean): Map<number, string> {
   const isGraphc = ({ to }: Link): boolean => "from" in to && /^graphc\b/.test(to.from);
   const rank = (index: number): number => (isOwn(links[index]!) ? 0 : isGraphc(links[index]!) ? 2 : 1);
-  const taken = new Set(RESERVED);
+  const taken = new Set([...RESERVED, ...globals]);
   const names = new Map<number, string>();
   for (const index of [...new Set(linksIn(code))].sort((a, b) => rank(a) - rank(b))) {
     const link = links[index]!;

@@ -104,7 +104,11 @@ export class Remedies {
         message.split(` to ${quote(field)}, which takes`)[1] === undefined ? [] : message.split(" writes ");
       if (code === "write-conflict" && message.split(" write ").at(-1)!.includes(quote(field)))
         this.add(reduced, field);
-      if (code === "reducer-type" && message.startsWith(`the field ${quote(field)} holds`) && / undefined, which/.test(message))
+      if (
+        code === "reducer-type" &&
+        message.startsWith(`the field ${quote(field)} holds`) &&
+        / undefined, which/.test(message)
+      )
         this.add(optional, field);
       if (code === "update-type" && found) this.add(/\bundefined to /.test(found) ? optional : reduced, field);
     }
@@ -160,7 +164,7 @@ export class Remedies {
       if (code === "dead-end" && node) this.add(ends, node.name);
       if (code === "unbounded-fanout") limit(node?.name, Infinity);
       if (code !== "unbounded-loop") continue;
-      // No node can run more often than there are steps, so this refuses no run that LangGraph allowed.
+      // No node can run more often than there are steps, so this refuses no run that one call of LangGraph allowed.
       const candidates = graph.nodes.filter(
         ({ name, kind }) => cycle.includes(name) && kind !== "each" && !limits.has(name),
       );

@@ -292,6 +292,7 @@ export const graph = new StateGraph(State)
     files: {
       "main.ts": `
 import { END, START, StateGraph } from "@langchain/langgraph";
+const html = String.raw;
 interface Post { title: string; body?: string; tags: string[] }
 export interface Writer { write(title: string): string }
 export class Service {
@@ -303,10 +304,10 @@ export class Service {
   static blank = () => new StateGraph<Post>({ channels: { title: null, body: null, tags: { value: (a, b) => a.concat(b), default: () => [] } } });
   /** Writes the body. */
   async write(post: Post) {
-    return { body: this.finish(post.title) };
+    return { body: this.escape(post.title) };
   }
-  private finish(title: string) {
-    return this.writer.write(title) + this.suffix;
+  private escape(title: string) {
+    return escape(this.writer.write(title)) + this.suffix + html\`<p   >hi</p   >\`;
   }
   tag = (post: Post) => ({ tags: [post.body ?? "none"] });
   build() {

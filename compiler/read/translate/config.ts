@@ -59,7 +59,11 @@ function runFor(c: Copier, config: ts.Expression): Code {
 
 export function configUse(c: Copier, node: ts.Node): Code | undefined {
   const { survey } = c;
-  if (ts.isBinaryExpression(node) && /^(\?\?|\|\|)$/.test(node.operatorToken.getText()) && node.right.getText() === "{}") {
+  if (
+    ts.isBinaryExpression(node) &&
+    /^(\?\?|\|\|)$/.test(node.operatorToken.getText()) &&
+    node.right.getText() === "{}"
+  ) {
     // TypeScript refuses a default for an object literal.
     const left = access(unwrap(node.left));
     if (left?.key === "configurable" && survey.isConfig(left.of) && readsThread(c)) return c.code(node.left);
@@ -92,7 +96,9 @@ export function configUse(c: Copier, node: ts.Node): Code | undefined {
 
 /** Whether any code may look for the thread's id in `configurable`, where graphc does not put it. */
 function readsThread({ survey }: Copier): boolean {
-  return survey.ev.sources.files.some(({ text }) => /[."']thread_id\b(?!["']?:)|[{,]\s*thread_id\s*(:\s*\w+\s*)?[,}=][^;]*configurable/.test(text));
+  return survey.ev.sources.files.some(({ text }) =>
+    /[."']thread_id\b(?!["']?:)|[{,]\s*thread_id\s*(:\s*\w+\s*)?[,}=][^;]*configurable/.test(text),
+  );
 }
 
 function configurableOf(c: Copier, run: Code): Code {

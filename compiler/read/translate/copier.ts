@@ -35,6 +35,7 @@ export interface Frame {
 export class Copier {
   readonly pieces: Piece[] = [];
   readonly links: Link[] = [];
+  readonly globals = new Set<string>();
   readonly notes: Note[] = [];
   /** The declarations that have a copy. */
   readonly copied = new Map<ts.Node, number>();

@@ -16,7 +16,8 @@ export function noteDifferences(c: Copier, builder: Builder): void {
     const fixed = edges.filter(({ from }) => from.some(({ text }) => text === name.text)).map(({ to }) => to.text);
     const isRouted = routers.some(({ from }) => from.text === name.text);
     const dropsEdge = ({ keepsEdge, goto }: Outcome): boolean =>
-      keepsEdge === true && (isRouted || fixed.some((to) => to !== END && !goto?.targets.some((one) => one.node === to)));
+      keepsEdge === true &&
+      (isRouted || fixed.some((to) => to !== END && !goto?.targets.some((one) => one.node === to)));
     for (const { span } of node.outcomes.filter(dropsEdge)) {
       const message = `this goto takes the place of the edge from ${who}, where LangGraph follows both`;
       if (!c.notes.some((one) => one.line === span.line && one.message === message))

@@ -72,7 +72,10 @@ function refuseSettings(c: Copier, builder: Builder): void {
   for (const { site: compile } of callsOf(builder, "compile")) {
     const [settings] = methodOf(compile.parent.parent) ? (compile.parent.parent as ts.CallExpression).arguments : [];
     const keys = settings ? [...(propertiesOf(settings)?.keys() ?? ["settings"])] : [];
-    if (methodOf(compile.parent.parent).startsWith("with") && keys.some((key) => !/^(runName|recursionLimit)$/.test(key)))
+    if (
+      methodOf(compile.parent.parent).startsWith("with") &&
+      keys.some((key) => !/^(runName|recursionLimit)$/.test(key))
+    )
       c.note("decide", settings!, "these settings are left out; give the generated graph its own with graph.with(…)");
   }
   for (const file of new Set(builder.calls.map((call) => call.site.getSourceFile())))

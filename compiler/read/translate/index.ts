@@ -29,6 +29,8 @@ export function translator(
     do specs[0]!.effects = copyEffects(c);
     while (c.flush());
     noteLeftBehind(c);
-    return known() > before ? translate(forms) : { specs, pieces: c.pieces, links: c.links, notes: c.notes };
+    return known() > before
+      ? translate(forms)
+      : { specs, pieces: c.pieces, links: c.links, globals: c.globals, notes: c.notes };
   };
 }

@@ -9,6 +9,8 @@ export interface Translation {
   specs: Draft[];
   pieces: Piece[];
   links: Link[];
+  /** The names of the language and its host that the code uses, which no copy may take. */
+  globals: Set<string>;
   notes: Note[];
 }
 

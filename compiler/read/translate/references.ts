@@ -8,7 +8,7 @@ import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
 import type { Code, Import } from "./model.js";
-import { contains, isInType, isTopLevel, rootOf, sidesOf } from "./names.js";
+import { contains, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
 import { runAt } from "./run.js";
 
 /** Nothing if the name can stand as it is. `node` is where it is to stand, if it takes the place of another. */
@@ -17,6 +17,7 @@ export function reference(c: Copier, given: ts.Node, node = given): Code | undef
   const name = (sidesOf(given)?.[1] ?? given).getText();
   const [declaration] = declarations;
   const imported = (from: Import): Code => c.use(name, { ...from, isType: from.isType || isInType(node) }, node);
+  if (!declaration && !via && isReference(given)) c.globals.add(name);
   if (!declaration) return via && ts.isIdentifier(given) ? imported(via) : undefined;
   const roots = [...new Set(declarations.map(rootOf))];
   const root = roots[0]!;
@@ -81,6 +82,13 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
   if (!ts.isParameter(root)) return copyOf(c, node, name, roots);
   const argument = argumentFor(c, root);
   if (!argument) return fromContext(c, node, name, declaration);
+  const owner = ts.findAncestor(root, isTopLevel);
+  if (owner && ts.getCombinedModifierFlags(owner as ts.Declaration) & ts.ModifierFlags.Export)
+    c.note(
+      "decide",
+      argument,
+      `${name} is fixed at what it is given here; if other callers differ, pass it in the context`,
+    );
   const isAlias = root === declaration && ts.isIdentifier(argument) && argument !== root.initializer;
   return isAlias ? (reference(c, argument, node) ?? argument.text) : copyOf(c, node, name, roots);
 }
