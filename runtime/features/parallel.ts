@@ -136,9 +136,8 @@ export function refuseConflicts(execution: Execution): void {
     for (const update of updatesOf(task)) {
       for (const field in update) {
         const write = update[field];
-        const replaces = execution.machine.replaces(field) === true;
-        if (write === undefined && !replaces) continue;
-        const alone = replaces || isOverwrite(write);
+        if (write === undefined && execution.machine.fields[field] !== "value") continue;
+        const alone = execution.machine.replaces(field) === true || isOverwrite(write);
         const other = writers.get(field);
         if (!other) writers.set(field, { task, alone });
         else if (other.task === task) other.alone ||= alone;
