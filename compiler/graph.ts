@@ -17,6 +17,8 @@ export interface Graph {
   input: string[] | undefined;
   output: { name: string; span: Span }[] | undefined;
   hasInputSchema: boolean;
+  /** The fields that its `inputSchema` fills in when a caller leaves them out. */
+  defaulted?: string[];
   hasMigration: boolean;
   /** Its nodes run under LangChain's implicit config, and its threads can hold messages. */
   usesLangChain?: boolean;
@@ -124,7 +126,7 @@ export interface Mutation {
 /** A test of a number in the state. Only a `bound` can prove anything; the others explain a near miss. */
 export interface Comparison {
   field: string;
-  kind: "bound" | "equality" | "run-time";
+  kind: "bound" | "equality" | "run-time" | "no-counter";
   span: Span;
   text: string;
 }

@@ -18,7 +18,14 @@ export function checkConflicts(runs: Runs): Diagnostic[] {
   const keepsOne = ({ kind, combine }: Field): boolean => (langGraph ? kind === "value" : combine === "replace");
   const replaced = new Set(declared.filter(keepsOne).map(({ name }) => name));
   const isAlone = (write: Write): boolean => write.overwrites || replaced.has(write.field);
-  const outcomes = (node: number): Move[] => flow.moves[place(node, RUN)]!.filter(({ kind }) => kind === "outcome");
+  // To a reducer that keeps the last write, the only empty one is `undefined`, which is no write.
+  const isMade = (write: Write): boolean => !(write.empty && replaced.has(write.field));
+  const outcomes = memo((node: number): Move[] =>
+    flow.moves[place(node, RUN)]!.filter(({ kind }) => kind === "outcome").map((move) => ({
+      ...move,
+      writes: move.writes.filter(isMade),
+    })),
+  );
   const allWrites = memo((node: number) => outcomes(node).flatMap(({ writes }) => writes));
   const clashes = (firsts: readonly Write[], seconds: readonly Write[]): Write[] =>
     seconds.filter((b) =>

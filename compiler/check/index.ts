@@ -16,7 +16,7 @@ import { checkRunsTwice } from "./runs-twice.js";
 import { checkSaveable } from "./saveable.js";
 import { summarise } from "./subgraphs.js";
 import { checkTermination } from "./termination.js";
-import { checkCaughtPauses, checkEchoes, checkEmptyWrites, checkMutations } from "./writes.js";
+import { checkCaughtPauses, checkEchoes, checkEmptyWrites, checkMutations, checkRouterPauses } from "./writes.js";
 
 /** The worst case of one call. `null` where there is no bound, or none that a number holds exactly. */
 export interface Bounds {
@@ -79,6 +79,8 @@ export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: 
     ...checkMutations(graph),
     ...checkEmptyWrites(graph),
     ...checkCaughtPauses(graph),
+    // A loop that relies on such a pause is reported with it, and LangGraph's routers can pause.
+    ...(termination.unbounded.length > 0 || graph.langGraph ? [] : checkRouterPauses(graph)),
     ...[...children.values()].flat().flatMap((child) => child.diagnostics),
   ];
   return { graph, flow, termination, dataFlow, bounds: boundsOf(graph, termination, children), children, diagnostics };

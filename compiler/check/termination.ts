@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { listOf, quote } from "../diagnostics/words.js";
-import type { Comparison } from "../graph.js";
+import type { Body, Comparison } from "../graph.js";
 import type { Termination } from "./bounds/index.js";
 import { closedRegions } from "./exits.js";
 import { loopIn, type Loop } from "./loops.js";
@@ -22,7 +22,8 @@ export function checkTermination(flow: Flow, { unbounded, proof }: Termination):
         .filter(isRun)
         .map((at) => flow.nodeAt(at)!)
         .find(({ kind, limit }) => kind !== "each" && !limit);
-      const notes = [...new Set([...aboutNodes(flow, loop), ...aboutCounters(flow, loop)])];
+      const misses = [...aboutNodes(flow, loop), ...aboutCounters(flow, loop)];
+      const notes = [...new Set(misses.length > 0 ? misses : aboutLookalikes(flow, loop))];
       return diagnose("unbounded-loop", loop.span, { cycle: loop.nodes, notes, limit: plain?.name });
     });
 }
@@ -46,7 +47,26 @@ function aboutNodes(flow: Flow, { places, moves }: Loop): string[] {
 }
 
 export function comparisonsAt(flow: Flow, at: number): Comparison[] {
-  return stageOf(at) === ENTER ? [] : ((isRun(at) ? flow.nodeAt(at)!.body : flow.edgeAt(at)?.body)?.comparisons ?? []);
+  return bodyAt(flow, at)?.comparisons.filter(({ kind }) => kind !== "no-counter") ?? [];
+}
+
+function bodyAt(flow: Flow, at: number): Body | undefined {
+  return stageOf(at) === ENTER ? undefined : isRun(at) ? flow.nodeAt(at)!.body : flow.edgeAt(at)?.body;
+}
+
+/** What looks like the end of a loop, and is not even of a kind that could be. */
+function aboutLookalikes(flow: Flow, { places }: Loop): string[] {
+  return places.flatMap((at) => {
+    const { comparisons = [], pauses = [] } = bodyAt(flow, at) ?? {};
+    if (!isRun(at) && pauses.length > 0)
+      return `the router of ${quote(flow.nameAt(at))} calls interrupt, and only a node can pause`;
+    return comparisons
+      .slice(0, 1)
+      .map(
+        ({ text, field }) =>
+          `\`${text}\` looks inside ${quote(field)}, and a counter must be a number field or the length of an append field`,
+      );
+  });
 }
 
 function aboutCounters(flow: Flow, loop: Loop): string[] {

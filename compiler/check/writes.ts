@@ -1,4 +1,4 @@
-// Faults within one function: writing the state back into itself, changing it in place, writing nothing, catching a pause.
+// Faults within one function: writing the state back into itself, changing it in place, writing nothing, a misplaced pause.
 import { groupBy } from "../collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
@@ -50,6 +50,11 @@ export function checkCaughtPauses({ nodes }: Graph): Diagnostic[] {
       body.pauses.filter(({ caught }) => caught).map(({ span }) => diagnose("caught-interrupt", span, { node: name })),
     ),
   );
+}
+
+export function checkRouterPauses({ start, nodes }: Graph): Diagnostic[] {
+  const pauses = [start, ...nodes.flatMap(edgesOf)].flatMap(({ body }) => body.pauses);
+  return oncePerPlace(pauses.map(({ span }) => diagnose("router-interrupt", span, undefined)));
 }
 
 /** A helper's fault is one fault, however many nodes call it. */

@@ -174,6 +174,11 @@ const TABLE = {
     notes: ["the run pauses all the same, but the catch block and the code after it run first"],
     help: "move the call out of the try, or rethrow in the catch",
   })),
+  "router-interrupt": entry("warning", () => ({
+    message: "a router cannot pause, so a run that gets here fails",
+    label: "called from a router",
+    help: "ask in a node, and return goto(target) or write the answer for the router to read",
+  })),
   "internal-error": entry("error", (d: { problem: string }) => ({
     message: `graphc failed while it checked this file: ${d.problem}`,
     help: "this is a bug in graphc, and not in the spec; please report it with this file",

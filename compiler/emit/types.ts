@@ -126,9 +126,10 @@ export function publicTypes(root: Unit, module: Module): string {
   const { graph, dataFlow } = root.analysis;
   const units = unitsIn(root);
   const required = requiredInput(graph);
+  const isNeeded = (name: string): boolean => required.includes(name) && !graph.defaulted?.includes(name);
   const input = graph.fields
     .filter(({ name }) => graph.input?.includes(name) ?? true)
-    .map((field) => `${key(field.name)}${required.includes(field.name) ? "" : "?"}: ${write(root, field, module)}`);
+    .map((field) => `${key(field.name)}${isNeeded(field.name) ? "" : "?"}: ${write(root, field, module)}`);
   const isSet = ({ name, hasInitial }: Field): boolean =>
     hasInitial || required.includes(name) || dataFlow.alwaysWrites(name);
   const output = outputFields(root).map(

@@ -24,8 +24,17 @@ class Unnameable extends Error {}
 
 /** Nothing if the type holds `any`, or something that cannot be imported. */
 export function typeText(sources: Sources, type: ts.Type | undefined): TypeText | undefined {
+  return type && attempt(() => write(sources, type, 0, false));
+}
+
+/** With `unknown` for each part that cannot be named, for a type that has no other source to be derived from. */
+export function looseTypeText(sources: Sources, type: ts.Type | undefined): TypeText | undefined {
+  return type && attempt(() => write(sources, type, 0, true));
+}
+
+function attempt(work: () => TypeText): TypeText | undefined {
   try {
-    return type && write(sources, type, 0);
+    return work();
   } catch (error) {
     if (error instanceof Unnameable) return undefined;
     throw error;
@@ -36,15 +45,20 @@ function joined(parts: readonly TypeText[], separator: string): TypeText {
   return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
 }
 
-function write(sources: Sources, type: ts.Type, depth: number): TypeText {
+function write(sources: Sources, type: ts.Type, depth: number, isLoose: boolean): TypeText {
   const { checker } = sources;
   if (depth > DEEPEST || type.flags & ts.TypeFlags.Any) throw new Unnameable();
-  const inner = (part: ts.Type): TypeText => write(sources, part, depth + 1);
+  const exact = (part: ts.Type): TypeText => write(sources, part, depth + 1, false);
+  const inner = (part: ts.Type): TypeText =>
+    isLoose ? (attempt(() => write(sources, part, depth + 1, true)) ?? ["unknown"]) : exact(part);
   const applied = (name: TypeText, args: readonly ts.Type[] = []): TypeText =>
-    args.length > 0 ? [...name, "<", ...joined(args.map(inner), ", "), ">"] : name;
+    args.length > 0 ? [...name, "<", ...joined(args.map(exact), ", "), ">"] : name;
 
+  // `unknown` may not meet the constraint of a type's parameter, so such a type is written out.
   const alias = type.aliasSymbol && nameOf(sources, type.aliasSymbol);
-  if (alias) return applied(alias, type.aliasTypeArguments);
+  const named = alias && attempt(() => applied(alias, type.aliasTypeArguments));
+  if (named) return named;
+  if (alias && !isLoose) throw new Unnameable();
   if (type.flags & ts.TypeFlags.EnumLike) {
     const name = nameOf(sources, type.symbol);
     if (name) return name;

@@ -48,3 +48,13 @@ test.concurrent.each(Object.keys(PROJECTS))("a project with %s builds and runs",
   if (isBare) expect(fs.readFileSync(path.join(cwd, "generated/a.ts"), "utf8")).toContain('"../specs/a.js"');
   else expect(await tsc(cwd, "7", "--noEmit", "--skipLibCheck")).toEqual([]);
 });
+
+test("a CommonJS project that may not import is told so once", async () => {
+  const cwd = makeProject({
+    ...importing("../lib/amount.js"),
+    "package.json": "{}",
+    "tsconfig.json": tsconfig({ verbatimModuleSyntax: true }),
+  });
+  const { diagnostics } = await build([], { cwd });
+  expect(diagnostics).toMatchObject([{ code: "type-error", help: expect.stringContaining('"type": "module"') }]);
+});

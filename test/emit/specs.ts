@@ -108,6 +108,11 @@ export const FILES = {
     pauses: `export default state({ ok: value<boolean>() }).graph({
         start: "ask", nodes: { ask: (_s, run) => ({ ok: run.interrupt<boolean>({ text: "Sure?" }) }) }, edges: { ask: END },
       });`,
+    "loose-question": `import { z } from "zod";
+      export default state({ args: value<Record<string, any>>(), size: value<number>() }).graph({
+        input: ["args", "size"], inputSchema: z.object({ args: z.record(z.string(), z.any()), size: z.number().default(1) }),
+        start: "ask", nodes: { ask: (s, run) => void run.interrupt({ text: "Sure?", calls: [{ args: s.args }] }) }, edges: { ask: END },
+      });`,
     schema: `import { z } from "zod";
       const Input = z.object({ topic: z.string(), tags: z.array(z.enum(["a", "b"])).optional() });
       export default state({ topic: value<string>(), parsed: value<z.infer<typeof Input> | undefined>(), error: value<z.ZodError | null>(null) })

@@ -47,6 +47,7 @@ export const USAGE = {
   "usage/calls.ts": `${SAME}
     import fields, { bounds } from "../generated/fields.js";
     import empty from "../generated/no-edges.js";
+    import loose from "../generated/loose-question.js";
     import noOutput from "../generated/no-output.js";
     import pauses from "../generated/pauses.js";
     import subgraphs from "../generated/subgraphs.js";
@@ -77,6 +78,11 @@ export const USAGE = {
     result.__interrupt__;
     // @ts-expect-error
     (await empty.invoke({})).misspelt;
+
+    const [question] = (await loose.invoke({ args: {} })).__interrupt__!;
+    question!.value satisfies { text: string; calls: { args: Record<string, unknown> }[] };
+    // @ts-expect-error
+    await loose.invoke({ size: 1 });
 
     const asked = await pauses.invoke({});
     // @ts-expect-error

@@ -45,15 +45,19 @@ export function countersOf(flow: Flow): Field[] {
 }
 
 /**
- * For bounds: the counters, and the flags that carry the result of a counter's test to a router. Following any other
- * field would turn an ordinary input or a person's edit into a `limit` error.
+ * For bounds: the counters, and the flags that tell a router how a counter's test came out or whether it has moved.
+ * Following any other field would turn an ordinary input or a person's edit into a `limit` error.
  */
 export function trackForBounds(flow: Flow): Tracked[] {
   const moves = flow.liveMoves();
   const counters = countersOf(flow);
   const tested = new Set(testsIn(moves.filter(({ from }) => flow.isOnCycle(from))).map(({ field }) => field));
-  const decided = moves.filter(({ when }) =>
-    testsOf(when).some((test) => counters.some(({ name }) => name === test.field)),
+  const isCounter = ({ field }: { field: string }): boolean => counters.some(({ name }) => name === field);
+  const counts = ({ writes }: Move): boolean =>
+    writes.some((write) => isCounter(write) && write.effects.some(isRelative));
+  const counting = new Set(moves.filter(counts).map(({ from }) => from));
+  const decided = moves.filter(
+    (move) => testsOf(move.when).some(isCounter) || (counting.has(move.from) && !counts(move)),
   );
   const decidedEffectsOn = effectsOf(decided);
   const track = trackerOf(flow);

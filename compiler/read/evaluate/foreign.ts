@@ -8,6 +8,7 @@ import { ALWAYS, NEVER } from "./guards.js";
 import { changeLentLists, lend } from "./lent.js";
 import { callListMethod, LIST_MUTATORS } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
+import { truthy } from "./logic.js";
 import { forgetProperties } from "./members.js";
 import { callPromiseMethod } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
@@ -106,6 +107,10 @@ export function callForeign(ev: Evaluator, fn: Single, args: Item[], site: ts.No
   followCallbacks(ev, values, site);
   if (!isLibrary) args.forEach(({ value }, index) => handOver(ev, value, signature, index, site));
   if (!HARMLESS.test(name)) ev.mayThrow();
+  const claim = signature && ev.checker.getTypePredicateOfSignature(signature);
+  const isAssertion =
+    claim?.kind === ts.TypePredicateKind.AssertsIdentifier && !claim.type && claim.parameterIndex === 0;
+  if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   const result = signature?.getReturnType();
   if (result && result.flags & ts.TypeFlags.Never) ev.raise(ALWAYS);
   return ev.ofType(site, () => result);

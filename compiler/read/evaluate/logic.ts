@@ -107,6 +107,11 @@ export function equal(ev: Evaluator, left: Value, right: Value, site: ts.Node, l
   );
 }
 
+/** The field that a value is a property of, at any depth. */
+function fieldAround(value: Single): string | undefined {
+  return value.kind === "unknown" && value.owner ? (value.owner.field ?? fieldAround(value.owner)) : undefined;
+}
+
 export function compare(ev: Evaluator, left: Value, op: Comparator, right: Value, site: ts.Node): Guard {
   return ev.where(left, (a) =>
     ev.where(right, (b) => {
@@ -118,7 +123,11 @@ export function compare(ev: Evaluator, left: Value, op: Comparator, right: Value
       }
       const isLeft = asLinear(ev, a) !== undefined;
       const [counter, bound] = isLeft ? [asLinear(ev, a), b] : [asLinear(ev, b), a];
-      if (!counter) return ev.guards.fresh();
+      if (!counter) {
+        const field = fieldAround(a) ?? fieldAround(b);
+        if (field !== undefined && !ev.dialect) ev.now.comparisons.push({ field, kind: "no-counter", node: site });
+        return ev.guards.fresh();
+      }
       const { field, scale, offset } = counter;
       if (bound.kind === "constant" && typeof bound.value === "number" && !Number.isNaN(bound.value)) {
         ev.now.comparisons.push({ field, kind: "bound", node: site });

@@ -79,7 +79,7 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
     }
     const type = declared();
     const isLength = type && (ev.checker.isArrayLikeType(type) || type.flags & ts.TypeFlags.StringLike);
-    if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0 });
+    if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0, owner });
   }
   return ev.unknown(site, { owner, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
 }

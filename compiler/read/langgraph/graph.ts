@@ -35,7 +35,17 @@ export function deriveGraph(
     [...fields].map(([name, field]) => [name, { field, holds: undefined, write: undefined, shape: null }]),
   );
   const reader = new Reader(ev);
-  const reading: Reading = { reader, library, state, fields, typed, payloads: [], taken: new Map() };
+  const reading: Reading = {
+    reader,
+    library,
+    state,
+    fields,
+    typed,
+    payloads: [],
+    sent: new Map(),
+    workers: new Map(),
+    taken: new Map(),
+  };
   const steps = new Map(callsOf(builder, "node").map((step) => [step.name.text, step]));
   const read = (step: NodeStep, isSent: boolean): ReadNode =>
     readNode(reading, step, isSent, step.subgraph && childOf(step.subgraph));

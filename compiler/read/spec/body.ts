@@ -10,7 +10,7 @@ import { one } from "../evaluate/lists.js";
 import { awaited } from "../evaluate/promises.js";
 import type { Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
-import { typeText } from "../type-text.js";
+import { looseTypeText } from "../type-text.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { mayUseAbilities } from "./run-use.js";
 
@@ -26,7 +26,12 @@ export interface Followed<T> {
 export function followFunction<T>(
   reader: Reader,
   fn: Part,
-  given: { fields: ReadonlyMap<string, Field>; takes: "state" | "payload"; claim: Claim; self?: Value | undefined },
+  given: {
+    fields: ReadonlyMap<string, Field>;
+    takes: "state" | "payload" | (() => Value);
+    claim: Claim;
+    self?: Value | undefined;
+  },
   use: (result: Value, activation: Activation) => T,
 ): Followed<T> {
   const { ev } = reader;
@@ -37,7 +42,9 @@ export function followFunction<T>(
   const follow = (callee: Value): Followed<T> =>
     ev.activate(given.fields, (now) => {
       now.root = site;
-      const first = given.takes === "state" ? { kind: "state" as const } : payload(ev, callee, site);
+      const { takes } = given;
+      const first: Value =
+        takes === "state" ? { kind: "state" } : takes === "payload" ? payload(ev, callee, site) : takes();
       const returned = awaited(ev, callValue(ev, callee, [one(first), one({ kind: "run" })], site, given.self));
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
@@ -117,5 +124,5 @@ function typesOfPause({ checker, sources }: Evaluator, call: ts.Node): Pick<Paus
   const question = ts.isCallExpression(call) ? call.arguments[0] : undefined;
   const asked =
     question && checker.getWidenedType(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(question)));
-  return { question: typeText(sources, asked), answer: typeText(sources, checker.getTypeAtLocation(call)) };
+  return { question: looseTypeText(sources, asked), answer: looseTypeText(sources, checker.getTypeAtLocation(call)) };
 }

@@ -6,6 +6,7 @@ import type { Field, Shape } from "../../graph.js";
 import { callValue } from "../evaluate/calls.js";
 import { TooComplex } from "../evaluate/guards.js";
 import { exactItems, one } from "../evaluate/lists.js";
+import { isUndefined, nullish } from "../evaluate/logic.js";
 import { fieldValue } from "../evaluate/members.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { unsaveablePart } from "../saveable.js";
@@ -41,7 +42,8 @@ export function readField(
 ): TypedField {
   const { value } = part;
   const { checker, sources } = reader.ev;
-  if (value.kind !== "field") return reader.notStatic(part, "a field such as value() or sum()");
+  if (value.kind !== "field")
+    return reader.notStatic(part, "a field", "make it with a call such as value(0), sum() or append<string>()");
   if (name === "__interrupt__") {
     reader.refuse(
       diagnose("type-error", spanOf(part.key), {
@@ -59,7 +61,7 @@ export function readField(
     candidates.map((types) => propertyType(checker, types, key)).find((type) => type && !isGeneric(checker, type)),
   );
 
-  const reduced = value.reduce && readReducer(reader, name, value.reduce, value.node, holds);
+  const reduced = value.reduce && readReducer(reader, name, value.reduce, value.node, holds, write);
   if (value.reduce) claim.suspect = reducerMismatch(reader, name, value.node);
   const combine = reduced?.combine ?? COMBINES[value.of] ?? "other";
   const literals = literalsOf(checker, holds);
@@ -106,12 +108,17 @@ function readReducer(
   fn: Value,
   site: ts.Node,
   holds: ts.Type | undefined,
+  takes: ts.Type | undefined,
 ): Pick<Field, "combine" | "mutations"> {
   try {
     return ev.activate(new Map(), (now) => {
       const current = fieldValue(ev, name, site, () => holds);
       const write = ev.ofType(site, () => undefined);
-      const results = ev.options(callValue(ev, fn, [one(current), one(write)], site)).map(([, single]) => single);
+      const returned = callValue(ev, fn, [one(current), one(write)], site);
+      // A reducer is never given `undefined`, so `write ?? current` keeps the last write too, unless that can be null.
+      const mayBeNull = !takes || ev.checker.isTypeAssignableTo(ev.checker.getNullType(), takes);
+      const given = ev.guards.without(now.guard, mayBeNull ? isUndefined(ev, write) : nullish(ev, write));
+      const results = ev.options(returned, given).map(([, single]) => single);
       const isWrite = (single: Single): boolean => single.kind === "unknown" && single.facts === write.facts;
       let combine: Field["combine"] = "other";
       if (results.length > 0 && results.every(isWrite)) combine = "replace";
@@ -152,10 +159,7 @@ function recognise(
   )
     return "concat";
   if (text === `{...${current},...${write}}`) return "merge";
-  // `write ?? current` keeps the last write too, when no write can be null.
-  return text === `${write}??${current}` && writeType && writeType === writeType.getNonNullableType()
-    ? "replace"
-    : "other";
+  return [`[...${write}]`, `{...${write}}`].includes(text!) ? "replace" : "other";
 }
 
 /** The expression of a function that only returns one, perhaps by way of a constant. */

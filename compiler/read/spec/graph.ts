@@ -4,11 +4,13 @@ import { diagnose } from "../../diagnostics/messages.js";
 import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
+import { propertyType } from "../types.js";
 import { readField, type TypedField } from "./fields.js";
 import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
 import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge } from "./routes.js";
+import { mutationsThroughPayloads } from "./shared-payloads.js";
 
 /** The most nodes of a spec, with those of its subgraphs. */
 export const MOST_NODES = 2000;
@@ -20,7 +22,12 @@ export interface GraphReading {
   reader: Reader;
   fields: ReadonlyMap<string, Field>;
   typed: ReadonlyMap<string, TypedField>;
+  context?: ts.Type | undefined;
   payloads: Payload[];
+  /** What each node is sent, by the place of the `send`. */
+  sent: Map<string, Map<ts.Node, Value>>;
+  /** The function of each `each` node, and its `this`. */
+  workers: Map<string, { fn: Part; self: Value }>;
   /** The payload type of each `each` node. */
   taken: Map<string, ts.Type | undefined>;
 }
@@ -28,6 +35,7 @@ export interface GraphReading {
 export interface ReadGraph {
   graph: Graph;
   typed: ReadonlyMap<string, TypedField>;
+  context: ts.Type | undefined;
 }
 
 export function readGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
@@ -67,7 +75,17 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     all(reader, fieldParts, (key, part) => [key, readField(reader, key, part, specTypes)] as const),
   );
   const fields = new Map([...typed].map(([key, { field }]) => [key, field]));
-  const reading: GraphReading = { reader, fields, typed, payloads: [], taken: new Map() };
+  const context = contextOf(reader.ev.checker, specTypes[0] ?? specTypes[1]);
+  const reading: GraphReading = {
+    reader,
+    fields,
+    typed,
+    context,
+    payloads: [],
+    sent: new Map(),
+    workers: new Map(),
+    taken: new Map(),
+  };
   const shapes: [string, Shape][] = [["fields", { entries: [...typed].map(([key, { shape }]) => [key, shape]) }]];
 
   const fieldList = (key: "input" | "output"): Graph["output"] => {
@@ -106,6 +124,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     }
   }
   checkPayloads(reader, reading.payloads, reading.taken);
+  for (const { node } of nodes) node.body.mutations.push(...mutationsThroughPayloads(reading, node.name));
   shapes.push(["start", start.shape], ["nodes", { entries: nodes.map(({ node, shape }) => [node.name, shape]) }]);
   if (parts.has("edges")) shapes.push(["edges", { entries: edges.map(({ key, shape }) => [key, shape]) }]);
   const graph: Graph = {
@@ -117,13 +136,29 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     input,
     output,
     hasInputSchema: parts.has("inputSchema"),
+    defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")?.type()),
     hasMigration: parts.has("migrate"),
     usesLangChain:
       reader.usesLangChain ||
       nodes.some(({ node }) => node.runnable || childrenOf(node).some((child) => child.usesLangChain)),
     shape: { entries: shapes },
   };
-  return { graph, typed };
+  return { graph, typed, context };
+}
+
+function contextOf(checker: ts.TypeChecker, spec: ts.Type | undefined): ts.Type | undefined {
+  const takes = propertyType(checker, propertyType(checker, spec, "~types"), "context");
+  const parameter = takes?.getCallSignatures()[0]?.parameters[0];
+  return parameter && checker.getTypeOfSymbol(parameter);
+}
+
+/** The keys that a Standard Schema lets an input leave out, and then fills in. */
+function defaultsOf(checker: ts.TypeChecker, schema: ts.Type | undefined): string[] {
+  const types = propertyType(checker, propertyType(checker, schema, "~standard"), "types");
+  const [given, made] = ["input", "output"].map((key) => propertyType(checker, types, key));
+  const isOptional = (key: ts.Symbol | undefined): boolean => !key || (key.flags & ts.SymbolFlags.Optional) !== 0;
+  const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
+  return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
 }
 
 /** Reads every entry, and gives up only after each has had its say. */

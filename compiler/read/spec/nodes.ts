@@ -52,11 +52,20 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
     if (shape !== undefined) shapes.push([key, shape]);
   }
 
-  if (kind === "graph") node.child = readSubgraph(reading, name, work);
+  if (kind === "graph") node.child = readSubgraph(reading, name, work, claim);
   else {
     if (!reader.isFunction(work.value))
-      reader.notStatic(work, "a node, which is a function or an object with run, each or graph");
-    if (kind === "each") reading.taken.set(name, payloadType(reader.ev, work.value, work.type()));
+      reader.notStatic(
+        work,
+        "a node",
+        work.value.kind === "spec"
+          ? "a subgraph is written { graph: spec }"
+          : "a node is a function, or an object with run, each or graph",
+      );
+    if (kind === "each") {
+      reading.taken.set(name, payloadType(reader.ev, work.value, work.type()));
+      reading.workers.set(name, { fn: work, self: part.value });
+    }
     const given = {
       fields: reading.fields,
       takes: kind === "each" ? "payload" : "state",
@@ -133,7 +142,7 @@ function readLimit(reading: GraphReading, option: Part): { limit: Limit; shape: 
   const isPlain = option.value.kind !== "object";
   const entries = isPlain ? new Map([["max", option]]) : reader.entries(option, "a limit", ["max", "else", "per"]);
   const [given, otherwise, per] = ["max", "else", "per"].map((key) => entries.get(key));
-  if (!given) return reader.notStatic(option, "a limit, which needs a `max`");
+  if (!given) return reader.notStatic(option, "a limit", "give it a `max`");
   if (given.value.kind === "unknown" || given.value.kind === "choice") {
     const help = "write the ceiling as a constant; a caller can lower it with the `limits` option";
     reader.refuse(

@@ -35,7 +35,10 @@ export function outcomesOf(
   const finish = (guard: Guard, update: Single, goto: Route | undefined, at: ts.Node): void => {
     const found = misfitOf(ev, update);
     if (found !== undefined) {
-      const isRoute = update.kind === "send" || update.kind === "list";
+      const isRoute =
+        ["send", "list"].includes(update.kind) || (update.kind === "constant" && typeof update.value === "string");
+      // Where it was meant to lead is not known, so nothing more can be said of the edges.
+      if (isRoute) reader.isBroken = true;
       const help = isRoute ? "to choose what runs next, return goto(target)" : "return { field: value }";
       reader.report(
         diagnose("update-type", spanOf(at), { node, found, expected: "an update, a goto or nothing", help }),

@@ -82,9 +82,16 @@ export class Reader {
     throw new Unreadable();
   }
 
-  notStatic(part: Part, what: string): never {
+  /** `help` is for a value that can be read, and is something else. */
+  notStatic(part: Part, what: string, help?: string): never {
     const isKnown = part.value.kind !== "unknown" && part.value.kind !== "choice";
-    if (isKnown) this.refuse(diagnose("type-error", spanOf(valueNode(part)), { text: `this cannot be ${what}` }));
+    if (isKnown)
+      this.refuse(
+        diagnose("type-error", spanOf(valueNode(part)), {
+          text: `this is not valid as ${what}`,
+          ...(help && { help }),
+        }),
+      );
     this.refuse(
       diagnose("not-static", spanOf(valueNode(part)), { problem: `${what} cannot be read without running code` }),
     );

@@ -38,7 +38,7 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
     const entries = reader.entries(part, "a routing table", ["route", "to"]);
     const [route, to] = [entries.get("route"), entries.get("to")];
     if (!route || !to || !reader.isFunction(route.value))
-      return reader.notStatic(part, "an edge, which needs both `route` and `to`");
+      return reader.notStatic(part, "an edge", "a table needs both a function `route` and `to`");
     const rows = [...reader.entries(to, "the `to` table")].map(([label, row]) => ({
       label,
       row,
@@ -156,6 +156,12 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
   /** What one item of a route can be. */
   const itemRoutes = (item: Value, within: Guard, count: Target["count"]): [Guard, Route][] =>
     spell(item, within).flatMap(([guard, single]): [Guard, Route][] => {
+      if (single.kind === "goto") {
+        const help = "return the target itself; only a node returns goto(), and only a node can write";
+        reading.reader.report(diagnose("type-error", spanOf(single.node), { text: "a goto is no target", help }));
+        claim.spans.push(spanOf(single.node));
+        reading.reader.isBroken = true;
+      }
       const send = single.kind === "send";
       return (send ? spell(single.to, guard) : [[guard, single] as const]).flatMap(([when, name]): [Guard, Route][] => {
         if (name.kind === "unknown")
@@ -216,7 +222,7 @@ function placeOf(node: ts.Node | undefined, site: ts.Node): ts.Node {
 }
 
 function notePayload(
-  { reader, payloads }: GraphReading,
+  { reader, payloads, sent }: GraphReading,
   node: string,
   send: Single & { kind: "send" },
   guard: Guard,
@@ -231,6 +237,7 @@ function notePayload(
     : [payloadTypeOf(reader.ev, send)];
   const site = (ts.isCallExpression(send.node) && send.node.arguments[1]) || send.node;
   claim.spans.push(spanOf(send.node));
+  sent.set(node, new Map(sent.get(node)).set(site, send.payload));
   for (const type of types) if (type && !isGeneric(checker, type)) payloads.push({ node, type, site });
 }
 

@@ -9,8 +9,9 @@ import { NEVER, type Guard } from "../evaluate/guards.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { Single, SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
+import { propertyType } from "../types.js";
 import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
-import { valueNode, type Part, type Reader } from "./reader.js";
+import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 
 /** How deep graphs from one factory may nest before it is taken to have no end. */
 const DEEPEST = 32;
@@ -24,16 +25,27 @@ function readChild(reader: Reader, value: Value, site: ts.Node, type: Part["type
       "a graph cannot be its own subgraph, since its cost would have no bound; write the repetition as a loop with a limit";
     reader.refuse(diagnose("not-static", spanOf(site), { problem: "this graph contains itself", help }));
   }
-  if (value.kind !== "spec")
-    return reader.notStatic({ value, node: site, key: site, type }, "a subgraph, which is made by S.graph()");
+  if (value.kind !== "spec") {
+    if (propertyType(reader.ev.checker, type(), "getStateHistory")) {
+      const help = "import the spec that it was built from";
+      reader.refuse(diagnose("type-error", spanOf(site), { text: "this is a compiled graph, and not a spec", help }));
+    }
+    return reader.notStatic({ value, node: site, key: site, type }, "a subgraph", "give a spec, made by S.graph()");
+  }
   const home = ts.findAncestor(value.node, ts.isFunctionLike) ? undefined : exportOf(reader, value);
   return readGraph(reader, value, home?.name === "default" ? path.parse(home.file).name : name, type);
 }
 
-export function readSubgraph({ reader, typed }: GraphReading, node: string, part: Part): Graph {
+export function readSubgraph({ reader, typed, context }: GraphReading, node: string, part: Part, claim: Claim): Graph {
   const { checker } = reader.ev;
-  const { graph, typed: inner } = readChild(reader, part.value, valueNode(part), part.type, node);
+  const { graph, typed: inner, context: needed } = readChild(reader, part.value, valueNode(part), part.type, node);
   const span = spanOf(part.node);
+  if (context && needed && !checker.isTypeAssignableTo(context, needed)) {
+    claim.suspect = diagnose("type-error", span, {
+      text: `the subgraph ${quote(node)} needs the context ${checker.typeToString(needed)}, which this graph's does not fit`,
+      help: "a subgraph runs with its parent's context: add what it needs to .context<…>() here",
+    });
+  }
   for (const [name, { field, holds, write }] of inner) {
     const outer = typed.get(name);
     const goesIn = graph.input?.includes(name) ?? true;

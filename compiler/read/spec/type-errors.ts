@@ -16,11 +16,14 @@ const MISSING_TYPES = new Set([2580, 2591, 2867, 2868, 7016]);
 const NOT_FOUND = new Set([2304, 2305, 2306, 2307, 2552, 2613, 2614, 2724, 2792, 2834, 2835, 1192]);
 /** A property that is not there. */
 const NO_PROPERTY = new Set([2339, 2551]);
+/** The file counts as CommonJS and may not import, which TypeScript says at every import and export of every file. */
+const NO_MODULE = new Set([1286, 1287, 1295, 1479]);
 
 function convert(error: ts.Diagnostic): Diagnostic {
   const { file, start = 0, length = 0, messageText } = error;
   return diagnose("type-error", spanIn(file!, start, start + length), {
     text: ts.flattenDiagnosticMessageText(messageText, "\n"),
+    ...(NO_MODULE.has(error.code) && { help: 'add "type": "module" to package.json, or name the files .mts' }),
   });
 }
 
@@ -31,12 +34,14 @@ export function syntaxErrors({ files, program }: Sources): Diagnostic[] {
 
 export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[] {
   const program = loaded.asConfigured();
-  return sources.files
+  const errors = sources.files
     .flatMap(({ fileName }) => program.getSemanticDiagnostics(program.getSourceFile(fileName)))
     .filter(
       ({ category, code, file }) =>
         file && category === ts.DiagnosticCategory.Error && (loaded.hasConfig || !MISSING_TYPES.has(code)),
     );
+  const first = errors.find(({ code }) => NO_MODULE.has(code));
+  return errors.filter((error) => error === first || !NO_MODULE.has(error.code));
 }
 
 export function missingNames(errors: readonly ts.Diagnostic[]): Diagnostic[] {

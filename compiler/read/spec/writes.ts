@@ -5,16 +5,24 @@ import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
 import type { Effect, Field, Write } from "../../graph.js";
 import { leastOf, repeatedBy } from "../evaluate/arithmetic.js";
-import { expand, typeOf } from "../evaluate/by-type.js";
+import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
-import { asLinear } from "../evaluate/logic.js";
+import { asLinear, isLiteral, isUndefined, truthy } from "../evaluate/logic.js";
 import { spreadInto } from "../evaluate/members.js";
-import type { Item, ObjectValue, Property, Single } from "../evaluate/values.js";
+import {
+  constant,
+  UNDEFINED,
+  type Item,
+  type ObjectValue,
+  type Property,
+  type Single,
+  type Value,
+} from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { setsPrototype } from "../syntax.js";
-import { includesUndefined, isGeneric, isVague, membersOf, typeOfLiteral } from "../types.js";
+import { includesUndefined, isGeneric, isVague, literalsOf, membersOf, typeOfLiteral } from "../types.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";
 import { prototypeKey, type Claim } from "./reader.js";
@@ -26,6 +34,7 @@ export interface GuardedWrite {
   counts: boolean;
 }
 
+const MOST_VERDICTS = 4;
 const UNKNOWN: Effect = { kind: "unknown" };
 
 /** The writes of one update, on the current paths. */
@@ -68,7 +77,7 @@ export function readWrites(
       for (const [guard, given] of options) {
         ev.now.guard = guard;
         checkType(reading, node, known, property, given, claim);
-        for (const [when, value] of ev.options(mayOverwrite(ev, given) ? expand(ev, given) : given)) {
+        for (const [when, value] of ev.options(spelled(ev, known.field, given))) {
           ev.now.guard = when;
           writes.push(...writeOf(ev, known.field, property, value));
         }
@@ -96,6 +105,22 @@ export function readWrites(
   return writes;
 }
 
+/** An unknown write as the things that it can be, where a check can tell them apart. */
+function spelled(ev: Evaluator, field: Field, value: Single): Value {
+  if (mayOverwrite(ev, value)) return expand(ev, value);
+  if (value.kind !== "unknown" || field.combine !== "replace") return value;
+  const type = typeOf(ev, value);
+  if (field.kind === "reducer" && type && includesUndefined(ev.checker, type))
+    return ev.select(isUndefined(ev, value), UNDEFINED, value);
+  // A verdict that the node has tested tells its router which way the node went.
+  const isFlag = value.field === undefined && field.literals && !field.numeric && !isClaimed(value);
+  const literals = (isFlag && literalsOf(ev.checker, typeOf(ev, value, "first"))) || [];
+  if (literals.length < 2 || literals.length > MOST_VERDICTS) return value;
+  if (value.facts.has("split")) return ev.choose(literals.map((one) => [isLiteral(ev, value, one), constant(one)]));
+  const isBoolean = literals.every((one) => typeof one === "boolean");
+  return isBoolean && value.facts.has("truthy") ? ev.boolean(truthy(ev, value)) : value;
+}
+
 /** A value that is typed as an `Overwrite` and nothing else. `UpdateOf` allows one everywhere, which says nothing. */
 function mayOverwrite(ev: Evaluator, value: Single): boolean {
   const type = value.kind === "unknown" && !value.optional && value.field === undefined ? typeOf(ev, value) : undefined;
@@ -107,8 +132,7 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single)
   const outer = ev.now.guard;
   return ev.options(overwrites ? given.value : given).map(([guard, value]) => {
     ev.now.guard = guard;
-    const isUndefined = value.kind === "constant" && value.value === undefined;
-    const isNoWrite = isUndefined && !overwrites && field.kind !== "value";
+    const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
     const effects = isNoWrite ? [move(1, 0, 0)] : effectsOf(ev, field, value, overwrites, property.node);
     const adds = !overwrites && field.combine !== "replace";
     const isEmpty =
@@ -222,8 +246,11 @@ function checkType(
         : inner;
     if (!type || isGeneric(checker, type)) continue;
 
+    // A later spread gives the key its own type, which says nothing of a number or a list that was there before.
     const mayBeUndefined =
-      includesUndefined(checker, type) && !(value.kind === "unknown" && value.optional && property.node === value.node);
+      (value.kind === "constant" || value.kind === "unknown") &&
+      includesUndefined(checker, type) &&
+      !(value.kind === "unknown" && value.optional && property.node === value.node);
     if (
       mayBeUndefined &&
       field.kind === "value" &&

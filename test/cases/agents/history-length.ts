@@ -1,4 +1,5 @@
 // expect: unbounded-loop
+// says: looks inside "messages"
 import { tool } from "@langchain/core/tools";
 import { END } from "graphc";
 import { toolNode } from "graphc/langchain";

@@ -1,0 +1,9 @@
+// expect: write-conflict warning
+import { END, reducer, state } from "graphc";
+
+const S = state({ n: reducer((_a: string, b: string) => b, "") });
+export default S.graph({
+  start: ["a", "b"],
+  nodes: { a: () => ({ n: "a" }), b: () => ({ n: Math.random() > 0.5 ? "b" : undefined }) },
+  edges: { a: END, b: END },
+});

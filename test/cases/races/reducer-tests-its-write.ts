@@ -1,0 +1,9 @@
+// expect: write-conflict error
+import { END, reducer, state } from "graphc";
+
+const S = state({ n: reducer((a: string, b: string) => (b !== undefined ? b : a), "") });
+export default S.graph({
+  start: ["a", "b"],
+  nodes: { a: () => ({ n: "a" }), b: () => ({ n: "b" }) },
+  edges: { a: END, b: END },
+});
