@@ -64,7 +64,7 @@ function aboutLookalikes(flow: Flow, { places }: Loop): string[] {
       .slice(0, 1)
       .map(
         ({ text, field }) =>
-          `\`${text}\` looks inside ${quote(field)}, and a counter must be a number field or the length of an append field`,
+          field === "" ? `\`${text}\` tests a count of \`run\`, which ends no loop; a limit counts visits and does` : `\`${text}\` looks inside ${quote(field)}, and a counter must be a number field or the length of an append field`,
       );
   });
 }

@@ -13,6 +13,8 @@ const { graphs } = await buildGraphs({
   writes: `type U = { n?: number; last?: string };
     export default state({ n: sum(), last: value(""), updates: value<U[]>([]) }).graph({ output: ["n", "last"],
       start: (s) => s.updates.map((u) => send("w", u)), nodes: { w: { each: (u: U) => u } }, edges: { w: END } });`,
+  keeping: `export default state({ last: reducer((a: string, b?: string) => b ?? a, ""), writes: value<(string | undefined)[]>([]) }).graph({
+      output: ["last"], start: (s) => s.writes.map((last) => send("w", last)), nodes: { w: { each: (last?: string) => ({ last }) } }, edges: { w: END } });`,
   nested: `import wide from "./wide.js"; ${S} export default S.graph({ start: ["x", "y"], nodes: { x: { graph: wide }, y: { graph: wide } }, edges: { x: END, y: END } });`,
   calls: `import wide from "./wide.js"; ${S} export default S.graph({ start: "a", edges: { a: END }, nodes: {
     a: async (_, run) => ({ log: (await Promise.all([run.call(wide, {}), run.call(wide, {}), run.call(wide, {})])).flatMap((r) => r.log) }) } });`,
@@ -71,6 +73,11 @@ test("an overwrite beside no write is no conflict", async () => {
     n: 4,
     last: "x",
   });
+});
+
+test("a reducer that keeps the last write takes one in a step, and undefined is none", async () => {
+  expect(await graphs.keeping.invoke({ writes: ["a", undefined] })).toEqual({ last: "a" });
+  expect(await failure(graphs.keeping.invoke({ writes: ["a", "b"] }))).toMatchObject({ code: "invalid-update" });
 });
 
 test("a failure names its node, aborts its siblings, and starts no other task", async () => {

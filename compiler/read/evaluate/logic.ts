@@ -107,8 +107,9 @@ export function equal(ev: Evaluator, left: Value, right: Value, site: ts.Node, l
   );
 }
 
-/** The field that a value is a property of, at any depth. */
+/** The field that a value is a property of, at any depth; or "" for a count that `run` keeps. */
 function fieldAround(value: Single): string | undefined {
+  if (value.kind === "unknown" && value.countsRun) return "";
   return value.kind === "unknown" && value.owner ? (value.owner.field ?? fieldAround(value.owner)) : undefined;
 }
 

@@ -61,8 +61,10 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
         case "constant":
           if (owner.value == null && !owner.soft) ev.raise(ALWAYS);
           return ev.unknown(site);
-        default:
-          return dslMember(ev, owner, text) ?? ev.unknown(site);
+        default: {
+          const countsRun = owner.kind === "run" && (text === "visit" || text === "step");
+          return dslMember(ev, owner, text) ?? ev.unknown(site, { countsRun });
+        }
       }
     });
   });

@@ -68,6 +68,8 @@ export interface Unknown {
   optional?: boolean;
   /** TypeScript's narrowing of it cannot be trusted, so it takes no more views. */
   settled?: boolean;
+  /** It is `run.visit` or `run.step`. */
+  countsRun?: boolean;
   /** It is defined in terms of itself. */
   circular?: boolean;
 }
