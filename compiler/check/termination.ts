@@ -62,9 +62,10 @@ function aboutLookalikes(flow: Flow, { places }: Loop): string[] {
       return `the router of ${quote(flow.nameAt(at))} calls interrupt, and only a node can pause`;
     return comparisons
       .slice(0, 1)
-      .map(
-        ({ text, field }) =>
-          field === "" ? `\`${text}\` tests a count of \`run\`, which ends no loop; a limit counts visits and does` : `\`${text}\` looks inside ${quote(field)}, and a counter must be a number field or the length of an append field`,
+      .map(({ text, field }) =>
+        field === ""
+          ? `\`${text}\` tests a count of \`run\`, which ends no loop; a limit counts visits and does`
+          : `\`${text}\` looks inside ${quote(field)}, and a counter must be a number field or the length of an append field`,
       );
   });
 }

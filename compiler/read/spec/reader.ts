@@ -115,7 +115,12 @@ export class Reader {
       if (setsPrototype(key)) this.refuse(prototypeKey(key));
       if (allowed && !allowed.includes(name)) {
         const guess = nearest(name, allowed);
-        const help = guess ? `did you mean ${quote(guess)}?` : `its keys are ${listOf(allowed)}`;
+        const isOfLimit = allowed.includes("limit") && ["max", "else", "per"].includes(name);
+        const help = isOfLimit
+          ? "it belongs in the node's limit: { run, limit: { max: 10, else: END } }"
+          : guess
+            ? `did you mean ${quote(guess)}?`
+            : `its keys are ${listOf(allowed)}`;
         this.refuse(diagnose("type-error", spanOf(key), { text: `${quote(name)} is no key of ${what}`, help }));
       }
       const isLeftOut = held.kind === "absent" || (held.kind === "constant" && held.value === undefined);

@@ -21,10 +21,15 @@ const NO_MODULE = new Set([1286, 1287, 1295, 1479]);
 
 function convert(error: ts.Diagnostic): Diagnostic {
   const { file, start = 0, length = 0, messageText } = error;
-  return diagnose("type-error", spanIn(file!, start, start + length), {
-    text: ts.flattenDiagnosticMessageText(messageText, "\n"),
-    ...(NO_MODULE.has(error.code) && { help: 'add "type": "module" to package.json, or name the files .mts' }),
-  });
+  const text = ts.flattenDiagnosticMessageText(messageText, "\n");
+  const help = helpFor(error.code, text);
+  return diagnose("type-error", spanIn(file!, start, start + length), { text, ...(help && { help }) });
+}
+
+function helpFor(code: number, text: string): string | undefined {
+  if (NO_MODULE.has(code)) return 'add "type": "module" to package.json, or name the files .mts';
+  const isWidened = /to type 'Node<[^]*Type 'string' is not assignable to type '"[^\n]*$/.test(text);
+  return isWidened ? "TypeScript widens the literals of a function that stands alone: wrap it in S.node()" : undefined;
 }
 
 /** The first syntax error of each file. Those after it are mostly its echoes. */
