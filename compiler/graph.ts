@@ -19,6 +19,8 @@ export interface Graph {
   hasInputSchema: boolean;
   /** The fields that its `inputSchema` fills in when a caller leaves them out. */
   defaulted?: string[];
+  /** Its state declares the type of a context. */
+  takesContext?: boolean;
   hasMigration: boolean;
   /** Its nodes run under LangChain's implicit config, and its threads can hold messages. */
   usesLangChain?: boolean;

@@ -25,7 +25,10 @@ export function checkNames(graph: Graph): Diagnostic[] {
       ? diagnose("send-payload", span, {
           node,
           problem: "is sent a payload, but is no `each` node",
-          help: "name it without send(), or give it `each` in place of `run`",
+          help:
+            kind === "graph"
+              ? "to run a graph for each payload, write each: (payload, run) => run.call(spec, payload)"
+              : "name it without send(), or give it `each` in place of `run`",
         })
       : diagnose("send-payload", span, {
           node,

@@ -4,7 +4,7 @@ import { diagnose } from "../../diagnostics/messages.js";
 import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
-import { propertyType } from "../types.js";
+import { isVague, propertyType } from "../types.js";
 import { readField, type TypedField } from "./fields.js";
 import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
@@ -137,6 +137,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     output,
     hasInputSchema: parts.has("inputSchema"),
     defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")?.type()),
+    takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
     usesLangChain:
       reader.usesLangChain ||

@@ -16,6 +16,7 @@ import {
   UNDEFINED,
   type Item,
   type ObjectValue,
+  type Option,
   type Property,
   type Single,
   type Value,
@@ -116,7 +117,12 @@ function spelled(ev: Evaluator, field: Field, value: Single): Value {
   const isFlag = value.field === undefined && field.literals && !field.numeric && !isClaimed(value);
   const literals = (isFlag && literalsOf(ev.checker, typeOf(ev, value, "first"))) || [];
   if (literals.length < 2 || literals.length > MOST_VERDICTS) return value;
-  if (value.facts.has("split")) return ev.choose(literals.map((one) => [isLiteral(ev, value, one), constant(one)]));
+  if (value.facts.has("split")) {
+    const options = literals.map((one): Option => [isLiteral(ev, value, one), constant(one)]);
+    // A value that was tested before its type was known may seem to be none of them.
+    const others = options.reduce((rest, [guard]) => ev.guards.without(rest, guard), ev.now.guard);
+    return others === NEVER ? ev.choose(options) : value;
+  }
   const isBoolean = literals.every((one) => typeof one === "boolean");
   return isBoolean && value.facts.has("truthy") ? ev.boolean(truthy(ev, value)) : value;
 }
