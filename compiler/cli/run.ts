@@ -50,7 +50,7 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
     if (open.length > 0) console.error(howToResume(spec, open, flags));
     return 0;
   } catch (error) {
-    console.error(describeFailure(spec, error, flags));
+    console.error(describeFailure(spec, error, flags, specs[0]?.analysis?.graph.takesContext));
     return 1;
   } finally {
     await keeping?.checkpointer?.close();

@@ -54,12 +54,14 @@ function asJson(_key: string, value: unknown): unknown {
   return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 
-export function describeFailure(spec: string, error: unknown, flags: RunFlags): string {
+export function describeFailure(spec: string, error: unknown, flags: RunFlags, takesContext?: boolean): string {
   const { name, code, message, cause } = (error ?? {}) as Partial<GraphError>;
   if (name !== "GraphError") return `graphc: ${spec} failed: ${message ?? String(error)}`;
   const place = cause instanceof Error ? /([^\s(]*\.[cm]?tsx?:\d+):\d+\)?$/m.exec(cause.stack ?? "")?.[1] : undefined;
   const needsContext =
-    cause instanceof TypeError && flags.context === undefined && fs.readFileSync(spec, "utf8").includes(".context<");
+    cause instanceof TypeError &&
+    flags.context === undefined &&
+    (takesContext ?? fs.readFileSync(spec, "utf8").includes(".context<"));
   return [
     `error[${code}]: ${spec}: ${message}`,
     ...(place && code !== "invalid-input" ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
