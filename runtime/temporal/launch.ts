@@ -9,7 +9,7 @@ import type { Options } from "../graph.js";
 import { stored } from "../saving/storage.js";
 import type { Known } from "./graphs.js";
 import { Draft, type Call, type CallData, type Ledger } from "./ledger.js";
-import { stop } from "./stop.js";
+import { aborted, killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
 
 export interface Remote {
@@ -17,14 +17,6 @@ export interface Remote {
   workflows: Workflows;
   /** Aborts when the client is closed. */
   closed: AbortSignal;
-}
-
-export function aborted(cause: unknown): GraphError {
-  return new GraphError("aborted", "The run was aborted", cause ? { cause } : {});
-}
-
-export function killed(): GraphError {
-  return new GraphError("aborted", "The run's workflow was ended on Temporal");
 }
 
 function busy(thread: string): GraphError {
@@ -67,7 +59,8 @@ export async function launch(
     if (begun.data.isBorrowed) await ledger.checkpointer.deleteThread(thread);
     throw error;
   }
-  await ledger.tables.pin(id, name);
+  // The run is under way whatever happens here, and its first turn pins the lease too.
+  await ledger.tables.pin(id, name).catch(() => {});
   return begun;
 }
 
@@ -78,7 +71,12 @@ async function claim({ ledger, workflows }: Remote, thread: string, id: string):
     stored(`claim the thread ${show(thread)}`, () => storage.claim(logOf(thread).name, id, leaseMs));
   if (await attempt()) return;
   const holder = await ledger.tables.lastCall(logOf(thread).name);
-  if (!holder?.held || !(await workflows.isClosed(holder.id))) throw busy(thread);
+  if (!holder?.held) throw busy(thread);
+  if (!(await workflows.isClosed(holder.id)))
+    throw new GraphError(
+      "thread-busy",
+      `A run on Temporal is using the thread ${show(thread)}; attach() waits for it, and cancel() ends it`,
+    );
   await stop(ledger, holder.id, killed());
   if (!(await attempt())) throw busy(thread);
 }

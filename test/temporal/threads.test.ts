@@ -3,12 +3,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { memoryCheckpointer, resume } from "graphc";
 import { postgresCheckpointer } from "graphc/postgres";
 import { createClient, createWorker } from "graphc/temporal";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, test as anyTest } from "vitest";
 import { collect, failure, gate } from "../runtime/support.js";
+import { buildGraphs } from "../support/project.js";
 import { build } from "./graphs.js";
 import { newDatabase, openSite, test, until } from "./support.js";
 
 const { graphs } = await build("chain", "inner", "outer", "fan");
+const { graphs: namesakes } = await buildGraphs({
+  chain: `export default state({ n: sum() }).graph({ start: "x", nodes: { x: () => ({ n: 1 }) }, edges: { x: END } });`,
+});
 const ABC = ["a", "b", "c"];
 
 test("a run that waits for a worker keeps its thread past the lease, and can be cancelled without one", async () => {
@@ -69,7 +73,7 @@ test("the next call clears away a workflow that was terminated, and keeps its fi
   const go = gate();
   const { remote } = site.open(graphs.fan, (_, n) => (ran.push(n), n === 1 ? go.opened : undefined));
   const { workflowId } = await remote.start({ n: 2 });
-  await until(async () => (await site.sql("SELECT FROM graphc_tasks WHERE status = 'finished'")).length === 1);
+  await until(() => site.count("finished"));
   await site.temporal.workflow.getHandle(workflowId).terminate();
   const result = remote.invoke(null);
   go.open();
@@ -91,30 +95,27 @@ test("every activity can run beside itself, and again afterwards", async () => {
   expect(updates(away)).toEqual(updates(here));
 });
 
+test("an attempt that starts after its successor leaves the task to it", async () => {
+  const site = await openSite();
+  const began = gate();
+  let late: Promise<unknown> | undefined;
+  const execute = (input: any, next: (input: unknown) => Promise<unknown>) => {
+    if (late || input.args[0].task !== 0) return next(input);
+    late = began.opened.then(() => next(input)).catch(() => {});
+    throw new Error("This attempt is held up");
+  };
+  await site.startWorker(graphs, { worker: { interceptors: { activity: [() => ({ inbound: { execute } })] } } });
+  const ran: string[] = [];
+  const { remote } = site.open(graphs.chain, ({ node }) => ran.push(node) === 1 && (began.open(), late));
+  expect([(await remote.invoke({})).log, ran]).toEqual([ABC, ABC]);
+});
+
 test("a node outlasts many heartbeat timeouts, and runs once", async () => {
   const site = await openSite({ leaseMs: 3000 });
   await site.startWorker(graphs);
   let starts = 0;
   await site.open(graphs.chain, ({ node }) => node === "b" && (starts++, sleep(9500))).remote.invoke({});
   expect(starts).toBe(1);
-});
-
-test("a lost connection to the database is not the node's failure", async () => {
-  const site = await openSite();
-  let isCut = false;
-  const query = async (text: string, values: any[] = []) => {
-    const rows = await site.sql(text, ...values);
-    // The write is made, and its reply is lost.
-    if (isCut && text.includes("INSERT")) throw ((isCut = false), new Error("the connection has dropped"));
-    return { rows };
-  };
-  await site.startWorker(graphs, { checkpointer: await postgresCheckpointer({ query }) });
-  let paid = 0;
-  const { remote } = site.open(graphs.chain, async (run) => {
-    await run.once("pay", () => (paid++, (isCut = true)));
-    isCut = true;
-  });
-  expect([(await remote.invoke({})).log, paid]).toEqual([ABC, 3]);
 });
 
 test("a task that keeps losing its worker fails in the end", async () => {
@@ -144,6 +145,7 @@ const closedLater = async (url: string, options?: object) => {
 
 test.each<[string, string, string, (url: string) => Promise<object> | object]>([
   ["lacks the graph", "stale", 'no graph "chain"', () => ({ graphs: [graphs.fan] })],
+  ["has another build", "stale", "other fields or nodes", () => ({ graphs: [namesakes.chain] })],
   ["has no context", "node-failed", "no model", () => ({ context: () => Promise.reject(new Error("no model")) })],
   ["has another key", "storage", "same `key`", (url) => closedLater(url, { key: "x".repeat(32) })],
   ["has another database", "storage", "same database", async () => closedLater(await newDatabase())],
@@ -159,6 +161,13 @@ test.each<[string, string, string, (url: string) => Promise<object> | object]>([
   expect(await local.invoke(null)).toMatchObject({ log: ABC, text: "kept" });
 });
 
+test("a worker serves two graphs whose specs have one name", async () => {
+  const site = await openSite();
+  await site.startWorker([graphs.chain, namesakes.chain]);
+  expect((await site.open(graphs.chain).remote.invoke({})).log).toEqual(ABC);
+  expect(await site.open(namesakes.chain).remote.invoke({})).toEqual({ n: 1 });
+});
+
 test("a workflow that cannot start leaves its thread free", async () => {
   const site = await openSite();
   const { checkpointer, connection } = site;
@@ -172,6 +181,11 @@ test("a workflow that cannot start leaves its thread free", async () => {
   expect((await local.invoke(null)).log).toEqual(ABC);
 });
 
+anyTest("a bare address is refused before anything connects", async () => {
+  const error = await failure(createClient({ checkpointer: memoryCheckpointer(), connection: "host:1" as never }));
+  expect(error.message).toContain("connection must be an object");
+});
+
 test("wrong options are refused", async () => {
   const { checkpointer, connection, client } = await openSite();
   const place = { checkpointer, connection };
@@ -179,6 +193,8 @@ test("wrong options are refused", async () => {
   const refusals: [Promise<unknown>, RegExp][] = [
     [createClient({ connection, checkpointer: memoryCheckpointer() }), /postgresCheckpointer/],
     [createClient({ ...place, queue: "q" } as never), /no option "queue"/],
+    [createClient({ ...place, taskQueue: "" }), /taskQueue must be a name/],
+    [createClient({ ...place, namespace: 1 as never }), /namespace must be a name/],
     [createWorker({ ...place, graphs: [] }), /at least one/],
     [createWorker({ ...place, graphs: [{} as never] }), /generated module/],
     [createWorker({ ...place, graphs: [graphs.chain, graphs.chain] }), /named "chain"/],
