@@ -61,8 +61,10 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
         case "constant":
           if (owner.value == null && !owner.soft) ev.raise(ALWAYS);
           return ev.unknown(site);
-        default:
-          return dslMember(ev, owner, text) ?? ev.unknown(site);
+        default: {
+          const countsRun = owner.kind === "run" && (text === "visit" || text === "step");
+          return dslMember(ev, owner, text) ?? ev.unknown(site, { countsRun });
+        }
       }
     });
   });
@@ -79,7 +81,7 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
     }
     const type = declared();
     const isLength = type && (ev.checker.isArrayLikeType(type) || type.flags & ts.TypeFlags.StringLike);
-    if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0 });
+    if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0, owner });
   }
   return ev.unknown(site, { owner, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
 }

@@ -18,12 +18,20 @@ const NOT_FOUND = new Set([2304, 2305, 2306, 2307, 2552, 2613, 2614, 2724, 2792,
 const OUTSIDE_PROJECT = new Set([6059, 6307]);
 /** A property that is not there. */
 const NO_PROPERTY = new Set([2339, 2551]);
+/** The file counts as CommonJS and may not import, which TypeScript says at every import and export of every file. */
+const NO_MODULE = new Set([1286, 1287, 1295, 1479]);
 
 function convert(error: ts.Diagnostic): Diagnostic {
   const { file, start = 0, length = 0, messageText } = error;
-  return diagnose("type-error", spanIn(file!, start, start + length), {
-    text: ts.flattenDiagnosticMessageText(messageText, "\n"),
-  });
+  const text = ts.flattenDiagnosticMessageText(messageText, "\n");
+  const help = helpFor(error.code, text);
+  return diagnose("type-error", spanIn(file!, start, start + length), { text, ...(help && { help }) });
+}
+
+function helpFor(code: number, text: string): string | undefined {
+  if (NO_MODULE.has(code)) return 'add "type": "module" to package.json, or name the files .mts';
+  const isWidened = /to type 'Node<[^]*Type 'string' is not assignable to type '"[^\n]*$/.test(text);
+  return isWidened ? "TypeScript widens the literals of a function that stands alone: wrap it in S.node()" : undefined;
 }
 
 /** The first syntax error of each file. Those after it are mostly its echoes. */
@@ -33,13 +41,15 @@ export function syntaxErrors({ files, program }: Sources): Diagnostic[] {
 
 export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[] {
   const program = loaded.asConfigured();
-  return sources.files
+  const errors = sources.files
     .flatMap(({ fileName }) => program.getSemanticDiagnostics(program.getSourceFile(fileName)))
     .filter(({ code }) => !OUTSIDE_PROJECT.has(code))
     .filter(
       ({ category, code, file }) =>
         file && category === ts.DiagnosticCategory.Error && (loaded.hasConfig || !MISSING_TYPES.has(code)),
     );
+  const first = errors.find(({ code }) => NO_MODULE.has(code));
+  return errors.filter((error) => error === first || !NO_MODULE.has(error.code));
 }
 
 export function missingNames(errors: readonly ts.Diagnostic[]): Diagnostic[] {
