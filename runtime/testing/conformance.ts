@@ -5,6 +5,7 @@ import { START } from "../engine/machine.js";
 import { appended } from "../engine/reducers.js";
 import { sequential } from "../engine/sequential.js";
 import type { GraphError } from "../errors.js";
+import { abilities } from "../features/abilities.js";
 import type { Graph } from "../graph.js";
 import { Codec } from "../saving/codec.js";
 import { createCheckpointer, type Checkpointer } from "../threads/checkpointer.js";
@@ -45,6 +46,7 @@ const asker: Graph = define("asker", undefined, () =>
     name: "asker",
     bounds: { steps: 1, visits: { ask: 1 } },
     stepper: sequential,
+    abilities,
     fields: { log: "append" },
     nodes: { ask: "run" },
     input: ["log"],
