@@ -3,7 +3,7 @@ import type { Fields } from "./fields.js";
 import type { Run } from "./run.js";
 import type { Schema } from "./schema.js";
 
-type Awaitable<T> = T | PromiseLike<T>;
+export type Awaitable<T> = T | PromiseLike<T>;
 type Types<F, Key extends "holds" | "write" | "preset"> = F extends { readonly "~types"?: infer T }
   ? NonNullable<T>[Key & keyof NonNullable<T>]
   : never;

@@ -4,13 +4,20 @@ import { SystemMessage, type BaseMessage, type BaseMessageLike } from "@langchai
 import { END, type End } from "../dsl/commands.js";
 import type { Fields } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
-import { state, type Definition, type Retry, type Spec, type State, type StateDefinition } from "../dsl/spec.js";
+import {
+  state,
+  type Awaitable,
+  type Definition,
+  type Retry,
+  type Spec,
+  type State,
+  type StateDefinition,
+} from "../dsl/spec.js";
 import { messages, type MessagesField } from "./messages.js";
 import type { Tool } from "./tool-answer.js";
 import { closeToolCalls, hasToolCalls } from "./tool-calls.js";
 import { runTools, type Tools } from "./tool-node.js";
 
-type Awaitable<T> = T | PromiseLike<T>;
 type WithMessages = Fields & { messages: MessagesField };
 
 /** A plain tool, or a stateTool that needs no more than this state and context. */
