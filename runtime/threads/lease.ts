@@ -9,6 +9,9 @@ const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
 
 const LONGEST_TIMER = 0x7fff_ffff;
 
+/** How long a write that is under way stands in for renewals. Past this, its connection may have gone silent. */
+const PATIENCE_MS = 2000;
+
 function inBackground<Timer>(timer: Timer): Timer {
   (timer as { unref?: () => void }).unref?.();
   return timer;
@@ -25,6 +28,8 @@ export class Lease {
   private readonly storage: ThreadStorage;
   private readonly log: Log;
   private readonly ms: number;
+  private writesUnderWay = 0;
+  private lastWriteBegan = 0;
 
   private constructor(storage: ThreadStorage, log: Log, ms: number) {
     this.storage = storage;
@@ -38,10 +43,7 @@ export class Lease {
     if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) {
       throw new GraphError("thread-busy", `Another call is using the thread ${show(log.id)}`);
     }
-    // A renewal that fails for another reason is tried again, and a storage that stays down fails the next save.
-    const renew = (): void =>
-      void lease.write([]).catch((error: GraphError) => error.code === "thread-busy" && lease.onLost?.(error));
-    const timer = inBackground(setInterval(renew, Math.min(ms / 3, LONGEST_TIMER)));
+    const timer = inBackground(setInterval(() => lease.renew(), Math.min(ms / 3, LONGEST_TIMER)));
     try {
       return await work(lease);
     } finally {
@@ -68,6 +70,13 @@ export class Lease {
     }
   }
 
+  private renew(): void {
+    // Every write renews the lease. More of them would pile up on a slow storage, and could starve a save.
+    if (this.writesUnderWay > 0 && performance.now() - this.lastWriteBegan < PATIENCE_MS) return;
+    // A renewal that fails for another reason is tried again, and a storage that stays down fails the next save.
+    void this.write([]).catch((error: GraphError) => error.code === "thread-busy" && this.onLost?.(error));
+  }
+
   /** The work is saved or has failed already, so a failure here is not the caller's concern. */
   private async release(): Promise<void> {
     try {
@@ -87,8 +96,14 @@ export class Lease {
 
   async write(rows: readonly Row[], dropBelow?: number): Promise<void> {
     const { storage, log, owner, ms } = this;
-    if (await stored(`save the thread ${show(log.id)}`, () => storage.write(log.name, owner, ms, rows, dropBelow)))
-      return;
+    this.writesUnderWay++;
+    this.lastWriteBegan = performance.now();
+    try {
+      if (await stored(`save the thread ${show(log.id)}`, () => storage.write(log.name, owner, ms, rows, dropBelow)))
+        return;
+    } finally {
+      this.writesUnderWay--;
+    }
     throw new GraphError(
       "thread-busy",
       `This call's lease on the thread ${show(log.id)} has lapsed, and another call has taken it`,

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createCheckpointer } from "graphc";
 import { postgresCheckpointer } from "graphc/postgres";
 import Sqlite from "libsql";
+import pg from "pg";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { onBackends } from "../support/backends.js";
 import { countdown, folder, graphs, historyOf } from "./graphs.js";
@@ -96,6 +97,16 @@ onBackends((create, backend) => {
     expect(await rival.claim("t", "rival", 1)).toBe(true);
   });
 
+  test("a renewal that never answers is not the last", async () => {
+    const real = await (await create()).storage();
+    let renewals = 0;
+    const write: typeof real.write = (thread, owner, ms, rows) =>
+      rows.length === 0 && ++renewals === 1 ? new Promise(() => {}) : real.write(thread, owner, ms, rows);
+    const on = async () => ({ log: [await vi.waitUntil(() => renewals > 1, { timeout: 100_000 })] });
+    const checkpointer = createCheckpointer({ ...real, write }, { leaseMs: 30 });
+    expect((await graphs.steps.invoke({}, { checkpointer, thread: "t", context: { on } })).log).toEqual([true]);
+  });
+
   test("a node's signal fires when its claim is lost", async () => {
     const database = await create();
     const real = await database.storage();
@@ -166,6 +177,19 @@ onBackends(
         graphs.steps.invoke({ left: 100 }, { checkpointer, thread: `t${at}` }),
       );
       for (const { log } of await Promise.all(runs)) expect(log).toEqual(countdown(100));
+    });
+
+    test("a serializable database whose writes are slower than the renewals is not flooded by them", async () => {
+      const url = (await create()).address + encodeURIComponent(" -c default_transaction_isolation=serializable");
+      const pool = new pg.Pool({ connectionString: url });
+      onTestFinished(() => pool.end());
+      const checkpointer = await postgresCheckpointer(pool, { leaseMs: 30 });
+      await pool.query(`
+        CREATE FUNCTION slowly() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.04); RETURN NULL; END';
+        CREATE TRIGGER slowly AFTER UPDATE ON graphc_leases FOR EACH ROW EXECUTE FUNCTION slowly()`);
+      const { log } = await graphs.steps.invoke({ left: 20 }, { checkpointer, thread: "t" });
+      expect(log).toEqual(countdown(20));
+      expect(pool.totalCount, "connections: one for a save, and one for a renewal").toBeLessThanOrEqual(2);
     });
 
     test("close() lets the queries that wait for a connection finish", async () => {
