@@ -32,6 +32,26 @@ export function isModuleData(literal: ts.Node): boolean {
   return (isInside || isWrapper(parent)) && isModuleData(parent);
 }
 
+/** Whether a declaration, or a name in one, is of a `var`. */
+export function isVar(node: ts.Node): boolean {
+  const root = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
+  const list = ts.isVariableDeclaration(root) ? root.parent : root;
+  return ts.isVariableDeclarationList(list) && !(list.flags & ts.NodeFlags.BlockScoped);
+}
+
+const vars = new WeakMap<ts.Node, ts.Identifier[]>();
+
+/** The names that a function's body declares with `var`. */
+export function varsIn(body: ts.Node): ts.Identifier[] {
+  const visit = (node: ts.Node): void => {
+    const isDeclaration = ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+    if (isDeclaration && ts.isIdentifier(node.name) && isVar(node)) vars.get(body)!.push(node.name);
+    if (!ts.isFunctionLike(node) && !ts.isExpression(node)) ts.forEachChild(node, visit);
+  };
+  if (!vars.has(body)) visit((vars.set(body, []), body));
+  return vars.get(body)!;
+}
+
 /** Whether a block has a `throw`, or a call of a function that never returns. */
 export function containsThrow(checker: ts.TypeChecker, node: ts.Node): boolean {
   if (ts.isThrowStatement(node)) return true;

@@ -7,6 +7,7 @@ import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
+import { reachedFrom } from "./lent.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
 import { bindPattern, withDefault } from "./patterns.js";
@@ -95,6 +96,7 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
     if (fn.kind !== "function") return callForeign(ev, fn, args, site, false);
     const depth = ev.now.stack.filter((node) => node === fn.node).length;
     if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
+    if (ev.now.effort.skips(fn.node, () => kindsOf(ev, args))) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
     const follow = (): Value => (ts.isClassLike(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
     const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow) : follow();
@@ -103,7 +105,16 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
   });
 }
 
-/** The deeper calls of a recursive function may do again, any number of times, what the outer ones were seen to do. */
+/** As much of some arguments as decides what a function can do to the state and the run. */
+function kindsOf(ev: Evaluator, args: readonly Item[]): string {
+  const kindOf = (single: Single): unknown => {
+    if (single.kind === "function") return single.node.pos;
+    return single.kind === "unknown" ? (single.partOf ?? single.borrows) : single.kind === "constant" ? undefined : single.kind;
+  };
+  return JSON.stringify(args.map(({ value }) => [...new Set(reachedFrom(ev, [value]).map(kindOf))]));
+}
+
+/** A call that is not followed may do again, any number of times, what the earlier ones were seen to do. */
 function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value {
   ev.now.recursed = true;
   for (let scope = fn.scope; scope; scope = scope.parent) {
@@ -128,7 +139,7 @@ export function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.N
     return runBody(ev, node, scope);
   };
   if (node.asteriskToken) {
-    for (const slot of repeatCallback(ev, follow)) slot.volatile = true;
+    for (const slot of repeatCallback(ev, site, follow)) slot.volatile = true;
     return ev.unknown(site);
   }
   const isAsync = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Async;

@@ -5,7 +5,7 @@ import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
-import { define, keyOf } from "./members.js";
+import { define, defineSetter, keyOf } from "./members.js";
 import { runBody } from "./statements.js";
 import { constant, native, newScope, UNDEFINED, type Closure, type Item, type Value } from "./values.js";
 import { one } from "./lists.js";
@@ -20,6 +20,7 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     define(ev, instance, key, { value, node: name, getter, type: () => ev.checker.getTypeAtLocation(name) });
 
   for (const member of members) {
+    if (ts.isSetAccessor(member)) defineSetter(ev, instance, member, type.scope);
     if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
     const key = keyOf(ev, member.name, scope);
     if (key.kind === "constant" && instance.properties.has(String(key.value))) continue;

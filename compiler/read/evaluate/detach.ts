@@ -1,6 +1,6 @@
 // What is made in one pass of a loop is known under the guards of that pass, and means nothing on any other path.
 import type { Evaluator } from "./evaluator.js";
-import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import { ALWAYS, NEVER, type Guard } from "./guards.js";
 import type { Single, Value } from "./values.js";
 
 const DEEPEST = 12;
@@ -10,7 +10,8 @@ export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions
   const { guards } = ev;
   const free = (given: Value, within: Guard, depth: number): Single[] =>
     ev.options(given, within).map(([guard, single]): Single => {
-      if (depth > DEEPEST) throw new TooComplex();
+      // A container may hold itself. Left as it is, it is only less exact.
+      if (depth > DEEPEST) return single;
       const loose = (part: Value, where = guard): Value => ev.anyOf(free(part, where, depth + 1));
       if (single.kind === "send") return { ...single, to: loose(single.to), payload: loose(single.payload) };
       if (single.kind === "goto") return { ...single, to: loose(single.to), update: loose(single.update) };

@@ -1,10 +1,12 @@
 // The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
 // assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
 import type { ts } from "ts-morph";
+import { lazy } from "../../collections.js";
 import type { Comparison, Field } from "../../graph.js";
 import type { Sources } from "../sources.js";
 import type { Dialect } from "./dialect.js";
-import { ALWAYS, Guards, NEVER, TooComplex, type Guard } from "./guards.js";
+import { Effort } from "./effort.js";
+import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import {
   constant,
   identity,
@@ -20,8 +22,7 @@ import {
   type Value,
 } from "./values.js";
 
-const MOST_STEPS = 200_000;
-const MOST_GUARD_OPERATIONS = 400_000;
+const MOST_UNKNOWNS_TESTED = 5;
 
 /** A stretch of code that may run any number of times. */
 export interface Repetition {
@@ -45,7 +46,6 @@ export class Activation {
   paused: Guard = NEVER;
   /** Counts the `throw`s and rejections that have been followed. */
   throws = 0;
-  steps = 0;
   mayPause = false;
   /** A recursive function was cut short, so anything seen here may happen more often. */
   recursed = false;
@@ -53,6 +53,8 @@ export class Activation {
   root: ts.Node | undefined;
   readonly stack: ts.Node[] = [];
   readonly repetitions: Repetition[] = [];
+  /** The slots that have been assigned, in order. */
+  readonly assigned: Slot[] = [];
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly mutations: { field: string; node: ts.Node }[] = [];
   readonly comparisons: { field: string; kind: Comparison["kind"]; node: ts.Node }[] = [];
@@ -64,8 +66,10 @@ export class Activation {
   readonly lent = new Set<ObjectValue | ListValue>();
   readonly phase: number;
   readonly fields: ReadonlyMap<string, Field>;
+  readonly effort: Effort;
 
-  constructor(phase: number, fields: ReadonlyMap<string, Field>) {
+  constructor(phase: number, fields: ReadonlyMap<string, Field>, guards: Guards) {
+    this.effort = new Effort(guards, phase === 0);
     this.phase = phase;
     this.fields = fields;
   }
@@ -75,7 +79,7 @@ export class Evaluator {
   readonly guards = new Guards();
   /** The constants of modules, each evaluated once. */
   readonly constants = new Map<ts.Node, Value | undefined>();
-  now = new Activation(0, new Map());
+  now = new Activation(0, new Map(), this.guards);
   /** Counts the times that a function was found to change something made at load time. */
   surprises = 0;
   /** Absent for a spec. */
@@ -88,13 +92,14 @@ export class Evaluator {
   constructor(sources: Sources) {
     this.sources = sources;
     this.checker = sources.checker;
+    this.guards.hardSince = (hasFailed) => this.now.effort.hardSince(hasFailed);
   }
 
   /** Follows `work` apart from whatever is being followed now. With no fields, it is load-time code. */
   activate<T>(fields: ReadonlyMap<string, Field> | undefined, work: (activation: Activation) => T): T {
     const [outer, fuel] = [this.now, this.guards.fuel];
-    this.now = new Activation(fields ? ++this.phases : 0, fields ?? new Map());
-    this.guards.fuel = MOST_GUARD_OPERATIONS;
+    this.now = new Activation(fields ? ++this.phases : 0, fields ?? new Map(), this.guards);
+    this.guards.fuel = this.now.effort.fuel;
     try {
       return work(this.now);
     } finally {
@@ -103,7 +108,7 @@ export class Evaluator {
   }
 
   tick(): void {
-    if (++this.now.steps > MOST_STEPS) throw new TooComplex();
+    this.now.effort.tick();
   }
 
   birth(): Birth {
@@ -204,11 +209,18 @@ export class Evaluator {
   where(value: Value, test: (single: Single) => Guard): Guard {
     if (value.kind !== "choice") return test(value);
     const { guards } = this;
-    return value.options.reduce((all, [guard, single]) => guards.or(all, guards.and(guard, test(single))), NEVER);
+    // Each unknown value with an answer of its own doubles the diagram. The options exclude each other, so they can share one.
+    const shared = lazy(() => guards.fresh());
+    let unknowns = 0;
+    return value.options.reduce((all, [guard, single]) => {
+      const isSpare = single.kind === "unknown" && single.partOf === undefined && ++unknowns > MOST_UNKNOWNS_TESTED;
+      return guards.or(all, guards.and(guard, isSpare ? shared() : test(single)));
+    }, NEVER);
   }
 
   assign(slot: Slot, value: Value): void {
     slot.value = this.select(this.now.guard, value, slot.value);
+    this.now.assigned.push(slot);
     for (const repetition of this.now.repetitions) if (slot.born.time < repetition.since) repetition.assigned.add(slot);
   }
 

@@ -6,11 +6,11 @@ import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { nullish } from "./logic.js";
-import { define, getMember, keyOf, spreadInto } from "./members.js";
+import { define, defineSetter, getMember, keyOf, spreadInto } from "./members.js";
 import { evaluateOperator } from "./operators.js";
 import { awaited } from "./promises.js";
 import { findSlot, lookUp, symbolOf, valueOfSymbol } from "./scope.js";
-import { constant, UNDEFINED, type Item, type Scope, type Single, type Value } from "./values.js";
+import { constant, UNDEFINED, type Item, type Property, type Scope, type Single, type Value } from "./values.js";
 
 const KEYWORDS = new Map<ts.SyntaxKind, boolean | null>([
   [ts.SyntaxKind.TrueKeyword, true],
@@ -140,16 +140,20 @@ function evaluateObject(ev: Evaluator, node: ts.ObjectLiteralExpression, scope: 
   for (const member of node.properties) {
     if (ts.isSpreadAssignment(member)) {
       spreadInto(ev, object, evaluate(ev, member.expression, scope), member);
-    } else if (!ts.isSetAccessor(member)) {
+    } else if (ts.isSetAccessor(member)) defineSetter(ev, object, member, scope);
+    else {
       const key = keyOf(ev, member.name, scope);
       const source = ts.isPropertyAssignment(member) ? member.initializer : member.name;
       const isMethod = ts.isMethodDeclaration(member) || ts.isGetAccessor(member);
-      define(ev, object, key, {
+      const property: Omit<Property, "born"> = {
         value: isMethod ? { kind: "function", node: member, scope } : evaluate(ev, source as ts.Expression, scope),
         node: member.name,
         type: () => ev.checker.getTypeAtLocation(source),
         getter: ts.isGetAccessor(member),
-      });
+      };
+      // The object is only there on the paths that get through the whole literal, so these keys need no guard.
+      if (key.kind === "constant") object.properties.set(String(key.value), { ...property, born: object.born });
+      else define(ev, object, key, property);
     }
   }
   return object;

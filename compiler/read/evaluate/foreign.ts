@@ -11,7 +11,7 @@ import { forgetItems, one } from "./lists.js";
 import { truthy } from "./logic.js";
 import { forgetProperties } from "./members.js";
 import { callPromiseMethod } from "./promises.js";
-import { repeatCallback } from "./repeat.js";
+import { looping, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
 import { UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
@@ -36,7 +36,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
 
   if (["then", "catch", "finally"].includes(method)) return callPromiseMethod(ev, self, method, values, site);
   const name = site.expression.getText();
-  const modelled = isList ? callListMethod(ev, self, method, args, site) : callStatic(ev, name, args, site);
+  const modelled = isList ? looping(ev, site, () => callListMethod(ev, self, method, args, site)) : callStatic(ev, name, args, site);
   if (modelled) return modelled;
 
   if (OBJECT_MUTATORS.test(name)) changeObject(ev, first, site);
@@ -79,7 +79,7 @@ function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node,
         const thrown = ev.catching(() => callValue(ev, single, args, site));
         ev.now.guard = ev.guards.or(ev.now.guard, thrown);
       };
-      for (const slot of repeatCallback(ev, call)) slot.volatile = true;
+      for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
     }
   };
   values.forEach(follow);

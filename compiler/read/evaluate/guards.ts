@@ -8,12 +8,22 @@ export const ALWAYS: Guard = 1;
 
 const MOST_CACHED = 2_000_000;
 
-/** Thrown when a function is too much to follow. It is then judged by its declared type. */
+/** The size past which a guard is blurred, in code that has proved hard. */
+const LARGEST = 24;
+/** One operation that costs more is given up, and a fresh choice stands for its result. */
+const COSTLIEST = 50_000;
+
+/** Thrown when a function is too much to follow even roughly. The worst is then assumed of it. */
 export class TooComplex extends Error {}
 
 export class Guards {
   /** The most new operations before giving up. Set for each function. */
   fuel = Infinity;
+  /** Counts the new operations. */
+  spent = 0;
+  /** Asked after a costly operation: the first variable of the code that has proved hard, and of each loop around it. */
+  hardSince: (hasFailed?: boolean) => number[] = () => [];
+  private ceiling = Infinity;
   private readonly variable: number[] = [-1, -1];
   private readonly yes: Guard[] = [NEVER, ALWAYS];
   private readonly no: Guard[] = [NEVER, ALWAYS];
@@ -24,6 +34,11 @@ export class Guards {
   private readonly known = new Map<string, Guard>();
   private readonly projected = new Map<Guard, Guard>();
   private readonly conditions = new Map<Guard, Condition>();
+
+  /** The variable that the next test or choice gets. Later variables stand higher in a diagram. */
+  get nextVariable(): number {
+    return this.tests.length;
+  }
 
   /** A choice that nothing is known about. */
   fresh(): Guard {
@@ -54,17 +69,50 @@ export class Guards {
   }
 
   select(when: Guard, then: Guard, otherwise: Guard): Guard {
+    const before = this.spent;
+    let result: Guard;
+    this.ceiling = before + COSTLIEST;
+    try {
+      result = this.exactly(when, then, otherwise);
+    } catch (error) {
+      if (!(error instanceof TooComplex) || this.fuel < 0 || this.hardSince(true).length === 0) throw error;
+      return this.fresh();
+    } finally {
+      this.ceiling = Infinity;
+    }
+    if (this.spent - before <= LARGEST) return result;
+    return this.hardSince().reduce((guard, since) => this.blurred(guard, since), result);
+  }
+
+  /**
+   * Forgets how a large guard hangs on the variables from `since` on. It stays exact where the earlier ones decide it,
+   * and is a fresh choice elsewhere, which a real path can always make as the guard would have.
+   */
+  blurred(guard: Guard, since: number, largest = LARGEST): Guard {
+    const parts = new Set([guard]);
+    const earlier: Guard[] = [];
+    for (const part of parts) {
+      if (this.variable[part]! < since) earlier.push(part);
+      else parts.add(this.yes[part]!).add(this.no[part]!);
+    }
+    if (parts.size - earlier.length <= largest) return guard;
+    const may = earlier.reduce((all, part) => this.exactly(all, ALWAYS, part));
+    const must = earlier.reduce((all, part) => this.exactly(all, part, NEVER));
+    return this.exactly(this.fresh(), may, must);
+  }
+
+  private exactly(when: Guard, then: Guard, otherwise: Guard): Guard {
     if (when === ALWAYS || then === otherwise) return then;
     if (when === NEVER) return otherwise;
     if (then === ALWAYS && otherwise === NEVER) return when;
     const key = `${when},${then},${otherwise}`;
     let result = this.computed.get(key);
     if (result === undefined) {
-      if (--this.fuel < 0) throw new TooComplex();
+      if (--this.fuel < 0 || ++this.spent > this.ceiling) throw new TooComplex();
       const top = Math.max(this.variable[when]!, this.variable[then]!, this.variable[otherwise]!);
       const branch = (side: Guard[]): Guard => {
         const part = (guard: Guard): Guard => (this.variable[guard] === top ? side[guard]! : guard);
-        return this.select(part(when), part(then), part(otherwise));
+        return this.exactly(part(when), part(then), part(otherwise));
       };
       result = this.node(top, branch(this.yes), branch(this.no));
       // The cache only saves time, and a whole repository would overflow it.
@@ -92,7 +140,7 @@ export class Guards {
     if (!this.projected.has(guard)) {
       const variable = this.variable[guard]!;
       const [yes, no] = [this.project(this.yes[guard]!), this.project(this.no[guard]!)];
-      this.projected.set(guard, this.tests[variable] ? this.node(variable, yes, no) : this.or(yes, no));
+      this.projected.set(guard, this.tests[variable] ? this.node(variable, yes, no) : this.exactly(yes, ALWAYS, no));
     }
     return this.projected.get(guard)!;
   }

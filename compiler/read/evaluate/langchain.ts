@@ -89,7 +89,7 @@ function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, dire
         const thrown = ev.catching(() => collect(ev, awaited(ev, callValue(ev, fn, args, site)), results));
         ev.now.guard = ev.guards.or(ev.now.guard, thrown);
       };
-      for (const slot of repeatCallback(ev, call)) slot.volatile = true;
+      for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
     }
     ev.mayThrow();
 

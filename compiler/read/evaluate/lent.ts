@@ -6,18 +6,23 @@ import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { declarationOf, forgetItems } from "./lists.js";
 import { define, forgetProperties } from "./members.js";
-import { ABSENT, type ListValue, type ObjectValue, type Unknown, type Value } from "./values.js";
+import { ABSENT, type ListValue, type ObjectValue, type Single, type Unknown, type Value } from "./values.js";
+
+/** Some values, and all that the containers among them hold, as far as this function has made those. */
+export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
+  const singlesOf = (value: Value): Single[] => ev.options(value).map(([, single]) => single);
+  const found = new Set(values.flatMap(singlesOf));
+  for (const single of found) {
+    if ((single.kind !== "object" && single.kind !== "list") || ev.isOld(single)) continue;
+    const held = single.kind === "list" ? single.items : [...single.properties.values()];
+    for (const inner of held.flatMap(({ value }) => singlesOf(value))) found.add(inner);
+  }
+  return [...found];
+}
 
 export function lend(ev: Evaluator, values: readonly Value[]): void {
-  for (const [, single] of values.flatMap((value) => ev.options(value))) {
-    if ((single.kind !== "object" && single.kind !== "list") || ev.isOld(single) || ev.now.lent.has(single)) continue;
-    ev.now.lent.add(single);
-    const held = single.kind === "list" ? single.items : [...single.properties.values()];
-    lend(
-      ev,
-      held.map(({ value }) => value),
-    );
-  }
+  for (const single of reachedFrom(ev, values))
+    if ((single.kind === "object" || single.kind === "list") && !ev.isOld(single)) ev.now.lent.add(single);
 }
 
 function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): ts.Type {

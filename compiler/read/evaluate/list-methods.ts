@@ -11,9 +11,9 @@ import {
   elementAt,
   exactItems,
   forgetItems,
+  isUnrolled,
   itemsOf,
   itemsOfSingle,
-  MOST_UNROLLED,
   one,
   someItem,
 } from "./lists.js";
@@ -63,7 +63,7 @@ export function callListMethod(
   const tail = method === "slice" && args.length === 1 ? tailOf(ev, items, first) : undefined;
   if (tail) return ev.list(site, tail);
   const searched = SEARCHES.has(method) ? exactItems(ev, list, site) : undefined;
-  if (searched && searched.length <= MOST_UNROLLED && args.length === 1)
+  if (searched && isUnrolled(ev, searched) && args.length === 1)
     return search(ev, list, searched, method, first, site);
 
   const results = VISITS.has(method) ? visit(ev, list, method, first, site) : [];
@@ -94,11 +94,11 @@ function fold(ev: Evaluator, list: Single, callback: Value, initial: Value, site
   const step = (sofar: Value, item: Value, index: Value): Value =>
     callValue(ev, callback, [sofar, item, index, list].map(one), callbackSite(site));
   const exact = exactItems(ev, list, site);
-  if (exact && exact.length <= MOST_UNROLLED)
+  if (exact && isUnrolled(ev, exact))
     return exact.reduce((sofar, item, at) => step(sofar, item, constant(at)), initial);
   const items = itemsOf(ev, list, site);
   const slot = { value: initial, born: ev.birth() };
-  repeatCallback(ev, () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))));
+  repeatCallback(ev, site, () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))));
   return slot.value;
 }
 
@@ -170,7 +170,7 @@ function visit(ev: Evaluator, list: Single, method: string, callback: Value, sit
   const items = itemsOf(ev, list, site);
   const at = callbackSite(site);
   const call = (item: Value, index: Value): Value => callValue(ev, callback, [one(item), one(index), one(list)], at);
-  if (visitsAll && items.length <= MOST_UNROLLED && !items.some((item) => item.many)) {
+  if (visitsAll && isUnrolled(ev, items) && !items.some((item) => item.many)) {
     const isExact = exactItems(ev, list, site) !== undefined;
     return items.map((item, place) => ({
       value: ev.fork(
@@ -183,7 +183,7 @@ function visit(ev: Evaluator, list: Single, method: string, callback: Value, sit
     }));
   }
   const results: Item[] = [];
-  repeatCallback(ev, () => {
+  repeatCallback(ev, site, () => {
     const result = call(someItem(ev, items), someIndex(ev, site));
     results.push(...detached(ev, result).map(one).map(anyNumberOf));
   });

@@ -10,6 +10,10 @@ import { constant, fieldOfParts, UNDEFINED, type Item, type ListValue, type Sing
 /** A longer list is followed as a loop, and not item by item. */
 export const MOST_UNROLLED = 64;
 
+export function isUnrolled(ev: Evaluator, items: readonly unknown[]): boolean {
+  return items.length <= (ev.now.effort.unrolls ? MOST_UNROLLED : 1);
+}
+
 export function one(value: Value): Item {
   return { value, when: ALWAYS, many: false };
 }

@@ -8,7 +8,7 @@ import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeLent, lend } from "./lent.js";
-import { declarationOf, elementAt, forgetItems, lengthOf } from "./lists.js";
+import { declarationOf, elementAt, forgetItems, lengthOf, one } from "./lists.js";
 import {
   ABSENT,
   constant,
@@ -144,6 +144,8 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
       lend(ev, [value]);
     } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
+      const setter = key.kind === "constant" && owner.setters?.get(String(key.value));
+      if (setter) return callValue(ev, setter, [one(value)], site, owner);
       if (ev.isOld(owner)) lend(ev, [value]);
       const source = ts.isBinaryExpression(site.parent) && site.parent.left === site ? site.parent : site;
       const node = ts.isPropertyAccessExpression(site) ? site.name : site;
@@ -165,6 +167,13 @@ export function define(ev: Evaluator, object: ObjectValue, key: Value, given: Om
     }
     return UNDEFINED;
   });
+}
+
+/** A subclass comes first, and keeps its own. */
+export function defineSetter(ev: Evaluator, object: ObjectValue, node: ts.SetAccessorDeclaration, scope: Scope | undefined): void {
+  const key = keyOf(ev, node.name, scope);
+  if (key.kind !== "constant" || !node.body || object.setters?.has(String(key.value))) return;
+  (object.setters ??= new Map()).set(String(key.value), { kind: "function", node, scope });
 }
 
 /** Any key of an object may have been written, on the current paths. */

@@ -1,9 +1,9 @@
 // Binding and assignment, with destructuring.
 import { ts } from "ts-morph";
-import { unwrap } from "../syntax.js";
+import { isVar, unwrap } from "../syntax.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
-import { ALWAYS, TooComplex } from "./guards.js";
+import { ALWAYS } from "./guards.js";
 import { isUndefined } from "./logic.js";
 import { anyNumberOf, elementAt, itemsOf } from "./lists.js";
 import { getMember, keyOf, setMember, spreadInto } from "./members.js";
@@ -21,7 +21,9 @@ export function withDefault(ev: Evaluator, value: Value, initializer: ts.Express
 
 export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, scope: Scope): void {
   if (ts.isIdentifier(name)) {
-    scope.slots.set(name.parent, { value, born: ev.birth() });
+    const hoisted = isVar(name.parent) && findSlot(scope, symbolOf(ev, name)?.valueDeclaration);
+    if (hoisted) ev.assign(hoisted, value);
+    else scope.slots.set(name.parent, { value, born: ev.birth() });
     return;
   }
   const taken: string[] = [];
@@ -60,10 +62,7 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
     const slot = findSlot(scope, symbolOf(ev, place)?.valueDeclaration);
     if (slot && !ev.isOld(slot)) ev.assign(slot, value);
   } else if (ts.isPropertyAccessExpression(place)) {
-    const setter = symbolOf(ev, place)?.declarations?.find(ts.isSetAccessor);
-    const owner = evaluate(ev, place.expression, scope);
-    if (setter?.body && ev.now.phase > 0 && owner.kind === "object" && !ev.isOld(owner)) throw new TooComplex();
-    setMember(ev, owner, constant(place.name.text), value, place);
+    setMember(ev, evaluate(ev, place.expression, scope), constant(place.name.text), value, place);
   } else if (ts.isElementAccessExpression(place)) {
     const base = evaluate(ev, place.expression, scope);
     setMember(ev, base, evaluate(ev, place.argumentExpression, scope), value, place);

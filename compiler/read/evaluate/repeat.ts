@@ -1,10 +1,29 @@
+import type { ts } from "ts-morph";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
-import { identity, type Item, type ListValue, type Single, type Slot } from "./values.js";
+import { identity, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
 
-const MOST_PASSES = 8;
+/** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
+const PASSES = { hard: 2, exact: 6, most: 100 };
+
+/** Follows a loop, or a call that stands for one. If it proves hard, it is forgotten on which path it assigned what. */
+export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
+  const { now, guards } = ev;
+  const [entry, since, first] = [now.guard, guards.nextVariable, now.assigned.length];
+  const result = now.effort.inLoop(loop, work);
+  const exit = now.guard;
+  if (!now.effort.isHard(loop)) return result;
+  now.guard = guards.blurred(exit, since, 1);
+  if (guards.without(exit, now.paused) === NEVER) now.paused = guards.or(now.paused, now.guard);
+  for (const slot of new Set(now.assigned.slice(first))) {
+    const loose = (within: Guard): Value => ev.anyOf(ev.options(slot.value, within).map(([, single]) => single));
+    // The paths that have thrown or jumped out of the loop may read the slot too.
+    slot.value = ev.select(entry, ev.select(now.guard, loose(exit), loose(entry)), slot.value);
+  }
+  return result;
+}
 
 /**
  * Follows code that runs any number of times. Each pass stands for one more iteration, and starts from every value that
@@ -12,15 +31,16 @@ const MOST_PASSES = 8;
  *
  * `pass` returns the paths that leave the loop, and leaves those that would go round again as the current guard.
  */
-export function repeat(ev: Evaluator, pass: () => Guard): Slot[] {
+export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard): Slot[] {
   const { now, guards } = ev;
   const repetition = ev.repetition();
   const seen = new Map<Slot, Set<unknown>>();
+  const forgotten = new Map<Slot, Single>();
   let later = now.guard;
   let left = NEVER;
   now.repetitions.push(repetition);
   for (let passes = 1; ; passes++) {
-    if (passes > MOST_PASSES) throw new TooComplex();
+    if (passes > PASSES.most) throw new TooComplex();
     const here = guards.fresh();
     now.guard = guards.and(later, here);
     later = guards.without(later, here);
@@ -30,10 +50,17 @@ export function repeat(ev: Evaluator, pass: () => Guard): Slot[] {
     if (passes === 1 && guards.without(now.guard, now.paused) === NEVER) now.paused = guards.or(now.paused, later);
 
     for (const slot of repetition.assigned) {
-      const before = ev.options(slot.value, later).map(([, single]) => single);
-      const after = detached(ev, slot.value);
-      const origins = seen.get(slot) ?? new Set(before.map(originOf));
+      const earlier = ev.options(slot.value, later).map(([, single]) => single);
+      const latest = detached(ev, slot.value);
+      const origins = seen.get(slot) ?? new Set(earlier.map(originOf));
       seen.set(slot, origins);
+      const isLate = passes >= (now.effort.isInHardLoop ? PASSES.hard : PASSES.exact);
+      if (isLate && !forgotten.has(slot) && latest.some((one) => isForgettable(one) && !origins.has(originOf(one)))) {
+        const anything = ev.ofType(site, () => undefined);
+        forgotten.set(slot, anything);
+      }
+      const loosened = (single: Single): Single => (isForgettable(single) && forgotten.get(slot)) || single;
+      const [before, after] = [earlier.map(loosened), latest.map(loosened)];
       for (const single of after) if (origins.size < origins.add(originOf(single)).size) repetition.grew = true;
       // What an object holds may differ from pass to pass, though it comes from the same place.
       if (passes < 3 && after.some((single) => originOf(single) !== identity(single))) repetition.grew = true;
@@ -67,20 +94,27 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
   return [...values.filter((value) => !isMade(value)), { ...lists.at(-1)!, items: [...items.values()] }];
 }
 
+/** Whether a value can give way to an unknown one with no effect lost: it leads to no part of the state and to no code. */
+function isForgettable(value: Single): boolean {
+  if (value.kind === "constant") return typeof value.value === "number" || typeof value.value === "string";
+  return value.kind === "linear" || (value.kind === "unknown" && (value.partOf ?? value.borrows) === undefined);
+}
+
 function originOf(value: Single): unknown {
   if (value.kind === "constant" || value.kind === "linear") return identity(value);
   return "node" in value ? value.node : value.kind;
 }
 
 /** Follows a callback that something else calls, any number of times. Returns the slots that it assigns. */
-export function repeatCallback(ev: Evaluator, call: () => void): Slot[] {
-  return repeat(ev, () => {
+export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void): Slot[] {
+  const pass = (): Guard => {
     const { now, guards } = ev;
     const done = guards.and(now.guard, guards.fresh());
     now.guard = guards.without(now.guard, done);
     call();
     return done;
-  });
+  };
+  return looping(ev, site, () => repeat(ev, site, pass));
 }
 
 /** Follows code that runs at most once, and may not have by the time that what it assigns is read. */

@@ -1,6 +1,7 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
 import { ts } from "ts-morph";
 import { changesTo, isReassigned } from "../changes.js";
+import { isVar } from "../syntax.js";
 import { literalOf } from "../types.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
@@ -79,7 +80,9 @@ export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, s
   if (!ts.isVariableDeclaration(root) || !root.initializer || ts.findAncestor(root, ts.isFunctionLike)) {
     return declaredOnly(ev, symbol, site);
   }
-  if (isReassigned(ev.sources, declaration, "anywhere")) return declaredOnly(ev, symbol, site);
+  // A `var` may be declared again, or in a block that does not run.
+  const isUnsure = isVar(root) && (symbol.declarations!.filter(isVar).length > 1 || ts.isBlock(root.parent.parent.parent));
+  if (isUnsure || isReassigned(ev.sources, declaration, "anywhere")) return declaredOnly(ev, symbol, site);
   return atLoadTime(ev, declaration, site, () => {
     const own = newScope(undefined, true);
     bindPattern(ev, root.name, evaluate(ev, root.initializer!, undefined), own);

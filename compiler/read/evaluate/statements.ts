@@ -1,14 +1,15 @@
 import { ts } from "ts-morph";
-import { containsThrow, isAssignment } from "../syntax.js";
+import { containsThrow, isAssignment, isVar, varsIn } from "../syntax.js";
 import { literalOf, literalsOf } from "../types.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
-import { exactItems, itemsOf, MOST_UNROLLED, someItem } from "./lists.js";
+import { exactItems, isUnrolled, itemsOf, someItem } from "./lists.js";
 import { equal, truthy } from "./logic.js";
 import { assignTo, bindPattern } from "./patterns.js";
 import { awaited } from "./promises.js";
-import { repeat } from "./repeat.js";
+import { looping, repeat } from "./repeat.js";
+import { symbolOf } from "./scope.js";
 import { newScope, UNDEFINED, type Scope, type Value } from "./values.js";
 
 const MOST_LAPS = 10;
@@ -25,6 +26,11 @@ export function runBody(ev: Evaluator, fn: ts.FunctionLikeDeclaration, scope: Sc
   const { now, guards } = ev;
   if (!ts.isBlock(fn.body!)) return evaluate(ev, fn.body!, scope);
   const jumps: Jumps = { returns: [], breaks: new Map(), continues: new Map() };
+  // A `var` is one variable however often it is declared, and is there before its declaration.
+  for (const name of varsIn(fn.body)) {
+    const first = symbolOf(ev, name)?.valueDeclaration ?? name.parent;
+    if (!scope.slots.has(first)) scope.slots.set(first, { value: UNDEFINED, born: ev.birth() });
+  }
   run(ev, fn.body, scope, jumps);
   jumps.returns.push([now.guard, UNDEFINED]);
   now.guard = jumps.returns.reduce((all, [guard]) => guards.or(all, guard), NEVER);
@@ -64,7 +70,7 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
   } else if (ts.isSwitchStatement(node)) runSwitch(ev, node, scope, jumps);
   else if (ts.isTryStatement(node)) runTry(ev, node, scope, jumps);
   else if (ts.isLabeledStatement(node)) run(ev, node.statement, scope, jumps);
-  else if (ts.isIterationStatement(node, false)) runLoop(ev, node, scope, jumps);
+  else if (ts.isIterationStatement(node, false)) looping(ev, node, () => runLoop(ev, node, scope, jumps));
   else if (ts.isWithStatement(node)) throw new TooComplex();
   land(ev, jumps.breaks, node);
   return UNDEFINED;
@@ -86,9 +92,8 @@ function targetOf(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
 }
 
 function declare(ev: Evaluator, list: ts.VariableDeclarationList, scope: Scope): void {
-  // A `var` is one variable however often it is declared, and is there before its declaration.
-  if (!(list.flags & ts.NodeFlags.BlockScoped) && !ts.isFunctionLike(list.parent.parent.parent)) throw new TooComplex();
   for (const { name, initializer } of list.declarations) {
+    if (!initializer && isVar(list)) continue;
     bindPattern(ev, name, initializer ? evaluate(ev, initializer, scope) : UNDEFINED, scope);
   }
 }
@@ -184,12 +189,12 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
       body(inner);
     };
     const exact = ts.isForOfStatement(node) ? exactItems(ev, source, node.expression) : undefined;
-    if (exact && exact.length <= MOST_UNROLLED) {
+    if (exact && isUnrolled(ev, exact)) {
       exact.forEach(visit);
       // The list may have grown while it was walked.
       if (now.guard === NEVER || exactItems(ev, source, node.expression)?.length === exact.length) return;
     }
-    repeat(ev, () => {
+    repeat(ev, node, () => {
       if (source.kind !== "list") ev.mayThrow();
       const left = test(guards.fresh());
       const key = ev.ofType(node.expression, () => ev.checker.getStringType());
@@ -218,7 +223,7 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
     own = { ...own, slots: new Map([...own.slots].map(([name, slot]) => [name, { ...slot }])) };
     evaluate(ev, incrementor, own);
   }
-  repeat(ev, () => {
+  repeat(ev, node, () => {
     const before = ts.isDoStatement(node) ? NEVER : check();
     body(newScope(own));
     if (incrementor) evaluate(ev, incrementor, own);
@@ -231,6 +236,7 @@ function isShortCount(ev: Evaluator, loop: ts.IterationStatement, scope: Scope):
   const condition = ts.isForStatement(loop) ? loop.condition : undefined;
   if (!condition || !ts.isBinaryExpression(condition) || !isPlainTest(condition)) return false;
   if (ts.findAncestor(loop.parent, (at) => ts.isIterationStatement(at, false))) return false;
+  if (!ev.now.effort.unrolls) return false;
   const [from, to] = [evaluate(ev, condition.left, scope), evaluate(ev, condition.right, scope)];
   return (
     from.kind === "constant" && to.kind === "constant" && Math.abs(Number(to.value) - Number(from.value)) <= MOST_LAPS

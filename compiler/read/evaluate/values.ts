@@ -115,6 +115,7 @@ interface Container {
 export interface ObjectValue extends Container {
   kind: "object";
   properties: Map<string, Property>;
+  setters?: Map<string, Closure>;
   /** Where it may have other keys. */
   open: Guard;
   /** The field whose contents were spread into it. */

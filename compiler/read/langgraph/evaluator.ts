@@ -56,12 +56,12 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   override tick(): void {
     super.tick();
-    if (this.now.steps > (this.limits.get(this.now) ?? Infinity)) throw new TooComplex();
+    if (this.now.effort.steps > (this.limits.get(this.now) ?? Infinity)) throw new TooComplex();
   }
 
   override mayThrow(): void {
-    const { phase, steps, thrown } = this.now;
-    if (phase > 0 && (steps < CAREFUL_STEPS || thrown === NEVER)) super.mayThrow();
+    const { phase, effort, thrown } = this.now;
+    if (phase > 0 && (effort.steps < CAREFUL_STEPS || thrown === NEVER)) super.mayThrow();
   }
 
   override fail(): Value {
@@ -200,8 +200,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const { guard, thrown, paused } = now;
     const [depth, loops, touched] = [now.stack.length, now.repetitions.length, library.touched.length];
     const outer = this.limits.get(now) ?? Infinity;
-    this.limits.set(now, steps === Infinity ? steps : Math.min(outer, now.steps + steps));
-    const before = now.steps;
+    this.limits.set(now, steps === Infinity ? steps : Math.min(outer, now.effort.steps + steps));
+    const before = now.effort.steps;
     const kept = steps === Infinity ? 0 : Math.max(0, guards.fuel - GUARD_OPERATIONS * (depth > 2 ? 1 : 4));
     guards.fuel -= kept;
     try {
@@ -212,7 +212,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       Object.assign(now, { guard, thrown, paused, mayPause: true });
       [now.stack.length, now.repetitions.length] = [depth, loops];
 
-      now.steps += STEPS.loading;
+      now.effort.steps += STEPS.loading;
       for (const builder of new Set(library.touched.slice(touched))) {
         if (!builder.calls.some(({ kind }) => kind === "compile"))
           builder.gaps.push({ problem: "the code that builds it is too much to follow", syntax: builder.site });
@@ -220,7 +220,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       return this.ofType(site, () => undefined);
     } finally {
       guards.fuel += kept;
-      this.limits.set(now, steps === Infinity ? outer + now.steps - before : outer);
+      this.limits.set(now, steps === Infinity ? outer + now.effort.steps - before : outer);
     }
   }
 }
