@@ -3,9 +3,10 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { createJiti, type JitiOptions } from "jiti";
+import { createJiti, type Jiti, type JitiOptions } from "jiti";
 import { lazy } from "../collections.js";
 import { printable } from "../diagnostics/pretty.js";
+import { WORK_TREE } from "../disk/facts.js";
 import { reasonOf } from "../project/reason.js";
 import { UsageError } from "../usage-error.js";
 
@@ -28,8 +29,22 @@ export async function loadingOptions(spec: string): Promise<JitiOptions> {
   };
 }
 
+/** Given an absolute path, jiti follows no link. So a linked file is made to hand on the real one, which Node would load. */
+export function jitiFor(spec: string, options: JitiOptions): Jiti {
+  const plain = createJiti(spec, options);
+  return createJiti(spec, {
+    ...options,
+    transform(given) {
+      const file = path.resolve(given.filename ?? "");
+      const real = WORK_TREE.real(file);
+      const handOn = `export * from ${JSON.stringify(real)}; export { default } from ${JSON.stringify(real)};`;
+      return { code: plain.transform(real === file ? given : { ...given, source: handOn }) };
+    },
+  });
+}
+
 export function loaderFor(spec: string): Loader {
-  const jiti = lazy(async () => createJiti(spec, await loadingOptions(spec)));
+  const jiti = lazy(async () => jitiFor(spec, await loadingOptions(spec)));
   return async (file) => (await jiti()).import(path.resolve(file));
 }
 

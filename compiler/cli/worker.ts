@@ -71,7 +71,7 @@ function modulesAt(given: string): string[] {
   }
   if (files.length === 0)
     throw new UsageError(`${given} has no generated module; a worker takes what graphc build has written`);
-  return files.map((file) => path.resolve(file));
+  return files.map((file) => fs.realpathSync(file));
 }
 
 async function graphIn(load: Loader, file: string): Promise<Graph> {

@@ -104,10 +104,10 @@ const methods = {
 
   /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
   async program(file: string): Promise<Omit<Program, "context">> {
-    const { file: spec, analysis, importExtension } = await soundSpecOf(file);
+    const { file: seen, real: spec, analysis, importExtension } = await soundSpecOf(file);
     const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
     const text = await emit(analysis, { spec, output, importExtension });
-    return { file, spec, output, text, options: await loadingOptions(spec) };
+    return { file, spec, output, text, options: await loadingOptions(seen) };
   },
 };
 

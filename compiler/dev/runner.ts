@@ -1,13 +1,13 @@
 // The process that runs the user's code: one spec, as it was at one save.
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { createJiti, type JitiOptions } from "jiti";
+import type { JitiOptions } from "jiti";
 import type { Machine } from "../../runtime/engine/machine.js";
 import { messageOf } from "../../runtime/errors.js";
 import { overwrite, resumeEach, type Checkpointer, type Graph, type GraphError } from "../../runtime/index.js";
 import type { Snapshot } from "../../runtime/index.js";
 import { sqliteCheckpointer, sqliteStore } from "../../runtime/sqlite/index.js";
-import { readContext } from "../cli/load.js";
+import { jitiFor, readContext } from "../cli/load.js";
 import { describeFailure } from "../cli/show.js";
 import { serve } from "./child.js";
 import { classesIn } from "./classes.js";
@@ -94,7 +94,7 @@ function failureOf(error: unknown): RunEvent {
 const methods = {
   /** Gives the files of the project that were loaded. */
   async load(program: Program): Promise<string[]> {
-    const jiti = createJiti(program.spec, program.options);
+    const jiti = jitiFor(program.spec, program.options);
     let module: { default: Graph };
     try {
       module = (await jiti.evalModule(program.text, { filename: program.output, async: true })) as typeof module;

@@ -224,6 +224,11 @@ const TABLE = {
     message: `this comment silences nothing: ${d.problem}`,
     help: "the form is `// graphc-ignore CODE: reason`, on or above the line of a warning",
   })),
+  "no-default-export": entry("warning", (d: { name: string }) => ({
+    message: `the graph ${quote(d.name)} is not the default export, and nothing uses it`,
+    label: "neither checked nor built",
+    help: `add \`export default ${d.name};\``,
+  })),
 };
 
 export type Code = keyof typeof TABLE;

@@ -14,6 +14,7 @@ export type Fact = [question: Question | "lacks", path: string, answer: string, 
 export interface Files {
   read: (file: string) => Buffer;
   kind: (path: string) => Kind;
+  /** Where a path leads through all its links, whether or not anything is there yet. */
   real: (path: string) => string;
   list: (folder: string) => Entry[];
   /** Changes whenever the content does. Absent when that cannot be promised. */
@@ -36,10 +37,23 @@ function kindOf(stats: Pick<Stats, "isFile" | "isDirectory"> | undefined): Kind 
   return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "";
 }
 
+function realOf(given: string, hops = 0): string {
+  try {
+    return fs.realpathSync.native(given);
+  } catch (error) {
+    const path = process.getBuiltinModule("node:path");
+    const above = path.dirname(given);
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || above === given || hops > 40) throw error;
+    const at = path.join(realOf(above, hops), path.basename(given));
+    const isLink = fs.lstatSync(at, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? realOf(path.resolve(path.dirname(at), fs.readlinkSync(at)), hops + 1) : at;
+  }
+}
+
 export const WORK_TREE: Files = {
   read: (file) => fs.readFileSync(file),
   kind: (path) => kindOf(stat(path)),
-  real: (path) => fs.realpathSync.native(path),
+  real: (path) => realOf(path),
   list: (folder) =>
     fs
       .readdirSync(folder, { withFileTypes: true })

@@ -32,13 +32,15 @@ export class Disk {
     return value;
   }
 
-  /** Throws as `node:fs` does, and so do `real` and `list`. */
+  /** Throws as `node:fs` does, and so does `list`. */
   bytes(file: string): Buffer {
     return this.#value("content", file) as Buffer;
   }
 
+  /** Where a path leads, which need not exist. One that cannot be followed stays as it is, and fails when it is used. */
   real(at: string): string {
-    return this.#value("real", at) as string;
+    const { value } = this.#ask("real", at);
+    return typeof value === "string" ? value : at;
   }
 
   /** In a fixed order, and without hidden files. */

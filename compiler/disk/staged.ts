@@ -76,7 +76,7 @@ function overlay(root: string, unstaged: ReadonlySet<string>, differing: Readonl
     kind: (given) => kind(placeOf(given)),
     real(given) {
       const at = placeOf(given);
-      return isDeleted(at) ? at : WORK_TREE.real(at);
+      return differing.has(at) || isDeleted(at) ? at : WORK_TREE.real(at);
     },
     stamp(given) {
       const at = placeOf(given);
@@ -91,6 +91,8 @@ function overlay(root: string, unstaged: ReadonlySet<string>, differing: Readonl
     list(given) {
       const folder = placeOf(given);
       const entries = new Map(isDeleted(folder) ? [] : WORK_TREE.list(folder));
+      // Only the work tree may have lost the target of a link.
+      for (const [name, was] of entries) if (was === "") entries.set(name, kind(placeOf(path.join(folder, name))));
       for (const at of children.get(folder) ?? []) {
         if (kind(at) === "") entries.delete(path.basename(at));
         else if (at !== folder) entries.set(path.basename(at), kind(at));

@@ -4,26 +4,37 @@ import { format, resolveConfig } from "prettier";
 import type { Analysis } from "../check/index.js";
 import { UsageError } from "../usage-error.js";
 import { header } from "./header.js";
+import { importsThroughLink } from "./linked.js";
 import { boundsText, machineText } from "./machine.js";
 import { literal, Names } from "./text.js";
 import { publicTypes, TYPE_NAMES, unitTypes } from "./types.js";
 import { unitOf, unitsIn, type Module } from "./unit.js";
 
 export interface Placement {
+  /** Both are real paths, since Node resolves a module's imports from its real place. */
   spec: string;
   output: string;
+  /** The two as the user sees them, through any links. */
+  source?: string;
+  seen?: string;
   /** What a relative import ends in, for a file that ends in `.ts`. */
   importExtension: ".js" | ".ts" | "";
 }
 
 export async function emit(analysis: Analysis, placement: Placement): Promise<string> {
-  const { spec, output } = placement;
+  const { spec, output, source = spec, seen = output } = placement;
   const names = new Names();
+  const seenRoutes = new Map<string, string>();
   for (const name of TYPE_NAMES) names.claim(name);
   const module: Module = {
     names,
     usesLangChain: analysis.graph.usesLangChain === true,
-    specifier: (file) => specifier(file, placement),
+    specifier(file) {
+      const route = specifier(file, placement);
+      const isSame = path.resolve(path.dirname(seen), relative(output, file)) === path.resolve(file);
+      if (!isSame) seenRoutes.set(route, specifier(file, { ...placement, output: seen }));
+      return route;
+    },
   };
   const root = unitOf(analysis, names);
   const inner = unitsIn(root).slice(1);
@@ -36,13 +47,12 @@ export async function emit(analysis: Analysis, placement: Placement): Promise<st
     `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(analysis.graph.name)}, spec, ${root.machine});`,
     "export default graph;",
   ];
-  const text = [header(relative(output, spec)), names.statements(module.specifier(spec)).join("\n"), ...body].join(
-    "\n\n",
-  );
+  const imports = importsThroughLink(names.statements(module.specifier(spec)), seenRoutes, names);
+  const text = [header(relative(output, source)), imports, ...body].join("\n\n");
   return format(text, {
-    ...(await prettierOptions(output)),
+    ...(await prettierOptions(seen)),
     parser: "typescript",
-    filepath: output,
+    filepath: seen,
     requirePragma: false,
     insertPragma: false,
   });

@@ -10,6 +10,7 @@ import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "..
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
+import { unusedFinder, type Offer } from "./unused.js";
 
 export { resolvePaths } from "./discover.js";
 
@@ -34,15 +35,22 @@ export interface CheckOptions {
 export interface Pending {
   candidate: Candidate;
   loaded: Loaded;
-  /** Nothing if the file is a helper. */
-  check: (maxSteps: number | undefined) => CompiledSpec | undefined;
+  /** An `Offer` if the file is a helper. */
+  check: (maxSteps: number | undefined) => CompiledSpec | Offer;
 }
 
 /** Every spec among some absolute paths. One that is broken does not stop the others. */
 export function compile(paths: readonly string[], cwd: string, { maxSteps }: CheckOptions = {}): CompiledSpec[] {
-  const specs = load(discover(paths, cwd), new Reading()).flatMap(({ check }) => check(maxSteps) ?? []);
-  if (specs.length === 0) throw noSpecIn(paths, cwd);
-  return specs;
+  const [candidates, reading] = [discover(paths, cwd), new Reading()];
+  const results = load(candidates, reading).map(({ check }) => check(maxSteps));
+  const specs = results.filter((one) => "file" in one);
+  if (specs.length > 0) return specs;
+  const unusedIn = unusedFinder(candidates, cwd, reading);
+  throw noSpecIn(
+    paths,
+    cwd,
+    candidates.flatMap((one, at) => unusedIn(one, results[at] as Offer)),
+  );
 }
 
 export function load(all: readonly Candidate[], reading: Reading): Pending[] {
@@ -55,12 +63,15 @@ export function load(all: readonly Candidate[], reading: Reading): Pending[] {
       candidate,
       loaded,
       check(maxSteps) {
-        const first = checkFile(loaded, candidate.file, maxSteps);
+        const first = checkFile(loaded, candidate, maxSteps);
+        if ("names" in first) return first;
         // Only an error is worth reading the rest of the project for, since then any edit there undoes the cache.
-        const needsProject = first?.diagnostics.some(({ code }) => code === "type-error") ?? false;
+        const needsProject = first.diagnostics.some(({ code }) => code === "type-error");
         const wider = needsProject ? loaded.withGlobals() : undefined;
-        const checked = wider ? checkFile(wider, candidate.file, maxSteps) : first;
-        return checked && { ...candidate, tsconfig, importExtension: loaded.importExtension, needsProject, ...checked };
+        const checked = wider ? checkFile(wider, candidate, maxSteps) : first;
+        return "names" in checked
+          ? checked
+          : { ...candidate, tsconfig, importExtension: loaded.importExtension, needsProject, ...checked };
       },
     }));
   });
@@ -68,12 +79,19 @@ export function load(all: readonly Candidate[], reading: Reading): Pending[] {
 
 function checkFile(
   loaded: Loaded,
-  file: string,
+  { file, real }: Candidate,
   maxSteps: number | undefined,
-): Pick<CompiledSpec, "analysis" | "diagnostics"> | undefined {
+): Pick<CompiledSpec, "analysis" | "diagnostics"> | Offer {
   try {
-    const { isSpec, graph, ignores, diagnostics } = readSpecFile(loaded, file);
-    if (!isSpec) return undefined;
+    const { isSpec, graph, ignores, diagnostics, named = [] } = readSpecFile(loaded, file, real);
+    if (!isSpec) {
+      const idle = named.filter(({ isUsedHere }) => !isUsedHere);
+      const all = applyIgnores(
+        idle.map(({ span, local }) => diagnose("no-default-export", span, { name: local })),
+        ignores,
+      );
+      return { names: named.map(({ name }) => name), warnings: all.filter(({ code }) => code === "no-default-export") };
+    }
     const analysis = graph && analyse(graph);
     const found = withoutEchoes(applyIgnores(diagnostics(analysis?.diagnostics ?? []), ignores));
     const costs = analysis && maxSteps !== undefined && !hasErrors(found) ? checkSteps(analysis, maxSteps) : [];

@@ -1,12 +1,16 @@
 // Finds the files that some paths stand for, and where the output of each belongs.
 import path from "node:path";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Disk } from "../disk/index.js";
 import { sourceOf } from "../emit/header.js";
 import { UsageError } from "../usage-error.js";
 import { reasonOf } from "./reason.js";
 
 export interface Candidate {
+  /** As the user sees it, which gives the module its name and place. */
   file: string;
+  /** What Node loads for it. */
+  real: string;
   /** Its output's path within the output folder. */
   output: string;
 }
@@ -18,20 +22,21 @@ export function isWithin(folder: string, file: string): boolean {
   return route !== ".." && !route.startsWith(`..${path.sep}`) && !path.isAbsolute(route);
 }
 
-/** The TypeScript files below a folder, in a fixed order. Links are followed, each folder once. */
-export function sourcesIn(folder: string, disk = new Disk(), seen = new Set<string>()): string[] {
-  if (seen.size === seen.add(disk.real(folder)).size) return [];
-  return disk.list(folder).flatMap(([name, kind]) => {
-    const file = path.join(folder, name);
-    if (kind !== "folder") return kind === "file" && SOURCE.test(name) ? [file] : [];
-    try {
-      return name === "node_modules" ? [] : sourcesIn(file, disk, seen);
-    } catch (error) {
-      // Another build may have just removed it.
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-      throw error;
-    }
-  });
+/** The TypeScript files below a folder, in a fixed order. Links are followed, but not round in a circle. */
+export function sourcesIn(folder: string, disk = new Disk(), skipsUnreadable = false, around: string[] = []): string[] {
+  const real = disk.real(folder);
+  if (around.includes(real)) return [];
+  try {
+    return disk.list(folder).flatMap(([name, kind]) => {
+      const file = path.join(folder, name);
+      if (kind !== "folder") return kind === "file" && SOURCE.test(name) ? [file] : [];
+      return name === "node_modules" ? [] : sourcesIn(file, disk, skipsUnreadable, [...around, real]);
+    });
+  } catch (error) {
+    // Another build may have just removed it.
+    if (skipsUnreadable || (around.length > 0 && (error as NodeJS.ErrnoException).code === "ENOENT")) return [];
+    throw error;
+  }
 }
 
 export function resolvePaths(paths: string | readonly string[], cwd: string): string[] {
@@ -39,10 +44,11 @@ export function resolvePaths(paths: string | readonly string[], cwd: string): st
   return (given.length > 0 ? given : ["specs"]).map((one) => path.resolve(cwd, one));
 }
 
-export function noSpecIn(paths: readonly string[], cwd: string): UsageError {
-  const where = paths.map((one) => path.relative(cwd, one) || ".").join(", ");
+export function noSpecIn(paths: readonly string[], cwd: string, unused: readonly Diagnostic[]): UsageError {
+  const shown = (one: string): string => path.relative(cwd, path.resolve(cwd, one)) || ".";
+  const hints = unused.map(({ file, help }) => `; in ${shown(file)}, ${help}`).join("");
   return new UsageError(
-    `there is no spec in ${where}: a spec is a TypeScript file with \`export default S.graph({ … })\``,
+    `there is no spec in ${paths.map(shown).join(", ")}: a spec is a TypeScript file with \`export default S.graph({ … })\`${hints}`,
   );
 }
 
@@ -62,11 +68,18 @@ export function discover(paths: readonly string[], cwd: string, disk = new Disk(
           throw new UsageError(`${path.relative(cwd, file)} is saved as UTF-16; save it as UTF-8`);
         }
         if (sourceOf(bytes.toString()) !== undefined) continue;
-        candidates.set(file, { file, output: path.relative(root, file).replace(/\.tsx$/, ".ts") });
+        const real = disk.real(file);
+        if (!/\.(?:[cm]?ts|tsx)$/.test(real)) {
+          const [from, to] = [file, real].map((one) => path.relative(cwd, one));
+          throw new UsageError(`${from} is a link to ${to}, which is not a TypeScript file`);
+        }
+        candidates.set(file, { file, real, output: path.relative(root, file).replace(/\.tsx$/, ".ts") });
       }
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      const help = disk.kind(given) === "" ? helpFor(shown) : "";
+      const real = disk.real(given);
+      const missing = real === given ? helpFor(shown) : `; it leads through a link to ${path.relative(cwd, real)}`;
+      const help = disk.kind(given) === "" ? missing : "";
       throw new UsageError(`${shown} cannot be read: ${reasonOf(error)}${help}`);
     }
   }
@@ -80,7 +93,7 @@ function helpFor(missing: string): string {
 }
 
 /** Outputs mirror the `specs` folder around a path, so that one spec builds to the same place as when all do. */
-function rootOf(folder: string, cwd: string): string {
+export function rootOf(folder: string, cwd: string): string {
   const isInside = isWithin(cwd, folder);
   const parts = (isInside ? path.relative(cwd, folder) : folder).split(path.sep);
   const depth = isInside ? parts.indexOf("specs") : parts.lastIndexOf("specs");

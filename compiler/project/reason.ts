@@ -6,6 +6,7 @@ const REASONS: Record<string, string> = {
   ENOSPC: "the disk is full",
   ENOTDIR: "a part of the path is a file, and not a folder",
   EEXIST: "a part of the path is a file, and not a folder",
+  ELOOP: "its links go round in a circle",
   EISDIR: "it is a folder",
 };
 

@@ -1,4 +1,5 @@
 // The verdict on each file. Only those that a change can have touched are checked again.
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { holds, type Fact } from "../disk/facts.js";
 import type { Disk } from "../disk/index.js";
 import type { Reading } from "../read/program.js";
@@ -6,6 +7,7 @@ import type { CacheFile } from "./cache.js";
 import type { CompiledSpec, Pending } from "./compile.js";
 import type { Candidate } from "./discover.js";
 import { reportOf, type Report } from "./report.js";
+import type { Offer } from "./unused.js";
 
 export interface Verdict extends Candidate {
   fingerprint: string;
@@ -13,6 +15,10 @@ export interface Verdict extends Candidate {
   needsProject?: boolean | undefined;
   /** Absent for a helper. */
   report: Report | undefined;
+  /** Only for a helper. */
+  offer?: Offer | undefined;
+  /** The warnings of `offer` that stand. They hang on other files, so they are settled again after any change. */
+  unused?: Diagnostic[];
   /** The text of its module, and what else that was made from. */
   module?: { key: string; text: string };
 }
@@ -49,7 +55,7 @@ export class Verdicts {
   #reading: Reading | undefined;
   #candidates: readonly Candidate[] = [];
   #pending: Map<string, Pending> | undefined;
-  readonly #compiled = new Map<string, CompiledSpec | undefined>();
+  readonly #compiled = new Map<string, CompiledSpec | Offer>();
 
   constructor(disk: Disk, options: VerdictOptions, kept: Kept | undefined) {
     this.#disk = disk;
@@ -77,31 +83,44 @@ export class Verdicts {
       return kept.verdicts;
 
     const pending = [...(await this.#load()).values()];
-    const { fingerprinter } = await import("../read/fingerprint.js");
+    const [{ fingerprinter }, { unusedFinder }] = await Promise.all([
+      import("../read/fingerprint.js"),
+      import("./unused.js"),
+    ]);
     const programs = new Set(pending.map(({ loaded }) => loaded));
     const fingerprints = new Map([...programs].map((loaded) => [loaded, fingerprinter(loaded, this.#disk)]));
     const lasting = kept?.verdicts.filter((one) => !hasCrashed(one) && !one.needsProject);
     const known = new Map(lasting?.map((one) => [one.fingerprint, one]));
     const verdicts = pending.map(({ candidate, loaded }): Verdict => {
-      const fingerprint = tools + fingerprints.get(loaded)!(candidate.file);
+      const fingerprint = tools + fingerprints.get(loaded)!(candidate.real) + candidate.file;
       return { report: undefined, ...known.get(fingerprint), ...candidate, fingerprint };
     });
     const stale = verdicts.filter(({ fingerprint }) => !known.has(fingerprint));
     for (const [done, verdict] of stale.entries()) {
       this.#options.onProgress?.({ doing: "checking", done, total: stale.length });
-      const spec = await this.compiled(verdict.file);
-      verdict.needsProject = spec?.needsProject;
-      verdict.report = spec && reportOf([spec], this.#options.cwd);
+      const result = await this.#check(verdict.file);
+      if ("names" in result) verdict.offer = result;
+      else {
+        verdict.needsProject = result.needsProject;
+        verdict.report = reportOf([result], this.#options.cwd);
+      }
     }
+    const unusedIn = unusedFinder(candidates, this.#options.cwd, this.#reading!);
+    for (const verdict of verdicts) if (verdict.offer) verdict.unused = unusedIn(verdict, verdict.offer);
     this.#kept = { key, facts: this.#disk.facts(), verdicts };
     return verdicts;
   }
 
   /** The whole analysis of a spec, which the cache does not hold. */
   async compiled(file: string): Promise<CompiledSpec | undefined> {
+    const result = await this.#check(file);
+    return "names" in result ? undefined : result;
+  }
+
+  async #check(file: string): Promise<CompiledSpec | Offer> {
     if (!this.#compiled.has(file))
       this.#compiled.set(file, (await this.#load()).get(file)!.check(this.#options.maxSteps));
-    return this.#compiled.get(file);
+    return this.#compiled.get(file)!;
   }
 
   async allCompiled(): Promise<CompiledSpec[]> {

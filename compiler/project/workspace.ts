@@ -2,10 +2,12 @@
 import path from "node:path";
 import { WORK_TREE, type Fact, type Files } from "../disk/facts.js";
 import { Disk } from "../disk/index.js";
+import type { Placement } from "../emit/index.js";
 import { UsageError } from "../usage-error.js";
 import { CacheFile } from "./cache.js";
 import type { CheckOptions, CompiledSpec } from "./compile.js";
 import { discover, noSpecIn, resolvePaths } from "./discover.js";
+import { fromCwd, placementOf } from "./links.js";
 import { applyChanges, placeOf, plan, type Change, type Output } from "./outputs.js";
 import { fails, joinReports, shownPath, type Report } from "./report.js";
 import { styleReader } from "./style.js";
@@ -41,7 +43,12 @@ export interface WorkspaceOptions extends BuildOptions {
 interface Placed {
   verdict: Verdict;
   file: string;
+  placement: Omit<Placement, "importExtension">;
   key: string | undefined;
+}
+
+function specsOf(verdicts: readonly Verdict[]): Verdict[] {
+  return verdicts.filter(({ report }) => report);
 }
 
 export class Workspace {
@@ -61,18 +68,21 @@ export class Workspace {
 
   constructor(paths: string | readonly string[], options: WorkspaceOptions) {
     const { cache, files = WORK_TREE, maxSteps } = options;
-    const cwd = (this.cwd = path.resolve(options.cwd ?? ""));
-    this.paths = resolvePaths(paths, cwd);
     this.#options = options;
     this.#sources = new Disk(files);
     this.found = new Disk(files);
     this.#outputs = new Disk(files);
+    // A process's own folder is always a real one, and a caller's must give the same results.
+    const cwd = (this.cwd = this.found.real(path.resolve(options.cwd ?? "")));
+    this.paths = resolvePaths(paths, options.cwd ?? cwd).map((one) => fromCwd(one, cwd, this.found));
     this.#cache = cache ? new CacheFile(cwd, [this.paths, maxSteps]) : undefined;
     this.#verdicts = new Verdicts(this.#sources, { ...options, cwd }, cache === true ? this.#cache!.read() : undefined);
   }
 
   async check(): Promise<Report> {
-    return this.#report(await this.verdicts());
+    const { verdicts, absence } = await this.#read(async () => true);
+    if (absence && !this.#areHelpers(verdicts)) this.#noSpec(absence);
+    return this.#report(verdicts);
   }
 
   async build(): Promise<BuildReport> {
@@ -80,24 +90,23 @@ export class Workspace {
     const { out = "generated", check, denyWarnings, onProgress } = this.#options;
     // It is most likely a variable that is not set, and every module would move.
     if (out === "") throw new UsageError("--out is empty; name a folder");
-    const folder = path.resolve(cwd, out);
-    const isRefused = (specs: Verdict[]): boolean =>
-      specs.some(({ report }) => fails(report!.diagnostics, denyWarnings));
+    const folder = fromCwd(path.resolve(this.#options.cwd ?? cwd, out), cwd, this.found);
+    const isRefused = (verdicts: Verdict[]): boolean => fails(this.#report(verdicts).diagnostics, denyWarnings);
     const isStale = ({ verdict, key }: Placed): boolean => key === undefined || verdict.module?.key !== key;
-    const { specs, absence } = await this.#read(
+    const { verdicts, absence } = await this.#read(
       async (kept) => isRefused(kept) || !(await this.#place(kept, folder)).some(isStale),
     );
     if (absence && this.#options.needsSpec) throw absence;
-    const report = this.#report(specs);
-    if (isRefused(specs)) return { ...report, outputs: [] };
+    const report = this.#report(verdicts);
+    if (isRefused(verdicts)) return { ...report, outputs: [] };
 
-    const placed = await this.#place(specs, folder);
+    const placed = await this.#place(verdicts, folder);
     const stale = placed.filter(isStale);
-    for (const [done, { verdict, file, key = "" }] of stale.entries()) {
+    for (const [done, { verdict, placement, key = "" }] of stale.entries()) {
       onProgress?.({ doing: "writing", done, total: stale.length });
       const { emit } = await import("../emit/index.js");
       const { analysis, importExtension } = (await this.#verdicts.compiled(verdict.file))!;
-      verdict.module = { key, text: await emit(analysis!, { spec: verdict.file, output: file, importExtension }) };
+      verdict.module = { key, text: await emit(analysis!, { ...placement, importExtension }) };
     }
     // Prettier reads its settings for itself, and may have met newer ones.
     if (stale.length > 0 && !this.#settings.isCurrent()) for (const { verdict } of stale) verdict.module!.key = "";
@@ -108,10 +117,10 @@ export class Workspace {
     }));
     const changes = plan(outputs, paths, folder, cwd, this.#outputs);
     // The last spec to go still leaves an orphan.
-    if (absence && changes.length === 0) this.#noSpec(absence);
+    if (absence && changes.length === 0 && !this.#areHelpers(verdicts)) this.#noSpec(absence);
     if (!check && changes.some(({ status }) => status !== "current")) {
       this.#isRepeatable = false;
-      applyChanges(changes, folder, cwd);
+      applyChanges(changes, folder, cwd, this.#outputs);
       this.#outputs = new Disk(this.#outputs.files);
       for (const { file } of outputs) this.#outputs.digest(file);
     }
@@ -120,9 +129,9 @@ export class Workspace {
 
   /** The verdict on each spec, where `check` joins them. */
   async verdicts(): Promise<Verdict[]> {
-    const { specs, absence } = await this.#read(async () => true);
+    const { verdicts, absence } = await this.#read(async () => true);
     if (absence) this.#noSpec(absence);
-    return specs;
+    return specsOf(verdicts);
   }
 
   /** One of the specs of the last call, which must have ended. */
@@ -157,6 +166,12 @@ export class Workspace {
     return !this.#disks().every((disk) => disk.isCurrent());
   }
 
+  /** A hook names the files that have changed, and a graph for other specs is no mistake even with none of them. */
+  #areHelpers(verdicts: readonly Verdict[]): boolean {
+    const isOffered = ({ file, offer }: Verdict): boolean => this.paths.includes(file) && offer!.names.length > 0;
+    return verdicts.some(isOffered) && verdicts.every(({ unused }) => !unused?.length);
+  }
+
   #noSpec(error: UsageError): void {
     if (!this.#options.onEmpty) throw error;
     this.#options.onEmpty(error);
@@ -166,7 +181,7 @@ export class Workspace {
     return [this.found, this.#settings, this.#outputs, this.#sources];
   }
 
-  async #read(suffice: (specs: Verdict[]) => Promise<boolean>): Promise<{ specs: Verdict[]; absence?: UsageError }> {
+  async #read(suffice: (kept: Verdict[]) => Promise<boolean>): Promise<{ verdicts: Verdict[]; absence?: UsageError }> {
     const { cwd, paths, found } = this;
     for (const disk of this.#disks()) disk.refresh();
     let candidates;
@@ -175,34 +190,35 @@ export class Workspace {
     } catch (error) {
       // Git removes a folder with its last file.
       if (paths.some((given) => found.kind(given) !== "")) throw error;
-      return { specs: [], absence: error as UsageError };
+      return { verdicts: [], absence: error as UsageError };
     }
-    const folders = [cwd, ...candidates.map(({ file }) => path.dirname(file))];
-    const specsOf = (verdicts: Verdict[]): Verdict[] => verdicts.filter(({ report }) => report);
+    const folders = [cwd, ...candidates.flatMap(({ file, real }) => [path.dirname(file), path.dirname(real)])];
     const tools = toolsKey(folders, this.#settings);
-    const specs = specsOf(await this.#verdicts.of(candidates, tools, (kept) => suffice(specsOf(kept))));
-    if (specs.some(hasCrashed)) this.#isRepeatable = false;
-    return specs.length > 0 ? { specs } : { specs, absence: noSpecIn(paths, cwd) };
+    const verdicts = await this.#verdicts.of(candidates, tools, suffice);
+    if (verdicts.some(hasCrashed)) this.#isRepeatable = false;
+    if (specsOf(verdicts).length > 0) return { verdicts };
+    return { verdicts, absence: noSpecIn(paths, cwd, this.#report(verdicts).diagnostics) };
   }
 
-  #report(specs: readonly Verdict[]): Report {
+  #report(verdicts: readonly Verdict[]): Report {
     return joinReports(
-      specs.map(({ report }) => report!),
+      verdicts.map(({ report, unused = [] }) => report ?? { diagnostics: unused, graphs: [] }),
       this.cwd,
     );
   }
 
-  async #place(specs: readonly Verdict[], folder: string): Promise<Placed[]> {
+  async #place(verdicts: readonly Verdict[], folder: string): Promise<Placed[]> {
     const styleOf = styleReader(this.#settings);
     const placed: Placed[] = [];
-    for (const verdict of specs) {
+    for (const verdict of specsOf(verdicts)) {
       const { file: spec, output } = verdict;
       // A file named on its own does not say which folder the outputs mirror, so its module must not move.
       const old = this.paths.includes(spec) ? placeOf(spec, output, folder, this.#outputs) : undefined;
       const file = old ?? path.join(folder, output);
       const { key, isSettled } = await styleOf(file);
       this.#isRepeatable &&= isSettled;
-      placed.push({ verdict, file, key: key && key + file });
+      const placement = placementOf(spec, file, folder, this.cwd, this.#outputs);
+      placed.push({ verdict, file, placement, key: key && key + JSON.stringify(placement) });
     }
     return placed;
   }

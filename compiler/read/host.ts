@@ -1,4 +1,5 @@
 // TypeScript's view of the files, through a `Disk`.
+import path from "node:path";
 import { Project, ts } from "ts-morph";
 import type { Entry, Kind } from "../disk/facts.js";
 import type { Disk } from "../disk/index.js";
@@ -31,9 +32,27 @@ function resolutionHost(disk: Disk): Required<Omit<ts.ModuleResolutionHost, "tra
     readFile: (file) => library(file)?.readFile(file) ?? disk.text(file),
     directoryExists: (folder) => disk.kind(folder) === "folder",
     getDirectories: (folder) => attempt(() => namesOf(disk.list(folder), "folder"), []),
-    realpath: (at) => attempt(() => disk.real(at), at),
+    realpath: (at) => disk.real(at),
     getCurrentDirectory: () => process.cwd(),
   };
+}
+
+/** TypeScript follows links only into packages. Node follows them all, and reads a file's imports beside the real one. */
+export function resolveImport(
+  name: ts.StringLiteralLike,
+  file: ts.SourceFile,
+  options: ts.CompilerOptions,
+  disk: Disk,
+  cache?: ts.ModuleResolutionCache,
+): ts.ResolvedModuleWithFailedLookupLocations {
+  const mode = ts.getModeForUsageLocation(file, name, options);
+  const found = ts.resolveModuleName(name.text, file.fileName, options, resolutionHost(disk), cache, undefined, mode);
+  const module = found.resolvedModule;
+  // The declarations of packages are too many to ask about, and hold no code to prove anything from.
+  if (!module || (module.isExternalLibraryImport && module.extension.startsWith(".d."))) return found;
+  const resolvedFileName = disk.real(module.resolvedFileName).replaceAll(path.sep, "/");
+  if (resolvedFileName === module.resolvedFileName) return found;
+  return { ...found, resolvedModule: { ...module, resolvedFileName } };
 }
 
 /** What `ts.sys.readDirectory` is made of. It is the only way to match `include` against listings of one's own. */
@@ -76,7 +95,7 @@ export class ProgramMaker {
     const { moves } = this.#disk;
     const last = this.#last.get(JSON.stringify(strictness));
     const program = ts.createProgram({
-      rootNames,
+      rootNames: rootNames.map((name) => this.#disk.real(name)),
       options: { ...this.#options, ...strictness },
       host: this.#host(),
       // An old program lends its resolved imports, which hold only while no file has come or gone.
@@ -88,8 +107,12 @@ export class ProgramMaker {
 
   #host(): ts.CompilerHost {
     const host = resolutionHost(this.#disk);
+    const cache = ts.createModuleResolutionCache(process.cwd(), (name) => name, this.#options);
     return {
       ...host,
+      getModuleResolutionCache: () => cache,
+      resolveModuleNameLiterals: (names, _from, _reference, options, file) =>
+        names.map((name) => resolveImport(name, file, options, this.#disk, cache)),
       getSourceFile: (name, given) => {
         const text = host.readFile(name);
         if (text === undefined) return undefined;

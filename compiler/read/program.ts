@@ -47,10 +47,16 @@ let common = new Reading();
 
 export function findConfig(spec: string, reading = common): string | undefined {
   const exists = (file: string): boolean => reading.disk.kind(file) === "file";
-  const nearest = ts.findConfigFile(path.dirname(spec), exists);
-  if (!nearest) return undefined;
+  const found = ts.findConfigFile(path.dirname(spec), exists);
+  if (!found) return undefined;
+  // In a project that is reached through a link, what the tsconfig names lies around the real folder.
+  const home = reading.disk.real(path.dirname(found));
+  const [nearest, own] = [found, spec].map((file) => path.join(home, path.relative(path.dirname(found), file))) as [
+    string,
+    string,
+  ];
   // A root tsconfig often holds nothing but references to the ones that matter.
-  const owns = (config: ts.ParsedCommandLine): boolean => config.fileNames.some((file) => path.resolve(file) === spec);
+  const owns = (config: ts.ParsedCommandLine): boolean => config.fileNames.some((file) => path.resolve(file) === own);
   const config = parseConfig(nearest, reading);
   if (!config.projectReferences || owns(config)) return nearest;
   const references = config.projectReferences.map((one) => ts.resolveProjectReferencePath(one));
@@ -80,6 +86,13 @@ function parseConfig(file: string, { configs: parsed, disk }: Reading): ts.Parse
   return config;
 }
 
+/** The options that a file's imports are resolved with. */
+export function optionsFor(file: string, reading: Reading): ts.CompilerOptions {
+  const config = findConfig(file, reading);
+  return config === undefined ? DEFAULTS : parseConfig(config, reading).options;
+}
+
+/** The program holds each file under its real path. */
 export function loadProgram(specs: readonly string[], configFile: string | undefined, reading = new Reading()): Loaded {
   const { disk, makers } = reading;
   const config = configFile === undefined ? undefined : parseConfig(configFile, reading);
@@ -88,7 +101,8 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   const options: ts.CompilerOptions = { types: ["*"], ...given, noEmit: true, skipLibCheck: true };
   // Otherwise the order of a union hangs on the specs that were read before, and so does the output.
   options.stableTypeOrdering = true;
-  if (!config) options.typeRoots = ancestorsOf(specs[0]!).map((folder) => path.join(folder, "node_modules/@types"));
+  if (!config)
+    options.typeRoots = ancestorsOf(specs[0]!, disk).map((folder) => path.join(folder, "node_modules/@types"));
   if (!isInstalled(specs[0]!, disk) && !options.paths?.graphc) {
     options.paths = {
       ...options.paths,
@@ -108,7 +122,7 @@ export function loadProgram(specs: readonly string[], configFile: string | undef
   let lenient: ts.Program | undefined;
   let wider: { loaded: Loaded | undefined } | undefined;
   const widen = (): Loaded | undefined => {
-    const more = config ? declaringGlobals(config, disk).filter((file) => !program.getSourceFile(file)) : [];
+    const more = config ? declaringGlobals(config, disk).filter((file) => !program.getSourceFile(disk.real(file))) : [];
     return more.length > 0 ? loadProgram([...specs, ...more], configFile, reading) : undefined;
   };
   return {
@@ -135,9 +149,7 @@ function declaringGlobals({ fileNames }: ts.ParsedCommandLine, disk: Disk): stri
 
 /** Whether a `.ts` file here would be CommonJS of a kind that TypeScript does not let `import` graphc. */
 export function mustBeModule(file: string): boolean {
-  const reading = new Reading();
-  const config = findConfig(file, reading);
-  const options = config === undefined ? DEFAULTS : parseConfig(config, reading).options;
+  const options = optionsFor(file, new Reading());
   const { module, verbatimModuleSyntax } = options;
   if (module === ts.ModuleKind.CommonJS) return verbatimModuleSyntax === true;
   const format = ts.getImpliedNodeFormatForFile(file, undefined, ts.sys, options);
@@ -159,8 +171,8 @@ function importExtension(options: ts.CompilerOptions): Loaded["importExtension"]
   return isBare || options.moduleResolution === ts.ModuleResolutionKind.Bundler ? "" : ".js";
 }
 
-function ancestorsOf(file: string): string[] {
-  return upFrom(path.dirname(file));
+function ancestorsOf(file: string, disk: Disk): string[] {
+  return [...new Set([file, disk.real(file)].flatMap((one) => upFrom(path.dirname(one))))];
 }
 
 function readManifest(folder: string, disk: Disk): { name?: string; version?: string } | undefined {
@@ -172,11 +184,11 @@ function readManifest(folder: string, disk: Disk): { name?: string; version?: st
 }
 
 export function isInstalled(spec: string, disk = new Disk()): boolean {
-  return ancestorsOf(spec).some((folder) => disk.kind(path.join(folder, "node_modules/graphc")) !== "");
+  return upFrom(path.dirname(spec)).some((folder) => disk.kind(path.join(folder, "node_modules/graphc")) !== "");
 }
 
 function installedMajor(spec: string, disk: Disk): number {
-  const places = ancestorsOf(spec).map((folder) => path.join(folder, "node_modules/typescript"));
+  const places = ancestorsOf(spec, disk).map((folder) => path.join(folder, "node_modules/typescript"));
   const nearest = places.find((folder) => disk.kind(folder) === "folder");
   return Number.parseInt((nearest && readManifest(nearest, disk)?.version) ?? "0");
 }

@@ -13,6 +13,7 @@ import { Sources, spanOf } from "../sources.js";
 import { isVague, propertyType } from "../types.js";
 import { withoutConsequences } from "./consequences.js";
 import { readGraph } from "./graph.js";
+import { namedGraphs, type NamedGraph } from "./named.js";
 import { Reader } from "./reader.js";
 import { missingNames, missingProperties, semanticErrors, syntaxErrors, withTypeErrors } from "./type-errors.js";
 
@@ -22,12 +23,15 @@ export interface SpecFile {
   /** Absent when the shape could not be read in full. */
   graph: Graph | undefined;
   ignores: Ignore[];
+  /** The graphs that a helper exports. */
+  named?: NamedGraph[];
   /** Everything that is wrong with the file, given what the checks have found in its graph. */
   diagnostics: (found: readonly Diagnostic[]) => Diagnostic[];
 }
 
-export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
-  const file = loaded.program.getSourceFile(fileName)!;
+/** The graph is named after `fileName`, which may be a link to `real`. */
+export function readSpecFile(loaded: Loaded, fileName: string, real: string): SpecFile {
+  const file = loaded.program.getSourceFile(real)!;
   const sources = new Sources(loaded.program, file);
   const only = (isSpec: boolean, diagnostics: Diagnostic[]): SpecFile => ({
     isSpec,
@@ -35,13 +39,18 @@ export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
     ignores: [],
     diagnostics: () => diagnostics,
   });
+  const helper = (): SpecFile => ({
+    ...only(false, []),
+    named: namedGraphs(sources.checker, file),
+    ignores: readIgnores(file),
+  });
   const broken = syntaxErrors(sources);
   if (broken.length > 0) return only(true, broken);
 
   const { checker } = sources;
   const module = checker.getSymbolAtLocation(file);
   const exported = module && checker.tryGetMemberInModuleExports("default", module);
-  if (!exported) return only(false, []);
+  if (!exported) return helper();
   const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
   const site = exported.declarations?.[0] ?? file;
   const ev = new Evaluator(sources);
@@ -50,7 +59,7 @@ export function readSpecFile(loaded: Loaded, fileName: string): SpecFile {
     const type = checker.getTypeOfSymbol(symbol);
     const hiding = isVague(type) ? errorsHidingGraph(sources, semanticErrors(loaded, sources)) : [];
     if (hiding.length > 0) return only(true, hiding);
-    if (!propertyType(checker, propertyType(checker, type, "~types"), "output")) return only(false, []);
+    if (!propertyType(checker, propertyType(checker, type, "~types"), "output")) return helper();
     return only(true, [
       diagnose("not-static", spanOf(site), { problem: "this graph cannot be read without running code" }),
     ]);

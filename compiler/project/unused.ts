@@ -1,0 +1,64 @@
+// Tells a helper that exports a graph for others from a spec that lacks its default export.
+import path from "node:path";
+import { memo } from "../collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { upFrom } from "../disk/index.js";
+import { sourceOf } from "../emit/header.js";
+import { takenBy, type Taken } from "../read/imports.js";
+import type { Reading } from "../read/program.js";
+import { UsageError } from "../usage-error.js";
+import { rootOf, sourcesIn, type Candidate } from "./discover.js";
+
+/** What a file that is no spec says of its graphs. */
+export interface Offer {
+  names: string[];
+  /** They stand if no other file imports any of `names`. */
+  warnings: Diagnostic[];
+}
+
+/** Gives the warnings of a helper. A user may be anywhere in the project, whichever files were named. */
+export function unusedFinder(
+  candidates: readonly Candidate[],
+  cwd: string,
+  reading: Reading,
+): (helper: Candidate, offer: Offer) => Diagnostic[] {
+  const { disk } = reading;
+  const sources = memo((folder: string) => sourcesIn(folder, disk, true));
+  const takenIn = memo((file: string): Taken[] => {
+    try {
+      return sourceOf(disk.text(file) ?? "") === undefined ? takenBy(file, reading) : [];
+    } catch (error) {
+      // A broken tsconfig elsewhere is no fault of the files that were named.
+      if (error instanceof UsageError) return [];
+      throw error;
+    }
+  });
+  const isUsed = (files: readonly string[], home: string, name: string, seen = new Set<string>()): boolean =>
+    seen.size < seen.add(`${name} ${home}`).size &&
+    files.some((file) =>
+      takenIn(file).some(
+        ({ from, name: taken, as }) =>
+          from === home &&
+          (taken === name || taken === "*") &&
+          (as === undefined || as === "default" || isUsed(files, disk.real(file), as === "*" ? name : as, seen)),
+      ),
+    );
+  const packageAround = (folder: string): string[] =>
+    upFrom(folder)
+      .filter((one) => disk.kind(path.join(one, "package.json")) === "file")
+      .slice(0, 1);
+
+  return ({ file, real }, { names, warnings }) => {
+    if (warnings.length === 0) return [];
+    let files = candidates.map((one) => one.file);
+    const isFound = (): boolean => names.some((name) => isUsed(files, real, name));
+    if (isFound()) return [];
+    // The nearest first, since an edit to any file that was read undoes the cache.
+    const folder = path.dirname(file);
+    for (const place of [rootOf(folder, cwd), path.join(cwd, "specs"), ...[folder, cwd].flatMap(packageAround)]) {
+      files = [...new Set([...files, ...sources(place)])];
+      if (isFound()) return [];
+    }
+    return warnings;
+  };
+}

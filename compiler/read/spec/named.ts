@@ -1,0 +1,34 @@
+// The graphs that a file declares and exports by name.
+import { ts } from "ts-morph";
+import type { Span } from "../../graph.js";
+import { spanOf } from "../sources.js";
+import { propertyType } from "../types.js";
+
+export interface NamedGraph {
+  /** As it is exported, and as it is declared. */
+  name: string;
+  local: string;
+  span: Span;
+  /** Whether the code of its own file uses it. */
+  isUsedHere: boolean;
+}
+
+export function namedGraphs(checker: ts.TypeChecker, file: ts.SourceFile): NamedGraph[] {
+  const module = checker.getSymbolAtLocation(file);
+  return (module ? checker.getExportsOfModule(module) : []).flatMap((exported) => {
+    const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+    const declaration = symbol.valueDeclaration;
+    const id = declaration?.getSourceFile() === file && ts.isVariableDeclaration(declaration) && declaration.name;
+    if (!id || !ts.isIdentifier(id)) return [];
+    const types = propertyType(checker, checker.getTypeOfSymbol(symbol), "~types");
+    if (!propertyType(checker, types, "output")) return [];
+    const uses = (node: ts.Node): boolean | undefined => {
+      if (ts.isExportDeclaration(node) || ts.isTypeQueryNode(node)) return false;
+      if (!ts.isIdentifier(node)) return ts.forEachChild(node, uses);
+      if (node === id || node.text !== id.text) return false;
+      const meant = checker.getShorthandAssignmentValueSymbol(node.parent) ?? checker.getSymbolAtLocation(node);
+      return meant !== undefined && checker.getExportSymbolOfSymbol(meant) === symbol;
+    };
+    return { name: exported.name, local: id.text, span: spanOf(id), isUsedHere: uses(file) === true };
+  });
+}
