@@ -1,215 +1,210 @@
 // Holds the proofs against the real machine: random specs are compiled, and run with every sequence of choices.
-// GRAPHC_RUNS sets the number of specs, and GRAPHC_SEED picks others.
+// GRAPHC_RUNS sets the number of specs, GRAPHC_SEED picks others, and GRAPHC_FAILURES names a folder for those that fail.
+import fs from "node:fs";
 import path from "node:path";
-import { transformSync } from "esbuild";
-import { overwrite } from "graphc";
 import { beforeAll, expect, test } from "vitest";
 import { analyse } from "../../dist/compiler/check/index.js";
-import { emit } from "../../dist/compiler/emit/index.js";
 import { compile } from "../../dist/compiler/project/compile.js";
-import { importFrom, makeProject, specFiles, writeFiles } from "../support/project.js";
-import { randomSpecs, type Probe } from "../support/random-specs.js";
+import { makeProject, specFiles, writeFiles } from "../support/project.js";
+import { randomSpec, type RandomSpec } from "../support/random-specs/index.js";
+import { describeRun, worstOf, type Worst } from "./runs.js";
 
-const SPECS = Number(process.env.GRAPHC_RUNS ?? 100);
+const SPECS = Number(process.env.GRAPHC_RUNS ?? 250);
 const SEED = Number(process.env.GRAPHC_SEED ?? 1);
-const BATCH = 250;
-/** For one starting state. Past half of these, the sequences are spread at random instead of taken in order. */
-const MOST_SEQUENCES = 120;
-const MOST_STARTS = 6;
-/** A run is cut off after this many tasks. */
-const RUNAWAY = 400;
+const FAILURES = process.env.GRAPHC_FAILURES;
+const BATCH = 125;
+/** One spec in this many has a noisy twin. */
+const TWIN_EVERY = 5;
 
-const tally = { generated: 0, accepted: 0, run: 0, runs: 0, capped: 0, cutOff: 0, complete: 0 };
+/** A graph that is refused only for one of these is run too, to see that the error is true. */
+const RUNNABLE = ["write-conflict", "read-before-write"];
+const EXPECTED = [...RUNNABLE, "unbounded-loop", "no-exit", "unreachable-node"];
+
+const tally = { generated: 0, accepted: 0, twins: 0, run: 0, runs: 0, capped: 0, cutOff: 0, complete: 0 };
 const exact = { steps: 0, stepsAndVisits: 0, polynomialSteps: 0 };
 const met = { conflicts: 0, unsetReads: 0 };
-const faults = {
-  generator: [] as string[],
-  bound: [] as string[],
-  polynomial: [] as string[],
-  conflict: [] as string[],
-  read: [] as string[],
-  falseError: [] as string[],
+/** A spec counts for each form that it holds. It is `complete` if it has a bound and all its runs were tried. */
+const byForm: Record<string, Record<"specs" | "accepted" | "dataBound" | "complete" | "exact", number>> = {};
+
+const PROPERTIES = {
+  generator: "the specs are well formed",
+  bound: "no run passes the printed bounds",
+  polynomial: "no run passes the polynomial bounds",
+  unbounded: "an accepted spec has a bound on its steps, or else the warning data-bound",
+  endless: "every run of a spec with the warning data-bound ends",
+  stale: "no fresh build fails with stale",
+  failure: "no run fails in a way that its spec does not ask for",
+  conflict: "no run meets a conflict that was not reported",
+  read: "no run reads an unset field that was not reported",
+  falseError: "a race or read is an error only if some run shows it and none avoids it",
+  noiseVerdict: "noise changes no diagnostic's code or severity",
+  noiseBound: "noise lowers no bound",
 };
+type Property = keyof typeof PROPERTIES;
+/** Only the shortest few are kept, since a spec cannot be shrunk. */
+const faults: { [Key in Property]?: { count: number; shortest: string[] } } = {};
 
-/** The worst that the runs of one spec have done. */
-class Worst {
-  steps = 0;
-  visits: Record<string, number> = {};
-  conflict = false;
-  unsetRead = false;
-  /** A first run has finished with no failure, conflict or unset read. */
-  clean = false;
-  capped = false;
-  cutOff = false;
-  /** The states that a run can leave behind, by their JSON. */
-  starts = new Map<string, Record<string, unknown>>([["{}", {}]]);
+interface Subject {
+  name: string;
+  spec: RandomSpec;
+  text: string;
+  compiled: any;
 }
 
-async function runOnce(graph: any, start: object, pick: Probe["pick"], worst: Worst, outputsText: boolean) {
-  const visits: Record<string, number> = {};
-  const runaway = new AbortController();
-  let [tasks, isClean] = [0, Object.keys(start).length === 0];
-  const context: Probe = {
-    pick,
-    visit(node, step = 0) {
-      visits[node] = (visits[node] ?? 0) + 1;
-      worst.visits[node] = Math.max(worst.visits[node] ?? 0, visits[node]);
-      worst.steps = Math.max(worst.steps, step);
-      if (++tasks > RUNAWAY) runaway.abort();
-    },
-    see(text) {
-      if (text === undefined) [worst.unsetRead, isClean] = [true, false];
-    },
-    fail() {
-      isClean = false;
-      return new Error("chosen");
-    },
-  };
-  const input = Object.fromEntries(Object.entries(start).map(([field, value]) => [field, overwrite(value)]));
-  const state = { ...start };
-  tally.runs++;
-  try {
-    for await (const event of graph.stream(input, { context, signal: runaway.signal })) {
-      if (event.path.length > 0) continue;
-      if (event.type === "done" && outputsText) context.see(event.output.text);
-      // A subgraph has no function of its own to report its visit.
-      if (event.type === "update" && Object.hasOwn(visits, `${event.node}/inner`))
-        context.visit(event.node, event.step);
-      if (event.type !== "state") continue;
-      const { note: _, ...left } = Object.assign(state, event.state);
-      worst.starts.set(JSON.stringify(left, Object.keys(left).sort()), left);
-    }
-    worst.clean ||= isClean;
-  } catch (error: any) {
-    if (error.code === "aborted") worst.cutOff = true;
-    else if (error.code === "invalid-update" && error.message.includes("in the same step")) worst.conflict = true;
-    else if (error.code !== "limit" || error.message.includes("proved")) throw error;
-  }
+function blame({ name, text }: Subject, property: Property, what: string | false | undefined) {
+  if (!what) return;
+  const report = `// ${name}: ${what.replaceAll("\n", " ")}\n${text}`;
+  const found = (faults[property] ??= { count: 0, shortest: [] });
+  found.count++;
+  found.shortest = [...found.shortest, report].sort((a, b) => a.length - b.length).slice(0, 3);
+  if (FAILURES) writeFiles(FAILURES, { [`${property}/${name}.ts`]: report });
 }
 
-/** Calls `run` with each sequence of choices, and returns whether it got through them all. */
-async function everySequence(run: (pick: Probe["pick"]) => Promise<void>) {
-  const choices: { taken: number; options: number }[] = [];
-  for (let count = 0; count < MOST_SEQUENCES / 2; count++) {
-    let at = 0;
-    await run((options) => (choices[at++] ??= { taken: 0, options }).taken);
-    while (choices.length > 0 && ++choices.at(-1)!.taken === choices.at(-1)!.options) choices.pop();
-    if (choices.length === 0) return true;
-  }
-  let random = SEED;
-  for (let count = 0; count < MOST_SEQUENCES / 2; count++)
-    await run((options) => ((random = (Math.imul(random, 1664525) + 1013904223) >>> 0) >>> 16) % options);
-  return false;
+function figuresOf({ steps, visits }: any): Record<string, number | null> {
+  return { steps, ...visits };
 }
 
-async function worstOf(graph: any, outputsText: boolean) {
-  const worst = new Worst();
-  const tried = new Set<string>();
-  while (tried.size < MOST_STARTS && !worst.cutOff) {
-    // The newest states are the furthest from the initial one, and the oldest are the nearest.
-    const untried = [...worst.starts.keys()].filter((key) => !tried.has(key));
-    const key = untried.at(tried.size % 2 === 0 ? 0 : -1);
-    if (key === undefined) break;
-    tried.add(key);
-    const start = worst.starts.get(key)!;
-    if (!(await everySequence((pick) => runOnce(graph, start, pick, worst, outputsText)))) worst.capped = true;
-  }
-  return worst;
+function excess(worst: Worst, bounds: any) {
+  const figures = figuresOf(bounds);
+  const passed = [...worst.figures].filter(([name, { count }]) => figures[name] !== null && !(count <= figures[name]!));
+  const list = passed.map(([name, { count }]) => `${name}: ${count} > ${figures[name]}`).join(", ");
+  return list && `${list}, in the run ${describeRun(passed[0]![1].trace)}`;
 }
 
-/** The generated machine, with no bound to enforce. */
-async function unenforced(folder: string, { file, analysis, importExtension }: any, source: string) {
-  const name = path.basename(file, ".ts");
-  const text = await emit(analysis, { spec: file, output: path.join(folder, `generated/${name}.ts`), importExtension });
-  const loose = text.replaceAll(/(bounds(?: =|:)) \{\s*steps:[^}]*\},?\s*\}/g, "$1 { steps: null, visits: {} }");
-  expect(loose).not.toMatch(/steps: \d/);
-  writeFiles(folder, {
-    [`generated/${name}.js`]: transformSync(loose, { loader: "ts" }).code,
-    [`specs/${name}.js`]: transformSync(source, { loader: "ts" }).code,
-  });
-  return (await importFrom(folder, `generated/${name}.js`)).default;
+function errorsOf({ compiled }: Subject): any[] {
+  return compiled.diagnostics.filter(({ severity }: any) => severity === "error");
 }
 
-function excess(worst: Worst, { steps, visits }: any) {
-  return [["steps", worst.steps, steps], ...Object.entries(worst.visits).map(([node, n]) => [node, n, visits[node]])]
-    .filter(([, real, bound]) => bound !== null && !(real <= bound))
-    .map(([what, real, bound]) => `${what}: ${real} > ${bound}`)
-    .join(", ");
+function has({ compiled }: Subject, code: string): boolean {
+  return compiled.diagnostics.some((one: any) => one.code === code);
 }
 
-async function trySpec(folder: string, spec: any, source: string) {
-  const blame = (kind: keyof typeof faults, what: string) =>
-    faults[kind].push(`${path.basename(spec.file)}, ${what}\n${source}`);
-  const errors: string[] = spec.diagnostics.filter((one: any) => one.severity === "error").map((one: any) => one.code);
-  const has = (code: string) => spec.diagnostics.some((one: any) => one.code === code);
-  const unrunnable = errors.filter((code) => code !== "write-conflict" && code !== "read-before-write");
-  const unexpected = unrunnable.filter((code) => !["unbounded-loop", "no-exit", "unreachable-node"].includes(code));
-  if (unexpected.length > 0) blame("generator", JSON.stringify(spec.diagnostics.map((one: any) => one.message)));
-  if (errors.length === 0) tally.accepted++;
-  // A graph that is refused only for a race or a read is run too, to see that the error is true.
-  if (unrunnable.length > 0) return;
+/** Holds one spec to what its runs do. Gives nothing if it is refused for more than a race or a read. */
+async function tryRuns(subject: Subject) {
+  const { spec, text, compiled } = subject;
+  const unexpected = errorsOf(subject).filter(({ code }) => !EXPECTED.includes(code));
+  blame(subject, "generator", unexpected.map(({ code, message }) => `${code}: ${message}`).join("; "));
+  const errors = errorsOf(subject).map(({ code }) => code);
+  if (!errors.every((code) => RUNNABLE.includes(code))) return undefined;
 
-  const { bounds, graph } = spec.analysis;
+  const { bounds, graph } = compiled.analysis;
   const polynomial = analyse(graph, { explore: false }).bounds;
-  const worst = await worstOf(await unenforced(folder, spec, source), graph.output !== undefined);
-  if (excess(worst, bounds)) blame("bound", excess(worst, bounds));
-  if (bounds.steps === null) blame("bound", "accepted with no bound on its steps");
-  if (excess(worst, polynomial)) blame("polynomial", excess(worst, polynomial));
-  if (worst.conflict && !has("write-conflict")) blame("conflict", "met a conflict");
-  if (worst.unsetRead && !has("read-before-write")) blame("read", "read an unset field");
-  if (errors.length > 0 && worst.clean) blame("falseError", `${errors.join()} is an error, but a run avoids it`);
+  const worst = await worstOf(compiled, text, spec);
+  const { conflict, unsetRead, stale, enforced, failure, cutOff } = worst.met;
+  blame(subject, "bound", excess(worst, bounds) || enforced);
+  blame(subject, "polynomial", excess(worst, polynomial));
+  blame(subject, "unbounded", bounds.steps === null && !has(subject, "data-bound") && "no bound on its steps");
+  blame(subject, "endless", has(subject, "data-bound") && cutOff);
+  blame(subject, "stale", stale);
+  blame(subject, "failure", failure);
+  blame(subject, "conflict", !has(subject, "write-conflict") && conflict);
+  blame(subject, "read", !has(subject, "read-before-write") && unsetRead);
+  blame(subject, "falseError", errors.length > 0 && worst.clean && `${errors.join()} is an error, but a run avoids it`);
 
-  tally.run++;
-  tally.capped += Number(worst.capped);
-  tally.cutOff += Number(worst.cutOff);
-  met.conflicts += Number(worst.conflict);
-  met.unsetReads += Number(worst.unsetRead);
-  if (worst.capped || worst.cutOff) return;
+  const isComplete = !worst.capped && !cutOff && !stale && !failure;
   // One conflict ends a run, and so can hide any fault behind it.
-  if (errors.includes("write-conflict") && !worst.conflict) blame("falseError", "no run meets a conflict");
-  if (errors.includes("read-before-write") && !worst.unsetRead && !worst.conflict)
-    blame("falseError", "no run reads an unset field");
-  if (errors.length > 0) return;
-  tally.complete++;
-  exact.steps += Number(worst.steps === bounds.steps);
-  exact.polynomialSteps += Number(worst.steps === polynomial.steps);
-  exact.stepsAndVisits += Number(
-    worst.steps === bounds.steps && Object.entries(bounds.visits).every(([node, n]) => (worst.visits[node] ?? 0) === n),
+  if (isComplete && !worst.unanswered && !conflict) {
+    blame(subject, "falseError", errors.includes("write-conflict") && "no run meets a conflict");
+    blame(subject, "falseError", errors.includes("read-before-write") && !unsetRead && "no run reads an unset field");
+  }
+  return { worst, bounds, polynomial, isComplete };
+}
+
+async function trySpec(subject: Subject) {
+  const isAccepted = errorsOf(subject).length === 0;
+  const rows = subject.spec.forms.map(
+    (form) => (byForm[form] ??= { specs: 0, accepted: 0, dataBound: 0, complete: 0, exact: 0 }),
   );
+  tally.generated++;
+  tally.accepted += Number(isAccepted);
+  for (const row of rows) {
+    row.specs++;
+    row.accepted += Number(isAccepted);
+    row.dataBound += Number(isAccepted && has(subject, "data-bound"));
+  }
+
+  const tried = await tryRuns(subject);
+  if (!tried) return;
+  const { worst, bounds, polynomial, isComplete } = tried;
+  tally.run++;
+  tally.runs += worst.runs;
+  tally.capped += Number(worst.capped);
+  tally.cutOff += Number(worst.met.cutOff !== undefined);
+  met.conflicts += Number(worst.met.conflict !== undefined);
+  met.unsetReads += Number(worst.met.unsetRead !== undefined);
+  if (!isAccepted || !isComplete || bounds.steps === null) return;
+
+  const isExact = Object.entries(figuresOf(bounds)).every(([name, bound]) => worst.most(name) === bound);
+  tally.complete++;
+  exact.steps += Number(worst.most("steps") === bounds.steps);
+  exact.polynomialSteps += Number(worst.most("steps") === polynomial.steps);
+  exact.stepsAndVisits += Number(isExact);
+  for (const row of rows) {
+    row.complete++;
+    row.exact += Number(isExact);
+  }
+}
+
+async function tryTwin(twin: Subject, plain: Subject) {
+  tally.twins++;
+  await tryRuns(twin);
+  // Noise may write a statement in both arms of an `if`, so the number of diagnostics is not compared.
+  const [verdict, plainVerdict] = [twin, plain].map(({ compiled }) =>
+    [...new Set<string>(compiled.diagnostics.map((one: any) => `${one.severity} ${one.code}`))].sort().join(", "),
+  );
+  const blameBoth = (property: Property, what: string | false) => {
+    blame(twin, property, what);
+    if (what && FAILURES) writeFiles(FAILURES, { [`${property}/${plain.name}.ts`]: plain.text });
+  };
+  blameBoth("noiseVerdict", verdict !== plainVerdict && `[${verdict}], but [${plainVerdict}] without noise`);
+  if (errorsOf(twin).length + errorsOf(plain).length > 0) return;
+
+  const figures = figuresOf(twin.compiled.analysis.bounds);
+  const lowered = Object.entries(figuresOf(plain.compiled.analysis.bounds)).filter(
+    ([name, bound]) => figures[name] !== null && (figures[name] ?? 0) < (bound ?? Infinity),
+  );
+  blameBoth(
+    "noiseBound",
+    lowered.map(([name, bound]) => `${name}: ${figures[name]}, but ${bound} without noise`).join("; "),
+  );
+}
+
+async function tryBatch(folder: string, from: number, to: number) {
+  const specs = new Map<string, RandomSpec>();
+  for (let index = from; index < to; index++) {
+    specs.set(`s${SEED}-${index}`, randomSpec(SEED, index));
+    if (index % TWIN_EVERY === 0) specs.set(`s${SEED}-${index}-noisy`, randomSpec(SEED, index, { noisy: true }));
+  }
+  const files = specFiles(Object.fromEntries([...specs].map(([name, { source }]) => [name, source])));
+  fs.rmSync(path.join(folder, "specs"), { recursive: true, force: true });
+  writeFiles(folder, files);
+  const subjects = new Map<string, Subject>();
+  for (const compiled of compile([path.join(folder, "specs")], folder)) {
+    const name = path.basename(compiled.file, ".ts");
+    subjects.set(name, { name, spec: specs.get(name)!, text: files[`specs/${name}.ts`]!, compiled });
+  }
+  expect(subjects.size).toBe(specs.size);
+  for (const [name, subject] of subjects)
+    await (name.endsWith("-noisy") ? tryTwin(subject, subjects.get(name.replace("-noisy", ""))!) : trySpec(subject));
 }
 
 beforeAll(
   async () => {
-    const sources = randomSpecs(SPECS, SEED);
-    for (let from = 0; from < SPECS; from += BATCH) {
-      const batch = sources.slice(from, from + BATCH).map((source, at) => [`s${from + at}`, source]);
-      const files = specFiles(Object.fromEntries(batch));
-      const folder = makeProject(files);
-      for (const spec of compile([path.join(folder, "specs")], folder)) {
-        tally.generated++;
-        await trySpec(folder, spec, files[`specs/${path.basename(spec.file)}`]!);
-      }
-    }
-    const violations = Object.fromEntries(Object.entries(faults).map(([kind, all]) => [kind, all.length]));
+    // With an empty range Prettier leaves a generated module as it is, which saves a tenth of the time.
+    const folder = makeProject({ ".prettierrc": '{ "rangeEnd": 0 }' });
+    for (let from = 0; from < SPECS; from += BATCH) await tryBatch(folder, from, Math.min(from + BATCH, SPECS));
+    const violations = Object.fromEntries(Object.entries(faults).map(([property, { count }]) => [property, count]));
     console.log({ seed: SEED, ...tally, met, "exact, of the complete": exact, violations });
+    console.table(Object.fromEntries(Object.entries(byForm).sort(([a], [b]) => a.localeCompare(b))));
   },
   120_000 + SPECS * 1000,
 );
 
-/** The shortest few, since a batch cannot be shrunk. */
-function expectNone(found: string[]) {
-  const shortest = found.toSorted((a, b) => a.length - b.length).slice(0, 3);
-  if (found.length > 0) expect.fail(`${found.length} of ${SPECS} specs, such as:\n\n${shortest.join("\n")}`);
+for (const [property, title] of Object.entries(PROPERTIES)) {
+  test(`${title}`, () => {
+    const found = faults[property as Property];
+    if (found) expect.fail(`${found.count} of ${SPECS} specs, such as:\n\n${found.shortest.join("\n")}`);
+  });
 }
-
-test("the specs are well formed, and enough of them are accepted to mean something", () => {
-  expectNone(faults.generator);
-  expect(tally.generated).toBe(SPECS);
-  expect(tally.accepted).toBeGreaterThan(SPECS / 4);
-});
-test("no run passes the printed bounds", () => expectNone(faults.bound));
-test("no run passes the polynomial bounds", () => expectNone(faults.polynomial));
-test("no run meets a conflict that was not reported", () => expectNone(faults.conflict));
-test("no run reads an unset field that was not reported", () => expectNone(faults.read));
-test("a race or read is an error only if some run shows it and none avoids it", () => expectNone(faults.falseError));
+test("enough specs are accepted to mean something", () => expect(tally.accepted).toBeGreaterThan(SPECS / 4));
 test("most bounds are exact", () => expect(exact.steps).toBeGreaterThan(tally.complete * 0.7));
