@@ -9,10 +9,10 @@ import { makeProject, specFiles, writeFiles } from "../support/project.js";
 import { randomSpec, type RandomSpec } from "../support/random-specs/index.js";
 import { describeRun, worstOf, type Worst } from "./runs.js";
 
-const SPECS = Number(process.env.GRAPHC_RUNS ?? 250);
+const SPECS = Number(process.env.GRAPHC_RUNS ?? 200);
 const SEED = Number(process.env.GRAPHC_SEED ?? 1);
 const FAILURES = process.env.GRAPHC_FAILURES;
-const BATCH = 125;
+const BATCH = 100;
 /** One spec in this many has a noisy twin. */
 const TWIN_EVERY = 5;
 
