@@ -12,6 +12,8 @@ export interface Graph {
   name: string;
   span: Span;
   fields: Field[];
+  /** What its tests ask about, beside the fields themselves. */
+  variables?: Variable[];
   start: Edge;
   nodes: Node[];
   input: string[] | undefined;
@@ -55,6 +57,21 @@ export interface Field {
   mutations: Mutation[];
 }
 
+/**
+ * Something that a test can ask about and a proof can follow: a field, a path into one such as `retry.count` or
+ * `plan.length`, or a count that `run` keeps. The variable of a field that concatenates is its length.
+ */
+export interface Variable {
+  name: string;
+  /** `visits` and `steps` count what has finished in this run. */
+  kind: "value" | "length" | "visits" | "steps";
+  /** The field that it lies in, or the node whose `run` shows the count. */
+  owner: string;
+  initial: Field["initial"];
+  numeric: boolean;
+  literals: Field["literals"];
+}
+
 /** A type as source text. The parts that are objects name something that must be imported. */
 export type TypeText = (string | { name: string; from: string; isFile: boolean })[];
 
@@ -96,6 +113,8 @@ export interface Callee {
   span: Span;
   /** The most calls in one attempt. */
   most: number;
+  /** What each call's input writes. Absent where the call is out of sight, in code that was handed `run`. */
+  inputs: Write[][] | undefined;
   /** Where the spec is exported, when its shape alone does not tell it from another callee. */
   exported: { file: string; name: string } | undefined;
 }
@@ -110,6 +129,17 @@ export interface Body {
   mayPause: boolean;
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
   mayUseAbilities?: boolean;
+  gaps?: Gap[];
+}
+
+/** Where a function is not followed in full. */
+export interface Gap {
+  /**
+   * `opaque`: it is too intricate to follow, and the worst is assumed. `rough`: all that it does is known, but not on which
+   * paths. `run` and `state`: it hands that to code with no body to follow.
+   */
+  kind: "opaque" | "rough" | "run" | "state";
+  span: Span;
 }
 
 export interface Read {
@@ -125,10 +155,13 @@ export interface Mutation {
   span: Span;
 }
 
-/** A test of a number in the state. Only a `bound` can prove anything; the others explain a near miss. */
+/** A test of a number in the state. It says in the user's words why a loop ends, or why it may not. */
 export interface Comparison {
-  field: string;
-  kind: "bound" | "equality" | "run-time" | "no-counter";
+  variable: string;
+  /** Against a constant; for equality; against a number with a ceiling that may be NaN; against any other; or of a computed number. */
+  kind: "bound" | "equality" | "clamped" | "run-time" | "computed";
+  /** The variable on the other side. */
+  against?: string | undefined;
   span: Span;
   text: string;
 }
@@ -137,6 +170,8 @@ export interface Pause {
   span: Span;
   /** It sits in a `try` whose `catch` does not rethrow. */
   caught: boolean;
+  /** What a replay makes again, though the question shows it and the code after the pause uses it. */
+  unstable?: { made: Span; text: string; used: Span } | undefined;
   question: TypeText | undefined;
   answer: TypeText | undefined;
 }
@@ -161,17 +196,36 @@ export interface Write {
   overwrites: boolean;
   /** What it can do to the field's value, or to its length for a list. */
   effects: Effect[];
+  /** The same for the variables inside the field. One that is not listed may come to hold anything. */
+  parts?: Change[] | undefined;
   /** It writes the field's own contents back into it. */
   echo: boolean;
   /** It is `[]`, `{}` or `undefined`. */
   empty: boolean;
+  /** It writes some of a history's own messages back, and removes none of the others. */
+  trims?: boolean | undefined;
   /** It stands for what code that cannot be followed might write, so no finding may rest on it. */
   guessed?: boolean;
 }
 
-/** `move` gives `scale * old + offset`, with an offset from `min` to `max`. */
-export type Effect =
-  { kind: "set"; value: Scalar } | { kind: "move"; scale: number; min: number; max: number } | { kind: "unknown" };
+/** What a write can do to one variable. */
+export interface Change {
+  variable: string;
+  /** Otherwise it may also leave the variable alone. */
+  sure: boolean;
+  effects: Effect[];
+}
+
+export type Effect = (
+  | { kind: "set"; value: Scalar }
+  /** Gives `scale * old + offset`, with an offset from `min` to `max`. `isSized`: no more than some list's length allows. */
+  | { kind: "move"; scale: number; min: number; max: number; isSized?: boolean | undefined }
+  /** Gives one `among` some constants, or else any value: perhaps neither `undefined` nor `null`, perhaps a truthy one. */
+  | { kind: "unknown"; among?: Scalar[]; is?: "set" | "truthy" }
+) & {
+  /** The result is also what another variable held, plus from `min` to `max`. */
+  from?: { variable: string; min: number; max: number };
+};
 
 export interface Edge {
   span: Span;
@@ -201,6 +255,8 @@ export interface Target {
   span: Span;
   send: boolean;
   count: "one" | "maybe" | "many";
+  /** The most of `many`: a number, or a variable that is a list's length. */
+  most?: number | string | undefined;
 }
 
 /** What must hold of the state, as a decision diagram. `true` means "may happen": all else that it hangs on is left out. */
@@ -208,9 +264,9 @@ export type Condition = boolean | { test: Test; yes: Condition; no: Condition };
 
 export type Comparator = "<" | "<=" | ">" | ">=";
 
-/** A question about one field. For a list, `compare` is about its length. */
-export type Test = { field: string } & (
-  | { kind: "compare"; scale: number; offset: number; op: Comparator; value: number }
+/** A question about a variable. `compare` holds `scale * variable + offset` against `value`, plus another variable if it names one. */
+export type Test = { variable: string } & (
+  | { kind: "compare"; scale: number; offset: number; op: Comparator | "=="; value: number; against?: string }
   | { kind: "equals"; value: Scalar }
   | { kind: "truthy" }
 );
@@ -226,6 +282,30 @@ export interface Ignore {
 
 export function emptyBody(): Body {
   return { reads: [], mutations: [], comparisons: [], pauses: [], mayPause: false };
+}
+
+/** By name, with the fields first. */
+export function variablesOf({ fields, variables = [] }: Graph): Map<string, Variable> {
+  const own = fields.map(({ name, combine, initial, numeric, literals }): Variable => {
+    const isList = combine === "concat";
+    return { name, kind: isList ? "length" : "value", owner: name, initial, numeric: numeric || isList, literals };
+  });
+  return new Map([...own, ...variables].map((variable) => [variable.name, variable]));
+}
+
+/** What a write to its field can do to a variable. */
+export function changeOf({ field, sure, effects, parts }: Write, variable: string): Change {
+  if (variable === field) return { variable, sure, effects };
+  const part = parts?.find((one) => one.variable === variable);
+  return { variable, sure: sure && (part?.sure ?? true), effects: part?.effects ?? [{ kind: "unknown" }] };
+}
+
+/** The parts of several writes of one field, where any of them may be the one that is made. */
+export function partsOfAny(writes: readonly Write[]): Change[] | undefined {
+  return writes[0]?.parts?.map(({ variable }) => {
+    const changes = writes.map((write) => changeOf({ ...write, sure: true }, variable));
+    return { variable, sure: changes.every(({ sure }) => sure), effects: changes.flatMap(({ effects }) => effects) };
+  });
 }
 
 /** The graphs directly inside a node. */

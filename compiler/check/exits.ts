@@ -8,7 +8,7 @@ import { isRun, place, RUN, type Flow } from "./model/flow.js";
 export function checkDeadEnds(flow: Flow): Diagnostic[] {
   return flow.liveNodes().flatMap((index) => {
     const { name, span, edge, outcomes } = flow.nodes[index]!;
-    const stuck = outcomes.find(({ goto, when }) => !goto && fitsTypes(when, flow.graph.fields));
+    const stuck = outcomes.find(({ goto, when }) => !goto && fitsTypes(when, flow.variables));
     if (edge || !stuck) return [];
     const sometimes = outcomes.some(({ goto }) => goto);
     const isNear = sometimes && stuck.span.line === stuck.span.endLine;

@@ -1,57 +1,104 @@
-// What a subgraph's shared fields can hold when it is entered. Its counters start there, and not at its own initial values.
-import { sharedFields, type Effect, type Field, type Graph, type Node } from "../graph.js";
-import { initialOf, isRelative, type Known } from "./model/abstract.js";
+// What the variables of a graph inside a node hold when it is entered. Its counters start there, and not at its own initial values.
+import {
+  changeOf,
+  sharedFields,
+  variablesOf,
+  type Callee,
+  type Effect,
+  type Graph,
+  type Node,
+  type Variable,
+} from "../graph.js";
+import { after, either, initialOf, isInterval, isRelative, type Known } from "./model/abstract.js";
+import { AS_ROOT, asKind, inputTo, rangeAfter, startOf, UNSET, type Entry } from "./model/starts.js";
 
-/** By name, each field that a parent graph hands in, with what is known of its value. */
-export type HandedIn = ReadonlyMap<string, Known>;
+/** For each graph inside `node`, in the order of `childrenOf`. `above` is how the parent itself is entered. */
+export function entriesInto(parent: Graph, node: Node, above: Entry): Entry[] {
+  return node.child
+    ? [intoSubgraph(parent, node, above)]
+    : node.callees.map((callee) => intoCall(parent, callee, above));
+}
 
-/** No value yet: any write widens it to just what is written. */
-const UNSET = { low: Infinity, high: -Infinity };
+/** What a variable of the parent holds at its start. One that is counted nowhere is a setting, which a caller is free to give. */
+function startIn(parent: Graph, above: Entry, variable: Variable): Known {
+  const given = inputTo(parent, above, variable);
+  const isCounter = variable.kind === "value" && effectsWithin(parent, parent.nodes, variable).some(isRelative);
+  return given === "listed" || (given === "unlisted" && !isCounter)
+    ? asKind(variable, undefined)
+    : startOf(above, variable);
+}
 
-/** For the subgraph of `node`. `above` is what the parent itself is handed. */
-export function handedInBy(parent: Graph, node: Node, above: HandedIn): HandedIn {
+function isUnset(value: Known): boolean {
+  return value !== undefined && "is" in value && value.is === undefined;
+}
+
+function intoSubgraph(parent: Graph, node: Node, above: Entry): Entry {
   const others = parent.nodes.filter((other) => other !== node);
-  const valueOf = (inner: Field): Known => {
-    const { name } = inner;
-    const outer = parent.fields.find((field) => field.name === name)!;
-    if (outer.combine === "concat") return { low: 0, high: Infinity };
-    if (parent.input?.includes(name)) return undefined;
-    // A field that is unset in the parent leaves the child with its own initial value.
-    const first = [outer, inner].find(({ hasInitial }) => hasInitial);
-    const start = above.has(name) ? above.get(name) : first ? initialOf(first) : UNSET;
+  const outers = variablesOf(parent);
+  const { goingIn } = sharedFields(parent, node.child!);
+  const valueOf = (inner: Variable): Known => {
+    const outer = outers.get(inner.name) ?? inner;
+    const isSet =
+      parent.fields.some(({ name, hasInitial }) => name === outer.owner && hasInitial) || above.values.has(outer.name);
+    let start = startIn(parent, above, outer);
+    if (!isSet && (isUnset(start) || outer.kind === "length")) {
+      // A field that is unset in the parent leaves the child with its own initial value.
+      const own = initialOf(inner);
+      start = outer.kind === "length" ? either(start, own) : isUnset(own) ? UNSET : own;
+    }
     // The child's analysis covers what it leaves for its own next run, unless another node counts on from there.
-    const effects = effectsWithin(parent, others, name);
-    return rangeOf(start, effects.some(isRelative) ? effectsWithin(parent, parent.nodes, name) : effects);
+    const effects = effectsWithin(parent, others, outer);
+    return asKind(
+      inner,
+      rangeAfter(start, effects.some(isRelative) ? effectsWithin(parent, parent.nodes, outer) : effects),
+    );
   };
-  return new Map(sharedFields(parent, node.child!).goingIn.map((field) => [field.name, valueOf(field)]));
+  const shared = [...variablesOf(node.child!).values()].filter((one) => isIn(one, goingIn));
+  return { kind: "subgraph", values: new Map(shared.map((variable) => [variable.name, valueOf(variable)])) };
 }
 
-/** A range that holds a number after any series of some effects. */
-function rangeOf(start: Known, effects: readonly Effect[]): Known {
-  if (!start || "is" in start) return undefined;
-  let { low, high } = start;
-  for (const effect of effects) {
-    if (effect.kind !== "move" || (effect.scale !== 0 && effect.scale !== 1)) return undefined;
-    const { scale, min, max } = effect;
-    low = scale === 0 ? Math.min(low, min) : min < 0 ? -Infinity : low;
-    high = scale === 0 ? Math.max(high, max) : max > 0 ? Infinity : high;
-  }
-  return low < Infinity && high > -Infinity ? { low, high } : undefined;
+function isIn({ kind, owner }: Variable, fields: readonly { name: string }[]): boolean {
+  return (kind === "value" || kind === "length") && fields.some(({ name }) => name === owner);
 }
 
-function effectsWithin(graph: Graph, nodes: readonly Node[], field: string): Effect[] {
+function intoCall(parent: Graph, { graph, inputs }: Callee, above: Entry): Entry {
+  if (!inputs) return AS_ROOT;
+  const outers = variablesOf(parent);
+  const anywhere = (name: string): Known => {
+    const outer = outers.get(name);
+    if (!outer || !isIn(outer, parent.fields)) return undefined;
+    return asKind(outer, rangeAfter(startIn(parent, above, outer), effectsWithin(parent, parent.nodes, outer)));
+  };
+  const written = inputs.flat().map(({ field }) => ({ name: field }));
+  const valueOf = (variable: Variable): Known => {
+    const initial = initialOf(variable);
+    const values = inputs.flatMap((writes) => {
+      const write = writes.find(({ field }) => field === variable.owner);
+      const { sure = false, effects = [] } = write ? changeOf(write, variable.name) : {};
+      return [...(sure ? [] : [initial]), ...effects.map((effect) => after(effect, initial, anywhere))];
+    });
+    return values.map((value) => asKind(variable, value)).reduce(either);
+  };
+  const given = [...variablesOf(graph).values()].filter((variable) => isIn(variable, written));
+  return { kind: "call", values: new Map(given.map((variable) => [variable.name, valueOf(variable)])) };
+}
+
+function effectsWithin(graph: Graph, nodes: readonly Node[], variable: Variable): Effect[] {
+  const { name, owner } = variable;
   return nodes.flatMap(({ child, outcomes }): Effect[] => {
     if (!child)
-      return outcomes.flatMap(({ writes }) => writes.flatMap((write) => (write.field === field ? write.effects : [])));
+      return outcomes.flatMap(({ writes }) =>
+        writes.flatMap((write) => (write.field === owner ? changeOf(write, name).effects : [])),
+      );
     const { goingIn, comingOut } = sharedFields(graph, child);
-    const shared = comingOut.find(({ name }) => name === field);
-    const effects = shared ? effectsWithin(child, child.nodes, field) : [];
-    if (effects.length === 0 || goingIn.includes(shared!)) return effects;
+    const effects = isIn(variable, comingOut) ? effectsWithin(child, child.nodes, variable) : [];
+    if (effects.length === 0 || isIn(variable, goingIn)) return effects;
     // A child that is not handed the field counts on from an initial value of its own.
-    const own = initialOf(shared!);
+    const inner = variablesOf(child).get(name);
+    const own = inner && initialOf(inner);
     return [
       ...effects,
-      own && "low" in own ? { kind: "move", scale: 0, min: own.low, max: own.high } : { kind: "unknown" },
+      isInterval(own) ? { kind: "move", scale: 0, min: own.low, max: own.high } : { kind: "unknown" },
     ];
   });
 }

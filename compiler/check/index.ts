@@ -6,9 +6,11 @@ import { times } from "./bounds/polynomial.js";
 import { checkConflicts } from "./conflicts.js";
 import { checkDeadEnds, checkExits } from "./exits.js";
 import { checkFanOuts } from "./fan-outs.js";
-import { handedInBy, type HandedIn } from "./handed-in.js";
+import { withGaps } from "./gaps.js";
+import { entriesInto } from "./handed-in.js";
 import { Flow } from "./model/flow.js";
 import { runsOf } from "./model/runs.js";
+import { AS_ROOT, type Entry } from "./model/starts.js";
 import { checkNames } from "./names.js";
 import { checkReachability } from "./reachability.js";
 import { checkReads, dataFlowOf, type DataFlow } from "./reads.js";
@@ -16,7 +18,14 @@ import { checkRunsTwice } from "./runs-twice.js";
 import { checkSaveable } from "./saveable.js";
 import { summarise } from "./subgraphs.js";
 import { checkTermination } from "./termination.js";
-import { checkCaughtPauses, checkEchoes, checkEmptyWrites, checkMutations, checkRouterPauses } from "./writes.js";
+import {
+  checkCaughtPauses,
+  checkEchoes,
+  checkEmptyWrites,
+  checkMutations,
+  checkQuestions,
+  checkRouterPauses,
+} from "./writes.js";
 
 /** The worst case of one call. `null` where there is no bound, or none that a number holds exactly. */
 export interface Bounds {
@@ -36,26 +45,21 @@ export interface Analysis {
 }
 
 export interface AnalysisOptions {
-  /** The fields that a parent graph hands in. Whether they are set is the parent's affair. */
-  handedIn?: HandedIn;
+  /** Whether a field that a parent graph hands in is set is the parent's affair. */
+  entry?: Entry;
   /** `false` leaves the bounds to the polynomial analysis alone, as on a graph too large to explore. */
   explore?: boolean;
 }
 
-export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: AnalysisOptions = {}): Analysis {
+export function analyse(graph: Graph, { entry = AS_ROOT, explore = true }: AnalysisOptions = {}): Analysis {
   const inner = (node: Node): Analysis[] =>
-    childrenOf(node).map((child) =>
-      analyse(child, {
-        explore,
-        handedIn: node.child ? handedInBy(graph, node, handedIn) : new Map(),
-      }),
-    );
+    entriesInto(graph, node, entry).map((inside, at) => analyse(childrenOf(node)[at]!, { explore, entry: inside }));
   const children = new Map(graph.nodes.map((node) => [node.name, inner(node)]));
   // In LangGraph a subgraph returns its whole state, which the reader has already put down as the node's writes.
   const nodes = graph.nodes.map((node) =>
     node.child && !graph.langGraph ? summarise(graph, node, children.get(node.name)![0]!) : node,
   );
-  const flow = new Flow({ ...graph, nodes }, handedIn);
+  const flow = new Flow({ ...graph, nodes }, entry);
   const runs = runsOf(flow);
   const termination = terminationOf(flow, { explore });
   const dataFlow = dataFlowOf(runs);
@@ -63,26 +67,27 @@ export function analyse(graph: Graph, { handedIn = new Map(), explore = true }: 
   const names = checkNames(graph);
   const deadEnds = checkDeadEnds(flow);
   const isWhole = names.length + deadEnds.length === 0;
-  const diagnostics = [
+  const own = [
     ...names,
     ...deadEnds,
-    ...(deadEnds.length === 0 ? checkReachability(flow) : []),
+    ...checkReachability(flow),
     ...checkExits(flow),
     ...checkTermination(flow, termination),
     ...checkFanOuts(flow),
     ...checkConflicts(runs),
     ...(isWhole
-      ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !handedIn.has(field)))]
+      ? [...checkRunsTwice(runs), ...checkReads(dataFlow.earlyReads.filter(({ field }) => !entry.values.has(field)))]
       : []),
     ...checkSaveable(graph),
     ...checkEchoes(graph),
     ...checkMutations(graph),
     ...checkEmptyWrites(graph),
     ...checkCaughtPauses(graph),
+    ...checkQuestions(graph),
     // A loop that relies on such a pause is reported with it, and LangGraph's routers can pause.
     ...(termination.unbounded.length > 0 || graph.langGraph ? [] : checkRouterPauses(graph)),
-    ...[...children.values()].flat().flatMap((child) => child.diagnostics),
   ];
+  const diagnostics = [...withGaps(graph, own), ...[...children.values()].flat().flatMap((child) => child.diagnostics)];
   return { graph, flow, termination, dataFlow, bounds: boundsOf(graph, termination, children), children, diagnostics };
 }
 

@@ -1,5 +1,5 @@
 // Picks one cycle to show.
-import type { Span } from "../graph.js";
+import type { Body, Comparison, Span } from "../graph.js";
 import { without } from "./bounds/cuts.js";
 import { shortestCycle } from "./model/digraph.js";
 import { ENTER, isRun, stageOf, type Flow, type Move } from "./model/flow.js";
@@ -33,4 +33,13 @@ export function loopOf(flow: Flow, places: number[], blocked: ReadonlySet<Move>)
   const isFixed = flow.edgeAt(closing.from)?.kind === "fixed";
   const span = isFixed ? closing.span : closing.to.find((arrival) => arrival.place === places[last])!.span;
   return { places, moves, nodes: flow.namesOn(places), span };
+}
+
+export function bodyAt(flow: Flow, at: number): Body | undefined {
+  return stageOf(at) === ENTER ? undefined : isRun(at) ? flow.nodeAt(at)!.body : flow.edgeAt(at)?.body;
+}
+
+/** The tests of variables in the function at a place. */
+export function comparisonsAt(flow: Flow, at: number): Comparison[] {
+  return bodyAt(flow, at)?.comparisons.filter(({ kind }) => kind !== "computed") ?? [];
 }

@@ -37,7 +37,7 @@ function arrivals({ first }: Space, sources: readonly number[]): { stranded: num
     fills ||= ran.length === sources.length;
     for (const { finishes, next } of ran.length < sources.length ? situation.endings : []) {
       if (finishes && ran.length > 0) stranded ??= ran;
-      for (const later of next) seen.set(`${later.id} ${ran.join()}`, [later, ran]);
+      for (const later of next.keys()) seen.set(`${later.id} ${ran.join()}`, [later, ran]);
     }
   }
   return { stranded, fills };

@@ -2,6 +2,7 @@
 import { groupBy } from "../collections.js";
 import {
   canPause,
+  partsOfAny,
   requiredInput,
   sharedFields,
   type Body,
@@ -29,7 +30,6 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
     const all = byField.get(name) ?? [];
     if (all.length === 0) return [];
     const sure = dataFlow.alwaysWrites(name);
-    const own = all.flatMap(({ effects }) => effects);
     // What a child works out from its own copy of a field says nothing of the parent's, unless the two began alike.
     const isAlike =
       kind === "sum" || kind === "append"
@@ -42,19 +42,28 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
       writers.every((move) => move.from === from) &&
       termination.visits[indexOf(from)]! <= 1 &&
       !(canPause(graph) && (flow.isOnCycle(from) || moves.some(isFork)));
-    const effects =
-      !isAlike && own.some((effect) => effect.kind === "move" && effect.scale !== 0)
-        ? [{ kind: "unknown" } as const]
-        : isOnce
-          ? own
-          : repeated(own, sure);
+    // What an effect copies is the child's own, and may have changed since it was entered.
+    const total = (effects: Effect[], isSure: boolean, isShared: boolean): Effect[] => {
+      const own = effects.map(({ from: _, ...effect }) => effect);
+      if (!isShared && own.some((effect) => effect.kind === "move" && effect.scale !== 0)) return [{ kind: "unknown" }];
+      return isOnce ? own : repeated(own, isSure);
+    };
+    const parts = partsOfAny(all)?.map((part) => ({
+      ...part,
+      effects: total(part.effects, sure && part.sure, goesIn(name) && (kind !== "merge" || !moves.some(isFork))),
+    }));
     return [
       {
         field: name,
         span,
         sure,
         overwrites: all.some(({ overwrites }) => overwrites),
-        effects,
+        effects: total(
+          all.flatMap(({ effects }) => effects),
+          sure,
+          isAlike,
+        ),
+        parts,
         echo: false,
         empty: false,
       },

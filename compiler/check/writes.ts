@@ -37,9 +37,10 @@ export function checkEmptyWrites({ nodes }: Graph): Diagnostic[] {
           outcomes.flatMap(({ writes }) => writes),
           ({ field }) => field,
         ),
-      ]
-        .filter(([, writes]) => isAlwaysEmpty(writes))
-        .map(([field, writes]) => diagnose("no-op-write", writes[0]!.span, { node: name, field })),
+      ].flatMap(([field, writes]) => {
+        const write = isAlwaysEmpty(writes) ? writes[0] : writes.find(({ trims }) => trims);
+        return write ? diagnose("no-op-write", write.span, { node: name, field, trims: write.trims === true }) : [];
+      }),
     ),
   );
 }
@@ -48,6 +49,20 @@ export function checkCaughtPauses({ nodes }: Graph): Diagnostic[] {
   return oncePerPlace(
     nodes.flatMap(({ name, body }) =>
       body.pauses.filter(({ caught }) => caught).map(({ span }) => diagnose("caught-interrupt", span, { node: name })),
+    ),
+  );
+}
+
+export function checkQuestions({ nodes }: Graph): Diagnostic[] {
+  return oncePerPlace(
+    nodes.flatMap(({ name, body }) =>
+      body.pauses.flatMap(({ span, unstable }) => {
+        if (!unstable) return [];
+        const [made, used] = [unstable.made, unstable.used].map(({ file, line }) =>
+          file === span.file ? ` on line ${line}` : "",
+        ) as [string, string];
+        return diagnose("unstable-question", span, { node: name, call: unstable.text, made, used });
+      }),
     ),
   );
 }

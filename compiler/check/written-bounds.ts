@@ -5,11 +5,10 @@ import type { Comparison, Effect, Field } from "../graph.js";
 import type { Termination } from "./bounds/index.js";
 import { without } from "./bounds/cuts.js";
 import { closedRegions } from "./exits.js";
-import { loopIn, loopOf, type Loop } from "./loops.js";
-import { isRelative, mayHold, testsOf } from "./model/abstract.js";
+import { comparisonsAt, loopIn, loopOf, type Loop } from "./loops.js";
+import { isAbsolute, isRelative, mayHold, testsOf } from "./model/abstract.js";
 import { shortestCycle } from "./model/digraph.js";
 import { indexOf, isRun, place, RUN, type Flow, type Move } from "./model/flow.js";
-import { comparisonsAt } from "./termination.js";
 
 export interface OpenLoop {
   loop: Loop;
@@ -28,7 +27,7 @@ export function openLoops(flow: Flow, { unbounded, proof }: Termination): OpenLo
     const region = flow.regionOf.get(group[0]!)!;
     if (closed.includes(region)) return [];
     const tests = region.flatMap((at) => comparisonsAt(flow, at).map((test) => ({ at, test })));
-    const fields = flow.graph.fields.filter(({ name }) => tests.some(({ test }) => test.field === name));
+    const fields = flow.graph.fields.filter(({ name }) => tests.some(({ test }) => test.variable === name));
     const counters = fields.map((field) => new Counter(flow, region, field));
     const stops = (all: Counter[]): Move[] => all.filter((one) => one.mayCount()).flatMap((one) => one.stops());
     for (const counter of counters) {
@@ -104,7 +103,7 @@ class Counter {
     if (effects.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
     if (movers.length === 0) {
       const constants = new Set(
-        effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isSet(effects[index]!)),
+        effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isAbsolute(effects[index]!)),
       );
       const isVaried =
         constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
@@ -137,7 +136,7 @@ class Counter {
     const leaves = ({ ends, to }: Move): boolean =>
       ends || to.some((one) => flow.regionOf.get(one.place) !== flow.regionOf.get(at));
     const isKnown = this.testsAt(at).every(({ kind }) => kind === "bound");
-    const hangs = ({ when }: Move): boolean => testsOf(when).some(({ field }) => field === this.field.name);
+    const hangs = ({ when }: Move): boolean => testsOf(when).some(({ variable }) => variable === this.field.name);
     const moves = flow.moves[at]!;
     return moves.some(leaves) && (isKnown ? moves.some((move) => !leaves(move) && hangs(move)) : !isRun(at));
   }
@@ -145,7 +144,7 @@ class Counter {
   /** `count > 0` asks whether this is the first lap, and bounds nothing. */
   private testsAt(at: number): Comparison[] {
     const isFirstLap = ({ text }: Comparison): boolean => this.rises && /[<>=] ?[01]$/.test(text);
-    return comparisonsAt(this.flow, at).filter((test) => test.field === this.field.name && !isFirstLap(test));
+    return comparisonsAt(this.flow, at).filter((test) => test.variable === this.field.name && !isFirstLap(test));
   }
 
   private effectsOf({ writes }: Move): Effect[] {
@@ -153,10 +152,8 @@ class Counter {
   }
 
   private isReset(move: Move): boolean {
-    return move.writes.some(({ field, sure, effects }) => field === this.field.name && sure && effects.every(isSet));
+    return move.writes.some(
+      ({ field, sure, effects }) => field === this.field.name && sure && effects.every(isAbsolute),
+    );
   }
-}
-
-function isSet(effect: Effect): boolean {
-  return effect.kind === "set" || (effect.kind === "move" && effect.scale === 0);
 }

@@ -21,6 +21,12 @@ function level(sure: boolean): Severity {
   return sure ? "error" : "warning";
 }
 
+function addLimit(node: string | undefined): string {
+  return node === undefined
+    ? "put a node with a limit on this loop: { limit: { max: 10, else: END }, run }"
+    : `give ${quote(node)} a limit: { max: 10, else: END }`;
+}
+
 const TABLE = {
   "not-static": entry("error", (d: { problem: string; help?: string }) => ({
     message: d.problem,
@@ -87,10 +93,14 @@ const TABLE = {
     label: `leads back to ${quote(d.cycle[0]!)}`,
     cycle: d.cycle,
     notes: d.notes,
-    help:
-      d.limit === undefined
-        ? "put a node with a limit on this loop: { limit: { max: 10, else: END }, run }"
-        : `give ${quote(d.limit)} a limit: { max: 10, else: END }`,
+    help: addLimit(d.limit),
+  })),
+  "data-bound": entry("warning", (d: { cycle: string[]; size: string; limit: string | undefined }) => ({
+    message: `this loop ends, after as many laps as ${quote(d.size)} allows`,
+    label: "the list can have any length",
+    cycle: d.cycle,
+    notes: ["its steps and visits have no bound"],
+    help: `${addLimit(d.limit)}; or cut the list with slice(0, n) where it is written`,
   })),
   "too-many-steps": entry("error", (d: { graph: string; steps: number | null; most: number }) => ({
     message: `${quote(d.graph)} ${d.steps === null ? "has no bound on its steps" : `can take ${plural(d.steps, "step")}`}, and the most allowed is ${d.most}`,
@@ -163,10 +173,31 @@ const TABLE = {
     label: "bypasses reducers and checkpoints",
     help: "make a copy, and return the change",
   })),
-  "no-op-write": entry("warning", (d: { node: string; field: string }) => ({
-    message: `this write of ${quote(d.node)} leaves ${quote(d.field)} as it is`,
-    label: "adds nothing",
-    help: "to clear the field, wrap the value in overwrite()",
+  "no-op-write": entry("warning", (d: { node: string; field: string; trims: boolean }) =>
+    d.trims
+      ? {
+          message: `this write of ${quote(d.node)} takes nothing out of ${quote(d.field)}`,
+          label: "trims nothing",
+          notes: ["a message that is written again takes its own place, and the others stay"],
+          help: "to keep only these, wrap the value in overwrite()",
+        }
+      : {
+          message: `this write of ${quote(d.node)} leaves ${quote(d.field)} as it is`,
+          label: "adds nothing",
+          help: "to clear the field, wrap the value in overwrite()",
+        },
+  ),
+  "unstable-question": entry("warning", (d: { node: string; call: string; made: string; used: string }) => ({
+    message: `${quote(d.node)} asks about a value that it makes again when it is resumed`,
+    label: "the answer may be used for something else",
+    notes: [`the question shows what \`${d.call}\` gives${d.made}, and that is used after the pause${d.used}`],
+    help: `keep the first result: await run.once("name", () => ${d.call}(…))`,
+  })),
+  "foreign-interrupt": entry("warning", () => ({
+    message: "LangGraph's interrupt pauses nothing in a graphc run",
+    label: "throws an error here",
+    notes: ["in a tool, that error goes to the model as the tool's result, and nobody is asked"],
+    help: "call run.interrupt; a tool gets `run` if it is made with stateTool",
   })),
   "caught-interrupt": entry("warning", (d: { node: string }) => ({
     message: `${quote(d.node)} calls interrupt inside a try whose catch does not rethrow`,

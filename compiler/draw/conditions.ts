@@ -1,5 +1,5 @@
 // Words for the condition of an edge, where it has a short form.
-import type { Comparator, Condition, Field, Test } from "../graph.js";
+import type { Condition, Field, Test } from "../graph.js";
 
 type Literal = { test: Test; holds: boolean };
 
@@ -28,19 +28,27 @@ function rowsOf(conditions: readonly Condition[]): Rows | undefined {
 
 function contradict(a: Literal, b: Literal): boolean {
   if (JSON.stringify(a.test) === JSON.stringify(b.test)) return a.holds !== b.holds;
-  return a.holds && b.holds && a.test.field === b.test.field && a.test.kind === "equals" && b.test.kind === "equals";
+  return (
+    a.holds && b.holds && a.test.variable === b.test.variable && a.test.kind === "equals" && b.test.kind === "equals"
+  );
 }
 
 function wordsOf({ test, holds }: Literal, fields: readonly Field[]): string {
-  if (test.kind === "truthy") return holds ? test.field : `not ${test.field}`;
+  if (test.kind === "truthy") return holds ? test.variable : `not ${test.variable}`;
   if (test.kind === "equals") {
     const value = typeof test.value === "string" ? JSON.stringify(test.value) : String(test.value);
-    return `${test.field} ${holds ? "=" : "≠"} ${value}`;
+    return `${test.variable} ${holds ? "=" : "≠"} ${value}`;
   }
-  const tested: Comparator = holds ? test.op : NEGATED[test.op];
-  const subject = fields.find(({ name }) => name === test.field)?.numeric ? test.field : `${test.field}.length`;
+  const named = (name: string): string =>
+    fields.some((field) => field.name === name && !field.numeric) ? `${name}.length` : name;
+  // A count of `run` is of the visits or steps that have finished.
+  const subject = named(test.variable).replace(/^run\.(visit|step) of .*/s, "$1s done");
+  const tested = test.op === "==" ? undefined : holds ? test.op : NEGATED[test.op];
+  const sign = tested ? SIGNS[test.scale < 0 ? MIRRORED[tested] : tested] : holds ? "=" : "≠";
   const threshold = Number(((test.value - test.offset) / test.scale).toPrecision(12));
-  return `${subject} ${SIGNS[test.scale < 0 ? MIRRORED[tested] : tested]} ${threshold}`;
+  if (test.against === undefined) return `${subject} ${sign} ${threshold}`;
+  const other = test.scale === 1 ? named(test.against) : `${named(test.against)} / ${test.scale}`;
+  return `${subject} ${sign} ${other}${threshold === 0 ? "" : threshold > 0 ? ` + ${threshold}` : ` − ${-threshold}`}`;
 }
 
 /**
@@ -59,8 +67,8 @@ export function describeCondition(
   );
   const texts = rows.map((row) => {
     const isFixed = (field: string): boolean =>
-      row.some(({ test, holds }) => holds && test.kind === "equals" && test.field === field);
-    const needed = row.filter(({ test, holds }) => holds || !isFixed(test.field));
+      row.some(({ test, holds }) => holds && test.kind === "equals" && test.variable === field);
+    const needed = row.filter(({ test, holds }) => holds || !isFixed(test.variable));
     return [...needed.map((literal) => wordsOf(literal, fields)), ...(isExact ? [] : ["…"])].join(" and ");
   });
   const text = [...new Set(texts)].join("\nor ");

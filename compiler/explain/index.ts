@@ -1,6 +1,7 @@
-// What `graphc explain SPEC` prints: why each loop ends, and the most that each node can run.
+// What `graphc explain SPEC` prints: why each loop ends, what was not followed, and the most that each node can run.
 import path from "node:path";
 import stringWidth from "string-width";
+import { describeGap, gapsOf } from "../check/gaps.js";
 import type { Analysis } from "../check/index.js";
 import { printable } from "../diagnostics/pretty.js";
 import { plural } from "../diagnostics/words.js";
@@ -18,6 +19,11 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
     `  ${printable([...cycle, cycle[0]].join(" → "))}`,
     `    ${printable(why)} (${printable(path.relative(cwd, span.file))}:${span.line})`,
   ]);
+  const gaps = analysesIn(analysis)
+    .flatMap(({ graph }) => gapsOf(graph))
+    .map(
+      (gap) => `  ${printable(describeGap(gap))} (${printable(path.relative(cwd, gap.span.file))}:${gap.span.line})`,
+    );
   const count = (n: number): string => (Number.isSafeInteger(n) ? n.toLocaleString("en-US") : "no bound");
   const rows = rowsOf(analysis, 1, 1).map(({ node, visits, attempts }) => [
     printable(node),
@@ -32,8 +38,13 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
     "",
     ...(loops.length > 0 ? ["Loops", ...loops] : ["There are no loops."]),
     "",
+    ...(gaps.length > 0 ? ["Not followed", ...new Set(gaps), ""] : []),
     ...table([["Node", "Most visits", "Most attempts"], ...rows]),
   ].join("\n");
+}
+
+function analysesIn(analysis: Analysis): Analysis[] {
+  return [analysis, ...[...analysis.children.values()].flat().flatMap(analysesIn)];
 }
 
 function loopsOf(analysis: Analysis, around: readonly string[]): ReturnType<typeof reasonsOf> {

@@ -1,11 +1,11 @@
 import type { Cut } from "../check/bounds/cuts.js";
 import type { Analysis } from "../check/index.js";
-import { loopIn } from "../check/loops.js";
+import { comparisonsAt, loopIn } from "../check/loops.js";
+import { askedBy, isRelative } from "../check/model/abstract.js";
 import { shortestPath } from "../check/model/digraph.js";
 import { placesOf, type Flow } from "../check/model/flow.js";
-import { countersOf } from "../check/model/tracking.js";
-import { comparisonsAt } from "../check/termination.js";
-import { plural, quote } from "../diagnostics/words.js";
+import { effectsOf, testsIn } from "../check/model/tracking.js";
+import { listOf, plural, quote } from "../diagnostics/words.js";
 import type { Span } from "../graph.js";
 
 /** A loop, and the line that ends it. */
@@ -15,19 +15,39 @@ export interface Reason {
   span: Span;
 }
 
-export function reasonsOf({ flow, termination: { proof, followed, unbounded } }: Analysis): Reason[] {
+export function reasonsOf({ flow, termination }: Analysis): Reason[] {
+  const { proof, followed, measured, unbounded, variables } = termination;
   const cuts = proof.cuts.flatMap((cut) => {
     const back = shortestPath(placesOf(cut.move), (at) => at === cut.move.from, flow.next);
     return back ? { cycle: flow.namesOn(back), ...whyOf(flow, cut) } : [];
   });
-  const counters = countersOf(flow).map(({ name }) => name);
   const blocked = new Set(proof.cuts.map(({ move }) => move));
-  const explored = followed.flatMap((group) => {
-    const { nodes } = loopIn(flow, group, blocked)!;
+  const explored = followed.flatMap((group): Reason[] => {
+    const { nodes: cycle, span } = loopIn(flow, group, blocked)!;
+    const moves = group.flatMap((at) => flow.moves[at]!);
+    const effectsOn = effectsOf(flow, moves);
+    const tested = new Set(testsIn(moves).flatMap(askedBy));
+    const changing = variables.map(({ name }) => name).filter((name) => tested.has(name) && effectsOn(name).length > 0);
     const tests = group
       .flatMap((at) => comparisonsAt(flow, at))
-      .filter(({ kind, field }) => kind === "bound" && counters.includes(field));
-    return tests.map(({ text, field, span }) => ({ cycle: nodes, why: counted(text, field), span }));
+      .filter(({ variable }) => changing.includes(variable) && effectsOn(variable).some(isRelative));
+    const counters = tests.map(({ text, variable, span: at }): Reason => {
+      const size = measured.find(({ measure }) => measure.counter.name === variable)?.measure.size.name;
+      return {
+        cycle,
+        why:
+          size === undefined
+            ? counted(flow, text, variable)
+            : `ends by \`${text}\`, after as many laps as ${quote(size)} allows`,
+        span: at,
+      };
+    });
+    const others = changing.filter((name) => !tests.some(({ variable }) => variable === name));
+    const why =
+      others.length > 0
+        ? `ends by what it writes to ${listOf(others)}, which brings it nearer to leaving on each lap`
+        : "cannot come round, with the values that the state can have";
+    return counters.length > 0 ? counters : [{ cycle, why, span }];
   });
   const open = unbounded.map((group) => {
     const { nodes, span } = loopIn(flow, group, blocked)!;
@@ -36,15 +56,19 @@ export function reasonsOf({ flow, termination: { proof, followed, unbounded } }:
   return [...new Map([...cuts, ...explored, ...open].map((reason) => [JSON.stringify(reason), reason])).values()];
 }
 
-function counted(text: string, field: string): string {
-  return `ends by \`${text}\`, since ${quote(field)} moves toward it on each lap`;
+function counted(flow: Flow, text: string, variable: string): string {
+  const { kind } = flow.variables.get(variable)!;
+  const subject = kind === "visits" || kind === "steps" ? `the count of ${kind}` : quote(variable);
+  return `ends by \`${text}\`, since ${subject} moves toward it on each lap`;
 }
 
 function whyOf(flow: Flow, cut: Cut): Omit<Reason, "cycle"> {
   const { from, span } = cut.move;
   if (cut.kind === "counter") {
-    const test = comparisonsAt(flow, from).find(({ kind, field }) => kind === "bound" && field === cut.field);
-    return { why: counted(test?.text ?? cut.field, cut.field), span: test?.span ?? span };
+    const test = comparisonsAt(flow, from).find(
+      ({ kind, variable }) => kind !== "equality" && variable === cut.variable,
+    );
+    return { why: counted(flow, test?.text ?? cut.variable, cut.variable), span: test?.span ?? span };
   }
   const { name, limit, body } = flow.nodeAt(from)!;
   if (cut.kind === "pause")

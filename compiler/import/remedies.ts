@@ -136,7 +136,7 @@ export class Remedies {
       // A counter that a caller can set ends no loop, but a subgraph must be handed all that it shares.
       const compared = graph.nodes.flatMap((node) => [node, ...edgesOf(node)]).flatMap(({ body }) => body.comparisons);
       const isCounter = (name: string): boolean =>
-        at === 0 && written.has(name) && compared.some(({ field, kind }) => field === name && kind === "bound");
+        at === 0 && written.has(name) && compared.some(({ variable, kind }) => variable === name && kind === "bound");
       const input = graph.fields
         .filter(
           ({ name, hasInitial, allowsUndefined, numeric }) =>

@@ -1,6 +1,7 @@
 // What the reader knows of LangChain's packages.
 import { ts } from "ts-morph";
 import type { Sources } from "./sources.js";
+import { symbolOf } from "./uses.js";
 
 /** Whether a spec loads LangChain when it runs. If it imports only types, its module must not load it either. */
 export function loadsLangChain({ files }: Sources): boolean {
@@ -23,4 +24,31 @@ function importsLangChain(statement: ts.Statement): boolean {
 export function isMessageClass({ name, declarations }: ts.Symbol): boolean {
   const file = declarations?.[0]?.getSourceFile().fileName ?? "";
   return /Message(Chunk)?$|^Document$/.test(name) && file.includes("/@langchain/core/");
+}
+
+export function isLangChain(declaration: ts.Node | undefined): boolean {
+  return declaration?.getSourceFile().fileName.includes("/@langchain/") ?? false;
+}
+
+/** What makes a graph of LangGraph's own, where its `interrupt` works. */
+const LANGGRAPH_HOSTS = /\b(StateGraph|createReactAgent|createAgent|entrypoint)\b/;
+
+/** The calls of LangGraph's `interrupt` in the code that a spec names, at any remove. */
+export function foreignInterrupts(sources: Sources, spec: ts.Node): ts.Node[] {
+  if (!sources.files.some(({ text }) => /@langchain\/langgraph|from ["']langchain["']/.test(text))) return [];
+  const calls: ts.Node[] = [];
+  const reached = new Set([spec]);
+  const visit = (node: ts.Node): void => {
+    if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return;
+    if (!ts.isIdentifier(node)) return void ts.forEachChild(node, visit);
+    const symbol = symbolOf(sources, node);
+    const declaration = symbol?.declarations?.findLast((one) => !ts.isSourceFile(one));
+    if (!declaration) return;
+    if (symbol!.name === "interrupt" && declaration.getSourceFile().fileName.includes("/@langchain/langgraph"))
+      calls.push(node);
+    else if (sources.files.includes(declaration.getSourceFile()) && !LANGGRAPH_HOSTS.test(declaration.getText()))
+      reached.add(declaration);
+  };
+  for (const node of reached) visit(node);
+  return [...new Set(calls)];
 }

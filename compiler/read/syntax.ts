@@ -52,6 +52,17 @@ export function varsIn(body: ts.Node): ts.Identifier[] {
   return vars.get(body)!;
 }
 
+/** The function that some code runs as a part of: the nearest around it that is no callback of an array or a `Map`. */
+export function homeOf(node: ts.Node): ts.SignatureDeclaration | undefined {
+  const isCallback = ({ parent }: ts.Node): boolean =>
+    ts.isCallExpression(parent) &&
+    ts.isPropertyAccessExpression(parent.expression) &&
+    AT_ONCE.test(parent.expression.name.text);
+  return ts.findAncestor(node.parent, (at): at is ts.SignatureDeclaration => ts.isFunctionLike(at) && !isCallback(at));
+}
+
+const AT_ONCE = /^(forEach|map|flatMap|filter|reduce|some|every|find)$/;
+
 /** Whether a block has a `throw`, or a call of a function that never returns. */
 export function containsThrow(checker: ts.TypeChecker, node: ts.Node): boolean {
   if (ts.isThrowStatement(node)) return true;

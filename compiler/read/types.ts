@@ -63,3 +63,21 @@ export function isGeneric(checker: ts.TypeChecker, type: ts.Type, depth = 0): bo
   }
   return type.getProperties().some((property) => inner(checker.getTypeOfSymbol(property)));
 }
+
+const PRIMITIVE =
+  ts.TypeFlags.StringLike |
+  ts.TypeFlags.NumberLike |
+  ts.TypeFlags.BooleanLike |
+  ts.TypeFlags.BigIntLike |
+  ts.TypeFlags.VoidLike |
+  ts.TypeFlags.Null |
+  ts.TypeFlags.ESSymbolLike;
+
+/** A branded string or number is an intersection too. */
+export function isPrimitive(type: ts.Type): boolean {
+  return type.isIntersection() ? type.types.some(isPrimitive) : (type.flags & PRIMITIVE) !== 0;
+}
+
+export function mayBeObject(checker: ts.TypeChecker, type: ts.Type): boolean {
+  return !membersOf(checker, type).every(isPrimitive);
+}

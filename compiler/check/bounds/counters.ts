@@ -1,14 +1,15 @@
 // Finds the moves that a counter stops: those that can be made only while it is short of a constant, where the counter
 // starts from a known value and, apart from being set back to one, moves one way only.
-import { groupBy } from "../../collections.js";
-import type { Effect, Field } from "../../graph.js";
-import { mayHold, testsOf, thresholdsOf, type Known } from "../model/abstract.js";
-import type { Flow, Move } from "../model/flow.js";
-import { countersOf } from "../model/tracking.js";
+import { groupBy, memo } from "../../collections.js";
+import type { Change, Effect, Variable } from "../../graph.js";
+import { askedBy, isInterval, mayHold, testsOf, thresholdsOf, type Known, type ValueOf } from "../model/abstract.js";
+import { isFork, type Flow, type Move } from "../model/flow.js";
+import { startOf } from "../model/starts.js";
+import { countersOf, effectsOf, isCounterGiven, rangeThroughout } from "../model/tracking.js";
 
 export interface CounterGuard {
   move: Move;
-  field: string;
+  variable: string;
   /** The moves of the same region that surely advance the counter. */
   progress: Move[];
   /** The moves that may set it back. */
@@ -20,62 +21,78 @@ export interface CounterGuard {
 /** Past this, adding a stride may round to nothing. */
 const MOST_STRIDES = 2 ** 50;
 
-export function counterGuards(flow: Flow): CounterGuard[] {
+export function counterGuards(flow: Flow, which: "plain" | "all"): CounterGuard[] {
   const moves = flow.liveMoves();
   const touching = groupBy(
     moves.flatMap((move) => {
-      const fields = new Set([...move.writes, ...testsOf(move.when)].map(({ field }) => field));
-      return [...fields].map((field) => ({ field, move }));
+      const names = new Set([
+        ...flow.changesOf(move).map(({ variable }) => variable),
+        ...testsOf(move.when).flatMap(askedBy),
+      ]);
+      return [...names].map((name) => ({ name, move }));
     }),
-    ({ field }) => field,
+    ({ name }) => name,
   );
-  return countersOf(flow).flatMap((field) => {
-    const own = touching.get(field.name)!.map(({ move }) => move);
-    return [1, -1].flatMap((direction) => guardsOf(flow, own, field, direction));
+  const effectsOn = effectsOf(flow, moves);
+  const ceilings = memo((name: string): Known => {
+    const variable = which === "all" ? flow.variables.get(name) : undefined;
+    return variable && rangeThroughout(flow, variable, effectsOn(name));
   });
+  return countersOf(flow, which)
+    .filter((counter) => !flow.isLastWins(counter) || !moves.some(isFork))
+    .flatMap((counter) => {
+      const own = touching.get(counter.name)!.map(({ move }) => move);
+      return [1, -1].flatMap((direction) => guardsOf(flow, own, counter, direction, ceilings));
+    });
 }
 
 /** Works as if the counter rose. For one that falls, `direction` turns every number round. */
-function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: number): CounterGuard[] {
-  const start = flow.startOf(field);
-  const isList = field.combine === "concat";
-  // An input can only lengthen a list, and may do so without being listed.
-  const isGiven = (flow.graph.input?.includes(field.name) ?? isList) && !(isList && direction > 0);
+function guardsOf(
+  flow: Flow,
+  moves: readonly Move[],
+  counter: Variable,
+  direction: number,
+  ceilings: ValueOf,
+): CounterGuard[] {
+  const isGiven = isCounterGiven(flow, counter);
+  if (isGiven && (counter.kind !== "length" || direction < 0)) return [];
+  // An input can only lengthen a field that concatenates, and can make any other list empty.
+  const start = isGiven && counter.name !== counter.owner ? { low: 0, high: Infinity } : startOf(flow.entry, counter);
   const isUnset = start !== undefined && "is" in start && start.is === undefined;
-  if (!start || ("is" in start && !isUnset) || isGiven) return [];
-  const writeOf = (move: Move): Move["writes"][number] | undefined =>
-    move.writes.find((write) => write.field === field.name);
+  if (!isInterval(start) && !isUnset) return [];
+  const writeOf = (move: Move): Change | undefined =>
+    flow.changesOf(move).find(({ variable }) => variable === counter.name);
   const least = (effect: Effect): number =>
     effect.kind === "move" ? Math.min(direction * effect.min, direction * effect.max) : -Infinity;
   const isReset = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 0;
   const isAdvance = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 1 && least(effect) >= 0;
-  const effectsOf = (move: Move): Effect[] => writeOf(move)?.effects ?? [];
+  const effectsOn = (move: Move): Effect[] => writeOf(move)?.effects ?? [];
   const mayHoldAt = (move: Move, value: Known): boolean =>
-    mayHold(move.when, (name) => (name === field.name ? value : undefined));
-  const effects = moves.flatMap(effectsOf);
+    mayHold(move.when, (name) => (name === counter.name ? value : undefined));
+  const effects = moves.flatMap(effectsOn);
   if (!effects.every((effect) => isReset(effect) || isAdvance(effect))) return [];
   // Adding to a counter that is still unset gives NaN.
-  if (isUnset && moves.some((move) => effectsOf(move).some(isAdvance) && mayHoldAt(move, start))) return [];
+  if (isUnset && moves.some((move) => effectsOn(move).some(isAdvance) && mayHoldAt(move, start))) return [];
   const floor = Math.min(
-    "is" in start ? Infinity : direction > 0 ? start.low : -start.high,
+    !isInterval(start) ? Infinity : direction > 0 ? start.low : -start.high,
     ...effects.filter(isReset).map(least),
   );
   const strideOf = (move: Move): number => {
     const write = writeOf(move);
     return write?.sure && write.effects.every(isAdvance) ? Math.min(...write.effects.map(least)) : 0;
   };
-  const setting = moves.filter((move) => effectsOf(move).some(isReset));
+  const setting = moves.filter((move) => effectsOn(move).some(isReset));
   const advancing = moves.filter((move) => strideOf(move) > 0);
 
   return moves.flatMap((move) => {
-    const ceiling = flow.isOnCycle(move.from) ? ceilingOf(move, field.name, direction) : undefined;
+    const ceiling = flow.isOnCycle(move.from) ? ceilingOf(move, counter.name, direction, ceilings) : undefined;
     const isNear = ({ from }: Move): boolean => flow.regionOf.get(from) === flow.regionOf.get(move.from);
     if (ceiling === undefined || !advancing.some(isNear)) return [];
     // The first write of `(s.n ?? 0) + 1` sets nothing back, and nor does a clamp at the ceiling. Both are progress.
     const isPast = (effect: Effect): boolean =>
       isReset(effect) && (ceiling.inclusive ? least(effect) > ceiling.at : least(effect) >= ceiling.at);
     const isForward = (other: Move): boolean =>
-      !mayHoldAt(other, { low: -Infinity, high: Infinity }) || effectsOf(other).every(isPast);
+      !mayHoldAt(other, { low: -Infinity, high: Infinity }) || effectsOn(other).every(isPast);
     const resets = setting.filter((other) => !isForward(other));
     const progress = [...advancing, ...setting.filter((other) => isForward(other) && writeOf(other)!.sure)].filter(
       isNear,
@@ -90,19 +107,36 @@ function guardsOf(flow: Flow, moves: readonly Move[], field: Field, direction: n
         ? Math.floor(strides)
         : Math.ceil(strides) - 1
       : Math.ceil(strides * 1.25) + 1;
-    return [{ move, field: field.name, progress, resets, advances: Math.max(0, advances) + Number(isUnset) }];
+    return [{ move, variable: counter.name, progress, resets, advances: Math.max(0, advances) + Number(isUnset) }];
   });
 }
 
-/** The value past which a move cannot be made. */
-function ceilingOf({ when }: Move, field: string, direction: number): { at: number; inclusive: boolean } | undefined {
+/** The value past which a move cannot be made. `ceilings` gives the range of a variable that the counter is held against. */
+function ceilingOf(
+  { when }: Move,
+  counter: string,
+  direction: number,
+  ceilings: ValueOf,
+): { at: number; inclusive: boolean } | undefined {
+  const tests = testsOf(when);
+  const others = tests
+    .map(askedBy)
+    .filter((names) => names.includes(counter))
+    .flat();
   const isShut = (from: number): boolean =>
-    !mayHold(when, (name) =>
-      name !== field ? undefined : direction > 0 ? { low: from, high: Infinity } : { low: -Infinity, high: -from },
-    );
-  for (const at of thresholdsOf(testsOf(when), field)
-    .map((value) => value * direction)
-    .sort((a, b) => a - b)) {
+    !mayHold(when, (name) => {
+      if (name !== counter) return others.includes(name) ? ceilings(name) : undefined;
+      return direction > 0 ? { low: from, high: Infinity } : { low: -Infinity, high: -from };
+    });
+  const held = tests.flatMap((test) => {
+    if (test.kind !== "compare" || test.against === undefined || !askedBy(test).includes(counter)) return [];
+    const isLeft = test.variable === counter;
+    const range = ceilings(isLeft ? test.against : test.variable);
+    const meeting = (end: number): number =>
+      isLeft ? (end + test.value - test.offset) / test.scale : test.scale * end + test.offset - test.value;
+    return isInterval(range) ? [range.low, range.high].map(meeting).filter(Number.isFinite) : [];
+  });
+  for (const at of [...thresholdsOf(tests, counter), ...held].map((value) => value * direction).sort((a, b) => a - b)) {
     if (isShut(at)) return { at, inclusive: false };
     if (isShut(at + Math.max(Math.abs(at), 1) * Number.EPSILON * 4)) return { at, inclusive: true };
   }

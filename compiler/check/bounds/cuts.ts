@@ -36,7 +36,7 @@ export function multiplies(moves: readonly Move[], inside: (at: number) => boole
   return moves.some((move) => isFork(move) && placesOf(move).some(inside));
 }
 
-export function prove(flow: Flow): Proof {
+export function prove(flow: Flow, counters: "plain" | "all" = "plain"): Proof {
   const afterFork = lazy(() => reachable(flow.liveMoves().filter(isFork).flatMap(placesOf), flow.next));
   /** Whether something can happen between two passes of a place. */
   const interleaves = (move: Move, at: number): boolean =>
@@ -45,7 +45,7 @@ export function prove(flow: Flow): Proof {
 
   let candidates: Cut[] = [
     ...limitCuts(flow),
-    ...counterGuards(flow).map((guard): Cut => ({ ...guard, kind: "counter", round: 0 })),
+    ...counterGuards(flow, counters).map((guard): Cut => ({ ...guard, kind: "counter", round: 0 })),
   ].map((cut) =>
     cut.kind === "pause" ? cut : { ...cut, resets: cut.resets.filter((reset) => interleaves(reset, cut.move.from)) },
   );

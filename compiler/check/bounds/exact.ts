@@ -1,9 +1,9 @@
 // The worst case of one call, as the longest path through the situations that a graph can be in. A call starts at any
 // of them, since it may go on after a pause or a failure, and it gets past a pause only in its first step.
 import { components, isCyclic } from "../model/digraph.js";
-import { explore, type Situation, type Space } from "../model/explore.js";
+import { explore, type Settings, type Situation, type Space } from "../model/explore.js";
+import { tasksIn } from "../model/fan-out-sizes.js";
 import type { Flow } from "../model/flow.js";
-import { trackForBounds } from "../model/tracking.js";
 
 /** `Infinity` where there is no bound. */
 export interface WorstCase {
@@ -12,39 +12,26 @@ export interface WorstCase {
   visits: number[];
 }
 
-export interface ExactWorstCase extends WorstCase {
-  /** In how many steps an `each` node can run, however many tasks it has in each. */
-  rounds: number[];
-}
-
-/** Nothing if the graph has too many situations. */
-export function exactWorstCase(flow: Flow): ExactWorstCase | undefined {
-  const tracked = trackForBounds(flow);
-  let space = explore(flow, { tracked, loose: new Map() });
+/** Every situation that some variables tell apart. Nothing if there are too many. */
+export function spaceOf(flow: Flow, settings: Omit<Settings, "loose">): Space | undefined {
+  const within = (loose: Settings["loose"]): Space | undefined =>
+    explore(flow, { ...settings, loose, tasksOf: tasksIn(flow) });
+  const space = within(new Map());
   // A caller can lower a limit that the graph itself never reaches, and its `else` must then be allowed to run.
-  const unspent = flow
-    .liveNodes()
-    .filter(
-      (node) =>
-        flow.nodes[node]!.limit?.else &&
-        flow.index(flow.nodes[node]!.limit.else.node) !== undefined &&
-        !space?.spent.has(node),
-    );
-  if (space && unspent.length > 0)
-    space = explore(flow, { tracked, loose: new Map(unspent.map((node) => [node, { after: 0 }])) });
-  return space && longestPaths(flow, space);
+  const unspent = flow.liveNodes().filter((node) => {
+    const otherwise = flow.nodes[node]!.limit?.else;
+    return otherwise && flow.index(otherwise.node) !== undefined && !space?.spent.has(node);
+  });
+  return space && unspent.length > 0 ? within(new Map(unspent.map((node) => [node, { after: 0 }]))) : space;
 }
 
-export function longestPaths(flow: Flow, { situations }: Space): ExactWorstCase {
+export function longestPaths(flow: Flow, { situations }: Space): WorstCase {
   const heaviest = heaviestCall(situations);
   const tasksOf = flow.nodes.map((): Weight[] => []);
   for (const { id, tasks } of situations) for (const [node, count] of tasks) tasksOf[node]!.push([id, count]);
   return {
     steps: heaviest(situations.filter(({ isStart }) => !isStart).map(({ id }) => [id, 1])),
     visits: tasksOf.map(heaviest),
-    rounds: tasksOf.map((tasks, node) =>
-      flow.nodes[node]!.kind === "each" ? heaviest(tasks.map(([id]) => [id, 1])) : 0,
-    ),
   };
 }
 
@@ -56,7 +43,7 @@ function heaviestCall(situations: readonly Situation[]): (weights: readonly Weig
   const successors = (pausing: boolean): number[][] =>
     situations.map(({ endings }) => [
       ...new Set(
-        endings.filter(({ pauses }) => pauses === pausing).flatMap(({ next }) => [...next].map(({ id }) => id)),
+        endings.filter(({ pauses }) => pauses === pausing).flatMap(({ next }) => [...next.keys()].map(({ id }) => id)),
       ),
     ]);
   const [unpaused, paused] = [successors(false), successors(true)];

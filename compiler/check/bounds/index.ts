@@ -1,32 +1,79 @@
 // Puts the two analyses together. Each is sound, so the lower of their figures is too.
+import type { Variable } from "../../graph.js";
+import { keyOf } from "../model/abstract.js";
+import type { Space } from "../model/explore.js";
 import { indexOf, isRun, type Flow } from "../model/flow.js";
-import { countersOf } from "../model/tracking.js";
-import { testsOf } from "../model/abstract.js";
+import { testsIn, trackForBounds, trackForLoops, type Tracked } from "../model/tracking.js";
 import { prove, type Proof } from "./cuts.js";
-import { exactWorstCase, type WorstCase } from "./exact.js";
+import { longestPaths, spaceOf, type WorstCase } from "./exact.js";
 import { followsItsReset, polynomialWorstCase, times } from "./polynomial.js";
+import { marksOf, measuresOf, rank, type Measure, type Ranking } from "./ranking.js";
 
 export interface Termination extends WorstCase {
   proof: Proof;
   /** The groups of places with a cycle that nothing ends. */
   unbounded: number[][];
-  /** Those that no single cut ends, but whose counters were followed to an end. */
+  /** Those that no single cut ends, but whose variables were followed to an end. */
   followed: number[][];
+  /** The measures that end some of the followed ones, with the places that go round for as long as a list lasts. */
+  measured: { measure: Measure; places: number[] }[];
+  /** The variables that were followed. */
+  variables: Variable[];
+  /** The nodes that the exploration found on a cycle with no end. */
+  endless: ReadonlySet<number> | undefined;
   /** Whether every situation was explored. */
   isExact: boolean;
 }
 
+interface Explored {
+  space: Space;
+  tracked: readonly Tracked[];
+  measures: Measure[];
+}
+
+/** Follows no more of the state than the proof needs, since the machine holds a run to all that the figures rest on. */
 export function terminationOf(flow: Flow, { explore = true } = {}): Termination {
-  const proof = prove(flow);
+  const tracked = trackForBounds(flow);
+  const space = explore ? spaceOf(flow, { tracked }) : undefined;
+  const plain = space && { space, tracked, measures: [] };
+  const first = judge(flow, prove(flow, "plain"), plain);
+  const places = [...new Set(first.unbounded.map((group) => flow.regionOf.get(group[0]!)!))].flat();
+  if (testsIn(places.flatMap((at) => flow.moves[at]!)).length === 0) return first;
+
+  const proof = prove(flow, "all");
+  let best: Termination | undefined;
+  const tried = new Set<string>();
+  for (const flagsStart of explore ? (["anywhere", "as left"] as const) : []) {
+    const more = trackForLoops(flow, places, flagsStart);
+    const starts = more.map(({ variable, initial, onStart }) => [variable.name, onStart(initial).map(keyOf)]);
+    if (tried.size === tried.add(JSON.stringify(starts)).size) continue;
+    const measures = measuresOf(
+      flow,
+      more.map(({ variable }) => variable),
+    );
+    const finer = spaceOf(flow, { tracked: more, splits: true, marksOf: marksOf(flow, measures) });
+    if (finer) best = judge(flow, proof, { space: finer, tracked: more, measures });
+    if (best?.unbounded.length === 0) break;
+  }
+  return best ?? { ...judge(flow, proof, plain), isExact: false };
+}
+
+function judge(flow: Flow, proof: Proof, explored: Explored | undefined): Termination {
   const rough = polynomialWorstCase(flow, proof);
-  const exact = explore ? exactWorstCase(flow) : undefined;
-  const counters = new Set(countersOf(flow).map(({ name }) => name));
-  const isFollowed = (group: number[]): boolean =>
-    exact !== undefined &&
-    group.some((at) => flow.moves[at]!.some(({ when }) => testsOf(when).some(({ field }) => counters.has(field)))) &&
-    group
-      .filter(isRun)
-      .every((at) => (flow.nodeAt(at)!.kind === "each" ? exact.rounds : exact.visits)[indexOf(at)]! < Infinity);
+  const exact = explored && longestPaths(flow, explored.space);
+  const ranking: Ranking | undefined =
+    explored && proof.open.length > 0 ? rank(flow, explored.space, explored.measures) : undefined;
+  const runsAny = (nodes: ReadonlySet<number>) => (group: number[]) =>
+    group.some((at) => isRun(at) && nodes.has(indexOf(at)));
+  const unbounded = ranking ? proof.open.filter(runsAny(ranking.endless)) : proof.open;
+  const followed = proof.open.filter((group) => !unbounded.includes(group));
+  const measured = [...(ranking?.measured ?? [])].flatMap(([measure, nodes]) => {
+    const places = followed
+      .filter(runsAny(nodes))
+      .flat()
+      .filter((at) => nodes.has(indexOf(at)) || flow.nodeAt(at)!.kind === "each");
+    return places.length > 0 ? { measure, places } : [];
+  });
 
   const lower = rough.visits.map((count, node) => Math.min(count, exact?.visits[node] ?? Infinity));
   const hasPauses = flow.liveMoves().some(({ pauses }) => pauses);
@@ -45,8 +92,11 @@ export function terminationOf(flow: Flow, { explore = true } = {}): Termination 
     steps: Math.min(rough.steps, exact?.steps ?? Infinity),
     visits,
     proof,
-    unbounded: proof.open.filter((group) => !isFollowed(group)),
-    followed: proof.open.filter(isFollowed),
+    unbounded,
+    followed,
+    measured,
+    variables: explored?.tracked.map(({ variable }) => variable) ?? [],
+    endless: ranking?.endless,
     isExact: exact !== undefined,
   };
 }

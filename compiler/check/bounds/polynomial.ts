@@ -3,6 +3,7 @@
 // passed times how many branches one pass can send here. For a plain loop that is exact.
 import { groupBy, memo } from "../../collections.js";
 import { reachable } from "../model/digraph.js";
+import { tasksIn } from "../model/fan-out-sizes.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { isBarrier, type Cut, type Proof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
@@ -99,10 +100,11 @@ class Count {
       flow.liveMoves().flatMap((move) => move.to.map((arrival) => ({ move, arrival }))),
       ({ arrival }) => arrival.place,
     );
+    const tasksOf = tasksIn(flow);
     const tasks = (node: number): number =>
       sum(
         (senders.get(place(node, ENTER)) ?? []).map(({ move, arrival }) =>
-          times(Math.min(this.passes(proof.rounds)(move.from), steps + 1), arrival.count === "many" ? Infinity : 1),
+          times(Math.min(this.passes(proof.rounds)(move.from), steps + 1), tasksOf(move, arrival)),
         ),
       );
     return {

@@ -1,69 +1,129 @@
-// What is known of a field's value while runs are explored: a range of numbers, one other constant, or nothing.
-import type { Condition, Effect, Field, Scalar, Test } from "../../graph.js";
+// What is known of a variable's value while runs are explored: a range of numbers, one other constant, what it is not, or nothing.
+import type { Condition, Effect, Scalar, Test, Variable } from "../../graph.js";
 
-export type Known = { low: number; high: number } | { is: Exclude<Scalar, number> } | undefined;
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+/** The only number that `is` holds is NaN. */
+export type Known = Interval | { is: Scalar } | { not: Scalar[]; truthy?: boolean | undefined } | undefined;
+
+export type ValueOf = (variable: string) => Known;
 
 const MOST_CASES = 4096;
 
+export const ANY_LENGTH: Interval = { low: 0, high: Infinity };
+
 export function known(value: Scalar): Known {
-  if (typeof value !== "number") return { is: value };
+  if (typeof value !== "number" || Number.isNaN(value)) return { is: value };
   return Number.isFinite(value) ? { low: value, high: value } : undefined;
 }
 
-export function initialOf({ initial }: Field): Known {
+export function isInterval(value: Known): value is Interval {
+  return value !== undefined && "low" in value;
+}
+
+export function initialOf({ initial }: Pick<Variable, "initial">): Known {
   return initial && known(initial.value);
 }
 
 export function keyOf(value: Known): string {
-  return !value ? "?" : "is" in value ? String(JSON.stringify(value.is)) : `${value.low}:${value.high}`;
+  const show = (one: Scalar): string => (typeof one === "string" ? JSON.stringify(one) : String(one));
+  if (!value || "is" in value) return value ? show(value.is) : "?";
+  return "not" in value ? `${value.truthy}!${value.not.map(show).sort().join("!")}` : `${value.low}:${value.high}`;
 }
 
-export function after(effect: Effect, value: Known): Known {
+/** What holds of a value that is one of two. */
+export function either(a: Known, b: Known): Known {
+  if (isInterval(a) && isInterval(b)) return { low: Math.min(a.low, b.low), high: Math.max(a.high, b.high) };
+  return keyOf(a) === keyOf(b) ? a : undefined;
+}
+
+/** The value that an effect leaves. `valueOf` gives the variable that it copies. */
+export function after(effect: Effect, value: Known, valueOf?: ValueOf): Known {
+  const own = afterOwn(effect, value);
+  const source = effect.from && valueOf?.(effect.from.variable);
+  if (!source) return own;
+  const copy = afterOwn({ ...effect.from!, kind: "move", scale: 1 }, source);
+  if (!isInterval(own)) return copy ?? own;
+  const both = isInterval(copy) ? { low: Math.max(own.low, copy.low), high: Math.min(own.high, copy.high) } : own;
+  return both.low <= both.high ? both : own;
+}
+
+function afterOwn(effect: Effect, value: Known): Known {
   if (effect.kind !== "move") return effect.kind === "set" ? known(effect.value) : undefined;
   const { scale, min, max } = effect;
   if (scale === 0) return { low: min, high: max };
   if (scale === 1 && min === 0 && max === 0) return value;
-  if (!value || "is" in value) return undefined;
+  if (!isInterval(value)) return value && "is" in value && Number.isNaN(value.is) ? value : undefined;
   const [low, high] = scale > 0 ? [value.low, value.high] : [value.high, value.low];
   const moved = { low: scale * low + min, high: scale * high + max };
   return moved.low <= moved.high && moved.low < Infinity && moved.high > -Infinity ? moved : undefined;
 }
 
 /** The answer to a test, or nothing if it could be either. */
-function answer(test: Test, value: Known): boolean | undefined {
+export function answer(test: Test, valueOf: ValueOf): boolean | undefined {
+  const value = valueOf(test.variable);
+  if (test.kind === "compare") return compare(test, value, test.against === undefined ? ZERO : valueOf(test.against));
   if (!value) return undefined;
-  if (test.kind === "equals") return "is" in value && value.is === test.value;
-  if (test.kind === "truthy") {
-    if ("is" in value) return Boolean(value.is);
-    return value.low > 0 || value.high < 0 ? true : value.low === value.high ? false : undefined;
+  if ("is" in value) return test.kind === "equals" ? value.is === test.value : Boolean(value.is);
+  if ("not" in value) {
+    if (test.kind === "truthy") return value.truthy;
+    return value.not.includes(test.value) || value.truthy === !test.value ? false : undefined;
   }
-  const holds = (x: number): boolean => {
-    const [a, b] = [test.scale * x + test.offset, test.value];
-    return test.op === "<" ? a < b : test.op === "<=" ? a <= b : test.op === ">" ? a > b : a >= b;
-  };
-  if ("is" in value) return holds(Number(value.is));
-  return holds(value.low) === holds(value.high) ? holds(value.low) : undefined;
+  if (test.kind === "equals") return false;
+  return value.low > 0 || value.high < 0 ? true : value.low === value.high ? false : undefined;
 }
 
-export function mayHold(condition: Condition, valueOf: (field: string) => Known, seen?: Set<Condition>): boolean {
-  if (typeof condition === "boolean") return condition;
+const ZERO = { low: 0, high: 0 };
+
+function compare(
+  { scale, offset, op, value }: Test & { kind: "compare" },
+  left: Known,
+  right: Known,
+): boolean | undefined {
+  const asNumber = (one: Known): Known => (one && "is" in one ? { low: Number(one.is), high: Number(one.is) } : one);
+  const [x, y] = [asNumber(left), asNumber(right)];
+  // `undefined` passes no comparison, though it equals itself.
+  if ([x, y].some((one) => isInterval(one) && Number.isNaN(one.low)))
+    return op === "==" && right !== ZERO && !isInterval(left) && !isInterval(right) ? undefined : false;
+  if (!isInterval(x) || !isInterval(y)) return undefined;
+  const ends = [scale * x.low + offset, scale * x.high + offset];
+  const [a, b] = [
+    { low: Math.min(...ends), high: Math.max(...ends) },
+    { low: y.low + value, high: y.high + value },
+  ];
+  if (op === "==") {
+    if (a.high < b.low || a.low > b.high) return false;
+    // `null` counts as 0 in arithmetic, and does not equal it.
+    return a.low === a.high && b.low === b.high && isInterval(left) && isInterval(right) ? true : undefined;
+  }
+  const [less, more] = op.startsWith("<") ? [a, b] : [b, a];
+  if (op.length === 1) return less.high < more.low ? true : less.low >= more.high ? false : undefined;
+  return less.high <= more.low ? true : less.low > more.high ? false : undefined;
+}
+
+/** Whether a condition can come out as `wanted`. */
+export function mayHold(condition: Condition, valueOf: ValueOf, wanted = true, seen?: Set<Condition>): boolean {
+  if (typeof condition === "boolean") return condition === wanted;
   if (seen?.has(condition)) return false;
   seen?.add(condition);
-  const given = answer(condition.test, valueOf(condition.test.field));
-  if (given !== undefined) return mayHold(given ? condition.yes : condition.no, valueOf, seen);
+  const given = answer(condition.test, valueOf);
+  if (given !== undefined) return mayHold(given ? condition.yes : condition.no, valueOf, wanted, seen);
   const visited = seen ?? new Set();
-  return mayHold(condition.yes, valueOf, visited) || mayHold(condition.no, valueOf, visited);
+  return mayHold(condition.yes, valueOf, wanted, visited) || mayHold(condition.no, valueOf, wanted, visited);
 }
 
-/** Whether a condition can hold with each field at a value of its type. Tests that rule out every value cannot. */
-export function fitsTypes(condition: Condition, fields: readonly Field[]): boolean {
-  const tested = new Set(testsOf(condition).map(({ field }) => field));
+/** Whether a condition can hold with each variable at a value of its type. Tests that rule out every value cannot. */
+export function fitsTypes(condition: Condition, variables: ReadonlyMap<string, Variable>): boolean {
   let cases = [new Map<string, Known>()];
-  for (const { name, literals } of fields) {
-    if (!literals || !tested.has(name) || cases.length * literals.length > MOST_CASES) continue;
+  for (const name of new Set(testsOf(condition).map(({ variable }) => variable))) {
+    const literals = variables.get(name)?.literals;
+    if (!literals || cases.length * literals.length > MOST_CASES) continue;
     cases = cases.flatMap((values) => literals.map((literal) => new Map(values).set(name, known(literal))));
   }
-  return cases.some((values) => mayHold(condition, (field) => values.get(field)));
+  return cases.some((values) => mayHold(condition, (variable) => values.get(variable)));
 }
 
 export function testsOf(condition: Condition): Test[] {
@@ -77,14 +137,27 @@ export function testsOf(condition: Condition): Test[] {
   return tests;
 }
 
-/** The values of a field at which the answers to some tests change. */
-export function thresholdsOf(tests: readonly Test[], field: string): number[] {
+/** The one or two variables that a test asks about. */
+export function askedBy(test: Test): string[] {
+  return test.kind === "compare" && test.against !== undefined ? [test.variable, test.against] : [test.variable];
+}
+
+/** The values of a variable at which the answers to some tests against constants change. */
+export function thresholdsOf(tests: readonly Test[], variable: string): number[] {
   return tests
-    .flatMap((test) => (test.field === field && test.kind === "compare" ? (test.value - test.offset) / test.scale : []))
+    .filter((test) => test.variable === variable)
+    .flatMap((test) =>
+      test.kind === "compare" && test.against === undefined ? (test.value - test.offset) / test.scale : [],
+    )
     .filter(Number.isFinite);
 }
 
 /** Whether an effect changes a number by starting from it. */
 export function isRelative(effect: Effect): effect is Effect & { kind: "move" } {
   return effect.kind === "move" && effect.scale !== 0 && (effect.scale !== 1 || effect.min !== 0 || effect.max !== 0);
+}
+
+/** Whether an effect gives a constant or a number, whatever was there. */
+export function isAbsolute(effect: Effect): boolean {
+  return effect.kind === "set" || (effect.kind === "move" && effect.scale === 0);
 }

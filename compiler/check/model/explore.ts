@@ -1,8 +1,11 @@
 // Explores every situation that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
-// limited nodes, and the tracked fields. Whatever else a node or router decides is taken to go every way. A later run on
+// limited nodes, and the tracked variables. Whatever else a node or router decides is taken to go every way. A later run on
 // the same thread is explored too, from whatever any step can leave. The result covers every real run.
+import type { Condition, Effect } from "../../graph.js";
 import { after, keyOf, mayHold, type Known } from "./abstract.js";
 import { admissions, type Pending } from "./admit.js";
+import { casesAfter, nextSplit } from "./cases.js";
+import type { TasksOf } from "./fan-out-sizes.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./flow.js";
 import type { Tracked } from "./tracking.js";
 
@@ -22,7 +25,8 @@ export interface Ending {
   mayWrites: bigint;
   /** The places whose edges are followed. */
   routed: Set<number>;
-  next: Set<Situation>;
+  /** The steps that can follow, each with the marks of the moves on every way there. */
+  next: Map<Situation, number[]>;
   /** The run can be over. */
   finishes: boolean;
   /** Where a later run starts, if this one gets no further. */
@@ -35,19 +39,27 @@ export interface Space {
   first: Situation[];
   /** The nodes whose limit was found spent. */
   spent: Set<number>;
-  valueIn: (values: readonly Known[]) => (field: string) => Known;
+  valueIn: (values: readonly Known[]) => (variable: string) => Known;
 }
 
 export interface Settings {
   tracked: readonly Tracked[];
   /** The limited nodes that may be spent at any count from `after` on. */
   loose: ReadonlyMap<number, { after: number }>;
+  /** Whether a test splits a value into the cases that it tells apart. */
+  splits?: boolean;
+  /** How many tasks a list of sends is taken to make. By default, any number. */
+  tasksOf?: TasksOf;
+  /** Bits that say something of a move, for the caller to find on the ways between situations. */
+  marksOf?: (move: Move) => number;
   /** The work after which to give up. */
   budget?: number;
 }
 
 /** Enough for graphs of ordinary size, and small enough to give up within a tenth of a second or so. */
 const BUDGET = 400_000;
+
+const NEXT: Effect = { kind: "move", scale: 1, min: 1, max: 1 };
 
 class OverBudget extends Error {}
 
@@ -56,6 +68,7 @@ interface Routing {
   triggers: Map<number, number>;
   exits: number[];
   followed: number[];
+  marks: number;
 }
 
 /** Nothing if there are too many situations. */
@@ -91,6 +104,7 @@ class Explorer {
   private readonly known = new Map<string, Situation>();
   private readonly spent = new Set<number>();
   private readonly slots: Map<string, number>;
+  private readonly lastWins: Set<string>;
   private readonly masks = new Map<Move, { sure: bigint; may: bigint }>();
   private readonly flow: Flow;
   private readonly settings: Settings;
@@ -99,7 +113,10 @@ class Explorer {
   constructor(flow: Flow, settings: Settings) {
     this.flow = flow;
     this.settings = settings;
-    this.slots = new Map(settings.tracked.map(({ field }, slot) => [field.name, slot]));
+    this.slots = new Map(settings.tracked.map(({ variable }, slot) => [variable.name, slot]));
+    this.lastWins = new Set(
+      settings.tracked.flatMap(({ variable }) => (flow.isLastWins(variable) ? variable.name : [])),
+    );
   }
 
   run(): Space {
@@ -108,7 +125,7 @@ class Explorer {
     return { situations: [...this.known.values()], first, spent: this.spent, valueIn: this.valueIn };
   }
 
-  private readonly valueIn = (values: readonly Known[]) => (field: string) => values[this.slots.get(field) ?? -1];
+  private readonly valueIn = (values: readonly Known[]) => (name: string) => values[this.slots.get(name) ?? -1];
 
   private readonly spend = (amount: number): void => {
     if ((this.work += amount + 4) > (this.settings.budget ?? BUDGET)) throw new OverBudget();
@@ -123,8 +140,10 @@ class Explorer {
   }
 
   private starts(values: readonly Known[]): Situation[] {
-    let all = [this.settings.tracked.map(({ onInput }, slot) => onInput(values[slot]))];
-    for (const slot of this.slots.values()) all = all.flatMap((one) => this.withValue(one, slot, one[slot]));
+    let all = [[...values]];
+    this.settings.tracked.forEach(({ onStart }, slot) => {
+      all = all.flatMap((one) => onStart(values[slot]).flatMap((value) => this.withValue(one, slot, value)));
+    });
     return all.map((one) => this.situation({ tasks: new Map(), waiting: new Map(), counts: new Map() }, one, true));
   }
 
@@ -134,6 +153,21 @@ class Explorer {
     return (value || !cases ? [widen(value)] : cases).map((one) => values.with(slot, one));
   }
 
+  /** Some values, split so far that the moves at some places can learn no more of them. */
+  private split(values: Known[], places: readonly number[]): Known[][] {
+    if (!this.settings.splits) return [values];
+    const variableOf = (name: string): Tracked["variable"] | undefined =>
+      this.settings.tracked[this.slots.get(name) ?? -1]?.variable;
+    const decide = (one: Known[], condition: Condition): Known[][] => {
+      const split = nextSplit(condition, this.valueIn(one), variableOf);
+      if (!split) return [one];
+      this.spend(split.cases.length * one.length);
+      return split.cases.flatMap((value) => decide(one.with(this.slots.get(split.variable)!, value), condition));
+    };
+    const conditions = places.flatMap((at) => this.flow.moves[at]!.map(({ when }) => when));
+    return conditions.reduce((all, condition) => all.flatMap((one) => decide(one, condition)), [values]);
+  }
+
   private possible(at: number, values: readonly Known[]): Move[] {
     return this.flow.moves[at]!.filter(({ when }) => mayHold(when, this.valueIn(values)));
   }
@@ -141,16 +175,23 @@ class Explorer {
   private expand(situation: Situation): void {
     const { flow } = this;
     type Partial = Pick<Ending, "values" | "pauses" | "sureWrites" | "mayWrites"> & { routing: Routing };
-    const routing: Routing = { triggers: new Map(), exits: situation.isStart ? [flow.start] : [], followed: [] };
-    let partials: Partial[] = [{ values: situation.values, pauses: false, sureWrites: 0n, mayWrites: 0n, routing }];
+    const routing: Routing = {
+      triggers: new Map(),
+      exits: situation.isStart ? [flow.start] : [],
+      followed: [],
+      marks: 0,
+    };
+    let partials: Partial[] = [
+      { values: this.stepped(situation), pauses: false, sureWrites: 0n, mayWrites: 0n, routing },
+    ];
 
-    for (const task of situation.tasks.keys()) {
+    for (const task of this.inOrder(situation)) {
       const merged = new Map<string, Partial>();
       for (const move of this.possible(place(task, RUN), situation.values)) {
         if (!this.masks.has(move)) this.masks.set(move, writesOf(flow, move));
         const { sure, may } = this.masks.get(move)!;
         for (const partial of partials) {
-          for (const values of this.written(partial.values, move)) {
+          for (const values of this.written(partial.values, move, situation.values)) {
             for (const next of this.taken(partial.routing, move)) {
               const pauses = partial.pauses || move.pauses;
               const key = `${pauses} ${routingKey(next)} ${values.map(keyOf).join()}`;
@@ -167,32 +208,64 @@ class Explorer {
       partials = [...merged.values()];
     }
 
-    for (const { routing: begun, ...rest } of partials) {
+    const endings = partials.flatMap((one) =>
+      this.split(one.values, one.routing.exits).map((values) => ({ ...one, values })),
+    );
+    for (const { routing: begun, ...rest } of endings) {
       const ending: Ending = {
         ...rest,
         routed: new Set(),
-        next: new Set(),
+        next: new Map(),
         finishes: false,
         restarts: this.starts(rest.values),
       };
-      for (const triggers of this.routed(begun, ending)) {
+      for (const { triggers, marks } of this.routed(begun, ending)) {
         for (const pending of admissions(flow, this.settings.loose, situation, triggers, this.spent, this.spend)) {
-          if (pending.tasks.size === 0) ending.finishes = true;
-          else ending.next.add(this.situation(pending, ending.values));
+          ending.finishes ||= pending.tasks.size === 0;
+          const places = [...pending.tasks.keys()].map((task) => place(task, RUN));
+          for (const values of places.length > 0 ? this.split(ending.values, places) : []) {
+            const next = this.situation(pending, values);
+            ending.next.set(next, [...(ending.next.get(next) ?? []), marks]);
+          }
         }
       }
       situation.endings.push(ending);
     }
   }
 
-  private written(values: Known[], move: Move): Known[][] {
+  /** The values once the counts of steps have moved. */
+  private stepped({ values, isStart }: Situation): Known[] {
+    return this.settings.tracked.map(({ variable, widen }, slot) =>
+      variable.kind === "steps" && !isStart ? widen(after(NEXT, values[slot])) : values[slot],
+    );
+  }
+
+  /** As the machine applies their writes: nodes by name, and then sends. */
+  private inOrder({ tasks }: Situation): number[] {
+    const { nodes } = this.flow;
+    const keyOf = (node: number): number[] => [
+      Number(nodes[node]!.kind === "each"),
+      ...Array.from(nodes[node]!.name, (letter) => letter.codePointAt(0)!),
+      -1,
+    ];
+    const differ = (a: number[], b: number[]): number => a.map((part, at) => part - (b[at] ?? 0)).find(Boolean) ?? 0;
+    const all = [...tasks.keys()];
+    return this.lastWins.size > 0 ? all.sort((a, b) => differ(keyOf(a), keyOf(b))) : all;
+  }
+
+  /** `values` hold the earlier writes of this step, and the move's node has seen those `before`. */
+  private written(values: Known[], move: Move, before: readonly Known[]): Known[][] {
     let all = [values];
-    for (const { field, sure, effects } of move.writes) {
-      const slot = this.slots.get(field);
-      if (slot === undefined) continue;
+    for (const { variable, sure, effects } of this.flow.changesOf(move)) {
+      const slot = this.slots.get(variable);
+      if (slot === undefined || this.settings.tracked[slot]!.variable.kind === "steps") continue;
+      const results = (effect: Effect, old: Known): Known[] => {
+        const value = after(effect, this.lastWins.has(variable) ? before[slot] : old, this.valueIn(before));
+        return value || !this.settings.splits ? [value] : casesAfter(effect);
+      };
       all = all.flatMap((one) => [
         ...(sure ? [] : [one]),
-        ...effects.flatMap((effect) => this.withValue(one, slot, after(effect, one[slot]))),
+        ...effects.flatMap((effect) => results(effect, one[slot])).flatMap((value) => this.withValue(one, slot, value)),
       ]);
     }
     return all;
@@ -200,16 +273,21 @@ class Explorer {
 
   /** Each way in which a move can add to a routing. */
   private taken(routing: Routing, move: Move): Routing[] {
-    let all = [routing];
-    for (const { place: at, count } of move.to) {
-      const add = ({ triggers, exits, followed }: Routing): Routing => {
+    const { marksOf, tasksOf } = this.settings;
+    let all = [marksOf ? { ...routing, marks: routing.marks | marksOf(move) } : routing];
+    for (const arrival of move.to) {
+      const { place: at, count } = arrival;
+      const add = (before: Routing): Routing => {
+        const { triggers, exits, followed } = before;
         this.spend(triggers.size + exits.length);
         if (stageOf(at) !== ENTER)
-          return { triggers, followed, exits: exits.includes(at) || followed.includes(at) ? exits : [...exits, at] };
+          return { ...before, exits: exits.includes(at) || followed.includes(at) ? exits : [...exits, at] };
         const index = indexOf(at);
         const tasks =
-          this.flow.nodes[index]!.kind === "each" ? (triggers.get(index) ?? 0) + (count === "many" ? Infinity : 1) : 1;
-        return { exits, followed, triggers: new Map(triggers).set(index, tasks) };
+          this.flow.nodes[index]!.kind === "each"
+            ? (triggers.get(index) ?? 0) + (count === "many" ? (tasksOf?.(move, arrival) ?? Infinity) : 1)
+            : 1;
+        return { ...before, triggers: new Map(triggers).set(index, tasks) };
       };
       all = all.flatMap((one) => (count === "one" ? add(one) : [one, add(one)]));
     }
@@ -218,13 +296,13 @@ class Explorer {
   }
 
   /** Follows the edges of a step's nodes, and gives each set of triggers that can come of it. */
-  private routed(begun: Routing, ending: Ending): Map<number, number>[] {
-    const done = new Map<string, Map<number, number>>();
+  private routed(begun: Routing, ending: Ending): Routing[] {
+    const done = new Map<string, Routing>();
     const open = new Map([[routingKey(begun), begun]]);
     for (const routing of open.values()) {
       const [at, ...exits] = routing.exits;
       if (at === undefined) {
-        done.set(routingKey({ ...routing, followed: [] }), routing.triggers);
+        done.set(routingKey({ ...routing, followed: [] }), routing);
         continue;
       }
       ending.routed.add(at);
@@ -239,6 +317,6 @@ class Explorer {
   }
 }
 
-function routingKey({ triggers, exits, followed }: Routing): string {
-  return `${[...triggers].sort(([a], [b]) => a - b).join(";")} ${exits.join()} ${followed.join()}`;
+function routingKey({ triggers, exits, followed, marks }: Routing): string {
+  return `${[...triggers].sort(([a], [b]) => a - b).join(";")} ${exits.join()} ${followed.join()} ${marks}`;
 }

@@ -2,21 +2,25 @@
 // empty fan-outs are all moves here, so no check can forget one of them.
 import { groupBy, memo } from "../../collections.js";
 import {
+  changeOf,
   END,
+  partsOfAny,
   START,
+  variablesOf,
+  type Change,
   type Condition,
   type Edge,
   type Effect,
-  type Field,
   type Graph,
   type Node,
   type Route,
   type Span,
   type Target,
+  type Variable,
   type Write,
 } from "../../graph.js";
-import { initialOf, type Known } from "./abstract.js";
 import { components, isCyclic, postorder, reachable, reversed, shortestPath, type Successors } from "./digraph.js";
+import { AS_ROOT, type Entry } from "./starts.js";
 
 /** A node is triggered, runs, and then follows its edge or its `onError`. */
 export const [ENTER, RUN, LEAVE, FAIL] = [0, 1, 2, 3] as const;
@@ -25,6 +29,7 @@ export type Stage = typeof ENTER | typeof RUN | typeof LEAVE | typeof FAIL;
 export interface Arrival {
   place: number;
   count: Target["count"];
+  most?: Target["most"];
   send: boolean;
   span: Span;
 }
@@ -60,16 +65,38 @@ export class Flow {
   readonly order: number[];
   /** The joins in that order, so that one behind a loop never runs ahead of one within it. */
   readonly joins: number[];
-  /** The fields that a parent graph hands in, with what is known of their values. */
-  readonly handedIn: ReadonlyMap<string, Known>;
+  readonly entry: Entry;
+  readonly variables: ReadonlyMap<string, Variable>;
+  /** What a move does to each variable. A count of `run` moves when its node has run. */
+  readonly changesOf = memo(({ from, writes }: Move): Change[] => {
+    const counts = (isRun(from) && this.owned.get(`node ${this.nameAt(from)}`)) || [];
+    return [
+      ...writes.flatMap((write) =>
+        (this.owned.get(`field ${write.field}`) ?? []).map(({ name }) => changeOf(write, name)),
+      ),
+      ...counts.map(({ name, kind }): Change => {
+        return {
+          variable: name,
+          sure: true,
+          effects: [{ kind: "move", scale: 1, min: 1, max: kind === "visits" ? 1 : Infinity }],
+        };
+      }),
+    ];
+  });
+  private readonly owned: Map<string, Variable[]>;
   private readonly indexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
   private readonly upstreamOf = memo((region: readonly number[]): number[] =>
     [...reachable(region, this.previous)].filter((at) => stageOf(at) === ENTER).map(indexOf),
   );
 
-  constructor(graph: Graph, handedIn: ReadonlyMap<string, Known> = new Map()) {
-    this.handedIn = handedIn;
+  constructor(graph: Graph, entry = AS_ROOT) {
+    this.entry = entry;
+    this.variables = variablesOf(graph);
+    this.owned = groupBy(
+      this.variables.values(),
+      ({ kind, owner }) => `${kind === "visits" || kind === "steps" ? "node" : "field"} ${owner}`,
+    );
     this.graph = graph;
     this.nodes = graph.nodes;
     this.indexes = new Map(graph.nodes.map(({ name }, index) => [name, index]));
@@ -96,9 +123,9 @@ export class Flow {
     return stageOf(at) === ENTER && this.nodeAt(at)!.join;
   }
 
-  /** What a field holds when the first run starts, before any input. */
-  startOf(field: Field): Known {
-    return this.handedIn.has(field.name) ? this.handedIn.get(field.name) : initialOf(field);
+  /** Whether the last of several writes in one step wins, so that one task can undo what another has counted. */
+  isLastWins({ name, owner }: Variable): boolean {
+    return name !== owner && this.graph.fields.some((field) => field.name === owner && field.combine === "merge");
   }
 
   /** Whether every run that finishes has passed a place, whatever its routers choose. */
@@ -163,9 +190,9 @@ export class Flow {
   }
 
   private arrivals(targets: readonly Target[]): Arrival[] {
-    return targets.flatMap(({ node, count, send, span }) => {
+    return targets.flatMap(({ node, count, most, send, span }) => {
       const index = this.indexes.get(node);
-      return index === undefined ? [] : [{ place: place(index, ENTER), count, send, span }];
+      return index === undefined ? [] : [{ place: place(index, ENTER), count, most, send, span }];
     });
   }
 
@@ -234,7 +261,7 @@ function asOneMove(moves: readonly Move[]): Move {
     const isSure = moves.every((move) =>
       move.to.some((other) => other.place === arrival.place && other.count === "one"),
     );
-    return { ...arrival, count: arrival.send ? "many" : isSure ? "one" : "maybe" };
+    return { ...arrival, most: undefined, count: arrival.send ? "many" : isSure ? "one" : "maybe" };
   });
   const writes = [
     ...groupBy(
@@ -248,6 +275,8 @@ function asOneMove(moves: readonly Move[]): Move {
     empty: all.every((write) => write.empty),
     guessed: all.every((write) => write.guessed),
     effects: anyNumberOf(all.flatMap((write) => write.effects)),
+    // The tasks write in the order sent, which is not known.
+    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, effects: anyNumberOf(part.effects) })),
   }));
   return {
     ...moves[0]!,
@@ -263,11 +292,8 @@ function asOneMove(moves: readonly Move[]): Move {
 /** What some effects come to when they happen any number of times, in any order. */
 export function anyNumberOf(effects: readonly Effect[]): Effect[] {
   const shifts = effects.flatMap((effect) => (effect.kind === "move" && effect.scale === 1 ? effect : []));
-  if (
-    shifts.length === 0 &&
-    effects.every((effect) => effect.kind === "set" || (effect.kind === "move" && effect.scale === 0))
-  )
-    return [...effects];
+  if (effects.every((effect) => effect.kind !== "move" || effect.scale === 0))
+    return effects.map(({ from: _, ...effect }) => effect);
   if (shifts.length < effects.length) return [{ kind: "unknown" }];
   return [
     {

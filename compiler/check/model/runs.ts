@@ -16,11 +16,12 @@ export interface Runs {
 
 export function runsOf(flow: Flow): Runs {
   const space = lazy(() => {
-    const tracked = trackForDataFlow(flow);
+    const [all, tracked] = [trackForDataFlow(flow, "all"), trackForDataFlow(flow, "fields")];
     const limited = flow.liveNodes().filter((node) => (flow.nodes[node]!.limit?.max ?? 0) > 2);
     return (
-      explore(flow, { tracked, loose: new Map() }) ??
-      // A rougher look: no field is followed, and a limit is only known not to be spent before its node has run.
+      explore(flow, { tracked: all, loose: new Map(), splits: true }) ??
+      (all.length > 0 ? explore(flow, { tracked, loose: new Map() }) : undefined) ??
+      // The roughest look: no variable is followed, and a limit is only known not to be spent before its node has run.
       (tracked.length + limited.length > 0
         ? explore(flow, { tracked: [], loose: new Map(limited.map((node) => [node, { after: 1 }])) })
         : undefined)
@@ -36,7 +37,7 @@ export function isInevitable(
 ): boolean {
   const sound = (id: number): Ending[] =>
     situations[id]!.endings.filter((ending) => !isFaulty(situations[id]!, ending));
-  const next = (id: number): number[] => sound(id).flatMap((ending) => [...ending.next].map((one) => one.id));
+  const next = (id: number): number[] => sound(id).flatMap((ending) => [...ending.next.keys()].map((one) => one.id));
   const starts = first.map(({ id }) => id);
   const seen = [...reachable(starts, next)];
   return (

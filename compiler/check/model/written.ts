@@ -92,7 +92,7 @@ export function momentsOf({ start }: Flow, space: Space): (at: number) => Moment
     queue.delete(situation);
     const { sure, may, isFirst } = sets.get(situation)!;
     for (const ending of situation.endings) {
-      for (const next of ending.next) reach(next, sure | ending.sureWrites, may | ending.mayWrites, isFirst);
+      for (const next of ending.next.keys()) reach(next, sure | ending.sureWrites, may | ending.mayWrites, isFirst);
       for (const next of ending.restarts) reach(next, sure | ending.sureWrites, 0n, false);
     }
   }

@@ -1,8 +1,10 @@
 import { ts } from "ts-morph";
 import type { Scalar } from "../../graph.js";
 import type { Evaluator } from "./evaluator.js";
+import { ALWAYS } from "./guards.js";
 import { asLinear } from "./logic.js";
-import { constant, type Linear, type Single, type Unknown, type Value } from "./values.js";
+import { between, numberOf, rangeOf, scaledRange, sum } from "./ranges.js";
+import { constant, type Linear, type Range, type Single, type Unknown, type Value } from "./values.js";
 
 /** Past this many combinations, such as of the optional parts of a prompt, the result is simply unknown. */
 const MOST_COMBINATIONS = 16;
@@ -41,58 +43,64 @@ function combine(ev: Evaluator, a: Single, op: ts.SyntaxKind, b: Single, site: t
     if (op === SlashToken && Number.isInteger(Math.log2(n))) linear = scaled(x, 1 / n);
   } else if (y && m !== undefined) {
     if (op === PlusToken) linear = shifted(y, m);
-    if (op === MinusToken) linear = shifted({ ...y, scale: -y.scale, offset: -y.offset }, m);
+    if (op === MinusToken)
+      linear = shifted({ ...y, scale: -y.scale, offset: -y.offset, range: scaledRange(y.range, -1) }, m);
     if (op === AsteriskToken) linear = scaled(y, m);
   }
   if (linear) return linear;
+  const [first, second] = [rangeOf(ev, a), rangeOf(ev, b)];
+  if (op === AsteriskToken)
+    return ev.unknown(site, { range: scaledRange(n === undefined ? second : first, n ?? m ?? 0) });
+  if (op === SlashToken && n !== undefined && first && n > 0)
+    return ev.unknown(site, { range: { ...first, least: first.least / n, most: first.most / n } });
   if (op !== PlusToken && op !== MinusToken) return ev.unknown(site);
   const [kept, other] = [repeatedBy(ev, a), repeatedBy(ev, b)];
-  const [first, second] = [leastOf(ev, a), leastOf(ev, b)];
-  return ev.unknown(site, {
+  const added = op === PlusToken ? second : scaledRange(second, -1);
+  // The truthy operand of a `+` may be a text, which has no range.
+  const isNumber = (one: Single): boolean => one.kind !== "unknown" || one.range !== undefined;
+  const result = ev.unknown(site, {
     repeats: op === PlusToken ? (kept ?? other) : kept === other ? undefined : kept,
-    least: op === PlusToken && first !== undefined && second !== undefined ? first + second : undefined,
-    grows: op === PlusToken ? (grown(ev, a, second) ?? grown(ev, b, first)) : undefined,
+    range: isNumber(a) && isNumber(b) ? sum(first, added) : undefined,
+    grows:
+      (isNumber(b) ? grown(ev, a, added) : undefined) ??
+      (op === PlusToken && isNumber(a) ? grown(ev, b, first) : undefined),
   });
+  if (op === PlusToken && [a, b].some(isFilledText)) result.facts.set("truthy", ALWAYS).set(FILLED_TEXT, ALWAYS);
+  return result;
 }
 
-function grown(ev: Evaluator, value: Single, by: number | undefined): Unknown["grows"] {
+const FILLED_TEXT = "a text that is not empty";
+
+export function isFilledText(value: Single): boolean {
+  if (value.kind === "unknown") return value.facts.has(FILLED_TEXT);
+  return value.kind === "constant" && typeof value.value === "string" && value.value !== "";
+}
+
+function grown(ev: Evaluator, value: Single, by: Range | undefined): Unknown["grows"] {
   const linear = asLinear(ev, value);
-  const isField = linear?.scale === 1 && ev.now.fields.get(linear.field)?.numeric;
-  const base = isField
-    ? { field: linear.field, least: linear.offset }
-    : value.kind === "unknown"
-      ? value.grows
-      : undefined;
-  return base && by !== undefined ? { field: base.field, least: base.least + by } : undefined;
-}
-
-function numberOf(value: Single): number | undefined {
-  return value.kind === "constant" && Number.isFinite(value.value) ? (value.value as number) : undefined;
+  const own = linear?.scale === 1 ? { path: linear.path, least: linear.offset, most: linear.offset } : undefined;
+  const base = own ?? (value.kind === "unknown" ? value.grows : undefined);
+  return base && by && !by.orNaN ? { ...base, least: base.least + by.least, most: base.most + by.most } : undefined;
 }
 
 /** Fractions round differently when they are regrouped, so only whole numbers are. */
 function shifted(linear: Linear, by: number): Linear | undefined {
   const isExact = linear.offset === 0 || (Number.isSafeInteger(linear.offset) && Number.isSafeInteger(by));
-  return isExact ? { ...linear, offset: linear.offset + by } : undefined;
+  return isExact ? { ...linear, offset: linear.offset + by, range: sum(linear.range, between(by, by)) } : undefined;
 }
 
 function scaled(linear: Linear, by: number): Linear | undefined {
   const isExact =
     (linear.offset === 0 && linear.scale === 1) || [linear.scale, linear.offset, by].every(Number.isSafeInteger);
-  return isExact && by !== 0 ? { ...linear, scale: linear.scale * by, offset: linear.offset * by } : undefined;
-}
-
-/** The least that a number can be. */
-export function leastOf(ev: Evaluator, value: Single): number | undefined {
-  if (value.kind === "linear") {
-    return ev.now.fields.get(value.field)?.combine === "concat" && value.scale > 0 ? value.offset : undefined;
-  }
-  return value.kind === "unknown" ? value.least : numberOf(value);
+  return isExact && by !== 0
+    ? { ...linear, scale: linear.scale * by, offset: linear.offset * by, range: scaledRange(linear.range, by) }
+    : undefined;
 }
 
 /** The field that a number is the sum of, with whatever else. */
 export function repeatedBy(ev: Evaluator, value: Single): string | undefined {
   const linear = asLinear(ev, value);
   if (!linear) return value.kind === "unknown" ? value.repeats : undefined;
-  return linear.scale === 1 && ev.now.fields.get(linear.field)?.combine !== "concat" ? linear.field : undefined;
+  const { kind, keys, owner } = linear.path;
+  return linear.scale === 1 && kind === "value" && keys.length === 0 ? owner : undefined;
 }

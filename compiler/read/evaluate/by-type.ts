@@ -1,9 +1,10 @@
 // Where there is no body to follow, a value is whatever its declared type allows.
 import { ts } from "ts-morph";
-import { isVague, literalOf, membersOf } from "../types.js";
+import { isPrimitive, isVague, literalOf, membersOf } from "../types.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { isLiteral } from "./logic.js";
+import { pathInto } from "./paths.js";
 import { ABSENT, constant, UNDEFINED, type Item, type Unknown, type Value, type Views } from "./values.js";
 
 /** The narrowest type that a value has been seen to have, or the first that says anything. */
@@ -92,7 +93,12 @@ function expandMember(ev: Evaluator, whole: Unknown, type: ts.Type): Value {
     const held = checker.getTypeOfSymbol(property);
     // TypeScript gives each member of a union of object literals the keys of the others, as `key?: undefined`.
     if (optional && held.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Never)) continue;
-    const value = ev.ofType(node, () => held, { optional, partOf: object.borrows });
+    const value = ev.ofType(node, () => held, {
+      optional,
+      origins: whole.origins,
+      partOf: object.borrows,
+      path: pathInto(ev, whole.path, property.name),
+    });
     object.properties.set(property.name, {
       value: optional ? ev.anyOf([value, ABSENT]) : value,
       born: object.born,
@@ -101,11 +107,6 @@ function expandMember(ev: Evaluator, whole: Unknown, type: ts.Type): Value {
     });
   }
   return object;
-}
-
-/** A branded string or number is an intersection too. */
-function isPrimitive(type: ts.Type): boolean {
-  return type.isIntersection() && type.types.some((part) => !(part.flags & ts.TypeFlags.Object));
 }
 
 /** Whether a value, such as parsed JSON, has a type only because the code says so. */

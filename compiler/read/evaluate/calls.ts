@@ -1,5 +1,6 @@
 // Calls of functions whose bodies can be followed.
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { isReassigned } from "../changes.js";
 import { unwrap } from "../syntax.js";
 import { construct } from "./classes.js";
@@ -13,7 +14,7 @@ import { getMember } from "./members.js";
 import { bindPattern, withDefault } from "./patterns.js";
 import { promised, started } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
-import { symbolOf, valueOfSymbol } from "./scope.js";
+import { valueOfSymbol } from "./scope.js";
 import { runBody } from "./statements.js";
 import {
   constant,
@@ -109,7 +110,11 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
 function kindsOf(ev: Evaluator, args: readonly Item[]): string {
   const kindOf = (single: Single): unknown => {
     if (single.kind === "function") return single.node.pos;
-    return single.kind === "unknown" ? (single.partOf ?? single.borrows) : single.kind === "constant" ? undefined : single.kind;
+    return single.kind === "unknown"
+      ? (single.partOf ?? single.borrows)
+      : single.kind === "constant"
+        ? undefined
+        : single.kind;
   };
   return JSON.stringify(args.map(({ value }) => [...new Set(reachedFrom(ev, [value]).map(kindOf))]));
 }
@@ -127,6 +132,7 @@ function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value
     args,
     site,
     true,
+    true,
   );
   return result.kind === "unknown" ? { ...result, circular: true } : result;
 }
@@ -139,8 +145,11 @@ export function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.N
     return runBody(ev, node, scope);
   };
   if (node.asteriskToken) {
+    const { yields } = ev.now;
+    const first = yields.length;
     for (const slot of repeatCallback(ev, site, follow)) slot.volatile = true;
-    return ev.unknown(site);
+    const parts = yields.splice(first).flatMap((value) => (value.kind === "unknown" ? (value.partOf ?? []) : []));
+    return ev.unknown(site, { borrows: parts[0] });
   }
   const isAsync = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Async;
   // A promise costs a guard for each thing that can throw, and one that is awaited on the spot needs none.

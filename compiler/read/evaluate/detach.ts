@@ -26,7 +26,13 @@ export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions
           const where = guards.and(guard, item.when);
           return where === NEVER
             ? []
-            : { ...item, value: loose(item.value, where), when: where === guard ? ALWAYS : guards.fresh() };
+            : {
+                ...item,
+                size: undefined,
+                isCounted: undefined,
+                value: loose(item.value, where),
+                when: where === guard ? ALWAYS : guards.fresh(),
+              };
         });
         return { ...single, items };
       }
@@ -36,4 +42,17 @@ export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions
       return { ...single, properties: new Map(properties), open: single.open === NEVER ? NEVER : ALWAYS };
     });
   return free(value, ev.now.guard, 0);
+}
+
+/** A value as it is now, whatever is later done to the containers in it. */
+export function snapshot(ev: Evaluator, value: Value, depth = 4): Value {
+  const copy = (single: Single): Single => {
+    if (single.kind === "list") return { ...single };
+    if (single.kind !== "object" || depth === 0 || ev.isOld(single)) return single;
+    const properties = [...single.properties].map(
+      ([key, held]) => [key, { ...held, value: snapshot(ev, held.value, depth - 1) }] as const,
+    );
+    return { ...single, properties: new Map(properties) };
+  };
+  return ev.choose(ev.options(value).map(([guard, single]) => [guard, copy(single)]));
 }

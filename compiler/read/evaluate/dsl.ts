@@ -2,8 +2,10 @@
 import { ts } from "ts-morph";
 import type { Field } from "../../graph.js";
 import { callValue } from "./calls.js";
+import { snapshot } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { langChainIntrinsic } from "./langchain.js";
+import { pathOfCount } from "./paths.js";
 import { promised } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
@@ -60,28 +62,38 @@ export function dslMember(ev: Evaluator, owner: Single, key: string): Value | un
 function runMember(ev: Evaluator, key: string): Value | undefined {
   const { now, guards } = ev;
   switch (key) {
+    case "visit":
+    case "step": {
+      const path = now.visit && pathOfCount(ev, now.visit.node, key);
+      return path && { kind: "linear", path, scale: 1, offset: now.visit!.isOver ? 0 : 1 };
+    }
     case "emit":
       return native(() => UNDEFINED);
     case "interrupt": {
-      const interrupt = native((_, node) => {
+      const interrupt = native(([question = UNDEFINED], node) => {
+        now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
         now.pauses.push({ node, caught: false });
         ev.mayThrow();
-        return ev.unknown(node);
+        return ev.unknown(node, { origins: [] });
       });
       return { ...interrupt, onHandOver: () => (now.mayPause = true) };
     }
     case "once":
       return native(([, fn = UNDEFINED], node) => {
         // On a replay the function is skipped, so what it assigns may or may not have been.
-        return perhaps(ev, () => promised(ev, () => callValue(ev, fn, [], node)));
+        const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [], node)));
+        return now.replays?.kept(follow) ?? follow();
       });
-    case "call":
-      return native(([spec = UNDEFINED], node) => {
-        now.calls.push({ spec, node, guard: now.guard, repeated: now.repetitions.some((one) => !one.once) });
+    case "call": {
+      const call = native(([spec = UNDEFINED, given = UNDEFINED], node) => {
+        const repeated = now.repetitions.some((one) => !one.once);
+        now.calls.push({ spec, input: snapshot(ev, given), node, guard: now.guard, repeated });
         ev.mayThrow();
         return ev.unknown(node);
       });
+      return { ...call, callsGraphs: true };
+    }
     default:
       return undefined;
   }

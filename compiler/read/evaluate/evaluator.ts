@@ -7,6 +7,8 @@ import type { Sources } from "../sources.js";
 import type { Dialect } from "./dialect.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
+import { Paths } from "./paths.js";
+import type { Replays } from "./replays.js";
 import {
   constant,
   identity,
@@ -18,6 +20,7 @@ import {
   type Option,
   type Single,
   type Slot,
+  type SpecValue,
   type Unknown,
   type Value,
 } from "./values.js";
@@ -51,15 +54,23 @@ export class Activation {
   recursed = false;
   /** The place from which the runtime calls the function, and awaits it. */
   root: ts.Node | undefined;
+  /** Absent where nothing can pause. */
+  replays: Replays | undefined;
+  /** The node whose counts `run` shows, and whether its visit has finished, as it has in a router. */
+  visit: { node: string; isOver: boolean } | undefined;
   readonly stack: ts.Node[] = [];
   readonly repetitions: Repetition[] = [];
   /** The slots that have been assigned, in order. */
   readonly assigned: Slot[] = [];
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly mutations: { field: string; node: ts.Node }[] = [];
-  readonly comparisons: { field: string; kind: Comparison["kind"]; node: ts.Node }[] = [];
+  readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
   readonly pauses: { node: ts.Node; caught: boolean }[] = [];
-  readonly calls: { spec: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  readonly calls: { spec: Value; input: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
+  readonly escapes: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
+  /** What the generator that is being followed has yielded. */
+  readonly yields: Single[] = [];
   /** Wrong uses of graphc's functions that their types let through. */
   readonly misuses: { node: ts.Node; text: string; help: string }[] = [];
   /** What has been stored where it cannot be followed, and may come back under another name. */
@@ -79,6 +90,9 @@ export class Evaluator {
   readonly guards = new Guards();
   /** The constants of modules, each evaluated once. */
   readonly constants = new Map<ts.Node, Value | undefined>();
+  /** The changes in place that have been met at load time, by whether it was known each time what they changed. */
+  readonly changes = new Map<ts.Node, "followed" | "lost">();
+  readonly paths = new Paths();
   now = new Activation(0, new Map(), this.guards);
   /** Counts the times that a function was found to change something made at load time. */
   surprises = 0;
@@ -97,9 +111,14 @@ export class Evaluator {
 
   /** Follows `work` apart from whatever is being followed now. With no fields, it is load-time code. */
   activate<T>(fields: ReadonlyMap<string, Field> | undefined, work: (activation: Activation) => T): T {
+    return this.resume(new Activation(fields ? ++this.phases : 0, fields ?? new Map(), this.guards), work);
+  }
+
+  /** Goes back to a function that has been followed, to ask more of its values. */
+  resume<T>(activation: Activation, work: (activation: Activation) => T): T {
     const [outer, fuel] = [this.now, this.guards.fuel];
-    this.now = new Activation(fields ? ++this.phases : 0, fields ?? new Map(), this.guards);
-    this.guards.fuel = this.now.effort.fuel;
+    this.now = activation;
+    this.guards.fuel = activation.effort.fuel;
     try {
       return work(this.now);
     } finally {
@@ -256,6 +275,12 @@ export class Evaluator {
 
   mutate(field: string, node: ts.Node): void {
     if (this.now.guard !== NEVER) this.now.mutations.push({ field, node });
+  }
+
+  /** Notes a read, if a value is a field or a copy of one. */
+  use(value: Single, node: ts.Node, guard = this.now.guard): void {
+    const field = value.kind === "unknown" ? (value.field ?? value.copies) : undefined;
+    if (field !== undefined) this.read(field, node, guard);
   }
 
   read(field: string, node: ts.Node, guard = this.now.guard): void {

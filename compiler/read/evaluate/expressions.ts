@@ -1,6 +1,7 @@
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { isModuleData, isPrivateData, isWrapper } from "../syntax.js";
-import { arithmetic } from "./arithmetic.js";
+import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
@@ -9,7 +10,7 @@ import { nullish } from "./logic.js";
 import { define, defineSetter, getMember, keyOf, spreadInto } from "./members.js";
 import { evaluateOperator } from "./operators.js";
 import { awaited } from "./promises.js";
-import { findSlot, lookUp, symbolOf, valueOfSymbol } from "./scope.js";
+import { findSlot, lookUp, valueOfSymbol } from "./scope.js";
 import { constant, UNDEFINED, type Item, type Property, type Scope, type Single, type Value } from "./values.js";
 
 const KEYWORDS = new Map<ts.SyntaxKind, boolean | null>([
@@ -21,7 +22,8 @@ const KEYWORDS = new Map<ts.SyntaxKind, boolean | null>([
 export function evaluate(ev: Evaluator, node: ts.Expression, scope: Scope | undefined): Value {
   if (ev.now.guard === NEVER) return UNDEFINED;
   ev.tick();
-  return seenAt(ev, evaluateBare(ev, node, scope), node);
+  const value = ev.now.replays?.trace(node, () => evaluateBare(ev, node, scope)) ?? evaluateBare(ev, node, scope);
+  return seenAt(ev, value, node);
 }
 
 /** Adds what TypeScript knows at this place to what is known of a value. */
@@ -52,9 +54,7 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   }
   if (ts.isIdentifier(node)) {
     const value = lookUp(ev, node, scope);
-    for (const [guard, single] of ev.options(value)) {
-      if (single.kind === "unknown" && single.field !== undefined) ev.read(single.field, node, guard);
-    }
+    for (const [guard, single] of ev.options(value)) ev.use(single, node, guard);
     return value;
   }
   if (isWrapper(node)) return evaluate(ev, node.expression, scope);
@@ -67,6 +67,13 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
     return callNamed(ev, evaluate(ev, node.expression, scope), evaluateItems(ev, node.arguments ?? [], scope), node);
   }
   if (ts.isAwaitExpression(node)) return awaited(ev, evaluate(ev, node.expression, scope));
+  if (ts.isYieldExpression(node) && node.expression) {
+    const given = evaluate(ev, node.expression, scope);
+    const values = node.asteriskToken ? itemsOf(ev, given, node).map(({ value }) => value) : [given];
+    ev.now.yields.push(...values.flatMap((value) => ev.options(value).map(([, single]) => single)));
+    ev.mayThrow();
+    return ev.unknown(node);
+  }
   if (ts.isObjectLiteralExpression(node)) return evaluateObject(ev, node, scope);
   if (ts.isArrayLiteralExpression(node)) {
     return {
@@ -80,7 +87,9 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
       (sofar, span) => join(join(sofar, evaluate(ev, span.expression, scope)), constant(span.literal.text)),
       constant(node.head.text),
     );
-    return ev.options(text).every(([, single]) => single.kind === "constant") ? text : ev.unknown(node);
+    const texts = ev.options(text).map(([, single]) => single);
+    if (texts.every(({ kind }) => kind === "constant")) return text;
+    return texts.length === 1 && isFilledText(texts[0]!) ? text : ev.unknown(node);
   }
   const result = evaluateOperator(ev, node, scope);
   if (result) return result;

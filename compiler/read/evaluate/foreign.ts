@@ -1,22 +1,32 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
 import { ts } from "ts-morph";
+import { CHANGES_ITS_ARGUMENT } from "../aliases.js";
 import { isVague } from "../types.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { callCollectionMethod } from "./collections.js";
+import { noteEscapes } from "./escapes.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeLentLists, lend } from "./lent.js";
-import { callListMethod, LIST_MUTATORS } from "./list-methods.js";
+import { changeLent, changeLentLists, lend, reachedFrom } from "./lent.js";
+import { LIST_MUTATORS } from "./list-changes.js";
+import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
 import { truthy } from "./logic.js";
 import { forgetProperties } from "./members.js";
+import { destabilise, noteChange } from "./modules.js";
+import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
 import { looping, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
-import { UNDEFINED, type Item, type Single, type Value } from "./values.js";
+import { fieldOfParts, UNDEFINED, type Closure, type Item, type Path, type Single, type Value } from "./values.js";
 
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
-const OBJECT_MUTATORS = /^(Object\.(assign|definePropert(y|ies)|setPrototypeOf)|Reflect\.(set|de\w+Property))$/;
+/** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
+const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
+  /^(get|find|deref|reduce)$/,
+  /^(keys|values|entries|next|toArray|filter|take|drop|union|intersection|\w*[dD]ifference)$/,
+];
 /** Library calls that cannot throw, so a `try` around them has no path that skips what follows. */
 const HARMLESS = /^(console\.\w+|Math\.\w+|Date\.now|String|Boolean|Number)$/;
 
@@ -27,32 +37,63 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   const type = self.kind === "unknown" ? typeOf(ev, self)?.getNonNullableType() : undefined;
   const isList =
     self.kind === "list" || (type ? ev.checker.isArrayLikeType(type) : ev.dialect?.isListCall(self, method));
+  const name = site.expression.getText();
   const mutates = LIST_MUTATORS.has(method) || MUTATORS.test(method);
+  if (mutates) noteChange(ev, self, site);
   if (self.kind === "unknown" && self.partOf !== undefined && mutates) ev.mutate(self.partOf, site.expression);
-  if (self.kind === "unknown" && isList && mutates) {
+  if (self.kind === "unknown" && mutates) {
     changeLentLists(ev, self, site);
     lend(ev, values);
+    noteEscapes(ev, values, site);
   }
 
   if (["then", "catch", "finally"].includes(method)) return callPromiseMethod(ev, self, method, values, site);
-  const name = site.expression.getText();
-  const modelled = isList ? looping(ev, site, () => callListMethod(ev, self, method, args, site)) : callStatic(ev, name, args, site);
+  if (CHANGES_ITS_ARGUMENT.test(name)) ev.each(first, (single) => (noteChange(ev, single, site), UNDEFINED));
+  const modelled = looping(ev, site, () => {
+    if (self.kind === "list" && self.collection) return callCollectionMethod(ev, self, method, args, site);
+    return isList ? callListMethod(ev, self, method, args, site) : callStatic(ev, name, args, site);
+  });
   if (modelled) return modelled;
 
-  if (OBJECT_MUTATORS.test(name)) changeObject(ev, first, site);
-  const partOf = self.kind === "unknown" ? (self.partOf ?? self.borrows) : undefined;
+  if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
+  const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
   if (!HARMLESS.test(name) && !name.startsWith("JSON.")) lend(ev, [self, ...values]);
-  followCallbacks(ev, values, site, method === "forEach" ? partOf : undefined);
+  followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? partOf : undefined);
   if (!HARMLESS.test(name)) ev.mayThrow();
+  ev.now.replays?.called(site, values, undefined);
   if (name === "process.exit") ev.now.guard = NEVER;
-  const borrows = method === "values" || method === "entries" ? partOf : undefined;
-  return ev.unknown(site, { partOf: method === "get" ? partOf : undefined, borrows });
+  if (CHANGES_ITS_ARGUMENT.test(name) && name.startsWith("Object.")) return first;
+  return ev.unknown(site, {
+    partOf: GIVES_AN_ITEM.test(method) ? partOf : undefined,
+    borrows: GIVES_A_VIEW.test(method) ? partOf : undefined,
+    path: type && type.flags & ts.TypeFlags.StringLike ? pathOfResult(ev, self, method, args) : undefined,
+    stringified: name === "JSON.stringify" && args.length === 1 && first.kind === "state",
+  });
 }
 
-function changeObject(ev: Evaluator, target: Value, site: ts.Node): void {
+/** A method of a text in the state gives the same for the same constants, so two tests of its result agree. */
+function pathOfResult(ev: Evaluator, text: Single, method: string, args: readonly Item[]): Path | undefined {
+  const given = args.flatMap(({ value, many }) =>
+    value.kind === "constant" && !many ? JSON.stringify(value.value) : [],
+  );
+  const isPlain = text.kind === "unknown" && given.length === args.length && !/^(split|match)/.test(method);
+  return isPlain ? pathInto(ev, text.path, `${method}(${given.join(", ")})`) : undefined;
+}
+
+function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], site: ts.Node): void {
   ev.each(target, (single) => {
     if (single.kind === "state") ev.mutate("", site);
     else if (single.kind === "unknown" && single.partOf !== undefined) ev.mutate(single.partOf, site);
+    else if (single.kind === "unknown")
+      changeLent(
+        ev,
+        single,
+        ev.ofType(site, () => undefined),
+        UNDEFINED,
+        site,
+      );
+    else if (single.kind === "list") forgetItems(ev, single, stored);
+    else if (single.kind === "object" && ev.isOld(single)) destabilise(ev, single, undefined, stored);
     else if (single.kind === "object") forgetProperties(ev, single, site);
     return UNDEFINED;
   });
@@ -74,22 +115,43 @@ function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node,
       const args = single.node.parameters.map(({ name }, index) =>
         one(ev.unknown(name, { partOf: index === 0 ? partOf : undefined })),
       );
-      const call = (): void => {
-        // What it throws may be caught by its caller, so those paths go round again too.
-        const thrown = ev.catching(() => callValue(ev, single, args, site));
-        ev.now.guard = ev.guards.or(ev.now.guard, thrown);
-      };
-      for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
+      followLater(ev, single, args, site);
     }
   };
   values.forEach(follow);
 }
 
+/** Follows a function that other code calls, at any time and any number of times. */
+export function followLater(
+  ev: Evaluator,
+  fn: Value,
+  args: Item[],
+  site: ts.Node,
+  use?: (result: Value) => void,
+): void {
+  const call = (): void => {
+    // What it throws may be caught by its caller, so those paths go round again too.
+    const thrown = ev.catching(() => {
+      const result = callValue(ev, fn, args, site);
+      use?.(result);
+    });
+    ev.now.guard = ev.guards.or(ev.now.guard, thrown);
+  };
+  for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
+}
+
 /**
  * A function that is known by its type alone. If the site names it, and does not merely take it as a callback or make it,
- * TypeScript has chosen its overload and its type arguments there.
+ * TypeScript has chosen its overload and its type arguments there. `isSeen`: another call of it has been followed.
  */
-export function callForeign(ev: Evaluator, fn: Single, args: Item[], site: ts.Node, isNamed: boolean): Value {
+export function callForeign(
+  ev: Evaluator,
+  fn: Single,
+  args: Item[],
+  site: ts.Node,
+  isNamed: boolean,
+  isSeen = false,
+): Value {
   const special = ev.dialect?.callForeign(fn, args, site);
   if (special) return special;
   const isDirect = isNamed && (ts.isCallExpression(site) || ts.isNewExpression(site));
@@ -105,7 +167,12 @@ export function callForeign(ev: Evaluator, fn: Single, args: Item[], site: ts.No
 
   if (isLibrary && ts.isNewExpression(site)) lend(ev, values);
   followCallbacks(ev, values, site);
-  if (!isLibrary) args.forEach(({ value }, index) => handOver(ev, value, signature, index, site));
+  if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
+  const escaping = isLibrary ? [] : values.filter((value, index) => handOver(ev, value, signature, index, site));
+  if (!isSeen) {
+    noteEscapes(ev, escaping, site, values);
+    ev.now.replays?.called(site, values, declaration);
+  }
   if (!HARMLESS.test(name)) ev.mayThrow();
   const claim = signature && ev.checker.getTypePredicateOfSignature(signature);
   const isAssertion =
@@ -113,22 +180,36 @@ export function callForeign(ev: Evaluator, fn: Single, args: Item[], site: ts.No
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   const result = signature?.getReturnType();
   if (result && result.flags & ts.TypeFlags.Never) ev.raise(ALWAYS);
-  return ev.ofType(site, () => result);
+  return ev.ofType(site, () => result, { wraps: wrappedBy(ev, result, values) });
 }
 
-/** What a function with no body may do with an argument, by the type of its parameter. */
+/** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */
+function wrappedBy(ev: Evaluator, result: ts.Type | undefined, values: readonly Value[]): Closure[] | undefined {
+  const given = values.flatMap((value) =>
+    value.kind === "function" ? value : value.kind === "unknown" ? (value.wraps ?? []) : [],
+  );
+  const parametersOf = (type: ts.Type | undefined): number => type?.getCallSignatures()[0]?.parameters.length ?? 0;
+  if (ev.dialect || given.length === 0 || parametersOf(result) === 0) return undefined;
+  const { checker } = ev;
+  const alike = given.filter(
+    ({ node }) => !ts.isClassLike(node) && checker.isTypeAssignableTo(checker.getTypeAtLocation(node), result!),
+  );
+  return alike.length > 0 ? alike : undefined;
+}
+
+/** What a function with no body may do with an argument, by the type of its parameter. Returns whether it may use all of it. */
 function handOver(
   ev: Evaluator,
   argument: Value,
   signature: ts.Signature | undefined,
   index: number,
   site: ts.Node,
-): void {
+): boolean {
   const { checker, now } = ev;
   const parameter = signature?.parameters[Math.min(index, signature.parameters.length - 1)];
   const isRest =
     parameter?.valueDeclaration && ts.isRestParameter(parameter.valueDeclaration as ts.ParameterDeclaration);
-  if (signature && (!parameter || (index >= signature.parameters.length && !isRest))) return;
+  if (signature && (!parameter || (index >= signature.parameters.length && !isRest))) return false;
   const declared = parameter && checker.getTypeOfSymbol(parameter).getNonNullableType();
   const type = isRest ? declared?.getNumberIndexType() : declared;
   const properties = type && !isVague(type) ? checker.getPropertiesOfType(type) : [];
@@ -136,7 +217,9 @@ function handOver(
   const mayChange = !signature || (properties.length > 0 && type?.aliasSymbol?.name !== "Readonly");
 
   ev.each(argument, (single) => {
+    const holdsRun = single.kind !== "run" && reachedFrom(ev, [single]).some(({ kind }) => kind === "run");
     if (single.kind === "run") now.mayPause ||= properties.some(({ name }) => name === "interrupt");
+    now.mayPause ||= holdsRun && mayChange;
     if (single.kind === "state") {
       const needed = properties.filter(({ name, flags }) => now.fields.has(name) && !(flags & ts.SymbolFlags.Optional));
       // The whole state as a type says nothing of what is read. A part of it does.
@@ -157,6 +240,7 @@ function handOver(
     }
     return UNDEFINED;
   });
+  return argument.kind !== "run" || !type || isVague(type) || properties.some(({ name }) => name === "call");
 }
 
 function isReadonly({ valueDeclaration }: ts.Symbol): boolean {

@@ -1,27 +1,18 @@
 // The meaning of graphc/langchain's functions. It mirrors runtime/langchain/.
 import { ts } from "ts-morph";
 import { END } from "../../graph.js";
-import { leastOf } from "./arithmetic.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
+import { followLater } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { one } from "./lists.js";
-import { getMember } from "./members.js";
+import { getMember, objectOf } from "./members.js";
 import { awaited } from "./promises.js";
-import { repeatCallback } from "./repeat.js";
+import { ANY_COUNT, leastOf } from "./ranges.js";
 import { mayReturnDirect, RUN, stateTools } from "./tool-lists.js";
-import {
-  ABSENT,
-  constant,
-  native,
-  UNDEFINED,
-  type ObjectValue,
-  type Property,
-  type Single,
-  type Value,
-} from "./values.js";
+import { ABSENT, constant, native, UNDEFINED, type Property, type Single, type Value } from "./values.js";
 
 export function langChainIntrinsic(ev: Evaluator, name: string): Value | undefined {
   switch (name) {
@@ -47,13 +38,6 @@ function isUndefined(value: Value): boolean {
 
 function messagesField(ev: Evaluator, node: ts.Node): Value {
   return { kind: "field", of: "messages", initial: ev.list(node, []), reduce: undefined, node };
-}
-
-function objectOf(ev: Evaluator, node: ts.Node, entries: Record<string, Value>): ObjectValue {
-  const object = ev.object(node);
-  for (const [key, value] of Object.entries(entries))
-    object.properties.set(key, { value, node, born: object.born, type: () => undefined });
-  return object;
 }
 
 /** Calls an option that may be a function, as its runtime does. */
@@ -84,12 +68,7 @@ function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, dire
     // The model decides which tools run and how often, so nothing that they do is sure.
     for (const fn of stateTools(ev, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
-      const call = (): void => {
-        // What a tool throws becomes a message.
-        const thrown = ev.catching(() => collect(ev, awaited(ev, callValue(ev, fn, args, site)), results));
-        ev.now.guard = ev.guards.or(ev.now.guard, thrown);
-      };
-      for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
+      followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));
     }
     ev.mayThrow();
 
@@ -100,7 +79,8 @@ function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, dire
         born: update.born,
         value: ev.anyOf([ABSENT, ...repeated(ev, name, values, property.node)]),
       });
-    const history = ev.ofType(made, () => undefined);
+    const isOwn = field.kind === "constant" && !results.writes.has(String(field.value));
+    const history = ev.ofType(made, () => undefined, { keepsHistory: isOwn });
     if (field.kind === "constant")
       update.properties.set(String(field.value), objectOf(ev, made, { history }).properties.get("history")!);
     if (results.isOpen || field.kind !== "constant") update.open = ALWAYS;
@@ -118,7 +98,7 @@ function repeated(ev: Evaluator, field: string, values: readonly Value[], site: 
   const adds = (single: Single): boolean => single.kind !== "list" || single.items.length > 0;
   if (!writes.some(adds)) return singles;
   const rises = combine === "add" && writes.every((single) => (leastOf(ev, single) ?? -1) >= 0);
-  return [...singles, ev.ofType(site, () => undefined, rises ? { least: 0 } : {})];
+  return [...singles, ev.ofType(site, () => undefined, rises ? { range: ANY_COUNT } : {})];
 }
 
 /** Each thing that a value is on the current paths, free of those paths. */
@@ -159,6 +139,7 @@ function freed(ev: Evaluator, value: Single): Value {
 function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts.Node): Value {
   if (options.kind !== "object" || options.unstable || (S && S.kind !== "definition")) return ev.unknown(node);
   const own = ["tools", "model", "prompt"];
+  const ofModelNode = ["limit", "retry", "timeout"];
   const [tools, model, prompt] = own.map((key) => options.properties.get(key)?.value ?? UNDEFINED) as [
     Value,
     Value,
@@ -183,12 +164,20 @@ function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts
   });
   definition.open = options.open;
   for (const [key, property] of options.properties) {
-    if (["limit", "retry", "timeout"].includes(key)) modelNode.properties.set(key, property);
+    if (ofModelNode.includes(key)) modelNode.properties.set(key, property);
     else if (!own.includes(key)) definition.properties.set(key, property);
   }
+  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate"];
   const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
   const fault = options.properties.has("limit")
     ? undefined
     : "toolAgent needs a `limit`: the most calls of the model in one run";
-  return { kind: "spec", fields, definition, node, fault };
+  return {
+    kind: "spec",
+    fields,
+    definition,
+    node,
+    fault,
+    options: { value: options, of: "toolAgent's options", keys },
+  };
 }

@@ -1,6 +1,5 @@
-// An object or list that is stored where it cannot be followed can come back as an unknown value: out of a `Map`, or
-// as the accumulator of `reduce`.
-// A change to an unknown value may therefore be a change to any of them.
+// An object or list that is stored where it cannot be followed can come back as an unknown value: out of a `Map` from
+// the context, say. A change to an unknown value may therefore be a change to any of them.
 import type { ts } from "ts-morph";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
@@ -15,7 +14,8 @@ export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
   for (const single of found) {
     if ((single.kind !== "object" && single.kind !== "list") || ev.isOld(single)) continue;
     const held = single.kind === "list" ? single.items : [...single.properties.values()];
-    for (const inner of held.flatMap(({ value }) => singlesOf(value))) found.add(inner);
+    const others = single.kind === "object" ? (single.others ?? []) : [];
+    for (const inner of [...held.flatMap(({ value }) => singlesOf(value)), ...others]) found.add(inner);
   }
   return [...found];
 }

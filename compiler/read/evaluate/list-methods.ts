@@ -2,32 +2,33 @@
 import { ts } from "ts-morph";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { equal } from "./comparisons.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
+import { changeList, LIST_MUTATORS } from "./list-changes.js";
 import {
-  addItems,
   anyNumberOf,
   elementAt,
   exactItems,
-  forgetItems,
   isUnrolled,
   itemsOf,
   itemsOfSingle,
   one,
+  pick,
   someItem,
 } from "./lists.js";
-import { equal, truthy } from "./logic.js";
+import { truthy } from "./logic.js";
+import { objectOf } from "./members.js";
+import { ANY_COUNT } from "./ranges.js";
 import { repeatCallback } from "./repeat.js";
-import { constant, OWNS_SOME, UNDEFINED, type Item, type Single, type Value } from "./values.js";
+import { atMost, sizeOf, slicedSize, withSize } from "./sizes.js";
+import { constant, UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
-export const LIST_MUTATORS = new Set("push pop shift unshift splice sort reverse fill copyWithin".split(" "));
-const SAME_ITEMS = new Set("filter slice toSorted toReversed values".split(" "));
-const PICKS = new Set("find findLast at pop shift".split(" "));
 const SEARCHES = new Set("some every find includes".split(" "));
 const VISITS = new Set("map flatMap forEach filter find findLast findIndex findLastIndex some every".split(" "));
 
-/** Follows a method of an array. Returns nothing for one that has no special meaning. */
+/** Follows a method of an array, or of an iterator over one. Returns nothing for one that has no special meaning. */
 export function callListMethod(
   ev: Evaluator,
   list: Single,
@@ -37,80 +38,130 @@ export function callListMethod(
 ): Value | undefined {
   const items = itemsOf(ev, list, site);
   const values = args.map((arg) => arg.value);
-  const [first = UNDEFINED] = values;
-  if (LIST_MUTATORS.has(method) && list.kind === "list") {
-    if (method === "push" || method === "unshift") {
-      addItems(ev, list, args);
-      if (method === "unshift") forgetItems(ev, list, []);
-    } else forgetItems(ev, list, method === "splice" ? values.slice(2) : method === "fill" ? [first] : []);
-  }
-  if (list.kind === "unknown" && (method === "push" || method === "unshift")) list.facts.set(OWNS_SOME, ALWAYS);
-  if (method === "sort" || method === "reverse") return list;
-  if (method === "concat") {
-    const added = args.flatMap((arg) =>
-      flattened(ev, arg.value, site).map((item) => (arg.many ? anyNumberOf(item) : item)),
+  const [first = UNDEFINED, second] = values;
+  const size = (): Value => sizeOf(ev, items, site);
+  if ((method === "sort" || method === "toSorted") && args.length > 0)
+    repeatCallback(ev, site, () =>
+      callValue(ev, first, [one(someItem(ev, items)), one(someItem(ev, items))], callbackSite(site)),
     );
-    return ev.list(site, [...items, ...added]);
-  }
-  if (method === "flat")
-    return ev.list(
-      site,
-      items.flatMap((item) => nested(ev, item, site)),
-    );
-  if (method === "at" && first.kind === "constant") return elementAt(ev, list, Number(first.value), site);
-
-  if (method === "reduce" && args.length === 2) return fold(ev, list, first, values[1]!, site);
-  const tail = method === "slice" && args.length === 1 ? tailOf(ev, items, first) : undefined;
-  if (tail) return ev.list(site, tail);
+  if (LIST_MUTATORS.has(method)) return changeList(ev, list, items, method, args, site);
   const searched = SEARCHES.has(method) ? exactItems(ev, list, site) : undefined;
-  if (searched && isUnrolled(ev, searched) && args.length === 1)
-    return search(ev, list, searched, method, first, site);
+  if (searched && isUnrolled(ev, searched) && args.length === 1) return search(ev, list, searched, method, first, site);
 
   const results = VISITS.has(method) ? visit(ev, list, method, first, site) : [];
-  if (method === "map") return ev.list(site, results);
-  if (method === "flatMap")
-    return ev.list(
-      site,
-      results.flatMap((item) => nested(ev, item, site)),
-    );
-  if (method === "filter" && results.length === items.length && ![...items, ...results].some((item) => item.many)) {
-    return ev.list(
-      site,
-      items.map((item, at) => ({ ...item, when: ev.guards.and(item.when, truthy(ev, results[at]!.value)) })),
-    );
+  /** A list of some of the same items. Where they are known by their type alone, the new list's type may say more. */
+  const subset = (count: () => Value): Value => {
+    const isSubset = args.length > 0 && method !== "toSorted";
+    const listOf = (some: Item[]): Value =>
+      ev.list(
+        site,
+        withSize(some, count).map((item) => ({ ...item, isSubset: isSubset || item.isSubset })),
+      );
+    if (list.kind !== "unknown") return listOf(items);
+    const copy = ev.unknown(site, {
+      borrows: list.partOf ?? list.borrows,
+      repeats: list.repeats,
+      origins: list.origins,
+    });
+    return ev.dialect ? copy : listOf(itemsOfSingle(ev, copy, site));
+  };
+  switch (method) {
+    case "concat": {
+      const added = args.flatMap((arg) =>
+        flattened(ev, arg.value, site).map((item) => (arg.many ? anyNumberOf(item) : item)),
+      );
+      return ev.list(site, [...items, ...added]);
+    }
+    case "flat":
+    case "flatMap":
+      return ev.list(
+        site,
+        (method === "flat" ? items : results).flatMap((item) => nested(ev, item, site)),
+      );
+    case "map":
+      return ev.list(site, results.some((item) => item.many) ? withSize(results, size) : results);
+    case "filter":
+      if (results.length !== items.length || [...items, ...results].some((item) => item.many))
+        return subset(() => atMost(ev, size(), site));
+      return ev.list(
+        site,
+        items.map((item, at) => ({ ...item, when: ev.guards.and(item.when, truthy(ev, results[at]!.value)) })),
+      );
+    case "slice": {
+      const tail = args.length === 1 ? tailOf(ev, items, first) : undefined;
+      if (args.some((arg) => arg.many)) return subset(() => atMost(ev, size(), site));
+      return tail ? ev.list(site, tail) : subset(() => slicedSize(ev, size(), values[0], second, site));
+    }
+    case "toSorted":
+    case "toReversed":
+    case "values":
+    case "toArray":
+      return subset(size);
+    case "take":
+    case "drop":
+      return subset(() => atMost(ev, size(), site));
+    case "with":
+      return ev.list(site, withSize([...items, ...args.slice(1)], size));
+    case "toSpliced":
+      return ev.list(site, [...items, ...args.slice(2)].map(anyNumberOf));
+    case "entries":
+      return ev.list(
+        site,
+        items.map((item) =>
+          anyNumberOf({
+            ...item,
+            repeats: undefined,
+            value: ev.list(site, [one(someIndex(ev, site)), one(item.value)]),
+          }),
+        ),
+      );
+    case "next":
+      return objectOf(ev, site, { value: pick(ev, items, undefined, site), done: ev.ofType(site, () => undefined) });
+    case "reduce":
+    case "reduceRight":
+      return fold(ev, list, method === "reduce", first, second, site);
+    case "at":
+    case "find":
+    case "findLast": {
+      const index = method === "at" && first.kind === "constant" ? Number(first.value) : undefined;
+      return elementAt(ev, list, index, site);
+    }
+    default:
+      return VISITS.has(method) ? ev.unknown(site) : undefined;
   }
-  if (SAME_ITEMS.has(method)) {
-    return list.kind === "unknown"
-      ? ev.unknown(site, { borrows: list.partOf ?? list.borrows, repeats: list.repeats })
-      : ev.list(site, items.map(anyNumberOf));
-  }
-  if (PICKS.has(method))
-    return elementAt(ev, list.kind === "list" ? ev.list(site, items.map(anyNumberOf)) : list, undefined, site);
-  return VISITS.has(method) || method === "push" || method === "unshift" ? ev.unknown(site) : undefined;
 }
 
-/** `reduce`, from an initial value. */
-function fold(ev: Evaluator, list: Single, callback: Value, initial: Value, site: ts.Node): Value {
+/** With no initial value, it starts from an item. */
+function fold(
+  ev: Evaluator,
+  list: Single,
+  isForward: boolean,
+  callback: Value,
+  initial: Value | undefined,
+  site: ts.Node,
+): Value {
   const step = (sofar: Value, item: Value, index: Value): Value =>
     callValue(ev, callback, [sofar, item, index, list].map(one), callbackSite(site));
-  const exact = exactItems(ev, list, site);
+  const exact = isForward && initial ? exactItems(ev, list, site) : undefined;
   if (exact && isUnrolled(ev, exact))
-    return exact.reduce((sofar, item, at) => step(sofar, item, constant(at)), initial);
+    return exact.reduce((sofar, item, at) => step(sofar, item, constant(at)), initial!);
   const items = itemsOf(ev, list, site);
-  const slot = { value: initial, born: ev.birth() };
+  const slot = { value: initial ?? someItem(ev, items), born: ev.birth() };
   repeatCallback(ev, site, () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))));
   return slot.value;
 }
 
 function someIndex(ev: Evaluator, site: ts.Node): Value {
-  return ev.ofType(site, () => ev.checker.getNumberType(), { least: 0 });
+  return ev.ofType(site, () => ev.checker.getNumberType(), { range: ANY_COUNT });
 }
 
 /** What `slice(from)` leaves, where that is just what was added to a copy of a field. */
 function tailOf(ev: Evaluator, items: Item[], from: Value): Item[] | undefined {
   const isSure = (item: Item): boolean => ev.guards.without(ev.now.guard, item.when) === NEVER;
   if (from.kind === "linear") {
-    const isPastField = from.scale === 1 && from.offset === 0 && items[0]?.allOf === from.field && isSure(items[0]);
+    const isLength =
+      from.scale === 1 && from.offset === 0 && from.path.kind === "length" && from.path.keys.length === 0;
+    const isPastField = isLength && items[0]?.allOf === from.path.owner && isSure(items[0]);
     return isPastField ? items.slice(1) : undefined;
   }
   const count = from.kind === "constant" ? -Number(from.value) : 0;

@@ -4,8 +4,20 @@ import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { destabilise } from "./members.js";
-import { constant, fieldOfParts, UNDEFINED, type Item, type ListValue, type Single, type Value } from "./values.js";
+import { destabilise, isFilledAtLoad } from "./modules.js";
+import { hasItemAt, lengthOf, sizeOf } from "./sizes.js";
+import {
+  constant,
+  fieldOfParts,
+  isReference,
+  UNDEFINED,
+  type Item,
+  type ListValue,
+  type Option,
+  type Single,
+  type Unknown,
+  type Value,
+} from "./values.js";
 
 /** A longer list is followed as a loop, and not item by item. */
 export const MOST_UNROLLED = 64;
@@ -19,7 +31,7 @@ export function one(value: Value): Item {
 }
 
 export function anyNumberOf(item: Item): Item {
-  return { ...item, many: true, allOf: undefined };
+  return { ...item, many: true, allOf: undefined, size: undefined, isCounted: undefined };
 }
 
 export function itemsOf(ev: Evaluator, list: Value, site: ts.Node): Item[] {
@@ -31,14 +43,24 @@ export function itemsOf(ev: Evaluator, list: Value, site: ts.Node): Item[] {
 }
 
 export function itemsOfSingle(ev: Evaluator, list: Single, site: ts.Node): Item[] {
-  if (list.kind === "list" && !list.unstable && !(list.soft && ev.isOld(list))) return list.items;
+  if (list.kind !== "list") return itemsByType(ev, list, site);
+  if (!list.unstable && !(list.soft && ev.isOld(list))) return list.items;
+  const known = list.items.flatMap(({ value }) => ev.options(value, ALWAYS).map(([, single]) => single));
+  const kept = ev.dialect ? [] : known.filter(isReference).map((value) => anyNumberOf(one(value)));
+  const isWhole = kept.length > 0 && kept.length === known.length && isFilledAtLoad(ev, list);
+  return isWhole ? kept : [...kept, ...itemsByType(ev, list, site)];
+}
+
+function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
   const whole = list.kind === "unknown" ? list : ev.unknown(list.kind === "list" ? declarationOf(list.node) : site);
   const type = (): ts.Type | undefined => {
     const iterable = typeOf(ev, whole)?.getNonNullableType();
+    if (/^(Readonly|Weak)?Map$/.test(iterable?.symbol?.name ?? "")) return undefined;
     return iterable && (iterable.getNumberIndexType() ?? ev.checker.getTypeArguments(iterable as ts.TypeReference)[0]);
   };
-  const value = ev.ofType(site, type, { partOf: whole.partOf ?? whole.borrows });
-  return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field }];
+  const value = ev.ofType(site, type, { partOf: whole.partOf ?? whole.borrows, origins: whole.origins });
+  const size = isStateList(ev, whole) ? () => lengthOf(ev, whole, site) : undefined;
+  return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field, size }];
 }
 
 /** A variable's type says what its list may come to hold; the literal's says only what it starts with. */
@@ -61,24 +83,50 @@ export function someItem(ev: Evaluator, items: readonly Item[]): Value {
 
 export function elementAt(ev: Evaluator, list: Value, index: number | undefined, site: ts.Node): Value {
   return ev.each(list, (single) => {
-    if (single.kind === "unknown") return ev.unknown(site, { partOf: fieldOfParts(single), shaky: true });
+    if (single.kind === "unknown")
+      return itemOfUnknown(ev, single, index === undefined ? undefined : constant(index), site);
     const exact = index === undefined ? undefined : exactItems(ev, single, site);
     if (exact) return exact.at(index!) ?? UNDEFINED;
-    const items = itemsOf(ev, single, site);
-    const picked = someItem(ev, [...items, one(UNDEFINED)]);
-    // Where the list also holds things of its own, a change to the one that is picked proves no fault.
-    if (!items.some(({ value }) => value.kind !== "unknown" || value.partOf === undefined)) return picked;
-    return ev.each(picked, (item) => (item.kind === "unknown" ? { ...item, partOf: undefined } : item));
+    return pick(ev, itemsOf(ev, single, site), index !== undefined && index >= 0 ? index : undefined, site);
   });
 }
 
-export function lengthOf(ev: Evaluator, list: ListValue, site: ts.Node): Value {
-  const exact = exactItems(ev, list, site);
-  return exact ? constant(exact.length, site) : ev.unknown(site, { least: 0 });
+export function itemOfUnknown(ev: Evaluator, list: Unknown, index: Value | undefined, site: ts.Node): Unknown {
+  const isFromStart = index !== undefined && !(index.kind === "constant" && Number(index.value) < 0);
+  const exists =
+    isFromStart && isStateList(ev, list) ? hasItemAt(ev, () => lengthOf(ev, list, site), index) : undefined;
+  return ev.unknown(site, { owner: list, partOf: fieldOfParts(list), shaky: true, exists });
+}
+
+function isStateList(ev: Evaluator, list: Unknown): boolean {
+  const type = list.path && typeOf(ev, list)?.getNonNullableType();
+  return list.path?.kind === "length" || (type !== undefined && ev.checker.isArrayType(type));
+}
+
+/** One of some items, or `undefined`. With an `index`, it is `undefined` just where they are no more than that. */
+export function pick(ev: Evaluator, items: readonly Item[], index: number | undefined, site: ts.Node): Value {
+  const picked =
+    index !== undefined && items.some(({ size }) => size)
+      ? ev.fork(
+          hasItemAt(ev, () => sizeOf(ev, items, site), constant(index))(),
+          () => someItem(ev, items),
+          () => UNDEFINED,
+        )
+      : someItem(ev, [...items, one(UNDEFINED)]);
+  // Where the list also holds things of its own, a change to the one that is picked proves no fault.
+  const isOwn = ([, value]: Option): boolean => value.kind !== "unknown" || value.partOf === undefined;
+  if (!items.some(({ value }) => ev.options(value).some(isOwn))) return picked;
+  return ev.each(picked, (item) => (item.kind === "unknown" ? { ...item, partOf: undefined } : item));
 }
 
 export function addItems(ev: Evaluator, list: ListValue, items: readonly Item[]): void {
-  if (ev.isOld(list)) return destabilise(ev, list);
+  if (ev.isOld(list))
+    return destabilise(
+      ev,
+      list,
+      undefined,
+      items.map(({ value }) => value),
+    );
   const loops = ev.now.repetitions.filter((repetition) => list.born.time < repetition.since);
   const when = (item: Item): Item => ({ ...item, when: ev.guards.and(ev.now.guard, item.when) });
   if (loops.length === 0) list.items = [...list.items, ...items.map(when)];

@@ -1,16 +1,19 @@
-// Turns tests of values into guards. A test of the state against a constant is kept, for the proofs.
-import type { ts } from "ts-morph";
-import type { Comparator, Field, Scalar } from "../../graph.js";
+// Turns tests of one value into guards. A test of a variable is kept, for the proofs.
+import { ts } from "ts-morph";
+import type { Field, Scalar } from "../../graph.js";
 import { literalsOf } from "../types.js";
 import { isClaimed, typeOf } from "./by-type.js";
+import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
-import type { Linear, Single, Unknown, Value } from "./values.js";
+import { test } from "./paths.js";
+import type { Linear, Path, Single, Unknown, Value } from "./values.js";
 
-const FLIPPED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 const MOST_LITERALS = 256;
+/** With more, a property of the state is tested as any other value is. */
+const MOST_LITERALS_OF_A_PATH = 16;
 
-function holds(fact: boolean): Guard {
+export function holds(fact: boolean): Guard {
   return fact ? ALWAYS : NEVER;
 }
 
@@ -22,8 +25,11 @@ function fact(ev: Evaluator, value: Unknown, question: string): Guard {
 
 /** The paths on which an unknown value is `literal`. If its type has few values, it is exactly one of them. */
 export function isLiteral(ev: Evaluator, value: Unknown, literal: Scalar): Guard {
-  if (value.field !== undefined && typeof literal !== "number") {
-    return ev.guards.test({ field: value.field, kind: "equals", value: literal });
+  const { path } = value;
+  if (path?.keys.length === 0) return isConstant(ev, path, literal);
+  if (path) {
+    const literals = literalsOf(ev.checker, typeOf(ev, value, "first")) ?? [];
+    if (literals.length <= MOST_LITERALS_OF_A_PATH) return isOneOf(ev, path, literals, literal);
   }
   const key = (one: Scalar): string => `is ${typeof one} ${one}`;
   if (!value.facts.has("split")) {
@@ -37,32 +43,47 @@ export function isLiteral(ev: Evaluator, value: Unknown, literal: Scalar): Guard
   return fact(ev, value, key(literal));
 }
 
+function isConstant(ev: Evaluator, path: Path, value: Scalar): Guard {
+  if (typeof value !== "number") return test(ev, path, { kind: "equals", value });
+  return test(ev, path, { kind: "compare", scale: 1, offset: 0, op: "==", value });
+}
+
+/** Tests do not exclude each other as guards, so each literal rules out the earlier ones, and the last is what is left. */
+function isOneOf(ev: Evaluator, path: Path, literals: readonly Scalar[], literal: Scalar): Guard {
+  const place = literals.indexOf(literal);
+  if (place < 0) return isConstant(ev, path, literal);
+  const own = place === literals.length - 1 ? ALWAYS : isConstant(ev, path, literal);
+  return literals
+    .slice(0, place)
+    .reduce<Guard>((rest, other) => ev.guards.without(rest, isConstant(ev, path, other)), own);
+}
+
 export function truthy(ev: Evaluator, value: Value): Guard {
   return ev.where(value, (single) => {
     switch (single.kind) {
       case "constant":
         return single.soft ? ev.guards.fresh() : holds(Boolean(single.value));
       case "linear":
-        return ev.guards.fresh();
-      case "unknown": {
-        const field = single.field === undefined ? undefined : ev.now.fields.get(single.field);
-        if (field) return field.combine === "concat" ? ALWAYS : ev.guards.test({ field: field.name, kind: "truthy" });
-        return fact(ev, single, "truthy");
-      }
+        if (single.offset === 0) return test(ev, single.path, { kind: "truthy" });
+        return ev.guards.or(compareWith(ev, single, ">", 0), compareWith(ev, single, "<", 0));
+      case "unknown":
+        if (single.path) return single.path.kind === "length" ? ALWAYS : test(ev, single.path, { kind: "truthy" });
+        return ev.guards.and(single.exists?.() ?? ALWAYS, fact(ev, single, "truthy"));
       default:
         return holds(single.kind !== "absent");
     }
   });
 }
 
-function isExactly(ev: Evaluator, value: Value, nothing: null | undefined): Guard {
+export function isExactly(ev: Evaluator, value: Value, nothing: null | undefined): Guard {
   return ev.where(value, (single) => {
     if (single.kind === "constant") {
       return single.soft && single.value == null ? ev.guards.fresh() : holds(single.value === nothing);
     }
     if (single.kind !== "unknown") return NEVER;
     const field = single.field === undefined ? undefined : ev.now.fields.get(single.field);
-    return field && isAlwaysSet(ev, field, single) ? NEVER : isLiteral(ev, single, nothing);
+    if (field && isAlwaysSet(ev, field, single)) return NEVER;
+    return ev.guards.select(single.exists?.() ?? ALWAYS, isLiteral(ev, single, nothing), holds(nothing === undefined));
   });
 }
 
@@ -80,71 +101,14 @@ export function nullish(ev: Evaluator, value: Value): Guard {
   return ev.guards.or(isExactly(ev, value, undefined), isExactly(ev, value, null));
 }
 
-/** A value as a function of one number in the state, if it is one. */
+/** A value as a function of one variable, if it is one. */
 export function asLinear(ev: Evaluator, value: Single): Linear | undefined {
   if (value.kind === "linear") return value;
-  if (value.kind !== "unknown" || value.field === undefined) return undefined;
-  return ev.now.fields.get(value.field)?.numeric
-    ? { kind: "linear", field: value.field, scale: 1, offset: 0 }
-    : undefined;
-}
-
-export function equal(ev: Evaluator, left: Value, right: Value, site: ts.Node, loosely = false): Guard {
-  return ev.where(left, (a) =>
-    ev.where(right, (b) => {
-      const [subject, other] = b.kind === "constant" ? [a, b] : [b, a];
-      if (other.kind === "constant" && !other.soft && other.value == null) {
-        return loosely ? nullish(ev, subject) : isExactly(ev, subject, other.value);
-      }
-      const counter = asLinear(ev, a) ?? asLinear(ev, b);
-      if (counter) ev.now.comparisons.push({ field: counter.field, kind: "equality", node: site });
-      if (counter || other.kind !== "constant" || other.soft) return ev.guards.fresh();
-      if (subject.kind === "unknown") return loosely ? ev.guards.fresh() : isLiteral(ev, subject, other.value);
-      if (subject.kind !== "constant") return loosely ? ev.guards.fresh() : NEVER;
-      if (subject.soft || (loosely && typeof subject.value !== typeof other.value)) return ev.guards.fresh();
-      return holds(subject.value === other.value);
-    }),
-  );
-}
-
-/** The field that a value is a property of, at any depth; or "" for a count that `run` keeps. */
-function fieldAround(value: Single): string | undefined {
-  if (value.kind === "unknown" && value.countsRun) return "";
-  return value.kind === "unknown" && value.owner ? (value.owner.field ?? fieldAround(value.owner)) : undefined;
-}
-
-export function compare(ev: Evaluator, left: Value, op: Comparator, right: Value, site: ts.Node): Guard {
-  return ev.where(left, (a) =>
-    ev.where(right, (b) => {
-      if (a.kind === "constant" && b.kind === "constant") {
-        // A count that starts from a default, as in `(s.tries ?? 0) < config.max`, is still held to its setting.
-        const isDecided = !(a.soft ?? b.soft) || left.kind === "choice" || right.kind === "choice";
-        const [x, y] = [a.value as number, b.value as number];
-        return isDecided ? holds({ "<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y }[op]) : ev.guards.fresh();
-      }
-      const isLeft = asLinear(ev, a) !== undefined;
-      const [counter, bound] = isLeft ? [asLinear(ev, a), b] : [asLinear(ev, b), a];
-      if (!counter) {
-        const field = fieldAround(a) ?? fieldAround(b);
-        if (field !== undefined && !ev.dialect) ev.now.comparisons.push({ field, kind: "no-counter", node: site });
-        return ev.guards.fresh();
-      }
-      const { field, scale, offset } = counter;
-      if (bound.kind === "constant" && typeof bound.value === "number" && !Number.isNaN(bound.value)) {
-        ev.now.comparisons.push({ field, kind: "bound", node: site });
-        return ev.guards.test({
-          field,
-          kind: "compare",
-          scale,
-          offset,
-          op: isLeft ? op : FLIPPED[op],
-          value: bound.value,
-        });
-      }
-      for (const side of [counter, asLinear(ev, bound)]) {
-        if (side) ev.now.comparisons.push({ field: side.field, kind: "run-time", node: site });
-      }
-      return ev.guards.fresh();
-    }),
-  );
+  if (value.kind !== "unknown" || !value.path) return undefined;
+  const { path, range } = value;
+  const type = path.keys.length > 0 ? typeOf(ev, value)?.getNonNullableType() : undefined;
+  const isNumber = type
+    ? !(type.flags & ts.TypeFlags.Never) && ev.checker.isTypeAssignableTo(type, ev.checker.getNumberType())
+    : path.keys.length === 0 && ev.now.fields.get(path.owner)?.numeric;
+  return isNumber ? { kind: "linear", path, scale: 1, offset: 0, range } : undefined;
 }

@@ -1,21 +1,27 @@
 // Reading and writing properties.
 import { ts } from "ts-morph";
 import { propertyType } from "../types.js";
-import { expand } from "./by-type.js";
+import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { detached } from "./detach.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
+import { noteEscapes } from "./escapes.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeLent, lend } from "./lent.js";
-import { declarationOf, elementAt, forgetItems, lengthOf, one } from "./lists.js";
+import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lists.js";
+import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
+import { pathInto, pathOfField } from "./paths.js";
+import { ANY_COUNT } from "./ranges.js";
+import { lengthOf } from "./sizes.js";
 import {
   ABSENT,
   constant,
   fieldOfParts,
+  isReference,
   OWNS_SOME,
   UNDEFINED,
-  type ListValue,
   type ObjectValue,
   type Property,
   type Scope,
@@ -34,7 +40,8 @@ function spellKey(ev: Evaluator, key: Value): Value {
 }
 
 export function fieldValue(ev: Evaluator, field: string, site: ts.Node, type?: () => ts.Type | undefined): Unknown {
-  const traits = { field, partOf: field, repeats: field };
+  const known = ev.now.fields.get(field);
+  const traits = { field, partOf: field, repeats: field, path: known && pathOfField(known) };
   return type ? ev.ofType(site, type, traits) : ev.unknown(site, traits);
 }
 
@@ -52,7 +59,7 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
         case "object":
           return memberOfObject(ev, owner, text, site);
         case "list":
-          if (text === "length") return lengthOf(ev, owner, site);
+          if (text === "length" && !owner.collection) return lengthOf(ev, owner, site);
           return /^\d+$/.test(text) ? elementAt(ev, owner, Number(text), site) : ev.unknown(site);
         case "function":
           return staticMember(ev, owner.node, owner.scope, text) ?? ev.unknown(site);
@@ -61,10 +68,8 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
         case "constant":
           if (owner.value == null && !owner.soft) ev.raise(ALWAYS);
           return ev.unknown(site);
-        default: {
-          const countsRun = owner.kind === "run" && (text === "visit" || text === "step");
-          return dslMember(ev, owner, text) ?? ev.unknown(site, { countsRun });
-        }
+        default:
+          return dslMember(ev, owner, text) ?? ev.unknown(site);
       }
     });
   });
@@ -73,24 +78,41 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
 function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Node): Value {
   if (ev.now.thrown !== undefined && (owner.shaky || (owner.views.type()?.flags ?? 0) & ts.TypeFlags.Any))
     ev.mayThrow();
-  const declared = (): ts.Type | undefined => owner.views.type()?.getNonNullableType();
-  if (key.kind === "constant" && key.value === "length") {
-    const { field } = owner;
-    if (field !== undefined && ev.now.fields.get(field)?.combine === "concat") {
-      return { kind: "linear", field, scale: 1, offset: 0 };
-    }
-    const type = declared();
-    const isLength = type && (ev.checker.isArrayLikeType(type) || type.flags & ts.TypeFlags.StringLike);
-    if (isLength && !(type.flags & ts.TypeFlags.Any)) return ev.unknown(site, { least: 0, owner });
-  }
-  return ev.unknown(site, { owner, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
+  const declared =
+    owner.path || (key.kind === "constant" && key.value === "length")
+      ? typeOf(ev, owner)?.getNonNullableType()
+      : undefined;
+  const isList = owner.path?.kind === "length" || (declared !== undefined && ev.checker.isArrayLikeType(declared));
+  const name = key.kind === "constant" ? String(key.value) : undefined;
+  if (isList && name === "length") return lengthOf(ev, owner, site);
+  if (isList && ts.isElementAccessExpression(site)) return itemOfUnknown(ev, owner, key, site);
+  const path = name === undefined || isList ? undefined : pathInto(ev, owner.path, name);
+  if (name === "length" && declared && declared.flags & ts.TypeFlags.StringLike)
+    return ev.unknown(site, { range: ANY_COUNT, owner, path });
+  return ev.unknown(site, { owner, path, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
 }
 
 /** A lookup by a key that is not known. */
-function anyMember(ev: Evaluator, owner: Single, site: ts.Node): Value {
+export function anyMember(ev: Evaluator, owner: Single, site: ts.Node): Value {
   if (owner.kind === "list") return elementAt(ev, owner, undefined, site);
-  if (owner.kind !== "object" || owner.open !== NEVER || owner.unstable) return ev.unknown(site, { shaky: true });
+  const unknown = ev.unknown(site, { shaky: true });
+  if (owner.kind === "state") return ev.anyOf([...ev.now.fields.keys()].map((partOf) => ({ ...unknown, partOf })));
+  if (owner.kind !== "object") return unknown;
+  if (owner.open !== NEVER || owner.unstable) return changing(ev, owner, [...owner.properties.values()], unknown);
   return ev.anyOf([...[...owner.properties.keys()].map((key) => memberOfObject(ev, owner, key, site)), UNDEFINED]);
+}
+
+/** A member of an object that is not known in full: what it is known to hold that matters, or else anything. */
+export function changing(ev: Evaluator, object: ObjectValue, held: readonly Property[], unknown: Unknown): Value {
+  const within = ev.isOld(object) ? ALWAYS : ev.now.guard;
+  const known = held.flatMap(({ value, getter }) =>
+    getter ? [unknown] : ev.options(value, within).map(([, single]) => single),
+  );
+  const kept = ev.dialect ? [] : [...known, ...(object.others ?? [])].filter(isReference);
+  const isWhole =
+    kept.length > 0 && known.every((one) => one.kind === "absent" || isReference(one)) && isFilledAtLoad(ev, object);
+  const partOf = object.others || held.length > 0 ? undefined : object.borrows;
+  return ev.anyOf([...kept, isWhole ? UNDEFINED : { ...unknown, partOf: unknown.partOf ?? partOf }]);
 }
 
 function isUnstable({ unstable }: ObjectValue, key: string): boolean {
@@ -100,16 +122,25 @@ function isUnstable({ unstable }: ObjectValue, key: string): boolean {
 function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: ts.Node): Value {
   const property = object.properties.get(key);
   if (property && ev.dialect?.isLasting(property.value)) return property.value;
-  if (isUnstable(object, key) || property?.volatile) return ev.unknown(site);
+  if (isUnstable(object, key) || property?.volatile)
+    return changing(ev, object, property ? [property] : [], ev.unknown(site));
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);
   const value = property?.value ?? ABSENT;
   return ev.each(value, (single) => {
-    if (single.kind === "unknown" && single.field !== undefined) ev.read(single.field, site);
+    ev.use(single, site);
     if (single.kind !== "absent") return isSoft && single.kind === "constant" ? { ...single, soft: true } : single;
     const missing = isSoft || key in Object.prototype ? ALWAYS : object.open;
-    return ev.select(missing, ev.unknown(site, { partOf: object.borrows }), UNDEFINED);
+    const path = property ? undefined : pathInto(ev, object.rest?.path, key);
+    return ev.select(missing, changing(ev, object, [], ev.unknown(site, { partOf: object.borrows, path })), UNDEFINED);
   });
+}
+
+export function objectOf(ev: Evaluator, node: ts.Node, entries: Record<string, Value>): ObjectValue {
+  const object = ev.object(node);
+  for (const [key, value] of Object.entries(entries))
+    object.properties.set(key, { value, node, born: object.born, type: () => undefined });
+  return object;
 }
 
 function staticMember(ev: Evaluator, owner: ts.Node, scope: Scope | undefined, key: string): Value | undefined {
@@ -126,25 +157,20 @@ function staticMember(ev: Evaluator, owner: ts.Node, scope: Scope | undefined, k
   return undefined;
 }
 
-/** Notes that a function changes something that outlives it. From then on, nothing that is read from it is known. */
-export function destabilise(ev: Evaluator, container: ObjectValue | ListValue, key?: string): void {
-  const { unstable } = container;
-  if (unstable === true || (key !== undefined && unstable?.has(key))) return;
-  container.unstable = key === undefined ? true : new Set(unstable).add(key);
-  ev.surprises++;
-}
-
 export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, site: ts.Node): void {
   ev.each(base, (owner) => {
+    noteChange(ev, owner, site);
     if (owner.kind === "state") ev.mutate(key.kind === "constant" ? String(key.value) : "", site);
     else if (owner.kind === "unknown" && owner.partOf !== undefined) ev.mutate(owner.partOf, site);
     else if (owner.kind === "unknown") {
       owner.facts.set(OWNS_SOME, ALWAYS);
       changeLent(ev, owner, key, value, site);
       lend(ev, [value]);
+      noteEscapes(ev, [value], site);
     } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
       const setter = key.kind === "constant" && owner.setters?.get(String(key.value));
+      if (value.kind === "absent") owner.rest = undefined;
       if (setter) return callValue(ev, setter, [one(value)], site, owner);
       if (ev.isOld(owner)) lend(ev, [value]);
       const source = ts.isBinaryExpression(site.parent) && site.parent.left === site ? site.parent : site;
@@ -158,8 +184,8 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
 export function define(ev: Evaluator, object: ObjectValue, key: Value, given: Omit<Property, "born">): void {
   ev.each(spellKey(ev, key), (name) => {
     const text = name.kind === "constant" ? String(name.value) : undefined;
-    if (ev.isOld(object)) destabilise(ev, object, text);
-    else if (text === undefined) forgetProperties(ev, object, given.node);
+    if (ev.isOld(object)) destabilise(ev, object, text, [given.value]);
+    else if (text === undefined) forgetProperties(ev, object, given.node, [given.value]);
     else {
       const property = object.properties.get(text) ?? { ...given, value: ABSENT, born: object.born };
       object.properties.set(text, Object.assign(property, { ...given, value: property.value }));
@@ -170,22 +196,42 @@ export function define(ev: Evaluator, object: ObjectValue, key: Value, given: Om
 }
 
 /** A subclass comes first, and keeps its own. */
-export function defineSetter(ev: Evaluator, object: ObjectValue, node: ts.SetAccessorDeclaration, scope: Scope | undefined): void {
+export function defineSetter(
+  ev: Evaluator,
+  object: ObjectValue,
+  node: ts.SetAccessorDeclaration,
+  scope: Scope | undefined,
+): void {
   const key = keyOf(ev, node.name, scope);
   if (key.kind !== "constant" || !node.body || object.setters?.has(String(key.value))) return;
   (object.setters ??= new Map()).set(String(key.value), { kind: "function", node, scope });
 }
 
-/** Any key of an object may have been written, on the current paths. */
-export function forgetProperties(ev: Evaluator, object: ObjectValue, site: ts.Node): void {
+/** Any key of an object may have been written, on the current paths, and perhaps with one of the `stored` values. */
+export function forgetProperties(
+  ev: Evaluator,
+  object: ObjectValue,
+  site: ts.Node,
+  stored: readonly Value[] = [],
+): void {
   const outermost = ev.now.repetitions.find((repetition) => object.born.time < repetition.since);
+  const kept = stored.flatMap((value) => detached(ev, value, outermost?.since ?? Infinity));
+  if (kept.some(isReference)) {
+    object.others = [...(object.others ?? []), ...kept.filter(isReference)];
+    if (outermost && !outermost.widening) outermost.grew = true;
+  }
+  // What a package has made may be a handler too, so the object is no longer known in full.
+  if (ev.now.phase === 0 && (kept.length === 0 || !kept.every(isReference))) object.changedAt = true;
+  object.rest = undefined;
   object.open = ev.guards.or(object.open, outermost?.entry ?? ev.now.guard);
   for (const property of object.properties.values()) {
-    ev.assign(property, ev.anyOf([property.value, ev.ofType(site, () => undefined)]));
+    const isKept = ev.now.phase === 0 && object.unstable === true && object.changedAt !== true;
+    if (!isKept) ev.assign(property, ev.anyOf([property.value, ev.ofType(site, () => undefined)]));
   }
 }
 
 export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, site: ts.Node): void {
+  const isFirst = target.properties.size === 0 && target.open === NEVER;
   ev.each(expand(ev, source), (spread) => {
     if (spread.kind === "state") {
       for (const field of ev.now.fields.keys()) {
@@ -193,19 +239,23 @@ export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, si
         define(ev, target, constant(field), { value, node: site, type: () => undefined });
       }
     } else if (spread.kind === "unknown" || (spread.kind === "object" && spread.unstable === true)) {
-      forgetProperties(ev, target, site);
+      forgetProperties(ev, target, site, spread.kind === "object" ? [anyMember(ev, spread, site)] : []);
       target.borrows ??= spread.kind === "unknown" ? (spread.partOf ?? spread.borrows) : undefined;
     } else if (spread.kind === "object") {
       target.borrows ??= spread.borrows;
       ev.fork(
         spread.open,
-        () => (forgetProperties(ev, target, site), UNDEFINED),
+        () => (forgetProperties(ev, target, site, spread.others), UNDEFINED),
         () => UNDEFINED,
       );
       for (const [key, property] of spread.properties) copyProperty(ev, target, spread, key, property);
     }
     return UNDEFINED;
   });
+  if (isFirst && source.kind === "unknown" && source.path && ts.isSpreadAssignment(site)) {
+    const type = typeOf(ev, source);
+    target.rest = type && type === type.getNonNullableType() ? source : undefined;
+  }
 }
 
 function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, key: string, property: Property): void {

@@ -2,9 +2,10 @@ import { ts } from "ts-morph";
 import type { Comparator } from "../../graph.js";
 import { isAssignment } from "../syntax.js";
 import { arithmetic } from "./arithmetic.js";
+import { compare, equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
-import { asLinear, compare, equal, isUndefined, nullish, truthy } from "./logic.js";
+import { asLinear, isUndefined, nullish, truthy } from "./logic.js";
 import { assignTo } from "./patterns.js";
 import { ABSENT, constant, UNDEFINED, type Scope, type Single, type Value } from "./values.js";
 
@@ -66,7 +67,7 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
   const op = COMPOUNDS.get(written) ?? written;
   const right = (): Value => evaluate(ev, node.right, scope);
   const store = (value: Value): Value => {
-    if (isAssignment(node)) assignTo(ev, node.left, value, scope);
+    if (isAssignment(node)) assignTo(ev, node.left, ev.now.replays?.assigned(value) ?? value, scope);
     return value;
   };
   if (op === K.EqualsToken) return store(right());

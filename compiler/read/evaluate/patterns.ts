@@ -1,13 +1,15 @@
 // Binding and assignment, with destructuring.
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { isVar, unwrap } from "../syntax.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
 import { isUndefined } from "./logic.js";
-import { anyNumberOf, elementAt, itemsOf } from "./lists.js";
+import { elementAt, itemsOf } from "./lists.js";
 import { getMember, keyOf, setMember, spreadInto } from "./members.js";
-import { findSlot, symbolOf } from "./scope.js";
+import { findSlot } from "./scope.js";
+import { lessBy, sizeOf, withSize } from "./sizes.js";
 import { constant, type Scope, type Value } from "./values.js";
 
 export function withDefault(ev: Evaluator, value: Value, initializer: ts.Expression | undefined, scope: Scope): Value {
@@ -52,7 +54,10 @@ export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, s
 function restOfList(ev: Evaluator, list: Value, from: number, site: ts.Node): Value {
   const items = itemsOf(ev, list, site);
   const isExact = items.slice(0, from).every((item) => !item.many && item.when === ALWAYS);
-  return ev.list(site, isExact ? items.slice(from) : items.map(anyNumberOf));
+  return ev.list(
+    site,
+    isExact ? items.slice(from) : withSize(items, () => lessBy(ev, sizeOf(ev, items, site), from, site)),
+  );
 }
 
 /** Assigns to a variable, a property, or each of those in a pattern. */

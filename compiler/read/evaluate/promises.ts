@@ -65,7 +65,7 @@ export function awaited(ev: Evaluator, value: Value): Value {
     if (type && settled === type) return single;
     if (settled && settled.flags & ts.TypeFlags.Never) return ev.fail();
     ev.mayThrow();
-    return ev.ofType(single.node, () => settled);
+    return ev.ofType(single.node, () => settled, { origins: single.origins });
   });
 }
 

@@ -3,7 +3,7 @@ import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
-import { identity, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
+import { identity, isReference, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
 
 /** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
 const PASSES = { hard: 2, exact: 6, most: 100 };
@@ -87,7 +87,7 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
   for (const item of lists.flatMap((list) => list.items)) {
     for (const [, value] of ev.options(item.value, ALWAYS)) {
       const key =
-        value.kind === "unknown" && value.field === undefined ? (typeOf(ev, value) ?? value.node) : identity(value);
+        value.kind === "unknown" && !isReference(value) ? (typeOf(ev, value) ?? value.node) : originOfItem(value);
       items.set(key, { value, when: ALWAYS, many: true, repeats: item.repeats ?? items.get(key)?.repeats });
     }
   }
@@ -97,7 +97,11 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
 /** Whether a value can give way to an unknown one with no effect lost: it leads to no part of the state and to no code. */
 function isForgettable(value: Single): boolean {
   if (value.kind === "constant") return typeof value.value === "number" || typeof value.value === "string";
-  return value.kind === "linear" || (value.kind === "unknown" && (value.partOf ?? value.borrows) === undefined);
+  return value.kind !== "absent" && !isReference(value);
+}
+
+function originOfItem(value: Single): unknown {
+  return value.kind === "unknown" && value.field === undefined ? value.node : identity(value);
 }
 
 function originOf(value: Single): unknown {

@@ -1,12 +1,14 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
 import { ts } from "ts-morph";
-import { changesTo, isReassigned } from "../changes.js";
-import { isVar } from "../syntax.js";
+import { isReassigned } from "../changes.js";
+import { homeOf, isVar } from "../syntax.js";
 import { literalOf } from "../types.js";
+import { symbolOf } from "../uses.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, TooComplex } from "./guards.js";
+import { markChanges } from "./modules.js";
 import { bindPattern } from "./patterns.js";
 import { constant, newScope, UNDEFINED, type Scope, type Slot, type Value } from "./values.js";
 
@@ -15,14 +17,6 @@ const GLOBALS = new Map([
   ["Infinity", Infinity],
   ["NaN", NaN],
 ]);
-
-export function symbolOf({ checker }: Evaluator, name: ts.Node): ts.Symbol | undefined {
-  const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
-  const symbol = isShorthand
-    ? checker.getShorthandAssignmentValueSymbol(name.parent)
-    : checker.getSymbolAtLocation(name);
-  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-}
 
 export function findSlot(scope: Scope | undefined, declaration: ts.Node | undefined): Slot | undefined {
   for (let at = scope; at && declaration; at = at.parent)
@@ -42,7 +36,22 @@ export function lookUp(ev: Evaluator, name: ts.Identifier, scope: Scope | undefi
   if (slot.volatile || (ev.isOld(slot) && isReassigned(ev.sources, declaration, "in a closure"))) {
     return declaredOnly(ev, symbol, name);
   }
+  if (ev.isOld(slot) && !slot.isSearched && !ev.dialect) {
+    // What a factory does itself has been followed. The functions that it hands out may be called by anything.
+    slot.isSearched = true;
+    markChanges(
+      ev,
+      declaration,
+      slot.value,
+      ({ site }) =>
+        homeOf(site) !== homeOf(declaration) && homeOf(site) !== undefined && isWithin(site, homeOf(declaration)),
+    );
+  }
   return slot.value;
+}
+
+function isWithin(node: ts.Node, outer: ts.Node | undefined): boolean {
+  return ts.findAncestor(node, (at) => at === outer) !== undefined;
 }
 
 /** TypeScript narrows a variable as if no closure assigned it, so only the declared type can be trusted. */
@@ -74,24 +83,25 @@ export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, s
     return { kind: "function", node: declaration, scope };
   }
   if (ts.isExportAssignment(declaration)) {
-    return atLoadTime(ev, declaration, site, () => evaluate(ev, declaration.expression, undefined));
+    return atLoadTime(ev, declaration, site, () => {
+      const value = evaluate(ev, declaration.expression, undefined);
+      markChanges(ev, declaration, value);
+      return value;
+    });
   }
   const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
   if (!ts.isVariableDeclaration(root) || !root.initializer || ts.findAncestor(root, ts.isFunctionLike)) {
     return declaredOnly(ev, symbol, site);
   }
   // A `var` may be declared again, or in a block that does not run.
-  const isUnsure = isVar(root) && (symbol.declarations!.filter(isVar).length > 1 || ts.isBlock(root.parent.parent.parent));
+  const isUnsure =
+    isVar(root) && (symbol.declarations!.filter(isVar).length > 1 || ts.isBlock(root.parent.parent.parent));
   if (isUnsure || isReassigned(ev.sources, declaration, "anywhere")) return declaredOnly(ev, symbol, site);
   return atLoadTime(ev, declaration, site, () => {
     const own = newScope(undefined, true);
     bindPattern(ev, root.name, evaluate(ev, root.initializer!, undefined), own);
     const value = own.slots.get(declaration)?.value ?? UNDEFINED;
-    if (value.kind === "object" || value.kind === "list") {
-      const changed = changesTo(ev.sources, declaration);
-      const { unstable = [] } = value;
-      if (changed) value.unstable = changed === true || unstable === true || new Set([...unstable, ...changed]);
-    }
+    markChanges(ev, declaration, value);
     return value;
   });
 }

@@ -1,15 +1,16 @@
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { containsThrow, isAssignment, isVar, varsIn } from "../syntax.js";
 import { literalOf, literalsOf } from "../types.js";
+import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { exactItems, isUnrolled, itemsOf, someItem } from "./lists.js";
-import { equal, truthy } from "./logic.js";
+import { truthy } from "./logic.js";
 import { assignTo, bindPattern } from "./patterns.js";
 import { awaited } from "./promises.js";
 import { looping, repeat } from "./repeat.js";
-import { symbolOf } from "./scope.js";
 import { newScope, UNDEFINED, type Scope, type Value } from "./values.js";
 
 const MOST_LAPS = 10;
@@ -50,11 +51,14 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
   else if (ts.isExpressionStatement(node)) evaluate(ev, node.expression, scope);
   else if (ts.isVariableStatement(node)) declare(ev, node.declarationList, scope);
   else if (ts.isIfStatement(node)) {
-    ev.fork(
-      truthy(ev, evaluate(ev, node.expression, scope)),
-      () => run(ev, node.thenStatement, scope, jumps),
-      () => run(ev, node.elseStatement, scope, jumps),
-    );
+    const test = evaluate(ev, node.expression, scope);
+    const follow = (): Value =>
+      ev.fork(
+        truthy(ev, test),
+        () => run(ev, node.thenStatement, scope, jumps),
+        () => run(ev, node.elseStatement, scope, jumps),
+      );
+    if (!now.replays?.under(test, follow)) follow();
   } else if (ts.isReturnStatement(node)) {
     const value = node.expression ? evaluate(ev, node.expression, scope) : UNDEFINED;
     jumps.returns.push([now.guard, value]);

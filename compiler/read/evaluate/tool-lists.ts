@@ -1,12 +1,12 @@
 // Finds the stateTools in a list of tools.
 import { ts } from "ts-morph";
+import { symbolOf, usesOf } from "../uses.js";
 import { isAssignment } from "../syntax.js";
 import { isVague, propertyType } from "../types.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { declarationOf, itemsOfSingle } from "./lists.js";
-import { symbolOf } from "./scope.js";
 import type { Option, Single, Value } from "./values.js";
 
 /** Where a stateTool keeps its function. */
@@ -88,7 +88,7 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
     const { parent } = root;
     const owner = ts.isConstructorDeclaration(parent) || !parent.name ? parent.parent : parent;
     const place = parent.parameters.indexOf(root);
-    const passed = usesOf(ev, owner).flatMap(({ parent: call }) =>
+    const passed = usesOf(ev.sources, owner).flatMap(({ parent: call }) =>
       ts.isCallExpression(call) || ts.isNewExpression(call)
         ? (call.arguments?.slice(place, root.dotDotDotToken ? undefined : place + 1) ?? [])
         : [],
@@ -96,7 +96,7 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
     return [root, ...passed];
   }
   const loop = root.parent.parent as ts.Node | undefined;
-  const given = usesOf(ev, declaration).flatMap((use): readonly ts.Node[] => {
+  const given = usesOf(ev.sources, declaration).flatMap((use): readonly ts.Node[] => {
     const { parent: outer } = use;
     const isMember = ts.isPropertyAccessExpression(outer) || ts.isElementAccessExpression(outer);
     const target = isMember && outer.expression === use ? outer : use;
@@ -106,17 +106,4 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
     return adds ? parent.arguments : [];
   });
   return [root, ...(loop && ts.isForOfStatement(loop) ? [loop.expression] : []), ...given];
-}
-
-/** The expressions in the spec's files that name a declaration. */
-function usesOf(ev: Evaluator, declaration: ts.Node): ts.Node[] {
-  const text = ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText();
-  const uses: ts.Node[] = [];
-  const visit = (node: ts.Node): void => {
-    if (!ts.isIdentifier(node)) node.forEachChild(visit);
-    else if (node.text === text && symbolOf(ev, node)?.valueDeclaration === declaration)
-      uses.push(ts.isPropertyAccessExpression(node.parent) && node.parent.name === node ? node.parent : node);
-  };
-  if (text !== undefined) ev.sources.files.forEach(visit);
-  return uses;
 }

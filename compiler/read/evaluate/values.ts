@@ -1,6 +1,6 @@
 // What the evaluator knows of an expression, without running it.
 import type { ts } from "ts-morph";
-import type { Field, Scalar } from "../../graph.js";
+import type { Field, Scalar, Variable } from "../../graph.js";
 import type { Guard } from "./guards.js";
 
 export type Value = Single | Choice;
@@ -34,6 +34,12 @@ export interface Constant {
   node?: ts.Node | undefined;
   /** Read from an object that other code could change. It serves as a number or a key, and decides no branch. */
   soft?: boolean;
+  origins?: readonly Origin[] | undefined;
+}
+
+/** One call whose result may differ when a node starts again. */
+export interface Origin {
+  site: ts.Node;
 }
 
 /** The types that a value has been seen to have, the latest first. They are looked up only when needed. */
@@ -58,28 +64,58 @@ export interface Unknown {
   borrows?: string | undefined;
   /** It holds what this field holds: its items in a list, or its number in a sum. */
   repeats?: string | undefined;
-  /** The least that it can be. */
-  least?: number | undefined;
-  /** It is a field's number plus at least so much. */
-  grows?: { field: string; least: number } | undefined;
+  /** The variable that it is. */
+  path?: Path | undefined;
+  /** It is a deep copy of this field, so using it is a read. */
+  copies?: string | undefined;
+  /** It is the whole state as JSON. */
+  stringified?: boolean;
+  range?: Range | undefined;
+  /** It is a variable plus from `least` to `most`. */
+  grows?: { path: Path; least: number; most: number } | undefined;
+  /** It is an item of a list, and is `undefined` off these paths. */
+  exists?: (() => Guard) | undefined;
+  /** It is a function that a package has made of these, and that may call them with what it is given. */
+  wraps?: Closure[] | undefined;
+  /** It is a write of messages that removes none. */
+  keepsHistory?: boolean;
+  /** The calls that it was worked out from. */
+  origins?: readonly Origin[] | undefined;
   /** Its type may hide `undefined`, so reading from it may throw. */
   shaky?: boolean;
   /** It is a property that its type makes optional. */
   optional?: boolean;
   /** TypeScript's narrowing of it cannot be trusted, so it takes no more views. */
   settled?: boolean;
-  /** It is `run.visit` or `run.step`. */
-  countsRun?: boolean;
   /** It is defined in terms of itself. */
   circular?: boolean;
 }
 
-/** `scale * field + offset`. For a list, of its length. */
+/** How to get at a variable: from a field through some keys, or as a count of a node's `run`. */
+export interface Path {
+  name: string;
+  kind: Variable["kind"];
+  owner: string;
+  keys: readonly string[];
+}
+
+/** What a number can be. */
+export interface Range {
+  least: number;
+  most: number;
+  orNaN: boolean;
+  /** It is no more than the length of some list allows, though `most` may not say how much that is. */
+  isSized: boolean;
+}
+
+/** `scale * variable + offset`. */
 export interface Linear {
   kind: "linear";
-  field: string;
+  path: Path;
   scale: number;
   offset: number;
+  /** Of the whole, where more is known than the variable's kind says. */
+  range?: Range | undefined;
 }
 
 /** When something was made: at load time (phase 0) or within one function, and in which order. */
@@ -94,6 +130,8 @@ export interface Slot {
   born: Birth;
   /** A callback assigns it, at a time that is not known. */
   volatile?: boolean;
+  /** The code that changes what it holds has been looked for. */
+  isSearched?: boolean;
 }
 
 export interface Property extends Slot {
@@ -110,6 +148,8 @@ interface Container {
   soft: boolean;
   /** The keys that are known to change between calls, or `true` for any. */
   unstable?: Set<string> | true;
+  /** Where it is changed, or `true` if that is not known. What is stored there while the modules load is followed. */
+  changedAt?: Set<ts.Node> | true;
 }
 
 export interface ObjectValue extends Container {
@@ -120,11 +160,17 @@ export interface ObjectValue extends Container {
   open: Guard;
   /** The field whose contents were spread into it. */
   borrows?: string | undefined;
+  /** The part of the state that was spread into it first, and that its other keys are those of. */
+  rest?: Unknown | undefined;
+  /** What it may hold under keys that are not known, as far as that leads to the state or to code. */
+  others?: Single[] | undefined;
 }
 
 export interface ListValue extends Container {
   kind: "list";
   items: Item[];
+  /** It stands for a `Set`, or for a `Map` whose items are its pairs. */
+  collection?: "set" | "map";
 }
 
 export interface Item {
@@ -136,6 +182,12 @@ export interface Item {
   repeats?: string | undefined;
   /** It stands for every item of this field, once. */
   allOf?: string | undefined;
+  /** It stands for those that `slice` or `filter` has left. */
+  isSubset?: boolean | undefined;
+  /** How many there are of it and the others that share this. It is worked out only when asked for. */
+  size?: (() => Value) | undefined;
+  /** An earlier item has the same `size`, which covers this one. */
+  isCounted?: boolean | undefined;
 }
 
 export interface Scope {
@@ -157,6 +209,8 @@ export interface Native {
   call: (args: Value[], site: ts.Node) => Value;
   /** Called when it is given to a function with no body, which may call it with anything. */
   onHandOver?: () => void;
+  /** It is `run.call`. */
+  callsGraphs?: boolean;
   /** Its properties, where it stands for an object of a library. */
   member?: (key: string) => Value | undefined;
 }
@@ -180,6 +234,8 @@ export interface SpecValue {
   fields: Value;
   definition: Value;
   node: ts.Node;
+  /** What the function that made its definition was given, and the keys that it takes. */
+  options?: { value: Value; of: string; keys: readonly string[] };
   /** Why the call that made it is wrong. */
   fault?: string | undefined;
 }
@@ -202,7 +258,8 @@ export function newScope(parent: Scope | undefined, isFunction = false, self = p
 /** Equal for values that a choice need not keep apart. */
 export function identity(value: Single): unknown {
   if (value.kind === "constant") return `${typeof value.value} ${value.soft} ${value.value}`;
-  return value.kind === "linear" ? `linear ${value.scale} ${value.offset} ${value.field}` : value;
+  if (value.kind !== "linear") return value;
+  return `linear ${value.scale} ${value.offset} ${value.range?.least} ${value.range?.most} ${value.path.name}`;
 }
 
 /** The fact that a copy has been given something of its own. */
@@ -211,4 +268,10 @@ export const OWNS_SOME = "owns some";
 /** The field that whatever is picked from a value is surely inside. */
 export function fieldOfParts({ partOf, borrows, facts }: Unknown): string | undefined {
   return partOf ?? (facts.has(OWNS_SOME) ? undefined : borrows);
+}
+
+/** Whether a value leads to a part of the state, to code or to a container, so that it matters where it goes. */
+export function isReference(value: Single): boolean {
+  if (value.kind === "unknown") return (value.partOf ?? value.borrows ?? value.wraps) !== undefined;
+  return value.kind !== "constant" && value.kind !== "linear" && value.kind !== "absent";
 }

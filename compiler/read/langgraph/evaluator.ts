@@ -2,7 +2,8 @@
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
 import { ts } from "ts-morph";
 import { memo } from "../../collections.js";
-import { changesTo, isReassigned } from "../changes.js";
+import { changesTo } from "../aliases.js";
+import { isReassigned } from "../changes.js";
 import { typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
 import type { Dialect } from "../evaluate/dialect.js";
@@ -91,7 +92,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       });
     }
     for (const [declaration, { value }] of scope.slots) {
-      const changed = value.kind === "list" && changesTo(this.sources, declaration);
+      const changed = value.kind === "list" && changesTo(this.sources, declaration).length > 0;
       if (changed) value.soft = true;
     }
     return scope;
@@ -122,7 +123,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     }
     // A constant of an outer function, where an inner one is followed on its own.
     const { name, initializer } = variable;
-    if (!initializer || isReassigned(this.sources, declaration, "anywhere") || changesTo(this.sources, declaration))
+    if (
+      !initializer ||
+      isReassigned(this.sources, declaration, "anywhere") ||
+      changesTo(this.sources, declaration).length > 0
+    )
       return undefined;
     return atLoadTime(this, declaration, site, () => {
       const scope = newScope(undefined, true);

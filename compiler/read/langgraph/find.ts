@@ -1,12 +1,12 @@
 // Finds the builders of a project. Modules are followed first. A function that builds and that no module calls is then
 // followed with unknown arguments and, where that leaves questions open, from its callers.
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { groupBy, memo } from "../../collections.js";
 import { START } from "../../graph.js";
 import { callValue } from "../evaluate/calls.js";
 import { NEVER } from "../evaluate/guards.js";
 import { one } from "../evaluate/lists.js";
-import { symbolOf } from "../evaluate/scope.js";
 import { UNDEFINED, type Item, type Value } from "../evaluate/values.js";
 import { unwrap } from "../syntax.js";
 import { attempt } from "./arguments.js";

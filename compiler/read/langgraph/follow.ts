@@ -47,8 +47,8 @@ export function follow<T>(
 function keepUnguardedReads({ now, guards }: Evaluator): void {
   const unguarded = now.reads.filter(({ field, node, guard }) => {
     const unset = guards.without(
-      guards.test({ field, kind: "equals", value: undefined }),
-      guards.test({ field, kind: "truthy" }),
+      guards.test({ variable: field, kind: "equals", value: undefined }),
+      guards.test({ variable: field, kind: "truthy" }),
     );
     return needsValue(node) && guards.and(guard, unset) !== NEVER;
   });

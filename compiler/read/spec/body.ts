@@ -1,13 +1,14 @@
 // Follows one node or router, and collects what it does with the state.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Body, Field, Pause } from "../../graph.js";
+import type { Body, Field, Gap, Pause, Span } from "../../graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, TooComplex, type Guard } from "../evaluate/guards.js";
 import { one } from "../evaluate/lists.js";
 import { awaited } from "../evaluate/promises.js";
+import { Replays } from "../evaluate/replays.js";
 import type { Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { looseTypeText } from "../type-text.js";
@@ -20,8 +21,8 @@ export interface Followed<T> {
 }
 
 /**
- * Calls `fn` on an unknown state (or payload), and gives its result to `use` while the paths are still at hand. A
- * function that is too much to follow is judged by its type instead.
+ * Calls `fn` on an unknown state (or payload), and gives its result to `use` while the paths are still at hand. Of a function
+ * that is too much to follow the worst is assumed: it may read any field, use all of `run`, and return what its type allows.
  */
 export function followFunction<T>(
   reader: Reader,
@@ -31,25 +32,33 @@ export function followFunction<T>(
     takes: "state" | "payload" | (() => Value);
     claim: Claim;
     self?: Value | undefined;
+    visit?: Activation["visit"];
   },
   use: (result: Value, activation: Activation) => T,
 ): Followed<T> {
   const { ev } = reader;
+  const { takes, fields } = given;
   const site = valueNode(fn);
-  for (const [, single] of ev.options(fn.value)) {
-    if (single.kind === "function") given.claim.spans.push(spanOf(holderOf(single.node)));
-  }
-  const follow = (callee: Value): Followed<T> =>
-    ev.activate(given.fields, (now) => {
-      now.root = site;
-      const { takes } = given;
-      const first: Value =
+  const holders = ev
+    .options(fn.value)
+    .flatMap(([, single]) => (single.kind === "function" ? holderOf(single.node) : []));
+  given.claim.spans.push(...holders.map(spanOf));
+  let first: Activation | undefined;
+  const follow = (callee: Value, failed?: Activation): Followed<T> =>
+    ev.activate(fields, (now) => {
+      first ??= now;
+      Object.assign(now, { root: site, visit: given.visit, replays: reader.mayPause ? new Replays(ev) : undefined });
+      const argument: Value =
         takes === "state" ? { kind: "state" } : takes === "payload" ? payload(ev, callee, site) : takes();
-      const returned = awaited(ev, callValue(ev, callee, [one(first), one({ kind: "run" })], site, given.self));
+      const returned = awaited(ev, callValue(ev, callee, [one(argument), one({ kind: "run" })], site, given.self));
+      if (failed && !ev.dialect) assumeWorst(ev, failed, takes === "state", site);
+      now.replays?.use(returned, site);
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
       for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
-      return { body: { ...bodyOf(ev, now, finished), mayUseAbilities: mayUseAbilities(fn.value) }, result };
+      const span = spanOf(holders[0] ?? site);
+      const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
+      return { body: { ...bodyOf(ev, now, finished), gaps, mayUseAbilities: mayUseAbilities(fn.value) }, result };
     });
   const reported = reader.diagnostics.length;
   try {
@@ -57,8 +66,30 @@ export function followFunction<T>(
   } catch (error) {
     if (!(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
     reader.diagnostics.length = reported;
-    return follow(ev.ofType(site, fn.type));
+    return follow(ev.ofType(site, fn.type), first);
   }
+}
+
+/** What was found before the function was given up still holds. */
+function assumeWorst({ now, guards }: Evaluator, failed: Activation, hasState: boolean, node: ts.Node): void {
+  now.mayPause = true;
+  now.mutations.push(...failed.mutations);
+  now.escapes.push({
+    kind: "run",
+    node,
+    specs: failed.calls.map(({ spec }) => spec).filter((spec) => spec.kind === "spec"),
+  });
+  for (const field of hasState ? now.fields.keys() : []) now.reads.push({ field, node, guard: guards.fresh() });
+}
+
+function gapsOf({ effort, escapes }: Activation, span: Span): Gap[] {
+  const places = new Map(
+    escapes.toSorted((a, b) => b.kind.localeCompare(a.kind)).map(({ node, kind }) => [node, kind]),
+  );
+  return [
+    ...(effort.isRough ? [{ kind: "rough", span } as const] : []),
+    ...[...places].map(([node, kind]) => ({ kind, span: spanOf(node) })),
+  ];
 }
 
 /** TypeScript reports a function that does not fit at the name of the variable that holds it. */
@@ -93,10 +124,14 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard): Body {
   }
   const comparisons = new Map(
     now.comparisons.map((one) => [
-      `${one.field} ${one.kind} ${one.node.pos} ${one.node.getSourceFile().fileName}`,
+      `${one.variable} ${one.kind} ${one.node.pos} ${one.node.getSourceFile().fileName}`,
       one,
     ]),
   );
+  const unstableAt = (pause: ts.Node): Pause["unstable"] => {
+    const { made, used } = now.replays?.unstable.get(pause) ?? {};
+    return made && { made: spanOf(made), text: textOf((made as ts.CallExpression).expression), used: spanOf(used!) };
+  };
   return {
     reads: [...reads].map(([field, { node, guard }]) => ({
       field,
@@ -105,19 +140,23 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard): Body {
       sure: guards.without(finished, guard) === NEVER,
     })),
     mutations: firstOfEach(now.mutations).map(({ field, node }) => ({ field, span: spanOf(node) })),
-    comparisons: [...comparisons.values()].map(({ field, kind, node }) => ({
-      field,
-      kind,
+    comparisons: [...comparisons.values()].map(({ node, ...comparison }) => ({
+      ...comparison,
       span: spanOf(node),
-      text: node.getText().replace(/\s+/g, " "),
+      text: textOf(node),
     })),
     pauses: firstOfEach(now.pauses).map(({ node, caught }) => ({
       span: spanOf(node),
       caught,
+      unstable: unstableAt(node),
       ...typesOfPause(ev, node),
     })),
     mayPause: now.mayPause,
   };
+}
+
+function textOf(node: ts.Node): string {
+  return node.getText().replace(/\s+/g, " ");
 }
 
 function typesOfPause({ checker, sources }: Evaluator, call: ts.Node): Pick<Pause, "question" | "answer"> {

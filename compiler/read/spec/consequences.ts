@@ -1,6 +1,6 @@
 // Leaves out the findings that only follow from another mistake, and go when it is mended.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { edgesOf, type Graph, type Node, type Span } from "../../graph.js";
+import { edgesOf, variablesOf, type Graph, type Node, type Span } from "../../graph.js";
 import type { Claim } from "./reader.js";
 import { contains } from "./type-errors.js";
 
@@ -16,13 +16,16 @@ export function withoutConsequences(
       const covers = (inner: Span): boolean => spans.some((span) => contains(span, inner));
       return faults.some(covers) && covers(place);
     });
+  const variables = graph && variablesOf(graph);
   const badWrites = [...misspelt, ...all.filter(({ code }) => code === "unknown-field" || code === "update-type")];
 
   return all.filter((one) => {
     if (one.code !== "open-route" && one.code !== "unbounded-loop") return true;
     if (isBeside(misspelt, one)) return false;
     const nodes = graph?.nodes.filter(({ name }) => one.cycle?.includes(name)) ?? [];
-    const tested = bodiesOf(nodes).flatMap(({ comparisons }) => comparisons.map(({ field }) => field));
+    const tested = bodiesOf(nodes).flatMap(({ comparisons }) =>
+      comparisons.map(({ variable }) => variables?.get(variable)?.owner),
+    );
     const isCountedInPlace = bodiesOf(nodes).some(({ mutations }) =>
       mutations.some(({ field }) => tested.includes(field)),
     );

@@ -6,11 +6,13 @@ import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { isVague, propertyType } from "../types.js";
 import { readField, type TypedField } from "./fields.js";
+import { checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
 import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge } from "./routes.js";
 import { mutationsThroughPayloads } from "./shared-payloads.js";
+import { readVariables } from "./variables.js";
 
 /** The most nodes of a spec, with those of its subgraphs. */
 export const MOST_NODES = 2000;
@@ -30,6 +32,8 @@ export interface GraphReading {
   workers: Map<string, { fn: Part; self: Value }>;
   /** The payload type of each `each` node. */
   taken: Map<string, ts.Type | undefined>;
+  /** The nodes whose `run.visit` and `run.step` are variables. Each task of an `each` node has its own. */
+  counted?: Set<string>;
 }
 
 export interface ReadGraph {
@@ -49,11 +53,12 @@ export function readGraph(reader: Reader, spec: SpecValue, name: string, type: (
 
 function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
   const call = spec.node as ts.CallExpression;
+  const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
+  if (spec.options) reader.entries(partOf(spec.options.value, call), spec.options.of, spec.options.keys);
   if (spec.fault) {
     reader.claim(call);
     reader.refuse(diagnose("type-error", spanOf(call.expression), { text: spec.fault }));
   }
-  const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
   const whole = partOf(spec.definition, call.arguments[0] ?? call);
   const parts = reader.entries(whole, "a graph", KEYS);
   const required = (key: string): Part =>
@@ -85,6 +90,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     sent: new Map(),
     workers: new Map(),
     taken: new Map(),
+    counted: new Set(),
   };
   const shapes: [string, Shape][] = [["fields", { entries: [...typed].map(([key, { shape }]) => [key, shape]) }]];
 
@@ -106,6 +112,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   };
   const input = reader.attempt(() => fieldList("input"))?.map((item) => item.name);
   const output = reader.attempt(() => fieldList("output"));
+  if (parts.has("inputSchema")) checkInputSchema(reading, required("inputSchema"), input);
   for (const key of ["inputSchema", "migrate"]) if (parts.has(key)) shapes.push([key, { is: "anything" }]);
 
   const start = reader.attempt(() => readEdge(reading, "__start__", required("start")));
@@ -131,12 +138,13 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     name,
     span: spanOf(call.expression),
     fields: [...fields.values()],
+    variables: readVariables(reading, fieldParts),
     start: start.edge,
     nodes: [...byName.values()],
     input,
     output,
     hasInputSchema: parts.has("inputSchema"),
-    defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")?.type()),
+    defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")),
     takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
     usesLangChain:
@@ -151,15 +159,6 @@ function contextOf(checker: ts.TypeChecker, spec: ts.Type | undefined): ts.Type 
   const takes = propertyType(checker, propertyType(checker, spec, "~types"), "context");
   const parameter = takes?.getCallSignatures()[0]?.parameters[0];
   return parameter && checker.getTypeOfSymbol(parameter);
-}
-
-/** The keys that a Standard Schema lets an input leave out, and then fills in. */
-function defaultsOf(checker: ts.TypeChecker, schema: ts.Type | undefined): string[] {
-  const types = propertyType(checker, propertyType(checker, schema, "~standard"), "types");
-  const [given, made] = ["input", "output"].map((key) => propertyType(checker, types, key));
-  const isOptional = (key: ts.Symbol | undefined): boolean => !key || (key.flags & ts.SymbolFlags.Optional) !== 0;
-  const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
-  return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
 }
 
 /** Reads every entry, and gives up only after each has had its say. */

@@ -5,9 +5,11 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnose } from "../../diagnostics/messages.js";
 import type { Graph, Ignore } from "../../graph.js";
 import { Evaluator } from "../evaluate/evaluator.js";
+import { loadModules } from "../evaluate/modules.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { Value } from "../evaluate/values.js";
 import { readIgnores } from "../ignores.js";
+import { foreignInterrupts } from "../langchain.js";
 import type { Loaded } from "../program.js";
 import { Sources, spanOf } from "../sources.js";
 import { isVague, propertyType } from "../types.js";
@@ -54,6 +56,7 @@ export function readSpecFile(loaded: Loaded, fileName: string, real: string): Sp
   const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
   const site = exported.declarations?.[0] ?? file;
   const ev = new Evaluator(sources);
+  loadModules(ev);
   const value = valueOfSymbol(ev, symbol, site);
   if (value.kind !== "spec") {
     const type = checker.getTypeOfSymbol(symbol);
@@ -67,6 +70,8 @@ export function readSpecFile(loaded: Loaded, fileName: string, real: string): Sp
 
   const { reader, graph } = readSettled(ev, value, path.parse(fileName).name, () => checker.getTypeOfSymbol(symbol));
   if (reader.isCircular || reader.isTooLarge) return only(true, reader.diagnostics);
+  for (const call of foreignInterrupts(sources, symbol.valueDeclaration ?? site))
+    reader.report(diagnose("foreign-interrupt", spanOf(call), undefined));
   const errors = semanticErrors(loaded, sources);
   const missing = missingNames(errors);
   if (missing.length > 0) return only(true, missing);
@@ -93,15 +98,18 @@ function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): 
   return withTypeErrors([], causes, []);
 }
 
-/** When one function turns out to change a shared object, what the others were seen to do with it no longer holds. */
+/**
+ * When one function turns out to change a shared object, or to test a path into the state, what the others were seen to do
+ * with that no longer holds.
+ */
 function readSettled(
   ev: Evaluator,
   spec: Value & { kind: "spec" },
   name: string,
   type: () => ts.Type,
 ): { reader: Reader; graph: Graph | undefined } {
-  const { surprises } = ev;
+  const before = ev.surprises + ev.paths.late;
   const reader = new Reader(ev);
   const graph = reader.attempt(() => readGraph(reader, spec, name, type).graph);
-  return ev.surprises > surprises ? readSettled(ev, spec, name, type) : { reader, graph };
+  return ev.surprises + ev.paths.late > before ? readSettled(ev, spec, name, type) : { reader, graph };
 }

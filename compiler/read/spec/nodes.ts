@@ -6,11 +6,12 @@ import { typeOf } from "../evaluate/by-type.js";
 import { spanOf } from "../sources.js";
 import { propertyType } from "../types.js";
 import { followFunction, payloadType } from "./body.js";
+import { readCallees } from "./callees.js";
 import type { GraphReading } from "./graph.js";
 import { outcomesOf } from "./outcomes.js";
 import { valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge, readTarget } from "./routes.js";
-import { readCallees, readSubgraph } from "./subgraphs.js";
+import { readSubgraph } from "./subgraphs.js";
 
 const KINDS = ["run", "each", "graph"] as const;
 const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError"];
@@ -25,6 +26,7 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
   const [kind, ...others] = KINDS.filter((key) => options.has(key));
   if (!kind || others.length > 0) return refuse(`${quote(name)} must have exactly one of run, each and graph`);
 
+  if (kind !== "each") reading.counted?.add(name);
   const claim = reader.claim(part.node);
   const invoke = kind === "run" ? invokeOf(reader, options.get(kind)!) : undefined;
   const work = invoke ?? options.get(kind)!;
@@ -71,6 +73,7 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
       takes: kind === "each" ? "payload" : "state",
       claim,
       self: bare ? undefined : part.value,
+      visit: kind === "each" ? undefined : { node: name, isOver: false },
     } as const;
     const { body, result } = followFunction(reader, work, given, (returned, activation) => ({
       outcomes: outcomesOf(reading, name, returned, valueNode(work), claim),

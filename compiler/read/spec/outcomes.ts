@@ -1,7 +1,7 @@
 // Splits what a node returns into the ways in which it can finish.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Outcome, Route, Write } from "../../graph.js";
+import type { Outcome, Route } from "../../graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
@@ -10,7 +10,7 @@ import { spanOf } from "../sources.js";
 import type { GraphReading } from "./graph.js";
 import type { Claim } from "./reader.js";
 import { routesOf } from "./routes.js";
-import { readWrites, type GuardedWrite } from "./writes.js";
+import { readWrites, writesUnder } from "./writes.js";
 
 /** Past this many, a write that only some paths make is marked as not sure, and no longer splits its outcome. */
 const MOST_OUTCOMES = 32;
@@ -56,7 +56,7 @@ export function outcomesOf(
       const pauses = guards.without(part, now.paused) === NEVER;
       outcomes.push({
         when: guards.condition(part),
-        writes: writesUnder(reading, writes, part),
+        writes: writesUnder(ev, writes, part),
         goto,
         pauses,
         span: spanOf(at),
@@ -87,28 +87,4 @@ function misfitOf(ev: Evaluator, result: Single): string | undefined {
   if (result.kind !== "unknown") return result.kind === "linear" ? "a number" : `a ${result.kind}`;
   const flags = typeOf(ev, result)?.flags ?? 0;
   return flags & ts.TypeFlags.StringLike ? "a string" : flags & ts.TypeFlags.NumberLike ? "a number" : undefined;
-}
-
-function writesUnder({ reader }: GraphReading, writes: readonly GuardedWrite[], part: Guard): Write[] {
-  const { guards } = reader.ev;
-  const byField = new Map<string, { write: Write; present: Guard }>();
-  for (const { guard, write } of writes) {
-    if (guards.and(part, guard) === NEVER) continue;
-    const other = byField.get(write.field);
-    const present = guards.or(other?.present ?? NEVER, guard);
-    const first = other?.write ?? write;
-    byField.set(write.field, {
-      present,
-      write: {
-        field: write.field,
-        span: write.echo ? write.span : first.span,
-        sure: guards.without(part, present) === NEVER,
-        overwrites: first.overwrites || write.overwrites,
-        effects: [...(other?.write.effects ?? []), ...write.effects],
-        echo: first.echo || write.echo,
-        empty: first.empty && write.empty,
-      },
-    });
-  }
-  return [...byField.values()].map(({ write }) => write);
 }

@@ -46,10 +46,15 @@ export class Reader {
   isTooLarge = false;
   nodesRead = 0;
   readonly usesLangChain: boolean;
+  /** Some function may call `interrupt`. */
+  readonly mayPause: boolean;
+  /** How many of the graphs that are being read are only guessed to be called. */
+  guesses = 0;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
     this.usesLangChain = loadsLangChain(ev.sources);
+    this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 
   report(diagnostic: Diagnostic): void {

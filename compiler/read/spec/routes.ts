@@ -6,6 +6,7 @@ import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
+import { hullOf } from "../evaluate/ranges.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { isGeneric, membersOf, typeOfLiteral } from "../types.js";
@@ -24,7 +25,13 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
     const { body, result } = followFunction(
       reader,
       fn,
-      { fields: reading.fields, takes: "state", claim, self },
+      {
+        fields: reading.fields,
+        takes: "state",
+        claim,
+        self,
+        visit: reading.counted?.has(from) ? { node: from, isOver: true } : undefined,
+      },
       (returned) =>
         routesOf(reading, returned, valueNode(fn), claim).map(([guard, route]) => ({
           when: reader.ev.guards.condition(guard),
@@ -180,8 +187,12 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
       continue;
     }
     let lists: [Guard, Route][] = [[guard, { targets: [], plural: true, open: undefined }]];
+    let group: object | undefined;
     for (const item of itemsOf(ev, single, site)) {
       const options = itemRoutes(item.value, guards.and(guard, item.when), item.many ? "many" : "one");
+      if (!item.isCounted) group = {};
+      for (const target of options.flatMap(([, route]) => route.targets))
+        if (target.send && item.many && item.size) Object.assign(target, { most: mostOf(ev, item.size, guard), group });
       const add = (list: Route, more: Route): Route => ({
         ...list,
         targets: [...list.targets, ...more.targets],
@@ -211,9 +222,34 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
           .filter(([when]) => when !== NEVER);
       }
     }
-    routes.push(...lists);
+    routes.push(
+      ...lists.map(([when, list]): [Guard, Route] => [when, { ...list, targets: oncePerGroup(list.targets) }]),
+    );
   }
   return routes;
+}
+
+/** The most items that a size allows: a number, or else the length of a list in the state. */
+function mostOf(ev: Evaluator, size: () => Value, within: Guard): Target["most"] {
+  const outer = ev.now.guard;
+  ev.now.guard = within;
+  const value = size();
+  const most = hullOf(ev, value)?.most ?? Infinity;
+  ev.now.guard = outer;
+  if (most < Infinity) return Math.floor(most);
+  const isWithin =
+    value.kind === "linear"
+      ? value.scale === 1 && value.offset <= 0
+      : value.kind === "unknown" && value.grows && value.grows.most <= 0;
+  const path = value.kind === "linear" ? value.path : value.kind === "unknown" ? value.grows?.path : undefined;
+  return isWithin && path?.kind === "length" ? ev.paths.follow(path) : undefined;
+}
+
+/** The items that share a size send no more than that to one node, however many ways there are for them to do so. */
+function oncePerGroup(targets: readonly (Target & { group?: object })[]): Target[] {
+  const isRepeat = ({ node, group, most }: (typeof targets)[number], at: number): boolean =>
+    most !== undefined && targets.findIndex((other) => other.group === group && other.node === node) < at;
+  return targets.filter((target, at) => !isRepeat(target, at)).map(({ group: _, ...target }) => target);
 }
 
 /** A constant of a package has no place in the user's code. */

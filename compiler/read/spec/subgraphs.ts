@@ -1,13 +1,11 @@
-// Reads the graphs inside a node: its `graph`, or those that it gives to `run.call`.
+// Reads a graph that is inside a node.
 import path from "node:path";
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
 import type { Callee, Graph } from "../../graph.js";
-import type { Activation } from "../evaluate/evaluator.js";
-import { NEVER, type Guard } from "../evaluate/guards.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
-import type { Single, SpecValue, Value } from "../evaluate/values.js";
+import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { propertyType } from "../types.js";
 import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
@@ -16,7 +14,7 @@ import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 /** How deep graphs from one factory may nest before it is taken to have no end. */
 const DEEPEST = 32;
 
-function readChild(reader: Reader, value: Value, site: ts.Node, type: Part["type"], name: string): ReadGraph {
+export function readChild(reader: Reader, value: Value, site: ts.Node, type: Part["type"], name: string): ReadGraph {
   const isInside = (spec: SpecValue): boolean =>
     reader.open.includes(spec) || reader.open.filter(({ node }) => node === spec.node).length >= DEEPEST;
   if ((value.kind === "unknown" && value.circular) || (value.kind === "spec" && isInside(value))) {
@@ -85,64 +83,7 @@ function isWritten(graph: Graph, field: string, byOverwrite = false): boolean {
   );
 }
 
-/** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
-export function readCallees({ reader }: GraphReading, now: Activation): () => Callee[] {
-  const { ev } = reader;
-  const { guards } = ev;
-  const found = new Map<Single, { site: ts.Node; atLeast: Guard[]; repeated: boolean }>();
-  for (const { spec, node, guard, repeated } of now.calls) {
-    for (const [when, single] of ev.options(spec, guard)) {
-      const seen = found.get(single) ?? { site: node, atLeast: [], repeated: now.recursed };
-      // atLeast[k] holds on the paths that have made more than k calls.
-      const atLeast = [...seen.atLeast, NEVER].map((made, k) =>
-        guards.or(made, k === 0 ? when : guards.and(when, seen.atLeast[k - 1]!)),
-      );
-      found.set(single, { ...seen, atLeast, repeated: seen.repeated || repeated });
-    }
-  }
-  return () => {
-    const callees = [...found].map(([spec, { site, atLeast, repeated }], index) => {
-      const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
-      const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
-      const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
-      const most = repeated ? Infinity : atLeast.filter((made) => made !== NEVER).length;
-      return {
-        spec: spec as SpecValue,
-        callee: { graph, span: spanOf(argument), most, exported: undefined } as Callee,
-      };
-    });
-    return tellApart(reader, callees);
-  };
-}
-
-/** At run time a callee is known by its shape. Two of one shape are one callee if they are alike, or else are imported. */
-function tellApart(reader: Reader, callees: { spec: SpecValue; callee: Callee }[]): Callee[] {
-  const behaviour = ({ graph }: Callee): string =>
-    JSON.stringify({ ...graph, name: "" }, (key, value: unknown) =>
-      key === "span" || key === "text" ? undefined : value,
-    );
-  const kept: Callee[] = [];
-  for (const { spec, callee } of callees) {
-    const twins = callees.filter(
-      (other) => JSON.stringify(other.callee.graph.shape) === JSON.stringify(callee.graph.shape),
-    );
-    if (twins.length > 1 && twins.some((other) => behaviour(other.callee) !== behaviour(callee))) {
-      callee.exported = exportOf(reader, spec);
-      if (!callee.exported) {
-        const problem =
-          "this node calls two different graphs of one shape, which the generated module cannot tell apart";
-        reader.refuse(diagnose("not-static", callee.span, { problem, help: "export each from its module" }));
-      }
-    } else if (twins[0]!.callee !== callee) {
-      twins[0]!.callee.most += callee.most;
-      continue;
-    }
-    kept.push(callee);
-  }
-  return kept;
-}
-
-function exportOf({ ev }: Reader, spec: SpecValue): Callee["exported"] {
+export function exportOf({ ev }: Reader, spec: SpecValue): Callee["exported"] {
   const { checker, sources } = ev;
   const homes = ts.findAncestor(spec.node, ts.isFunctionLike) ? sources.files : [spec.node.getSourceFile()];
   for (const file of homes) {

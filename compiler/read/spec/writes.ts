@@ -1,20 +1,20 @@
 // What an update writes, and whether each write fits its field.
 import { ts } from "ts-morph";
+import { groupBy } from "../../collections.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
-import type { Effect, Field, Write } from "../../graph.js";
-import { leastOf, repeatedBy } from "../evaluate/arithmetic.js";
+import { partsOfAny, type Field, type Write } from "../../graph.js";
+import { repeatedBy } from "../evaluate/arithmetic.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
-import { asLinear, isLiteral, isUndefined, truthy } from "../evaluate/logic.js";
+import { isLiteral, isUndefined, truthy } from "../evaluate/logic.js";
 import { spreadInto } from "../evaluate/members.js";
 import {
   constant,
   UNDEFINED,
-  type Item,
   type ObjectValue,
   type Option,
   type Property,
@@ -24,8 +24,10 @@ import {
 import { spanOf } from "../sources.js";
 import { setsPrototype } from "../syntax.js";
 import { includesUndefined, isGeneric, isVague, literalsOf, membersOf, typeOfLiteral } from "../types.js";
+import { casesOf } from "./effects.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";
+import { trims } from "./histories.js";
 import { prototypeKey, type Claim } from "./reader.js";
 
 export interface GuardedWrite {
@@ -36,7 +38,6 @@ export interface GuardedWrite {
 }
 
 const MOST_VERDICTS = 4;
-const UNKNOWN: Effect = { kind: "unknown" };
 
 /** The writes of one update, on the current paths. */
 export function readWrites(
@@ -90,20 +91,7 @@ export function readWrites(
   for (const { write } of writes) {
     if (ev.now.mutations.some(({ field }) => field === write.field || update.kind === "state")) write.echo = false;
   }
-  const open = ev.guards.and(here, object.open);
-  for (const { field } of open === NEVER ? [] : typed.values()) {
-    const write = {
-      field: field.name,
-      span: spanOf(site),
-      sure: false,
-      overwrites: false,
-      effects: [UNKNOWN],
-      echo: false,
-      empty: false,
-    };
-    writes.push({ guard: ev.guards.and(open, ev.guards.fresh()), write, counts: false });
-  }
-  return writes;
+  return [...writes, ...anyWrites(ev, [...reading.fields.values()], object, site)];
 }
 
 /** An unknown write as the things that it can be, where a check can tell them apart. */
@@ -114,7 +102,7 @@ function spelled(ev: Evaluator, field: Field, value: Single): Value {
   if (field.kind === "reducer" && type && includesUndefined(ev.checker, type))
     return ev.select(isUndefined(ev, value), UNDEFINED, value);
   // A verdict that the node has tested tells its router which way the node went.
-  const isFlag = value.field === undefined && field.literals && !field.numeric && !isClaimed(value);
+  const isFlag = !value.path && field.literals && !field.numeric && !isClaimed(value);
   const literals = (isFlag && literalsOf(ev.checker, typeOf(ev, value, "first"))) || [];
   if (literals.length < 2 || literals.length > MOST_VERDICTS) return value;
   if (value.facts.has("split")) {
@@ -133,71 +121,90 @@ function mayOverwrite(ev: Evaluator, value: Single): boolean {
   return type !== undefined && membersOf(ev.checker, type).some((member) => member.symbol?.name === "Overwrite");
 }
 
-function writeOf(ev: Evaluator, field: Field, property: Property, given: Single): GuardedWrite[] {
+function writeOf(ev: Evaluator, field: Field, property: Property, given: Single, isOwn = true): GuardedWrite[] {
   const overwrites = given.kind === "overwrite";
   const outer = ev.now.guard;
-  return ev.options(overwrites ? given.value : given).map(([guard, value]) => {
+  const site = property.node;
+  return ev.options(overwrites ? given.value : given).flatMap(([guard, value]) => {
     ev.now.guard = guard;
     const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
-    const effects = isNoWrite ? [move(1, 0, 0)] : effectsOf(ev, field, value, overwrites, property.node);
     const adds = !overwrites && field.combine !== "replace";
     const isEmpty =
       value.kind === "list"
         ? value.items.length === 0 && !value.unstable && (field.combine === "concat" || field.kind === "messages")
         : value.kind === "object" && value.properties.size === 0 && value.open === NEVER && field.combine === "merge";
-    const write: Write = {
+    const common = {
       field: field.name,
       span: spanOf(entryOf(property)),
       sure: true,
       overwrites,
-      effects,
-      echo: adds && echoes(ev, field, value, property.node),
+      echo: adds && echoes(ev, field, value, site),
       empty: isNoWrite || (adds && isEmpty),
+      trims: adds && field.kind === "messages" && trims(ev, field, value, site),
     };
+    const cases = casesOf({ ev, field, overwrites, site, isOwn }, value);
     ev.now.guard = outer;
-    return { guard, write, counts: effects.some(({ kind }) => kind !== "unknown") };
+    return cases.map(({ guard: when, effects, parts = [] }) => {
+      const counts = [effects, ...parts.map((part) => part.effects)].flat().some(({ kind }) => kind !== "unknown");
+      return { guard: when, write: { ...common, effects, parts }, counts };
+    });
   });
+}
+
+/** The writes that may be made on some paths, as one for each field. */
+export function writesUnder({ guards }: Evaluator, writes: readonly GuardedWrite[], paths: Guard): Write[] {
+  const possible = writes.filter(({ guard }) => guards.and(paths, guard) !== NEVER);
+  return [...groupBy(possible, ({ write }) => write.field)].map(([field, group]) => {
+    const all = group.map(({ write }) => write);
+    return {
+      field,
+      span: (all.findLast(({ echo, trims }) => echo || trims) ?? all[0]!).span,
+      sure: group.reduce((rest, { guard }) => guards.without(rest, guard), paths) === NEVER,
+      overwrites: all.some(({ overwrites }) => overwrites),
+      effects: all.flatMap(({ effects }) => effects),
+      parts: partsOfAny(all),
+      echo: all.some(({ echo }) => echo),
+      empty: all.every(({ empty }) => empty),
+      trims: all.some(({ trims }) => trims),
+    };
+  });
+}
+
+/** What the input of a `run.call` writes to the fields of the graph that is called, on the current paths. */
+export function inputWrites(ev: Evaluator, fields: readonly Field[], input: Value, site: ts.Node): Write[] {
+  const paths = ev.now.guard;
+  const object = ev.object(site);
+  spreadInto(ev, object, input, site);
+  const writes = fields.flatMap((field) => {
+    const property = object.properties.get(field.name);
+    const given = property ? ev.options(property.value, paths).filter(([, value]) => value.kind !== "absent") : [];
+    return given.flatMap(([guard, value]) => ((ev.now.guard = guard), writeOf(ev, field, property!, value, false)));
+  });
+  ev.now.guard = paths;
+  return writesUnder(ev, [...writes, ...anyWrites(ev, fields, object, site)], paths);
+}
+
+/** Where an object may have other keys, it may write anything to each field. */
+function anyWrites(ev: Evaluator, fields: readonly Field[], object: ObjectValue, site: ts.Node): GuardedWrite[] {
+  const open = ev.guards.and(ev.now.guard, object.open);
+  return (open === NEVER ? [] : fields).map(({ name }) => ({
+    guard: ev.guards.and(open, ev.guards.fresh()),
+    write: {
+      field: name,
+      span: spanOf(site),
+      sure: false,
+      overwrites: false,
+      effects: [{ kind: "unknown" }],
+      echo: false,
+      empty: false,
+    },
+    counts: false,
+  }));
 }
 
 /** The whole of `key: value`. */
 function entryOf({ node }: Property): ts.Node {
   return ts.isObjectLiteralElement(node.parent) && node.parent.name === node ? node.parent : node;
-}
-
-function move(scale: number, min: number, max: number): Effect {
-  return { kind: "move", scale, min, max };
-}
-
-function effectsOf(ev: Evaluator, field: Field, value: Single, overwrites: boolean, site: ts.Node): Effect[] {
-  const keeps = overwrites || field.combine === "replace" ? 0 : 1;
-  if (keeps && field.combine !== "add" && field.combine !== "concat") return [UNKNOWN];
-  if (field.combine === "concat") {
-    const items = itemsOf(ev, value, site).filter((item) => ev.guards.and(ev.now.guard, item.when) !== NEVER);
-    const isSure = (item: Item): boolean => ev.guards.without(ev.now.guard, item.when) === NEVER;
-    const old = keeps ? undefined : items.find((item) => item.allOf === field.name && isSure(item));
-    const added = items.filter((item) => item !== old);
-    const least = added.filter((item) => !item.many && isSure(item)).length;
-    const mayReplace = value.kind === "unknown" && value.optional;
-    return [move(mayReplace ? 0 : old ? 1 : keeps, least, added.some((item) => item.many) ? Infinity : added.length)];
-  }
-  const constants =
-    value.kind === "unknown" && value.field === undefined && field.numeric
-      ? ev.options(expand(ev, value)).map(([, one]) => one)
-      : [value];
-  if (constants.every((one) => one.kind === "constant")) {
-    return constants.map(({ value: given }) => {
-      if (typeof given !== "number")
-        return keeps ? (given === undefined ? move(1, 0, 0) : UNKNOWN) : { kind: "set", value: given };
-      return Number.isFinite(given) ? move(keeps, given, given) : UNKNOWN;
-    });
-  }
-  const linear = asLinear(ev, value);
-  if (linear?.field === field.name) return [move(linear.scale + keeps, linear.offset, linear.offset)];
-  if (value.kind === "unknown" && value.field === field.name && !keeps) return [move(1, 0, 0)];
-  if (value.kind === "unknown" && value.grows?.field === field.name && !keeps)
-    return [move(1, value.grows.least, Infinity)];
-  const least = field.numeric ? leastOf(ev, value) : undefined;
-  return [least === undefined ? UNKNOWN : move(keeps, least, Infinity)];
 }
 
 function echoes(ev: Evaluator, field: Field, value: Single, site: ts.Node): boolean {

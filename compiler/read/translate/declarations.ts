@@ -1,6 +1,7 @@
 // Writes the copy of one declaration as a declaration at the top of a module.
 import { ts } from "ts-morph";
-import { changesTo, isReassigned } from "../changes.js";
+import { changesTo } from "../aliases.js";
+import { isReassigned } from "../changes.js";
 import { descendants } from "../langgraph/syntax.js";
 import { isAssignment } from "../syntax.js";
 import { runType } from "./context.js";
@@ -93,7 +94,12 @@ function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, i
     return `${isConstant ? "const" : "let"} ${isPattern ? c.code(root.name) : name}${type} = ${code};`;
   const shown = root.name.getText().replace(/\s+/g, " ");
   const { sources } = c.survey.ev;
-  if (isPattern || !isConstant || changesTo(sources, root) || descendants(value, ts.isAwaitExpression).length > 0)
+  if (
+    isPattern ||
+    !isConstant ||
+    changesTo(sources, root).length > 0 ||
+    descendants(value, ts.isAwaitExpression).length > 0
+  )
     c.refuse(
       root,
       `${shown} is made once from what the graph is built with; make it in the caller, and pass it in the context`,
@@ -105,7 +111,7 @@ function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, i
 /** A variable that changes now exists twice, which matters if code that stays behind uses it too. */
 function noteTwin(c: Copier, root: ts.VariableDeclaration): void {
   const { sources } = c.survey.ev;
-  if (isTopLevel(root) && (isReassigned(sources, root, "anywhere") || changesTo(sources, root)))
+  if (isTopLevel(root) && (isReassigned(sources, root, "anywhere") || changesTo(sources, root).length > 0))
     c.note(
       "differs",
       root,

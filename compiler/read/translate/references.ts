@@ -1,7 +1,7 @@
 // Brings what a name stands for into the spec: by an import, by a copy, or through the context.
 import path from "node:path";
 import { ts } from "ts-morph";
-import { symbolOf } from "../evaluate/scope.js";
+import { symbolOf } from "../uses.js";
 import { descendants, functionAround } from "../langgraph/syntax.js";
 import { isAssignment } from "../syntax.js";
 import { fromContext } from "./context.js";

@@ -1,8 +1,9 @@
 // What must be known of the whole project before any code is copied: which functions LangGraph calls, where its config
 // flows, and which declarations therefore cannot stay as they are.
 import { ts } from "ts-morph";
+import { symbolOf } from "../uses.js";
 import { memo } from "../../collections.js";
-import { findSlot, symbolOf, valueOfSymbol } from "../evaluate/scope.js";
+import { findSlot, valueOfSymbol } from "../evaluate/scope.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { attempt, only } from "../langgraph/arguments.js";
 import type { ProjectEvaluator } from "../langgraph/evaluator.js";

@@ -1,5 +1,5 @@
-// expect: unbounded-loop
-// says: looks inside "messages"
+// expect: ok
+// bounds: model=9
 import { tool } from "@langchain/core/tools";
 import { END } from "graphc";
 import { toolNode } from "graphc/langchain";

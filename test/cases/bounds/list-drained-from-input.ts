@@ -1,4 +1,4 @@
-// expect: unbounded-loop
+// expect: data-bound warning
 // With no `input` key, a caller can give a list of any length.
 import { append, END, overwrite, state } from "graphc";
 

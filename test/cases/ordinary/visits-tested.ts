@@ -1,5 +1,5 @@
-// expect: unbounded-loop
-// says: `visit >= 3` tests a count of `run`
+// expect: ok
+// bounds: steps=3
 import { END, goto, state } from "graphc";
 
 export default state({}).graph({

@@ -1,5 +1,5 @@
-// expect: unbounded-loop
-// says: looks inside "turns"
+// expect: ok
+// bounds: steps=3
 import { END, state, value } from "graphc";
 
 const S = state({ turns: value<string[]>([]) });

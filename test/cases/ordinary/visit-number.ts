@@ -1,4 +1,5 @@
-// expect: unbounded-loop
+// expect: ok
+// bounds: steps=3
 import { END, state, sum } from "graphc";
 
 const S = state({ n: sum() });

@@ -1,4 +1,5 @@
-// expect: unbounded-loop
+// expect: ok
+// bounds: steps=3
 import { END, merge, state } from "graphc";
 
 const S = state({ meta: merge({ n: 0 }) });

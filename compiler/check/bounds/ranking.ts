@@ -1,0 +1,138 @@
+// Finds which cycles among the situations a call can go round for ever. A cycle ends if it has a measure: a list that gets
+// shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
+import { groupBy, memo } from "../../collections.js";
+import type { Effect, Variable } from "../../graph.js";
+import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
+import { components, isCyclic } from "../model/digraph.js";
+import type { Space } from "../model/explore.js";
+import { isFork, type Flow, type Move } from "../model/flow.js";
+import { asKind, inputTo, startOf } from "../model/starts.js";
+import { effectsOf, testsIn } from "../model/tracking.js";
+
+/** A `counter` that goes one way: down to a constant, or up to a `size` that does not rise. */
+export interface Measure {
+  counter: Variable;
+  /** What the number of laps hangs on. It is the counter itself where that falls. */
+  size: Variable;
+}
+
+/** What a move does to a measure: it moves the counter on, sets it back, or cannot be made once the measure has run out. */
+const [ADVANCES, UNDOES, IS_GUARDED] = [1, 2, 4];
+/** Three bits for each, in one number. */
+const MOST_MEASURES = 10;
+const FAR = 2 ** 60;
+
+export function measuresOf(flow: Flow, variables: readonly Variable[]): Measure[] {
+  const moves = flow.liveMoves();
+  const effectsOn = effectsOf(flow, moves);
+  const staysSized = (effect: Effect): boolean =>
+    effect.kind === "move" &&
+    (effect.scale === 0
+      ? effect.isSized === true || effect.max < Infinity
+      : effect.scale === 1 && effect.max < Infinity);
+  const isSized = (variable: Variable): boolean => {
+    const start = asKind(variable, startOf(flow.entry, variable));
+    const isOwn =
+      inputTo(flow.graph, flow.entry, variable) !== "listed" && (!isInterval(start) || start.high < Infinity);
+    const effects = effectsOn(variable.name);
+    return (
+      variable.kind === "length" ||
+      (isOwn &&
+        effects.every(staysSized) &&
+        effects.some((effect) => effect.kind === "move" && effect.max === Infinity))
+    );
+  };
+  const sure = variables.filter((variable) => !flow.isLastWins(variable) || !moves.some(isFork));
+  const pairs = testsIn(moves).map(askedBy);
+  return sure
+    .filter(isSized)
+    .flatMap((size) => {
+      const isHeld = ({ name }: Variable): boolean =>
+        name !== size.name && pairs.some((pair) => pair.includes(name) && pair.includes(size.name));
+      return [size, ...sure.filter(isHeld)].map((counter) => ({ counter, size }));
+    })
+    .filter((measure) => moves.some((move) => markOf(flow, measure, move) & ADVANCES))
+    .slice(0, MOST_MEASURES);
+}
+
+export function marksOf(flow: Flow, measures: readonly Measure[]): (move: Move) => number {
+  return memo((move) => measures.reduce((marks, measure, at) => marks | (markOf(flow, measure, move) << (3 * at)), 0));
+}
+
+function markOf(flow: Flow, { counter, size }: Measure, move: Move): number {
+  const falls = counter === size;
+  const changeOf = ({ name }: Variable): { sure: boolean; effects: Effect[] } =>
+    flow.changesOf(move).find(({ variable }) => variable === name) ?? { sure: false, effects: [] };
+  /** The least by which an effect moves a variable one way. A list that is emptied is no longer than it was. */
+  const stride = (effect: Effect, variable: Variable, direction: 1 | -1): number => {
+    if (effect.kind !== "move") return -Infinity;
+    if (effect.scale === 1) return direction > 0 ? effect.min : -effect.max;
+    return effect.scale === 0 && direction < 0 && variable.kind === "length" && effect.max === 0 ? 0 : -Infinity;
+  };
+  const strides = changeOf(counter).effects.map((effect) => stride(effect, counter, falls ? -1 : 1));
+  const undoes = [...strides, ...changeOf(size).effects.map((effect) => stride(effect, size, -1))].some((by) => by < 0);
+  const advances = changeOf(counter).sure && strides.every((by) => by >= 1);
+  const runOut = (name: string): Known => {
+    if (name === counter.name) return falls ? { low: -Infinity, high: -FAR } : { low: FAR, high: Infinity };
+    return name === size.name ? { low: -FAR / 4, high: FAR / 4 } : undefined;
+  };
+  return (advances ? ADVANCES : 0) | (undoes ? UNDOES : 0) | (mayHold(move.when, runOut) ? 0 : IS_GUARDED);
+}
+
+interface Link {
+  from: number;
+  to: number;
+  marks: number;
+}
+
+export interface Ranking {
+  /** The nodes that run on a cycle that nothing ends. */
+  endless: Set<number>;
+  /** The measures that end the others, with the nodes of those cycles. */
+  measured: Map<Measure, Set<number>>;
+}
+
+/** `space` has been explored with the marks of `measures`. A pause ends a call, and `limit: Infinity` lets a cycle be. */
+export function rank(flow: Flow, { situations, valueIn }: Space, measures: readonly Measure[]): Ranking {
+  const isFree = (node: number): boolean =>
+    flow.nodes[node]!.kind !== "each" && flow.nodes[node]!.limit?.max === Infinity;
+  const links = situations
+    .filter(({ tasks }) => ![...tasks.keys()].some(isFree))
+    .flatMap(({ id, endings }) =>
+      endings.flatMap(({ pauses, next }) =>
+        pauses ? [] : [...next].flatMap(([to, all]) => all.map((marks) => ({ from: id, to: to.id, marks }))),
+      ),
+    );
+  const ranking: Ranking = { endless: new Set(), measured: new Map() };
+  const open = cyclesOf(links);
+  for (const cycle of open) {
+    const nodes = cycle.flatMap(({ from }) => [...situations[from]!.tasks.keys()]);
+    const isRanked = measures.some((measure, at) => {
+      const has = (mark: number) => (link: Link) => ((link.marks >> (3 * at)) & mark) !== 0;
+      const isNumber = ({ from }: Link): boolean =>
+        [measure.counter, measure.size].every(({ name }) => isInterval(valueIn(situations[from]!.values)(name)));
+      if (cycle.some(has(UNDOES)) || !cycle.every(isNumber)) return false;
+      // If the counter advanced for ever the measure would run out, so the run would be left with the unguarded links.
+      const lasting = new Set(cyclesOf(cycle.filter((link) => !has(IS_GUARDED)(link))).flat());
+      const rest = cycle.filter((link) => !has(ADVANCES)(link) || lasting.has(link));
+      if (rest.length === cycle.length) return false;
+      ranking.measured.set(measure, new Set([...(ranking.measured.get(measure) ?? []), ...nodes]));
+      open.push(...cyclesOf(rest));
+      return true;
+    });
+    if (!isRanked) for (const node of nodes) ranking.endless.add(node);
+  }
+  return ranking;
+}
+
+/** The links within each strongly connected part. */
+function cyclesOf(links: readonly Link[]): Link[][] {
+  const leaving = groupBy(links, ({ from }) => from);
+  const next = memo((from: number): number[] => leaving.get(from)?.map(({ to }) => to) ?? []);
+  return components(leaving.keys(), next)
+    .filter((group) => isCyclic(group, next))
+    .map((group) => {
+      const inside = new Set(group);
+      return group.flatMap((from) => leaving.get(from)!.filter(({ to }) => inside.has(to)));
+    });
+}

@@ -1,0 +1,81 @@
+// A test teaches something of the value that it tests. Splitting the value into the cases that the test tells apart keeps
+// that knowledge until the variable is written, so that two tests of one value agree.
+import type { Condition, Effect, Test, Variable } from "../../graph.js";
+import { answer, isInterval, known, mayHold, type Interval, type Known, type ValueOf } from "./abstract.js";
+
+/** The first test that leaves a condition open and whose variable can be split, with the cases of that. */
+export function nextSplit(
+  condition: Condition,
+  valueOf: ValueOf,
+  variableOf: (name: string) => Variable | undefined,
+): { variable: string; cases: Known[] } | undefined {
+  if (typeof condition === "boolean" || !mayHold(condition, valueOf) || !mayHold(condition, valueOf, false))
+    return undefined;
+  const parts = new Set<Condition>([condition]);
+  for (const part of parts) {
+    if (typeof part === "boolean") continue;
+    const { test } = part;
+    const given = answer(test, valueOf);
+    const variable = given === undefined ? variableOf(test.variable) : undefined;
+    const cases = variable && casesOf(variable, valueOf(test.variable), test);
+    if (cases) return { variable: test.variable, cases };
+    if (given !== false) parts.add(part.yes);
+    if (given !== true) parts.add(part.no);
+  }
+  return undefined;
+}
+
+function casesOf(variable: Variable, value: Known, test: Test): Known[] | undefined {
+  if (value && "is" in value) return undefined;
+  if (isInterval(value)) return splitInterval(value, test, variable.kind !== "value");
+  const { not = [], truthy } = value ?? {};
+  const isPossible = (one: Known): boolean => !one || !("is" in one) || (!not.includes(one.is) && truthy !== !one.is);
+  if (variable.literals) {
+    const isUnset = variable.initial !== undefined && variable.initial.value === undefined;
+    const literals = [...new Set([...variable.literals, ...(isUnset ? [undefined] : [])])];
+    return literals
+      .filter((one) => !not.includes(one) && truthy !== !one)
+      .map((one) => known(one) ?? { low: -Infinity, high: Infinity });
+  }
+  if (test.kind === "equals") return [{ is: test.value }, { not: [...not, test.value], truthy }];
+  if (test.kind === "truthy") return [true, false].map((is) => ({ not, truthy: is }));
+  if (!variable.numeric || test.against !== undefined) return undefined;
+  const numbers = truthy === false ? known(0) : { low: -Infinity, high: Infinity };
+  return [numbers, ...[NaN, undefined, null].map(known)].filter(isPossible);
+}
+
+function splitInterval({ low, high }: Interval, test: Test, isWhole: boolean): Interval[] | undefined {
+  if (test.kind === "equals" || (test.kind === "compare" && test.against !== undefined)) return undefined;
+  const at = test.kind === "truthy" ? 0 : (test.value - test.offset) / test.scale;
+  if (!Number.isFinite(at)) return undefined;
+  const [below, above] = isWhole ? [Math.ceil(at) - 1, Math.floor(at) + 1] : [beside(at, -1), beside(at, 1)];
+  const parts = [
+    { low, high: Math.min(high, below) },
+    ...(low <= at && at <= high && (!isWhole || Number.isInteger(at)) ? [{ low: at, high: at }] : []),
+    { low: Math.max(low, above), high },
+  ].filter((part) => part.low <= part.high);
+  const merged: Interval[] = [];
+  for (const part of parts) {
+    const last = merged.at(-1);
+    const given = answer(test, () => part);
+    if (last && given !== undefined && given === answer(test, () => last)) last.high = part.high;
+    else merged.push(part);
+  }
+  return merged.length > 1 ? merged : undefined;
+}
+
+/** The next number that a double can hold. */
+function beside(number: number, direction: 1 | -1): number {
+  if (number === 0) return direction * Number.MIN_VALUE;
+  const bits = new BigInt64Array(Float64Array.of(number).buffer);
+  bits[0]! += BigInt(direction * Math.sign(number));
+  return new Float64Array(bits.buffer)[0]!;
+}
+
+/** What an effect that gives no constant still says of the value that it leaves. */
+export function casesAfter(effect: Effect): Known[] {
+  if (effect.kind !== "unknown") return [undefined];
+  return (
+    effect.among?.map(known) ?? [effect.is && { not: [undefined, null], truthy: effect.is === "truthy" || undefined }]
+  );
+}

@@ -1,0 +1,60 @@
+// The methods that change an array in place.
+import type { ts } from "ts-morph";
+import type { Evaluator } from "./evaluator.js";
+import { ALWAYS } from "./guards.js";
+import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";
+import { numberOf } from "./ranges.js";
+import { lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
+import { constant, OWNS_SOME, type Item, type ListValue, type Single, type Value } from "./values.js";
+
+export const LIST_MUTATORS = new Set("push pop shift unshift splice sort reverse fill copyWithin".split(" "));
+
+/** `items` are those that the list has before. */
+export function changeList(
+  ev: Evaluator,
+  list: Single,
+  items: Item[],
+  method: string,
+  args: Item[],
+  site: ts.Node,
+): Value {
+  const values = args.map(({ value }) => value);
+  const size = (): Value => sizeOf(ev, items, site);
+  const adds = method === "push" || method === "unshift";
+  const takesOne = method === "pop" || method === "shift";
+  // `splice(0, n)` takes a batch from the front.
+  const batch =
+    method === "splice" && values.length === 2 && numberOf(values[0]!) === 0 ? numberOf(values[1]!) : undefined;
+  const taken = takesOne ? 1 : batch !== undefined && Number.isInteger(batch) && batch >= 0 ? batch : undefined;
+
+  if (list.kind === "unknown" && adds) list.facts.set(OWNS_SOME, ALWAYS);
+  if (list.kind === "list") {
+    if (adds) addItems(ev, list, args);
+    const gained = method === "splice" ? values.slice(2) : method === "fill" ? values.slice(0, 1) : [];
+    if (method !== "push") reorder(ev, list, gained, method === "splice" ? taken : (taken ?? 0), site);
+  }
+  if (takesOne) return list.kind === "list" ? pick(ev, items, 0, site) : elementAt(ev, list, undefined, site);
+  if (method !== "splice") return adds ? ev.unknown(site) : list;
+  const cut =
+    taken === undefined
+      ? items.map(anyNumberOf)
+      : withSize(items, () => slicedSize(ev, size(), undefined, constant(taken), site));
+  return ev.list(site, cut);
+}
+
+/** The items are in some other order, and `lost` of them are gone, if it is known how many. */
+function reorder(
+  ev: Evaluator,
+  list: ListValue,
+  gained: readonly Value[],
+  lost: number | undefined,
+  site: ts.Node,
+): void {
+  const { guard, repetitions } = ev.now;
+  const before = list.items;
+  const isOnce = !ev.isOld(list) && !list.unstable && repetitions.every(({ since }) => since < list.born.time);
+  forgetItems(ev, list, gained);
+  if (!isOnce || lost === undefined) return;
+  const size = (): Value => sizeOf(ev, before, site);
+  list.items = withSize(list.items, () => ev.fork(guard, () => lessBy(ev, size(), lost, site), size));
+}

@@ -1,0 +1,187 @@
+// Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
+import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import type { Callee } from "../../graph.js";
+import type { Activation, Evaluator } from "../evaluate/evaluator.js";
+import { ALWAYS, NEVER, type Guard } from "../evaluate/guards.js";
+import { valueOfSymbol } from "../evaluate/scope.js";
+import type { Single, SpecValue, Value } from "../evaluate/values.js";
+import { spanOf } from "../sources.js";
+import { propertyType } from "../types.js";
+import { usesOf } from "../uses.js";
+import type { GraphReading } from "./graph.js";
+import { Unreadable, type Reader } from "./reader.js";
+import { exportOf, readChild } from "./subgraphs.js";
+import { inputWrites } from "./writes.js";
+
+/** Graphs that hand `run` on may each call all the others, and reading every chain of them would take exponential time. */
+const DEEPEST_GUESS = 2;
+
+interface Called {
+  spec: SpecValue;
+  callee: Callee;
+}
+
+/** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
+export function readCallees({ reader }: GraphReading, now: Activation): () => Callee[] {
+  const { ev } = reader;
+  const { guards } = ev;
+  const found = new Map<Single, { site: ts.Node; atLeast: Guard[]; repeated: boolean; inputs: [Guard, Value][] }>();
+  for (const { spec, input, node, guard, repeated } of now.calls) {
+    for (const [when, single] of ev.options(spec, guard)) {
+      // A lookup that finds nothing fails the call.
+      if (single.kind === "constant" && single.value === undefined && spec.kind === "choice") continue;
+      const seen = found.get(single) ?? { site: node, atLeast: [], repeated: now.recursed, inputs: [] };
+      // atLeast[k] holds on the paths that have made more than k calls.
+      const atLeast = [...seen.atLeast, NEVER].map((made, k) =>
+        guards.or(made, k === 0 ? when : guards.and(when, seen.atLeast[k - 1]!)),
+      );
+      found.set(single, {
+        ...seen,
+        atLeast,
+        repeated: seen.repeated || repeated,
+        inputs: [...seen.inputs, [when, input]],
+      });
+    }
+  }
+  return () => {
+    const seen = [...found].map(([spec, { site, atLeast, repeated, inputs }], index): Called => {
+      const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
+      const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
+      const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
+      const most = repeated ? Infinity : atLeast.filter((made) => made !== NEVER).length;
+      const writes = ev.resume(now, () =>
+        inputs.map(([when, input]) => ((now.guard = when), inputWrites(ev, graph.fields, input, site))),
+      );
+      return {
+        spec: spec as SpecValue,
+        callee: { graph, span: spanOf(argument), most, inputs: writes, exported: undefined },
+      };
+    });
+    return tellApart(reader, withGuesses(reader, now, seen));
+  };
+}
+
+/** Code that is handed `run` may call any graph that it can get at, any number of times. The module must hold them all. */
+function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] {
+  const escapes = now.escapes.filter(({ kind }) => kind === "run");
+  if (escapes.length === 0 || reader.guesses >= DEEPEST_GUESS) return seen;
+  const followed = new Set(now.calls.map(({ node }) => node));
+  const all = [...seen];
+  for (const spec of new Set([...escapes.flatMap(({ specs }) => specs), ...graphsInReach(reader.ev, followed)])) {
+    const known = seen.find((one) => one.spec === spec);
+    if (known) known.callee.most = Infinity;
+    const graph = known || reader.open.includes(spec) ? undefined : readGuess(reader, spec, `call ${all.length + 1}`);
+    if (graph)
+      all.push({
+        spec,
+        callee: { graph, span: spanOf(escapes[0]!.node), most: Infinity, inputs: undefined, exported: undefined },
+      });
+  }
+  return all;
+}
+
+/** Nothing for a graph that has the caller inside it, which cannot be called from there. */
+function readGuess(reader: Reader, spec: SpecValue, fallback: string): Callee["graph"] | undefined {
+  const { diagnostics, isBroken, nodesRead } = reader;
+  const { parent } = spec.node;
+  const reported = diagnostics.length;
+  reader.guesses++;
+  try {
+    return readChild(
+      reader,
+      spec,
+      spec.node,
+      () => undefined,
+      ts.isVariableDeclaration(parent) ? parent.name.getText() : fallback,
+    ).graph;
+  } catch (error) {
+    if (!(error instanceof Unreadable) || !reader.isCircular) throw error;
+    diagnostics.length = reported;
+    Object.assign(reader, { isBroken, nodesRead, isCircular: false });
+    return undefined;
+  } finally {
+    reader.guesses--;
+  }
+}
+
+/** The graphs in the variables of the spec's files, less those that are only subgraphs or only given to the `followed` calls. */
+function graphsInReach(ev: Evaluator, followed: ReadonlySet<ts.Node>): SpecValue[] {
+  const { checker, sources } = ev;
+  const isSubgraph = ({ parent }: ts.Node): boolean =>
+    ts.isObjectLiteralElement(parent) && parent.name?.getText() === "graph";
+  return sources.files.flatMap((file) => {
+    const module = checker.getSymbolAtLocation(file);
+    const locals = file.statements
+      .filter(ts.isVariableStatement)
+      .flatMap(({ declarationList }) => declarationList.declarations);
+    const exported = module
+      ? checker
+          .getExportsOfModule(module)
+          .map((one) => (one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one))
+      : [];
+    return [
+      ...new Set([...locals.flatMap(({ name }) => checker.getSymbolAtLocation(name) ?? []), ...exported]),
+    ].flatMap((symbol) => {
+      const declaration = symbol.valueDeclaration;
+      if (!declaration || declaration.getSourceFile() !== file) return [];
+      const isGraph = propertyType(checker, propertyType(checker, checker.getTypeOfSymbol(symbol), "~types"), "output");
+      if (!isGraph && !/\.graph\b|toolAgent/.test(declaration.getText())) return [];
+      const uses = usesOf(sources, declaration);
+      const isHidden = !exported.includes(symbol) && uses.every((use) => isSubgraph(use) || followed.has(use.parent));
+      return isHidden || (uses.length > 0 && uses.every(isSubgraph))
+        ? []
+        : graphsIn(ev, valueOfSymbol(ev, symbol, file));
+    });
+  });
+}
+
+function graphsIn(ev: Evaluator, value: Value): SpecValue[] {
+  const found = new Set([value]);
+  for (const one of found) {
+    const held =
+      one.kind === "object"
+        ? [...one.properties].filter(([key]) => key !== "graph").map(([, property]) => property)
+        : one.kind === "list"
+          ? one.items
+          : [];
+    for (const inner of [one, ...held.map((item) => item.value)])
+      for (const [, single] of ev.options(inner, ALWAYS)) found.add(single);
+  }
+  return [...found].filter((one) => one.kind === "spec");
+}
+
+/** At run time a callee is known by its shape. Two of one shape are one callee if they are alike, or else are imported. */
+function tellApart(reader: Reader, callees: Called[]): Callee[] {
+  const behaviour = ({ graph }: Callee): string =>
+    JSON.stringify({ ...graph, name: "" }, (key, value: unknown) =>
+      key === "span" || key === "text" ? undefined : value,
+    );
+  const kept: Callee[] = [];
+  for (const { spec, callee } of callees) {
+    const twins = callees
+      .map((other) => other.callee)
+      .filter((other) => JSON.stringify(other.graph.shape) === JSON.stringify(callee.graph.shape))
+      // A graph that is only guessed to be called must not make an error of one that is.
+      .filter((other) => other.inputs || !callee.inputs);
+    const first = twins[0]!;
+    if (twins.some((other) => behaviour(other) !== behaviour(callee))) {
+      callee.exported = exportOf(reader, spec);
+      if (!callee.exported && !callee.inputs) continue;
+      if (!callee.exported) {
+        const problem =
+          "this node calls two different graphs of one shape, which the generated module cannot tell apart";
+        reader.refuse(diagnose("not-static", callee.span, { problem, help: "export each from its module" }));
+      }
+    } else if (first !== callee) {
+      first.most += callee.most;
+      first.inputs?.push(...(callee.inputs ?? []));
+      continue;
+    }
+    kept.push(callee);
+  }
+  // The machine takes the first that fits, and one that is known by its shape alone fits its twins too.
+  return kept.some(({ inputs, exported }) => !inputs && exported)
+    ? kept.toSorted((a, b) => Number(!a.exported) - Number(!b.exported))
+    : kept;
+}

@@ -1,0 +1,240 @@
+// What a written value does to the variables in its field.
+import { ts } from "ts-morph";
+import type { Change, Effect, Field, Write } from "../../graph.js";
+import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
+import { NEVER, type Guard } from "../evaluate/guards.js";
+import { itemsOf } from "../evaluate/lists.js";
+import { asLinear } from "../evaluate/logic.js";
+import { pathInto } from "../evaluate/paths.js";
+import { hullOf, rangeOf } from "../evaluate/ranges.js";
+import { lengthOf, sizeOf } from "../evaluate/sizes.js";
+import { ABSENT, constant, type Path, type Range, type Single, type Unknown, type Value } from "../evaluate/values.js";
+import { includesUndefined, isPrimitive, isVague, literalsOf, membersOf, propertyType } from "../types.js";
+import { growthOf } from "./histories.js";
+
+/** Past this many, the cases of one write no longer say on which paths each happens. */
+const MOST_CASES = 16;
+const MOST_LITERALS = 16;
+const UNKNOWN: Effect = { kind: "unknown" };
+
+export function move(scale: number, min: number, max: number): Effect {
+  return { kind: "move", scale, min, max };
+}
+
+export interface Writing {
+  ev: Evaluator;
+  field: Field;
+  overwrites: boolean;
+  site: ts.Node;
+  /** The field is of the state that the value was worked out from, and not of a graph that is called. */
+  isOwn: boolean;
+}
+
+export type Case = { guard: Guard } & Pick<Write, "effects" | "parts">;
+
+/** What a write does on the current paths, split where those differ. */
+export function casesOf(writing: Writing, value: Single): Case[] {
+  const { ev, field, overwrites } = writing;
+  const paths = ev.paths.changedBy(field.name);
+  const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
+  if (isNoWrite) {
+    const parts = paths.map(({ name }) => ({ variable: name, sure: false, effects: [] }));
+    return [{ guard: ev.now.guard, effects: [move(1, 0, 0)], parts }];
+  }
+  let cases: Case[] = onField(writing, value).map(([guard, effects]) => ({ guard, effects, parts: [] }));
+  for (const path of paths) {
+    const options = onPart(writing, value, path);
+    const any = {
+      variable: path.name,
+      sure: options.every(([, one]) => one.sure),
+      effects: options.flatMap(([, one]) => one.effects),
+    };
+    const apart: [Guard, Change][] = cases.length * options.length <= MOST_CASES ? options : [[ev.now.guard, any]];
+    cases = cases
+      .flatMap((one) =>
+        apart.map(([guard, change]) => ({
+          ...one,
+          guard: ev.guards.and(one.guard, guard),
+          parts: [...one.parts!, change],
+        })),
+      )
+      .filter(({ guard }) => guard !== NEVER);
+  }
+  return cases;
+}
+
+/** Works something out for each thing that a value can be, on its own paths. */
+function forEach<T>(ev: Evaluator, make: () => Value, work: (single: Single) => T): [Guard, T][] {
+  const { guard: outer } = ev.now;
+  const value = make();
+  const results = ev.options(value, outer).map(([guard, single]): [Guard, T] => [(ev.now.guard = guard), work(single)]);
+  ev.now.guard = outer;
+  return results;
+}
+
+function onField(writing: Writing, value: Single): [Guard, Effect[]][] {
+  const { ev, field, overwrites, site } = writing;
+  const replaces = overwrites || field.combine === "replace";
+  const always = (...effects: Effect[]): [Guard, Effect[]][] => [[ev.now.guard, effects]];
+  if (field.combine === "concat") {
+    const size = (): Value => sizeOf(ev, itemsOf(ev, value, site), site);
+    if (replaces) return forEach(ev, size, (single) => assigned(writing, field.name, single));
+    const { least, most } = hullOf(ev, size()) ?? { least: 0, most: Infinity };
+    return always(move(value.kind === "unknown" && value.optional ? 0 : 1, Math.max(0, least), most));
+  }
+  if (!replaces && field.combine !== "add") return always(UNKNOWN);
+  const members =
+    value.kind === "unknown" && !value.path && field.numeric ? ev.options(expand(ev, value)).map(([, one]) => one) : [];
+  const values = members.length > 0 && members.every(({ kind }) => kind === "constant") ? members : [value];
+  return always(...values.flatMap((one) => (replaces ? assigned(writing, field.name, one) : added(writing, one))));
+}
+
+function onPart(writing: Writing, value: Single, path: Path): [Guard, Change][] {
+  const { ev, field, overwrites, site } = writing;
+  const variable = path.name;
+  const replaces = overwrites || field.combine === "replace";
+  if (!replaces && field.combine !== "merge") {
+    const isHistory = field.kind === "messages" && path.kind === "length" && path.keys.length === 1;
+    return [
+      [ev.now.guard, { variable, sure: true, effects: [isHistory ? growthOf(ev, field, value, site) : UNKNOWN] }],
+    ];
+  }
+  // A spread of a value that lacks a key writes nothing to it.
+  const sure = replaces || (value.kind === "object" ? !value.rest : value.kind === "unknown" && !value.path);
+  const [first, ...inner] = path.keys;
+  const part = (): Value => {
+    if (replaces) return partAt(ev, value, path.keys, path.kind, site);
+    const written = partAt(ev, value, [first!], inner.length > 0 ? "value" : path.kind, site, ABSENT);
+    return ev.each(written, (single) =>
+      single.kind === "absent" ? single : partAt(ev, single, inner, path.kind, site),
+    );
+  };
+  return forEach(ev, part, (single) => {
+    if (single.kind === "absent") return { variable, sure: false, effects: [] };
+    const isWritten =
+      sure ||
+      (value.kind === "object" &&
+        value.properties.get(first!)?.value.kind !== "choice" &&
+        value.properties.has(first!));
+    return { variable, sure: isWritten, effects: assigned(writing, variable, single) };
+  });
+}
+
+/**
+ * What lies under some keys of a value. Where the way there is cut, no test gets to it, so a length is simply 0. `missing`
+ * stands for a last key that is not there.
+ */
+export function partAt(
+  ev: Evaluator,
+  value: Value,
+  keys: readonly string[],
+  kind: Path["kind"],
+  site: ts.Node,
+  missing?: Single,
+): Value {
+  const [key, ...rest] = keys;
+  if (key === undefined) return value;
+  const isLength = kind === "length" && rest.length === 0;
+  const anything = (): Value => ev.ofType(site, () => undefined);
+  const inside = (owner: Unknown): Value =>
+    ev.ofType(site, () => propertyType(ev.checker, typeOf(ev, owner), key), {
+      owner,
+      path: pathInto(ev, owner.path, key),
+    });
+  const step = (single: Single): Value => {
+    if (single.kind === "list" || single.kind === "unknown") {
+      if (isLength) return lengthOf(ev, single, site);
+      if (single.kind === "list") return anything();
+      const spelt = missing && !single.path ? expand(ev, single) : single;
+      return ev.each(spelt, (one) => (one.kind === "unknown" ? inside(one) : step(one)));
+    }
+    if (single.kind === "constant" && single.value == null) return missing ?? constant(isLength ? 0 : undefined);
+    if (single.kind === "constant" && key === "length" && typeof single.value === "string")
+      return constant(single.value.length);
+    const property = single.kind === "object" ? single.properties.get(key) : undefined;
+    if (
+      single.kind !== "object" ||
+      single.unstable ||
+      property?.volatile ||
+      property?.getter ||
+      key in Object.prototype
+    )
+      return anything();
+    const lacking = (): Value =>
+      single.rest ? inside(single.rest) : ev.select(single.open, anything(), missing ?? constant(undefined));
+    return ev.each(property?.value ?? ABSENT, (held) => (held.kind === "absent" ? lacking() : held));
+  };
+  return partAt(ev, ev.each(value, step), rest, kind, site);
+}
+
+/** A write to a sum. */
+function added({ ev, field, isOwn }: Writing, value: Single): Effect[] {
+  if (value.kind === "constant" && value.value === undefined) return [move(1, 0, 0)];
+  const linear = asLinear(ev, value);
+  if (isOwn && linear?.path.name === field.name) return [move(linear.scale + 1, linear.offset, linear.offset)];
+  const range = rangeOf(ev, linear ?? value);
+  if (!isOwn && linear?.scale === 1 && field.initial?.value === 0) return assigned({ ev, isOwn }, field.name, value);
+  return [isBounded(range) && !range.orNaN ? move(1, range.least, range.most) : UNKNOWN];
+}
+
+function isBounded(range: Range | undefined): range is Range {
+  return range !== undefined && (range.least > -Infinity || range.most < Infinity);
+}
+
+/** A variable comes to hold a value. */
+function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string, value: Single): Effect[] {
+  if (value.kind === "constant") {
+    const { value: given } = value;
+    if (typeof given !== "number" || Number.isNaN(given)) return [{ kind: "set", value: given }];
+    return [Number.isFinite(given) ? move(0, given, given) : UNKNOWN];
+  }
+  if (value.kind !== "unknown" && value.kind !== "linear") return [{ kind: "unknown", is: "truthy" }];
+  const linear = asLinear(ev, value);
+  const range = rangeOf(ev, linear ?? value);
+  const source =
+    linear?.path ??
+    (value.kind === "unknown" && value.path?.kind === "value"
+      ? value.path
+      : value.kind === "unknown"
+        ? value.grows?.path
+        : undefined);
+  const grows = value.kind === "unknown" && !linear ? value.grows : undefined;
+  const [scale, min, max] = [
+    linear?.scale ?? 1,
+    linear?.offset ?? grows?.least ?? 0,
+    linear?.offset ?? grows?.most ?? 0,
+  ];
+  const isCut = source?.kind === "length" && linear?.offset === 0 && range!.most < Infinity;
+  if (isOwn && source?.name === variable && !isCut) return [move(scale, min, max)];
+
+  const effect: Effect = isBounded(range)
+    ? { kind: "move", scale: 0, min: range.least, max: range.most, isSized: range.isSized }
+    : value.kind === "unknown"
+      ? byType(ev, value)
+      : UNKNOWN;
+  const isFollowed = source && scale === 1 && (linear ?? grows ?? (effect.kind === "unknown" && effect.among));
+  return [
+    isFollowed ? { ...effect, from: { variable: ev.paths.follow(source), min, max } } : effect,
+    ...(isBounded(range) && range.orNaN ? [{ kind: "set", value: NaN } as const] : []),
+  ];
+}
+
+/** What its type and the tests on the way say of a value. */
+function byType(ev: Evaluator, value: Unknown): Effect {
+  const { checker, guards, now } = ev;
+  const truthy = value.facts.get("truthy");
+  if (truthy !== undefined && guards.without(now.guard, truthy) === NEVER) return { kind: "unknown", is: "truthy" };
+  const type = typeOf(ev, value);
+  // TypeScript gives an item the type of the list's items, whether it is there or not.
+  const isItem = value.shaky && (ts.isElementAccessExpression(value.node) || ts.isBindingElement(value.node.parent));
+  if (!type || isVague(type) || isItem || ev.dialect) return UNKNOWN;
+  const among = literalsOf(checker, type);
+  if (among && among.length <= MOST_LITERALS && !isClaimed(value)) return { kind: "unknown", among };
+  const members = membersOf(checker, type);
+  if (includesUndefined(checker, type) || members.some((member) => member.flags & ts.TypeFlags.Null || isVague(member)))
+    return UNKNOWN;
+  const isObject = (member: ts.Type): boolean =>
+    !isPrimitive(member) && !checker.isTypeAssignableTo(checker.getStringType(), member);
+  return { kind: "unknown", is: members.every(isObject) ? "truthy" : "set" };
+}

@@ -1,0 +1,111 @@
+// What a write does to the length of a `messages()` field. A message with no id is added, one with an id may take the place
+// of another, and a `RemoveMessage` takes one out.
+import { ts } from "ts-morph";
+import type { Effect, Field } from "../../graph.js";
+import { typeOf } from "../evaluate/by-type.js";
+import type { Evaluator } from "../evaluate/evaluator.js";
+import { NEVER } from "../evaluate/guards.js";
+import { itemsOf, one } from "../evaluate/lists.js";
+import { OWNS_SOME, type Item, type ObjectValue, type Single, type Unknown } from "../evaluate/values.js";
+import { isLangChain, isMessageClass } from "../langchain.js";
+import { unwrap } from "../syntax.js";
+import { membersOf } from "../types.js";
+import { symbolOf } from "../uses.js";
+
+/** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
+type Fate = "added" | "own" | "kept" | "unknown";
+
+const NEW_ID = /(^|\.)(randomUUID|uuid\w*|v[47]|nanoid|ulid)$/i;
+
+function fatesOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): { item: Item; fates: Fate[] }[] {
+  const type = write.kind === "unknown" ? typeOf(ev, write) : undefined;
+  const items =
+    write.kind === "list" || (type && ev.checker.isArrayType(type)) ? itemsOf(ev, write, site) : [one(write)];
+  return items
+    .map((item) => ({
+      item,
+      fates: ev
+        .options(item.value, ev.guards.and(ev.now.guard, item.when))
+        .map(([, message]) => fateOf(ev, field, message)),
+    }))
+    .filter(({ fates }) => fates.length > 0);
+}
+
+export function growthOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): Effect {
+  if (write.kind === "unknown" && write.keepsHistory) return { kind: "move", scale: 1, min: 0, max: Infinity };
+  const others = fatesOf(ev, field, write, site).filter(({ fates }) => fates.some((fate) => fate !== "own"));
+  const isSure = ({ many, when }: Item): boolean => !many && ev.guards.without(ev.now.guard, when) === NEVER;
+  const added = others.filter(({ item, fates }) => isSure(item) && fates.every((fate) => fate === "added"));
+  if (others.some(({ fates }) => fates.includes("unknown"))) return { kind: "unknown" };
+  return {
+    kind: "move",
+    scale: 1,
+    min: added.length,
+    max: others.some(({ item }) => item.many) ? Infinity : others.length,
+  };
+}
+
+/** Whether a write is some of the history's own messages, as if the rest would then be gone. */
+export function trims(ev: Evaluator, field: Field, write: Single, site: ts.Node): boolean {
+  const call = write.kind === "unknown" && ts.isCallExpression(write.node) ? write.node : undefined;
+  const helper = call && symbolOf(ev, call.expression);
+  if (helper && /^(trim|filter)Messages$/.test(helper.name) && isLangChain(helper.valueDeclaration))
+    return ev.now.reads.some(({ field: name, node }) => name === field.name && node === call.arguments[0]);
+  const all = fatesOf(ev, field, write, site);
+  return (
+    all.some(({ item, fates }) => item.isSubset && fates.includes("own")) &&
+    all.every(({ fates }) => fates.every((fate) => fate === "own" || fate === "added"))
+  );
+}
+
+function fateOf(ev: Evaluator, field: Field, message: Single): Fate {
+  if (message.kind === "constant" || message.kind === "list") return "added";
+  if (message.kind === "object") return fateOfObject(ev, message);
+  const type = message.kind === "unknown" ? typeOf(ev, message) : undefined;
+  if (message.kind !== "unknown" || !type) return "unknown";
+  const members = membersOf(ev.checker, type);
+  if (members.every((member) => member.flags & ts.TypeFlags.StringLike)) return "added";
+  const classes = members.map(({ symbol }) => (symbol && isMessageClass(symbol) ? symbol.name : ""));
+  if (message.partOf === field.name && !classes.includes("")) return "own";
+  if (!classes.every((name) => /^(AI|Human|System|Tool|Chat)Message/.test(name))) return "unknown";
+  return isNew(ev, message) && !message.facts.has(OWNS_SOME) ? "added" : "kept";
+}
+
+function fateOfObject(ev: Evaluator, { properties, open, unstable }: ObjectValue): Fate {
+  if (open !== NEVER || unstable) return "unknown";
+  const valuesOf = (key: string): Single[] =>
+    ev.options(properties.get(key)?.value ?? { kind: "absent" }).map(([, value]) => value);
+  if (valuesOf("id").every((id) => id.kind === "absent" || (id.kind === "unknown" && makesId(id.node)))) return "added";
+  const roles = [...valuesOf("role"), ...valuesOf("type")].filter(({ kind }) => kind !== "absent");
+  return roles.length > 0 && roles.every((role) => role.kind === "constant" && role.value !== "remove")
+    ? "kept"
+    : "unknown";
+}
+
+function makesId(node: ts.Node): boolean {
+  return ts.isCallExpression(node) && NEW_ID.test(node.expression.getText());
+}
+
+/** Whether a message is a model's reply, or was made here with no id. */
+function isNew({ checker }: Evaluator, { node }: Unknown): boolean {
+  if (ts.isCallExpression(node)) {
+    const { expression } = node;
+    const method =
+      ts.isPropertyAccessExpression(expression) && expression.name.text === "invoke"
+        ? checker.getSymbolAtLocation(expression)
+        : undefined;
+    const reply = checker.getAwaitedType(checker.getTypeAtLocation(node));
+    return isLangChain(method?.declarations?.[0]) && /^AIMessage/.test(reply?.symbol?.name ?? "");
+  }
+  const given = ts.isNewExpression(node) && node.arguments?.[0] && unwrap(node.arguments[0]);
+  if (!given) return false;
+  if (!ts.isObjectLiteralExpression(given)) {
+    const isContent = (member: ts.Type): boolean =>
+      (member.flags & ts.TypeFlags.StringLike) !== 0 || checker.isArrayType(member);
+    return membersOf(checker, checker.getTypeAtLocation(given)).every(isContent);
+  }
+  return given.properties.every((property) => {
+    if (!property.name || !ts.isIdentifier(property.name)) return false;
+    return property.name.text !== "id" || (ts.isPropertyAssignment(property) && makesId(property.initializer));
+  });
+}

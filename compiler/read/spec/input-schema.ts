@@ -1,0 +1,85 @@
+// What the type of a graph's `inputSchema` says: which fields it fills in, and whether what it gives fits the state.
+import { ts } from "ts-morph";
+import { diagnose } from "../../diagnostics/messages.js";
+import { listOf, quote } from "../../diagnostics/words.js";
+import { spanOf } from "../sources.js";
+import { includesUndefined, isVague, membersOf, propertyType } from "../types.js";
+import type { GraphReading } from "./graph.js";
+import type { Part } from "./reader.js";
+
+function sideOf(checker: ts.TypeChecker, schema: Part | undefined, side: "input" | "output"): ts.Type | undefined {
+  return propertyType(
+    checker,
+    propertyType(checker, propertyType(checker, schema?.type(), "~standard"), "types"),
+    side,
+  );
+}
+
+function isOptional(key: ts.Symbol | undefined): boolean {
+  return !key || (key.flags & ts.SymbolFlags.Optional) !== 0;
+}
+
+/** The keys that a Standard Schema lets an input leave out, and then fills in. */
+export function defaultsOf(checker: ts.TypeChecker, schema: Part | undefined): string[] {
+  const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
+  const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
+  return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
+}
+
+/** What the schema gives is written to the state. It is an error where no input can fit, and a warning where some can. */
+export function checkInputSchema(
+  { reader, typed }: GraphReading,
+  schema: Part,
+  input: readonly string[] | undefined,
+): void {
+  const { checker } = reader.ev;
+  const span = spanOf(schema.key);
+  for (const key of sideOf(checker, schema, "output")?.getProperties() ?? []) {
+    const { name } = key;
+    const severity = isOptional(key) ? "warning" : "error";
+    const expected = typed.get(name)?.write;
+    const found = checker.getTypeOfSymbol(key);
+    if (!typed.has(name)) {
+      reader.diagnostics.push({
+        ...diagnose("unknown-field", span, { field: name, fields: [...typed.keys()], where: "`inputSchema` gives" }),
+        severity,
+      });
+    } else if (input && !input.includes(name)) {
+      const text = `\`inputSchema\` gives ${quote(name)}, and \`input\` lists ${listOf(input)}`;
+      reader.diagnostics.push({
+        ...diagnose("type-error", span, { text, help: "add it to `input`, or take it out of the schema" }),
+        severity,
+      });
+    } else if (expected && !isVague(found)) {
+      const members = membersOf(checker, found).filter(
+        (member) => !isOptional(key) || !includesUndefined(checker, member),
+      );
+      if (members.every((member) => checker.isTypeAssignableTo(member, expected))) continue;
+      // What an object lacks or adds may do no harm, so only a clash of kinds is sure.
+      const mayFit = (member: ts.Type): boolean =>
+        membersOf(checker, expected).some((other) => kindOf(checker, member) === kindOf(checker, other));
+      const details = {
+        field: name,
+        found: checker.typeToString(found),
+        expected: checker.typeToString(expected),
+        help: "change the schema, or the field's type",
+      };
+      reader.diagnostics.push({
+        ...diagnose("update-type", span, { node: "inputSchema", ...details }),
+        severity: members.some(mayFit) ? "warning" : severity,
+      });
+    }
+  }
+}
+
+function kindOf(checker: ts.TypeChecker, type: ts.Type): unknown {
+  const kinds = [
+    ts.TypeFlags.StringLike,
+    ts.TypeFlags.NumberLike,
+    ts.TypeFlags.BooleanLike,
+    ts.TypeFlags.Null,
+    ts.TypeFlags.Undefined,
+  ];
+  if (type.isIntersection()) return kindOf(checker, type.types[0]!);
+  return kinds.find((kind) => type.flags & kind) ?? (checker.isArrayLikeType(type) ? "list" : "object");
+}

@@ -1,0 +1,38 @@
+// The variables of a graph beside its fields: the paths and counts that some test in the spec asks about.
+import type { ts } from "ts-morph";
+import type { Variable } from "../../graph.js";
+import { UNDEFINED, type Path } from "../evaluate/values.js";
+import { literalsOf, propertyType } from "../types.js";
+import { partAt } from "./effects.js";
+import type { GraphReading } from "./graph.js";
+import type { Part } from "./reader.js";
+
+export function readVariables(reading: GraphReading, fields: ReadonlyMap<string, Part>): Variable[] {
+  const { reader, typed, counted } = reading;
+  const { ev } = reader;
+  const inField = ({ name, kind, owner, keys }: Path): Variable => {
+    const { value, node } = fields.get(owner)!;
+    const start = (value.kind === "field" && value.initial) || UNDEFINED;
+    const initial = ev.activate(undefined, () => partAt(ev, start, keys, kind, node));
+    const type = keys.reduce<ts.Type | undefined>(
+      (outer, key) => propertyType(ev.checker, outer, key),
+      typed.get(owner)!.holds,
+    );
+    const present = type?.getNonNullableType();
+    return {
+      name,
+      kind,
+      owner,
+      initial: initial.kind === "constant" ? { value: initial.value } : undefined,
+      numeric:
+        kind === "length" ||
+        (present !== undefined && ev.checker.isTypeAssignableTo(present, ev.checker.getNumberType())),
+      literals: literalsOf(ev.checker, type),
+    };
+  };
+  return [...ev.paths.followed.values()].flatMap((path) => {
+    const { name, kind, owner, keys } = path;
+    if (keys.length > 0) return typed.has(owner) && !typed.has(name) ? inField(path) : [];
+    return counted?.has(owner) ? { name, kind, owner, initial: { value: 0 }, numeric: true, literals: undefined } : [];
+  });
+}

@@ -1,0 +1,63 @@
+// Finds the places that name a declaration, in a spec and the files that it imports.
+import { ts } from "ts-morph";
+import type { Sources } from "./sources.js";
+
+interface Names {
+  byText: Map<string, ts.Node[]>;
+  /** The names that its imports give to things, which may have others where they are declared. */
+  imported: string[];
+}
+
+const known = new WeakMap<ts.SourceFile, Names>();
+
+function namesIn(file: ts.SourceFile): Names {
+  const names: Names = known.get(file) ?? { byText: new Map(), imported: [] };
+  const visit = (node: ts.Node): void => {
+    if (ts.isImportClause(node) || ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) {
+      if (node.name) names.imported.push(node.name.text);
+      if (ts.isImportClause(node) && node.namedBindings) visit(node.namedBindings);
+    } else if (ts.isIdentifier(node) || ts.isPrivateIdentifier(node)) {
+      if (!names.byText.get(node.text)?.push(node)) names.byText.set(node.text, [node]);
+    } else if (!ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node)) ts.forEachChild(node, visit);
+  };
+  if (!known.has(file)) visit(file);
+  known.set(file, names);
+  return names;
+}
+
+export function symbolOf({ checker }: { checker: ts.TypeChecker }, name: ts.Node): ts.Symbol | undefined {
+  const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
+  const symbol = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(name.parent)
+    : checker.getSymbolAtLocation(name);
+  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+
+/** The expressions that name a declaration. */
+export function usesOf(sources: Sources, declaration: ts.Node): ts.Node[] {
+  const own = ts.isExportAssignment(declaration) ? undefined : ts.getNameOfDeclaration(declaration as ts.Declaration);
+  const home = declaration.getSourceFile();
+  const isTopLevel = !ts.findAncestor(declaration.parent, (at) => ts.isFunctionLike(at) || ts.isClassLike(at));
+  const isIt = (name: ts.Node): boolean => name !== own && symbolOf(sources, name)?.valueDeclaration === declaration;
+  return sources.files.flatMap((file) => {
+    const { byText, imported } = namesIn(file);
+    // All the uses of an imported name are of one thing, unless an inner variable hides it.
+    const renamed = isTopLevel && file !== home ? imported.filter((text) => byText.has(text)) : [];
+    const texts = new Set([
+      own?.getText() ?? "default",
+      ...renamed.filter((text) => mayImport(sources, file, text, declaration)),
+    ]);
+    return [...texts]
+      .flatMap((text) => byText.get(text) ?? [])
+      .filter(isIt)
+      .map((name) => (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name));
+  });
+}
+
+function mayImport({ checker }: Sources, file: ts.SourceFile, text: string, declaration: ts.Node): boolean {
+  const symbol = checker.resolveName(text, file, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, true);
+  return (
+    (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)?.valueDeclaration ===
+    declaration
+  );
+}
