@@ -1,8 +1,9 @@
 // Says why what looks like the end of a loop is no proof. Each note states a fact that was checked.
+import { groupBy } from "../collections.js";
 import { listOf, quote } from "../diagnostics/words.js";
 import type { Change, Comparison, Effect, Test, Variable } from "../graph.js";
 import { bodyAt, comparisonsAt, type Loop } from "./loops.js";
-import { askedBy, isAbsolute, isInterval, isRelative, mayHold, testsOf } from "./model/abstract.js";
+import { isAbsolute, isInterval, isRelative, mayHold, testsOf } from "./model/abstract.js";
 import { isRun, LEAVE, stageOf, type Flow, type Move } from "./model/flow.js";
 import { inputTo, startOf } from "./model/starts.js";
 import { testsIn } from "./model/tracking.js";
@@ -72,24 +73,18 @@ class Facts {
       !this.isCounted(variable) &&
       this.isCounted(against) &&
       comparisons.some((other) => other.variable === against);
-    const compared = new Set(comparisons.map(({ variable }) => variable));
+    const compared = new Set(comparisons.flatMap(({ variable, against = variable }) => [variable, against]));
     const tests = testsIn(loop.places.flatMap((at) => flow.moves[at]!)).filter(
-      (test) => !askedBy(test).some((name) => compared.has(name)),
+      ({ variable }) => !compared.has(variable),
+    );
+    // One test is listed for each thing that its ceiling can be, and a constant is not what makes it fail.
+    const byText = groupBy(
+      comparisons.filter((one) => !isSecond(one)),
+      ({ text }) => text,
     );
     const notes = [
-      ...[
-        ...new Map(
-          comparisons
-            .filter((one) => !isSecond(one))
-            .toReversed()
-            .map((one) => [one.text, one]),
-        ).values(),
-      ]
-        .reverse()
-        .map((one) => this.aboutComparison(one)),
-      ...[...new Map(tests.map((test) => [test.variable, test])).values()].flatMap(
-        (test) => this.aboutFlag(test) ?? [],
-      ),
+      ...[...byText.values()].map((all) => this.aboutComparison(all.find(({ kind }) => kind !== "bound") ?? all[0]!)),
+      ...[...groupBy(tests, ({ variable }) => variable).values()].flatMap(([test]) => this.aboutFlag(test!) ?? []),
     ];
     return [...new Set(notes)].slice(0, MOST_NOTES);
   }
@@ -193,8 +188,19 @@ class Facts {
     const unknown = [nearby, all]
       .map((moves) => this.withEffect(name, moves, isUnknown))
       .find(({ length }) => length > 0);
+    const isReduced = flow.graph.fields.some(
+      (field) => field.name === variable.owner && field.kind === "reducer" && field.combine === "other",
+    );
+    if (unknown && isReduced)
+      return `the compiler cannot follow what the reducer of ${quote(variable.owner)} makes of a write`;
     if (unknown) return `${listOf(unknown)} can write ${own} a value that the compiler cannot follow`;
-    if (movers.length === 0) return `${own} is only ever set afresh, and never counted up or down`;
+    if (movers.length === 0) {
+      const isOpen = (effect: Effect): boolean => effect.kind === "move" && effect.min < effect.max;
+      const isFlag = variable.literals !== undefined || this.withEffect(name, nearby, isOpen).length > 0;
+      return isFlag
+        ? this.aboutValues(variable)
+        : `no node counts ${own} up or down: it is only ever set to a constant, or left as it is`;
+    }
     // A clamp, or the first write to what was unset, hangs on the counter itself.
     const isReset = ({ effects }: Change, { when }: Move): boolean =>
       effects.some(isAbsolute) &&
@@ -235,8 +241,7 @@ class Facts {
   }
 
   private aboutFlag(test: Test): string | undefined {
-    const { flow, nearby } = this;
-    const variable = flow.variables.get(test.variable);
+    const variable = this.flow.variables.get(test.variable);
     if (!variable) return undefined;
     const { name } = variable;
     const own = nameOf(variable);
@@ -245,12 +250,22 @@ class Facts {
         this.aboutCounter(variable, "the loop") ??
         (test.kind === "truthy" ? this.aboutEquality(own, `${own} is tested for truth`) : undefined)
       );
+    return this.aboutValues(variable, test.kind === "truthy");
+  }
+
+  /** Of a variable that is set, and not counted. */
+  private aboutValues(variable: Variable, isTestedForTruth = false): string {
+    const { flow, nearby } = this;
+    const { name } = variable;
+    const own = nameOf(variable);
     const writers = this.writers(name, nearby);
     if (writers.length === 0) return `the loop tests ${own}, and no node that it keeps coming back to writes that`;
     const empty = this.withEffect(name, nearby, (effect) => effect.kind === "unknown" && effect.is === "set");
-    if (empty.length > 0 && test.kind === "truthy")
+    if (empty.length > 0 && isTestedForTruth)
       return `${listOf(empty)} can write ${own} an empty text or 0, which a test for truth takes for unset; test it with \`=== undefined\``;
-    const unknown = this.withEffect(name, nearby, (effect) => effect.kind === "unknown" && effect.is === undefined);
+    const unknown = this.withEffect(name, nearby, (effect) =>
+      effect.kind === "unknown" ? effect.is !== "truthy" : effect.kind === "move" && effect.min < effect.max,
+    );
     if (unknown.length > 0)
       return `what ${listOf(unknown)} writes to ${own} is known only at run time, and can keep the loop going on every lap`;
     const skips = (node: string): boolean =>

@@ -18,6 +18,8 @@ function rowsOf(conditions: readonly Condition[]): Rows | undefined {
   const walk = (at: Condition, row: Literal[]): void => {
     if (at === true) rows.push(row);
     if (typeof at === "boolean" || rows.length > MOST_ROWS) return;
+    // What a method of a text gives is too long for a label.
+    if (/\..*\)(\.length)?$/.test(at.test.variable)) return [at.yes, at.no].forEach((side) => walk(side, row));
     // `a or (not a and b)` is `a or b`.
     walk(at.yes, at.no === true ? row : [...row, { test: at.test, holds: true }]);
     walk(at.no, at.yes === true ? row : [...row, { test: at.test, holds: false }]);

@@ -29,6 +29,7 @@ export interface Change extends Omit<Reach, "around"> {
 
 const DEEPEST = 5;
 const CHANGES_ITSELF = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear)$/;
+const GIVES_EACH_ITEM = /^(forEach|map|flatMap|filter|find|some|every)$/;
 const STORES = /^(push|unshift|splice|fill|set|add)$/;
 export const CHANGES_ITS_ARGUMENT =
   /^(Object\.(assign|definePropert(y|ies)|setPrototypeOf)|Reflect\.(set|de\w+Property))$/;
@@ -247,7 +248,11 @@ class Search {
     if (method) return;
     if (CHANGES_ITSELF.test(key ?? "")) this.record(call, access.expression, reach, undefined);
     const items = member(reach, undefined);
-    this.toCallbacks(call, loose(items));
+    this.toCallbacks(
+      call,
+      loose(items),
+      GIVES_EACH_ITEM.test(key ?? "") && this.isArray(access.expression) ? items : undefined,
+    );
     if (/^(sort|reverse|fill|set|add)$/.test(key ?? "")) this.to(call, reach);
     else if (/^(filter|slice|concat|toSorted|toReversed)$/.test(key ?? "")) this.to(call, wrapped(items, undefined));
     else if (!/^(map|flatMap|forEach)$/.test(key ?? "")) this.to(call, loose(items));
@@ -260,6 +265,12 @@ class Search {
     const declaration = checker.getResolvedSignature(call)?.declaration;
     if (KEEPS_NOTHING.test(name) || (declaration && this.sources.isGraphc(declaration))) return;
     const fn = this.functionOf(call);
+    const isMapping =
+      ts.isFunctionLike(argument) &&
+      ts.isPropertyAccessExpression(call.expression) &&
+      call.expression.name.text === "map";
+    // A list of what a function returns holds the value as that function does.
+    if (isMapping && !fn) return this.to(call, reach);
     const isTarget = place === 0 && CHANGES_ITS_ARGUMENT.test(name);
     const handed = COPIES_ONE_LEVEL.test(name) && !isTarget ? member(reach, undefined) : reach;
     this.toCallbacks(call, loose(handed));
@@ -279,14 +290,20 @@ class Search {
     this.to(call, isTarget ? reach : loose(handed));
   }
 
-  /** Whatever is given a function beside the value may call it with any part of that. */
-  private toCallbacks(call: ts.CallExpression | ts.NewExpression, reach: Reach | undefined): void {
+  /** Whatever is given a function beside the value may call it with any part of that. `first` may say more. */
+  private toCallbacks(call: ts.CallExpression | ts.NewExpression, reach: Reach | undefined, first?: Reach): void {
     for (const argument of call.arguments ?? []) {
       const signature = ts.isLiteralExpression(argument)
         ? undefined
         : this.sources.checker.getTypeAtLocation(argument).getCallSignatures()[0];
-      for (const { name } of withBody(signature?.declaration)?.parameters ?? []) this.toNames(name, reach);
+      withBody(signature?.declaration)?.parameters.forEach(({ name }, place) =>
+        this.toNames(name, (place === 0 && first) || reach),
+      );
     }
+  }
+
+  private isArray(node: ts.Node): boolean {
+    return this.sources.checker.isArrayLikeType(this.sources.checker.getTypeAtLocation(node));
   }
 
   private functionOf(call: ts.CallExpression | ts.NewExpression): ts.FunctionLikeDeclaration | undefined {

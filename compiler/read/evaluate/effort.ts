@@ -77,6 +77,10 @@ export class Effort {
     return this.isExact || this.steps - (this.loops[0]?.steps ?? this.steps) <= STEPS.unrolled;
   }
 
+  get isInLoop(): boolean {
+    return this.loops.length > 0;
+  }
+
   get isInHardLoop(): boolean {
     return !this.unrolls || this.loops.some(({ node }) => this.hard.has(node));
   }

@@ -77,7 +77,8 @@ function pathOfResult(ev: Evaluator, text: Single, method: string, args: readonl
     value.kind === "constant" && !many ? JSON.stringify(value.value) : [],
   );
   const isPlain = text.kind === "unknown" && given.length === args.length && !/^(split|match)/.test(method);
-  return isPlain ? pathInto(ev, text.path, `${method}(${given.join(", ")})`) : undefined;
+  // A loop over a table of words would make a variable of each.
+  return isPlain && !ev.now.effort.isInLoop ? pathInto(ev, text.path, `${method}(${given.join(", ")})`) : undefined;
 }
 
 function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], site: ts.Node): void {

@@ -1,6 +1,7 @@
 // A guard says on which paths through a function something happens. Guards are binary decision diagrams over tests of
 // the state and over unknown choices, so equal conditions are one number, and a contradiction is NEVER.
 import type { Condition, Test } from "../../graph.js";
+import { Triples } from "./triples.js";
 
 export type Guard = number;
 export const NEVER: Guard = 0;
@@ -16,6 +17,10 @@ const COSTLIEST = 50_000;
 /** Thrown when a function is too much to follow even roughly. The worst is then assumed of it. */
 export class TooComplex extends Error {}
 
+function keyOf(test: Test): string {
+  return JSON.stringify(test, (_, value: unknown) => (typeof value === "number" ? [String(value)] : value));
+}
+
 export class Guards {
   /** The most new operations before giving up. Set for each function. */
   fuel = Infinity;
@@ -27,8 +32,8 @@ export class Guards {
   private readonly variable: number[] = [-1, -1];
   private readonly yes: Guard[] = [NEVER, ALWAYS];
   private readonly no: Guard[] = [NEVER, ALWAYS];
-  private readonly unique = new Map<string, Guard>();
-  private readonly computed = new Map<string, Guard>();
+  private readonly unique = new Triples();
+  private computed = new Triples();
   /** By variable; an unknown choice has none. */
   private readonly tests: (Test | undefined)[] = [];
   private readonly known = new Map<string, Guard>();
@@ -46,9 +51,14 @@ export class Guards {
   }
 
   test(test: Test): Guard {
-    const key = JSON.stringify(test, (_, value: unknown) => (typeof value === "number" ? [String(value)] : value));
+    const key = keyOf(test);
     if (!this.known.has(key)) this.known.set(key, this.node(this.tests.push(test) - 1, ALWAYS, NEVER));
     return this.known.get(key)!;
+  }
+
+  /** The guard of a test, if the code has made it. */
+  made(test: Test): Guard | undefined {
+    return this.known.get(keyOf(test));
   }
 
   and(a: Guard, b: Guard): Guard {
@@ -105,8 +115,7 @@ export class Guards {
     if (when === ALWAYS || then === otherwise) return then;
     if (when === NEVER) return otherwise;
     if (then === ALWAYS && otherwise === NEVER) return when;
-    const key = `${when},${then},${otherwise}`;
-    let result = this.computed.get(key);
+    let result = this.computed.get(when, then, otherwise);
     if (result === undefined) {
       if (--this.fuel < 0 || ++this.spent > this.ceiling) throw new TooComplex();
       const top = Math.max(this.variable[when]!, this.variable[then]!, this.variable[otherwise]!);
@@ -116,8 +125,8 @@ export class Guards {
       };
       result = this.node(top, branch(this.yes), branch(this.no));
       // The cache only saves time, and a whole repository would overflow it.
-      if (this.computed.size > MOST_CACHED) this.computed.clear();
-      this.computed.set(key, result);
+      if (this.computed.size > MOST_CACHED) this.computed = new Triples();
+      this.computed.add(when, then, otherwise, result);
     }
     return result;
   }
@@ -156,12 +165,11 @@ export class Guards {
 
   private node(variable: number, yes: Guard, no: Guard): Guard {
     if (yes === no) return yes;
-    const key = `${variable},${yes},${no}`;
-    if (!this.unique.has(key)) {
-      this.unique.set(key, this.variable.push(variable) - 1);
-      this.yes.push(yes);
-      this.no.push(no);
-    }
-    return this.unique.get(key)!;
+    const known = this.unique.get(variable, yes, no);
+    if (known !== undefined) return known;
+    this.unique.add(variable, yes, no, this.variable.length);
+    this.yes.push(yes);
+    this.no.push(no);
+    return this.variable.push(variable) - 1;
   }
 }

@@ -37,7 +37,7 @@ export function clamp(ev: Evaluator, value: Value, which: "min" | "max", bound: 
   return ev.each(value, (single) => {
     if (single.kind === "constant") return { ...single, value: Math[which](Number(single.value), bound), node: site };
     const linear = asLinear(ev, single);
-    const own = rangeOf(ev, linear ?? single);
+    const own = rangeOf(ev, single);
     const range = extreme(which, [own, between(bound, bound)]);
     if (!linear) return ev.unknown(site, { range });
     if (own && (which === "min" ? own.most <= bound : own.least >= bound)) return linear;

@@ -1,7 +1,7 @@
 // The least and the most that a number can be.
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
-import type { Range, Single, Value } from "./values.js";
+import type { Range, Single, Unknown, Value } from "./values.js";
 
 export const ANY_LENGTH: Range = { least: 0, most: Infinity, orNaN: false, isSized: true };
 export const ANY_COUNT: Range = { ...ANY_LENGTH, isSized: false };
@@ -14,12 +14,16 @@ export function numberOf(value: Value): number | undefined {
   return value.kind === "constant" && Number.isFinite(value.value) ? (value.value as number) : undefined;
 }
 
+/** Whether the code has tested a value for truth, and found it so on all the current paths. */
+export function isFoundTruthy({ guards, now }: Evaluator, { facts, path }: Unknown): boolean {
+  const truthy = path ? guards.made({ variable: path.name, kind: "truthy" }) : facts.get("truthy");
+  return truthy !== undefined && guards.without(now.guard, truthy) === NEVER;
+}
+
 export function rangeOf(ev: Evaluator, value: Single): Range | undefined {
   if (value.kind === "unknown") {
     // NaN is falsy, so `n || 3` is a number.
-    const truthy = value.facts.get("truthy");
-    const isNumber = truthy !== undefined && ev.guards.without(ev.now.guard, truthy) === NEVER;
-    return isNumber ? { ...(value.range ?? between(-Infinity, Infinity)), orNaN: false } : value.range;
+    return isFoundTruthy(ev, value) ? { ...(value.range ?? between(-Infinity, Infinity)), orNaN: false } : value.range;
   }
   if (value.kind !== "linear") {
     const number = numberOf(value);

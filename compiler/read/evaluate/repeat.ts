@@ -6,7 +6,7 @@ import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { identity, isReference, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
 
 /** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
-const PASSES = { hard: 2, exact: 6, most: 100 };
+const PASSES = { hard: 1, exact: 6, most: 100 };
 
 /** Follows a loop, or a call that stands for one. If it proves hard, it is forgotten on which path it assigned what. */
 export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {

@@ -7,7 +7,7 @@ import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
 import { asLinear } from "../evaluate/logic.js";
 import { pathInto } from "../evaluate/paths.js";
-import { hullOf, rangeOf } from "../evaluate/ranges.js";
+import { hullOf, isFoundTruthy, rangeOf } from "../evaluate/ranges.js";
 import { lengthOf, sizeOf } from "../evaluate/sizes.js";
 import { ABSENT, constant, type Path, type Range, type Single, type Unknown, type Value } from "../evaluate/values.js";
 import { includesUndefined, isPrimitive, isVague, literalsOf, membersOf, propertyType } from "../types.js";
@@ -222,9 +222,8 @@ function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string
 
 /** What its type and the tests on the way say of a value. */
 function byType(ev: Evaluator, value: Unknown): Effect {
-  const { checker, guards, now } = ev;
-  const truthy = value.facts.get("truthy");
-  if (truthy !== undefined && guards.without(now.guard, truthy) === NEVER) return { kind: "unknown", is: "truthy" };
+  const { checker } = ev;
+  if (isFoundTruthy(ev, value)) return { kind: "unknown", is: "truthy" };
   const type = typeOf(ev, value);
   // TypeScript gives an item the type of the list's items, whether it is there or not.
   const isItem = value.shaky && (ts.isElementAccessExpression(value.node) || ts.isBindingElement(value.node.parent));

@@ -95,7 +95,7 @@ function isNew({ checker }: Evaluator, { node }: Unknown): boolean {
         ? checker.getSymbolAtLocation(expression)
         : undefined;
     const reply = checker.getAwaitedType(checker.getTypeAtLocation(node));
-    return isLangChain(method?.declarations?.[0]) && /^AIMessage/.test(reply?.symbol?.name ?? "");
+    return isLangChain(method?.declarations?.[0]) && reply?.symbol?.name.startsWith("AIMessage") === true;
   }
   const given = ts.isNewExpression(node) && node.arguments?.[0] && unwrap(node.arguments[0]);
   if (!given) return false;
