@@ -43,8 +43,12 @@ test("every code has a section, and all that a short spec can show have examples
 });
 
 test.each(shown)("the wrong example of $code gives it, and the right one is clean", ({ code }) => {
-  // A comment that silences nothing leaves its warning standing.
-  expect(codesOf(`${code}.wrong`)).toEqual(code === "bad-ignore" ? [code, "no-op-write"] : [code]);
+  // A comment that silences nothing leaves its warning standing, and a loop with no figure passes any ceiling on steps.
+  const several: Record<string, string[]> = {
+    "bad-ignore": [code, "no-op-write"],
+    "data-bound": ["too-many-steps", code],
+  };
+  expect(codesOf(`${code}.wrong`)).toEqual(several[code] ?? [code]);
   expect(codesOf(`${code}.right`)).toEqual([]);
   expect(reports.flatMap(({ graphs }) => graphs.map(({ file }) => file))).toContain(`specs/${code}.right.ts`);
 });

@@ -1,0 +1,10 @@
+// expect: ok
+import { END, state, value } from "graphc";
+import { z } from "zod";
+
+export default state({ n: value(0), mode: value<"a" | "b">("a") }).graph({
+  inputSchema: z.object({ n: z.string().transform(Number), mode: z.enum(["a", "b"]).optional() }),
+  start: "work",
+  nodes: { work: () => {} },
+  edges: { work: END },
+});

@@ -1,0 +1,13 @@
+// expect: state-mutation
+import { END, state, value } from "graphc";
+
+export default state({ tasks: value([{ id: "a", done: false }]) }).graph({
+  input: [],
+  start: "work",
+  nodes: {
+    work: (s) => {
+      for (const t of s.tasks.toSpliced(0, 1)) t.done = true;
+    },
+  },
+  edges: { work: END },
+});

@@ -1,0 +1,16 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, sum, value } from "graphc";
+
+type Handler = () => { n: number };
+const handlers = new Map<string, Handler>();
+function register(name: string, handler: Handler) {
+  handlers.set(name, handler);
+}
+register("a", () => ({ n: 1 }));
+export default state({ kind: value(""), n: sum() }).graph({
+  input: ["kind"],
+  start: "work",
+  nodes: { work: (s) => handlers.get(s.kind)!() },
+  edges: { work: (s) => (s.n >= 3 ? END : "work") },
+});

@@ -1,0 +1,12 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const cfg = { max: 3 };
+const all = [{ cfg }];
+setInterval(() => all.map((one) => one.cfg).forEach((one) => one.max++), 1);
+export default state({ n: sum() }).graph({
+  input: [],
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n >= cfg.max ? END : "work") },
+});

@@ -1,0 +1,16 @@
+// expect: unstable-question warning
+import { END, state, value } from "graphc";
+
+export default state({ amount: value(0), paid: value(0) })
+  .context<{ propose: () => Promise<{ amount: number }>; pay: (amount: number, ok?: boolean) => Promise<void> }>()
+  .graph({
+    input: [],
+    start: "work",
+    nodes: {
+      work: async (s, run) => {
+        const { amount } = await run.context.propose();
+        if (run.interrupt(`Pay ${amount.toFixed(2)}?`)) await run.context.pay(amount + s.amount);
+      },
+    },
+    edges: { work: END },
+  });
