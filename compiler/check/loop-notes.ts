@@ -67,21 +67,12 @@ class Facts {
   aboutTests(): string[] {
     const { flow, loop } = this;
     const comparisons = loop.places.flatMap((at) => bodyAt(flow, at)?.comparisons ?? []);
-    // A test of two variables is listed for both, and the one that moves is the counter.
-    const isSecond = ({ variable, against }: Comparison): boolean =>
-      against !== undefined &&
-      !this.isCounted(variable) &&
-      this.isCounted(against) &&
-      comparisons.some((other) => other.variable === against);
     const compared = new Set(comparisons.flatMap(({ variable, against = variable }) => [variable, against]));
     const tests = testsIn(loop.places.flatMap((at) => flow.moves[at]!)).filter(
       ({ variable }) => !compared.has(variable),
     );
     // One test is listed for each thing that its ceiling can be, and a constant is not what makes it fail.
-    const byText = groupBy(
-      comparisons.filter((one) => !isSecond(one)),
-      ({ text }) => text,
-    );
+    const byText = groupBy(comparisons, ({ text }) => text);
     const notes = [
       ...[...byText.values()].map((all) => this.aboutComparison(all.find(({ kind }) => kind !== "bound") ?? all[0]!)),
       ...[...groupBy(tests, ({ variable }) => variable).values()].flatMap(([test]) => this.aboutFlag(test!) ?? []),
@@ -123,7 +114,13 @@ class Facts {
     return this.withEffect(name, this.all, isRelative).length > 0;
   }
 
-  private aboutComparison({ variable: name, kind, text, against }: Comparison): string {
+  private aboutComparison(comparison: Comparison): string {
+    const { kind, text } = comparison;
+    const isTurned =
+      comparison.against !== undefined && !this.isCounted(comparison.variable) && this.isCounted(comparison.against);
+    const [name, against] = isTurned
+      ? [comparison.against!, comparison.variable]
+      : [comparison.variable, comparison.against];
     const variable = this.flow.variables.get(name);
     if (kind === "computed" || !variable)
       return `\`${text}\` tests a number that is worked out from ${quote(name)}, and the compiler cannot tell that it moves on every lap`;
@@ -154,7 +151,7 @@ class Facts {
   }
 
   private aboutEquality(own: string, test: string): string {
-    return `${test}, and ${own} can step over that value or start past it, as in a later run on the thread; use >= or <=, or set it at the start of every run`;
+    return `${test}, and ${own} is not shown to meet that value: it must not step over it, nor start past it as in a later run on the thread; >= or <= needs neither`;
   }
 
   private aboutCeiling(test: string, name: string | undefined): string {

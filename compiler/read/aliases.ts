@@ -273,7 +273,10 @@ class Search {
     if (isMapping && !fn) return this.to(call, reach);
     const isTarget = place === 0 && CHANGES_ITS_ARGUMENT.test(name);
     const handed = COPIES_ONE_LEVEL.test(name) && !isTarget ? member(reach, undefined) : reach;
-    this.toCallbacks(call, loose(handed));
+    // What a package gives back is its own, unless its type says that it is what went in.
+    const handsOn =
+      !declaration || this.sources.isLibrary(declaration) || (declaration.typeParameters?.length ?? 0) > 0;
+    if (fn ?? handsOn) this.toCallbacks(call, loose(handed));
     if (fn) {
       const parameters = fn.parameters.filter(({ name: own }) => own.getText() !== "this");
       const isPlaced =
@@ -287,7 +290,8 @@ class Search {
     else if (CHANGES_ITS_ARGUMENT.test(name)) this.toPlace(call.arguments![0]!, wrapped(handed, undefined));
     if (ts.isPropertyAccessExpression(call.expression) && STORES.test(call.expression.name.text))
       this.toPlace(call.expression.expression, wrapped(loose(reach), undefined));
-    this.to(call, isTarget ? reach : loose(handed));
+    if (handsOn) this.to(call, isTarget ? reach : loose(handed));
+    else if (!declaration.getSourceFile().isDeclarationFile) this.toLookalikes(call, place, reach);
   }
 
   /** Whatever is given a function beside the value may call it with any part of that. `first` may say more. */
@@ -300,6 +304,19 @@ class Search {
         this.toNames(name, (place === 0 && first) || reach),
       );
     }
+  }
+
+  /** A call of a function that is known by a type of the project's own may be of any that is written as one of that type. */
+  private toLookalikes(call: ts.CallExpression | ts.NewExpression, place: number, reach: Reach): void {
+    const { checker, files } = this.sources;
+    const type = checker.getTypeAtLocation(call.expression).getNonNullableType();
+    const visit = (node: ts.Node): void => {
+      const parameter = (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) && node.parameters[place];
+      if (parameter && checker.getContextualType(node as ts.Expression)?.getNonNullableType() === type)
+        this.toNames(parameter.name, reach);
+      ts.forEachChild(node, visit);
+    };
+    files.forEach(visit);
   }
 
   private isArray(node: ts.Node): boolean {

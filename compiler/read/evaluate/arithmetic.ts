@@ -60,6 +60,7 @@ function combine(ev: Evaluator, a: Single, op: ts.SyntaxKind, b: Single, site: t
   const isNumber = (one: Single): boolean => one.kind !== "unknown" || one.range !== undefined;
   const result = ev.unknown(site, {
     repeats: op === PlusToken ? (kept ?? other) : kept === other ? undefined : kept,
+    difference: op === MinusToken && x && y ? [x, y] : undefined,
     range: isNumber(a) && isNumber(b) ? sum(first, added) : undefined,
     grows:
       (isNumber(b) ? grown(ev, a, added) : undefined) ??

@@ -9,6 +9,7 @@ import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { reachedFrom } from "./lent.js";
+import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
 import { bindPattern, withDefault } from "./patterns.js";
@@ -43,6 +44,20 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
     return invoke(evaluate(ev, call.expression, scope));
   }
   if (ev.sources.isNamespace(callee.expression)) return invoke(evaluate(ev, callee, scope));
+  const borrowed = unwrap(callee.expression);
+  if (
+    ts.isPropertyAccessExpression(borrowed) &&
+    LIST_MUTATORS.has(borrowed.name.text) &&
+    ev.sources.isLibraryMember(borrowed)
+  ) {
+    // As in `list.push.apply(list, more)`.
+    const how = ts.isPropertyAccessExpression(callee) ? callee.name.text : "";
+    const [self = one(UNDEFINED), ...given] = evaluateItems(ev, call.arguments, scope);
+    const apply = (args: Item[]): Value =>
+      ev.each(self.value, (list) => callLibrary(ev, list, borrowed.name.text, args, call));
+    if (how === "bind") return native((args) => apply([...given, ...args.map((arg) => anyNumberOf(one(arg)))]));
+    return apply(how === "apply" && given[0] ? itemsOf(ev, given[0].value, call) : given);
+  }
   if (callee.expression.kind === ts.SyntaxKind.SuperKeyword) {
     const method = symbolOf(ev, callee)
       ?.declarations?.filter(ts.isMethodDeclaration)

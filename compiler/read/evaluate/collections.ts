@@ -2,6 +2,7 @@
 import type { ts } from "ts-morph";
 import { callValue } from "./calls.js";
 import { equal } from "./comparisons.js";
+import { adopt } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { addItems, anyNumberOf, elementAt, exactItems, forgetItems, itemsOf, one, pick, someItem } from "./lists.js";
@@ -47,6 +48,7 @@ export function callCollectionMethod(
     case "set":
     case "add":
       forgetItems(ev, self, []);
+      adopt(ev, [isMap ? second : first], self);
       addItems(ev, self, [anyNumberOf(one(isMap ? pair(first, second) : first))]);
       return self;
     case "delete":
@@ -66,11 +68,13 @@ export function callCollectionMethod(
     }
     case "keys":
     case "values":
-      return ev.list(site, column(method === "keys" ? 0 : 1));
+      return ev.list(site, column(method === "keys" ? 0 : 1).map(anyNumberOf));
     case "entries":
       return ev.list(
         site,
-        isMap ? items : items.map((item) => ({ ...item, repeats: undefined, value: pair(item.value, item.value) })),
+        items.map((item) =>
+          anyNumberOf(isMap ? item : { ...item, repeats: undefined, value: pair(item.value, item.value) }),
+        ),
       );
     case "forEach":
       repeatCallback(ev, site, () =>

@@ -84,6 +84,10 @@ export function compare(ev: Evaluator, left: Value, op: Comparator, right: Value
 function compareSingles(ev: Evaluator, a: Single, op: Comparator, b: Single, site: ts.Node | undefined): Guard {
   const [x, y] = [asLinear(ev, a), asLinear(ev, b)];
   const bound = b.kind === "constant" && typeof b.value === "number" && !Number.isNaN(b.value) ? b.value : undefined;
+  if (a.kind === "unknown" && a.difference && Number.isSafeInteger(bound)) {
+    const [first, second] = a.difference;
+    return compareSingles(ev, first, op, { ...second, offset: second.offset + bound!, range: undefined }, site);
+  }
   if (!x) {
     const field = [a, b].map((one) => (one.kind === "unknown" ? one.grows?.path.name : undefined)).find(Boolean);
     if (site && field !== undefined && !ev.dialect)

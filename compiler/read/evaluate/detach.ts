@@ -1,7 +1,9 @@
 // What is made in one pass of a loop is known under the guards of that pass, and means nothing on any other path.
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
-import type { Single, Value } from "./values.js";
+import { reachedFrom } from "./lent.js";
+import { anyNumberOf } from "./lists.js";
+import type { ListValue, ObjectValue, Single, Value } from "./values.js";
 
 const DEEPEST = 12;
 
@@ -55,4 +57,17 @@ export function snapshot(ev: Evaluator, value: Value, depth = 4): Value {
     return { ...single, properties: new Map(properties) };
   };
   return ev.choose(ev.options(value).map(([guard, single]) => [guard, copy(single)]));
+}
+
+/** A list that a loop makes and stores in an older container lives on there, so what is then added to it must be too. */
+export function adopt(ev: Evaluator, values: readonly Value[], container: ObjectValue | ListValue): void {
+  const loop = ev.now.repetitions.find(({ since }) => container.born.time < since);
+  if (!loop || ev.isOld(container)) return;
+  for (const list of reachedFrom(ev, values)) {
+    if (list.kind !== "list" || list.born.time < loop.since) continue;
+    const items = list.items.flatMap((item) =>
+      detached(ev, item.value, loop.since).map((value) => anyNumberOf({ ...item, value, when: ALWAYS })),
+    );
+    Object.assign(list, { items, born: container.born });
+  }
 }

@@ -62,6 +62,8 @@ export function dslMember(ev: Evaluator, owner: Single, key: string): Value | un
 function runMember(ev: Evaluator, key: string): Value | undefined {
   const { now, guards } = ev;
   switch (key) {
+    case "node":
+      return now.visit && constant(now.visit.node);
     case "visit":
     case "step": {
       const path = now.visit && pathOfCount(ev, now.visit.node, key);

@@ -8,7 +8,7 @@ import { callCollectionMethod } from "./collections.js";
 import { noteEscapes } from "./escapes.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeLent, changeLentLists, lend, reachedFrom } from "./lent.js";
+import { changeLent, changeLentLists, lend, reachedFrom, store } from "./lent.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
@@ -19,12 +19,22 @@ import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
 import { looping, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
-import { fieldOfParts, UNDEFINED, type Closure, type Item, type Path, type Single, type Value } from "./values.js";
+import {
+  fieldOfParts,
+  OWNS_SOME,
+  UNDEFINED,
+  type Closure,
+  type Item,
+  type Path,
+  type Single,
+  type Value,
+} from "./values.js";
 
+const DEEPEST_CHANGE = 2;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
 /** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
 const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
-  /^(get|find|deref|reduce)$/,
+  /^(get|find|deref|reduce|subarray)$/,
   /^(keys|values|entries|next|toArray|filter|take|drop|union|intersection|\w*[dD]ifference)$/,
 ];
 /** Library calls that cannot throw, so a `try` around them has no path that skips what follows. */
@@ -45,6 +55,8 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     changeLentLists(ev, self, site);
     lend(ev, values);
     noteEscapes(ev, values, site);
+    followCallbacks(ev, method === "sort" ? [] : values, site);
+    if (!isList) store(ev, self, values.slice(-1));
   }
 
   if (["then", "catch", "finally"].includes(method)) return callPromiseMethod(ev, self, method, values, site);
@@ -67,6 +79,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     partOf: GIVES_AN_ITEM.test(method) ? partOf : undefined,
     borrows: GIVES_A_VIEW.test(method) ? partOf : undefined,
     path: type && type.flags & ts.TypeFlags.StringLike ? pathOfResult(ev, self, method, args) : undefined,
+    madeIn: ev.now.phase,
     stringified: name === "JSON.stringify" && args.length === 1 && first.kind === "state",
   });
 }
@@ -83,6 +96,7 @@ function pathOfResult(ev: Evaluator, text: Single, method: string, args: readonl
 
 function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], site: ts.Node): void {
   ev.each(target, (single) => {
+    if (single.kind === "unknown") single.facts.set(OWNS_SOME, ALWAYS);
     if (single.kind === "state") ev.mutate("", site);
     else if (single.kind === "unknown" && single.partOf !== undefined) ev.mutate(single.partOf, site);
     else if (single.kind === "unknown")
@@ -181,7 +195,7 @@ export function callForeign(
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   const result = signature?.getReturnType();
   if (result && result.flags & ts.TypeFlags.Never) ev.raise(ALWAYS);
-  return ev.ofType(site, () => result, { wraps: wrappedBy(ev, result, values) });
+  return ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values) });
 }
 
 /** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */
@@ -227,21 +241,31 @@ function handOver(
       const maybe = needed.length < now.fields.size ? ev.guards.and(now.guard, ev.guards.fresh()) : NEVER;
       for (const { name } of needed) ev.read(name, site, maybe);
     }
-    if (single.kind === "object" && mayChange && !ev.isOld(single)) {
-      const changes = (key: string): boolean =>
-        !signature || properties.some((one) => one.name === key && !isReadonly(one));
-      for (const [key, held] of single.properties) {
-        if (changes(key)) ev.assign(held, ev.anyOf([held.value, ev.ofType(site, () => undefined)]));
-      }
-      if (!signature || properties.some(({ name }) => !single.properties.has(name)))
-        single.open = ev.guards.or(single.open, now.guard);
-    }
-    if (single.kind === "list" && mayChange && !ev.isOld(single) && (!type || type.getProperty("push"))) {
-      forgetItems(ev, single, [ev.ofType(site, () => type?.getNumberIndexType())]);
-    }
+    if (mayChange) change(ev, single, signature && type, site);
     return UNDEFINED;
   });
   return argument.kind !== "run" || !type || isVague(type) || properties.some(({ name }) => name === "call");
+}
+
+/** A container that this function has made may be changed as far as `type` allows, or in any way with none. */
+function change(ev: Evaluator, container: Single, type: ts.Type | undefined, site: ts.Node, depth = 0): void {
+  if ((container.kind !== "object" && container.kind !== "list") || ev.isOld(container)) return;
+  if (container.kind === "list") {
+    if (!type || type.getProperty("push"))
+      forgetItems(ev, container, [ev.ofType(site, () => type?.getNumberIndexType())]);
+    return;
+  }
+  const properties = type ? ev.checker.getPropertiesOfType(type) : [];
+  for (const [key, held] of container.properties) {
+    const declared = properties.find(({ name }) => name === key);
+    if (type && !declared) continue;
+    const inner = declared && ev.checker.getTypeOfSymbol(declared).getNonNullableType();
+    if (depth < DEEPEST_CHANGE && !(inner && (isVague(inner) || inner.aliasSymbol?.name === "Readonly")))
+      ev.each(held.value, (single) => (change(ev, single, inner, site, depth + 1), UNDEFINED));
+    if (!declared || !isReadonly(declared)) ev.assign(held, ev.anyOf([held.value, ev.ofType(site, () => undefined)]));
+  }
+  if (!type || properties.some(({ name }) => !container.properties.has(name)))
+    container.open = ev.guards.or(container.open, ev.now.guard);
 }
 
 function isReadonly({ valueDeclaration }: ts.Symbol): boolean {

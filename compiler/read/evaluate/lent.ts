@@ -3,9 +3,19 @@
 import type { ts } from "ts-morph";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
+import { ALWAYS } from "./guards.js";
 import { declarationOf, forgetItems } from "./lists.js";
 import { define, forgetProperties } from "./members.js";
-import { ABSENT, type ListValue, type ObjectValue, type Single, type Unknown, type Value } from "./values.js";
+import {
+  ABSENT,
+  OWNS_SOME,
+  STORED,
+  type ListValue,
+  type ObjectValue,
+  type Single,
+  type Unknown,
+  type Value,
+} from "./values.js";
 
 /** Some values, and all that the containers among them hold, as far as this function has made those. */
 export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
@@ -54,4 +64,16 @@ export function changeLent(ev: Evaluator, changed: Unknown, key: Value, value: V
     else if (ev.now.fields.has(name))
       define(ev, object, key, { value: ev.anyOf([value, ABSENT]), node: site, type: () => undefined });
   }
+}
+
+/** Notes that a part of the state goes into a container that is known by its type alone. */
+export function store(ev: Evaluator, container: Unknown, values: readonly Value[]): void {
+  const part = values
+    .flatMap((value) => ev.options(value))
+    .map(([, single]) => single.kind === "unknown" && single.partOf)
+    .find((field) => typeof field === "string");
+  // Where it also holds things of its own, a change to one that is picked proves no fault.
+  if (part === undefined || container.madeIn !== ev.now.phase || container.facts.has(OWNS_SOME))
+    container.facts.set(OWNS_SOME, ALWAYS);
+  else STORED.set(container.facts, part);
 }

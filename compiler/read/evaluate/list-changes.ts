@@ -1,11 +1,11 @@
 // The methods that change an array in place.
 import type { ts } from "ts-morph";
 import type { Evaluator } from "./evaluator.js";
-import { ALWAYS } from "./guards.js";
+import { store } from "./lent.js";
 import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";
 import { numberOf } from "./ranges.js";
 import { lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
-import { constant, OWNS_SOME, type Item, type ListValue, type Single, type Value } from "./values.js";
+import { constant, type Item, type ListValue, type Single, type Value } from "./values.js";
 
 export const LIST_MUTATORS = new Set("push pop shift unshift splice sort reverse fill copyWithin".split(" "));
 
@@ -22,12 +22,9 @@ export function changeList(
   const size = (): Value => sizeOf(ev, items, site);
   const adds = method === "push" || method === "unshift";
   const takesOne = method === "pop" || method === "shift";
-  // `splice(0, n)` takes a batch from the front.
-  const batch =
-    method === "splice" && values.length === 2 && numberOf(values[0]!) === 0 ? numberOf(values[1]!) : undefined;
-  const taken = takesOne ? 1 : batch !== undefined && Number.isInteger(batch) && batch >= 0 ? batch : undefined;
+  const taken = takesOne ? 1 : method === "splice" ? takenBy(values) : undefined;
 
-  if (list.kind === "unknown" && adds) list.facts.set(OWNS_SOME, ALWAYS);
+  if (list.kind === "unknown" && (adds || method === "fill")) store(ev, list, values);
   if (list.kind === "list") {
     if (adds) addItems(ev, list, args);
     const gained = method === "splice" ? values.slice(2) : method === "fill" ? values.slice(0, 1) : [];
@@ -40,6 +37,13 @@ export function changeList(
       ? items.map(anyNumberOf)
       : withSize(items, () => slicedSize(ev, size(), undefined, constant(taken), site));
   return ev.list(site, cut);
+}
+
+/** How many items `splice` or `toSpliced` takes from either end, as far as there are so many. */
+export function takenBy(args: readonly Value[]): number | undefined {
+  const [from, count] = args.map(numberOf);
+  const isCount = args.length === 2 && count !== undefined && Number.isInteger(count) && count >= 0;
+  return isCount && (from === 0 || from === -count) ? count : undefined;
 }
 
 /** The items are in some other order, and `lost` of them are gone, if it is known how many. */

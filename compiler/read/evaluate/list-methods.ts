@@ -1,12 +1,14 @@
 // The methods of arrays.
 import { ts } from "ts-morph";
+import { unwrap } from "../syntax.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { equal } from "./comparisons.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
+import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeList, LIST_MUTATORS } from "./list-changes.js";
+import { changeList, LIST_MUTATORS, takenBy } from "./list-changes.js";
 import {
   anyNumberOf,
   elementAt,
@@ -20,12 +22,14 @@ import {
 } from "./lists.js";
 import { truthy } from "./logic.js";
 import { objectOf } from "./members.js";
-import { ANY_COUNT } from "./ranges.js";
+import { ANY_COUNT, numberOf } from "./ranges.js";
 import { repeatCallback } from "./repeat.js";
-import { atMost, sizeOf, slicedSize, withSize } from "./sizes.js";
+import { atMost, lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
 import { constant, UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
-const SEARCHES = new Set("some every find includes".split(" "));
+/** How many levels of lists `flat` is followed through. */
+const DEEPEST = 4;
+const SEARCHES = new Set("some every find findIndex includes indexOf".split(" "));
 const VISITS = new Set("map flatMap forEach filter find findLast findIndex findLastIndex some every".split(" "));
 
 /** Follows a method of an array, or of an iterator over one. Returns nothing for one that has no special meaning. */
@@ -72,17 +76,27 @@ export function callListMethod(
       );
       return ev.list(site, [...items, ...added]);
     }
-    case "flat":
+    case "flat": {
+      const depth = args.length > 0 ? (numberOf(first) ?? Infinity) : 1;
+      let flat = items;
+      for (let level = 0; level < Math.min(depth, DEEPEST); level++)
+        flat = flat.flatMap((item) => nested(ev, item, site));
+      return ev.list(site, depth > DEEPEST ? flat.map(anyNumberOf) : flat);
+    }
     case "flatMap":
       return ev.list(
         site,
-        (method === "flat" ? items : results).flatMap((item) => nested(ev, item, site)),
+        results.flatMap((item) => nested(ev, item, site)),
       );
     case "map":
       return ev.list(site, results.some((item) => item.many) ? withSize(results, size) : results);
     case "filter":
       if (results.length !== items.length || [...items, ...results].some((item) => item.many))
-        return subset(() => atMost(ev, size(), site));
+        return subset(
+          dropsHead(ev, list, first)
+            ? () => ev.each(lessBy(ev, size(), 1, site), (less) => atMost(ev, less, site))
+            : () => atMost(ev, size(), site),
+        );
       return ev.list(
         site,
         items.map((item, at) => ({ ...item, when: ev.guards.and(item.when, truthy(ev, results[at]!.value)) })),
@@ -94,15 +108,17 @@ export function callListMethod(
     }
     case "toSorted":
     case "toReversed":
+      return subset(size);
+    // An iterator gives only what has not been taken from it yet.
     case "values":
     case "toArray":
-      return subset(size);
     case "take":
     case "drop":
       return subset(() => atMost(ev, size(), site));
     case "with":
       return ev.list(site, withSize([...items, ...args.slice(1)], size));
     case "toSpliced":
+      if (takenBy(values) !== undefined) return subset(() => lessBy(ev, size(), takenBy(values)!, site));
       return ev.list(site, [...items, ...args.slice(2)].map(anyNumberOf));
     case "entries":
       return ev.list(
@@ -129,6 +145,30 @@ export function callListMethod(
     default:
       return VISITS.has(method) ? ev.unknown(site) : undefined;
   }
+}
+
+/** Whether a filter of a list in the state is `(x) => x !== head`, or the same of one key, with the list's own first item. */
+function dropsHead(ev: Evaluator, list: Single, filter: Value): boolean {
+  if (list.kind !== "unknown" || filter.kind !== "function" || !ts.isArrowFunction(filter.node)) return false;
+  const { body, parameters } = filter.node;
+  if (!ts.isBinaryExpression(body) || body.operatorToken.kind !== ts.SyntaxKind.ExclamationEqualsEqualsToken)
+    return false;
+  const [own, other] = [unwrap(body.left), unwrap(body.right)];
+  const hasKey =
+    ts.isPropertyAccessExpression(own) && ts.isPropertyAccessExpression(other) && own.name.text === other.name.text;
+  const [item, head] = hasKey ? [own.expression, unwrap(other.expression)] : [own, other];
+  if (
+    item.getText() !== parameters[0]?.name.getText() ||
+    !(ts.isIdentifier(head) || ts.isElementAccessExpression(head))
+  )
+    return false;
+  const value = evaluate(ev, head, filter.scope);
+  return (
+    value.kind === "unknown" &&
+    value.isHead === true &&
+    list.path !== undefined &&
+    value.owner?.path?.name === list.path.name
+  );
 }
 
 /** With no initial value, it starts from an item. */
@@ -174,14 +214,15 @@ function search(ev: Evaluator, list: Single, items: Value[], method: string, arg
   const at = callbackSite(site);
   const from = (index: number): Value => {
     const item = items[index];
+    if (!item && /index/i.test(method)) return constant(-1);
     if (!item) return method === "find" ? UNDEFINED : constant(method === "every");
     const holds =
-      method === "includes"
+      method === "includes" || method === "indexOf"
         ? equal(ev, argument, item, site)
         : truthy(ev, callValue(ev, argument, [one(item), one(constant(index)), one(list)], at));
     return ev.fork(
       method === "every" ? ev.guards.not(holds) : holds,
-      () => (method === "find" ? item : constant(method !== "every")),
+      () => (method === "find" ? item : constant(/index/i.test(method) ? index : method !== "every")),
       () => from(index + 1),
     );
   };

@@ -58,7 +58,10 @@ function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
     if (/^(Readonly|Weak)?Map$/.test(iterable?.symbol?.name ?? "")) return undefined;
     return iterable && (iterable.getNumberIndexType() ?? ev.checker.getTypeArguments(iterable as ts.TypeReference)[0]);
   };
-  const value = ev.ofType(site, type, { partOf: whole.partOf ?? whole.borrows, origins: whole.origins });
+  const value = ev.ofType(site, type, {
+    partOf: whole.partOf ?? whole.borrows ?? fieldOfParts(whole),
+    origins: whole.origins,
+  });
   const size = isStateList(ev, whole) ? () => lengthOf(ev, whole, site) : undefined;
   return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field, size }];
 }
@@ -95,7 +98,13 @@ export function itemOfUnknown(ev: Evaluator, list: Unknown, index: Value | undef
   const isFromStart = index !== undefined && !(index.kind === "constant" && Number(index.value) < 0);
   const exists =
     isFromStart && isStateList(ev, list) ? hasItemAt(ev, () => lengthOf(ev, list, site), index) : undefined;
-  return ev.unknown(site, { owner: list, partOf: fieldOfParts(list), shaky: true, exists });
+  return ev.unknown(site, {
+    owner: list,
+    partOf: fieldOfParts(list),
+    shaky: true,
+    exists,
+    isHead: index?.kind === "constant" && index.value === 0,
+  });
 }
 
 function isStateList(ev: Evaluator, list: Unknown): boolean {

@@ -3,13 +3,13 @@ import { ts } from "ts-morph";
 import { propertyType } from "../types.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
-import { detached } from "./detach.js";
+import { adopt, detached } from "./detach.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { noteEscapes } from "./escapes.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeLent, lend } from "./lent.js";
+import { changeLent, lend, store } from "./lent.js";
 import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lists.js";
 import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
@@ -20,7 +20,6 @@ import {
   constant,
   fieldOfParts,
   isReference,
-  OWNS_SOME,
   UNDEFINED,
   type ObjectValue,
   type Property,
@@ -89,7 +88,8 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
   const path = name === undefined || isList ? undefined : pathInto(ev, owner.path, name);
   if (name === "length" && declared && declared.flags & ts.TypeFlags.StringLike)
     return ev.unknown(site, { range: ANY_COUNT, owner, path });
-  return ev.unknown(site, { owner, path, partOf: fieldOfParts(owner), shaky: ts.isElementAccessExpression(site) });
+  const shaky = ts.isElementAccessExpression(site);
+  return ev.unknown(site, { owner, key: name, path, partOf: fieldOfParts(owner), shaky });
 }
 
 /** A lookup by a key that is not known. */
@@ -163,9 +163,9 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
     if (owner.kind === "state") ev.mutate(key.kind === "constant" ? String(key.value) : "", site);
     else if (owner.kind === "unknown" && owner.partOf !== undefined) ev.mutate(owner.partOf, site);
     else if (owner.kind === "unknown") {
-      owner.facts.set(OWNS_SOME, ALWAYS);
       changeLent(ev, owner, key, value, site);
       lend(ev, [value]);
+      store(ev, owner, [value]);
       noteEscapes(ev, [value], site);
     } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
@@ -215,6 +215,7 @@ export function forgetProperties(
   stored: readonly Value[] = [],
 ): void {
   const outermost = ev.now.repetitions.find((repetition) => object.born.time < repetition.since);
+  adopt(ev, stored, object);
   const kept = stored.flatMap((value) => detached(ev, value, outermost?.since ?? Infinity));
   if (kept.some(isReference)) {
     object.others = [...(object.others ?? []), ...kept.filter(isReference)];

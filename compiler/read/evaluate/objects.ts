@@ -22,8 +22,14 @@ export function cloneOf(ev: Evaluator, value: Single, site: ts.Node, depth = 0):
     const field = value.field === undefined ? undefined : ev.now.fields.get(value.field);
     const type = value.path && typeOf(ev, value);
     if (field?.numeric || field?.literals || (type && !mayBeObject(ev.checker, type))) return value;
-    const copy = ev.unknown(site, { repeats: value.repeats, views: value.views, copies: value.field ?? value.copies });
-    if (!type || depth > 0) return copy;
+    const copy = ev.unknown(site, {
+      owner: value.owner,
+      key: value.key,
+      repeats: value.repeats,
+      views: value.views,
+      copies: value.field ?? value.copies,
+    });
+    if (!type || (depth > 0 && value.field !== undefined) || depth > DEEPEST) return copy;
     if (ev.checker.isArrayType(type))
       return ev.list(
         site,
@@ -31,7 +37,7 @@ export function cloneOf(ev: Evaluator, value: Single, site: ts.Node, depth = 0):
       );
     const spelt =
       type.getProperties().length > 0 && !type.isUnion() && !isBuiltIn(type) ? expand(ev, value) : undefined;
-    return spelt?.kind === "object" ? cloneOf(ev, spelt, site) : copy;
+    return spelt?.kind === "object" ? cloneOf(ev, spelt, site, depth) : copy;
   }
   if (depth > DEEPEST || (value.kind !== "state" && (value.kind !== "object" || ev.isOld(value))))
     return ev.ofType(site, () => undefined);

@@ -5,7 +5,9 @@ import { arithmetic } from "./arithmetic.js";
 import { compare, equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
+import { ALWAYS } from "./guards.js";
 import { asLinear, isUndefined, nullish, truthy } from "./logic.js";
+import { pathInto, test } from "./paths.js";
 import { assignTo } from "./patterns.js";
 import { ABSENT, constant, UNDEFINED, type Scope, type Single, type Value } from "./values.js";
 
@@ -75,6 +77,15 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
   const comparator = COMPARATORS.get(op);
   if (comparator) return ev.boolean(compare(ev, left, comparator, right(), node));
   switch (op) {
+    case K.InKeyword: {
+      // A key that holds something is there. One that holds `undefined` may be too.
+      const owner = right();
+      const path =
+        left.kind === "constant" && owner.kind === "unknown" ? pathInto(ev, owner.path, String(left.value)) : undefined;
+      return path
+        ? ev.boolean(ev.guards.select(test(ev, path, { kind: "equals", value: undefined }), ev.guards.fresh(), ALWAYS))
+        : ev.unknown(node);
+    }
     case K.CommaToken:
       return right();
     case K.AmpersandAmpersandToken:

@@ -72,7 +72,7 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
     const base = evaluate(ev, place.expression, scope);
     setMember(ev, base, evaluate(ev, place.argumentExpression, scope), value, place);
   } else {
-    for (const part of partsOfPattern(place)) assignTo(ev, part, ev.unknown(part), scope);
+    for (const part of partsOfPattern(place)) assignTo(ev, part, ev.unknown(part, { owner: ev.unknown(place) }), scope);
   }
 }
 

@@ -32,9 +32,11 @@ export class Replays {
   trace(node: ts.Expression, work: () => Value): Value {
     const mark = this.seen.length;
     let value = work();
-    const inner = [...new Set(this.seen.splice(mark))];
+    const given = this.seen.splice(mark);
+    const inner = this.keeping > 0 ? [] : [...new Set(given)];
     for (const single of this.singlesIn(value))
-      if (single.kind === "unknown") single.origins ??= [...new Set([...inner, ...(single.owner?.origins ?? [])])];
+      if (single.kind === "unknown")
+        single.origins ??= [...new Set([...inner, ...((this.keeping === 0 && single.owner?.origins) || [])])];
     const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
     if (value.kind === "choice" && !isRead) value = tagged(value, inner);
     this.seen.push(...this.originsOf(value));

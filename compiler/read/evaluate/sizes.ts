@@ -10,7 +10,7 @@ import { asLinear } from "./logic.js";
 import { clamp } from "./math.js";
 import { pathInto } from "./paths.js";
 import { ANY_LENGTH, between, extreme, hullOf, numberOf, rangeOf } from "./ranges.js";
-import { constant, type Item, type Range, type Single, type Value } from "./values.js";
+import { constant, identity, type Item, type Range, type Single, type Value } from "./values.js";
 
 /** With more items that only some paths have, the size does not say which paths those are. */
 const MOST_CONDITIONAL = 3;
@@ -82,6 +82,12 @@ export function slicedSize(
     if (end < 0) return lessBy(ev, size, start - end, site);
     return lessBy(ev, to ? clamp(ev, size, "min", end, site) : size, start, site);
   }
+  // `slice(0, list.length - 1)` is `slice(0, -1)`.
+  const isToLast =
+    size.kind === "linear" &&
+    to?.kind === "linear" &&
+    identity({ ...to, offset: to.offset + 1, range: undefined }) === identity(size);
+  if (start === 0 && isToLast) return lessBy(ev, size, 1, site);
   const most = from && to && widthOf(ev, from, to);
   return atMost(ev, most === undefined ? size : constant(Math.max(0, Math.ceil(most))), site);
 }

@@ -74,7 +74,8 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
   } else if (ts.isSwitchStatement(node)) runSwitch(ev, node, scope, jumps);
   else if (ts.isTryStatement(node)) runTry(ev, node, scope, jumps);
   else if (ts.isLabeledStatement(node)) run(ev, node.statement, scope, jumps);
-  else if (ts.isIterationStatement(node, false)) looping(ev, node, () => runLoop(ev, node, scope, jumps));
+  else if (ts.isIterationStatement(node, false))
+    looping(ev, node, () => (runLoop(ev, node, scope, jumps), land(ev, jumps.breaks, node)));
   else if (ts.isWithStatement(node)) throw new TooComplex();
   land(ev, jumps.breaks, node);
   return UNDEFINED;

@@ -74,6 +74,7 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
     case "Array.fromAsync":
       return second ? undefined : awaitAll(ev, first, site);
     case "Iterator.from":
+      return ev.list(site, itemsOf(ev, first, site).map(anyNumberOf));
     case "Array.from": {
       const list = ev.list(site, lengthOnly(ev, first, site) ?? itemsOf(ev, first, site));
       return second ? callListMethod(ev, list, "map", [one(second)], site) : list;

@@ -59,7 +59,9 @@ export interface Unknown {
   /** It is this field or something inside it, so changing it changes the state. */
   partOf?: string | undefined;
   /** What it is a property of. */
-  owner?: Unknown;
+  owner?: Unknown | undefined;
+  /** Under which key, if that is known. */
+  key?: string | undefined;
   /** It is a new container of things inside this field. */
   borrows?: string | undefined;
   /** It holds what this field holds: its items in a list, or its number in a sum. */
@@ -68,6 +70,10 @@ export interface Unknown {
   path?: Path | undefined;
   /** It is a deep copy of this field, so using it is a read. */
   copies?: string | undefined;
+  /** A function with no body has made it, in this phase. */
+  madeIn?: number;
+  /** It is one number less another. */
+  difference?: [Linear, Linear] | undefined;
   /** It is the whole state as JSON. */
   stringified?: boolean;
   range?: Range | undefined;
@@ -77,6 +83,8 @@ export interface Unknown {
   exists?: (() => Guard) | undefined;
   /** It is a function that a package has made of these, and that may call them with what it is given. */
   wraps?: Closure[] | undefined;
+  /** It is the first item of its `owner`. */
+  isHead?: boolean;
   /** It is a write of messages that removes none. */
   keepsHistory?: boolean;
   /** The calls that it was worked out from. */
@@ -265,9 +273,12 @@ export function identity(value: Single): unknown {
 /** The fact that a copy has been given something of its own. */
 export const OWNS_SOME = "owns some";
 
+/** By the facts of a container that is known by its type alone, the field whose parts have been put into it. */
+export const STORED = new WeakMap<Unknown["facts"], string>();
+
 /** The field that whatever is picked from a value is surely inside. */
 export function fieldOfParts({ partOf, borrows, facts }: Unknown): string | undefined {
-  return partOf ?? (facts.has(OWNS_SOME) ? undefined : borrows);
+  return partOf ?? (facts.has(OWNS_SOME) ? undefined : (borrows ?? STORED.get(facts)));
 }
 
 /** Whether a value leads to a part of the state, to code or to a container, so that it matters where it goes. */

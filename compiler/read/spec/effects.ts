@@ -140,6 +140,7 @@ export function partAt(
   const inside = (owner: Unknown): Value =>
     ev.ofType(site, () => propertyType(ev.checker, typeOf(ev, owner), key), {
       owner,
+      key,
       path: pathInto(ev, owner.path, key),
     });
   const step = (single: Single): Value => {
@@ -225,8 +226,9 @@ function byType(ev: Evaluator, value: Unknown): Effect {
   const { checker } = ev;
   if (isFoundTruthy(ev, value)) return { kind: "unknown", is: "truthy" };
   const type = typeOf(ev, value);
-  // TypeScript gives an item the type of the list's items, whether it is there or not.
-  const isItem = value.shaky && (ts.isElementAccessExpression(value.node) || ts.isBindingElement(value.node.parent));
+  // TypeScript gives an item of a list or an entry of a record its type, whether it is there or not.
+  const { owner, key } = value;
+  const isItem = owner !== undefined && (key === undefined || !propertyType(checker, typeOf(ev, owner), key));
   if (!type || isVague(type) || isItem || ev.dialect) return UNKNOWN;
   const among = literalsOf(checker, type);
   if (among && among.length <= MOST_LITERALS && !isClaimed(value)) return { kind: "unknown", among };

@@ -15,7 +15,7 @@ import { symbolOf } from "../uses.js";
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";
 
-const NEW_ID = /(^|\.)(randomUUID|uuid\w*|v[47]|nanoid|ulid)$/i;
+const NEW_ID = /(^|\.)(randomUUID|uuid(v?[47])?|v[47]|nanoid|ulid)$/i;
 
 function fatesOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): { item: Item; fates: Fate[] }[] {
   const type = write.kind === "unknown" ? typeOf(ev, write) : undefined;
@@ -75,7 +75,12 @@ function fateOfObject(ev: Evaluator, { properties, open, unstable }: ObjectValue
   if (open !== NEVER || unstable) return "unknown";
   const valuesOf = (key: string): Single[] =>
     ev.options(properties.get(key)?.value ?? { kind: "absent" }).map(([, value]) => value);
-  if (valuesOf("id").every((id) => id.kind === "absent" || (id.kind === "unknown" && makesId(id.node)))) return "added";
+  if (
+    valuesOf("id").every(
+      (id) => id.kind === "absent" || (id.kind === "unknown" && id.madeIn === ev.now.phase && makesId(id.node)),
+    )
+  )
+    return "added";
   const roles = [...valuesOf("role"), ...valuesOf("type")].filter(({ kind }) => kind !== "absent");
   return roles.length > 0 && roles.every((role) => role.kind === "constant" && role.value !== "remove")
     ? "kept"
@@ -87,7 +92,7 @@ function makesId(node: ts.Node): boolean {
 }
 
 /** Whether a message is a model's reply, or was made here with no id. */
-function isNew({ checker }: Evaluator, { node }: Unknown): boolean {
+function isNew({ checker, now }: Evaluator, { node, madeIn }: Unknown): boolean {
   if (ts.isCallExpression(node)) {
     const { expression } = node;
     const method =
@@ -106,6 +111,9 @@ function isNew({ checker }: Evaluator, { node }: Unknown): boolean {
   }
   return given.properties.every((property) => {
     if (!property.name || !ts.isIdentifier(property.name)) return false;
-    return property.name.text !== "id" || (ts.isPropertyAssignment(property) && makesId(property.initializer));
+    return (
+      property.name.text !== "id" ||
+      (madeIn === now.phase && ts.isPropertyAssignment(property) && makesId(property.initializer))
+    );
   });
 }
