@@ -28,7 +28,7 @@ export function checkTermination(flow: Flow, termination: Termination): Diagnost
       });
     });
   const dataBound = measured.flatMap(({ measure: { counter, size }, places }) => {
-    const loop = loopIn(flow, places, new Set(cut));
+    const loop = loopIn(flow, places, new Set(cut)) ?? loopIn(flow, places, new Set());
     const test = places.flatMap((at) => comparisonsAt(flow, at)).find(({ variable }) => variable === counter.name);
     return loop
       ? diagnose("data-bound", test?.span ?? loop.span, {

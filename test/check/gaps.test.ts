@@ -38,6 +38,20 @@ const { graphs, bounds, folder } = await buildGraphs({
     "handler(run)",
   ),
   deep: parent(chain("run.call(child, {})"), "f0(run, 0)"),
+  jumping: `import type { Run } from "graphc";
+${chain("value")}
+const leave = (n: number) => { if (n === 1) return goto("other", {}); return {}; };
+export default state({ n: value(0) }).graph({
+  input: ["n"],
+  start: "work",
+  nodes: { work: (s, run) => { if (f0(run, s.n) === 0) return goto(END, {}); return leave(s.n); }, next: () => ({ n: 5 }), other: () => ({ n: 7 }) },
+  edges: { work: "next", next: END, other: END },
+});`,
+});
+
+test("a body that is not followed keeps each goto, though its return type is {}", async () => {
+  const ends = await Promise.all([0, 1, 2].map((n) => graphs.jumping.invoke({ n })));
+  expect(ends).toEqual([{ n: 0 }, { n: 7 }, { n: 5 }]);
 });
 
 describe("a fresh build calls its child", () => {

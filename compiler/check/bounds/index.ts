@@ -2,7 +2,7 @@
 import type { Variable } from "../../graph.js";
 import { keyOf } from "../model/abstract.js";
 import type { Space } from "../model/explore.js";
-import { indexOf, isRun, type Flow } from "../model/flow.js";
+import { ENTER, indexOf, isRun, stageOf, type Flow } from "../model/flow.js";
 import { testsIn, trackForBounds, trackForLoops, type Tracked } from "../model/tracking.js";
 import { prove, type Proof } from "./cuts.js";
 import { longestPaths, spaceOf, type WorstCase } from "./exact.js";
@@ -71,7 +71,9 @@ function judge(flow: Flow, proof: Proof, explored: Explored | undefined): Termin
     const places = followed
       .filter(runsAny(nodes))
       .flat()
-      .filter((at) => nodes.has(indexOf(at)) || flow.nodeAt(at)!.kind === "each");
+
+      // A spent node is on the way round too, though it does not run.
+      .filter((at) => nodes.has(indexOf(at)) || stageOf(at) === ENTER || flow.nodeAt(at)!.kind === "each");
     return places.length > 0 ? { measure, places } : [];
   });
 

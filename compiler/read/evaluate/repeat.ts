@@ -7,6 +7,8 @@ import { identity, isReference, type Item, type ListValue, type Single, type Slo
 
 /** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
 const PASSES = { hard: 1, exact: 6, most: 100 };
+/** How many numbers and texts a slot may hold after a hard loop. */
+const MOST_VALUES = 24;
 
 /** Follows a loop, or a call that stands for one. If it proves hard, it is forgotten on which path it assigned what. */
 export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
@@ -20,9 +22,18 @@ export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
   for (const slot of new Set(now.assigned.slice(first))) {
     const loose = (within: Guard): Value => ev.anyOf(ev.options(slot.value, within).map(([, single]) => single));
     // The paths that have thrown or jumped out of the loop may read the slot too.
-    slot.value = ev.select(entry, ev.select(now.guard, loose(exit), loose(entry)), slot.value);
+    slot.value = fewer(ev, ev.select(entry, ev.select(now.guard, loose(exit), loose(entry)), slot.value), loop);
   }
   return result;
+}
+
+/** A running total comes to hold one of very many numbers, and each would be carried through all the code that follows. */
+function fewer(ev: Evaluator, value: Value, site: ts.Node): Value {
+  if (value.kind !== "choice" || value.options.filter(([, one]) => isForgettable(one)).length <= MOST_VALUES)
+    return value;
+  const origins = value.options.flatMap(([, one]) => ("origins" in one && one.origins) || []);
+  const anything = ev.ofType(site, () => undefined, { origins: [...new Set(origins)] });
+  return ev.choose(value.options.map(([guard, one]) => [guard, isForgettable(one) ? anything : one]));
 }
 
 /**

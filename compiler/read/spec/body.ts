@@ -13,6 +13,7 @@ import type { Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { looseTypeText } from "../type-text.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
+import { typesReturned } from "./results.js";
 import { mayUseAbilities } from "./run-use.js";
 
 export interface Followed<T> {
@@ -39,9 +40,8 @@ export function followFunction<T>(
   const { ev } = reader;
   const { takes, fields } = given;
   const site = valueNode(fn);
-  const holders = ev
-    .options(fn.value)
-    .flatMap(([, single]) => (single.kind === "function" ? holderOf(single.node) : []));
+  const functions = ev.options(fn.value).flatMap(([, single]) => (single.kind === "function" ? single.node : []));
+  const holders = functions.map(holderOf);
   given.claim.spans.push(...holders.map(spanOf));
   let first: Activation | undefined;
   const follow = (callee: Value, failed?: Activation): Followed<T> =>
@@ -50,8 +50,12 @@ export function followFunction<T>(
       Object.assign(now, { root: site, visit: given.visit, replays: reader.mayPause ? new Replays(ev) : undefined });
       const argument: Value =
         takes === "state" ? { kind: "state" } : takes === "payload" ? payload(ev, callee, site) : takes();
-      const returned = awaited(ev, callValue(ev, callee, [one(argument), one({ kind: "run" })], site, given.self));
-      if (failed && !ev.dialect) assumeWorst(ev, failed, takes === "state", site);
+      let returned = awaited(ev, callValue(ev, callee, [one(argument), one({ kind: "run" })], site, given.self));
+      if (failed && !ev.dialect) {
+        assumeWorst(ev, failed, takes === "state", site);
+        const types = functions.flatMap((node) => typesReturned(ev.checker, node));
+        returned = ev.anyOf([returned, ...types.map((type) => ev.ofType(site, () => type))]);
+      }
       now.replays?.use(returned, site);
       const finished = now.guard;
       const result = use(expand(ev, returned), now);

@@ -1,0 +1,64 @@
+// The types of all that a function may return, by syntax alone. Its own return type will not do: TypeScript merges
+// `goto(END)` or `{ n: 1 }` into a `{}` that another branch returns.
+import { ts } from "ts-morph";
+import { isAssignment } from "../syntax.js";
+
+export function typesReturned(checker: ts.TypeChecker, fn: ts.Node): ts.Type[] {
+  const sources = new Set<ts.Node>([fn]);
+  const types = new Set<ts.Type>();
+  for (const node of sources) {
+    const inner = sourcesOf(checker, node);
+    for (const source of inner) sources.add(source);
+    if (inner.length > 0 || !ts.isExpression(node) || ts.isFunctionLike(node)) continue;
+    const type = checker.getTypeAtLocation(node);
+    types.add(checker.getAwaitedType(type) ?? type);
+  }
+  return [...types].filter(({ flags }) => flags & (ts.TypeFlags.Object | ts.TypeFlags.UnionOrIntersection));
+}
+
+/** What a node takes its value from. */
+function sourcesOf(checker: ts.TypeChecker, node: ts.Node): ts.Node[] {
+  if (ts.isFunctionLike(node)) {
+    const { body } = node as ts.FunctionLikeDeclaration;
+    return !body ? [] : ts.isBlock(body) ? returnsIn(body) : [body];
+  }
+  if (ts.isParenthesizedExpression(node) || ts.isAwaitExpression(node) || ts.isNonNullExpression(node))
+    return [node.expression];
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  if (ts.isBinaryExpression(node) && CHOOSING.has(node.operatorToken.kind)) return [node.left, node.right];
+  if (ts.isCallExpression(node)) {
+    const callee = checker.getResolvedSignature(node)?.declaration;
+    // The results of a generic function are known only at its call.
+    return callee && "body" in callee && callee.body && !callee.typeParameters ? [callee] : [];
+  }
+  const declaration = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node)?.valueDeclaration : undefined;
+  if (!declaration || !ts.isVariableDeclaration(declaration)) return [];
+  const scope = ts.findAncestor(declaration, ts.isFunctionLike) ?? declaration.getSourceFile();
+  return [...(declaration.initializer ? [declaration.initializer] : []), ...assignedIn(checker, scope, declaration)];
+}
+
+const CHOOSING = new Set([
+  ts.SyntaxKind.QuestionQuestionToken,
+  ts.SyntaxKind.BarBarToken,
+  ts.SyntaxKind.AmpersandAmpersandToken,
+]);
+
+function childrenOf(node: ts.Node): ts.Node[] {
+  const children: ts.Node[] = [];
+  ts.forEachChild(node, (child) => void children.push(child));
+  return children;
+}
+
+function returnsIn(node: ts.Node): ts.Node[] {
+  if (ts.isReturnStatement(node)) return node.expression ? [node.expression] : [];
+  return ts.isFunctionLike(node) ? [] : childrenOf(node).flatMap(returnsIn);
+}
+
+function assignedIn(checker: ts.TypeChecker, node: ts.Node, variable: ts.Declaration): ts.Node[] {
+  const inner = childrenOf(node).flatMap((child) => assignedIn(checker, child, variable));
+  const isWrite =
+    ts.isBinaryExpression(node) &&
+    isAssignment(node) &&
+    checker.getSymbolAtLocation(node.left)?.valueDeclaration === variable;
+  return isWrite ? [node.right, ...inner] : inner;
+}
