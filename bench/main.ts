@@ -8,6 +8,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   "fan-out": async () => (await import("./fan-out.js")).fanOuts(),
   agent: async () => (await import("./agent.js")).toolAgent(),
   storage: async () => (await import("./storage.js")).storage(),
+  saving: async () => (await import("./saving.js")).saving(),
   weight: async () => (await import("./weight.js")).weight(),
   memory: async () => (await import("./memory.js")).memory(),
   types: async () => (await import("./types.js")).types(),

@@ -95,6 +95,8 @@ export interface Node {
   /** Whether it has a `retry` or a `timeout`. */
   guarded: boolean;
   child: Graph | undefined;
+  /** When its child fails, the writes of the steps that had finished are kept. */
+  keepWrites?: boolean;
   callees: Callee[];
   /** LangGraph's join edges into it. Each fires only once all of its sources have run. */
   waitsFor?: { sources: string[]; span: Span }[];
@@ -130,6 +132,8 @@ export interface Body {
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
   mayUseAbilities?: boolean;
   gaps?: Gap[];
+  /** What varies in its questions is not used after them. This marks the code of which that is known. */
+  byOrder?: string;
 }
 
 /** Where a function is not followed in full. */

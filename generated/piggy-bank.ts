@@ -111,6 +111,7 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     abilities: abilities,
+    byOrder: {},
     fields: { goal: "value", total: "sum", count: "sum", lastDeposit: "value", announcement: "value" },
     nodes: { Deposit: "run", Full: "run" },
     input: ["goal"],

@@ -127,6 +127,7 @@ function rootMachine(source: unknown): Machine {
     bounds,
     stepper: sequential,
     abilities: abilities,
+    byOrder: {},
     fields: {
       question: "value",
       query: "value",

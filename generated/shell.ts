@@ -100,6 +100,7 @@ function rootMachine(source: unknown): Machine {
     stepper: sequential,
     adapter: langChain,
     abilities: abilities,
+    byOrder: {},
     limiter: limiter,
     fields: { messages: "messages" },
     nodes: { Agent: "run", Tool: "run" },

@@ -134,6 +134,7 @@ function rootMachine(source: unknown): Machine {
     stepper: sequential,
     adapter: langChain,
     abilities: abilities,
+    byOrder: {},
     limiter: limiter,
     fields: {
       file: "value",

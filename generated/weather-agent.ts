@@ -92,6 +92,7 @@ function rootMachine(source: unknown): Machine {
     stepper: sequential,
     adapter: langChain,
     abilities: abilities,
+    byOrder: {},
     limiter: limiter,
     fields: { messages: "messages" },
     nodes: { model: "run", tools: "run" },

@@ -14,5 +14,5 @@ export { limiter } from "./features/limits.js";
 export { many, manyLabelled, parallel } from "./features/parallel.js";
 export { guarded } from "./features/retry.js";
 export { validating } from "./features/schema.js";
-export { callGraph, subgraph } from "./features/subgraph.js";
+export { callGraph, keepingWrites, subgraph } from "./features/subgraph.js";
 export type { CustomEvent, DoneEvent, Graph, InterruptEvent, MayPause, StateEvent, UpdateEvent } from "./graph.js";

@@ -1,5 +1,6 @@
 import type { Resume } from "./dsl/commands.js";
 import type { Interrupt } from "./engine/frame.js";
+import type { ErrorCode } from "./errors.js";
 import type { Store } from "./store/store.js";
 import type { Checkpointer } from "./threads/checkpointer.js";
 
@@ -61,6 +62,12 @@ export interface Snapshot<T extends GraphTypes = GraphTypes> {
   checkpoint: string;
   /** How many steps of its run were done. */
   step: number;
+  /** When the checkpoint was saved. One of an earlier release does not say. */
+  updatedAt?: Date;
+  /** Whether a live call holds the thread. It is `false` for any checkpoint but the newest. */
+  isRunning: boolean;
+  /** What ended a run that has `failed`. */
+  error?: { code: ErrorCode; node?: string; message: string };
 }
 
 /** New input, an answer, or `null` to go on with what is pending. */

@@ -189,7 +189,7 @@ const TABLE = {
   ),
   "unstable-question": entry("warning", (d: { node: string; call: string; made: string; used: string }) => ({
     message: `${quote(d.node)} asks about a value that it makes again when it is resumed`,
-    label: "the answer may be used for something else",
+    label: "another value makes the run ask again",
     notes: [`the question shows what \`${d.call}\` gives${d.made}, and that is used after the pause${d.used}`],
     help: `keep the first result: await run.once("name", () => ${d.call}(…))`,
   })),

@@ -1,5 +1,6 @@
 // One graph as a state machine: what each node runs, and where it leads.
 import {
+  canPause,
   gotosOf,
   needsAbilities,
   requiredInput,
@@ -7,6 +8,7 @@ import {
   sharedFields,
   START,
   type Edge,
+  type Field,
   type Node,
 } from "../graph.js";
 import { initialState, reducers, replaces, usesSpecFields } from "./fields.js";
@@ -48,7 +50,7 @@ export function machineText(unit: Unit, module: Module): string {
       unit.path.length === 0 ? "bounds" : `bounds: ${boundsText(unit)}`,
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
       ...(module.usesLangChain && unit.path.length === 0 ? [`adapter: ${names.langChain("langChain")}`] : []),
-      ...(needsAbilities(graph) ? [`abilities: ${names.runtime("abilities")}`] : []),
+      ...(needsAbilities(graph) ? [`abilities: ${names.runtime("abilities")}`, `byOrder: ${byOrder(nodes)}`] : []),
       ...(nodes.some(({ limit }) => limit) ? [`limiter: ${names.runtime("limiter")}`] : []),
       `fields: ${kindsOf(graph.fields)}`,
       `nodes: ${kindsOf(nodes)}`,
@@ -114,6 +116,20 @@ export function machineText(unit: Unit, module: Module): string {
   ].join("\n");
 }
 
+/** The function itself is named too, since a spec can change without a build. */
+function byOrder(nodes: readonly Node[]): string {
+  const asks = ({ body, callees }: Node): boolean =>
+    body.pauses.length > 0 || callees.some(({ graph }) => canPause(graph));
+  return object(
+    nodes
+      .filter((node) => node.body.byOrder !== undefined && asks(node))
+      .map(({ name, body, bare, kind }) => [
+        name,
+        list([literal(body.byOrder!), member("nodes", name) + (bare ? "" : `.${kind}`)]),
+      ]),
+  );
+}
+
 /** TypeScript widens a literal under a key such as `toString`, which every object inherits. */
 function kindsOf(all: readonly { name: string; kind: string }[]): string {
   return object(all.map(({ name, kind }) => [name, literal(kind) + (name in Object.prototype ? " as const" : "")]));
@@ -125,6 +141,7 @@ function optional<T>(items: readonly T[], write: (items: readonly T[]) => string
 
 function runs(unit: Unit, { names, usesLangChain }: Module): string {
   const { graph } = unit.analysis;
+  const namesOf = (fields: readonly Field[]): string => list(fields.map(({ name }) => literal(name)));
   const call = ({ name, kind, bare, runnable, guarded, child }: Node): string => {
     const source = member("nodes", name);
     if (!child) {
@@ -136,8 +153,8 @@ function runs(unit: Unit, { names, usesLangChain }: Module): string {
     }
     const { goingIn, comingOut } = sharedFields(graph, child);
     const shared = object([
-      ["goingIn", list(goingIn.map((field) => literal(field.name)))],
-      ["comingOut", list(comingOut.map((field) => literal(field.name)))],
+      ["goingIn", namesOf(goingIn)],
+      ["comingOut", namesOf(comingOut)],
     ]);
     return `${names.runtime("subgraph")}(run, ${member("subgraphs", name)}, ${shared})`;
   };
@@ -145,7 +162,9 @@ function runs(unit: Unit, { names, usesLangChain }: Module): string {
     const text = node.guarded
       ? `${names.runtime("guarded")}(run, ${member("nodes", node.name)}, (run) => ${call(node)})`
       : call(node);
-    return [literal(node.name), `return ${text};`] as const;
+    const kept = node.keepWrites && namesOf(sharedFields(graph, node.child!).comingOut);
+    const whole = kept ? `${names.runtime("keepingWrites")}(run, ${kept}, ${text})` : text;
+    return [literal(node.name), `return ${whole};`] as const;
   });
   if (cases.length === 0) return "run() {}";
   const has = (kind: Node["kind"]): boolean => graph.nodes.some((node) => node.kind === kind);

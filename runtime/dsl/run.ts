@@ -2,6 +2,12 @@ import type { Store } from "../store/store.js";
 import type { Schema } from "./schema.js";
 import type { AnySpec, InputOf, OutputOf } from "./spec.js";
 
+/** What the function of a `run.once` is given. */
+export interface Effect {
+  /** The same on every replay, retry and host of this `once`, and different for any other. It has 32 hex digits. */
+  idempotencyKey: string;
+}
+
 /**
  * The second argument of a node or router. Its members can be destructured. It is declared as a class so that
  * TypeScript knows that a spread does not copy the accessors.
@@ -26,7 +32,7 @@ export declare abstract class Run<Context = unknown> {
   /** Pauses the run. On a resume the node starts again, and this call returns the answer. */
   get interrupt(): <Answer = unknown>(question: unknown, schema?: Schema<Answer>) => Answer;
   /** Runs `fn` and keeps its result for this visit, so that a resume or a retry does not repeat it. */
-  get once(): <T>(key: string, fn: () => T) => Promise<Awaited<T>>;
+  get once(): <T>(key: string, fn: (effect: Effect) => T) => Promise<Awaited<T>>;
   /** Runs another graph with a state of its own. */
   get call(): <Child extends AnySpec<Context>>(spec: Child, input: InputOf<Child>) => Promise<OutputOf<Child>>;
 }

@@ -67,7 +67,11 @@ export type Node<F extends Fields, C, Name extends string> =
         | { run: NodeFunction<F, C, Route<Name>> | RunnableNode<F, Route<Name>> }
         // A method, so that the function may name any payload type. The compiler checks it against each `send`.
         | { each(payload: unknown, run: Run<C>): NodeResult<F, Route<Name>> }
-        | { graph: AnySpec<C> }
+        | {
+            graph: AnySpec<C>;
+            /** With `onError`: when the subgraph fails, the writes of the steps that it had finished are kept. */
+            keepWrites?: boolean;
+          }
       ));
 
 export interface Definition<F extends Fields, C, Name extends string, In, Out> {

@@ -6,9 +6,19 @@ export interface Interrupt<Node extends string = string, Question = unknown> {
   id: string;
   node: Node;
   value: Question;
+  /** The tool call that asks, if one does. */
+  toolCallId?: string;
 }
 
-export interface Question {
+/** What was so when a question was asked. While it still is, the answer may hold for one in other words. */
+export interface Occasion {
+  /** A hash of the build, if the compiler has found the node's questions to vary harmlessly. */
+  build?: number | undefined;
+  /** The state has been edited since. */
+  edited?: true | undefined;
+}
+
+export interface Question extends Occasion {
   id: string;
   value: unknown;
 }
@@ -79,8 +89,21 @@ export interface Frame {
   held?: true | undefined;
   /** On a thread, what the graph's fields were when the state was saved. */
   layout?: Layout;
-  /** On a thread, which `run.call` this is: the graph's name and a hash of the input. */
-  call?: { graph: string; input: number; retired: Retired };
+  /** On a thread, which `run.call` this is. */
+  call?: CallMark;
+  /** Tells this run from every other. Idempotency keys are made from it. */
+  seed?: string;
+}
+
+export interface CallMark extends Occasion {
+  graph: string;
+  /** A hash of the input. */
+  input: number;
+  retired: Retired;
+  /** It has asked a question, so it stands for no call with another input. */
+  hasAsked?: true | undefined;
+  /** A replay has made its call with another input. */
+  displaced?: true | undefined;
 }
 
 export type Layout = {
@@ -114,16 +137,17 @@ export interface Asking {
 }
 
 /** The open questions of a frame and of the graphs nested in it. */
-export function askingsOf({ tasks, step }: Frame, path: readonly string[] = []): Asking[] {
-  return tasks.flatMap(({ status, node, children = [], question }) => {
+export function askingsOf({ tasks, step, inline }: Frame, path: readonly string[] = [], around?: object): Asking[] {
+  return tasks.flatMap(({ status, node, children = [], question, sent }) => {
     if (status !== "paused") return [];
+    const tool = inline ? { toolCallId: sent!.payload } : around;
     const inner = children.flatMap((child) =>
-      child.inline ? askingsOf({ ...child, step }, path) : askingsOf(child, [...path, node]),
+      child.inline ? askingsOf({ ...child, step }, path, tool) : askingsOf(child, [...path, node], tool),
     );
     if (!question) return inner;
     const { id, value } = question;
-    const event = { type: "interrupt", step, path: [...path], id, node, value };
-    return [...inner, { question: { id, node: [...path, node].join("/"), value }, event }];
+    const event = { type: "interrupt", step, path: [...path], id, node, value, ...tool };
+    return [...inner, { question: { id, node: [...path, node].join("/"), value, ...tool }, event }];
   });
 }
 

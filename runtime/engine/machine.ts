@@ -1,6 +1,6 @@
 import type { Send } from "../dsl/commands.js";
 import type { FieldKind } from "../dsl/fields.js";
-import type { Run } from "../dsl/run.js";
+import type { Effect, Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { SavedClass } from "../saving/codec.js";
 import type { Attempt } from "./attempt.js";
@@ -53,7 +53,7 @@ export interface Stepper {
 /** The parts of `run` that a bundle holds only if a function of the graph may use them. */
 export interface Abilities {
   interrupt(attempt: Attempt, question: unknown, schema: Schema | undefined): unknown;
-  once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
+  once(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown>;
   call(attempt: Attempt, spec: unknown, input: unknown): Promise<unknown>;
   askingsOf(frame: Frame): Asking[];
 }
@@ -72,6 +72,8 @@ export interface Adapter {
   classes: readonly SavedClass[];
   /** Surrounds the running of one call. `settings` is the adapter's own option. */
   around(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void>;
+  /** The state of a run that is being dropped, with what its finished tool calls wrote. */
+  salvage(machine: Machine, frame: Frame): Values;
   /** Mends the state that a new run on a thread starts from, given what the last run left. */
   settle(machine: Machine, left: Values, state: Values): Values;
 }
@@ -83,6 +85,11 @@ export interface Machine<State = Values, Node extends string = string> {
   stepper: Stepper;
   adapter?: Adapter;
   abilities?: Abilities;
+  /**
+   * The nodes whose questions vary in nothing that is used afterwards, each with a mark of its build and its function. An
+   * earlier release wrote none, and all the nodes of its modules count as such.
+   */
+  byOrder?: Readonly<Record<string, readonly [build: string, fn: unknown]>>;
   limiter?: Limiter;
   fields: Readonly<Record<string, FieldKind>>;
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;

@@ -1,12 +1,14 @@
+import type { Effect } from "../dsl/run.js";
 import type { Attempt } from "../engine/attempt.js";
 import type { Task } from "../engine/frame.js";
+import { idempotencyKey, seedOf } from "./keys.js";
 import { liveTask } from "./live.js";
 
 /** The `run.once`s of each task that are under way. */
 const underWay = new WeakMap<Task, Map<string, { attempt: Attempt; result: Promise<unknown> }>>();
 
 /** Serves `run.once`. */
-export async function once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
+export async function once(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown> {
   const task = liveTask(attempt, "once");
   const kept = (task.kept ??= new Map());
   if (kept.has(key)) return kept.get(key);
@@ -20,9 +22,10 @@ export async function once(attempt: Attempt, key: string, fn: () => unknown): Pr
     return await once(attempt, key, fn);
   }
   const { thread } = attempt.execution.call;
+  const work = (): unknown => fn({ idempotencyKey: idempotencyKey(seedOf(attempt), key) });
   const keep = async (): Promise<unknown> => {
-    if (thread) return thread.once(attempt, key, fn);
-    const result = await fn();
+    if (thread) return thread.once(attempt, key, work);
+    const result = await work();
     // An attempt that timed out may finish late, and must not replace what its successor has used.
     if (!attempt.over || !kept.has(key)) kept.set(key, result);
     return result;

@@ -5,6 +5,7 @@ import { Execution } from "../engine/execution.js";
 import { newFrame, newTask, type Frame, type Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import { GraphError } from "../errors.js";
+import { seedOf } from "./keys.js";
 import { parallel } from "./parallel.js";
 
 /** No file can be named this, so no `run.call` is taken for it. */
@@ -32,7 +33,7 @@ export async function runParts(
     initial: () => ({}),
     run: (_node, _state, run, key) => work(key as string, run),
   };
-  const fresh: Frame = { ...newFrame({}), exits: [], step: outer.frame.step, inline: true };
+  const fresh: Frame = { ...newFrame({}), exits: [], step: outer.frame.step, inline: true, seed: seedOf(attempt) };
   const { thread } = outer.call;
   const frame = thread ? thread.calling(attempt, machine, keys)(fresh) : unsaved(attempt, keys, fresh);
   // The state may have been edited since the pause, so that the parts are no longer the same.

@@ -8,6 +8,7 @@ import { execute } from "../engine/loop.js";
 import type { Machine, MachineFactory, Values } from "../engine/machine.js";
 import { GraphError } from "../errors.js";
 import { fold } from "./fold.js";
+import { seedOf } from "./keys.js";
 
 /** The fields that a subgraph shares with its parent. */
 export interface Shared {
@@ -26,12 +27,28 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
       const writes = Object.entries(given).map(([field, value]) => [field, overwrite(value)] as const);
       return applyInput(machine, machine.initial(), Object.fromEntries(writes));
     });
-    frame = { ...newFrame(state), updates: [] };
+    frame = { ...newFrame(state), updates: [], seed: seedOf(attempt) };
     if (!attempt.over) task.children = [frame];
   }
   await enter(attempt, attempt.execution.call.thread?.entered(machine, frame) ?? machine, frame);
-  task.updates = frame.updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length);
+  task.updates = writesOf(frame, comingOut);
   if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, machine.fields);
+}
+
+function writesOf({ updates }: Frame, comingOut: readonly string[]): Values[] {
+  return updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length > 0);
+}
+
+/** Serves `keepWrites`: if the last attempt at a subgraph fails, the steps that it had finished go to the parent. */
+export async function keepingWrites(run: Run, comingOut: readonly string[], running: Promise<unknown>): Promise<void> {
+  const task = (run as Attempt).task!;
+  try {
+    await running;
+  } catch (error) {
+    const frame = task.children?.[0];
+    if (frame && task.status !== "paused") task.updates = writesOf(frame, comingOut);
+    throw error;
+  }
 }
 
 /** A graph that a node gives to `run.call`, and the most times that one attempt may. */

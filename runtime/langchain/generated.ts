@@ -10,6 +10,7 @@ import { Refusal, show } from "../errors.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
 import { toMessages } from "./messages.js";
+import { salvage } from "./salvage.js";
 import { closeCalls } from "./tool-calls.js";
 import { LATER } from "./updates.js";
 
@@ -20,6 +21,7 @@ export type { TokenEvent } from "./tokens.js";
 export const langChain: Adapter = {
   classes: messageClasses,
   around: aroundCall,
+  salvage,
   settle({ fields }, left, state) {
     const histories = Object.keys(fields).filter((field) => fields[field] === "messages");
     const closed = (field: string): unknown => closeCalls(state[field] as BaseMessage[], left[field] as BaseMessage[]);

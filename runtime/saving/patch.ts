@@ -1,6 +1,7 @@
 // The difference between two JSON values, in about the size of what has changed: `apply(a, diff(a, b))` equals `b`, with
 // its keys in the same order.
 import type { Json } from "./codec.js";
+import { keysSet } from "./twin.js";
 
 type JsonObject = { [key: string]: Json };
 
@@ -28,6 +29,8 @@ function isObject(json: Json | undefined): json is JsonObject {
 
 export function same(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
+  const set = typeof a === "object" && typeof b === "object" && a && b && keysSet(a, b);
+  if (set) return set.every((key) => Object.hasOwn(a, key) && same((a as JsonObject)[key], (b as JsonObject)[key]));
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
   if (!isObject(a) || !isObject(b)) return false;
   const [keys, others] = [Object.keys(a), Object.keys(b)];
@@ -61,7 +64,8 @@ function movedKeys(before: string[], after: string[]): Set<string> {
 }
 
 function diffObject(before: JsonObject, after: JsonObject): Patch | undefined {
-  const [oldKeys, keys] = [Object.keys(before), Object.keys(after)];
+  const set = keysSet(before, after) as string[] | undefined;
+  const [oldKeys, keys] = set ? [[], set] : [Object.keys(before), Object.keys(after)];
   const moved = oldKeys.every((key, at) => key === keys[at]) ? undefined : movedKeys(oldKeys, keys);
   const removed = oldKeys.filter((key) => !Object.hasOwn(after, key) || moved?.has(key));
   if (removed.length > 0 && removed.length === oldKeys.length) return [after];
@@ -133,7 +137,26 @@ function sourcesOf(before: Json[], after: Json[]): (number | undefined)[] {
   return sources;
 }
 
+/** The difference of two lists whose items stay in their places, and differ at most at `places`. */
+function diffPlaces(before: Json[], after: Json[], places: number[]): Patch | undefined {
+  const pieces: Piece[] = [];
+  let kept = 0;
+  const keepUpTo = (end: number): void => void (end > kept && pieces.push([kept, end - kept]));
+  for (const at of places.toSorted((a, b) => a - b)) {
+    const patch = diff(before[at], after[at]!);
+    if (!patch) continue;
+    keepUpTo(Math.min(at, before.length));
+    pieces.push(Array.isArray(patch) ? patch : { i: at, p: patch });
+    kept = at + 1;
+  }
+  if (pieces.length === 0) return undefined;
+  keepUpTo(before.length);
+  return { l: pieces };
+}
+
 function diffList(before: Json[], after: Json[]): Patch | undefined {
+  const places = keysSet(before, after) as number[] | undefined;
+  if (places) return diffPlaces(before, after, places);
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && same(before[start], after[start])) start++;
@@ -167,7 +190,7 @@ function diffList(before: Json[], after: Json[]): Patch | undefined {
   return pieces.every((piece) => Array.isArray(piece) && piece.length === 1) ? [after] : { l: pieces };
 }
 
-/** With `inPlace`, `before` and the patch are used up, which makes a long run of additions take linear time. */
+/** With `inPlace`, `before` and the patch are used up, so that a long run of small changes takes linear time. */
 export function apply(before: Json | undefined, patch: Patch, inPlace = false): Json {
   if (Array.isArray(patch)) return patch[0];
   if ("s" in patch) {
@@ -184,13 +207,31 @@ export function apply(before: Json | undefined, patch: Patch, inPlace = false): 
     return object;
   }
   const old = before as Json[];
-  const [first] = patch.l;
-  const grows = inPlace && Array.isArray(first) && first.length === 2 && first[0] === 0 && first[1] === old.length;
-  const list = grows ? old : [];
-  for (const piece of patch.l.slice(grows ? 1 : 0)) {
+  if (inPlace && keepsPlaces(patch.l)) {
+    let at = 0;
+    for (const piece of patch.l) {
+      if (!Array.isArray(piece)) old[at++] = apply(old[piece.i], piece.p, true);
+      else if (piece.length === 1) old[at++] = piece[0];
+      else at += piece[1];
+    }
+    old.length = at;
+    return old;
+  }
+  const list: Json[] = [];
+  for (const piece of patch.l) {
     if (!Array.isArray(piece)) list.push(apply(old[piece.i], piece.p, inPlace));
     else if (piece.length === 1) list.push(piece[0]);
     else for (let at = piece[0]; at < piece[0] + piece[1]; at++) list.push(old[at]!);
   }
   return list;
+}
+
+/** Whether each old item that a list keeps stays where it was. */
+function keepsPlaces(pieces: readonly Piece[]): boolean {
+  let at = 0;
+  return pieces.every((piece) => {
+    const [from, count] = !Array.isArray(piece) ? [piece.i, 1] : piece.length === 1 ? [at, 1] : piece;
+    at += count;
+    return from === at - count;
+  });
 }

@@ -154,9 +154,18 @@ async function park({ journal, writer }: Sitting): Promise<void> {
 async function tasksOf(ledger: Ledger, call: string, steps: Step[], document: Document): Promise<Change["added"]> {
   const added: Change["added"][number][] = [];
   for (const { stand, places = [] } of steps) {
-    const { layout, step, tasks } = frameAt(document.frame, stand.path);
+    const { layout, step, tasks, seed } = frameAt(document.frame, stand.path);
     for (const [index, place] of places.entries()) {
-      const frame = { layout, step, state: [], counts: [], exits: [], triggers: [], tasks: [tasks[place]!] };
+      const frame = {
+        layout,
+        step,
+        state: [],
+        counts: [],
+        exits: [],
+        triggers: [],
+        tasks: [tasks[place]!],
+        ...(seed && { seed }),
+      };
       const [task, draft] = [stand.from + index, new Draft()];
       const first: Json = { status: "pending", frame } satisfies Document;
       await new Writer(ledger.logOf(call, task), draft, undefined, 0).write("progress", first, false);

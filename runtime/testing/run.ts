@@ -2,9 +2,10 @@
 import type { Run } from "../dsl/run.js";
 import { describeIssues } from "../dsl/schema.js";
 import type { AnySpec } from "../dsl/spec.js";
-import { Pause } from "../engine/attempt.js";
+import { Pause, randomId } from "../engine/attempt.js";
 import { isPromise } from "../engine/routes.js";
 import { GraphError, show } from "../errors.js";
+import { idempotencyKey } from "../features/keys.js";
 import { memoryStore } from "../store/memory.js";
 
 export interface TestRunOptions<Context> extends Partial<
@@ -28,6 +29,7 @@ export function testRun<Context = Record<string, never>>(options: TestRunOptions
   const { signal = new AbortController().signal, store = memoryStore() } = options;
   const [emitted, questions]: [unknown[], unknown[]] = [[], []];
   const kept = new Map<string, Promise<unknown>>();
+  const seed = randomId();
   return {
     context: context as Context,
     node,
@@ -51,7 +53,7 @@ export function testRun<Context = Record<string, never>>(options: TestRunOptions
       throw new GraphError("invalid-resume", `Answer ${index + 1} fails its schema: ${describeIssues(result.issues)}`);
     },
     once(key, fn) {
-      const work = async (): Promise<unknown> => fn();
+      const work = async (): Promise<unknown> => fn({ idempotencyKey: idempotencyKey(seed, key) });
       if (!kept.has(key))
         kept.set(
           key,

@@ -3,6 +3,7 @@ import { COMMAND, type Resume } from "../dsl/commands.js";
 import { questionsOf, type Frame, type Task } from "../engine/frame.js";
 import { GraphError, show } from "../errors.js";
 import type { Codec } from "../saving/codec.js";
+import { unpause } from "./occasions.js";
 
 export function refuseResume(problem: string): GraphError {
   return new GraphError("invalid-resume", problem);
@@ -38,17 +39,18 @@ export function wake(frame: Frame, answers: ReadonlyMap<string, unknown>, codec:
   const wakeTask = (task: Task): void => {
     const { question } = task;
     const isAnswered = question !== undefined && answers.has(question.id);
-    const childMoves = (task.children ?? []).map((child) => wake(child, answers, codec)).includes(true);
+    const children = (task.children ?? []).filter(({ call }) => !call?.displaced);
+    // Every call that goes on with a run comes through here before any node starts again.
+    for (const child of children)
+      if (child.call && !child.call.hasAsked && questionsOf(child).length > 0) child.call.hasAsked = true;
+    const childMoves = children.map((child) => wake(child, answers, codec)).includes(true);
     if (task.status !== "paused" || (!isAnswered && !childMoves)) return;
-    if (isAnswered)
-      (task.answers ??= []).push({
-        ...question,
-        answer: codec.encode(answers.get(question.id), "The answer"),
-        retired: false,
-      });
-    else task.asked = question;
-    task.question = undefined;
-    task.status = "pending";
+    if (isAnswered) {
+      const answer = codec.encode(answers.get(question.id), "The answer");
+      (task.answers ??= []).push({ ...question, answer, retired: false });
+      task.question = undefined;
+    }
+    unpause(task);
   };
   frame.tasks.forEach(wakeTask);
   const statuses = new Set(frame.tasks.map(({ status }) => status));

@@ -1,5 +1,6 @@
 // What a graph does on a thread: a call, an edit, and the reading of its state.
 import { isResume, type Resume } from "../dsl/commands.js";
+import { randomId } from "../engine/attempt.js";
 import { apply } from "../engine/commit.js";
 import type { Thread } from "../engine/execution.js";
 import { askingsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js";
@@ -9,13 +10,18 @@ import { isUpdate } from "../engine/task.js";
 import { GraphError, show, type Refusal } from "../errors.js";
 import type { Options, Snapshot } from "../graph.js";
 import type { Codec, Json } from "../saving/codec.js";
+import { same } from "../saving/patch.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
-import { decodeFrame, Encoder, type Document } from "./document.js";
+import { decodeFrame, type Document } from "./document.js";
+import { Encoder } from "./encoder.js";
 import { Journal } from "./journal.js";
 import type { Hold, Lease } from "./lease.js";
 import { NEWEST, type Loaded, type Log } from "./log.js";
 import { layoutOf, migrate } from "./migrate.js";
-import { closeFailed, closeRested, type Sitting } from "./sitting.js";
+import { askAgain, markEdited } from "./occasions.js";
+import { mindReaders } from "./readers.js";
+import { seeded } from "./seeds.js";
+import { closeFailed, closeRested, unlessStuck, type Sitting } from "./sitting.js";
 import { Writer } from "./writer.js";
 
 /** Runs a frame to its end or a pause. */
@@ -38,13 +44,23 @@ export class ThreadCalls {
 
   /** New input has passed its checks already. */
   call(input: Values | Resume | null, options: Options, run: Runner): Promise<void> {
-    return this.hold(async (lease) => {
-      const sitting = await this.begin(lease, input, options);
-      const { frame, journal } = sitting;
-      lease.onLost = (error) => journal.stop(error);
-      await run(frame, journal).catch((error: unknown) => closeFailed(sitting, error));
-      await closeRested(sitting);
-    });
+    return unlessStuck(options.signal, (onAborted) =>
+      this.hold(async (lease) => {
+        const sitting = await this.begin(lease, input, options);
+        const { frame, journal } = sitting;
+        lease.onLost = (error) => journal.stop(error);
+        journal.onStart = (root) => mindReaders(root, journal, lease);
+        try {
+          await run(frame, journal).catch((error: GraphError) => {
+            if (error.code === "aborted") onAborted(error);
+            return closeFailed(sitting, error);
+          });
+          await closeRested(sitting);
+        } finally {
+          lease.lingering = journal.linger();
+        }
+      }),
+    );
   }
 
   /** The part of a call that comes before any node or router: new input is applied, or answers are handed out. */
@@ -59,6 +75,7 @@ export class ThreadCalls {
       if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
       frame = this.restore(saved, true);
       wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
+      if (input === null) askAgain(frame);
       if (options.resetLimits) resetLimits(frame);
     }
     const journal = new Journal(log.id, frame, writer, codec, isNew);
@@ -82,9 +99,21 @@ export class ThreadCalls {
         `The thread ${show(this.log.id)} is paused; resume it, or pass discard: true to drop what is pending`,
       );
     }
-    const left = saved ? this.restore(saved, false).state : machine.initial();
+    const left = saved ? this.leftBy(saved) : machine.initial();
     const state = applyInput(machine, left, input);
-    return { ...newFrame(machine.adapter?.settle(machine, left, state) ?? state), layout: layoutOf(machine) };
+    return {
+      ...newFrame(machine.adapter?.settle(machine, left, state) ?? state),
+      layout: layoutOf(machine),
+      seed: randomId(),
+    };
+  }
+
+  /** The state that a new run starts from. Of what the last one had pending, the tool calls that have finished are kept. */
+  private leftBy(saved: Document): Values {
+    const { machine, codec } = this;
+    const { state } = this.restore(saved, false);
+    if (!machine.adapter || !saved.frame.tasks.some(({ children }) => children)) return state;
+    return machine.adapter.salvage(machine, { ...decodeFrame({ ...saved.frame, state: [] }, codec), state });
   }
 
   updateState(update: unknown, { checkpoint }: Options): Promise<Snapshot> {
@@ -97,6 +126,7 @@ export class ThreadCalls {
       const frame = saved
         ? this.restore(saved, true)
         : { ...newFrame(machine.initial()), exits: [], layout: layoutOf(machine) };
+      const before = new Encoder(this.codec).frame(frame).state;
       try {
         apply(machine, frame.state, update);
       } catch (error) {
@@ -104,21 +134,36 @@ export class ThreadCalls {
           cause: (error as Refusal).cause,
         });
       }
-      const document: Document = { status: saved?.status ?? "done", frame: new Encoder(this.codec).frame(frame) };
+      if (!same(before, new Encoder(this.codec).frame(frame).state)) markEdited(frame);
+      const document: Document = { status: "done", ...saved, frame: new Encoder(this.codec).frame(frame) };
       await writer.write("rest", document, false);
-      return this.snapshot(writer.head!.seq, document);
+      return this.snapshot(writer.head!.seq, document, writer.head!.time, false);
     });
   }
 
   async getState({ checkpoint }: Options): Promise<Snapshot | undefined> {
+    // The lease is looked at first, so that a run that ends meanwhile is not taken for one whose process has died.
+    const isHeld = await this.log.isHeld();
     const loaded = await this.load(checkpoint);
-    return loaded && this.snapshot(loaded.seq, loaded.document);
+    if (!loaded) return undefined;
+    const { seq, document, entry } = loaded;
+    const isNewest = checkpoint === undefined || seq === (await this.log.newest());
+    return this.snapshot(seq, document, entry.time, isNewest && (await this.isRunning(document, isHeld)));
+  }
+
+  private async isRunning(document: Json, wasHeld: boolean | undefined): Promise<boolean> {
+    const isPending = (document as Document).status === "pending";
+    return wasHeld === undefined ? isPending : wasHeld || (isPending && (await this.log.isHeld()) === true);
   }
 
   async *getStateHistory({ checkpoint }: Options): AsyncGenerator<Snapshot, void> {
     const upTo = checkpoint === undefined ? NEWEST : (await this.load(checkpoint))!.seq;
-    for await (const { seq, listed, document } of this.log.history(upTo))
-      if (listed) yield this.snapshot(seq, await document());
+    const [isHeld, newest] = [await this.log.isHeld(), await this.log.newest()];
+    for await (const { seq, entry, listed, document } of this.log.history(upTo)) {
+      if (!listed) continue;
+      const json = await document();
+      yield this.snapshot(seq, json, entry.time, seq >= newest && (await this.isRunning(json, isHeld)));
+    }
   }
 
   private async load(checkpoint: string | undefined): Promise<Loaded | undefined> {
@@ -138,7 +183,8 @@ export class ThreadCalls {
   ): Promise<{ from: Loaded | undefined; writer: Writer }> {
     const from = await this.load(checkpoint);
     const newest = checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
-    return { from, writer: new Writer(this.log, lease, from, newest) };
+    const writer = new Writer(this.log, lease, from, newest);
+    return { from: from && { ...from, document: seeded(from, writer, this.log.id) }, writer };
   }
 
   private restore({ frame: saved }: Document, pending: boolean): Frame {
@@ -147,7 +193,7 @@ export class ThreadCalls {
     return frame;
   }
 
-  private snapshot(seq: number, json: Json): Snapshot {
+  private snapshot(seq: number, json: Json, time: number | undefined, isRunning: boolean): Snapshot {
     const document = json as Document;
     let frame: Frame;
     try {
@@ -165,6 +211,9 @@ export class ThreadCalls {
       status: document.status,
       checkpoint: String(seq),
       step: frame.step - Number(frame.tasks.length > 0),
+      ...(time !== undefined && { updatedAt: new Date(time) }),
+      isRunning,
+      ...(document.status === "failed" && document.error && { error: { ...document.error } }),
     };
   }
 }

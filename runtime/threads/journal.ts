@@ -6,16 +6,21 @@ import type { Execution, Observer, Thread } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import type { GraphError } from "../errors.js";
-import type { Codec, Json } from "../saving/codec.js";
-import { Encoder, type Document, type Status } from "./document.js";
+import type { Codec } from "../saving/codec.js";
+import { failed, hasBegun, type Document, type Status } from "./document.js";
+import { Encoder } from "./encoder.js";
 import type { RowKind } from "./log.js";
 import { layoutOf } from "./migrate.js";
+import { buildOf } from "./occasions.js";
 import { Replay } from "./replay.js";
+import { within } from "./timers.js";
 import type { Writer } from "./writer.js";
 
-/** How long a call waits for a `run.once` that is under way, to save its result: when told to stop, and when it has failed. */
+/** How long a call waits for a `run.once` that is under way: when told to stop, and when it has failed. */
 export const ONCE_GRACE_MS = 2000;
 export const ONCE_PATIENCE_MS = 30_000;
+/** How long after that the thread stays held for it, so that its result is saved. */
+export const ONCE_LIMIT_MS = 600_000;
 
 export class Journal implements Observer, Thread {
   readonly id: string | undefined;
@@ -24,6 +29,7 @@ export class Journal implements Observer, Thread {
   hasWorked = false;
   /** Set by a host that runs the tasks of subgraphs elsewhere. */
   adapt: ((machine: Machine) => Machine) | undefined;
+  onStart: ((root: Execution) => void) | undefined;
   /** The run's own graph, once it has started. */
   private root: Execution | undefined;
   private readonly frame: Frame;
@@ -37,7 +43,9 @@ export class Journal implements Observer, Thread {
   /** Once a write has failed, what the storage holds is not known, and nothing more is written. */
   private broken: GraphError | undefined;
   private readonly routing = new Map<Execution, ReturnType<typeof setTimeout>>();
-  private readonly keeping = new Map<Promise<unknown>, Attempt>();
+  private readonly keeping = new Map<Promise<unknown>, { attempt: Attempt; key: string }>();
+  /** Those that were under way when the call was closed. */
+  private late: [Promise<unknown>, { attempt: Attempt }][] = [];
 
   constructor(id: string | undefined, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
     this.id = id;
@@ -52,12 +60,11 @@ export class Journal implements Observer, Thread {
 
   started(root: Execution): void {
     this.root = root;
+    this.onStart?.(root);
   }
 
   /** A breakpoint holds a step once, and only before any of its tasks has begun. */
   holds(frame: Frame): boolean {
-    const hasBegun = (task: Task): boolean =>
-      task.status !== "pending" || !!(task.answers ?? task.kept ?? task.children);
     return !frame.held && !frame.tasks.some(hasBegun) && (frame.held = true);
   }
 
@@ -67,6 +74,7 @@ export class Journal implements Observer, Thread {
   }
 
   finished(execution: Execution, task: Task): Promise<void> | undefined {
+    if (task.question) task.question.build = buildOf(execution.machine, task.node);
     this.encoder.taskChanged(task);
     if (task.status === "done") this.hasWorked = true;
     // The last task of a step is saved with the step, or with the pause, a moment from now.
@@ -78,7 +86,7 @@ export class Journal implements Observer, Thread {
   committed(execution: Execution): void {
     const { frame } = execution;
     for (const update of frame.exits.flatMap(updatesOf))
-      for (const field in update) this.encoder.fieldWritten(frame, field);
+      for (const field in update) this.encoder.fields.written(frame, field, update[field]);
     // If a router takes time, the step's writes are saved meanwhile, so that a crash repeats only the routing.
     this.routing.set(
       execution,
@@ -104,7 +112,10 @@ export class Journal implements Observer, Thread {
 
   calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame {
     const around = this.replay.around(attempt);
-    return (fresh) => this.owned(attempt, () => this.replay.frameFor(attempt, around, machine, input, fresh));
+    return (fresh) => {
+      this.encoder.taskChanged(attempt.task!);
+      return this.owned(attempt, () => this.replay.frameFor(attempt, around, machine, input, fresh));
+    };
   }
 
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
@@ -112,7 +123,7 @@ export class Journal implements Observer, Thread {
     const task = attempt.task!;
     this.hasWorked = true;
     const keep = async (): Promise<unknown> => {
-      const result = await this.replay.within(attempt, fn);
+      const result = await this.replay.within(attempt, key, fn);
       // An attempt that timed out may finish late, and must not replace what its successor has used.
       if (!attempt.over || !task.kept!.has(key)) task.kept!.set(key, result);
       this.encoder.taskChanged(task);
@@ -121,15 +132,37 @@ export class Journal implements Observer, Thread {
       return result;
     };
     const keeping = keep().finally(() => this.keeping.delete(keeping));
-    this.keeping.set(keeping, attempt);
+    this.keeping.set(keeping, { attempt, key });
     return keeping;
   }
 
+  /** Whether a `run.once` is under way. */
+  get isKeeping(): boolean {
+    return this.keeping.size > 0;
+  }
+
+  /** After `close`: saves the result of each `run.once` that is still under way and will be asked for. Nothing if there is none. */
+  linger(): Promise<void> | undefined {
+    const late = this.late.filter(([, { attempt }]) => attempt.task!.status !== "done");
+    if (late.length === 0 || this.broken) return undefined;
+    let isOver = false;
+    const save = async (): Promise<void> => {
+      const head = this.writer.head!.document as Document;
+      if (!isOver) await this.writer.write("progress", { ...head, frame: this.encoder.frame(this.frame) }, true);
+    };
+    const saves = late.map(([keeping]) => keeping.then(() => (this.writing = this.writing.then(save))));
+    return within(ONCE_LIMIT_MS, Promise.allSettled(saves), { holdsProcess: false }).then(() => {
+      isOver = true;
+      return this.writing.catch(() => {});
+    });
+  }
+
   /** Saves where the call has stopped, and nothing after that. */
-  async close(given: Status | undefined): Promise<void> {
+  async close(given: Status | undefined, error?: GraphError): Promise<void> {
     for (const timer of this.routing.values()) clearTimeout(timer);
     if (this.keeping.size > 0) await this.awaitKeeping();
     this.closed = true;
+    this.late = [...this.keeping].filter(([, { attempt, key }]) => !attempt.over || !attempt.task!.kept!.has(key));
     await this.writing;
     if (this.broken) throw this.broken;
     const { tasks, exits, triggers } = this.frame;
@@ -142,36 +175,35 @@ export class Journal implements Observer, Thread {
     )
       return;
     const status = isOver ? "done" : given;
-    let document: Json;
+    let document: Document;
     try {
       document = this.document(status);
-    } catch (error) {
+    } catch (unsaveable) {
       // What cannot be saved is given up, and the thread stays at its last save.
       const last = this.writer.head?.document as Document | undefined;
-      if (last) await this.writer.write("rest", { ...last, status: "failed" }, true);
-      throw error;
+      if (last) await this.writer.write("rest", failed(last, error ?? (unsaveable as GraphError)), true);
+      throw unsaveable;
     }
+    if (error && status === "failed") document = failed(document, error);
     await this.writer.write("rest", document, this.frame.state === this.stepState);
   }
 
   /** A `run.once` whose result is not saved will run again, so a pause waits for it, and a failure for a good while. */
   private async awaitKeeping(): Promise<void> {
     const root = this.root!;
-    const within = async (ms: number | undefined, all: Iterable<Promise<unknown>>): Promise<void> => {
-      let timer: ReturnType<typeof setTimeout> | undefined;
-      await new Promise((resolve) => {
-        if (ms === undefined) root.onStop = resolve;
-        else timer = setTimeout(resolve, ms);
-        void Promise.allSettled(all).then(resolve);
-      });
-      clearTimeout(timer);
-    };
-    const needed = [...this.keeping].flatMap(([keeping, { task, aborted }]) =>
-      task!.status === "done" || (aborted?.error as Error | undefined)?.name === "TimeoutError" ? [] : [keeping],
+    const needed = [...this.keeping].flatMap(
+      ([
+        keeping,
+        {
+          attempt: { task, aborted },
+        },
+      ]) =>
+        task!.status === "done" || (aborted?.error as Error | undefined)?.name === "TimeoutError" ? [] : [keeping],
     );
-    if (!root.stopped) await within(undefined, needed);
-    else if (!["aborted", "thread-busy", "storage"].includes(root.stopped.code)) await within(ONCE_PATIENCE_MS, needed);
-    await within(ONCE_GRACE_MS, this.keeping.keys());
+    const kept = Promise.allSettled(needed);
+    if (!root.stopped) await Promise.race([kept, new Promise((resolve) => (root.onStop = resolve))]);
+    else if (!["aborted", "thread-busy", "storage"].includes(root.stopped.code)) await within(ONCE_PATIENCE_MS, kept);
+    await within(ONCE_GRACE_MS, Promise.allSettled(this.keeping.keys()));
   }
 
   /** Saves whatever has changed. Requests that come while a write is under way share the next one. */
@@ -189,7 +221,7 @@ export class Journal implements Observer, Thread {
       if (this.broken) throw this.broken;
       if (this.closed) return;
       const { state } = this.frame;
-      const document = this.document(status);
+      const document: Document = { status, frame: this.encoder.next(this.frame) };
       await this.writer.write(kind, document, state === this.stepState).catch((error: GraphError) => {
         throw (this.broken = error);
       });
@@ -221,7 +253,8 @@ export class Journal implements Observer, Thread {
   check(execution: Execution, task: Task, key?: string): void {
     this.owned({ execution, node: task.node }, () => {
       try {
-        this.encoder.task(task);
+        if (key === undefined) this.encoder.task(task);
+        else this.encoder.result(task, key);
       } catch (error) {
         if (key === undefined)
           Object.assign(task, { status: "pending", update: undefined, updates: undefined, goto: undefined });

@@ -3,6 +3,7 @@ import { GraphError, show } from "../errors.js";
 import { stored } from "../saving/storage.js";
 import type { Log } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
+import { inBackground } from "./timers.js";
 
 /** For each storage, the owners whose calls have ended and whose leases could not be given up, with their threads. */
 const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
@@ -12,11 +13,6 @@ const LONGEST_TIMER = 0x7fff_ffff;
 /** How long a write that is under way stands in for renewals. Past this, its connection may have gone silent. */
 const PATIENCE_MS = 2000;
 
-function inBackground<Timer>(timer: Timer): Timer {
-  (timer as { unref?: () => void }).unref?.();
-  return timer;
-}
-
 /** What the code that saves a run needs of a lease. */
 export type Hold = Pick<Lease, "write" | "onLost">;
 
@@ -24,10 +20,17 @@ export type Hold = Pick<Lease, "write" | "onLost">;
 export class Lease {
   /** Called when a renewal finds that another caller has the thread. */
   onLost: ((error: GraphError) => void) | undefined;
+  /** While this says so, the lease is left to lapse. */
+  isIdle: (() => boolean) | undefined;
+  /** Work that outlasts the call. The thread is held until it is done. */
+  lingering: Promise<void> | undefined;
+  private timer: ReturnType<typeof setInterval> | undefined;
   private readonly owner = randomId();
   private readonly storage: ThreadStorage;
   private readonly log: Log;
   private readonly ms: number;
+  private regaining: Promise<void> | undefined;
+  private isReleased = false;
   private writesUnderWay = 0;
   private lastWriteBegan = 0;
 
@@ -43,14 +46,32 @@ export class Lease {
     if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) {
       throw new GraphError("thread-busy", `Another call is using the thread ${show(log.id)}`);
     }
-    const timer = inBackground(setInterval(() => lease.renew(), Math.min(ms / 3, LONGEST_TIMER)));
+    lease.keepUp();
     try {
       return await work(lease);
     } finally {
-      clearInterval(timer);
-      lease.onLost = undefined;
-      await lease.release();
+      lease.onLost = lease.isIdle = undefined;
+      if (lease.lingering) void lease.lingering.then(() => lease.release());
+      else await lease.release();
     }
+  }
+
+  private keepUp(): void {
+    this.timer = inBackground(setInterval(() => this.renew(), Math.min(this.ms / 3, LONGEST_TIMER)));
+  }
+
+  private letLapse(): void {
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  /** Takes up a lease that was left to lapse, and fails if another call has had the thread since. */
+  regain(): Promise<void> | undefined {
+    if (!this.timer && !this.isReleased) {
+      this.keepUp();
+      this.regaining = this.write([]).then(() => (this.regaining = undefined));
+    }
+    return this.regaining;
   }
 
   private async claim(): Promise<boolean> {
@@ -71,6 +92,7 @@ export class Lease {
   }
 
   private renew(): void {
+    if (this.isIdle?.()) return this.letLapse();
     // Every write renews the lease. More of them would pile up on a slow storage, and could starve a save.
     if (this.writesUnderWay > 0 && performance.now() - this.lastWriteBegan < PATIENCE_MS) return;
     // A renewal that fails for another reason is tried again, and a storage that stays down fails the next save.
@@ -79,6 +101,8 @@ export class Lease {
 
   /** The work is saved or has failed already, so a failure here is not the caller's concern. */
   private async release(): Promise<void> {
+    this.isReleased = true;
+    this.letLapse();
     try {
       await this.storage.release(this.log.name, this.owner);
     } catch {

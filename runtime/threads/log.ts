@@ -22,7 +22,11 @@ export interface Entry {
   patch: Patch;
   /** A random number that a thread's rows share. It tells them from those of another thread that has had the same id. */
   origin: number;
+  /** When it was written, in milliseconds. An earlier release did not say. */
+  time?: number | undefined;
 }
+
+type SavedEntry = [RowKind, parent: number | null, replaces: number | null, Patch, origin: number, time?: number];
 
 export interface Loaded {
   seq: number;
@@ -52,18 +56,18 @@ export class Log {
   readonly id: string;
   /** As the storage does. */
   readonly name: string;
-  private readonly storage: Pick<ThreadStorage, "read">;
+  private readonly storage: Pick<ThreadStorage, "read" | "isHeld">;
   private readonly envelope: Envelope;
 
-  constructor(id: string, name: string, storage: Pick<ThreadStorage, "read">, envelope: Envelope) {
+  constructor(id: string, name: string, storage: Pick<ThreadStorage, "read" | "isHeld">, envelope: Envelope) {
     this.id = id;
     this.name = name;
     this.storage = storage;
     this.envelope = envelope;
   }
 
-  async seal(seq: number, { kind, parent, replaces, patch, origin }: Entry): Promise<Row> {
-    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch, origin]);
+  async seal(seq: number, { kind, parent, replaces, patch, origin, time }: Entry): Promise<Row> {
+    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch, origin, ...(time ? [time] : [])]);
     return { seq, data: await this.envelope.seal(text, `${seq} ${this.name}`) };
   }
 
@@ -71,12 +75,17 @@ export class Log {
     const json = await this.envelope.open(data, `${seq} ${this.name}`, this.describe(seq)).catch((error: Error) => {
       throw new Unreadable(seq, error.message);
     });
-    const [kind, parent, replaces, patch, origin] = json as [RowKind, number | null, number | null, Patch, number];
-    return { kind, parent: parent ?? undefined, replaces: replaces ?? undefined, patch, origin };
+    const [kind, parent, replaces, patch, origin, time] = json as SavedEntry;
+    return { kind, parent: parent ?? undefined, replaces: replaces ?? undefined, patch, origin, time };
   }
 
   private page(upTo: number, limit: number): Promise<Row[]> {
     return stored(`read the thread ${show(this.id)}`, () => this.storage.read(this.name, upTo, limit));
+  }
+
+  /** Whether a live call holds the thread. Nothing if the storage cannot tell. */
+  isHeld(): Promise<boolean | undefined> {
+    return stored(`read the thread ${show(this.id)}`, async () => this.storage.isHeld?.(this.name));
   }
 
   async newest(): Promise<number> {

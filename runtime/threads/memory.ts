@@ -37,6 +37,7 @@ export function memoryStorage(): ThreadStorage {
     async release(thread, owner) {
       if (leases.get(thread)?.owner === owner) leases.delete(thread);
     },
+    isHeld: async (thread) => (leases.get(thread)?.lapses ?? 0) > Date.now(),
     async read(thread, upTo, limit) {
       const rows = threads.get(thread) ?? [];
       const end = after(rows, upTo);

@@ -1,7 +1,8 @@
 // How a call leaves its thread.
+import { onAbort } from "../call.js";
 import type { Frame } from "../engine/frame.js";
-import type { GraphError } from "../errors.js";
-import type { Journal } from "./journal.js";
+import { GraphError } from "../errors.js";
+import { ONCE_GRACE_MS, type Journal } from "./journal.js";
 import type { Loaded } from "./log.js";
 import type { Writer } from "./writer.js";
 
@@ -28,10 +29,33 @@ export async function closeFailed(sitting: Sitting, error: unknown): Promise<nev
   // The graph of a `run.call` is known only once it is called. Its misfit undoes this call, unless work would be lost.
   const isUndone = (error as GraphError).code === "thread-mismatch" && !journal.hasWorked;
   // The failure to report is the first, unless it could not even be saved.
-  await journal.close(isIdle || isUndone ? undefined : "failed").catch((failure: GraphError) => {
+  await journal.close(isIdle || isUndone ? undefined : "failed", error as GraphError).catch((failure: GraphError) => {
     if (failure.code !== "unsaveable") throw Object.assign(failure, { state: frame.state });
   });
   const from = isUndone ? await sitting.from() : undefined;
   if (from && writer.head!.seq !== from.seq) await writer.write("rest", from.document, true);
   throw error;
+}
+
+/** After an abort there is time for a `run.once` to end, and this much more to save. */
+const SAVING_MS = 500;
+
+/** A call that is aborted rejects soon, though the storage does not answer. The saving goes on behind it, with the thread held. */
+export function unlessStuck(
+  signal: AbortSignal | undefined,
+  call: (onAborted: (error: GraphError) => void) => Promise<void>,
+): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let forget: (() => void) | undefined;
+  let aborted: GraphError | undefined;
+  return new Promise<void>((resolve, reject) => {
+    const giveUp = (): void =>
+      reject(aborted ?? new GraphError("aborted", "The run was aborted", { cause: signal!.reason }));
+    const countDown = (): void => void (timer ??= setTimeout(giveUp, ONCE_GRACE_MS + SAVING_MS));
+    forget = signal && onAbort(signal, countDown);
+    call((error) => ((aborted = error), countDown())).then(resolve, reject);
+  }).finally(() => {
+    clearTimeout(timer);
+    forget?.();
+  });
 }

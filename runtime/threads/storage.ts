@@ -19,6 +19,8 @@ export interface ThreadStorage {
   write(thread: string, owner: string, ms: number, rows: readonly Row[], dropBelow?: number): Promise<boolean>;
   /** Gives the lease up, if `owner` holds it. */
   release(thread: string, owner: string): Promise<void>;
+  /** Whether anyone holds a lease that has not lapsed. Without this, a thread that is `pending` counts as running. */
+  isHeld?(thread: string): Promise<boolean>;
   /** At most `limit` rows from `upTo` down, newest first. */
   read(thread: string, upTo: number, limit: number): Promise<Row[]>;
   /** The threads that have rows, in any order. */

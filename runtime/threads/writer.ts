@@ -1,5 +1,6 @@
 import type { Json } from "../saving/codec.js";
 import { diff } from "../saving/patch.js";
+import { hasBegun, type Document } from "./document.js";
 import type { Hold } from "./lease.js";
 import type { Loaded, Log, RowKind } from "./log.js";
 
@@ -13,13 +14,13 @@ const LIGHTEST_CHAIN = 16_384;
 /** Adds documents to a thread's log, one at a time. */
 export class Writer {
   /** The row that the next one builds on. */
-  head: { seq: number; document: Json } | undefined;
-  private newest: number;
+  head: { seq: number; document: Json; time?: number } | undefined;
+  newest: number;
   private weight: number;
   private weighAt = LIGHTEST_CHAIN;
   /** The `step` row of the step that is under way. */
   private step: number | undefined;
-  private readonly origin: number;
+  readonly origin: number;
   private readonly log: Log;
   private readonly lease: Hold;
 
@@ -33,7 +34,10 @@ export class Writer {
     this.step = from?.seq !== newest ? undefined : from.entry.kind === "step" ? from.seq : from.entry.replaces;
   }
 
-  /** `isSameStep` says that the state is still that of the last `step` row, whose place in the history this row takes. */
+  /**
+   * `isSameStep` says that the state is still that of the last `step` row. This row then takes its place in the
+   * history, unless it holds work: the start of the step stays, to branch from.
+   */
   async write(kind: RowKind, document: Json, isSameStep: boolean): Promise<void> {
     let base = this.head;
     if (base && this.weight > this.weighAt) {
@@ -42,13 +46,15 @@ export class Writer {
     }
     const seq = this.newest + 1;
     const patch = diff(base?.document, document) ?? { o: {} };
-    const replaces = kind !== "step" && isSameStep ? this.step : undefined;
-    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin: this.origin });
+    const mayReplace = kind !== "step" && isSameStep && this.step !== undefined;
+    const replaces = mayReplace && !(document as Document).frame.tasks.some(hasBegun) ? this.step : undefined;
+    const time = Date.now();
+    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin: this.origin, time });
     await this.lease.write([row]);
     this.weight = (base ? this.weight : 0) + row.data.length;
     // A state that has shrunk is due for a whole document sooner, so it is weighed again as the chain doubles.
     this.weighAt = Math.min(this.weighAt, 2 * this.weight + LIGHTEST_CHAIN);
-    this.head = { seq, document };
+    this.head = { seq, document, time };
     this.newest = seq;
     this.step = kind === "step" ? seq : replaces;
   }

@@ -249,9 +249,20 @@ export class Flow {
       }
     }
     if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
-    if (node.onError) this.add(run, "failure", node.onError.span, { to: at(FAIL) });
+    const writes = node.keepWrites ? node.outcomes.flatMap((outcome) => outcome.writes.map(cutShort)) : [];
+    if (node.onError) this.add(run, "failure", node.onError.span, { to: at(FAIL), writes });
     if (node.kind === "each" && this.moves[run]!.length > 0) this.moves[run] = [asOneMove(this.moves[run]!)];
   }
+}
+
+/** What a subgraph's write comes to when only some of its steps have run. A sure move may have got part of the way. */
+function cutShort(write: Write): Write {
+  const partly = (effect: Effect): Effect =>
+    effect.kind === "move" && effect.scale === 1
+      ? { ...effect, min: Math.min(effect.min, 0), max: Math.max(effect.max, 0) }
+      : effect;
+  const parts = write.parts?.map((part) => ({ ...part, sure: false, effects: part.effects.map(partly) }));
+  return { ...write, sure: false, effects: write.effects.map(partly), parts };
 }
 
 /** The tasks of an `each` node may all finish differently, so together they make one move that may do it all. */

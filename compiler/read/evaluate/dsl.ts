@@ -5,6 +5,8 @@ import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { langChainIntrinsic } from "./langchain.js";
+import { one } from "./lists.js";
+import { objectOf } from "./members.js";
 import { pathOfCount } from "./paths.js";
 import { promised } from "./promises.js";
 import { perhaps } from "./repeat.js";
@@ -83,16 +85,19 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
     }
     case "once":
       return native(([, fn = UNDEFINED], node) => {
+        const effect = objectOf(ev, node, { idempotencyKey: ev.ofType(node, () => ev.checker.getStringType()) });
         // On a replay the function is skipped, so what it assigns may or may not have been.
-        const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [], node)));
+        const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [one(effect)], node)));
         return now.replays?.kept(follow) ?? follow();
       });
     case "call": {
       const call = native(([spec = UNDEFINED, given = UNDEFINED], node) => {
-        const repeated = now.repetitions.some((one) => !one.once);
+        const repeated = now.repetitions.some(({ once }) => !once);
         now.calls.push({ spec, input: snapshot(ev, given), node, guard: now.guard, repeated });
+        now.replays?.asked(node, given);
         ev.mayThrow();
-        return ev.unknown(node);
+        // A replay gets what the saved call gave.
+        return ev.unknown(node, { origins: [] });
       });
       return { ...call, callsGraphs: true };
     }

@@ -1,9 +1,11 @@
 // A paused node starts again when it is resumed, and so makes its calls again. This traces which calls each value comes
-// from, to find one whose result is shown in a question and then used as if it were what the person saw.
+// from, to find one whose result is shown in a question and then used as if it were what the person saw. Where there is
+// none, an answer still holds for a question that has come out a little differently.
 import { ts } from "ts-morph";
+import { isPrimitive, membersOf } from "../types.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER, type Guard } from "./guards.js";
-import type { Origin, Single, Value } from "./values.js";
+import type { Origin, Single, Unknown, Value } from "./values.js";
 
 /** The functions that give another result each time, though they wait for nothing. */
 const VARIES = /(^|\.)(random\w*|getRandomValues|now|uuid\w*|v[147]|nanoid|ulid|\w+Sync)$/i;
@@ -21,11 +23,24 @@ export class Replays {
   private readonly seen: Origin[] = [];
   /** Those of the tests that decide whether the code at hand runs. */
   private deciding: readonly Origin[] = [];
+  /** The input of a `run.call` counts as a question, since the graph may ask about it. */
   private readonly questions: { pause: ts.Node; guard: Guard; shown: Set<Origin> }[] = [];
+  private readonly settings = new Map<string, Origin>();
   private keeping = 0;
+  private askings = 0;
+  /** Something that varies has decided which code runs; and a question has come after that. */
+  private hasBranched = false;
+  private isSteered = false;
+  private usesSetting = false;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
+  }
+
+  /** Whether its questions vary, and only in ways that cannot change what an answer is used for. */
+  get variesHarmlessly(): boolean {
+    const isInOrder = this.askings === 1 || !this.isSteered;
+    return this.questions.length > 0 && this.unstable.size === 0 && !this.usesSetting && isInOrder;
   }
 
   /** Follows an expression. What it makes comes from all that went into it. */
@@ -33,16 +48,27 @@ export class Replays {
     const mark = this.seen.length;
     let value = work();
     const given = this.seen.splice(mark);
-    const inner = this.keeping > 0 ? [] : [...new Set(given)];
+    const isCall = given.some(({ site }) => site === node);
+    const inner = this.keeping > 0 ? [] : [...new Set(given)].filter(({ isSetting }) => !(isCall && isSetting));
     for (const single of this.singlesIn(value))
       if (single.kind === "unknown")
         single.origins ??= [...new Set([...inner, ...((this.keeping === 0 && single.owner?.origins) || [])])];
     const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
     if (value.kind === "choice" && !isRead) value = tagged(value, inner);
-    this.seen.push(...this.originsOf(value));
+    if (isRead && this.keeping === 0) value = this.asSetting(value, node);
+    const origins = this.originsOf(value);
+    this.seen.push(...origins);
+    this.hasBranched ||= origins.length > 0 && decides(node);
     if ((isRead || ts.isElementAccessExpression(node)) && this.questions.length > 0 && isActedOn(node))
       this.use(value, node);
     return value;
+  }
+
+  private asSetting(value: Value, site: ts.Node): Value {
+    if (value.kind !== "unknown" || value.origins?.length || !isSetting(this.ev, value, site)) return value;
+    const name = value.key ?? site.getText();
+    if (!this.settings.has(name)) this.settings.set(name, { site, isSetting: true });
+    return tagged(value, [this.settings.get(name)!]);
   }
 
   /** Follows code whose running hangs on a value. */
@@ -86,6 +112,8 @@ export class Replays {
 
   asked(pause: ts.Node, question: Value): void {
     const shown = new Set(this.originsOf(question));
+    this.askings++;
+    this.isSteered ||= this.hasBranched || ts.findAncestor(pause, ts.isCatchClause) !== undefined;
     if (shown.size > 0) this.questions.push({ pause, guard: this.ev.now.guard, shown });
   }
 
@@ -94,7 +122,9 @@ export class Replays {
     for (const { pause, guard, shown } of this.questions.filter((one) => !unstable.has(one.pause))) {
       const here = ev.guards.and(guard, ev.now.guard);
       const origins = here === NEVER ? [] : ev.options(value, here).flatMap(([, single]) => this.originsOf(single));
-      const origin = origins.find((one) => shown.has(one));
+      const both = origins.filter((one) => shown.has(one));
+      const origin = both.find((one) => !one.isSetting);
+      this.usesSetting ||= both.length > 0;
       if (origin) unstable.set(pause, { made: origin.site, used });
     }
   }
@@ -140,6 +170,37 @@ function tagged(value: Value, origins: readonly Origin[]): Value {
   return value.kind === "choice"
     ? { kind: "choice", options: value.options.map(([guard, single]) => [guard, tag(single)]) }
     : tag(value);
+}
+
+/** Whether a value is plain data in the context, or in a variable of a module that can change. */
+function isSetting(ev: Evaluator, value: Unknown, site: ts.Node): boolean {
+  let root = value;
+  while (root.owner) root = root.owner;
+  if (root.partOf !== undefined || ts.isCallExpression(root.node)) return false;
+  const declaration = ts.isIdentifier(root.node)
+    ? ev.checker.getSymbolAtLocation(root.node)?.valueDeclaration
+    : root.node;
+  const isOfModule = declaration !== undefined && !ts.findAncestor(declaration, ts.isFunctionLike);
+  if (!isOfModule && !/\bcontext(: \w+)?$/.test(root.node.getText())) return false;
+  const type = ev.checker.getTypeAtLocation(site).getNonNullableType();
+  return membersOf(ev.checker, type).every(isPrimitive) || (value !== root && isActedOn(site) && !isCalled(site));
+}
+
+function isCalled(node: ts.Node): boolean {
+  const { parent } = node;
+  return ts.isPropertyAccessExpression(parent) || (ts.isCallExpression(parent) && parent.expression === node);
+}
+
+/** Whether the value of an expression decides which code runs. */
+function decides(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isConditionalExpression(parent)) return parent.condition === node;
+  if (ts.isBinaryExpression(parent))
+    return parent.left === node && /^(&&|\|\||\?\?)/.test(parent.operatorToken.getText());
+  // The callback of a list's method runs once for each item.
+  if (ts.isPropertyAccessExpression(parent) && ts.isCallExpression(parent.parent))
+    return parent.parent.arguments.some(ts.isFunctionLike);
+  return ts.isIfStatement(parent) || ts.isSwitchStatement(parent) || ts.isIterationStatement(parent, false);
 }
 
 /** To log a value, to show it in another question or to take one key of it does nothing with the whole. */

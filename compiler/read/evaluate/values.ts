@@ -40,6 +40,8 @@ export interface Constant {
 /** One call whose result may differ when a node starts again. */
 export interface Origin {
   site: ts.Node;
+  /** It is no call but a setting, such as a number in the context, which seldom differs. */
+  isSetting?: true;
 }
 
 /** The types that a value has been seen to have, the latest first. They are looked up only when needed. */

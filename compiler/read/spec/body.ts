@@ -12,6 +12,7 @@ import { Replays } from "../evaluate/replays.js";
 import type { Value } from "../evaluate/values.js";
 import { spanOf } from "../sources.js";
 import { looseTypeText } from "../type-text.js";
+import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
 import { mayUseAbilities } from "./run-use.js";
@@ -62,7 +63,9 @@ export function followFunction<T>(
       for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
-      return { body: { ...bodyOf(ev, now, finished), gaps, mayUseAbilities: mayUseAbilities(fn.value) }, result };
+      const body = { ...bodyOf(ev, now, finished), gaps, mayUseAbilities: mayUseAbilities(fn.value) };
+      const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");
+      return { body: isHarmless ? { ...body, byOrder: buildMark(ev.checker, [site, ...functions]) } : body, result };
     });
   const reported = reader.diagnostics.length;
   try {

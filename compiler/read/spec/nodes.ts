@@ -14,7 +14,7 @@ import { readEdge, readTarget } from "./routes.js";
 import { readSubgraph } from "./subgraphs.js";
 
 const KINDS = ["run", "each", "graph"] as const;
-const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError"];
+const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError", "keepWrites"];
 const FUNCTION: Shape = { is: "function" };
 
 export function readNode(reading: GraphReading, name: string, part: Part): { node: Node; shape: Shape } {
@@ -54,6 +54,10 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
     if (shape !== undefined) shapes.push([key, shape]);
   }
 
+  if (node.keepWrites && (kind !== "graph" || !options.has("onError"))) {
+    const text = "keepWrites belongs on a node that has both `graph` and `onError`";
+    reader.refuse(diagnose("type-error", spanOf(options.get("keepWrites")!.key), { text }));
+  }
   if (kind === "graph") node.child = readSubgraph(reading, name, work, claim);
   else {
     if (!reader.isFunction(work.value))
@@ -98,6 +102,8 @@ function readOption(reading: GraphReading, node: Node, key: string, option: Part
   switch (key) {
     case "join":
       return (node.join = reader.constant(option, "boolean", "`join`"));
+    case "keepWrites":
+      return (node.keepWrites = reader.constant(option, "boolean", "`keepWrites`"));
     case "onError": {
       const { edge, shape } = readEdge(reading, node.name, option);
       node.onError = edge;
