@@ -43,7 +43,7 @@ export interface Retry {
   attempts: number;
   /** Milliseconds before the second attempt, 500 by default. It doubles each time, with jitter. */
   delay?: number;
-  /** Whether a failure is worth another attempt. By default every one is. */
+  /** Whether a failure is worth another attempt. By default it is, unless the error itself says otherwise. */
   when?(error: unknown): boolean;
 }
 

@@ -3,9 +3,12 @@ import type { Retry } from "../dsl/spec.js";
 import { Attempt } from "../engine/attempt.js";
 import type { Body } from "../engine/shape.js";
 import { isRecoverable } from "../engine/task.js";
+import { adviceOf } from "./retry-advice.js";
 
 const FIRST_DELAY = 500;
 const LONGEST_BACKOFF = 30_000;
+/** A server that asks for a longer wait than this is not waited for, since the call holds its thread meanwhile. */
+const LONGEST_RETRY_AFTER = 300_000;
 /** A timer of more than this fires at once. */
 const LONGEST_TIMER = 0x7fff_ffff;
 
@@ -14,11 +17,15 @@ export async function guarded(run: Run, options: object, body: Body): Promise<un
   const { retry, timeout } = options as { retry?: Retry; timeout?: number };
   const { execution, task } = run as Attempt;
   for (let attempts = 1; ; attempts++) {
+    let asked: number;
     try {
       return await once(new Attempt(execution, task!), timeout, body);
     } catch (error) {
       const mayRetry = retry && attempts < retry.attempts && !execution.stopped && task!.status !== "paused";
-      if (!mayRetry || !isRecoverable(execution, error) || (retry.when && !retry.when(error))) throw error;
+      if (!mayRetry || !isRecoverable(execution, error)) throw error;
+      const { isRetryable, wait } = adviceOf(error);
+      if (!(retry.when ? retry.when(error) : isRetryable && wait <= LONGEST_RETRY_AFTER)) throw error;
+      asked = Math.min(wait, LONGEST_RETRY_AFTER);
     }
     // Tool calls that finished beside one that did not are kept. A subgraph starts afresh.
     task!.children = task!.children?.filter(
@@ -26,7 +33,7 @@ export async function guarded(run: Run, options: object, body: Body): Promise<un
     );
     const first = retry.delay ?? FIRST_DELAY;
     const backoff = Math.min(first * 2 ** Math.min(attempts - 1, 31), Math.max(first, LONGEST_BACKOFF));
-    await sleep(backoff * (1 + Math.random() / 4), run.signal);
+    await sleep(Math.max(backoff, asked) + (backoff * Math.random()) / 4, run.signal);
   }
 }
 

@@ -1,3 +1,4 @@
+import { stampRetryable } from "@langchain/core/errors";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { buildGraphs } from "../support/project.js";
 import { failure, gate, logging, never, on } from "./support.js";
@@ -164,4 +165,53 @@ test("a subgraph that times out stops", async () => {
   late.open();
   await vi.runAllTimersAsync();
   expect(seen).toEqual(["x", "x", "b"]);
+});
+
+/** When each attempt starts, at a node that always fails with this error. */
+async function startsOf(name: "retry" | "timed", error: unknown) {
+  vi.spyOn(Math, "random").mockReturnValue(0);
+  vi.setSystemTime(0);
+  const starts: number[] = [];
+  const hook = () => (starts.push(Date.now()), Promise.reject(error));
+  expect((await timed(failure(graphs[name].invoke({}, on(hook))))).cause).toBe(error);
+  return starts;
+}
+const refused = () => stampRetryable(new Error("401"), false);
+
+test("an error that is marked as final is not repeated, unless when says so", async () => {
+  expect(await startsOf("timed", refused())).toHaveLength(1);
+  expect(await startsOf("timed", new Error("wrapped", { cause: refused() }))).toHaveLength(1);
+  expect(await startsOf("timed", stampRetryable(new Error("wrapped", { cause: refused() }), true))).toHaveLength(3);
+  expect(await startsOf("retry", refused())).toHaveLength(3);
+});
+
+test("nor is a subgraph that has failed with one", async () => {
+  const seen: string[] = [];
+  const hook = on((run) => (seen.push(run.node), run.node === "x" && Promise.reject(refused())));
+  await timed(graphs.outer.invoke({}, hook));
+  expect(seen).toEqual(["x", "b"]);
+});
+
+test("a request that the node itself has aborted is tried again, as is an error that is its own cause", async () => {
+  const looped = new Error("looped");
+  looped.cause = looped;
+  expect(await startsOf("timed", Object.assign(refused(), { name: "AbortError" }))).toHaveLength(3);
+  expect(await startsOf("timed", looped)).toHaveLength(3);
+});
+
+test.each([
+  [{ retryAfterMs: 120_000 }, [0, 120_000, 240_000]],
+  [{ headers: new Headers({ "retry-after": "2" }) }, [0, 2000, 4000]],
+  [{ cause: { response: { headers: { "retry-after": new Date(5000).toUTCString() } } } }, [0, 5000, 5200]],
+  [{ retryAfterMs: 150 }, [0, 150, 350]],
+  [{ headers: { "retry-after": "soon" } }, [0, 100, 300]],
+  [{ headers: { "retry-after": "-1" } }, [0, 100, 300]],
+])("after %o, attempts start at %o", async (error, starts) => {
+  expect(await startsOf("retry", error)).toEqual(starts);
+});
+
+test("a wait of over five minutes ends the attempts, and is cut to that if when asks for another", async () => {
+  expect(await startsOf("timed", { retryAfterMs: 300_000 })).toEqual([0, 300_000, 600_000]);
+  expect(await startsOf("timed", { retryAfterMs: 300_001 })).toEqual([0]);
+  expect(await startsOf("retry", { retryAfterMs: 3_600_000 })).toEqual([0, 300_000, 600_000]);
 });
