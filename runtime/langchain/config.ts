@@ -10,6 +10,7 @@ import { newTask, type Task } from "../engine/frame.js";
 import { START } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import { GraphError, show } from "../errors.js";
+import { isReplyHandler, watchingReplies } from "./replies.js";
 import { TokenHandler } from "./tokens.js";
 
 /** The option `langchain` of a call. */
@@ -84,13 +85,17 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
     metadata: { ...outer.metadata, ...(root.call.thread && { thread_id: root.call.thread.id }), ...given.metadata },
   };
   const manager = await getCallbackManagerForConfig({ ...config, ...(callbacks && { callbacks }) });
-  const trace = manager && (await open(manager, root.machine.name, root.frame.state));
+  // The handler of a graph around this one is no reason to trace.
+  const isHeard = manager && (callbacks || !manager.handlers.every(isReplyHandler));
+  const trace = isHeard ? await open(manager, root.machine.name, root.frame.state) : undefined;
   const isStreamed = root.call.observers.some((observer) => "told" in observer);
   const stream = isStreamed ? { name: `${TOKENS}_${crypto.randomUUID()}`, tasks: new WeakMap(), count: 0 } : undefined;
   calls.set(root.call, { config, trace, stream });
   const signal = signalOf(new Attempt(root, newTask(START), true));
   const run = (): Promise<void> =>
-    Storage.runWithConfig({ ...config, signal, ...(trace && { callbacks: trace.getChild() }) }, work);
+    Storage.runWithConfig({ ...config, signal, ...(trace && { callbacks: trace.getChild() }) }, () =>
+      watchingReplies(root, work),
+    );
   await (trace ? closing(trace, run, () => root.frame.state) : run());
 }
 
@@ -98,15 +103,16 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
 export function withConfig<T>(
   attempt: Attempt,
   input: unknown,
-  work: () => T,
+  body: () => T,
   isGuarded = false,
 ): T | Promise<Awaited<T>> {
   const { execution, node, step } = attempt;
   const shared = calls.get(execution.call);
-  if (!shared) return work();
+  if (!shared) return body();
   // A config costs more than a whole step. With no listener, one is needed only for a signal that can abort by itself.
   const isQuiet = !shared.trace && !shared.stream;
-  if (isQuiet && !isGuarded && (!execution.parent || execution.frame.inline)) return work();
+  if (isQuiet && !isGuarded && (!execution.parent || execution.frame.inline)) return body();
+  const work = execution.frame.inline ? body : (): T => watchingReplies(execution, body);
   const name = execution.qualify(node);
   const config = {
     ...shared.config,

@@ -1,5 +1,6 @@
 export { messageClasses } from "./classes.js";
 export type { LangChainOptions } from "./config.js";
+export { finishOf, type Finish } from "./finish.js";
 export { messages, REMOVE_ALL_MESSAGES, type MessagesField, type MessagesWrite } from "./messages.js";
 export { toRunnable } from "./runnable.js";
 export { stateTool, type StateTool, type ToolDefinition, type ToolResult } from "./state-tool.js";

@@ -3,6 +3,7 @@ import { BaseCallbackHandler, type HandleLLMNewTokenCallbackFields } from "@lang
 import { AIMessageChunk, convertToChunk, type BaseMessage } from "@langchain/core/messages";
 import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
 import type { Attempt } from "../engine/attempt.js";
+import { replyId } from "./reply-ids.js";
 
 export interface TokenEvent<Node = string> {
   type: "token";
@@ -71,7 +72,7 @@ export class TokenHandler extends BaseCallbackHandler {
   private tell(runId: string, chunk: AIMessageChunk): void {
     if (!this.running.has(runId)) return;
     // A message keeps the id of its first piece, and LangChain names one that has none after the run.
-    const messageId = this.running.get(runId) ?? chunk.id ?? `run-${runId}`;
+    const messageId = this.running.get(runId) ?? replyId(this.attempt.execution, runId, chunk.id ?? `run-${runId}`);
     this.running.set(runId, messageId);
     this.attempt.tell("token", { task: this.task, messageId, text: chunk.text, chunk });
   }

@@ -1,6 +1,6 @@
 // The loop of a model and its tools, as a spec.
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { SystemMessage, type BaseMessage, type BaseMessageLike } from "@langchain/core/messages";
+import { SystemMessage, ToolMessage, type BaseMessage, type BaseMessageLike } from "@langchain/core/messages";
 import { END, type End } from "../dsl/commands.js";
 import type { Fields } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
@@ -13,6 +13,7 @@ import {
   type State,
   type StateDefinition,
 } from "../dsl/spec.js";
+import { fitResult } from "./blocks.js";
 import { messages, type MessagesField } from "./messages.js";
 import type { Tool } from "./tool-answer.js";
 import { closeToolCalls, hasToolCalls } from "./tool-calls.js";
@@ -72,7 +73,10 @@ export function toolAgent(first: object, second?: object): unknown {
     const told = (typeof prompt === "function" ? await prompt({ ...s, messages: history }, run) : prompt) || history;
     const sent = typeof told === "string" ? [new SystemMessage(told), ...history] : [...told];
     const bound = offered.length > 0 ? chosen.bindTools!([...offered]) : chosen;
-    return { messages: [await bound.invoke(sent)] };
+    // The results may have been made for another provider's model.
+    const provider = (chosen as Partial<BaseChatModel>)._llmType?.();
+    const fitted = sent.map((message) => (ToolMessage.isInstance(message) ? fitResult(message, provider) : message));
+    return { messages: [await bound.invoke(fitted)] };
   };
   // compiler/read/evaluate/langchain.ts gives the compiler this same shape.
   return S.graph({

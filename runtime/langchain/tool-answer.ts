@@ -1,5 +1,5 @@
 // Runs one tool call, and turns whatever comes of it into a result.
-import { ToolMessage, type BaseMessage } from "@langchain/core/messages";
+import type { BaseMessage } from "@langchain/core/messages";
 import { toJsonSchema, Validator } from "@langchain/core/utils/json_schema";
 import { goto, isOverwrite } from "../dsl/commands.js";
 import type { Fields } from "../dsl/fields.js";
@@ -8,10 +8,10 @@ import { Attempt, Pause } from "../engine/attempt.js";
 import type { Values } from "../engine/machine.js";
 import { isRecoverable } from "../engine/task.js";
 import { GraphError, messageOf, Refusal, show } from "../errors.js";
-import { changed } from "./classes.js";
 import { toMessages } from "./messages.js";
 import { scopes, type Scope, type StateTool } from "./state-tool.js";
-import { failure, type Call } from "./tool-calls.js";
+import { failure, NO_SUCH_TOOL, type Call } from "./tool-calls.js";
+import { resultOf } from "./tool-result.js";
 
 /** Any of LangChain's kinds of tool. */
 export interface Tool {
@@ -35,19 +35,16 @@ export async function answer(
 ): Promise<unknown> {
   const failed = (problem: string): Values => ({ [field]: [failure(call, problem)] });
   const tool = tools.get(call.name);
-  if (!tool) return failed(`there is no tool ${show(call.name)}. The tools are: ${[...tools.keys()].join(", ")}.`);
+  if (!tool) return failed(`${NO_SUCH_TOOL} ${show(call.name)}. The tools are: ${[...tools.keys()].join(", ")}.`);
   if (call.fault) return failed(call.fault);
   // The arguments belong to the history, and a tool may change what it is given.
   const given = { id: call.id, name: call.name, args: structuredClone(call.args), type: "tool_call" };
   const scope: Scope = { s, run };
   if ("~fields" in tool) scopes.set(given, scope);
   try {
-    const output = await tool.invoke(given as never);
-    const result = ToolMessage.isInstance(output)
-      ? sendable(output)
-      : new ToolMessage({ tool_call_id: call.id, name: call.name, status: "success", content: textOf(output) });
+    const result = await resultOf(tool, given);
     const update = checkedUpdate(scope.update ?? {}, fieldsOf(tool), field);
-    const written = toMessages([result.tool_call_id === call.id ? result : changed(result, { tool_call_id: call.id })]);
+    const written = toMessages([result]);
     update[field] = [...written, ...((update[field] as BaseMessage[] | undefined) ?? [])];
     return scope.goto === undefined ? update : goto(scope.goto, update);
   } catch (error) {
@@ -75,24 +72,6 @@ function faultsOf({ schema }: Tool, { args }: Call, error: unknown): string {
   } catch {
     return "";
   }
-}
-
-const BLOCK_TYPES =
-  /^(text|image|audio|video|file|document|media|resource|search_result|non_standard)$|^(text-|image_|input_|computer_|tool_)/;
-const BLOCK_KEYS =
-  /^(text|data|url|source|source_type|file|file_?(id|data|url|uri)|image_url|input_audio|resource|value|tool_name)$/i;
-
-/** LangChain takes an empty list, or any list of objects that have a `type`, for content blocks. Providers refuse those. */
-function sendable(result: ToolMessage): ToolMessage {
-  const { content } = result;
-  const isBlock = (block: { type?: unknown }): boolean =>
-    BLOCK_TYPES.test(String(block?.type)) && Object.keys(block).some((key) => BLOCK_KEYS.test(key));
-  if (typeof content === "string" || (content.length > 0 && content.every(isBlock))) return result;
-  return changed(result, { content: textOf(content) });
-}
-
-function textOf(output: unknown): string {
-  return typeof output === "string" ? output : (JSON.stringify(output) ?? "");
 }
 
 /** A bad write is refused before its call counts as finished, so that the mended tool runs again. */

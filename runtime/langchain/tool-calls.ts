@@ -1,10 +1,15 @@
 // The tool calls in a history, and which of them have no result. Providers refuse a history that has one.
 import { ToolMessage, type AIMessage, type BaseMessage, type ToolCall } from "@langchain/core/messages";
-import { changed } from "./classes.js";
+import { fitResult } from "./blocks.js";
+import { withCalls } from "./call-copies.js";
+import { withLegalNames } from "./call-names.js";
+import { cutOffBy, finishOf, providerOf } from "./finish.js";
+import { wellFormed } from "./json-text.js";
+import { mendedReply, tidied } from "./mended-reply.js";
 
 export interface Call extends ToolCall {
   id: string;
-  /** Why the model's arguments could not be read. */
+  /** Why the call must not run. */
   fault?: string;
 }
 
@@ -24,9 +29,13 @@ function countCalls(message: BaseMessage | undefined): number {
   return (valid?.length ?? 0) + (invalid?.length ?? 0);
 }
 
-/** Whether the last message asks for a tool. A call whose arguments are not valid JSON counts, since it needs an answer too. */
+/**
+ * Whether the last message asks for a tool. A call that cannot run counts, since it needs an answer too. So does a turn
+ * that the provider has paused among its own tools: a tool node has nothing to do for it, and the model then goes on.
+ */
 export function hasToolCalls(messages: readonly BaseMessage[]): boolean {
-  return countCalls(messages.at(-1)) > 0;
+  const last = messages.at(-1);
+  return countCalls(last) > 0 || (last?.type === "ai" && finishOf(last) === "paused");
 }
 
 /** The turn of the message at `place`, if it has calls. */
@@ -41,17 +50,25 @@ export function turnAt(history: readonly BaseMessage[], place: number): Turn | u
     type: "tool_call" as const,
     fault: `the arguments are not valid JSON: ${args}`,
   }));
+  // A client fills in whatever arguments are missing, and the calls that came whole may be half of a plan.
+  const reason = cutOffBy(given);
+  const cut = reason && { fault: `your reply was cut off (${reason}), so none of its calls has run.` };
   const ids = new Set<string>();
   const calls = [...valid, ...unreadable].map((call, index): Call => {
     // A made-up id must come out the same on a resume.
     const id = call.id && !ids.has(call.id) ? call.id : `call_${place}_${index}`;
     ids.add(id);
-    return { ...call, id };
+    return { ...call, ...cut, id };
   });
   const isSound = calls.every(({ id }, index) => id === valid[index]?.id);
-  const message = isSound
-    ? given
-    : changed(given, { tool_calls: calls.map(({ fault: _, ...call }) => call), invalid_tool_calls: [] });
+  const message = tidied(
+    isSound
+      ? given
+      : withCalls(
+          given,
+          calls.map(({ fault: _, ...call }) => call),
+        ),
+  );
 
   let end = place + 1;
   for (; history[end]?.type === "tool"; end++) ids.delete((history[end] as ToolMessage).tool_call_id);
@@ -68,14 +85,36 @@ export function failure({ id, name }: Call, problem: string): ToolMessage {
     tool_call_id: id,
     name,
     status: "error",
-    content: `Error: ${problem}`,
+    content: wellFormed(`Error: ${problem}`),
   });
 }
 
+export const NO_SUCH_TOOL = "there is no tool";
 const UNFINISHED = "this call did not come to a result. It may or may not have taken effect.";
 
-/** Puts a result right after each call of the messages that an earlier run has left. */
+/** Makes the messages that an earlier run has left fit to be sent again. */
 export function closeCalls(history: BaseMessage[], left: readonly BaseMessage[]): BaseMessage[] {
+  const closed = withResults(history, left);
+  const [earlier, written] = [new Set(left), new Set(history)];
+  const mended = [...closed];
+  for (const [place, message] of closed.entries()) {
+    if (message.type !== "ai" || (written.has(message) && !earlier.has(message))) continue;
+    let end = place + 1;
+    while (closed[end]?.type === "tool") end++;
+    const given = closed.slice(place + 1, end).map((result) => fitResult(result as ToolMessage, providerOf(message)));
+    const [asking, results] = withLegalNames(mendedReply(closed, place), given, (_, result) => mayBeMadeUp(result));
+    for (const [index, one] of [asking, ...results].entries()) mended[place + index] = one;
+  }
+  return mended.every((message, place) => message === closed[place]) ? closed : mended;
+}
+
+/** A history does not say which tools there were, but a result shows when none has answered. */
+function mayBeMadeUp({ content }: ToolMessage): boolean {
+  return typeof content === "string" && [NO_SUCH_TOOL, UNFINISHED].some((text) => content.startsWith(`Error: ${text}`));
+}
+
+/** Puts a result right after each call of the messages in `left`. */
+function withResults(history: BaseMessage[], left: readonly BaseMessage[]): BaseMessage[] {
   let closed = history;
   for (let place = history.length - 1; place >= 0; place--) {
     const turn = turnAt(history, place);
@@ -88,7 +127,7 @@ export function closeCalls(history: BaseMessage[], left: readonly BaseMessage[])
   return closed;
 }
 
-/** A copy of a history to send to a model, in which each tool call that has no result has an error for one. */
+/** A copy of a history to send to a model, in which each tool call has a result, and no reply is empty. */
 export function closeToolCalls(messages: readonly BaseMessage[]): BaseMessage[] {
   return closeCalls([...messages], messages);
 }

@@ -9,8 +9,11 @@ import { updatesOf } from "../engine/commit.js";
 import type { Values } from "../engine/machine.js";
 import { show } from "../errors.js";
 import { runParts } from "../features/parts.js";
+import { fitResult } from "./blocks.js";
+import { withLegalNames } from "./call-names.js";
 import { changed } from "./classes.js";
 import { withConfig } from "./config.js";
+import { providerOf } from "./finish.js";
 import type { StateTool } from "./state-tool.js";
 import { answer, fieldsOf, type Tool } from "./tool-answer.js";
 import { turnAt, type Turn } from "./tool-calls.js";
@@ -74,15 +77,16 @@ export async function runTools(
   const outcomes = await eachCall(run, [...calls.keys()], (id, own) => answer(calls.get(id)!, offered, field, s, own));
 
   const first = outcomes.find(({ to }) => to !== undefined);
-  const results = outcomes.map((outcome) => {
-    const result = (outcome.update[field] as ToolMessage[])[0]!;
+  const given = outcomes.map((outcome) => {
+    const result = fitResult((outcome.update[field] as ToolMessage[])[0]!, providerOf(turn.message));
     if (outcome.to === undefined || outcome === first || isSameNodes(outcome.to, first!.to!)) return result;
     const content = `${result.text}\nError: this hand-off was not followed, since an earlier call had made another.`;
     return changed(result, { status: "error", content });
   });
+  const [asking, results] = withLegalNames(turn.message, given, ({ name }) => !offered.has(name));
   // Providers want the results right after their calls, so the tools' own messages come last.
   const others = outcomes.flatMap(({ update }) => (update[field] as BaseMessage[]).slice(1));
-  const mended = turn.message === history[place] || !turn.message.id ? [] : [turn.message];
+  const mended = asking === history[place] || !asking.id ? [] : [asking];
   const update = asOneUpdate(
     [
       { [field]: [...mended, ...inPlace(results, turn, history), ...others] },

@@ -8,13 +8,23 @@ export interface Reply {
   text?: string;
   /** Names, and arguments as JSON text. */
   calls?: [name: string, args: string][];
+  id?: string;
+  /** The provider's word for why the reply ends, when it is not the usual one. */
+  stop?: string;
+  /** Anthropic's own search, which follows the text and has no result yet. */
+  search?: string;
   status?: number;
+  headers?: Record<string, string>;
+  /** The body ends cleanly before the finish event. */
+  isUnfinished?: boolean;
   /** What happens after the first words, in place of the rest. */
   trouble?: "cut" | "hang";
 }
 
 interface Answer {
   id: string;
+  stop: string | undefined;
+  search: string | undefined;
   words: string[];
   calls: { id: string; name: string; args: string }[];
 }
@@ -24,6 +34,10 @@ type Turn = { asks: string[]; answers: string[] };
 
 interface Format {
   turn(message: any): Turn;
+  /** What else the provider is known to refuse in a history. */
+  refusal(messages: any[]): string | undefined;
+  /** How many frames end a stream. */
+  ending: number;
   whole(answer: Answer): object;
   /** The frames of a stream. The first two hold some of the text. */
   frames(answer: Answer): string[];
@@ -36,14 +50,26 @@ const openai: Format = {
     asks: (message.tool_calls ?? []).map(({ id }: any) => id),
     answers: message.role === "tool" ? [message.tool_call_id] : [],
   }),
-  whole: ({ id, words, calls }) => ({
+  refusal(messages) {
+    const names = messages.flatMap(({ name, tool_calls: calls = [] }) => [
+      name ?? "none",
+      ...calls.map((call: any) => call.function.name),
+    ]);
+    if (names.some((name) => !/^[\w-]{1,64}$/.test(name))) return "a name does not match the pattern";
+    const parts = messages.flatMap(({ role, content }) => (role === "tool" && Array.isArray(content) ? content : []));
+    return parts.some(({ type, text }) => type !== "text" || text === undefined)
+      ? "a tool's part is no text"
+      : undefined;
+  },
+  ending: 3,
+  whole: ({ id, words, calls, stop }) => ({
     id,
     object: "chat.completion",
     model: "mock",
     choices: [
       {
         index: 0,
-        finish_reason: calls.length > 0 ? "tool_calls" : "stop",
+        finish_reason: stop ?? (calls.length > 0 ? "tool_calls" : "stop"),
         message: {
           role: "assistant",
           content: words.join(""),
@@ -59,7 +85,7 @@ const openai: Format = {
     ],
     usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 },
   }),
-  frames({ id, words, calls }) {
+  frames({ id, words, calls, stop }) {
     const frame = (rest: object) =>
       `data: ${JSON.stringify({ id, object: "chat.completion.chunk", model: "mock", ...rest })}\n\n`;
     const delta = (delta: object, reason: string | null = null) =>
@@ -71,12 +97,14 @@ const openai: Format = {
         delta({ tool_calls: [{ index, id, type: "function", function: { name, arguments: "" } }] }),
         ...halves(args).map((part) => delta({ tool_calls: [{ index, function: { arguments: part } }] })),
       ]),
-      delta({}, calls.length > 0 ? "tool_calls" : "stop"),
+      delta({}, stop ?? (calls.length > 0 ? "tool_calls" : "stop")),
       frame({ choices: [], usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 } }),
       "data: [DONE]\n\n",
     ];
   },
 };
+
+const SEARCH = { type: "server_tool_use", id: "srvtoolu_1", name: "web_search", input: {} };
 
 const anthropic: Format = {
   turn({ content }) {
@@ -86,19 +114,33 @@ const anthropic: Format = {
       answers: blocks("tool_result").map((block) => block.tool_use_id),
     };
   },
-  whole: ({ id, words, calls }) => ({
+  refusal(messages) {
+    const blocks = ({ content }: any) => (Array.isArray(content) ? content : [{ type: "text", text: content }]);
+    const isEmpty = (message: any) =>
+      blocks(message).length === 0 || blocks(message).some(({ text }: any) => text === "");
+    if (messages.slice(0, -1).some(isEmpty)) return "all messages must have non-empty content";
+    const all = messages.flatMap(blocks);
+    if (all.some(({ type, name }) => type === "tool_use" && !/^[\w-]{1,128}$/.test(name)))
+      return "a name does not match the pattern";
+    if (all.some(({ type, input }) => type === "tool_use" && typeof input !== "object")) return "an input is no object";
+    const isSearching = all.some(({ type }) => type === "server_tool_use");
+    return isSearching && messages.at(-1).role === "user" ? "a search has no result" : undefined;
+  },
+  ending: 2,
+  whole: ({ id, words, calls, stop, search }) => ({
     id,
     type: "message",
     role: "assistant",
     model: "mock",
     content: [
       ...(words.length > 0 ? [{ type: "text", text: words.join("") }] : []),
-      ...calls.map(({ id, name, args }) => ({ type: "tool_use", id, name, input: JSON.parse(args) })),
+      ...calls.map(({ id, name, args }) => ({ type: "tool_use", id, name, input: JSON.parse(args || "{}") })),
+      ...(search ? [{ ...SEARCH, input: { query: search } }] : []),
     ],
-    stop_reason: calls.length > 0 ? "tool_use" : "end_turn",
+    stop_reason: stop ?? (calls.length > 0 ? "tool_use" : "end_turn"),
     usage: { input_tokens: 3, output_tokens: 4 },
   }),
-  frames({ id, words, calls }) {
+  frames({ id, words, calls, stop, search }) {
     const frame = (type: string, rest: object = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
     const blocks = [
       ...(words.length > 0
@@ -108,6 +150,9 @@ const anthropic: Format = {
         start: { type: "tool_use", id, name, input: {} },
         deltas: halves(args).map((part) => ({ type: "input_json_delta", partial_json: part })),
       })),
+      ...(search
+        ? [{ start: SEARCH, deltas: [{ type: "input_json_delta", partial_json: JSON.stringify({ query: search }) }] }]
+        : []),
     ];
     const message = {
       id,
@@ -117,7 +162,7 @@ const anthropic: Format = {
       content: [],
       usage: { input_tokens: 3, output_tokens: 0 },
     };
-    const [start, ...rest] = blocks.flatMap(({ start, deltas }, index) => [
+    const [start = "", ...rest] = blocks.flatMap(({ start, deltas }, index) => [
       frame("content_block_start", { index, content_block: start }),
       ...deltas.map((delta) => frame("content_block_delta", { index, delta })),
       frame("content_block_stop", { index }),
@@ -126,7 +171,7 @@ const anthropic: Format = {
       frame("message_start", { message }) + start,
       ...rest,
       frame("message_delta", {
-        delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" },
+        delta: { stop_reason: stop ?? (calls.length > 0 ? "tool_use" : "end_turn") },
         usage: { output_tokens: 4 },
       }),
       frame("message_stop"),
@@ -134,26 +179,28 @@ const anthropic: Format = {
   },
 };
 
-const ollamaLine = (message: object, done: boolean) => ({
+const ollamaLine = (message: object, done: boolean, stop = "stop") => ({
   model: "mock",
   message: { role: "assistant", content: "", ...message },
   done,
-  ...(done && { done_reason: "stop", prompt_eval_count: 3, eval_count: 4 }),
+  ...(done && { done_reason: stop, prompt_eval_count: 3, eval_count: 4 }),
 });
 const ollamaCalls = (calls: Answer["calls"]) =>
   calls.length > 0
-    ? { tool_calls: calls.map(({ name, args }) => ({ function: { name, arguments: JSON.parse(args) } })) }
+    ? { tool_calls: calls.map(({ name, args }) => ({ function: { name, arguments: JSON.parse(args || "{}") } })) }
     : {};
 
 const ollama: Format = {
   // Its calls have no ids, so results are only counted.
   turn: (message) => ({ asks: (message.tool_calls ?? []).map(() => ""), answers: message.role === "tool" ? [""] : [] }),
-  whole: ({ words, calls }) => ollamaLine({ content: words.join(""), ...ollamaCalls(calls) }, true),
-  frames: ({ words, calls }) =>
+  refusal: () => undefined,
+  ending: 1,
+  whole: ({ words, calls, stop }) => ollamaLine({ content: words.join(""), ...ollamaCalls(calls) }, true, stop),
+  frames: ({ words, calls, stop }) =>
     [
       ...words.map((content) => ollamaLine({ content }, false)),
       ollamaLine(ollamaCalls(calls), false),
-      ollamaLine({}, true),
+      ollamaLine({}, true, stop),
     ].map((line) => `${JSON.stringify(line)}\n`),
 };
 
@@ -184,22 +231,29 @@ export async function providerServer(...script: Reply[]) {
     const format = FORMATS[request.url!.split("?")[0]!]!;
     const body: any = await json(request);
     const n = requests.push({ body, closed: new Promise((resolve) => response.on("close", resolve)) });
-    const send = (status: number, value: object) =>
-      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(value));
-    const refuse = (status: number, message: string) =>
-      send(status, format === ollama ? { error: message } : { type: "error", error: { type: "error", message } });
-    const fault = faultOf(body.messages.map((message: unknown) => format.turn(message)));
+    const send = (status: number, value: object, headers = {}) =>
+      response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
+    const refuse = (status: number, message: string, headers = {}) =>
+      send(
+        status,
+        format === ollama ? { error: message } : { type: "error", error: { type: "error", message } },
+        headers,
+      );
+    const fault =
+      faultOf(body.messages.map((message: unknown) => format.turn(message))) ?? format.refusal(body.messages);
     if (fault) return refuse(400, fault);
-    const { text, calls = [], status, trouble } = script.shift()!;
-    if (status) return refuse(status, "slow down");
+    const { text, calls = [], id = `msg_${n}`, stop, search, status, headers, isUnfinished, trouble } = script.shift()!;
+    if (status) return refuse(status, "slow down", headers);
     const answer = {
-      id: `msg_${n}`,
+      id,
+      stop,
+      search,
       words: text?.split(/(?<= )/) ?? [],
       calls: calls.map(([name, args], index) => ({ id: `call_${n}_${index}`, name, args })),
     };
     if (!body.stream && !trouble) return send(200, format.whole(answer));
     response.writeHead(200, { "content-type": format === ollama ? "application/x-ndjson" : "text/event-stream" });
-    const frames = format.frames(answer);
+    const frames = format.frames(answer).slice(0, isUnfinished ? -format.ending : undefined);
     for (const frame of trouble ? frames.slice(0, 2) : frames)
       await new Promise((resolve) => response.write(frame, resolve));
     if (trouble === "cut") response.socket!.end();

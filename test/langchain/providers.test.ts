@@ -1,11 +1,9 @@
 // The providers' real clients, against a local server. No live model is used.
-import { ChatAnthropic } from "@langchain/anthropic";
 import { AIMessage } from "@langchain/core/messages";
-import { ChatOllama } from "@langchain/ollama";
-import { ChatOpenAI } from "@langchain/openai";
 import { memoryCheckpointer, resume } from "graphc";
 import { describe, expect, test } from "vitest";
 import { buildGraphs } from "../support/project.js";
+import { CLIENTS } from "./clients.js";
 import { providerServer, type Reply } from "./provider-server.js";
 import { eventsOf, IMPORTS, lines } from "./support.js";
 
@@ -17,12 +15,6 @@ const { graphs } = await buildGraphs({
   patient: `${TOOLS} export default toolAgent(S, { tools, limit: 3, retry: { attempts: 2, delay: 1 } });`,
 });
 
-const CLIENTS = {
-  openai: (url: string) =>
-    new ChatOpenAI({ model: "mock", apiKey: "none", maxRetries: 0, configuration: { baseURL: `${url}/v1` } }),
-  anthropic: (url: string) => new ChatAnthropic({ model: "mock", apiKey: "none", maxRetries: 0, anthropicApiUrl: url }),
-  ollama: (url: string) => new ChatOllama({ model: "mock", baseUrl: url }),
-};
 const BOTH: Reply["calls"] = [
   ["weather", '{"city":"서울"}'],
   ["weather", '{"city":"Oslo"}'],

@@ -49,6 +49,7 @@ test("Anthropic's thinking and its own search come back from a checkpoint", asyn
       ),
       ...block(1, { ...search, input: {} }, { type: "input_json_delta", partial_json: '{"query":"x"}' }),
       ...block(2, { type: "tool_use", id: "c", name: "book", input: {} }),
+      { type: "message_delta", delta: { stop_reason: "tool_use" }, usage: { output_tokens: 1 } },
       { type: "message_stop" },
     ],
   );
@@ -73,7 +74,7 @@ test("the items of OpenAI's Responses API come back from a checkpoint", async ()
     [
       { type: "response.created", response: { id: "r", model: "mock" } },
       ...output.map((item, index) => ({ type: "response.output_item.added", output_index: index, item })),
-      { type: "response.completed", response: { id: "r", model: "mock", output } },
+      { type: "response.completed", response: { id: "r", model: "mock", status: "completed", output } },
     ],
   );
   expect(input.slice(1)).toEqual([...output, { type: "function_call_output", call_id: "c", output: "booked" }]);
