@@ -73,7 +73,7 @@ export interface Adapter {
   /** Surrounds the running of one call. `settings` is the adapter's own option. */
   around(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void>;
   /** The state of a run that is being dropped, with what its finished tool calls wrote. */
-  salvage(machine: Machine, frame: Frame): Values;
+  salvage?(machine: Machine, frame: Frame): Values;
   /** Mends the state that a new run on a thread starts from, given what the last run left. */
   settle(machine: Machine, left: Values, state: Values): Values;
 }

@@ -112,7 +112,7 @@ export class ThreadCalls {
   private leftBy(saved: Document): Values {
     const { machine, codec } = this;
     const { state } = this.restore(saved, false);
-    if (!machine.adapter || !saved.frame.tasks.some(({ children }) => children)) return state;
+    if (!machine.adapter?.salvage || !saved.frame.tasks.some(({ children }) => children)) return state;
     return machine.adapter.salvage(machine, { ...decodeFrame({ ...saved.frame, state: [] }, codec), state });
   }
 
