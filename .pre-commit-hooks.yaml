@@ -8,3 +8,6 @@
   # A changed helper or a deleted spec counts too, and the cache makes any other commit quick.
   pass_filenames: false
   always_run: true
+  # With no stages it would also run after a checkout, and again for the commit's message. These names came in 3.2.
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -4,6 +4,11 @@ import { CODES } from "./messages.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
 
+/** SARIF reads `{0}` in a message as a placeholder (section 3.11.5), and `[text](target)` as a link (3.11.6). */
+function literal(text: string): string {
+  return text.replaceAll(/[{}]/g, "$&$&").replaceAll("](", String.raw`\](`);
+}
+
 export function sarifLog(findings: readonly Finding[], version: string): object {
   const codes = [...new Set(findings.map(({ code }) => code))].sort();
   const rules = codes.map((id) => ({
@@ -17,12 +22,7 @@ export function sarifLog(findings: readonly Finding[], version: string): object 
       ruleId: code,
       ruleIndex: codes.indexOf(code),
       level: LEVELS[severity],
-      // A user's text must not turn into a link.
-      message: {
-        text: linesOf(finding)
-          .join("\n")
-          .replaceAll("](", String.raw`\](`),
-      },
+      message: { text: literal(linesOf(finding).join("\n")) },
       locations: [
         {
           physicalLocation: { artifactLocation, region: { startLine: line, startColumn: column, endLine, endColumn } },

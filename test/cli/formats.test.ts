@@ -87,6 +87,18 @@ test("information is shown as such, cannot pose as a command, and fails nothing"
   expect([countFindings([info]), fails([info], true)]).toEqual(["1 note", false]);
 });
 
+test("a SARIF message holds no placeholder and no link", () => {
+  const span = { file: "a.ts", line: 1, column: 1, endLine: 1, endColumn: 2 };
+  const finding: any = { ...span, code: "odd", severity: "error", message: "{0} [a](1)", help: "{ a: { b: 1 }}" };
+  const text = "{{0}} [a\\](1)\nhelp: {{ a: {{ b: 1 }}}}";
+  expect(sarifLog([finding], "1")).toMatchObject({ runs: [{ results: [{ message: { text } }] }] });
+});
+
+test("the manual uploads SARIF with an action that is not deprecated", () => {
+  const manual = fs.readFileSync(path.join(ROOT, "docs/hooks.md"), "utf8");
+  expect(Number(/upload-sarif@v(\d+)/.exec(manual)![1])).toBeGreaterThanOrEqual(4);
+});
+
 test.for([
   [0, "abcdefghi…", "^^"],
   [12, "…jklmnopqr…", "    ^^"],

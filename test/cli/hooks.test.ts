@@ -68,6 +68,14 @@ async function everyDay({ cwd, run, commitAll }: Repository) {
   expect(await run("git", "rev-list", "--count", "HEAD")).toBe("3\n");
 }
 
+/** With the framework on other hooks too, a faulty spec stops a commit and no checkout. */
+async function onlyBeforeCommits({ cwd, run, commitAll }: Repository) {
+  await run("pre-commit", "install", "--hook-type", "pre-commit", "--hook-type", "post-checkout");
+  writeFiles(cwd, BAD_HELPER);
+  expect(await commitAll()).toContain("update-type");
+  await run("git", "checkout", "-b", "other");
+}
+
 describe.concurrent("hooks", { timeout: 300_000 }, () => {
   test("plain git, for a project in a subfolder, and in a second worktree", async ({ skip }) => {
     needs("git", skip);
@@ -107,6 +115,17 @@ describe.concurrent("hooks", { timeout: 300_000 }, () => {
     writeFiles(repo.root, { ".pre-commit-config.yaml": JSON.stringify(config) });
     await repo.run("pre-commit", "install");
     await everyDay(repo);
+    await onlyBeforeCommits(repo);
+  });
+
+  test("the entry that init prints for the pre-commit framework", async ({ skip }) => {
+    needs("pre-commit", skip);
+    const repo = await repository();
+    writeFiles(repo.root, { ".pre-commit-config.yaml": "repos:\n" });
+    const [entry] = /^ {2}- repo: local\n(?: {4}.*\n)+/m.exec((await cli(repo.cwd, "init")).stdout)!;
+    writeFiles(repo.root, { ".pre-commit-config.yaml": `repos:\n${entry}` });
+    expect(await repo.commitAll()).toBeUndefined();
+    await onlyBeforeCommits(repo);
   });
 
   test("what is staged is what counts, and the work tree is left alone", async ({ skip }) => {

@@ -63,7 +63,8 @@ export function addHook(setup: Setup): void {
         entry: ${JSON.stringify(entry)}
         language: system
         pass_filenames: false
-        always_run: true`);
+        always_run: true
+        stages: [pre-commit, pre-merge-commit, pre-push, manual]`);
   }
 
   const place = (...args: string[]): string =>
