@@ -144,6 +144,16 @@ export class Tables {
   }
 
   /**
+   * Whether a call's lease is pinned, or lapsed so long ago that a workflow could have come and gone. Temporal keeps a
+   * closed one for at least an hour.
+   */
+  async isPinnedOrOld(id: string, thread: string): Promise<boolean> {
+    const sql = `SELECT FROM graphc_leases WHERE thread = $1 AND owner = $2
+      AND (lapses = 'infinity' OR lapses < clock_timestamp() - interval '30 minutes')`;
+    return (await this.query(sql, Buffer.from(thread), id)).length > 0;
+  }
+
+  /**
    * Takes an open task from any attempt that was not `issued` later, since a worker that wakes may start one that Temporal
    * has long given up. Gives how often the task has been taken, or nothing if it cannot be.
    */
