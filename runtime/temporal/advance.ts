@@ -2,7 +2,7 @@
 // Nothing is written on the way. The whole turn is committed at its end, or not at all if another has got there first.
 import { Execution } from "../engine/execution.js";
 import { execute } from "../engine/loop.js";
-import type { GraphError } from "../errors.js";
+import { GraphError } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
@@ -18,11 +18,17 @@ import type { Plan } from "./protocol.js";
 import { Spread, type Step } from "./spread.js";
 import { aborted, stop } from "./stop.js";
 import type { Change } from "./tables.js";
+import { MOST_STARTS } from "./tally.js";
 
 /** The stands that can go on, each with whether all its tasks are over. One with a failure does not wait for that. */
 type Ready = Map<Stand, boolean>;
 
-export async function advance(host: Host, id: string, signal: AbortSignal): Promise<Plan> {
+const DEADLY =
+  `A router, a reducer or the worker's context has lost its worker ${MOST_STARTS} times, as by ending the process, ` +
+  "using up its memory or blocking it; once that is mended, go on with invoke(null)";
+
+/** `starts` counts this attempt, and those before it that have lost their worker. */
+export async function advance(host: Host, id: string, starts: number, signal: AbortSignal): Promise<Plan> {
   const { ledger } = host;
   for (;;) {
     signal.throwIfAborted();
@@ -35,6 +41,10 @@ export async function advance(host: Host, id: string, signal: AbortSignal): Prom
       if (ready.size === 0 && call.turn > 0) {
         // The tasks also look unready when a rival has just taken them in.
         if ((await ledger.tables.call(id))?.turn === call.turn) return planOf(call);
+        continue;
+      }
+      if (starts > MOST_STARTS) {
+        await stop(ledger, id, new GraphError("node-failed", DEADLY));
         continue;
       }
       const next = await turn(host, call, ready, signal).catch((error: GraphError) => {

@@ -8,25 +8,17 @@ import { GraphError, show } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Control } from "../stream.js";
 import { decodeFrame, type Document } from "../threads/document.js";
+import { Doubts } from "./doubts.js";
 import { loadDetails, takeEvents } from "./events.js";
+import { faultOf } from "./faults.js";
 import type { Remote } from "./launch.js";
 import type { Call } from "./ledger.js";
-import type { Verdict } from "./protocol.js";
-import { aborted, killed, stop } from "./stop.js";
+import type { Fate } from "./protocol.js";
+import { aborted, stop } from "./stop.js";
 
 const POLL_MS = 1000;
 const STREAM_POLL_MS = 40;
-/** How long a run may wait for its first turn before the client looks for workers. */
-const UNSERVED_MS = 3000;
 const GOES_ON = "the run goes on, and attach finds it";
-
-function faultOf(verdict: Verdict | "killed"): GraphError {
-  if (verdict === "unknown")
-    return new GraphError("storage", "A worker could not find this run; give it the same database as the client");
-  if (verdict === "unreadable")
-    return new GraphError("storage", "A worker could not read this run; give it the same `key` as the client");
-  return killed();
-}
 
 export async function cancel({ ledger, workflows }: Remote, call: string, error: GraphError): Promise<void> {
   // If the database is out of reach, the workflow stops the call once it is back.
@@ -53,11 +45,11 @@ export async function follow(
   const hurry = (): void => (impatient.abort(), wake());
   for (const signal of [leaving, closed]) signal.addEventListener("abort", hurry, { signal: over.signal });
   const patiently = <T>(work: () => Promise<T>): Promise<T> => ledger.patiently(work, impatient.signal);
-  let verdict: Verdict | "killed" | undefined;
+  let verdict: Fate | undefined;
   void workflows.verdict(begun, over.signal).then((found) => ((verdict = found), wake()));
 
   let abort: GraphError | undefined;
-  let doubtAt = Date.now() + UNSERVED_MS;
+  const doubts = new Doubts(workflows, over.signal);
   try {
     for (;;) {
       if (closed.aborted) throw new GraphError("storage", `The client is closed; ${GOES_ON}`);
@@ -73,10 +65,7 @@ export async function follow(
       if (!call) throw new GraphError("storage", `The run's checkpoint on the thread ${show(thread)} has been deleted`);
       if (call.ended) return await patiently(() => outcomeOf(remote, machine, call, abort, control));
       if (!call.held) throw new GraphError("thread-busy", `Another call has taken the thread ${show(thread)}`);
-      if (call.turn === 0 && Date.now() > doubtAt) {
-        doubtAt = Infinity;
-        void workflows.warnIfUnserved();
-      }
+      doubts.note(call);
       await setTimeout(observer ? STREAM_POLL_MS : POLL_MS, undefined, { signal: news.signal }).catch(() => {});
     }
   } catch (error) {

@@ -46,7 +46,7 @@ export async function launch(
   let begun: Call | Frame | undefined;
   try {
     await claim(remote, thread, id);
-    begun = await begin(ledger, graph, given, { id, thread, isStreamed });
+    begun = await begin(ledger, graph, given, { id, thread, isStreamed, namespace: workflows.namespace });
   } finally {
     // If this fails too, the lease lapses.
     if (!begun || !("id" in begun)) await storage.release(name, id).catch(() => {});
@@ -64,15 +64,29 @@ export async function launch(
   return begun;
 }
 
+/** Readies a call that holds its thread for a client that has not begun it. */
+export async function adopt({ ledger, workflows }: Remote, call: Call): Promise<void> {
+  const { thread, namespace } = call.data;
+  if (!workflows.isHome(call)) {
+    const problem = `The run on the thread ${show(thread)} is in the namespace ${show(namespace)}`;
+    throw new GraphError("invalid-input", `${problem}, and this client in ${show(workflows.namespace)}`);
+  }
+  // A second workflow would do the work of a first that was terminated, and that Temporal has since deleted.
+  if (await ledger.mayHaveStarted(call)) return;
+  // Its client may have died before it could start the workflow.
+  await workflows.start(call);
+  await ledger.tables.pin(call.id, ledger.parts.logOf(thread).name).catch(() => {});
+}
+
 /** A workflow that someone has terminated has left its thread held, and is cleared away here. */
 async function claim({ ledger, workflows }: Remote, thread: string, id: string): Promise<void> {
   const { storage, logOf, leaseMs } = ledger.parts;
   const attempt = (): Promise<boolean> =>
     stored(`claim the thread ${show(thread)}`, () => storage.claim(logOf(thread).name, id, leaseMs));
   if (await attempt()) return;
-  const holder = await ledger.tables.lastCall(logOf(thread).name);
+  const holder = await ledger.readLast(thread);
   if (!holder?.held) throw busy(thread);
-  if (!(await workflows.isClosed(holder.id)))
+  if (!(await workflows.isOver(holder, await ledger.mayHaveStarted(holder))))
     throw new GraphError(
       "thread-busy",
       `A run on Temporal is using the thread ${show(thread)}; attach() waits for it, and cancel() ends it`,
@@ -85,7 +99,7 @@ async function begin(
   ledger: Ledger,
   { machine, shape, preset: options }: Known,
   input: Values | Resume | null,
-  { id, thread, isStreamed }: Pick<CallData, "thread" | "isStreamed"> & { id: string },
+  { id, thread, isStreamed, namespace }: Pick<CallData, "thread" | "isStreamed" | "namespace"> & { id: string },
 ): Promise<Call | Frame> {
   const { storage, logOf, leaseMs } = ledger.parts;
   const draft = new Draft();
@@ -100,6 +114,7 @@ async function begin(
     graph: machine.name,
     shape,
     thread,
+    namespace,
     isBorrowed: options.thread === undefined,
     isStreamed,
     ...settingsOf(options),

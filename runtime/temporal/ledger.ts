@@ -10,6 +10,7 @@ import type { Hold } from "../threads/lease.js";
 import { Log, type Loaded } from "../threads/log.js";
 import type { Row } from "../threads/storage.js";
 import { Writer } from "../threads/writer.js";
+import { isLasting } from "./faults.js";
 import type { Batch, Plan } from "./protocol.js";
 import { TABLES, Tables, type CallRow, type Change, type TaskRow } from "./tables.js";
 
@@ -35,6 +36,8 @@ export interface CallData extends Outcome {
   graph: string;
   shape: string;
   thread: string;
+  /** Where its workflow is. Calls of the first release do not say. */
+  namespace?: string | undefined;
   /** The caller gave no thread, and this one is deleted afterwards. */
   isBorrowed: boolean;
   isStreamed: boolean;
@@ -91,13 +94,18 @@ export class Ledger {
     return new Ledger(checkpointer, db);
   }
 
+  isClosed(): boolean {
+    return this.db.isClosed();
+  }
+
   /** Repeats `work` through a short outage of the database, until `signal` aborts. */
   async patiently<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
     for (const deadline = Date.now() + OUTAGE_MS; ;) {
       try {
         return await work();
       } catch (error) {
-        if (!isOutage(error) || this.db.isClosed() || signal.aborted || Date.now() > deadline) throw error;
+        if (!isOutage(error) || isLasting(error) || this.isClosed() || signal.aborted || Date.now() > deadline)
+          throw error;
       }
       await setTimeout(250);
     }
@@ -125,6 +133,11 @@ export class Ledger {
 
   async readLast(thread: string): Promise<Call | undefined> {
     return this.opened(await this.tables.lastCall(this.parts.logOf(thread).name));
+  }
+
+  /** Whether a call that holds its thread has, or may have had, a workflow. */
+  mayHaveStarted({ id, data }: Call): Promise<boolean> {
+    return this.tables.isPinnedOrOld(id, this.parts.logOf(data.thread).name);
   }
 
   private async opened(row: CallRow | undefined): Promise<Call | undefined> {

@@ -16,12 +16,12 @@ import { Setting, type Host } from "./host.js";
 import type { Call, Outcome } from "./ledger.js";
 import type { Order } from "./protocol.js";
 import { stop } from "./stop.js";
+import { MOST_STARTS } from "./tally.js";
 
-/** A task that takes its worker down would otherwise do so for ever. */
-const MOST_STARTS = 10;
+const LOST = `has lost its worker or the database ${MOST_STARTS} times`;
 
-/** A task that has paused is `finished` too. `unknown` is about its call. */
-export type Ending = "finished" | "failed" | "unwanted" | "unknown";
+/** A task that has paused is `finished` too. With `had-`, another attempt has ended it. `unknown` is about its call. */
+export type Ending = "finished" | "failed" | "had-finished" | "had-failed" | "unwanted" | "unknown";
 
 /** `issued` is when Temporal scheduled this attempt. Throws if the task is still to be done, so that it is handed out again. */
 export async function perform(host: Host, order: Order, issued: number, signal: AbortSignal): Promise<Ending> {
@@ -38,6 +38,8 @@ export async function perform(host: Host, order: Order, issued: number, signal: 
   if (starts !== undefined) {
     let fault: GraphError | undefined;
     try {
+      // The start that was to fail the node is lost too, so the fault lies before it: in the context, or in loading.
+      if (starts > MOST_STARTS + 1) throw new GraphError("node-failed", `A task ${LOST}, also before its node began`);
       const ending = await run(host, call, order, claim, starts, signal);
       if (ending) return ending;
     } catch (error) {
@@ -49,8 +51,8 @@ export async function perform(host: Host, order: Order, issued: number, signal: 
     if (fault) await stop(ledger, id, fault);
   }
   const [status] = await tables.statuses(id, { from: task, to: task + 1 });
-  if (status === "open") throw failure;
-  return status === "finished" || status === "failed" ? status : "unwanted";
+  if (status === "open") throw claim.broken ?? failure;
+  return status === "finished" || status === "failed" ? `had-${status}` : "unwanted";
 }
 
 /** Gives nothing if the task was called off. */
@@ -102,8 +104,7 @@ async function run(
   const unwatch = host.watch.add(claim, () => void reasonFor(host, call.id).then(callOff));
   const outcome: Outcome = {};
   try {
-    if (starts > MOST_STARTS && task.status === "pending")
-      throw execution.error("node-failed", task.node, `has lost its worker or the database ${MOST_STARTS} times`);
+    if (starts > MOST_STARTS && task.status === "pending") throw execution.error("node-failed", task.node, LOST);
     await setting.around(execution, () => untilStopped(execution));
     journal.check(execution, task);
   } catch (error) {

@@ -10,9 +10,13 @@ export interface Batch {
 
 /**
  * Why a workflow is over. `unknown` and `unreadable` say that a worker could not find its call, or open it, and so could
- * not save a failure either.
+ * not save a failure either. `refused` has the SQLSTATE with which the database turned a worker away, and `broken` stands
+ * for any other fault that keeps coming back.
  */
-export type Verdict = "ended" | "unknown" | "unreadable";
+export type Verdict = "ended" | "unknown" | "unreadable" | "broken" | `refused ${string}`;
+
+/** What a client finds of a workflow that is over. One that is `gone` was deleted, as happens after its retention. */
+export type Fate = Verdict | "killed" | "gone";
 
 /** What a call waits for. Of two plans, that with the later turn holds. */
 export type Plan = { turn: number; batches: Batch[] } | { verdict: Verdict };

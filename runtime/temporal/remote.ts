@@ -8,7 +8,7 @@ import { checkOptions } from "../options.js";
 import { stream, type Control } from "../stream.js";
 import { cancel, follow } from "./follow.js";
 import { know, type Known } from "./graphs.js";
-import { launch, type Remote } from "./launch.js";
+import { adopt, launch, type Remote } from "./launch.js";
 import { aborted } from "./stop.js";
 import { workflowIdOf } from "./workflows.js";
 
@@ -33,7 +33,7 @@ export interface RemoteGraph<T extends GraphTypes = GraphTypes> extends Omit<Gra
 const WORKERS_OWN = ["context", "store", "langchain"] as const;
 
 export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
-  const { ledger, workflows, closed } = remote;
+  const { ledger, closed } = remote;
   const { checkpointer } = ledger;
   const graph = given.with({ checkpointer });
 
@@ -81,8 +81,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
         const problem = `The thread ${show(preset.thread)} has no call to ${show(machine.name)} on Temporal`;
         throw new GraphError("invalid-resume", problem);
       }
-      // Its client may have died before it could start the workflow.
-      if (last.held) await workflows.start(last);
+      if (last.held) await adopt(remote, last);
       return leaving(preset.signal, undefined, (signal) => follow(remote, machine, last, signal));
     },
     async cancel(options) {

@@ -23,7 +23,7 @@ function findPrograms() {
   return folders.find((folder) => ["initdb", "pg_ctl"].every((name) => fs.existsSync(path.join(folder, name))));
 }
 
-function freePort() {
+export function freePort() {
   return new Promise<number>((resolve) => {
     const server = net.createServer().listen(0, "127.0.0.1", () => {
       const { port } = server.address() as net.AddressInfo;

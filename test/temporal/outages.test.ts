@@ -1,6 +1,6 @@
 // The database or Temporal goes away, loses a reply, or has no free worker.
 import { Worker } from "@temporalio/worker";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect } from "vitest";
 import weather from "../../generated/weather.js";
 import { collect, failure, gate } from "../runtime/support.js";
 import { build } from "./graphs.js";
@@ -105,25 +105,6 @@ test("a node whose result the database keeps refusing does not run for ever", as
   await site.startWorker(graphs, { checkpointer });
   const error = await failure(site.open(graphs.chain).remote.invoke({}));
   expect(error).toMatchObject({ code: "node-failed", message: expect.stringContaining("10 times") });
-});
-
-test("a workflow that Temporal has forgotten is started again", async () => {
-  const site = await openSite();
-  await site.startWorker(graphs);
-  let starts = 0;
-  const startWithDetails = (input: unknown, next: any) => (starts++ === 0 ? { runId: "lost" } : next(input));
-  const client = await site.newClient({ client: { interceptors: { workflow: [{ startWithDetails }] } } });
-  expect([(await client.graph(graphs.chain).invoke({})).log, starts]).toEqual([ABC, 2]);
-});
-
-test("a call to a queue that no worker serves warns, and waits", async () => {
-  const site = await openSite();
-  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  const result = site.open(graphs.chain).remote.invoke({});
-  await until(() => warn.mock.calls.some(([text]) => String(text).includes(`task queue "${site.taskQueue}"`)));
-  await site.startWorker(graphs);
-  expect((await result).log).toEqual(ABC);
 });
 
 test("a fault on the worker that is not the database's fails the call, and is not tried for ever", async () => {

@@ -4,14 +4,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { resume } from "graphc";
 import { expect } from "vitest";
+import { failure } from "../runtime/support.js";
 import { build } from "./graphs.js";
 import { kill, openSite, startProcess, test, until, workflowBundle } from "./support.js";
 
-const names = ["chain", "fan", "free"] as const;
+const names = ["chain", "fan", "free", "routed"] as const;
 const { graphs, folder } = await build(...names);
-const leaseMs = 4000;
 
-async function setUp(name: (typeof names)[number], thread: string) {
+async function setUp(name: (typeof names)[number], thread: string, leaseMs = 4000) {
   const site = await openSite({ leaseMs });
   const { url, connection, taskQueue } = site;
   const log = path.join(folder, `${thread}.log`);
@@ -104,4 +104,20 @@ test("a worker that is told to end hands its running task on", async () => {
   await spawn();
   expect((await result).log).toEqual(["item0", "item1", "after"]);
   expect(notes("paid")).toHaveLength(2);
+});
+
+test("a router that kills its worker fails the call, and what was done is kept", { timeout: 400_000 }, async () => {
+  const { remote, notes, raise, spawn } = await setUp("routed", "deadly", 2000);
+  const failed = failure(remote.invoke({}));
+  let error: unknown;
+  for (let workers = 0; !error && workers < 13; workers++)
+    error = await Promise.race([failed, once(await spawn(), "exit").then(() => undefined)]);
+  expect(error).toMatchObject({
+    code: "node-failed",
+    message: expect.stringMatching(/A router.* lost its worker 10 times/),
+    state: expect.anything(),
+  });
+  raise("mended");
+  expect((await remote.invoke(null)).log).toEqual(["a", "b"]);
+  expect(notes("a")).toHaveLength(1);
 });

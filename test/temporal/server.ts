@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-function findProgram(): string | undefined {
+export function findProgram(): string | undefined {
   if (process.env.TEMPORAL_CLI) return process.env.TEMPORAL_CLI;
   return (process.env.PATH ?? "")
     .split(path.delimiter)

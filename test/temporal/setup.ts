@@ -16,7 +16,8 @@ declare module "vitest" {
 }
 
 export default async function setup(project: TestProject) {
-  const server = await startTemporal([QUICK]);
+  // A deletion waits for the server to note how far its queue has got, which it does twice a minute by default.
+  const server = await startTemporal([QUICK, 'history.transferProcessorUpdateAckInterval="1s"']);
   if (!server && process.env.GRAPHC_NO_SKIP) throw new Error(`${NOT_FOUND}. GRAPHC_NO_SKIP is set.`);
   if (!server) console.warn(`Skipping the tests that need a server: ${NOT_FOUND}.`);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "graphc-workflow-"));

@@ -36,9 +36,9 @@ export async function newDatabase() {
   return `${inject("postgres")}/${name}`;
 }
 
-/** A Node process, once it has printed `ready`. It is killed after the file's tests. */
-export async function startProcess(args: string[], ready: string, options: object = {}) {
-  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
+/** A process, by default of Node, once it has printed `ready`. It is killed after the file's tests. */
+export async function startProcess(args: string[], ready: string, options: object = {}, program = process.execPath) {
+  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], ...options });
   endings.push(() => kill(child));
   let output = "";
   await new Promise<void>((resolve, reject) => {

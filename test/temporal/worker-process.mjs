@@ -24,6 +24,10 @@ const HOOKS = {
     note(run, run.node);
     if (run.node === "b") note(run, run.interrupt("?"));
   },
+  deadly(run, what = run.node) {
+    note(run, what);
+    if (what === "router" && !fs.existsSync(`${folder}/${run.thread}.mended`)) process.kill(process.pid, "SIGKILL");
+  },
   async zombie(run) {
     if (run.node !== "a") return {};
     const first = await run.once("first", () => process.pid);
