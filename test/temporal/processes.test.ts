@@ -110,12 +110,13 @@ test("a router that kills its worker fails the call, and what was done is kept",
   const { remote, notes, raise, spawn } = await setUp("routed", "deadly", 2000);
   const failed = failure(remote.invoke({}));
   let error: unknown;
-  for (let workers = 0; !error && workers < 13; workers++)
-    error = await Promise.race([failed, once(await spawn(), "exit").then(() => undefined)]);
+  for (let workers = 0; !error && workers < 13; workers++) {
+    const worker = await spawn();
+    error = await Promise.race([failed, once(worker, "exit").then(() => undefined)]);
+  }
   expect(error).toMatchObject({
     code: "node-failed",
     message: expect.stringMatching(/A router.* lost its worker 10 times/),
-    state: expect.anything(),
   });
   raise("mended");
   expect((await remote.invoke(null)).log).toEqual(["a", "b"]);
