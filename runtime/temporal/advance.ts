@@ -6,7 +6,7 @@ import { GraphError } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
-import { decodeFrame, type Document } from "../threads/document.js";
+import { decodeFrame, failed, type Document } from "../threads/document.js";
 import { Journal } from "../threads/journal.js";
 import { closeFailed, closeRested, type Sitting } from "../threads/sitting.js";
 import { Writer } from "../threads/writer.js";
@@ -134,7 +134,7 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
     data.error = ledger.saveError(error);
     // A state that cannot be saved leaves the thread at its last row, which lacks the results that this turn has taken in.
     if ((writer.head!.document as Document).frame === (loaded.document as Document).frame)
-      await writer.write("rest", { ...document, status: "failed" }, true);
+      await writer.write("rest", failed(document, error as GraphError), true);
   } finally {
     unwatch();
     signal.removeEventListener("abort", giveUp);

@@ -8,6 +8,7 @@ import { GraphError, show } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
 import type { Control } from "../stream.js";
 import { decodeFrame, type Document } from "../threads/document.js";
+import { within } from "../threads/timers.js";
 import { Doubts } from "./doubts.js";
 import { loadDetails, takeEvents } from "./events.js";
 import { faultOf } from "./faults.js";
@@ -18,6 +19,8 @@ import { aborted, stop } from "./stop.js";
 
 const POLL_MS = 1000;
 const STREAM_POLL_MS = 40;
+/** Long enough to give up on a dead worker. After it the caller is let go, and the thread stays held for the work under way. */
+const CANCEL_MS = 4000;
 const GOES_ON = "the run goes on, and attach finds it";
 
 export async function cancel({ ledger, workflows }: Remote, call: string, error: GraphError): Promise<void> {
@@ -53,7 +56,12 @@ export async function follow(
   try {
     for (;;) {
       if (closed.aborted) throw new GraphError("storage", `The client is closed; ${GOES_ON}`);
-      if (leaving.aborted) await cancel(remote, id, (abort = aborted(leaving.reason)));
+      if (leaving.aborted) {
+        abort = aborted(leaving.reason);
+        let isCancelled = false;
+        await within(CANCEL_MS, cancel(remote, id, abort).then(() => (isCancelled = true)));
+        if (!isCancelled) throw abort;
+      }
       // An ended call stays as it is, so this tells only on a workflow that has left its call behind.
       const call = await patiently(() => (verdict ? stop(ledger, id, faultOf(verdict)) : ledger.read(id)));
       if (observer && !abort) {

@@ -8,6 +8,7 @@ import { isOutage } from "../postgres/database.js";
 import { wake } from "../threads/answers.js";
 import { decodeFrame, type Document } from "../threads/document.js";
 import { Journal } from "../threads/journal.js";
+import { within } from "../threads/timers.js";
 import { Writer } from "../threads/writer.js";
 import { Claim, taken } from "./claim.js";
 import type { SavedEvent } from "./events.js";
@@ -18,6 +19,7 @@ import type { Order } from "./protocol.js";
 import { stop } from "./stop.js";
 import { MOST_STARTS } from "./tally.js";
 
+const SIGN_OF_LIFE_MS = 500;
 const LOST = `has lost its worker or the database ${MOST_STARTS} times`;
 
 /** A task that has paused is `finished` too. With `had-`, another attempt has ended it. `unknown` is about its call. */
@@ -113,6 +115,7 @@ async function run(
   }
   try {
     await journal.close(undefined);
+    if (isCalledOff) await seeOut(journal, claim, signal);
   } finally {
     unwatch();
     signal.removeEventListener("abort", leave);
@@ -134,6 +137,18 @@ async function run(
   );
   await writer.write("rest", document, false);
   return outcome.error === undefined ? "finished" : "failed";
+}
+
+/** Saves each `run.once` that is still under way. Whoever stops the call waits for as long as the task keeps writing. */
+async function seeOut(journal: Journal, claim: Claim, signal: AbortSignal): Promise<void> {
+  const lingering = signal.aborted ? undefined : journal.linger();
+  if (!lingering) return;
+  let isOver = false;
+  void lingering.then(() => (isOver = true));
+  while (!isOver && !signal.aborted) {
+    await claim.write([]);
+    await within(SIGN_OF_LIFE_MS, lingering);
+  }
 }
 
 /** As in the loop, a stop does not wait for the node. */

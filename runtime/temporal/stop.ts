@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { GraphError } from "../errors.js";
 import { isOutage } from "../postgres/database.js";
-import type { Document } from "../threads/document.js";
+import { failed, type Document } from "../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../threads/journal.js";
 import type { Row } from "../threads/storage.js";
 import { gather } from "./gather.js";
@@ -37,9 +37,14 @@ export async function stop(ledger: Ledger, id: string, error: GraphError | undef
 async function quiet(ledger: Ledger, { id, data }: Call): Promise<void> {
   const { tables } = ledger;
   const isAbort = ledger.loadError(data.error!).code === "aborted";
-  const deadline = Date.now() + (isAbort ? 0 : ONCE_PATIENCE_MS) + ONCE_GRACE_MS + MARGIN_MS;
+  let deadline = Date.now() + (isAbort ? 0 : ONCE_PATIENCE_MS) + ONCE_GRACE_MS + MARGIN_MS;
   await tables.stopTasks(id);
-  while (Date.now() < deadline && (await tables.hasOwners(id))) await setTimeout(50);
+  for (let writes = await tables.writesOfOwners(id); writes !== undefined && Date.now() < deadline; ) {
+    await setTimeout(50);
+    const earlier = writes;
+    writes = await tables.writesOfOwners(id);
+    if (writes !== earlier) deadline = Math.max(deadline, Date.now() + ONCE_GRACE_MS + MARGIN_MS);
+  }
   await tables.disown(id);
 }
 
@@ -48,7 +53,7 @@ async function closingRows(ledger: Ledger, call: Call): Promise<Row[]> {
     const { loaded, draft, writer } = await ledger.head(call);
     let document = loaded.document as Document;
     for (const stand of call.data.stands) ({ document } = await gather(ledger, call.id, stand, document));
-    await writer.write("rest", { ...document, status: "failed" }, true);
+    await writer.write("rest", failed(document, ledger.loadError(call.data.error!)), true);
     return draft.rows;
   } catch (error) {
     // A damaged thread is let go as it is, so that it can be branched from or deleted.

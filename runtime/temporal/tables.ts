@@ -201,10 +201,10 @@ export class Tables {
     await this.query("UPDATE graphc_tasks SET status = 'stopping' WHERE call = $1 AND status = 'open'", call);
   }
 
-  async hasOwners(call: string): Promise<boolean> {
-    return (
-      (await this.query("SELECT FROM graphc_tasks WHERE call = $1 AND owner IS NOT NULL LIMIT 1", call)).length > 0
-    );
+  /** How many writes the tasks that still have an owner have made. Nothing if there is no such task. */
+  async writesOfOwners(call: string): Promise<string | undefined> {
+    const sql = "SELECT sum(writes)::text AS writes FROM graphc_tasks WHERE call = $1 AND owner IS NOT NULL";
+    return (await this.query<{ writes: string | null }>(sql, call))[0]!.writes ?? undefined;
   }
 
   async disown(call: string): Promise<void> {
