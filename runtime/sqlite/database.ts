@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import Database from "libsql";
 import { GraphError, show } from "../errors.js";
 import { FORMAT, refuseNewer } from "../saving/envelope.js";
 import { stored } from "../saving/storage.js";
+import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
 
 /** How long to wait for another process to finish its write. */
 const BUSY_MS = 15_000;
@@ -12,13 +12,11 @@ const BUSY_MS = 15_000;
 /** The driver waits with the event loop blocked, so it waits only this long at a time. */
 const BLOCKING_MS = 20;
 
-type Parameter = string | number | Uint8Array | null;
-
 /** Runs a statement, and returns how many rows it changed. */
 type Run = (sql: string, ...parameters: Parameter[]) => number;
 
 export interface Sqlite {
-  /** Select with `CAST(… AS BLOB)`: the driver ends the process on text that damage has left as invalid UTF-8. */
+  /** Select with `CAST(… AS BLOB)`: damage can leave a value of any type in a column. */
   all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
   /** One transaction, which is durable when it resolves. */
   write<T>(work: (run: Run) => T): Promise<T>;
@@ -33,6 +31,7 @@ export async function openSqlite(file: string, tables: Readonly<Record<string, s
   if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file))
     throw new GraphError("invalid-input", "A SQLite path must name a file, and is a URL");
   return stored(`open ${show(file)}`, async () => {
+    const Database = await loadDriver();
     if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });
     const database = new Database(file);
     const sqlite = wrap(database);
@@ -49,7 +48,7 @@ export async function openSqlite(file: string, tables: Readonly<Record<string, s
 
 /** Where the tables are there already, nothing is written. Nor is it to a database of a newer format. */
 async function prepare(
-  database: Database.Database,
+  database: Connection,
   sqlite: Sqlite,
   file: string,
   tables: Readonly<Record<string, string>>,
@@ -85,40 +84,29 @@ async function whenUnlocked<T>(work: () => T): Promise<T> {
   }
 }
 
-function wrap(database: Database.Database): Sqlite {
-  const statements = new Map<string, Database.Statement>();
+function wrap(database: Connection): Sqlite {
+  const statements = new Map<string, Statement>();
   let isOpen = true;
   const whileOpen = <T>(work: () => T): Promise<T> =>
     whenUnlocked(() => {
       if (!isOpen) throw new Error("it is closed");
       return work();
     });
-  const execute = <T>(
-    sql: string,
-    parameters: Parameter[],
-    call: (statement: Database.Statement, values: unknown[]) => T,
-  ): T => {
+  const execute = <T>(sql: string, call: (statement: Statement) => T): T => {
     if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
-    const values = parameters.map((value) =>
-      value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
-    );
     try {
-      return call(statements.get(sql)!, values);
+      return call(statements.get(sql)!);
     } catch (error) {
-      // A statement that has failed keeps its error, and would give it again.
+      // The driver may leave a statement that has failed in progress.
       statements.delete(sql);
       throw error;
     }
   };
-  const run: Run = (sql, ...parameters) =>
-    execute(sql, parameters, (statement, values) => statement.run(values).changes);
+  const run: Run = (sql, ...parameters) => execute(sql, (statement) => Number(statement.run(...parameters).changes));
   return {
-    all: (sql, ...parameters) =>
-      whileOpen(() => execute(sql, parameters, (statement, values) => statement.all(values) as never[])),
+    all: (sql, ...parameters) => whileOpen(() => execute(sql, (statement) => statement.all(...parameters) as never[])),
     write: (work) =>
       whileOpen(() => {
-        // A prepared write that meets a lock stays in progress until it is collected, and no commit can pass it. So the
-        // lock is taken by `exec`, which leaves nothing behind.
         database.exec("BEGIN IMMEDIATE");
         try {
           const result = work(run);
@@ -126,7 +114,7 @@ function wrap(database: Database.Database): Sqlite {
           return result;
         } catch (error) {
           // A full disk has rolled it back already.
-          if (database.inTransaction) database.exec("ROLLBACK");
+          if (database.isTransaction) database.exec("ROLLBACK");
           throw error;
         }
       }),
@@ -152,5 +140,7 @@ export function textOf(column: unknown): string {
 
 /** A column that should hold bytes. Anything else there is damage, and fails its checksum. */
 export function bytesOf(column: unknown): Uint8Array {
-  return column instanceof ArrayBuffer || column instanceof Uint8Array ? new Uint8Array(column) : new Uint8Array();
+  return ArrayBuffer.isView(column)
+    ? new Uint8Array(column.buffer, column.byteOffset, column.byteLength)
+    : new Uint8Array();
 }

@@ -5,6 +5,7 @@ import { createStore, type Store, type StoreOptions } from "../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../threads/checkpointer.js";
 import type { ThreadStorage } from "../threads/storage.js";
 import { closingOnError } from "../saving/storage.js";
+import { takingTurns } from "../saving/turns.js";
 import { bytesOf, openSqlite, textOf } from "./database.js";
 
 const THREAD_TABLES = {
@@ -28,7 +29,7 @@ export async function sqliteStore(path: string, options?: StoreOptions): Promise
 
 export async function sqliteStorage(path: string): Promise<ThreadStorage> {
   const db = await openSqlite(path, THREAD_TABLES);
-  return {
+  return takingTurns<ThreadStorage>({
     async claim(thread, owner, ms) {
       // The time is read under the lock, since waiting for that can take longer than a lease.
       return db.write((run) => {
@@ -38,7 +39,7 @@ export async function sqliteStorage(path: string): Promise<ThreadStorage> {
       });
     },
     async write(thread, owner, ms, rows, dropBelow) {
-      // The driver is synchronous, so without this a run of quick nodes would keep all else from its turn.
+      // The driver is synchronous. Tasks that finish meanwhile share the next save, and its sync.
       await setImmediate();
       return db.write((run) => {
         const renew = "UPDATE graphc_leases SET lapses = ? WHERE thread = ? AND owner = ?";
@@ -64,14 +65,14 @@ export async function sqliteStorage(path: string): Promise<ThreadStorage> {
       return (await db.all<{ bytes: unknown }>(sql)).map(({ bytes }) => textOf(bytes));
     },
     close: async () => db.close(),
-  };
+  });
 }
 
 async function sqliteItems(file: string): Promise<ItemStorage> {
   const db = await openSqlite(file, ITEM_TABLES);
   // In SQLite, every text sorts before every blob.
   const below = (high: string | undefined): string | Uint8Array => high ?? Uint8Array.of(0);
-  return {
+  return takingTurns<ItemStorage>({
     async get(path, name) {
       const sql = "SELECT CAST(data AS BLOB) AS data FROM graphc_items WHERE path = ? AND name = ?";
       const [row] = await db.all<{ data: unknown }>(sql, path, name);
@@ -100,5 +101,5 @@ async function sqliteItems(file: string): Promise<ItemStorage> {
       return (await db.all<{ bytes: unknown }>(sql, low, below(high))).map(({ bytes }) => textOf(bytes));
     },
     close: async () => db.close(),
-  };
+  });
 }

@@ -1,4 +1,5 @@
 import { byCodePoint } from "../engine/order.js";
+import { takingTurns } from "../saving/turns.js";
 import type { ItemStorage } from "./storage.js";
 import { createStore, type Store, type StoreOptions } from "./store.js";
 
@@ -8,7 +9,7 @@ function memoryItems(): ItemStorage {
     [...items.keys()]
       .filter((path) => byCodePoint(path, low) >= 0 && (high === undefined || byCodePoint(path, high) < 0))
       .sort(byCodePoint);
-  return {
+  return takingTurns<ItemStorage>({
     get: async (path, name) => items.get(path)?.get(name),
     async put(path, name, data) {
       items.set(path, (items.get(path) ?? new Map<string, Uint8Array>()).set(name, data));
@@ -30,7 +31,7 @@ function memoryItems(): ItemStorage {
     },
     paths: async (low, high) => paths(low, high),
     async close() {},
-  };
+  });
 }
 
 /** Keeps items for the life of the process. */

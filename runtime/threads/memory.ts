@@ -1,3 +1,4 @@
+import { takingTurns } from "../saving/turns.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "./checkpointer.js";
 import type { Row, ThreadStorage } from "./storage.js";
 
@@ -15,7 +16,7 @@ function after(rows: readonly Row[], seq: number): number {
 export function memoryStorage(): ThreadStorage {
   const threads = new Map<string, Row[]>();
   const leases = new Map<string, { owner: string; lapses: number }>();
-  return {
+  return takingTurns<ThreadStorage>({
     async claim(thread, owner, ms) {
       if ((leases.get(thread)?.lapses ?? 0) > Date.now()) return false;
       leases.set(thread, { owner, lapses: Date.now() + ms });
@@ -44,7 +45,7 @@ export function memoryStorage(): ThreadStorage {
     },
     list: async () => [...threads.keys()],
     async close() {},
-  };
+  });
 }
 
 /** Keeps threads for the life of the process. It saves and refuses just what the databases do. */

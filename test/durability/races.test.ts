@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { createCheckpointer } from "graphc";
 import { postgresCheckpointer } from "graphc/postgres";
-import Sqlite from "libsql";
 import pg from "pg";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { onBackends } from "../support/backends.js";
@@ -154,7 +154,7 @@ onBackends(
       const database = await create();
       const graph = graphs.steps.with({ checkpointer: await database.checkpointer(), thread: "t" });
       await graph.invoke({});
-      const other = new Sqlite(database.address);
+      const other = new DatabaseSync(database.address);
       onTestFinished(() => void other.close());
       other.exec("BEGIN IMMEDIATE");
       const waiting = graph.invoke({ left: 2 });

@@ -1,8 +1,8 @@
 // Real processes that use a database, and what the tests of this folder share.
 import { spawn, type ChildProcess } from "node:child_process";
 import path from "node:path";
+import { DatabaseSync } from "@photostructure/sqlite";
 import type { GraphError } from "graphc";
-import Sqlite from "libsql";
 import pg from "pg";
 import { afterEach } from "vitest";
 import type { Backend } from "../support/backends.js";
@@ -90,10 +90,10 @@ export function seeded(seed: number) {
 /** Runs one statement behind graphc's back. Parameters are `$1`, `$2` and so on. */
 export async function sql(backend: Backend, address: string, text: string, ...values: unknown[]): Promise<any[]> {
   if (backend === "sqlite") {
-    const database = new Sqlite(address, { timeout: 60_000 });
+    const database = new DatabaseSync(address, { timeout: 60_000 });
     try {
       if (!text.startsWith("SELECT") && values.length === 0) database.exec(text);
-      else return database.prepare(text.replaceAll("$", "?")).all(values);
+      else return database.prepare(text.replaceAll("$", "?")).all(...values);
       return [];
     } finally {
       database.close();
