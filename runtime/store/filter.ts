@@ -2,8 +2,20 @@ import { isUpdate } from "../engine/task.js";
 import { GraphError, show } from "../errors.js";
 import type { Codec, Json } from "../saving/codec.js";
 
-/** By key of the value: what it must equal, or operators such as `{ $gte: 3 }`. Every entry must hold. */
+/**
+ * By key of the value: what it must equal, or operators such as `{ $gte: 3 }`. Every entry must hold. `$or` and `$and`
+ * each take a list of filters.
+ */
 export type Filter = Readonly<Record<string, unknown>>;
+
+type Test = (value: unknown) => boolean;
+
+/** A filter may come from a model or a request, and may hold one part many times over, or itself. */
+const MOST_FILTERS = 100_000;
+const DEEPEST = 100;
+
+/** Other query languages give these an object of operators, so they would pass for keys of the value. */
+const FOREIGN = ["$not", "$expr"];
 
 /** The same text for equal values. The order of keys and members makes no difference, nor does the sign of zero. */
 function canonical(json: Json): string {
@@ -23,13 +35,19 @@ function scaleOf(value: unknown): string | undefined {
   return value instanceof Date ? "time" : undefined;
 }
 
-export function matcherOf(filter: Filter | undefined, codec: Codec): (value: unknown) => boolean {
-  if (filter !== undefined && !isUpdate(filter))
-    throw new GraphError("invalid-input", `A filter must be a plain object, and is ${show(filter)}`);
+function hasOperators(wanted: unknown): wanted is Filter {
+  return isUpdate(wanted) && Object.keys(wanted).some((name) => name.startsWith("$"));
+}
+
+function entryOf(value: unknown, key: string): unknown {
+  return typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Filter)[key] : undefined;
+}
+
+export function matcherOf(whole: Filter | undefined, codec: Codec): Test {
   const textOf = (value: unknown): string => canonical(codec.encode(value, "filter"));
 
-  const testOf = (operator: string, operand: unknown): ((found: unknown) => boolean) => {
-    const ordered = (holds: (a: number, b: number) => boolean): ((found: unknown) => boolean) => {
+  const testOf = (operator: string, operand: unknown): Test => {
+    const ordered = (holds: (a: number, b: number) => boolean): Test => {
       const scale = scaleOf(operand);
       if (!scale)
         throw new GraphError(
@@ -38,7 +56,7 @@ export function matcherOf(filter: Filter | undefined, codec: Codec): (value: unk
         );
       return (found) => scaleOf(found) === scale && holds(found as number, operand as number);
     };
-    const among = (all: unknown, wanted: boolean): ((found: unknown) => boolean) => {
+    const among = (all: unknown, wanted: boolean): Test => {
       if (!Array.isArray(all)) throw new GraphError("invalid-input", `The filter's ${operator} takes a list`);
       const texts = new Set(all.map(textOf));
       return (found) => texts.has(textOf(found)) === wanted;
@@ -58,6 +76,12 @@ export function matcherOf(filter: Filter | undefined, codec: Codec): (value: unk
         return ordered((a, b) => a < b);
       case "$lte":
         return ordered((a, b) => a <= b);
+      case "$or":
+      case "$and":
+        throw new GraphError(
+          "invalid-input",
+          `The filter's ${operator} joins whole filters, and cannot stand under a key`,
+        );
       default:
         throw new GraphError(
           "invalid-input",
@@ -66,15 +90,37 @@ export function matcherOf(filter: Filter | undefined, codec: Codec): (value: unk
     }
   };
 
-  const tests = Object.entries(filter ?? {}).flatMap(([key, wanted]) => {
-    const operators =
-      isUpdate(wanted) && Object.keys(wanted).some((name) => name.startsWith("$")) ? wanted : { $eq: wanted };
-    return Object.entries(operators).map(([operator, operand]) => ({ key, holds: testOf(operator, operand) }));
-  });
-  return (value) =>
-    tests.every(({ key, holds }) =>
-      holds(
-        typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Filter)[key] : undefined,
-      ),
-    );
+  const testsOf = (key: string, wanted: unknown, depth: number): Test[] => {
+    if (key === "$or" || key === "$and") {
+      if (!Array.isArray(wanted))
+        throw new GraphError(
+          "invalid-input",
+          `The filter's ${key} takes a list of filters, and was given ${show(wanted)}`,
+        );
+      const parts = Array.from(wanted, (part) => compile(part, depth + 1));
+      return key === "$and" ? parts : [(value) => parts.some((holds) => holds(value))];
+    }
+    if (key.startsWith("$") && (!hasOperators(wanted) || FOREIGN.includes(key))) {
+      const hint = FOREIGN.includes(key) ? "" : `; to match such a key, write { ${show(key)}: { $eq: value } }`;
+      throw new GraphError(
+        "invalid-input",
+        `A filter has no operator ${show(key)} at its top, only $or and $and${hint}`,
+      );
+    }
+    return Object.entries(hasOperators(wanted) ? wanted : { $eq: wanted }).map(([operator, operand]) => {
+      const holds = testOf(operator, operand);
+      return (value) => holds(entryOf(value, key));
+    });
+  };
+
+  let count = 0;
+  const compile = (filter: unknown, depth: number): Test => {
+    if (!isUpdate(filter))
+      throw new GraphError("invalid-input", `A filter must be a plain object, and is ${show(filter)}`);
+    if (count++ > MOST_FILTERS || depth > DEEPEST)
+      throw new GraphError("invalid-input", `A filter may hold ${MOST_FILTERS} others, nested ${DEEPEST} deep`);
+    const tests = Object.entries(filter).flatMap(([key, wanted]) => testsOf(key, wanted, depth));
+    return (value) => tests.every((holds) => holds(value));
+  };
+  return compile(whole === undefined ? {} : whole, 0);
 }

@@ -104,6 +104,45 @@ onBackends((create, backend) => {
       expect((await keys(store.search([], { filter: { n } }))).join("")).toBe(found);
   });
 
+  test("$or and $and join filters", async () => {
+    const store = await (await create()).store();
+    const values = { a: { n: 1, x: true }, b: { n: 2 }, c: { n: 3, x: true }, d: { $ref: "r", $or: 1 }, e: 5 };
+    for (const [key, value] of Object.entries(values)) await store.put([], key, value);
+    for (const [filter, found] of [
+      [{ $or: [{ n: 1 }, { n: { $gt: 2 } }] }, "ac"],
+      [{ $and: [{ n: { $gt: 1 } }, { x: true }] }, "c"],
+      [{ $or: [{ n: 1 }, { n: 2 }], x: true }, "a"],
+      [{ $or: [{ $and: [{ x: true }, { $or: [{ n: 3 }] }] }, { n: 2 }] }, "bc"],
+      [{ $or: [{ n: 1, x: false }, { n: 2 }], $and: [{}] }, "b"],
+      [{ $or: [] }, ""],
+      [{ $and: [] }, "abcde"],
+      [{ $ref: { $eq: "r" } }, "d"],
+    ] as const)
+      expect((await keys(store.search([], { filter }))).join("")).toBe(found);
+  });
+
+  test("a filter that cannot be understood is refused, even with nothing to search", async () => {
+    const store = await (await create()).store();
+    const circle = { $and: [] as unknown[] };
+    circle.$and.push(circle);
+    const doubled = Array.from({ length: 30 }).reduce((part) => ({ $or: [part, part] }), { n: 1 });
+    for (const [words, filter] of [
+      ['no operator "$nor"', { $nor: [{ n: 1 }] }],
+      ['no operator "$not"', { $not: { $eq: 1 } }],
+      ['no operator "$gt"', { $or: [{}, { $gt: 1 }] }],
+      ['write { "$ref": { $eq: value } }', { $ref: "r" }],
+      ["takes a list of filters", { $or: { n: 1 } }],
+      ["must be a plain object", { $and: [undefined] }],
+      ["cannot stand under a key", { n: { $or: [1, 2] } }],
+      ["nested 100 deep", circle],
+      ["may hold 100000 others", doubled],
+    ] as [string, any][])
+      await expect(store.search([], { filter })).rejects.toMatchObject({
+        code: "invalid-input",
+        message: expect.stringContaining(words),
+      });
+  });
+
   test("pages through more rows than are read at once", async () => {
     const store = await (await create()).store();
     const names = Array.from({ length: 530 }, (_, at) => String(1000 + at));
