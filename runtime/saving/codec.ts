@@ -4,6 +4,7 @@
 import { hidesState } from "../engine/copy.js";
 import { GraphError, messageOf, show } from "../errors.js";
 import { fromBase64, toBase64 } from "./bytes.js";
+import { Scale, TooLarge } from "./scale.js";
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -98,11 +99,12 @@ export class Codec {
     return this.extended.get(classes)!;
   }
 
-  /** `where` starts the path in the message of an `unsaveable` error. */
+  /** `where` starts the path in the message of an `unsaveable` error. Parts of the result may be shared, so do not change it. */
   encode(value: unknown, where: string): Json {
     try {
-      return this.write(value, new Set());
+      return this.write(value, new Set(), new Scale());
     } catch (error) {
+      if (error instanceof TooLarge) throw new GraphError("unsaveable", `${where} cannot be saved: ${error.message}`);
       const { path, message, cause } = Unsaveable.from(error);
       throw new GraphError(
         "unsaveable",
@@ -112,7 +114,8 @@ export class Codec {
     }
   }
 
-  private write(value: unknown, open: Set<object>): Json {
+  private write(value: unknown, open: Set<object>, scale: Scale): Json {
+    scale.add(value);
     switch (typeof value) {
       case "string":
       case "boolean":
@@ -130,7 +133,7 @@ export class Codec {
         if (open.has(value)) throw new Unsaveable("it contains itself");
         if (open.size >= DEEPEST) throw new Unsaveable(`it is nested more than ${DEEPEST} deep`);
         open.add(value);
-        const json = this.writeObject(value, open);
+        const json = scale.object(value, open.size, () => this.writeObject(value, open, scale));
         open.delete(value);
         return json;
       }
@@ -139,17 +142,22 @@ export class Codec {
     }
   }
 
-  private writeObject(value: object, open: Set<object>): Json {
+  private writeObject(value: object, open: Set<object>, scale: Scale): Json {
     const part = (item: unknown, key: string | number): Json => {
       try {
-        return this.write(item, open);
+        return this.write(item, open, scale);
       } catch (error) {
+        if (error instanceof TooLarge) throw error;
         const fault = Unsaveable.from(error);
         fault.path = pathStep(key) + fault.path;
         throw fault;
       }
     };
-    const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, part(item, key)]);
+    const property = (item: unknown, key: string): Json => {
+      scale.add(key);
+      return part(item, key);
+    };
+    const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, property(item, key)]);
     const prototype = Object.getPrototypeOf(value) as object | null;
     const kind = prototype === null ? "Object" : builtInName(prototype);
     const registered =
@@ -159,7 +167,7 @@ export class Codec {
       return {
         $: "class",
         n: registered.name,
-        v: this.write(registered.save ? registered.save(value) : { ...value }, open),
+        v: this.write(registered.save ? registered.save(value) : { ...value }, open, scale),
       };
 
     if (
@@ -171,7 +179,7 @@ export class Codec {
       if (prototype === null) return { $: "bare", v: entries() };
       if (Object.hasOwn(value, "$") || Object.hasOwn(value, "__proto__")) return { $: "object", v: entries() };
       const json: Record<string, Json> = {};
-      for (const key of Object.keys(value)) json[key] = part((value as Record<string, unknown>)[key], key);
+      for (const key of Object.keys(value)) json[key] = property((value as Record<string, unknown>)[key], key);
       return json;
     }
     if (kind === "Array") {
@@ -194,9 +202,13 @@ export class Codec {
         ]),
       };
     }
-    if (kind === "ArrayBuffer") return { $: "ArrayBuffer", v: toBase64(new Uint8Array(value as ArrayBuffer)) };
+    const base64 = (bytes: Uint8Array): string => {
+      scale.addBytes((bytes.length * 4) / 3);
+      return toBase64(bytes);
+    };
+    if (kind === "ArrayBuffer") return { $: "ArrayBuffer", v: base64(new Uint8Array(value as ArrayBuffer)) };
     if (kind && BINARY.includes(kind) && ArrayBuffer.isView(value))
-      return { $: kind, v: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
+      return { $: kind, v: base64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
     throw new Unsaveable(
       `it is an instance of ${(value.constructor as Class | undefined)?.name || "a class"}, which is not among the checkpointer's \`classes\``,
     );
