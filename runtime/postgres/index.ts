@@ -1,13 +1,19 @@
 // `graphc/postgres`: threads and a store that many servers can share. Names are stored as bytes, so that neither the
 // database's encoding nor its collation matters.
-import { closingOnError } from "../saving/storage.js";
+import { closingOnError, refuseOthers, refuseUnknown } from "../saving/storage.js";
 import type { ItemStorage } from "../store/storage.js";
 import { createStore, type Store, type StoreOptions } from "../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../threads/checkpointer.js";
 import type { ThreadStorage } from "../threads/storage.js";
-import { DATABASE, openPostgres, type Pool } from "./database.js";
+import { DATABASE, openPostgres } from "./database.js";
+import type { Pool } from "./pool.js";
 
 export type { Pool };
+
+export interface PostgresOptions {
+  /** The one schema that holds the tables, whatever the search path is. It is made if need be. */
+  schema?: string | undefined;
+}
 
 const THREAD_TABLES = {
   graphc_checkpoints: "thread bytea, seq bigint, data bytea NOT NULL, PRIMARY KEY (thread, seq)",
@@ -35,23 +41,36 @@ const WRITE = `
 
 export async function postgresCheckpointer(
   urlOrPool: string | Pool,
-  options?: CheckpointerOptions,
+  options: CheckpointerOptions & PostgresOptions = {},
 ): Promise<Checkpointer> {
-  const storage = await postgresStorage(urlOrPool);
-  return closingOnError(storage, () => createCheckpointer(storage, options));
+  // A misspelt `schema` must not make tables in another.
+  refuseUnknown(options, ["schema", "leaseMs"]);
+  const storage = await postgresStorage(urlOrPool, { schema: options.schema });
+  return closingOnError(storage, () => createCheckpointer(storage, withoutSchema(options)));
 }
 
-export async function postgresStore(urlOrPool: string | Pool, options?: StoreOptions): Promise<Store> {
-  const storage = await postgresItems(urlOrPool);
-  return closingOnError(storage, () => createStore(storage, options));
+export async function postgresStore(
+  urlOrPool: string | Pool,
+  options: StoreOptions & PostgresOptions = {},
+): Promise<Store> {
+  refuseUnknown(options, ["schema", "embed"]);
+  const storage = await postgresItems(urlOrPool, options.schema);
+  return closingOnError(storage, () => createStore(storage, withoutSchema(options)));
+}
+
+/** An inherited `key` still counts, so the prototype stays. */
+function withoutSchema<Options extends PostgresOptions>(options: Options): Options {
+  const { schema: _schema, ...others } = options;
+  return Object.setPrototypeOf(others, options) as Options;
 }
 
 function bytes(value: string | Uint8Array): Buffer {
   return typeof value === "string" ? Buffer.from(value) : Buffer.from(value.buffer, value.byteOffset, value.length);
 }
 
-export async function postgresStorage(urlOrPool: string | Pool): Promise<ThreadStorage> {
-  const db = await openPostgres(urlOrPool, THREAD_TABLES);
+export async function postgresStorage(urlOrPool: string | Pool, options: PostgresOptions = {}): Promise<ThreadStorage> {
+  refuseOthers(options, ["schema"]);
+  const db = await openPostgres(urlOrPool, options.schema, THREAD_TABLES);
   const storage: ThreadStorage = {
     claim: async (thread, owner, ms) => (await db.query(CLAIM, bytes(thread), owner, ms)).length > 0,
     async write(thread, owner, ms, rows, dropBelow = 0) {
@@ -75,8 +94,8 @@ export async function postgresStorage(urlOrPool: string | Pool): Promise<ThreadS
   return Object.assign(storage, { [DATABASE]: db });
 }
 
-async function postgresItems(urlOrPool: string | Pool): Promise<ItemStorage> {
-  const db = await openPostgres(urlOrPool, ITEM_TABLES);
+async function postgresItems(urlOrPool: string | Pool, schema: string | undefined): Promise<ItemStorage> {
+  const db = await openPostgres(urlOrPool, schema, ITEM_TABLES);
   // No UTF-8 text has this byte.
   const below = (high: string | undefined): Buffer => bytes(high ?? Uint8Array.of(0xff));
   return {
