@@ -155,7 +155,7 @@ onBackends(
       const graph = graphs.steps.with({ checkpointer: await database.checkpointer(), thread: "t" });
       await graph.invoke({});
       const other = new DatabaseSync(database.address);
-      onTestFinished(() => void other.close());
+      onTestFinished(() => other.close());
       other.exec("BEGIN IMMEDIATE");
       const waiting = graph.invoke({ left: 2 });
       await sleep(100);

@@ -23,7 +23,7 @@ test("no package that an install needs is bound to a platform, or runs a script"
   expect(bound.map(([name]) => name)).toEqual([]);
 });
 
-test("the range of pg starts at the first release that sends a list of bytes whole", () => {
+test("the range of pg starts at the first release that can send a list of Uint8Arrays", () => {
   expect(readJson("package.json").peerDependencies.pg).toBe("^8.11.4");
 });
 
