@@ -13,6 +13,7 @@ export function declareWorker(program: Command): void {
     .description("run the tasks of generated graphs for Temporal, until SIGINT or SIGTERM")
     .argument("[paths...]", "generated modules, or folders of them (default: generated/)")
     .addOption(new Option("--database <url>", "the PostgreSQL database of the threads").env("GRAPHC_DATABASE_URL"))
+    .option("--schema <name>", "the schema of that database that holds the tables")
     .option("--context <module>", "a module whose default export is the context, or a function that makes it")
     .addOption(
       new Option("--address <host:port>", "Temporal's server").env("TEMPORAL_ADDRESS").default("localhost:7233"),

@@ -33,7 +33,7 @@ export async function workerCommand(paths: string[], flags: WorkerFlags): Promis
 }
 
 async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
-  const { database, address, namespace, taskQueue, maxTasks } = flags;
+  const { database, schema, address, namespace, taskQueue, maxTasks } = flags;
   const { GRAPHC_KEY: key, TEMPORAL_API_KEY: apiKey } = process.env;
   const files = [...new Set(paths.flatMap(modulesAt))];
   if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
@@ -43,8 +43,8 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   for (const file of files) graphs.push(await graphIn(load, file));
   const context = await readContext(load, flags.context);
 
-  const checkpointer = await postgresCheckpointer(database, { key });
-  const store = await postgresStore(database, { key });
+  const checkpointer = await postgresCheckpointer(database, { key, schema });
+  const store = await postgresStore(database, { key, schema });
   const worker = await createWorker({
     graphs,
     context: () => context,

@@ -59,7 +59,10 @@ export async function follow(
       if (leaving.aborted) {
         abort = aborted(leaving.reason);
         let isCancelled = false;
-        await within(CANCEL_MS, cancel(remote, id, abort).then(() => (isCancelled = true)));
+        await within(
+          CANCEL_MS,
+          cancel(remote, id, abort).then(() => (isCancelled = true)),
+        );
         if (!isCancelled) throw abort;
       }
       // An ended call stays as it is, so this tells only on a workflow that has left its call behind.

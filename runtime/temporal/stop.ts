@@ -39,7 +39,7 @@ async function quiet(ledger: Ledger, { id, data }: Call): Promise<void> {
   const isAbort = ledger.loadError(data.error!).code === "aborted";
   let deadline = Date.now() + (isAbort ? 0 : ONCE_PATIENCE_MS) + ONCE_GRACE_MS + MARGIN_MS;
   await tables.stopTasks(id);
-  for (let writes = await tables.writesOfOwners(id); writes !== undefined && Date.now() < deadline; ) {
+  for (let writes = await tables.writesOfOwners(id); writes !== undefined && Date.now() < deadline;) {
     await setTimeout(50);
     const earlier = writes;
     writes = await tables.writesOfOwners(id);

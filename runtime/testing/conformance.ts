@@ -112,6 +112,14 @@ const CHECKS: Record<string, Check> = {
     expectSame(await rowsOf(first, thread), [row(1, 1)], "the rows");
   },
 
+  async "isHeld, if there is one, tells of a lease until it is released"(first, second, thread) {
+    if (!second.isHeld) return;
+    await first.claim(thread, "a", LONG);
+    expectSame(await second.isHeld(thread), true, "isHeld after a claim");
+    await first.release(thread, "a");
+    expectSame(await second.isHeld(thread), false, "isHeld after a release");
+  },
+
   async "a lease lapses, and its old owner can never write again"(first, second, thread) {
     await first.claim(thread, "a", 1);
     await lapse();

@@ -2,6 +2,7 @@
 import { isOverwrite } from "../dsl/commands.js";
 import type { Frame } from "../engine/frame.js";
 import { pathStep, type Codec, type Json } from "../saving/codec.js";
+import { Scale } from "../saving/scale.js";
 import { Twin } from "../saving/twin.js";
 
 type Entries = { [key: string]: Json };
@@ -9,6 +10,7 @@ type Entries = { [key: string]: Json };
 interface Encoded {
   value: unknown;
   json: Json;
+  scale: Scale;
   /** Those since it was encoded. */
   writes: unknown[];
   twin?: Twin<Entries> | undefined;
@@ -40,20 +42,40 @@ export class FieldEncoder {
     if (known?.writes.length === 0 && Object.is(known.value, value)) return known.json;
     const where = `state${pathStep(field)}`;
     const kind = frame.layout!.fields.find(([name]) => name === field)?.[1];
-    const isList = (kind === "append" || kind === "messages") && Array.isArray(value);
-    const twin = isNext && kind === "merge" && known ? this.merged(known, where) : undefined;
-    const json =
-      isList && known?.value !== value && Array.isArray(known?.json)
-        ? this.items(value, known.value as unknown[], known.json, where)
-        : (twin?.current ?? this.codec.encode(value, where));
-    fields.set(field, { value, json, writes: [], twin });
-    return json;
+    const encoded = (known && this.amended(known, value, kind, where, isNext)) ?? this.whole(value, where);
+    fields.set(field, encoded);
+    return encoded.json;
+  }
+
+  private whole(value: unknown, where: string): Encoded {
+    const scale = new Scale();
+    return { value, json: this.codec.encode(value, where, scale), scale, writes: [] };
+  }
+
+  /** What is added goes on the field's own scale, so that it never grows past what the next call can encode. */
+  private amended(
+    known: Encoded,
+    value: unknown,
+    kind: string | undefined,
+    where: string,
+    isNext: boolean,
+  ): Encoded | undefined {
+    const isList = (kind === "append" || kind === "messages") && Array.isArray(value) && Array.isArray(known.json);
+    try {
+      if (isList && known.value !== value)
+        return { ...known, value, json: this.items(value, known, where), writes: [] };
+      const twin = isNext && kind === "merge" ? this.merged(known, where) : undefined;
+      return twin && { ...known, value, json: twin.current, twin, writes: [] };
+    } catch {
+      // The scale still counts what has been replaced, so only the whole can tell. It also gives the error.
+      return undefined;
+    }
   }
 
   /** A record with the keys of its writes set, if that is all that has happened to it. */
-  private merged({ json, writes, twin }: Encoded, where: string): Twin<Entries> | undefined {
+  private merged({ json, scale, writes, twin }: Encoded, where: string): Twin<Entries> | undefined {
     if (writes.length === 0 || !isUntagged(json) || writes.some(isOverwrite)) return undefined;
-    const changes = writes.map((write) => this.codec.encode(write ?? {}, where));
+    const changes = writes.map((write) => this.codec.encode(write ?? {}, where, scale));
     if (!changes.every(isUntagged)) return undefined;
     const next = twin ?? new Twin(json);
     next.with(new Map(changes.flatMap((entries) => Object.entries(entries))));
@@ -61,14 +83,15 @@ export class FieldEncoder {
   }
 
   /** Encodes a list whose earlier version is known. */
-  private items(list: unknown[], earlier: unknown[], jsons: Json[], where: string): Json[] {
+  private items(list: unknown[], { value, json, scale }: Encoded, where: string): Json[] {
+    const [earlier, jsons] = [value as unknown[], json as Json[]];
     let shared = 0;
     const most = Math.min(list.length, earlier.length);
     while (shared < most && Object.is(list[shared], earlier[shared])) shared++;
     const encoded = jsons.slice(0, shared);
     for (let at = shared; at < list.length; at++) {
       const isSame = at < earlier.length && Object.is(list[at], earlier[at]);
-      encoded.push(isSame ? jsons[at]! : this.codec.encode(list[at], `${where}[${at}]`));
+      encoded.push(isSame ? jsons[at]! : this.codec.encode(list[at], `${where}[${at}]`, scale));
     }
     return encoded;
   }

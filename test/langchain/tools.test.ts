@@ -167,11 +167,13 @@ onBackends((create) => {
   });
 });
 
-test("a call that is edited during its pause runs with the new arguments", async () => {
+test("a call that is edited during its pause asks again, and runs with the new arguments", async () => {
   const { log, work } = worker();
   const graph = graphs.handing.with({ context: { work }, thread: "t", checkpointer: memoryCheckpointer() });
   const { messages } = await graph.invoke({ messages: asking("work w", "pay 100") });
   await graph.updateState({ messages: Object.assign(asking("work w", "pay 10", "work new"), { id: messages[0].id }) });
+  expect((await graph.invoke(resume(true))).__interrupt__).toHaveLength(1);
+  expect(log.toSorted()).toEqual(["new", "w"]);
   await graph.invoke(resume(true));
   expect(log.toSorted()).toEqual(["new", "pay 10", "w"]);
 });
@@ -213,7 +215,7 @@ test("after an abort, the next turn holds no call without a result", async () =>
   expect(lines((await graph.invoke({ messages: "again" })).messages)).toEqual([
     "human: go",
     "ai: work, work",
-    unfinished,
+    expect.stringMatching(/^tool: /),
     unfinished,
     "human: again",
     "ai: done",

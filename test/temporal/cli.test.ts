@@ -11,7 +11,7 @@ const env = { PATH: process.env.PATH, TEMPORAL_ADDRESS: address };
 
 test("graphc worker serves the generated folder, with a context, a store and a key, until SIGTERM", async () => {
   const key = "k".repeat(32);
-  const site = await openSite({ key });
+  const site = await openSite({ key, schema: "tenant" } as object);
   writeFiles(folder, {
     "context.ts": `setInterval(() => {}, 1000);
       export default () => ({ async on(run: any) {
@@ -20,7 +20,7 @@ test("graphc worker serves the generated folder, with a context, a store and a k
       } });`,
   });
   const worker = await startProcess(
-    [CLI, "worker", "--context", "context.ts", "--task-queue", site.taskQueue],
+    [CLI, "worker", "--context", "context.ts", "--task-queue", site.taskQueue, "--schema", "tenant"],
     "serving free",
     { cwd: folder, env: { ...env, GRAPHC_DATABASE_URL: site.url, GRAPHC_KEY: key } },
   );

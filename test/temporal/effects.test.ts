@@ -13,10 +13,13 @@ test("a yes to 150 does not pay 9,000", async () => {
   const site = await openSite();
   await site.startWorker(graphs);
   const [amounts, paid]: number[][] = [[150], []];
-  const { remote } = site.open(graphs.chain, at("b", (run) => {
-    const amount = amounts!.shift() ?? 9000;
-    if (run.interrupt(amount)) paid!.push(amount);
-  }));
+  const { remote } = site.open(
+    graphs.chain,
+    at("b", (run) => {
+      const amount = amounts!.shift() ?? 9000;
+      if (run.interrupt(amount)) paid!.push(amount);
+    }),
+  );
   await remote.invoke({});
   expect([asked(await remote.invoke(resume(true))), paid]).toEqual([[9000], []]);
   await remote.invoke(resume(true));
@@ -43,7 +46,10 @@ test("a payment that outlasts an abort holds the thread, and is saved", async ()
   await site.startWorker(graphs);
   const [began, payment, leave] = [gate(), gate(), new AbortController()];
   let paid = 0;
-  const { remote, local } = site.open(graphs.chain, at("a", (run) => run.once("pay", () => (paid++, began.open(), payment.opened))));
+  const { remote, local } = site.open(
+    graphs.chain,
+    at("a", (run) => run.once("pay", () => (paid++, began.open(), payment.opened))),
+  );
   const call = failure(remote.invoke({}, { signal: leave.signal }));
   await began.opened;
   leave.abort();
