@@ -12,6 +12,7 @@ import { loaderFor, readContext, type Loader } from "./load.js";
 
 export interface WorkerFlags {
   database?: string;
+  schema?: string;
   context?: string;
   address: string;
   namespace: string;

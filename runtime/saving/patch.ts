@@ -141,7 +141,9 @@ function sourcesOf(before: Json[], after: Json[]): (number | undefined)[] {
 function diffPlaces(before: Json[], after: Json[], places: number[]): Patch | undefined {
   const pieces: Piece[] = [];
   let kept = 0;
-  const keepUpTo = (end: number): void => void (end > kept && pieces.push([kept, end - kept]));
+  const keepUpTo = (end: number): void => {
+    if (end > kept) pieces.push([kept, end - kept]);
+  };
   for (const at of places.toSorted((a, b) => a - b)) {
     const patch = diff(before[at], after[at]!);
     if (!patch) continue;

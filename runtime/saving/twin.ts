@@ -26,7 +26,7 @@ export class Twin<T extends Container> {
   with(changes: ReadonlyMap<Key, Json>): T {
     const { current } = this;
     if (changes.size === 0) return current;
-    const next = this.spare ?? ((Array.isArray(current) ? [...current] : { ...current }) as T);
+    const next = this.spare ?? (Object.assign(Array.isArray(current) ? [] : {}, current) as T);
     for (const [key, json] of [...this.missed, ...changes]) (next as Record<Key, Json>)[key] = json;
     steps.delete(current);
     steps.set(next, { from: current, keys: [...changes.keys()] });

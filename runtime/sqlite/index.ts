@@ -29,7 +29,7 @@ export async function sqliteStore(path: string, options?: StoreOptions): Promise
 
 export async function sqliteStorage(path: string): Promise<ThreadStorage> {
   const db = await openSqlite(path, THREAD_TABLES);
-  return takingTurns<ThreadStorage>({
+  return takingTurns<Required<ThreadStorage>>({
     async claim(thread, owner, ms) {
       // The time is read under the lock, since waiting for that can take longer than a lease.
       return db.write((run) => {
