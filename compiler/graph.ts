@@ -133,7 +133,9 @@ export interface Body {
   mayUseAbilities?: boolean;
   gaps?: Gap[];
   /** What varies in its questions is not used after them. This marks the code of which that is known. */
-  byOrder?: string;
+  byOrder?: string | undefined;
+  /** The `run.call`s with an input that a replay makes again. `isRemade`: it is also used after a pause. */
+  unstableCalls?: { span: Span; unstable: Pause["unstable"]; isRemade: boolean }[] | undefined;
 }
 
 /** Where a function is not followed in full. */
@@ -174,8 +176,8 @@ export interface Pause {
   span: Span;
   /** It sits in a `try` whose `catch` does not rethrow. */
   caught: boolean;
-  /** What a replay makes again, though the question shows it and the code after the pause uses it. */
-  unstable?: { made: Span; text: string; used: Span } | undefined;
+  /** What a replay makes again, though the question shows it and the code after the pause uses it, or may. */
+  unstable?: { made: Span; text: string; used: Span | undefined } | undefined;
   question: TypeText | undefined;
   answer: TypeText | undefined;
 }

@@ -3,7 +3,7 @@ import { groupBy } from "../collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { quote } from "../diagnostics/words.js";
-import { edgesOf, type Graph, type Mutation, type Node } from "../graph.js";
+import { canPause, edgesOf, type Graph, type Mutation, type Node, type Span } from "../graph.js";
 
 export function checkEchoes({ nodes }: Graph): Diagnostic[] {
   return nodes.flatMap(({ name, outcomes }) => {
@@ -55,15 +55,23 @@ export function checkCaughtPauses({ nodes }: Graph): Diagnostic[] {
 
 export function checkQuestions({ nodes }: Graph): Diagnostic[] {
   return oncePerPlace(
-    nodes.flatMap(({ name, body }) =>
-      body.pauses.flatMap(({ span, unstable }) => {
+    nodes.flatMap(({ name, body, callees }) => {
+      const asks = callees.some(({ graph }) => canPause(graph));
+      const calls = (body.unstableCalls ?? []).filter(({ isRemade }) => isRemade || asks);
+      return [...body.pauses, ...calls].flatMap((site) => {
+        const { span, unstable } = site;
         if (!unstable) return [];
-        const [made, used] = [unstable.made, unstable.used].map(({ file, line }) =>
-          file === span.file ? ` on line ${line}` : "",
-        ) as [string, string];
-        return diagnose("unstable-question", span, { node: name, call: unstable.text, made, used });
-      }),
-    ),
+        const where = ({ file, line }: Span): string => (file === span.file ? ` on line ${line}` : "");
+        const [made, used] = [where(unstable.made), unstable.used && where(unstable.used)];
+        return diagnose("unstable-question", span, {
+          node: name,
+          call: unstable.text,
+          made,
+          used,
+          isCall: "isRemade" in site,
+        });
+      });
+    }),
   );
 }
 

@@ -187,12 +187,20 @@ const TABLE = {
           help: "to clear the field, wrap the value in overwrite()",
         },
   ),
-  "unstable-question": entry("warning", (d: { node: string; call: string; made: string; used: string }) => ({
-    message: `${quote(d.node)} asks about a value that it makes again when it is resumed`,
-    label: "another value makes the run ask again",
-    notes: [`the question shows what \`${d.call}\` gives${d.made}, and that is used after the pause${d.used}`],
-    help: `keep the first result: await run.once("name", () => ${d.call}(…))`,
-  })),
+  "unstable-question": entry(
+    "warning",
+    (d: { node: string; call: string; made: string; used: string | undefined; isCall: boolean }) => ({
+      message: `${quote(d.node)} asks about a value that it makes again when it is resumed`,
+      label: `another value makes the run ${d.isCall ? "call" : "ask"} again`,
+      notes: [
+        `${d.isCall ? "the call is given" : "the question shows"} what \`${d.call}\` gives${d.made}, and ` +
+          (d.used === undefined
+            ? "graphc cannot rule out that an answer would then be used for something else"
+            : `that is used after the pause${d.used}`),
+      ],
+      help: `keep the first result: await run.once("name", () => ${d.call}(…))`,
+    }),
+  ),
   "foreign-interrupt": entry("warning", () => ({
     message: "LangGraph's interrupt pauses nothing in a graphc run",
     label: "throws an error here",

@@ -51,6 +51,10 @@ export function machineText(unit: Unit, module: Module): string {
       `stepper: ${names.runtime(isParallel ? "parallel" : "sequential")}`,
       ...(module.usesLangChain && unit.path.length === 0 ? [`adapter: ${names.langChain("langChain")}`] : []),
       ...(needsAbilities(graph) ? [`abilities: ${names.runtime("abilities")}`, `byOrder: ${byOrder(nodes)}`] : []),
+      ...optional(
+        nodes.filter(({ body }) => body.unstableCalls?.some(({ isRemade }) => isRemade)),
+        (remaking) => `byInput: ${strings(remaking.map(({ name }) => name))}`,
+      ),
       ...(nodes.some(({ limit }) => limit) ? [`limiter: ${names.runtime("limiter")}`] : []),
       `fields: ${kindsOf(graph.fields)}`,
       `nodes: ${kindsOf(nodes)}`,

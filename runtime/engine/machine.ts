@@ -90,6 +90,8 @@ export interface Machine<State = Values, Node extends string = string> {
    * earlier release wrote none, and all the nodes of its modules count as such.
    */
   byOrder?: Readonly<Record<string, readonly [build: string, fn: unknown]>>;
+  /** The nodes that use, after a pause, what varies in the input of a `run.call`. A call of theirs is found by input alone. */
+  byInput?: readonly string[];
   limiter?: Limiter;
   fields: Readonly<Record<string, FieldKind>>;
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;

@@ -1,5 +1,5 @@
 import type { Effect } from "../dsl/run.js";
-import type { Attempt } from "../engine/attempt.js";
+import { Pause, type Attempt } from "../engine/attempt.js";
 import type { Task } from "../engine/frame.js";
 import { idempotencyKey, seedOf } from "./keys.js";
 import { liveTask } from "./live.js";
@@ -7,8 +7,16 @@ import { liveTask } from "./live.js";
 /** The `run.once`s of each task that are under way. */
 const underWay = new WeakMap<Task, Map<string, { attempt: Attempt; result: Promise<unknown> }>>();
 
-/** Serves `run.once`. */
-export async function once(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown> {
+/** Serves `run.once`. A pause or a stop rejects those that the node has not come to await too, which is no fault. */
+export function once(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown> {
+  const result: Promise<unknown> = keptOrRun(attempt, key, fn).catch((error: unknown) => {
+    if (error instanceof Pause || attempt.execution.stopped) result.catch(() => {});
+    throw error;
+  });
+  return result;
+}
+
+async function keptOrRun(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown> {
   const task = liveTask(attempt, "once");
   const kept = (task.kept ??= new Map());
   if (kept.has(key)) return kept.get(key);
@@ -19,7 +27,7 @@ export async function once(attempt: Attempt, key: string, fn: (effect: Effect) =
   // A retry waits for what a failed attempt has begun. What has timed out may never end.
   if (earlier && !earlier.attempt.aborted) {
     await earlier.result.catch(() => {});
-    return await once(attempt, key, fn);
+    return await keptOrRun(attempt, key, fn);
   }
   const { thread } = attempt.execution.call;
   const work = (): unknown => fn({ idempotencyKey: idempotencyKey(seedOf(attempt), key) });

@@ -27,10 +27,12 @@ export async function guarded(run: Run, options: object, body: Body): Promise<un
       if (!(retry.when ? retry.when(error) : isRetryable && wait <= LONGEST_RETRY_AFTER)) throw error;
       asked = Math.min(wait, LONGEST_RETRY_AFTER);
     }
-    // Tool calls that finished beside one that did not are kept. A subgraph starts afresh.
+    // Tool calls that finished beside one that did not are kept. A subgraph starts afresh. A call inside a finished `run.once`
+    // stays too, so that no other gets its idempotency keys.
     task!.children = task!.children?.filter(
-      ({ inline, tasks }) => inline && tasks.some(({ status }) => status !== "done"),
+      ({ inline, tasks, call }) => call?.retired || (inline && tasks.some(({ status }) => status !== "done")),
     );
+    for (const { call } of task!.children ?? []) if (call?.retired) call.retired = true;
     const first = retry.delay ?? FIRST_DELAY;
     const backoff = Math.min(first * 2 ** Math.min(attempts - 1, 31), Math.max(first, LONGEST_BACKOFF));
     await sleep(Math.max(backoff, asked) + (backoff * Math.random()) / 4, run.signal);

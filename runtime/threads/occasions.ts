@@ -1,6 +1,7 @@
 // When an answer still holds for a question that has come out differently: only if the compiler has seen that the difference
 // cannot matter, and neither the build nor the state has changed since the asking.
-import type { Frame, Occasion, Task } from "../engine/frame.js";
+import type { Attempt } from "../engine/attempt.js";
+import type { CallMark, Frame, Occasion, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 
@@ -17,6 +18,13 @@ export function buildOf({ byOrder }: Machine, node: string): number | undefined 
 export function holdsByOrder(machine: Machine, node: string, { build, edited }: Occasion): boolean {
   if (edited) return false;
   return machine.byOrder === undefined || (build !== undefined && build === buildOf(machine, node));
+}
+
+/** Whether a saved `run.call` may stand for one with another input. That repeats no work, but must not mislead a question. */
+export function standsForAnother({ execution: { machine }, node, task }: Attempt, call: CallMark): boolean {
+  if (call.hasAsked) return !call.displaced && holdsByOrder(machine, node, call);
+  const isAsking = task!.asked !== undefined || task!.answers !== undefined;
+  return !(call.edited && isAsking) && !machine.byInput?.includes(node);
 }
 
 /** The tasks that read a frame's state: its own, and their parts. A subgraph has a state of its own. */

@@ -15,7 +15,10 @@ export function mindReaders(root: Execution, journal: Journal, lease: Lease): vo
     const inner = pending.map(({ children = [] }) => children.filter((child) => waiting.has(child) || isActive(child)));
     return waiting.has(frame) || (inner.length > 0 && inner.every((all) => all.length > 0 && all.every(isWaiting)));
   };
-  lease.isIdle = () => waiting.size > 0 && !root.stopped && !journal.isKeeping && isWaiting(root.frame);
+  // A graph that waits keeps its slot, so with as many waiting as may run, no task is running.
+  const concurrency = root.call.slots + 1;
+  lease.isIdle = () =>
+    waiting.size > 0 && !root.stopped && !journal.isKeeping && (waiting.size >= concurrency || isWaiting(root.frame));
 
   const minded = (reader: Observer): Observer => ({
     ...reader,

@@ -13,7 +13,7 @@ import type { Codec } from "../saving/codec.js";
 import { decodeFrame } from "./document.js";
 import { Encoder } from "./encoder.js";
 import { layoutOf, migrate } from "./migrate.js";
-import { buildOf, holdsByOrder, withdraw } from "./occasions.js";
+import { buildOf, holdsByOrder, standsForAnother, withdraw } from "./occasions.js";
 
 type Memory = Answer | CallMark;
 
@@ -121,10 +121,7 @@ export class Replay {
       build: buildOf(attempt.execution.machine, attempt.node),
     };
     const calls = children.flatMap(({ call }) => (call?.graph === mark.graph ? call : []));
-    const mayDiffer = (call: CallMark): boolean =>
-      !!fresh.inline ||
-      !call.hasAsked ||
-      (!call.displaced && holdsByOrder(attempt.execution.machine, attempt.node, call));
+    const mayDiffer = (call: CallMark): boolean => !!fresh.inline || standsForAnother(attempt, call);
     const found = this.find(attempt, calls, (call) => call.input === mark.input, mayDiffer);
     const saved = found && children.find(({ call }) => call === found);
     this.use(attempt, around, found ?? mark);

@@ -215,8 +215,9 @@ test("after an abort, the next turn holds no call without a result", async () =>
   expect(lines((await graph.invoke({ messages: "again" })).messages)).toEqual([
     "human: go",
     "ai: work, work",
-    expect.stringMatching(/^tool: /),
+    "tool: a",
     unfinished,
+    "human: note a",
     "human: again",
     "ai: done",
   ]);

@@ -10,14 +10,15 @@ import { asked, idsOf } from "./support.js";
 
 const HEAD = `import type { Run } from "graphc";
 type Context = { draw(): Promise<number>; pay(amount: number): Promise<void>; price: number };
-const S = state({ amount: value(150), other: value(0) }).context<Context>();`;
+const S = state({ amount: value(150), other: value(0), items: value([150, 9000]) }).context<Context>();`;
 const node = (body: string, before = "") => `${HEAD} ${before}
 export default S.graph({ start: "a", edges: { a: END }, nodes: { a: async (s, run) => { ${body} } } });`;
 const APPROVAL = `const approval = state({ amount: value(0), ok: value(false) }).context<Context>().graph({
   start: "ask", edges: { ask: END }, nodes: { ask: (s, run) => ({ ok: run.interrupt<boolean>(s.amount) }) } });`;
+const ECHO = `const echo = state({ n: value(0) }).graph({ start: "a", nodes: { a: () => {} }, edges: { a: END } });`;
 const WORDED = "if (run.interrupt<boolean>([s.amount, await run.context.draw()])) await run.context.pay(s.amount);";
 
-const { graphs, folder } = await buildGraphs({
+const { graphs, folder, report } = await buildGraphs({
   drawn: node("const n = await run.context.draw(); if (run.interrupt<boolean>(n)) await run.context.pay(n);"),
   fixed: node("if (run.interrupt<boolean>(s.amount)) await run.context.pay(s.amount);"),
   added: node("run.interrupt('first'); if (run.interrupt<boolean>(s.amount)) await run.context.pay(s.amount);"),
@@ -38,6 +39,28 @@ const { graphs, folder } = await buildGraphs({
   steered:
     node(`if ((await run.context.draw()) > 1) { if (run.interrupt<boolean>(["large", Date.now()])) await run.context.pay(9000); }
     else if (run.interrupt<boolean>(["small", Date.now()])) await run.context.pay(150);`),
+  switched: node(`const k = await run.context.draw(); let n = 150; switch (k) { case 2: n = 9000; }
+    if (run.interrupt<boolean>(k)) await run.context.pay(n);`),
+  pushed: node(`const all = [150]; if ((await run.context.draw()) > 1) all.push(9000);
+    if (run.interrupt<boolean>([all, Date.now()])) for (const n of all) await run.context.pay(n);`),
+  picked: node(`const k = await run.context.draw(); const plan = k > 1 ? { n: 9000 } : { n: 150 };
+    if (run.interrupt<boolean>(k)) await run.context.pay(plan.n);`),
+  skipping: node(`for (const n of s.items) { if (n === 150 && (await run.context.draw()) > 1) continue;
+    if (run.interrupt<boolean>([n, Date.now()])) await run.context.pay(n); }`),
+  guarded: node(`if ((await run.context.draw()) < 0) return; run.interrupt(Math.random());
+    if (run.interrupt<boolean>(Math.random())) await run.context.pay(s.amount);`),
+  inside: node(
+    `if (await run.once("ask", () => run.interrupt<boolean>(Math.random()))) await run.context.pay(s.amount);`,
+  ),
+  described: node(
+    `const n = s.other + (await run.context.draw());
+    if (run.interrupt<boolean>((await run.call(echo, { n })).n)) await run.context.pay(n);`,
+    ECHO,
+  ),
+  describedState: node(
+    `if (run.interrupt<boolean>((await run.call(echo, { n: s.amount })).n)) await run.context.pay(s.amount);`,
+    ECHO,
+  ),
   twice: node(`const first = run.interrupt<number>(["first", await run.context.draw()]);
     await run.context.pay(10 * first + run.interrupt<number>(["second", s.amount]));`),
   calling: node(
@@ -186,4 +209,33 @@ test("a module with no word on its questions matches by order, unless the state 
   expect([asked(await graph.invoke(resume(true))), paid]).toEqual([[[9000, 2]], []]);
   await graph.invoke(resume(true));
   expect(paid).toEqual([9000]);
+});
+
+test.each(["switched", "pushed", "picked", "skipping", "described"] as const)(
+  "what varies reaches a payment by a detour, so the run asks again and the build warns: %s",
+  async (name) => {
+    const { on, paid } = thread(1, 2);
+    await on(name).invoke({});
+    expect([(await on(name).invoke(resume(true))).__interrupt__.length, paid]).toEqual([1, []]);
+    expect(report.diagnostics).toContainEqual(
+      expect.objectContaining({ file: `specs/${name}.ts`, code: "unstable-question" }),
+    );
+  },
+);
+
+test.each([
+  ["guarded", 2],
+  ["inside", 1],
+] as const)("a question that varies harmlessly is answered once: %s", async (name, questions) => {
+  const { on, paid } = thread(1);
+  await on(name).invoke({});
+  for (let n = 0; n < questions; n++) await on(name).invoke(resume(true));
+  expect(paid).toEqual([150]);
+});
+
+test("after an edit, a question does not show what a call made of the old state", async () => {
+  const graph = thread().on("describedState");
+  await graph.invoke({});
+  await graph.updateState({ amount: 9000 });
+  expect(asked(await graph.invoke(resume(true)))).toEqual([9000]);
 });

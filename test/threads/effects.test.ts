@@ -26,6 +26,9 @@ const { graphs } = await buildGraphs({
     nodes: { lap: { run: note, limit: { max: 2, else: "sub" } }, w: { each: item }, sub: { graph: one, retry: { attempts: 2, delay: 0 } },
       caller: { run: async (_, run) => { await run.call(one, {}); await run.call(one, {}); }, retry: { attempts: 2, delay: 0 } } },
     edges: { lap: () => [send("w", 1), send("w", 1)], w: "lap", sub: "caller", caller: END } });`,
+  nested: `import one from "./one.js"; ${S} export default S.graph({ start: "twice", edges: { twice: END }, nodes: { twice: { retry: { attempts: 2, delay: 0 },
+    run: async (_, run) => { for (const key of ["x", "y"]) await run.once(key, async () => (await Promise.resolve(), run.call(one, {}))); } } } });`,
+  both: `import two from "./two.js"; ${S} export default S.graph({ start: ["x", "y"], nodes: { x: { graph: two }, y: { graph: two } }, edges: { x: END, y: END } });`,
   dropping: rescued(""),
   keeping: rescued("keepWrites: true"),
   keepingLast: rescued("keepWrites: true, retry: { attempts: 2, delay: 0 }"),
@@ -108,6 +111,14 @@ describe("a stream that is not read", () => {
     expect((await collect(stream)).at(-1).output).toEqual({ log: ["a", "b"] });
   });
 
+  test("lets it go while a task waits for a slot", async () => {
+    vi.useFakeTimers();
+    const graph = graphs.both.with({ checkpointer: memoryCheckpointer(), thread: "t", concurrency: 1 });
+    await graph.stream({}).next();
+    await vi.advanceTimersByTimeAsync(45_000);
+    expect((await graph.invoke(null)).log).toHaveLength(4);
+  });
+
   test("keeps its thread while a node runs", async () => {
     vi.useFakeTimers();
     const context = { on: (run: any) => (run.emit("begun"), never()) };
@@ -184,6 +195,20 @@ describe("keepWrites", () => {
       "specs/endless.ts unbounded-loop",
     ]);
   });
+});
+
+test("a retry does not give a call the key of an equal one that a once holds", async () => {
+  const keys: string[] = [];
+  const on = (run: any) => run.once("pay", ({ idempotencyKey }: any) => keys.push(idempotencyKey) === 2 && boom());
+  await graphs.nested.invoke({}, { checkpointer: memoryCheckpointer(), thread: "t", context: { on } });
+  expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 1, 1]);
+});
+
+test("a pause leaves no rejection unhandled in a once that is not yet awaited", async () => {
+  const on = (run: any) => [run.once("ask", () => run.interrupt("ok?")), run.once("rate", () => 1)][0];
+  const result = await graphs.one.invoke({}, { checkpointer: memoryCheckpointer(), thread: "t", context: { on } });
+  await sleep(0);
+  expect(result.__interrupt__).toHaveLength(1);
 });
 
 test("testRun gives each once a key of its own", async () => {

@@ -88,13 +88,15 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
         const effect = objectOf(ev, node, { idempotencyKey: ev.ofType(node, () => ev.checker.getStringType()) });
         // On a replay the function is skipped, so what it assigns may or may not have been.
         const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [one(effect)], node)));
-        return now.replays?.kept(follow) ?? follow();
+        // One that pauses has not finished, so it runs again.
+        const asks = /\binterrupt\b/.test(node.getText());
+        return (asks ? undefined : now.replays?.kept(follow)) ?? follow();
       });
     case "call": {
       const call = native(([spec = UNDEFINED, given = UNDEFINED], node) => {
         const repeated = now.repetitions.some(({ once }) => !once);
         now.calls.push({ spec, input: snapshot(ev, given), node, guard: now.guard, repeated });
-        now.replays?.asked(node, given);
+        now.replays?.asked(node, given, true);
         ev.mayThrow();
         // A replay gets what the saved call gave.
         return ev.unknown(node, { origins: [] });

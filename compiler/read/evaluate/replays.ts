@@ -2,36 +2,45 @@
 // from, to find one whose result is shown in a question and then used as if it were what the person saw. Where there is
 // none, an answer still holds for a question that has come out a little differently.
 import { ts } from "ts-morph";
-import { isPrimitive, membersOf } from "../types.js";
+import { mayBeObject } from "../types.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER, type Guard } from "./guards.js";
+import { changes, decidedBy, hangingOn, isActedOn, mayReorder } from "./replay-syntax.js";
 import type { Origin, Single, Unknown, Value } from "./values.js";
 
 /** The functions that give another result each time, though they wait for nothing. */
-const VARIES = /(^|\.)(random\w*|getRandomValues|now|uuid\w*|v[147]|nanoid|ulid|\w+Sync)$/i;
+const VARIES = /(^|\.)(random\w*|getRandomValues|now|uptime|hrtime(\.bigint)?|uuid\w*|v[147]|nanoid|ulid|\w+Sync)$/i;
 
 export interface Unstable {
   made: ts.Node;
-  used: ts.Node;
+  /** Absent where no use was found, and none can be ruled out. */
+  used?: ts.Node;
 }
 
 export class Replays {
-  /** By the call of `interrupt`. */
-  readonly unstable = new Map<ts.Node, Unstable>();
+  /** By the call of `interrupt` or of `run.call`. */
+  private readonly unstable = new Map<ts.Node, Unstable>();
+  /** The `run.call`s with an input that is made again, and is used after a pause. */
+  readonly remade = new Set<ts.Node>();
   private readonly ev: Evaluator;
   /** The origins of the values that the expressions under way have been given so far. */
   private readonly seen: Origin[] = [];
   /** Those of the tests that decide whether the code at hand runs. */
   private deciding: readonly Origin[] = [];
   /** The input of a `run.call` counts as a question, since the graph may ask about it. */
-  private readonly questions: { pause: ts.Node; guard: Guard; shown: Set<Origin> }[] = [];
+  private readonly questions: { pause: ts.Node; guard: Guard; shown: Set<Origin>; isCall: boolean }[] = [];
   private readonly settings = new Map<string, Origin>();
   private keeping = 0;
   private askings = 0;
   /** Something that varies has decided which code runs; and a question has come after that. */
   private hasBranched = false;
   private isSteered = false;
+  private isRepeated = false;
+  private isConcurrent = false;
   private usesSetting = false;
+  /** Something that varies has shaped a value in a way that is not traced; and a question has come after that. */
+  private hasLostTrack = false;
+  private isInDoubt = false;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
@@ -39,8 +48,20 @@ export class Replays {
 
   /** Whether its questions vary, and only in ways that cannot change what an answer is used for. */
   get variesHarmlessly(): boolean {
-    const isInOrder = this.askings === 1 || !this.isSteered;
-    return this.questions.length > 0 && this.unstable.size === 0 && !this.usesSetting && isInOrder;
+    const mayMix = this.isSteered || this.isConcurrent || (this.isRepeated && this.hasBranched);
+    const isInOrder = (this.askings === 1 && !this.isRepeated) || !mayMix;
+    return this.questions.length > 0 && this.unstable.size === 0 && !this.usesSetting && !this.isInDoubt && isInOrder;
+  }
+
+  get calls(): ts.Node[] {
+    return [...new Set(this.questions.filter(({ isCall }) => isCall).map(({ pause }) => pause))];
+  }
+
+  /** Why a question may come out differently, in a node whose answers are not matched by order. */
+  unstableAt(site: ts.Node): Unstable | undefined {
+    const shown = this.questions.flatMap((one) => (one.pause === site ? [...one.shown] : []));
+    const made = shown.find(({ isSetting }) => !isSetting)?.site;
+    return this.unstable.get(site) ?? (made && this.unstable.size === 0 ? { made } : undefined);
   }
 
   /** Follows an expression. What it makes comes from all that went into it. */
@@ -58,10 +79,24 @@ export class Replays {
     if (isRead && this.keeping === 0) value = this.asSetting(value, node);
     const origins = this.originsOf(value);
     this.seen.push(...origins);
-    this.hasBranched ||= origins.length > 0 && decides(node);
+    if (origins.length > 0) this.decide(node);
+    const isPicked = inner.length > 0 && !isRead && value.kind === "choice";
+    this.hasLostTrack ||= isPicked && this.ev.options(value).filter(([, one]) => isUntraced(one)).length > 1;
+    this.isConcurrent ||= ts.isCallExpression(node) && /^Promise\.(all|any|race)/.test(node.expression.getText());
     if ((isRead || ts.isElementAccessExpression(node)) && this.questions.length > 0 && isActedOn(node))
       this.use(value, node);
     return value;
+  }
+
+  /** Notes what hangs on an expression that varies. */
+  private decide(node: ts.Node): void {
+    const { checker, now } = this.ev;
+    const isTraced = ({ right }: ts.BinaryExpression): boolean =>
+      ts.isIfStatement(node.parent) && !mayBeObject(checker, checker.getTypeAtLocation(right));
+    for (const code of decidedBy(node)) {
+      this.hasBranched ||= mayReorder(code, now.root);
+      this.hasLostTrack ||= changes(code, isTraced);
+    }
   }
 
   private asSetting(value: Value, site: ts.Node): Value {
@@ -106,26 +141,33 @@ export class Replays {
     const result = checker.getTypeAtLocation(site);
     const isOwn = declaration !== undefined && !declaration.getSourceFile().isDeclarationFile;
     const isAsync = !name.startsWith("Promise.") && checker.getAwaitedType(result) !== result;
-    const varies = isOwn || isAsync || VARIES.test(name) || (name === "Date" && args.length === 0);
-    if (varies && this.keeping === 0) this.seen.push({ site });
+    const varies =
+      isOwn || isAsync || VARIES.test(name) || (/^Date$|DateTimeFormat.*\.format$/s.test(name) && args.length === 0);
+    if (!varies || this.keeping > 0) return;
+    this.seen.push({ site });
+    this.hasLostTrack ||= hangingOn(site).some((code) => changes(code));
   }
 
-  asked(pause: ts.Node, question: Value): void {
+  asked(pause: ts.Node, question: Value, isCall = false): void {
     const shown = new Set(this.originsOf(question));
     this.askings++;
+    this.isRepeated ||= this.ev.now.repetitions.some(({ once }) => !once);
+    this.isInDoubt ||= this.hasLostTrack;
     this.isSteered ||= this.hasBranched || ts.findAncestor(pause, ts.isCatchClause) !== undefined;
-    if (shown.size > 0) this.questions.push({ pause, guard: this.ev.now.guard, shown });
+    if (shown.size > 0) this.questions.push({ pause, guard: this.ev.now.guard, shown, isCall });
   }
 
   use(value: Value, used: ts.Node): void {
     const { ev, unstable } = this;
-    for (const { pause, guard, shown } of this.questions.filter((one) => !unstable.has(one.pause))) {
+    for (const { pause, guard, shown, isCall } of this.questions) {
+      if (isCall ? this.remade.has(pause) : unstable.has(pause)) continue;
       const here = ev.guards.and(guard, ev.now.guard);
       const origins = here === NEVER ? [] : ev.options(value, here).flatMap(([, single]) => this.originsOf(single));
       const both = origins.filter((one) => shown.has(one));
       const origin = both.find((one) => !one.isSetting);
       this.usesSetting ||= both.length > 0;
       if (origin) unstable.set(pause, { made: origin.site, used });
+      if (origin && isCall && ev.guards.and(here, ev.now.paused) !== NEVER) this.remade.add(pause);
     }
   }
 
@@ -182,36 +224,13 @@ function isSetting(ev: Evaluator, value: Unknown, site: ts.Node): boolean {
     : root.node;
   const isOfModule = declaration !== undefined && !ts.findAncestor(declaration, ts.isFunctionLike);
   if (!isOfModule && !/\bcontext(: \w+)?$/.test(root.node.getText())) return false;
-  const type = ev.checker.getTypeAtLocation(site).getNonNullableType();
-  return membersOf(ev.checker, type).every(isPrimitive) || (value !== root && isActedOn(site) && !isCalled(site));
+  const isCallee = ts.isCallExpression(site.parent) && site.parent.expression === site;
+  return (
+    !mayBeObject(ev.checker, ev.checker.getTypeAtLocation(site)) || (value !== root && isActedOn(site) && !isCallee)
+  );
 }
 
-function isCalled(node: ts.Node): boolean {
-  const { parent } = node;
-  return ts.isPropertyAccessExpression(parent) || (ts.isCallExpression(parent) && parent.expression === node);
-}
-
-/** Whether the value of an expression decides which code runs. */
-function decides(node: ts.Node): boolean {
-  const { parent } = node;
-  if (ts.isConditionalExpression(parent)) return parent.condition === node;
-  if (ts.isBinaryExpression(parent))
-    return parent.left === node && /^(&&|\|\||\?\?)/.test(parent.operatorToken.getText());
-  // The callback of a list's method runs once for each item.
-  if (ts.isPropertyAccessExpression(parent) && ts.isCallExpression(parent.parent))
-    return parent.parent.arguments.some(ts.isFunctionLike);
-  return ts.isIfStatement(parent) || ts.isSwitchStatement(parent) || ts.isIterationStatement(parent, false);
-}
-
-/** To log a value, to show it in another question or to take one key of it does nothing with the whole. */
-function isActedOn(node: ts.Node): boolean {
-  const { parent } = node;
-  if (
-    ts.isPropertyAccessExpression(parent) &&
-    !(ts.isCallExpression(parent.parent) && parent.parent.expression === parent)
-  )
-    return false;
-  const shows = (at: ts.Node): boolean =>
-    ts.isCallExpression(at) && /^console\.|(^|\.)interrupt$/.test(at.expression.getText());
-  return !ts.findAncestor(node, (at) => (ts.isStatement(at) ? "quit" : shows(at)));
+/** Only a plain value or an unknown one says what it comes from. */
+function isUntraced({ kind }: Single): boolean {
+  return kind !== "constant" && kind !== "unknown" && kind !== "absent";
 }

@@ -63,9 +63,10 @@ export function followFunction<T>(
       for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
-      const body = { ...bodyOf(ev, now, finished), gaps, mayUseAbilities: mayUseAbilities(fn.value) };
       const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");
-      return { body: isHarmless ? { ...body, byOrder: buildMark(ev.checker, [site, ...functions]) } : body, result };
+      const byOrder = isHarmless ? buildMark(ev.checker, [site, ...functions]) : undefined;
+      const body = bodyOf(ev, now, finished, isHarmless ? undefined : now.replays);
+      return { body: { ...body, gaps, mayUseAbilities: mayUseAbilities(fn.value), byOrder }, result };
     });
   const reported = reader.diagnostics.length;
   try {
@@ -119,7 +120,7 @@ export function payloadType(ev: Evaluator, fn: Value, type?: ts.Type): ts.Type |
   return isRest ? undefined : held;
 }
 
-function bodyOf(ev: Evaluator, now: Activation, finished: Guard): Body {
+function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replays | undefined): Body {
   const { guards } = ev;
   const firstOfEach = <T extends { node: ts.Node }>(all: readonly T[]): T[] => [
     ...new Map(all.map((item) => [item.node, item])).values(),
@@ -135,9 +136,11 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard): Body {
       one,
     ]),
   );
-  const unstableAt = (pause: ts.Node): Pause["unstable"] => {
-    const { made, used } = now.replays?.unstable.get(pause) ?? {};
-    return made && { made: spanOf(made), text: textOf((made as ts.CallExpression).expression), used: spanOf(used!) };
+  const unstableAt = (site: ts.Node): Pause["unstable"] => {
+    const { made, used } = replays?.unstableAt(site) ?? {};
+    return (
+      made && { made: spanOf(made), text: textOf((made as ts.CallExpression).expression), used: used && spanOf(used) }
+    );
   };
   return {
     reads: [...reads].map(([field, { node, guard }]) => ({
@@ -158,6 +161,10 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard): Body {
       unstable: unstableAt(node),
       ...typesOfPause(ev, node),
     })),
+    unstableCalls: replays?.calls.flatMap((site) => {
+      const unstable = unstableAt(site);
+      return unstable ? { span: spanOf(site), unstable, isRemade: replays.remade.has(site) } : [];
+    }),
     mayPause: now.mayPause,
   };
 }
