@@ -121,7 +121,9 @@ describe.skipIf(!launch)("the page", () => {
     expect(page.url()).not.toContain("#");
     await page.getByRole("button", { name: /^500/ }).click();
     await soon(() => panel().locator("h3").allTextContents()).toEqual(
-      ["Full", "Deposit", "Deposit", "no step", "input"].map((title) => expect.stringMatching(`^#\\d+${title}$`)),
+      ["Full", "Deposit", "no step", "Deposit", "no step", "no step", "input"].map((title) =>
+        expect.stringMatching(`^#\\d+${title}$`),
+      ),
     );
     await panel().getByRole("button").nth(1).press("Enter");
     await page.getByRole("dialog").locator("[name=count]").fill("9");

@@ -60,7 +60,7 @@ export class Replays {
   /** Why a question may come out differently, in a node whose answers are not matched by order. */
   unstableAt(site: ts.Node): Unstable | undefined {
     const shown = this.questions.flatMap((one) => (one.pause === site ? [...one.shown] : []));
-    const made = shown.find(({ isSetting }) => !isSetting)?.site;
+    const made = shown.find(({ isLikely }) => isLikely)?.site;
     return this.unstable.get(site) ?? (made && this.unstable.size === 0 ? { made } : undefined);
   }
 
@@ -141,10 +141,10 @@ export class Replays {
     const result = checker.getTypeAtLocation(site);
     const isOwn = declaration !== undefined && !declaration.getSourceFile().isDeclarationFile;
     const isAsync = !name.startsWith("Promise.") && checker.getAwaitedType(result) !== result;
-    const varies =
-      isOwn || isAsync || VARIES.test(name) || (/^Date$|DateTimeFormat.*\.format$/s.test(name) && args.length === 0);
-    if (!varies || this.keeping > 0) return;
-    this.seen.push({ site });
+    const isClock = /^Date$|DateTimeFormat.*\.format$/s.test(name) && args.length === 0;
+    const isLikely = isAsync || isClock || VARIES.test(name);
+    if ((!isOwn && !isLikely) || this.keeping > 0) return;
+    this.seen.push({ site, isLikely });
     this.hasLostTrack ||= hangingOn(site).some((code) => changes(code));
   }
 

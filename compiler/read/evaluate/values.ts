@@ -42,6 +42,8 @@ export interface Origin {
   site: ts.Node;
   /** It is no call but a setting, such as a number in the context, which seldom differs. */
   isSetting?: true;
+  /** It waits for its result, or reads a clock or draws a number, so that a difference is to be expected. */
+  isLikely?: boolean;
 }
 
 /** The types that a value has been seen to have, the latest first. They are looked up only when needed. */
