@@ -114,7 +114,12 @@ function numbered(before: Json[], after: Json[]): [number[], number[]] {
 
 /** For each item of `after`, the place of an equal one in `before`, in runs as long as can be found. None is given twice. */
 function sourcesOf(before: Json[], after: Json[]): (number | undefined)[] {
-  if (before.length === 0 || after.length === 0) return [];
+  // One item in place of another is known to differ, and so is a field whose next version stands in its place.
+  const isNext = (item: Json, at: number): boolean => {
+    const [old, value] = [before[at], item].map((pair) => (Array.isArray(pair) ? pair[1] : undefined));
+    return isObject(old) && isObject(value) && keysSet(old, value) !== undefined;
+  };
+  if (before.length * after.length <= 1 || after.some(isNext)) return [];
   const [old, wanted] = numbered(before, after);
   const places = new Map<number, number[]>();
   for (let at = old.length - 1; at >= 0; at--) if (!places.get(old[at]!)?.push(at)) places.set(old[at]!, [at]);

@@ -48,7 +48,7 @@ beforeAll(async () => {
   await site.startWorker({ ...examples, ...graphs }, { context, store: memoryStore() });
 });
 
-const UNSTEADY = ["id", "tool_call_id", "messageId", "task", "checkpoint"];
+const UNSTEADY = ["toolCallId", "id", "tool_call_id", "messageId", "task", "checkpoint"];
 
 /** Ids are random, pytest says how long it took, and a message that has been saved lists its keys in another order. */
 function steady(value: any): any {
