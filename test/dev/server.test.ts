@@ -22,6 +22,9 @@ const cwd = makeProject({
       export default state({ seen: value("") }).context<{ near: number }>().graph({
         start: "a", nodes: { a: (_s, { context }) => ({ seen: [deep, far, context.near].join() }) }, edges: { a: END },
       });`,
+    approving: `export default state({ command: value("ls"), ran: value("") }).graph({
+        start: "ask", nodes: { ask: (s, run) => (run.interrupt<boolean>(s.command) ? { ran: s.command } : {}) }, edges: { ask: END },
+      });`,
     unruly: `import { spawn } from "node:child_process";
       export default state({ how: value<string>(), n: sum() }).graph({
         input: ["how"],
@@ -163,6 +166,16 @@ test("a branch replaces the fields that are edited, and damages no other", async
   const edits = { money: texts.money.replace("0", "21"), when: texts.when.replace("005Z", "009Z"), report: '""' };
   expect((await branch({ ...texts, ...edits })).wrote.report).toBe("true,9,42,1234,Date,4,first");
   expect((await branch({ when: '{"$":"Date","v":"soon"}' })).failure).toContain('"when" cannot be read');
+});
+
+test("an edit at a pause shows the edited command before it can be approved", async () => {
+  const file = "specs/approving.ts";
+  const { thread } = await run("approving");
+  const shown = async () => JSON.stringify((await read("standing", { file, thread })).questions);
+  expect(await shown()).toContain("ls");
+  const [{ id }] = await read("history", { file, thread, most: 1 });
+  await run("approving", { kind: "branch", checkpoint: id, values: [["command", '"rm -r build"']] }, thread);
+  expect(await shown()).toContain("rm -r build");
 });
 
 test.each([
