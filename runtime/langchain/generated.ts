@@ -10,7 +10,7 @@ import { Refusal, show } from "../errors.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
 import { toMessages } from "./messages.js";
-import { salvage } from "./salvage.js";
+import { historiesOf, salvage } from "./salvage.js";
 import { closeCalls } from "./tool-calls.js";
 import { LATER } from "./updates.js";
 
@@ -22,10 +22,9 @@ export const langChain: Adapter = {
   classes: messageClasses,
   around: aroundCall,
   salvage,
-  settle({ fields }, left, state) {
-    const histories = Object.keys(fields).filter((field) => fields[field] === "messages");
+  settle(machine, left, state) {
     const closed = (field: string): unknown => closeCalls(state[field] as BaseMessage[], left[field] as BaseMessage[]);
-    return { ...state, ...Object.fromEntries(histories.map((field) => [field, closed(field)])) };
+    return { ...state, ...Object.fromEntries(historiesOf(machine).map((field) => [field, closed(field)])) };
   },
 };
 

@@ -2,6 +2,7 @@
 import type { BaseMessage } from "@langchain/core/messages";
 import { apply, updatesOf } from "../engine/commit.js";
 import type { Frame, Task } from "../engine/frame.js";
+import { pick } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { turnAt } from "./tool-calls.js";
 
@@ -24,11 +25,10 @@ export function salvage(machine: Machine, frame: Frame): Values {
 
 /** The updates of a frame's finished tool calls, to the fields that are still as they were. */
 function finishedIn(machine: Machine, { tasks, state, layout }: Frame): Values[] {
-  const fits = ([field]: [string, unknown]): boolean =>
-    layout!.fields.some(([name, kind]) => name === field && kind === machine.fields[field]);
+  const fitting = layout!.fields.flatMap(([name, kind]) => (kind === machine.fields[name] ? name : []));
   return tasks
     .flatMap((task) => [...ofParts(machine, state, task), ...ofSubgraph(machine, task)])
-    .map((update) => Object.fromEntries(Object.entries(update).filter(fits)));
+    .map((update) => pick(update, fitting));
 }
 
 function ofParts(machine: Machine, state: Values, task: Task): Values[] {
@@ -48,17 +48,14 @@ function ofSubgraph({ subgraphs = {} }: Machine, task: Task): Values[] {
   const updates = frame ? [...frame.updates!, ...finishedIn(child, frame)] : updatesOf(task);
   const hasResult = (update: Values): boolean =>
     historiesOf(child).some((field) => [update[field]].flat().some((one) => (one as BaseMessage)?.type === "tool"));
-  const comesOut = ([field]: [string, unknown]): boolean => child.output.includes(field);
-  return updates.some(hasResult)
-    ? updates.map((update) => Object.fromEntries(Object.entries(update).filter(comesOut)))
-    : [];
+  return updates.some(hasResult) ? updates.map((update) => pick(update, child.output)) : [];
 }
 
-function historiesOf({ fields }: Machine): string[] {
+export function historiesOf({ fields }: Machine): string[] {
   return Object.keys(fields).filter((field) => fields[field] === "messages");
 }
 
 function openCalls(history: readonly BaseMessage[]): string[] {
-  const places = history.flatMap(({ type }, place) => (type === "ai" ? place : []));
-  return places.slice(-1).flatMap((place) => turnAt(history, place)?.open.map(({ id }) => id) ?? []);
+  const last = history.findLastIndex(({ type }) => type === "ai");
+  return turnAt(history, last)?.open.map(({ id }) => id) ?? [];
 }

@@ -126,7 +126,7 @@ export class ThreadCalls {
       const frame = saved
         ? this.restore(saved, true)
         : { ...newFrame(machine.initial()), exits: [], layout: layoutOf(machine) };
-      const before = new Encoder(this.codec).frame(frame).state;
+      const before = new Encoder(this.codec).state(frame);
       try {
         apply(machine, frame.state, update);
       } catch (error) {
@@ -134,8 +134,9 @@ export class ThreadCalls {
           cause: (error as Refusal).cause,
         });
       }
-      if (!same(before, new Encoder(this.codec).frame(frame).state)) markEdited(frame);
-      const document: Document = { status: "done", ...saved, frame: new Encoder(this.codec).frame(frame) };
+      const encoder = new Encoder(this.codec);
+      if (!same(before, encoder.state(frame))) markEdited(frame);
+      const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
       await writer.write("rest", document, false);
       return this.snapshot(writer.head!.seq, document, writer.head!.time, false);
     });

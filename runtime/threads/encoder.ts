@@ -70,10 +70,10 @@ export class Encoder {
   }
 
   frame(frame: Frame): SavedFrame {
-    const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call, seed } = frame;
+    const { layout, step, counts, exits, triggers, tasks, updates, held, inline, call, seed } = frame;
     return {
       layout: layout!,
-      state: Object.keys(state).map((field) => [field, this.fields.field(frame, field, this.isNext)]),
+      state: this.state(frame),
       step,
       counts: [...counts].map(([node, { visits, used }]) => [node, [visits, used]]),
       // All that an exit has left to do is to be routed.
@@ -94,6 +94,10 @@ export class Encoder {
       ...(call && { call: present(call) }),
       ...(seed && { seed }),
     };
+  }
+
+  state(frame: Frame): Pairs<Json> {
+    return Object.keys(frame.state).map((field) => [field, this.fields.field(frame, field, this.isNext)]);
   }
 
   private triggers(triggers: Task[]): SavedTask[] {

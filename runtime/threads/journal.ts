@@ -191,15 +191,9 @@ export class Journal implements Observer, Thread {
   /** A `run.once` whose result is not saved will run again, so a pause waits for it, and a failure for a good while. */
   private async awaitKeeping(): Promise<void> {
     const root = this.root!;
-    const needed = [...this.keeping].flatMap(
-      ([
-        keeping,
-        {
-          attempt: { task, aborted },
-        },
-      ]) =>
-        task!.status === "done" || (aborted?.error as Error | undefined)?.name === "TimeoutError" ? [] : [keeping],
-    );
+    const isAwaited = ({ task, aborted }: Attempt): boolean =>
+      task!.status !== "done" && (aborted?.error as Error | undefined)?.name !== "TimeoutError";
+    const needed = [...this.keeping].flatMap(([keeping, { attempt }]) => (isAwaited(attempt) ? [keeping] : []));
     const kept = Promise.allSettled(needed);
     if (!root.stopped) await Promise.race([kept, new Promise((resolve) => (root.onStop = resolve))]);
     else if (!["aborted", "thread-busy", "storage"].includes(root.stopped.code)) await within(ONCE_PATIENCE_MS, kept);
