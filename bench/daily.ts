@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inFolder, median, show, type Target } from "./measure.js";
 import { env, makeProject, ROOT, timeCommands, TSC } from "./processes.js";
 
-const CLI = path.join(ROOT, "dist/compiler/cli/main.js");
+const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 const EXAMPLES = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
 
 /** The examples, and copies of them up to `count`. */

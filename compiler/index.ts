@@ -1,17 +1,17 @@
 // `graphc/compiler`: the command line's `check`, `build` and `audit`, as functions.
-import type { AuditOptions, AuditReport } from "./audit/index.js";
+import type { AuditOptions, AuditReport } from "./langgraph/audit/index.js";
 import type { CheckOptions } from "./project/compile.js";
-import type { Report } from "./project/report.js";
+import type { Report } from "./diagnostics/report.js";
 import { Workspace, type BuildOptions, type BuildReport } from "./project/workspace.js";
 
-export type { AuditOptions, AuditReport, AuditSummary } from "./audit/index.js";
+export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/index.js";
 export type { Bounds } from "./check/index.js";
 export type { Diagnostic, Severity, Span } from "./diagnostics/diagnostic.js";
 export type { Code } from "./diagnostics/messages.js";
 export type { CheckOptions } from "./project/compile.js";
-export type { GraphSummary, Report } from "./project/report.js";
+export type { GraphSummary, Report } from "./diagnostics/report.js";
 export type { BuildOptions, BuildReport } from "./project/workspace.js";
-export { UsageError } from "./usage-error.js";
+export { UsageError } from "./diagnostics/usage-error.js";
 
 export interface CacheOptions {
   /** Use and keep the command line's cache. Off by default. */
@@ -38,5 +38,5 @@ export async function build(
 
 /** Checks the LangGraph.js graphs among some files and folders. Rejects with a `UsageError` if there is none. */
 export async function audit(paths?: string | readonly string[], options?: AuditOptions): Promise<AuditReport> {
-  return (await import("./audit/index.js")).audit(paths, options);
+  return (await import("./langgraph/audit/index.js")).audit(paths, options);
 }

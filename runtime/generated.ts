@@ -1,5 +1,5 @@
 // What generated modules import, as `graphc/runtime`. A bundler keeps only the parts that a graph names.
-export { define, machine } from "./define.js";
+export { define, machine } from "./hosts/process/define.js";
 export { END, type Overwrite } from "./dsl/commands.js";
 export type { ContextOf, StateOf, WriteOf } from "./dsl/spec.js";
 export type { Interrupt } from "./engine/frame.js";
@@ -9,10 +9,18 @@ export { fresh } from "./engine/copy.js";
 export { labelled, noEdge, one } from "./engine/routes.js";
 export { sequential } from "./engine/sequential.js";
 export { bind } from "./engine/shape.js";
-export { abilities } from "./features/abilities.js";
-export { limiter } from "./features/limits.js";
-export { many, manyLabelled, parallel } from "./features/parallel.js";
-export { guarded } from "./features/retry.js";
-export { validating } from "./features/schema.js";
-export { callGraph, keepingWrites, subgraph } from "./features/subgraph.js";
-export type { CustomEvent, DoneEvent, Graph, InterruptEvent, MayPause, StateEvent, UpdateEvent } from "./graph.js";
+export { abilities } from "./engine/features/abilities.js";
+export { limiter } from "./engine/features/limits.js";
+export { many, manyLabelled, parallel } from "./engine/features/parallel.js";
+export { guarded } from "./engine/features/retry.js";
+export { validating } from "./engine/features/schema.js";
+export { callGraph, keepingWrites, subgraph } from "./engine/features/subgraph.js";
+export type {
+  CustomEvent,
+  DoneEvent,
+  Graph,
+  InterruptEvent,
+  MayPause,
+  StateEvent,
+  UpdateEvent,
+} from "./hosts/process/graph.js";

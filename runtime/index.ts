@@ -23,13 +23,13 @@ export type {
 } from "./dsl/spec.js";
 export type { Interrupt } from "./engine/frame.js";
 export type { Bounds } from "./engine/machine.js";
-export { GraphError, type ErrorCode } from "./errors.js";
-export type { Graph, GraphTypes, Options, Snapshot } from "./graph.js";
+export { GraphError, type ErrorCode } from "./dsl/errors.js";
+export type { Graph, GraphTypes, Options, Snapshot } from "./hosts/process/graph.js";
 export type { SavedClass } from "./saving/codec.js";
 export type { Filter } from "./store/filter.js";
 export type { Embed } from "./store/meaning.js";
-export { memoryStore } from "./store/memory.js";
+export { memoryStore } from "./storage/memory/store.js";
 export type { Item, Namespace, SearchOptions, Store, StoreOptions } from "./store/store.js";
 export { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "./threads/checkpointer.js";
-export { memoryCheckpointer, memoryStorage } from "./threads/memory.js";
+export { memoryCheckpointer, memoryStorage } from "./storage/memory/threads.js";
 export type { Row, ThreadStorage } from "./threads/storage.js";

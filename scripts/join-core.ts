@@ -4,12 +4,24 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "rolldown";
 
-const CORE = /^((dsl|engine|features|saving|store|threads)[/\\])?[\w-]+\.ts$/;
+const FOLDERS = [
+  ".",
+  "dsl",
+  "engine",
+  "engine/features",
+  "saving",
+  "store",
+  "threads",
+  "storage/memory",
+  "hosts/process",
+];
 
-const names = fs
-  .readdirSync("runtime", { recursive: true, encoding: "utf8" })
-  .filter((file) => CORE.test(file))
-  .map((file) => file.slice(0, -".ts".length));
+const names = FOLDERS.flatMap((folder) =>
+  fs
+    .readdirSync(path.join("runtime", folder))
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => path.posix.join(folder, path.basename(file, ".ts"))),
+);
 
 await build({
   input: Object.fromEntries(names.map((name) => [name, path.join("dist/runtime", `${name}.js`)])),

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { check } from "graphc/compiler";
 import { expect, test } from "vitest";
-import { audit } from "../compiler/audit/index.js";
+import { audit } from "../compiler/langgraph/audit/index.js";
 import { CODES } from "../compiler/diagnostics/messages.js";
 import { graphc, makeProject, ROOT, specFiles } from "./support/project.js";
 

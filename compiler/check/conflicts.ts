@@ -1,9 +1,9 @@
 // Two tasks of one step must not both write a field that keeps one write.
-import { groupBy, memo } from "../collections.js";
+import { groupBy, memo } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { quote } from "../diagnostics/words.js";
-import type { Field, Write } from "../graph.js";
+import type { Field, Write } from "../graph/graph.js";
 import { mayHold, type Known } from "./model/abstract.js";
 import type { Situation } from "./model/explore.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";

@@ -1,7 +1,7 @@
 // A finding may be due to a function that was not followed in full, and then says so.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/words.js";
-import { edgesOf, START, type Gap, type Graph, type Span } from "../graph.js";
+import { edgesOf, START, type Gap, type Graph, type Span } from "../graph/graph.js";
 
 export interface PlacedGap extends Gap {
   node: string;

@@ -8,7 +8,7 @@ import {
   type Graph,
   type Node,
   type Variable,
-} from "../graph.js";
+} from "../graph/graph.js";
 import { after, either, initialOf, isInterval, isRelative, type Known } from "./model/abstract.js";
 import { AS_ROOT, asKind, inputTo, rangeAfter, startOf, UNSET, type Entry } from "./model/starts.js";
 

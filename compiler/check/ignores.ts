@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { CODES, diagnose } from "../diagnostics/messages.js";
-import type { Ignore } from "../graph.js";
+import type { Ignore } from "../graph/graph.js";
 
 /** Drops the warnings that a comment silences. An error cannot be silenced, and says so. */
 export function applyIgnores(diagnostics: readonly Diagnostic[], ignores: readonly Ignore[]): Diagnostic[] {

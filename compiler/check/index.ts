@@ -1,6 +1,7 @@
 // Runs every check on a graph and on the graphs inside it.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { childrenOf, type Graph, type Node } from "../graph.js";
+import { childrenOf, type Graph, type Node } from "../graph/graph.js";
+import type { Bounds } from "../graph/proof.js";
 import { terminationOf, type Termination } from "./bounds/index.js";
 import { times } from "./bounds/polynomial.js";
 import { checkConflicts } from "./conflicts.js";
@@ -27,18 +28,14 @@ import {
   checkRouterPauses,
 } from "./writes.js";
 
-/** The worst case of one call. `null` where there is no bound, or none that a number holds exactly. */
-export interface Bounds {
-  steps: number | null;
-  visits: Record<string, number | null>;
-}
+export type { Bounds };
 
 export interface Analysis {
   graph: Graph;
+  bounds: Bounds;
   flow: Flow;
   termination: Termination;
   dataFlow: DataFlow;
-  bounds: Bounds;
   /** The analyses of the graphs directly inside each node, in the order of `childrenOf`. */
   children: Map<string, Analysis[]>;
   diagnostics: Diagnostic[];

@@ -1,7 +1,7 @@
 // Says why what looks like the end of a loop is no proof. Each note states a fact that was checked.
-import { groupBy } from "../collections.js";
+import { groupBy } from "../graph/collections.js";
 import { listOf, quote } from "../diagnostics/words.js";
-import type { Change, Comparison, Effect, Test, Variable } from "../graph.js";
+import type { Change, Comparison, Effect, Test, Variable } from "../graph/graph.js";
 import { bodyAt, comparisonsAt, type Loop } from "./loops.js";
 import { isAbsolute, isInterval, isRelative, mayHold, testsOf } from "./model/abstract.js";
 import { isRun, LEAVE, stageOf, type Flow, type Move } from "./model/flow.js";

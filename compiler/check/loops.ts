@@ -1,7 +1,7 @@
 // Picks one cycle to show.
-import type { Body, Comparison, Span } from "../graph.js";
+import type { Body, Comparison, Span } from "../graph/graph.js";
 import { without } from "./bounds/cuts.js";
-import { shortestCycle } from "./model/digraph.js";
+import { shortestCycle } from "../graph/digraph.js";
 import { ENTER, isRun, stageOf, type Flow, type Move } from "./model/flow.js";
 
 export interface Loop {

@@ -1,7 +1,7 @@
 // Whether every target names a node that can be reached in that way.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
-import { edgesOf, END, gotosOf, routesOf, START, type Graph, type Target } from "../graph.js";
+import { edgesOf, END, gotosOf, routesOf, START, type Graph, type Target } from "../graph/graph.js";
 
 export function targetsOf(graph: Graph): Target[] {
   const edges = [graph.start, ...graph.nodes.flatMap(edgesOf)];

@@ -2,8 +2,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { nearest } from "../diagnostics/words.js";
-import { END, routesOf } from "../graph.js";
-import { components, reachable } from "./model/digraph.js";
+import { END, routesOf } from "../graph/graph.js";
+import { components, reachable } from "../graph/digraph.js";
 import { ENTER, indexOf, isRun, place, type Flow } from "./model/flow.js";
 import { targetsOf } from "./names.js";
 

@@ -1,10 +1,10 @@
 // A field with no initial value must be written before it is read.
-import { groupBy, lazy } from "../collections.js";
+import { groupBy, lazy } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { quote } from "../diagnostics/words.js";
-import { requiredInput, type Read } from "../graph.js";
-import { shortestPath } from "./model/digraph.js";
+import { requiredInput, type Read } from "../graph/graph.js";
+import { shortestPath } from "../graph/digraph.js";
 import { maskOf } from "./model/explore.js";
 import { isRun, placesOf, type Flow } from "./model/flow.js";
 import { isInevitable, type Runs } from "./model/runs.js";

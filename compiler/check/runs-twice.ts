@@ -1,8 +1,8 @@
 // A node that is no join runs again for each branch that arrives later.
-import { groupBy, memo } from "../collections.js";
+import { groupBy, memo } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
-import { reachable } from "./model/digraph.js";
+import { reachable } from "../graph/digraph.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./model/flow.js";
 import type { Runs } from "./model/runs.js";
 

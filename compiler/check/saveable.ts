@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
-import type { Graph } from "../graph.js";
+import type { Graph } from "../graph/graph.js";
 
 export function checkSaveable({ fields }: Graph): Diagnostic[] {
   return fields.flatMap(({ name, span, unsaveable }) =>

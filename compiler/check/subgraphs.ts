@@ -1,5 +1,5 @@
 // Sums a subgraph up as the one node that it is in its parent.
-import { groupBy } from "../collections.js";
+import { groupBy } from "../graph/collections.js";
 import {
   canPause,
   partsOfAny,
@@ -10,9 +10,9 @@ import {
   type Graph,
   type Node,
   type Write,
-} from "../graph.js";
+} from "../graph/graph.js";
 import type { Analysis } from "./index.js";
-import { reachable } from "./model/digraph.js";
+import { reachable } from "../graph/digraph.js";
 import { anyNumberOf, indexOf, isFork, placesOf, type Flow, type Move } from "./model/flow.js";
 
 export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {

@@ -1,9 +1,9 @@
 // Faults within one function: writing the state back into itself, changing it in place, writing nothing, a misplaced pause.
-import { groupBy } from "../collections.js";
+import { groupBy } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { diagnose } from "../diagnostics/messages.js";
 import { quote } from "../diagnostics/words.js";
-import { canPause, edgesOf, type Graph, type Mutation, type Node, type Span } from "../graph.js";
+import { canPause, edgesOf, type Graph, type Mutation, type Node, type Span } from "../graph/graph.js";
 
 export function checkEchoes({ nodes }: Graph): Diagnostic[] {
   return nodes.flatMap(({ name, outcomes }) => {

@@ -1,13 +1,7 @@
+import type { Span } from "../graph/span.js";
 import type { Code } from "./messages.js";
 
-/** A stretch of a file. Lines and columns count from 1, and the end is one past the last character. */
-export interface Span {
-  file: string;
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-}
+export type { Span };
 
 /** An `info` is a note, and never fails a run. */
 export type Severity = "error" | "warning" | "info";

@@ -1,6 +1,6 @@
 // The arrows that leave one node.
-import { groupBy } from "../collections.js";
-import { END, type Condition, type Edge, type Field, type Node, type Route, type Target } from "../graph.js";
+import { groupBy } from "../graph/collections.js";
+import { END, type Condition, type Edge, type Field, type Node, type Route, type Target } from "../graph/graph.js";
 import { describeCondition } from "./conditions.js";
 import { legible } from "./legible.js";
 import type { Arrow, Box } from "./picture.js";

@@ -1,5 +1,5 @@
 // Words for the condition of an edge, where it has a short form.
-import type { Condition, Field, Test } from "../graph.js";
+import type { Condition, Field, Test } from "../graph/graph.js";
 
 type Literal = { test: Test; holds: boolean };
 

@@ -1,5 +1,5 @@
 // A graph as a picture. Nothing here reads a file or the clock, so the same graph gives the same bytes.
-import type { Graph } from "../graph.js";
+import type { Graph } from "../graph/graph.js";
 import { toDot } from "./dot.js";
 import { toMermaid } from "./mermaid.js";
 import { pictureOf, type Findings } from "./picture.js";

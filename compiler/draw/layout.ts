@@ -1,7 +1,7 @@
 // Places boxes and arrows. A subgraph is laid out first, and is then one large box in the graph around it.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import stringWidth from "string-width";
-import { groupBy } from "../collections.js";
+import { groupBy } from "../graph/collections.js";
 import type { Arrow, Box, Scope } from "./picture.js";
 
 export type Point = { x: number; y: number };

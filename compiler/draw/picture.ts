@@ -1,8 +1,8 @@
 // What a picture shows, whatever its format.
-import type { Bounds } from "../check/index.js";
+import type { Bounds } from "../graph/proof.js";
 import type { Diagnostic, Severity } from "../diagnostics/diagnostic.js";
 import { plural } from "../diagnostics/words.js";
-import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph.js";
+import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
 import { arrowsFrom } from "./arrows.js";
 import { markFaults } from "./faults.js";
 import { legible } from "./legible.js";

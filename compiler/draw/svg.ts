@@ -1,4 +1,4 @@
-import { UsageError } from "../usage-error.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { headHeightOf, layOut, NAME, NOTE, widthOf, type Layout, type Point } from "./layout.js";
 import { markup, round, serialise, type Attributes, type Markup } from "./markup.js";
 import { coloursOf, DARK, LIGHT, lineColourOf, type Colour } from "./palette.js";

@@ -1,9 +1,9 @@
 // The parts of a machine that are about its state: the initial values and the reducers, written out.
-import type { Field } from "../graph.js";
+import type { Field } from "../graph/graph.js";
 import { key, literal, member, switchOn, type Names } from "./text.js";
 import type { Unit } from "./unit.js";
 
-export function initialState({ analysis: { graph }, state }: Unit, names: Names): string {
+export function initialState({ proof: { graph }, state }: Unit, names: Names): string {
   const entries = graph.fields.flatMap((field) => {
     const given = `${member("fields", field.name)}.initial`;
     const type = `${state}[${literal(field.name)}]`;
@@ -16,13 +16,13 @@ export function initialState({ analysis: { graph }, state }: Unit, names: Names)
   return `initial: () => ({ ${entries.join(", ")} })`;
 }
 
-export function replaces({ analysis: { graph } }: Unit): string {
+export function replaces({ proof: { graph } }: Unit): string {
   const ordered = graph.fields.toSorted((a, b) => Number(a.combine === "replace") - Number(b.combine === "replace"));
   const cases = ordered.map(({ name, combine }) => [literal(name), `return ${combine === "replace"};`] as const);
   return `replaces(field) {\n${switchOn("field", cases, "return undefined;")}\n}`;
 }
 
-export function reducers({ analysis: { graph }, state }: Unit, names: Names): string {
+export function reducers({ proof: { graph }, state }: Unit, names: Names): string {
   const statement = (field: Field): string => {
     const place = member("next", field.name);
     const type = `${state}[${literal(field.name)}]`;
@@ -46,7 +46,7 @@ export function reducers({ analysis: { graph }, state }: Unit, names: Names): st
   return `reduce(next, field, write${copies ? ", owned" : ""}) {\n${switchOn("field", cases)}\n}`;
 }
 
-export function usesSpecFields({ analysis: { graph } }: Unit): boolean {
+export function usesSpecFields({ proof: { graph } }: Unit): boolean {
   return graph.fields.some((field) => field.hasInitial && !startsEmpty(field));
 }
 

@@ -1,8 +1,8 @@
 // A checked graph as the text of a module.
 import path from "node:path";
 import { format, resolveConfig } from "prettier";
-import type { Analysis } from "../check/index.js";
-import { UsageError } from "../usage-error.js";
+import type { Proof } from "../graph/proof.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { header } from "./header.js";
 import { importsThroughLink } from "./linked.js";
 import { boundsText, machineText } from "./machine.js";
@@ -21,14 +21,14 @@ export interface Placement {
   importExtension: ".js" | ".ts" | "";
 }
 
-export async function emit(analysis: Analysis, placement: Placement): Promise<string> {
+export async function emit(proof: Proof, placement: Placement): Promise<string> {
   const { spec, output, source = spec, seen = output } = placement;
   const names = new Names();
   const seenRoutes = new Map<string, string>();
   for (const name of TYPE_NAMES) names.claim(name);
   const module: Module = {
     names,
-    usesLangChain: analysis.graph.usesLangChain === true,
+    usesLangChain: proof.graph.integration !== undefined,
     specifier(file) {
       const route = specifier(file, placement);
       const isSame = path.resolve(path.dirname(seen), relative(output, file)) === path.resolve(file);
@@ -36,7 +36,7 @@ export async function emit(analysis: Analysis, placement: Placement): Promise<st
       return route;
     },
   };
-  const root = unitOf(analysis, names);
+  const root = unitOf(proof, names);
   const inner = unitsIn(root).slice(1);
   const body = [
     unitTypes(root, module),
@@ -44,7 +44,7 @@ export async function emit(analysis: Analysis, placement: Placement): Promise<st
     `/** The worst case of one call, which the machine enforces. */\nexport const bounds = ${boundsText(root)} as const;`,
     machineText(root, module),
     ...inner.flatMap((unit) => [unitTypes(unit, module), machineText(unit, module)]),
-    `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(analysis.graph.name)}, spec, ${root.machine});`,
+    `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(proof.graph.name)}, spec, ${root.machine});`,
     "export default graph;",
   ];
   const imports = importsThroughLink(names.statements(module.specifier(spec)), seenRoutes, names);

@@ -10,13 +10,13 @@ import {
   type Edge,
   type Field,
   type Node,
-} from "../graph.js";
+} from "../graph/graph.js";
 import { initialState, reducers, replaces, usesSpecFields } from "./fields.js";
 import { checked, edgeText } from "./routes.js";
 import { list, literal, member, object, shapeText, switchOn, type Names } from "./text.js";
 import { limitedIn, type Module, type Unit } from "./unit.js";
 
-export function boundsText({ analysis: { bounds } }: Unit): string {
+export function boundsText({ proof: { bounds } }: Unit): string {
   return object([
     ["steps", String(bounds.steps)],
     ["visits", object(Object.entries(bounds.visits).map(([node, count]) => [node, String(count)]))],
@@ -25,7 +25,7 @@ export function boundsText({ analysis: { bounds } }: Unit): string {
 
 export function machineText(unit: Unit, module: Module): string {
   const { names } = module;
-  const { graph, flow } = unit.analysis;
+  const { graph } = unit.proof;
   const { nodes } = graph;
   const strings = (all: readonly string[]): string => list(all.map(literal));
   const fields = graph.fields.map(({ name }) => name);
@@ -42,7 +42,7 @@ export function machineText(unit: Unit, module: Module): string {
   const subgraphs = nodes
     .filter(({ child }) => child)
     .map(({ name }) => [name, `${unit.children.get(name)![0]!.machine}(${member("nodes", name)}.graph)`] as const);
-  const joins = isParallel ? flow.joins : [];
+  const joins = isParallel ? unit.proof.joins : [];
 
   const members = [
     [
@@ -94,10 +94,8 @@ export function machineText(unit: Unit, module: Module): string {
       (limited) => limits(limited, names),
     ),
     ...optional(joins, () => {
-      const feeders = (join: number): string[] =>
-        [...flow.feedersOf(join)].sort((a, b) => a - b).map((index) => nodes[index]!.name);
-      const cases = joins.map((join) => [literal(nodes[join]!.name), `return ${strings(feeders(join))};`] as const);
-      return `joins: ${strings(joins.map((join) => nodes[join]!.name))},\nfeeders(join) {\n${switchOn("join", cases, "return [];")}\n}`;
+      const cases = joins.map(({ node, feeders }) => [literal(node), `return ${strings(feeders)};`] as const);
+      return `joins: ${strings(joins.map(({ node }) => node))},\nfeeders(join) {\n${switchOn("join", cases, "return [];")}\n}`;
     }),
     ...optional(
       nodes.filter(({ callees }) => callees.length > 0),
@@ -144,7 +142,7 @@ function optional<T>(items: readonly T[], write: (items: readonly T[]) => string
 }
 
 function runs(unit: Unit, { names, usesLangChain }: Module): string {
-  const { graph } = unit.analysis;
+  const { graph } = unit.proof;
   const namesOf = (fields: readonly Field[]): string => list(fields.map(({ name }) => literal(name)));
   const call = ({ name, kind, bare, runnable, guarded, child }: Node): string => {
     const source = member("nodes", name);

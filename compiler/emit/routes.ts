@@ -1,5 +1,5 @@
 // Edges as expressions. What a router returns is checked against what the compiler saw it return.
-import type { Edge, Route } from "../graph.js";
+import type { Edge, Route } from "../graph/graph.js";
 import { list, literal, switchOn, type Names } from "./text.js";
 
 function namesIn(routes: readonly Route[], send: boolean, names: Names): string[] {

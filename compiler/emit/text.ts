@@ -1,5 +1,5 @@
 // Puts a user's names into source text so that they stay text.
-import { END, START, type Shape } from "../graph.js";
+import { END, START, type Shape } from "../graph/graph.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 

@@ -1,6 +1,6 @@
 // The types of a generated module.
-import { groupBy } from "../collections.js";
-import { canPause, requiredInput, type Field, type Outcome } from "../graph.js";
+import { groupBy } from "../graph/collections.js";
+import { canPause, requiredInput, type Field, type Outcome } from "../graph/graph.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, unitsIn, type Module, type Unit } from "./unit.js";
 
@@ -49,7 +49,7 @@ function write(unit: Unit, field: Field, module: Module): string {
 }
 
 export function unitTypes(unit: Unit, module: Module): string {
-  const { fields, nodes } = unit.analysis.graph;
+  const { fields, nodes } = unit.proof.graph;
   const exported = unit.path.length > 0 ? "" : "export ";
   return [
     `${exported}type ${unit.node} = ${union(nodes.map(({ name }) => literal(name)))};`,
@@ -65,18 +65,18 @@ export function unitTypes(unit: Unit, module: Module): string {
   ].join("\n\n");
 }
 
-function outputFields({ analysis: { graph } }: Unit): Field[] {
+function outputFields({ proof: { graph } }: Unit): Field[] {
   return graph.fields.filter((field) => graph.output?.some(({ name }) => name === field.name) ?? true);
 }
 
 /** The fields that a unit's events show: its own `output`, less those that a graph around it hides. */
 function shown(unit: Unit, around: readonly Unit[]): Field[] {
   const isHidden = (name: string, outer: Unit): boolean =>
-    outer.analysis.graph.fields.some((field) => field.name === name && !outputFields(outer).includes(field));
+    outer.proof.graph.fields.some((field) => field.name === name && !outputFields(outer).includes(field));
   return outputFields(unit).filter(({ name }) => !around.some((outer) => isHidden(name, outer)));
 }
 
-function some({ analysis: { graph } }: Unit, type: string, fields: readonly Field[]): string {
+function some({ proof: { graph } }: Unit, type: string, fields: readonly Field[]): string {
   return fields.length === graph.fields.length
     ? type
     : `Pick<${type}, ${union(fields.map(({ name }) => literal(name)))}>`;
@@ -84,7 +84,7 @@ function some({ analysis: { graph } }: Unit, type: string, fields: readonly Fiel
 
 /** Some fields in the middle of a run, where only those that start set are sure to be. */
 function stateSoFar(unit: Unit, fields: readonly Field[]): string {
-  const sure = fields.filter((field) => field.hasInitial || requiredInput(unit.analysis.graph).includes(field.name));
+  const sure = fields.filter((field) => field.hasInitial || requiredInput(unit.proof.graph).includes(field.name));
   const unsure = fields.filter((field) => !sure.includes(field));
   const set = some(unit, unit.state, sure);
   return unsure.length === 0 ? set : `${set} & Partial<${some(unit, unit.state, unsure)}>`;
@@ -105,7 +105,7 @@ function events(unit: Unit, around: readonly Unit[], names: Names): string[] {
   const visible = shown(unit, around);
   const path = unit.path.length > 0 ? `, ${list(unit.path.map(literal))}` : "";
   const updates = new Map<string, string[]>();
-  for (const { name, outcomes } of unit.analysis.flow.nodes) {
+  for (const { name, outcomes } of unit.proof.nodes) {
     const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
     const type = updateOf(
       unit,
@@ -124,7 +124,7 @@ function events(unit: Unit, around: readonly Unit[], names: Names): string[] {
 /** What a caller sees. */
 export function publicTypes(root: Unit, module: Module): string {
   const { names } = module;
-  const { graph, dataFlow } = root.analysis;
+  const { graph, alwaysWritten } = root.proof;
   const units = unitsIn(root);
   const required = requiredInput(graph);
   const isNeeded = (name: string): boolean => required.includes(name) && !graph.defaulted?.includes(name);
@@ -132,14 +132,14 @@ export function publicTypes(root: Unit, module: Module): string {
     .filter(({ name }) => graph.input?.includes(name) ?? true)
     .map((field) => `${key(field.name)}${isNeeded(field.name) ? "" : "?"}: ${write(root, field, module)}`);
   const isSet = ({ name, hasInitial }: Field): boolean =>
-    hasInitial || required.includes(name) || dataFlow.alwaysWrites(name);
+    hasInitial || required.includes(name) || alwaysWritten.includes(name);
   const output = outputFields(root).map(
     (field) => `${key(field.name)}${isSet(field) ? "" : "?"}: ${holds(root, field, module)}`,
   );
 
   const pauses = canPause(graph);
   const questions = units.flatMap((unit) =>
-    unit.analysis.graph.nodes.flatMap(({ name, body }) =>
+    unit.proof.graph.nodes.flatMap(({ name, body }) =>
       [
         ...body.pauses.map(({ question }) => (question ? typeOf(question, module) : "unknown")),
         ...(body.mayPause ? ["unknown"] : []),
@@ -147,24 +147,24 @@ export function publicTypes(root: Unit, module: Module): string {
     ),
   );
   const answers = units
-    .flatMap(({ analysis }) => analysis.graph.nodes)
+    .flatMap(({ proof }) => proof.graph.nodes)
     .flatMap(({ body }) => [
       ...body.pauses.map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
       ...(body.mayPause ? ["unknown"] : []),
     ]);
   // Linters object to a union that holds one type under two names.
-  const namesOf = ({ analysis }: Unit): string => JSON.stringify(analysis.graph.nodes.map(({ name }) => name).sort());
+  const namesOf = ({ proof }: Unit): string => JSON.stringify(proof.graph.nodes.map(({ name }) => name).sort());
   const nodeTypes = [...groupBy(units, namesOf).values()].map((same) => same[0]!.node);
   const allEvents = [
     ...events(root, [], names),
     `${names.runtimeType("CustomEvent")}<${union([...nodeTypes, `typeof ${names.runtime("START")}`])}>`,
-    ...(graph.usesLangChain ? [`${names.langChain("TokenEvent", true)}<${union(nodeTypes)}>`] : []),
+    ...(graph.integration ? [`${names.langChain("TokenEvent", true)}<${union(nodeTypes)}>`] : []),
     ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
     `${names.runtimeType("DoneEvent")}<Result>`,
   ];
   const inner = units
     .slice(1)
-    .flatMap((unit) => unit.analysis.graph.nodes.map(({ name }) => literal(qualified(unit, name))));
+    .flatMap((unit) => unit.proof.graph.nodes.map(({ name }) => literal(qualified(unit, name))));
   return [
     `export type Input = ${block(input, "given")};`,
     `export type Output = ${block(output)};`,
@@ -189,7 +189,7 @@ export function publicTypes(root: Unit, module: Module): string {
       `node: ${union(["Node", ...inner])}`,
       `limited: ${union(limitedIn(root).map(literal))}`,
       "event: Event",
-      ...(graph.usesLangChain ? [`langchain: ${names.langChain("LangChainOptions", true)}`] : []),
+      ...(graph.integration ? [`langchain: ${names.langChain("LangChainOptions", true)}`] : []),
     ])};`,
   ].join("\n\n");
 }

@@ -1,5 +1,5 @@
-import type { Analysis } from "../check/index.js";
-import type { TypeText } from "../graph.js";
+import type { Proof } from "../graph/proof.js";
+import type { TypeText } from "../graph/graph.js";
 import type { Names } from "./text.js";
 
 /** What the parts of one module's text share. */
@@ -12,7 +12,7 @@ export interface Module {
 
 /** One graph in a module: the spec's own, or one inside it. */
 export interface Unit {
-  analysis: Analysis;
+  proof: Proof;
   /** The nodes around it; none for the spec's own graph. */
   path: string[];
   /** The names of its declarations. */
@@ -25,19 +25,19 @@ export interface Unit {
   isUpdateShown?: boolean;
 }
 
-export function unitOf(analysis: Analysis, names: Names, path: string[] = []): Unit {
+export function unitOf(proof: Proof, names: Names, path: string[] = []): Unit {
   const words = path.join(" ").match(/[A-Za-z][A-Za-z0-9]*/g) ?? (path.length > 0 ? ["subgraph"] : []);
   const prefix = words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
   const lower = prefix.slice(0, 1).toLowerCase() + prefix.slice(1);
   return {
-    analysis,
+    proof,
     path,
     machine: names.claim(prefix ? `${lower}Machine` : "rootMachine"),
     state: names.claim(`${prefix}State`),
     update: names.claim(`${prefix}Update`),
     node: names.claim(`${prefix}Node`),
     children: new Map(
-      [...analysis.children].map(([node, all]) => [node, all.map((child) => unitOf(child, names, [...path, node]))]),
+      [...proof.children].map(([node, all]) => [node, all.map((child) => unitOf(child, names, [...path, node]))]),
     ),
   };
 }
@@ -54,7 +54,7 @@ export function qualified(unit: Unit, node: string): string {
 /** The nodes with a limit, in a unit and below it, named from that unit. */
 export function limitedIn(unit: Unit): string[] {
   const all = unitsIn(unit).flatMap((inner) =>
-    inner.analysis.graph.nodes
+    inner.proof.graph.nodes
       .filter(({ limit }) => limit)
       .map(({ name }) => [...inner.path.slice(unit.path.length), name].join("/")),
   );

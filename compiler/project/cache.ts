@@ -1,5 +1,5 @@
 // The cache's files. One that cannot be read, trusted or written costs time and nothing else.
-import { WORK_TREE } from "../disk/facts.js";
+import { WORK_TREE } from "./disk/facts.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");

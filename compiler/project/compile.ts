@@ -1,14 +1,12 @@
 // Reads and checks a set of specs.
-import { applyIgnores } from "../check/ignores.js";
-import { analyse, type Analysis } from "../check/index.js";
-import { checkSteps } from "../check/steps.js";
-import { groupBy } from "../collections.js";
-import { hasErrors, tidy, type Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
+import type { Analysis } from "../check/index.js";
+import { checkHelper, checkSpec, internalError } from "../check/spec.js";
+import { groupBy } from "../graph/collections.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Placement } from "../emit/index.js";
-import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "../read/program.js";
+import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "../typescript/program.js";
 import { readSpecFile } from "../read/spec/index.js";
-import { UsageError } from "../usage-error.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
 import { unusedFinder, type Offer } from "./unused.js";
 
@@ -83,28 +81,12 @@ function checkFile(
   maxSteps: number | undefined,
 ): Pick<CompiledSpec, "analysis" | "diagnostics"> | Offer {
   try {
-    const { isSpec, graph, ignores, diagnostics, named = [] } = readSpecFile(loaded, file, real);
-    if (!isSpec) {
-      const idle = named.filter(({ isUsedHere }) => !isUsedHere);
-      const all = applyIgnores(
-        idle.map(({ span, local }) => diagnose("no-default-export", span, { name: local })),
-        ignores,
-      );
-      return { names: named.map(({ name }) => name), warnings: all.filter(({ code }) => code === "no-default-export") };
-    }
-    const analysis = graph && analyse(graph);
-    const found = withoutEchoes(applyIgnores(diagnostics(analysis?.diagnostics ?? []), ignores));
-    const costs = analysis && maxSteps !== undefined && !hasErrors(found) ? checkSteps(analysis, maxSteps) : [];
-    return { analysis, diagnostics: tidy([...found, ...costs]) };
+    const spec = readSpecFile(loaded, file, real);
+    if (spec.isSpec) return checkSpec(spec, maxSteps);
+    const { named = [], ignores } = spec;
+    return { names: named.map(({ name }) => name), warnings: checkHelper(named, ignores) };
   } catch (error) {
     if (error instanceof UsageError || process.env.GRAPHC_DEBUG) throw error;
-    const span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
-    return { analysis: undefined, diagnostics: [diagnose("internal-error", span, { problem: String(error) })] };
+    return { analysis: undefined, diagnostics: [internalError(file, error)] };
   }
-}
-
-/** A misspelt write also leaves the field that it meant unwritten, which is the same mistake. */
-function withoutEchoes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const isMisspelt = diagnostics.some(({ code }) => code === "unknown-field");
-  return diagnostics.filter(({ code }) => !isMisspelt || code !== "read-before-write");
 }

@@ -1,10 +1,10 @@
 // Finds the files that some paths stand for, and where the output of each belongs.
 import path from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { Disk } from "../disk/index.js";
+import { Disk } from "./disk/index.js";
 import { sourceOf } from "../emit/header.js";
-import { UsageError } from "../usage-error.js";
-import { reasonOf } from "./reason.js";
+import { UsageError } from "../diagnostics/usage-error.js";
+import { reasonOf } from "../diagnostics/file-errors.js";
 
 export interface Candidate {
   /** As the user sees it, which gives the module its name and place. */

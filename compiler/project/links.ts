@@ -1,8 +1,8 @@
 // Spells paths so that the output is the same however a project is reached.
 import path from "node:path";
-import { upFrom, type Disk } from "../disk/index.js";
+import { upFrom, type Disk } from "./disk/index.js";
 import type { Placement } from "../emit/index.js";
-import { UsageError } from "../usage-error.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { isWithin } from "./discover.js";
 
 /** `at`, from the nearest folder around it that is really one of `folders`. Links below that folder are kept. */

@@ -1,12 +1,12 @@
 // Brings the output folder up to date. Every write and deletion is worked out before the first is made.
 import fs from "node:fs";
 import path from "node:path";
-import type { Disk } from "../disk/index.js";
+import type { Disk } from "./disk/index.js";
 import { sourceOf } from "../emit/header.js";
-import { UsageError } from "../usage-error.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { isWithin, sourcesIn } from "./discover.js";
 import { beside } from "./links.js";
-import { reasonOf } from "./reason.js";
+import { reasonOf } from "../diagnostics/file-errors.js";
 
 export interface Output {
   file: string;

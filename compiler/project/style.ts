@@ -1,8 +1,8 @@
 // Tells whether Prettier's settings for a file have changed, without loading Prettier where that can be done.
 import path from "node:path";
-import { digest } from "../disk/facts.js";
-import { upFrom, type Disk } from "../disk/index.js";
-import { UsageError } from "../usage-error.js";
+import { digest } from "./disk/facts.js";
+import { upFrom, type Disk } from "./disk/index.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 
 const CODE = ["js", "ts", "mjs", "mts", "cjs", "cts"];
 const NAMES = [

@@ -2,8 +2,8 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { digest, type Fact } from "../disk/facts.js";
-import { Disk, upFrom } from "../disk/index.js";
+import { digest, type Fact } from "./disk/facts.js";
+import { Disk, upFrom } from "./disk/index.js";
 
 const LOCKS = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
 

@@ -1,12 +1,12 @@
 // Tells a helper that exports a graph for others from a spec that lacks its default export.
 import path from "node:path";
-import { memo } from "../collections.js";
+import { memo } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { upFrom } from "../disk/index.js";
+import { upFrom } from "./disk/index.js";
 import { sourceOf } from "../emit/header.js";
-import { takenBy, type Taken } from "../read/imports.js";
-import type { Reading } from "../read/program.js";
-import { UsageError } from "../usage-error.js";
+import { takenBy, type Taken } from "../typescript/imports.js";
+import type { Reading } from "../typescript/program.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { rootOf, sourcesIn, type Candidate } from "./discover.js";
 
 /** What a file that is no spec says of its graphs. */

@@ -1,12 +1,13 @@
 // The verdict on each file. Only those that a change can have touched are checked again.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { holds, type Fact } from "../disk/facts.js";
-import type { Disk } from "../disk/index.js";
-import type { Reading } from "../read/program.js";
+import { holds, type Fact } from "./disk/facts.js";
+import type { Disk } from "./disk/index.js";
+import type { Reading } from "../typescript/program.js";
 import type { CacheFile } from "./cache.js";
 import type { CompiledSpec, Pending } from "./compile.js";
 import type { Candidate } from "./discover.js";
-import { reportOf, type Report } from "./report.js";
+import type { Report } from "../diagnostics/report.js";
+import { reportOf } from "./report.js";
 import type { Offer } from "./unused.js";
 
 export interface Verdict extends Candidate {
@@ -84,7 +85,7 @@ export class Verdicts {
 
     const pending = [...(await this.#load()).values()];
     const [{ fingerprinter }, { unusedFinder }] = await Promise.all([
-      import("../read/fingerprint.js"),
+      import("../typescript/fingerprint.js"),
       import("./unused.js"),
     ]);
     const programs = new Set(pending.map(({ loaded }) => loaded));
@@ -140,7 +141,7 @@ export class Verdicts {
   async #load(): Promise<Map<string, Pending>> {
     if (this.#pending) return this.#pending;
     this.#options.onProgress?.({ doing: "reading", done: 0, total: this.#candidates.length });
-    const [{ load }, { Reading }] = await Promise.all([import("./compile.js"), import("../read/program.js")]);
+    const [{ load }, { Reading }] = await Promise.all([import("./compile.js"), import("../typescript/program.js")]);
     const pending = load(this.#candidates, (this.#reading ??= new Reading(this.#disk)));
     return (this.#pending = new Map(pending.map((one) => [one.candidate.file, one])));
   }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
-import { WORK_TREE } from "../disk/facts.js";
+import { WORK_TREE } from "./disk/facts.js";
 import type { Workspace } from "./workspace.js";
 
 /** An editor's save and a checkout are each several events. */

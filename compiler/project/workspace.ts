@@ -1,15 +1,15 @@
 // Checks and builds some paths, once or again and again.
 import path from "node:path";
-import { WORK_TREE, type Fact, type Files } from "../disk/facts.js";
-import { Disk } from "../disk/index.js";
+import { WORK_TREE, type Fact, type Files } from "./disk/facts.js";
+import { Disk } from "./disk/index.js";
 import type { Placement } from "../emit/index.js";
-import { UsageError } from "../usage-error.js";
+import { UsageError } from "../diagnostics/usage-error.js";
 import { CacheFile } from "./cache.js";
 import type { CheckOptions, CompiledSpec } from "./compile.js";
 import { discover, noSpecIn, resolvePaths } from "./discover.js";
 import { fromCwd, placementOf } from "./links.js";
 import { applyChanges, placeOf, plan, type Change, type Output } from "./outputs.js";
-import { fails, joinReports, shownPath, type Report } from "./report.js";
+import { fails, joinReports, shownPath, type Report } from "../diagnostics/report.js";
 import { styleReader } from "./style.js";
 import { ownFacts, toolsKey } from "./tools.js";
 import { hasCrashed, Verdicts, type Kept, type Progress, type Verdict } from "./verdicts.js";
@@ -104,9 +104,9 @@ export class Workspace {
     const stale = placed.filter(isStale);
     for (const [done, { verdict, placement, key = "" }] of stale.entries()) {
       onProgress?.({ doing: "writing", done, total: stale.length });
-      const { emit } = await import("../emit/index.js");
+      const [{ emit }, { proofOf }] = await Promise.all([import("../emit/index.js"), import("../check/proof.js")]);
       const { analysis, importExtension } = (await this.#verdicts.compiled(verdict.file))!;
-      verdict.module = { key, text: await emit(analysis!, { ...placement, importExtension }) };
+      verdict.module = { key, text: await emit(proofOf(analysis!), { ...placement, importExtension }) };
     }
     // Prettier reads its settings for itself, and may have met newer ones.
     if (stale.length > 0 && !this.#settings.isCurrent()) for (const { verdict } of stale) verdict.module!.key = "";

@@ -1,5 +1,5 @@
 import { isOverwrite } from "../dsl/commands.js";
-import { messageOf, Refusal, show, type GraphError } from "../errors.js";
+import { messageOf, Refusal, show, type GraphError } from "../dsl/errors.js";
 import type { Execution } from "./execution.js";
 import { NONE, type Task } from "./frame.js";
 import type { Machine, Owned, Values } from "./machine.js";

@@ -1,6 +1,6 @@
 import type { Schema } from "../dsl/schema.js";
-import { GraphError, type ErrorCode } from "../errors.js";
-import type { Ceiling } from "../features/limits.js";
+import { GraphError, type ErrorCode } from "../dsl/errors.js";
+import type { Ceiling } from "./features/limits.js";
 import type { Store } from "../store/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";

@@ -1,4 +1,4 @@
-import { GraphError, show, type Refusal } from "../errors.js";
+import { GraphError, show, type Refusal } from "../dsl/errors.js";
 import { apply } from "./commit.js";
 import type { Machine, Values } from "./machine.js";
 import { isUpdate } from "./task.js";

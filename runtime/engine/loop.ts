@@ -1,4 +1,4 @@
-import type { GraphError } from "../errors.js";
+import type { GraphError } from "../dsl/errors.js";
 import { Attempt } from "./attempt.js";
 import { commit } from "./commit.js";
 import type { Call, Execution } from "./execution.js";

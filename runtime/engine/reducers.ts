@@ -1,4 +1,4 @@
-import { Refusal } from "../errors.js";
+import { Refusal } from "../dsl/errors.js";
 import type { Owned } from "./machine.js";
 import { isUpdate } from "./task.js";
 

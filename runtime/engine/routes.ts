@@ -1,4 +1,4 @@
-import { messageOf, Refusal, show } from "../errors.js";
+import { messageOf, Refusal, show } from "../dsl/errors.js";
 import { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
 import type { Task } from "./frame.js";

@@ -1,6 +1,6 @@
 import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
-import { GraphError } from "../errors.js";
+import { GraphError } from "../dsl/errors.js";
 import type { Migration } from "./machine.js";
 
 /**

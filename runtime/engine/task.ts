@@ -1,5 +1,5 @@
 import { commandOf } from "../dsl/commands.js";
-import { messageOf, show } from "../errors.js";
+import { messageOf, show } from "../dsl/errors.js";
 import type { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
 import type { Task } from "./frame.js";

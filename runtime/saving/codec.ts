@@ -2,7 +2,7 @@
 // part by part. What JSON lacks becomes `{ $: tag, v: … }`, and an object of the user's with a `$` key is wrapped too,
 // so no data can pass for a tag.
 import { hidesState } from "../engine/copy.js";
-import { GraphError, messageOf, show } from "../errors.js";
+import { GraphError, messageOf, show } from "../dsl/errors.js";
 import { fromBase64, toBase64 } from "./bytes.js";
 import { Scale, TooLarge } from "./scale.js";
 

@@ -1,6 +1,6 @@
 // The bytes of a row: the format's version, how it is sealed, and then JSON with either a checksum or AES-256-GCM. Both
 // cover the row's address, so a row that is moved to another place counts as damaged.
-import { GraphError } from "../errors.js";
+import { GraphError } from "../dsl/errors.js";
 import { crc32, utf8 } from "./bytes.js";
 import type { Json } from "./codec.js";
 

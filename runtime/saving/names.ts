@@ -1,5 +1,5 @@
 // Ids, namespaces and keys as text that every database can hold and compare.
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import { utf8 } from "./bytes.js";
 
 /** PostgreSQL cannot index much more than twice this. */

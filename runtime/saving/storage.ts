@@ -1,5 +1,5 @@
 // What checkpointers and stores share in how they use a database.
-import { GraphError, messageOf, show } from "../errors.js";
+import { GraphError, messageOf, show } from "../dsl/errors.js";
 import type { Class, SavedClass } from "./codec.js";
 
 /** Runs a call to a database, and gives its failure the code `storage`. */

@@ -1,5 +1,5 @@
 import { isUpdate } from "../engine/task.js";
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import type { Codec, Json } from "../saving/codec.js";
 
 /**

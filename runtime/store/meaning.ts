@@ -1,5 +1,5 @@
 // Search by meaning: each value is embedded as it is put, and a query is compared with every item that passes the filter.
-import { GraphError } from "../errors.js";
+import { GraphError } from "../dsl/errors.js";
 import { fromBase64, toBase64 } from "../saving/bytes.js";
 import type { Json } from "../saving/codec.js";
 

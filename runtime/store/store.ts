@@ -1,5 +1,5 @@
 // Memory across threads: values under a namespace and a key.
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import { Codec, type Json } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";

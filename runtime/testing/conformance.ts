@@ -1,12 +1,12 @@
 // The tests that every checkpointer's storage must pass. They need no test framework.
-import { define, machine } from "../define.js";
+import { define, machine } from "../hosts/process/define.js";
 import { END, resume } from "../dsl/commands.js";
 import { START } from "../engine/machine.js";
 import { appended } from "../engine/reducers.js";
 import { sequential } from "../engine/sequential.js";
-import type { GraphError } from "../errors.js";
-import { abilities } from "../features/abilities.js";
-import type { Graph } from "../graph.js";
+import type { GraphError } from "../dsl/errors.js";
+import { abilities } from "../engine/features/abilities.js";
+import type { Graph } from "../hosts/process/graph.js";
 import { Codec } from "../saving/codec.js";
 import { createCheckpointer, type Checkpointer } from "../threads/checkpointer.js";
 import { NEWEST } from "../threads/log.js";

@@ -4,9 +4,9 @@ import { describeIssues } from "../dsl/schema.js";
 import type { AnySpec } from "../dsl/spec.js";
 import { Pause, randomId } from "../engine/attempt.js";
 import { isPromise } from "../engine/routes.js";
-import { GraphError, show } from "../errors.js";
-import { idempotencyKey } from "../features/keys.js";
-import { memoryStore } from "../store/memory.js";
+import { GraphError, show } from "../dsl/errors.js";
+import { idempotencyKey } from "../engine/features/keys.js";
+import { memoryStore } from "../storage/memory/store.js";
 
 export interface TestRunOptions<Context> extends Partial<
   Pick<Run, "node" | "step" | "visit" | "error" | "signal" | "thread" | "store">

@@ -1,7 +1,7 @@
 // Gives answers to the questions of a paused run.
 import { COMMAND, type Resume } from "../dsl/commands.js";
 import { questionsOf, type Frame, type Task } from "../engine/frame.js";
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import type { Codec } from "../saving/codec.js";
 import { unpause } from "./occasions.js";
 

@@ -7,8 +7,8 @@ import { askingsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js
 import { applyInput } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
-import { GraphError, show, type Refusal } from "../errors.js";
-import type { Options, Snapshot } from "../graph.js";
+import { GraphError, show, type Refusal } from "../dsl/errors.js";
+import type { Options, Snapshot } from "../hosts/process/graph.js";
 import type { Codec, Json } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";

@@ -1,5 +1,5 @@
 import type { Machine } from "../engine/machine.js";
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import { Codec } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";

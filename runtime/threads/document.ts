@@ -10,7 +10,7 @@ import {
   type Task,
 } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
-import type { ErrorCode, GraphError } from "../errors.js";
+import type { ErrorCode, GraphError } from "../dsl/errors.js";
 import type { Codec, Json } from "../saving/codec.js";
 import { loadFailure } from "./failures.js";
 

@@ -1,6 +1,6 @@
 // What a node threw is saved for `run.error`. An error can hold anything, such as a socket, so this keeps what it can.
 import type { Failure } from "../engine/frame.js";
-import { GraphError, messageOf, type ErrorCode } from "../errors.js";
+import { GraphError, messageOf, type ErrorCode } from "../dsl/errors.js";
 import type { Codec, Json } from "../saving/codec.js";
 
 const BUILT_IN = [TypeError, RangeError, SyntaxError, ReferenceError, URIError, EvalError];

@@ -5,7 +5,7 @@ import { updatesOf } from "../engine/commit.js";
 import type { Execution, Observer, Thread } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
-import type { GraphError } from "../errors.js";
+import type { GraphError } from "../dsl/errors.js";
 import type { Codec } from "../saving/codec.js";
 import { failed, hasBegun, type Document, type Status } from "./document.js";
 import { Encoder } from "./encoder.js";

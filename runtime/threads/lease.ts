@@ -1,5 +1,5 @@
 import { randomId } from "../engine/attempt.js";
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import { stored } from "../saving/storage.js";
 import type { Log } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";

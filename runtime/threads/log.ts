@@ -1,6 +1,6 @@
 // A thread is a log. Each row holds either a whole document or its difference from an earlier row, so any row can be
 // read back without running a reducer, and a branch is a row whose parent is not the one before it.
-import { GraphError, show } from "../errors.js";
+import { GraphError, show } from "../dsl/errors.js";
 import type { Json } from "../saving/codec.js";
 import type { Envelope } from "../saving/envelope.js";
 import { apply, type Patch } from "../saving/patch.js";

@@ -2,7 +2,7 @@
 // for nothing else lets its lease lapse, and makes sure of it before it goes on.
 import type { Execution, Observer } from "../engine/execution.js";
 import type { Frame } from "../engine/frame.js";
-import type { GraphError } from "../errors.js";
+import type { GraphError } from "../dsl/errors.js";
 import type { Journal } from "./journal.js";
 import type { Lease } from "./lease.js";
 

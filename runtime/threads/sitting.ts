@@ -1,7 +1,7 @@
 // How a call leaves its thread.
-import { onAbort } from "../call.js";
+import { onAbort } from "../hosts/process/call.js";
 import type { Frame } from "../engine/frame.js";
-import { GraphError } from "../errors.js";
+import { GraphError } from "../dsl/errors.js";
 import { ONCE_GRACE_MS, type Journal } from "./journal.js";
 import type { Loaded } from "./log.js";
 import type { Writer } from "./writer.js";

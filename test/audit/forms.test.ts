@@ -1,7 +1,7 @@
 // The ways in which projects write their graphs. Nothing is installed here.
 import path from "node:path";
 import { expect, test } from "vitest";
-import { audit, auditedGraphs } from "../../compiler/audit/index.js";
+import { audit, auditedGraphs } from "../../compiler/langgraph/audit/index.js";
 import { graphc, temporaryFolder, writeFiles } from "../support/project.js";
 import { IMPORTS } from "./support.js";
 

@@ -10,7 +10,7 @@ import { Flow, place, RUN } from "../../compiler/check/model/flow.js";
 import { pairsOf } from "../../compiler/check/model/pairs.js";
 import { trackForBounds } from "../../compiler/check/model/tracking.js";
 import { FINISH, momentsOf, writtenOnEveryBranch } from "../../compiler/check/model/written.js";
-import { END } from "../../compiler/graph.js";
+import { END } from "../../compiler/graph/graph.js";
 
 const GRAPHS = Number(process.env.GRAPHC_GRAPHS ?? 1500);
 

@@ -8,7 +8,7 @@ import {
   reversed,
   shortestCycle,
   shortestPath,
-} from "../../compiler/check/model/digraph.js";
+} from "../../compiler/graph/digraph.js";
 
 const graph = (successors: number[][]) => (vertex: number) => successors[vertex]!;
 const diamond = graph([[1, 2], [3], [3], [], [0]]);

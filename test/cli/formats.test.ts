@@ -2,11 +2,11 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { countFindings } from "../../dist/compiler/cli/print.js";
+import { countFindings } from "../../dist/compiler/tools/terminal/print.js";
 import { renderGithub } from "../../dist/compiler/diagnostics/github.js";
 import { renderPretty } from "../../dist/compiler/diagnostics/pretty.js";
 import { sarifLog } from "../../dist/compiler/diagnostics/sarif.js";
-import { fails } from "../../dist/compiler/project/report.js";
+import { fails } from "../../dist/compiler/diagnostics/report.js";
 import { CLI, makeProject, ROOT } from "../support/project.js";
 import { adding, cli, ENDLESS, execute, needs, tsconfig, WARNED } from "./support.js";
 

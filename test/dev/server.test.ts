@@ -2,7 +2,7 @@ import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { show } from "../../dist/compiler/dev/shown.js";
+import { show } from "../../dist/compiler/tools/dev/shown.js";
 import { adding, cli, ENDLESS, tsconfig } from "../cli/support.js";
 import { makeProject, specFiles, temporaryFolder, writeFiles } from "../support/project.js";
 import { startDev, type Dev } from "./support.js";

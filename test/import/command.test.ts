@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "graphc/compiler";
 import { describe, expect, test } from "vitest";
-import { importGraph } from "../../dist/compiler/import/index.js";
+import { importGraph } from "../../dist/compiler/langgraph/import/index.js";
 import { IMPORTS } from "../audit/support.js";
 import { graphc, makeProject, ROOT } from "../support/project.js";
 

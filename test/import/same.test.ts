@@ -5,7 +5,7 @@ import { Command } from "@langchain/langgraph";
 import { memoryCheckpointer, memoryStore, resume } from "graphc";
 import { build } from "graphc/compiler";
 import { expect, test } from "vitest";
-import { importGraph } from "../../dist/compiler/import/index.js";
+import { importGraph } from "../../dist/compiler/langgraph/import/index.js";
 import { importFrom, makeProject, stripTypes } from "../support/project.js";
 import { PROGRAMS } from "./programs.js";
 

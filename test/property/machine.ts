@@ -5,6 +5,7 @@ import { compileFunction } from "node:vm";
 import { transformSync } from "esbuild";
 import * as dsl from "graphc";
 import * as runtime from "graphc/runtime";
+import { proofOf } from "../../dist/compiler/check/proof.js";
 import { emit } from "../../dist/compiler/emit/index.js";
 
 /** Hears of what a machine does. */
@@ -49,6 +50,6 @@ export async function watchedGraph({ file, analysis, importExtension }: any, sou
     },
   };
   const spec = evaluate(source, () => dsl);
-  const generated = await emit(analysis, { spec: file, output, importExtension });
+  const generated = await emit(proofOf(analysis), { spec: file, output, importExtension });
   return evaluate(generated, (specifier) => (specifier === "graphc/runtime" ? watched : spec)).default;
 }

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { postgresCheckpointer, postgresStorage, postgresStore, type PostgresOptions } from "graphc/postgres";
 import pg from "pg";
 import { describe, expect, inject, onTestFinished, test, vi } from "vitest";
-import { Ledger } from "../../dist/runtime/temporal/ledger.js";
+import { Ledger } from "../../dist/runtime/hosts/temporal/ledger.js";
 import { buildGraphs } from "../support/project.js";
 
 const { graphs } = await buildGraphs({

@@ -9,7 +9,7 @@ import { build } from "graphc/compiler";
 import { afterAll } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-export const CLI = path.join(ROOT, "dist/compiler/cli/main.js");
+export const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 
 const folders: string[] = [];
 afterAll(() => {

@@ -5,7 +5,7 @@ import { writeFiles } from "../support/project.js";
 import { build } from "./graphs.js";
 import { address, kill, openSite, startProcess, test } from "./support.js";
 
-const CLI = path.join(import.meta.dirname, "../../dist/compiler/cli/main.js");
+const CLI = path.join(import.meta.dirname, "../../dist/compiler/tools/cli/main.js");
 const { graphs, folder } = await build("free");
 const env = { PATH: process.env.PATH, TEMPORAL_ADDRESS: address };
 

@@ -1,7 +1,7 @@
 // Finds the moves that a counter stops: those that can be made only while it is short of a constant, where the counter
 // starts from a known value and, apart from being set back to one, moves one way only.
-import { groupBy, memo } from "../../collections.js";
-import type { Change, Effect, Variable } from "../../graph.js";
+import { groupBy, memo } from "../../graph/collections.js";
+import type { Change, Effect, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, testsOf, thresholdsOf, type Known, type ValueOf } from "../model/abstract.js";
 import { isFork, type Flow, type Move } from "../model/flow.js";
 import { startOf } from "../model/starts.js";

@@ -1,8 +1,8 @@
 // Gives every cycle its own reason to end. A cut is a move that can be made only so often: into a node with a limit,
 // past the test of a counter, or through a pause. A limit or counter that is set back counts only once what sets it back
 // is itself known to run finitely often, so cuts come in rounds. A cycle that no cut lies on has no proof.
-import { lazy } from "../../collections.js";
-import { components, isCyclic, reachable, type Successors } from "../model/digraph.js";
+import { lazy } from "../../graph/collections.js";
+import { components, isCyclic, reachable, type Successors } from "../../graph/digraph.js";
 import { ENTER, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { counterGuards, type CounterGuard } from "./counters.js";
 

@@ -1,6 +1,6 @@
 // The worst case of one call, as the longest path through the situations that a graph can be in. A call starts at any
 // of them, since it may go on after a pause or a failure, and it gets past a pause only in its first step.
-import { components, isCyclic } from "../model/digraph.js";
+import { components, isCyclic } from "../../graph/digraph.js";
 import { explore, type Settings, type Situation, type Space } from "../model/explore.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
 import type { Flow } from "../model/flow.js";

@@ -1,5 +1,5 @@
 // Puts the two analyses together. Each is sound, so the lower of their figures is too.
-import type { Variable } from "../../graph.js";
+import type { Variable } from "../../graph/graph.js";
 import { keyOf } from "../model/abstract.js";
 import type { Space } from "../model/explore.js";
 import { ENTER, indexOf, isRun, stageOf, type Flow } from "../model/flow.js";

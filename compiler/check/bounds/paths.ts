@@ -1,5 +1,5 @@
 // Counts how often one branch, with all that it forks into, can get to a goal without making a blocked move.
-import { components, isCyclic } from "../model/digraph.js";
+import { components, isCyclic } from "../../graph/digraph.js";
 import { isRun, placesOf, type Flow, type Move } from "../model/flow.js";
 import { multiplies, without } from "./cuts.js";
 

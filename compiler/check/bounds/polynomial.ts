@@ -1,8 +1,8 @@
 // A sound worst case from the cuts alone, in polynomial time whatever the limits are. Every branch at a place has come
 // from the start or through a cut, so a place is passed at most: the sum, over those sources, of how often each is
 // passed times how many branches one pass can send here. For a plain loop that is exact.
-import { groupBy, memo } from "../../collections.js";
-import { reachable } from "../model/digraph.js";
+import { groupBy, memo } from "../../graph/collections.js";
+import { reachable } from "../../graph/digraph.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { isBarrier, type Cut, type Proof } from "./cuts.js";

@@ -1,9 +1,9 @@
 // Finds which cycles among the situations a call can go round for ever. A cycle ends if it has a measure: a list that gets
 // shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
-import { groupBy, memo } from "../../collections.js";
-import type { Effect, Variable } from "../../graph.js";
+import { groupBy, memo } from "../../graph/collections.js";
+import type { Effect, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
-import { components, isCyclic } from "../model/digraph.js";
+import { components, isCyclic } from "../../graph/digraph.js";
 import type { Space } from "../model/explore.js";
 import { isFork, type Flow, type Move } from "../model/flow.js";
 import { asKind, inputTo, startOf } from "../model/starts.js";

@@ -1,6 +1,6 @@
 // A join waits for whatever can still reach it, and not only for what does. These find where such a wait can take steps
 // that lie on no path to the join, which a longest path would leave out.
-import { reachable } from "../model/digraph.js";
+import { reachable } from "../../graph/digraph.js";
 import { ENTER, isRun, place, placesOf, RUN, type Flow } from "../model/flow.js";
 import type { Paths } from "./paths.js";
 

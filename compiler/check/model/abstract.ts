@@ -1,5 +1,5 @@
 // What is known of a variable's value while runs are explored: a range of numbers, one other constant, what it is not, or nothing.
-import type { Condition, Effect, Scalar, Test, Variable } from "../../graph.js";
+import type { Condition, Effect, Scalar, Test, Variable } from "../../graph/graph.js";
 
 export interface Interval {
   low: number;

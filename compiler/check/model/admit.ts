@@ -1,4 +1,4 @@
-// The machine's rules for limits and joins, applied to every case at once. It mirrors runtime/features/admit.ts.
+// The machine's rules for limits and joins, applied to every case at once. It mirrors runtime/engine/features/admit.ts.
 import type { Flow } from "./flow.js";
 
 /** Maps are by node, and in its order. */

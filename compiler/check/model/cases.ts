@@ -1,6 +1,6 @@
 // A test teaches something of the value that it tests. Splitting the value into the cases that the test tells apart keeps
 // that knowledge until the variable is written, so that two tests of one value agree.
-import type { Condition, Effect, Test, Variable } from "../../graph.js";
+import type { Condition, Effect, Test, Variable } from "../../graph/graph.js";
 import { answer, isInterval, known, mayHold, type Interval, type Known, type ValueOf } from "./abstract.js";
 
 /** The first test that leaves a condition open and whose variable can be split, with the cases of that. */

@@ -1,7 +1,7 @@
 // Explores every situation that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
 // limited nodes, and the tracked variables. Whatever else a node or router decides is taken to go every way. A later run on
 // the same thread is explored too, from whatever any step can leave. The result covers every real run.
-import type { Condition, Effect } from "../../graph.js";
+import type { Condition, Effect } from "../../graph/graph.js";
 import { after, keyOf, mayHold, type Known } from "./abstract.js";
 import { admissions, type Pending } from "./admit.js";
 import { casesAfter, nextSplit } from "./cases.js";

@@ -1,7 +1,7 @@
 // The most tasks that one list of sends can hold.
-import { memo } from "../../collections.js";
+import { memo } from "../../graph/collections.js";
 import { isAbsolute, isInterval } from "./abstract.js";
-import { reachable } from "./digraph.js";
+import { reachable } from "../../graph/digraph.js";
 import { placesOf, type Arrival, type Flow, type Move } from "./flow.js";
 import { rangeAfter, UNSET } from "./starts.js";
 import { effectsOf, rangeThroughout } from "./tracking.js";

@@ -1,6 +1,6 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
-import { groupBy, memo } from "../../collections.js";
+import { groupBy, memo } from "../../graph/collections.js";
 import {
   changeOf,
   END,
@@ -18,8 +18,16 @@ import {
   type Target,
   type Variable,
   type Write,
-} from "../../graph.js";
-import { components, isCyclic, postorder, reachable, reversed, shortestPath, type Successors } from "./digraph.js";
+} from "../../graph/graph.js";
+import {
+  components,
+  isCyclic,
+  postorder,
+  reachable,
+  reversed,
+  shortestPath,
+  type Successors,
+} from "../../graph/digraph.js";
 import { AS_ROOT, type Entry } from "./starts.js";
 
 /** A node is triggered, runs, and then follows its edge or its `onError`. */

@@ -1,7 +1,7 @@
 // Which two nodes can run in one step, found by following two branches at a time. It takes quadratic time and may name a
 // pair that no run has, but it misses none.
-import { memo } from "../../collections.js";
-import { reachable } from "./digraph.js";
+import { memo } from "../../graph/collections.js";
+import { reachable } from "../../graph/digraph.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow } from "./flow.js";
 
 export function pairsOf(flow: Flow): [number, number][] {

@@ -1,7 +1,7 @@
 // What the checks of races and reads know about a graph's runs. Each part is worked out only if a check needs it.
-import { lazy } from "../../collections.js";
+import { lazy } from "../../graph/collections.js";
 import { explore, type Ending, type Situation, type Space } from "./explore.js";
-import { reachable } from "./digraph.js";
+import { reachable } from "../../graph/digraph.js";
 import type { Flow } from "./flow.js";
 import { pairsOf } from "./pairs.js";
 import { trackForDataFlow } from "./tracking.js";

@@ -1,5 +1,5 @@
 // What a variable holds when a run starts, and what it can hold at any time.
-import type { Effect, Graph, Variable } from "../../graph.js";
+import type { Effect, Graph, Variable } from "../../graph/graph.js";
 import { ANY_LENGTH, initialOf, isInterval, type Interval, type Known } from "./abstract.js";
 
 /** How a graph comes to run. */

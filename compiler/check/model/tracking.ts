@@ -1,6 +1,6 @@
 // Which variables an exploration follows, and how it keeps the number of their values finite.
-import { groupBy, memo } from "../../collections.js";
-import type { Effect, Test, Variable } from "../../graph.js";
+import { groupBy, memo } from "../../graph/collections.js";
+import type { Effect, Test, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, isRelative, keyOf, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
 import type { Flow, Move } from "./flow.js";
 import { asKind, inputTo, rangeAfter, startOf } from "./starts.js";

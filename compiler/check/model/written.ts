@@ -1,10 +1,10 @@
 // Which fields are sure to have been written by the time that a run gets to each place. Sets are bit masks.
-import { lazy, memo } from "../../collections.js";
+import { lazy, memo } from "../../graph/collections.js";
 import { mayHold } from "./abstract.js";
-import { immediateDominators, reachable } from "./digraph.js";
+import { immediateDominators, reachable } from "../../graph/digraph.js";
 import { writesOf, type Ending, type Situation, type Space } from "./explore.js";
 import { indexOf, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
-import type { Condition } from "../../graph.js";
+import type { Condition } from "../../graph/graph.js";
 
 /** Stands for the end of the run, where a place is expected. */
 export const FINISH = -1;

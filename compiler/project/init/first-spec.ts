@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { format, resolveConfig } from "prettier";
 import { check } from "../../index.js";
-import { UsageError } from "../../usage-error.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
 import { isWithin } from "../discover.js";
 import type { Setup } from "./setup.js";
 
@@ -52,7 +52,7 @@ export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
   let name = "hello";
   for (let count = 2; isTaken(name); count++) name = `hello-${count}`;
 
-  const { findConfig, mustBeModule, Reading } = await import("../../read/program.js");
+  const { findConfig, mustBeModule, Reading } = await import("../../typescript/program.js");
   const plain = path.join(cwd, "specs", `${name}.ts`);
   const file = mustBeModule(plain) ? plain.replace(/\.ts$/, ".mts") : plain;
   // Settings that cannot be used are reported by the build that follows.

@@ -1,10 +1,10 @@
 // Puts the pre-commit hook where this repository keeps its hooks, or says what to add to the one that is there.
 import fs from "node:fs";
 import path from "node:path";
-import { repositoryOf } from "../../disk/index.js";
-import { git } from "../../disk/staged.js";
+import { repositoryOf } from "../disk/index.js";
+import { git } from "../disk/staged.js";
 import { isWithin } from "../discover.js";
-import { shownPath } from "../report.js";
+import { shownPath } from "../../diagnostics/report.js";
 import { huskyFolder, hookManager, installedAt, read } from "./neighbours.js";
 import type { Setup } from "./setup.js";
 

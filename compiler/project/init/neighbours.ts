@@ -1,9 +1,9 @@
 // What the other tools of a repository will do at the next install, which a hook that is written now must outlast.
 import fs from "node:fs";
 import path from "node:path";
-import { upFrom } from "../../disk/index.js";
+import { upFrom } from "../disk/index.js";
 import { isWithin } from "../discover.js";
-import { shownPath } from "../report.js";
+import { shownPath } from "../../diagnostics/report.js";
 
 interface Manifest {
   workspaces?: string[] | { packages?: string[] };

@@ -1,9 +1,9 @@
 // Gives a project's package.json the scripts, and graphc itself.
 import fs from "node:fs";
 import path from "node:path";
-import { upFrom } from "../../disk/index.js";
-import { UsageError } from "../../usage-error.js";
-import { reasonOf } from "../reason.js";
+import { upFrom } from "../disk/index.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { reasonOf } from "../../diagnostics/file-errors.js";
 import { OWN_MANIFEST } from "../tools.js";
 import { withEntry } from "./manifest.js";
 import type { Setup } from "./setup.js";

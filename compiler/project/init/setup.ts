@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { UsageError } from "../../usage-error.js";
-import { reasonOf } from "../reason.js";
-import { shownPath } from "../report.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { reasonOf } from "../../diagnostics/file-errors.js";
+import { shownPath } from "../../diagnostics/report.js";
 
 /** The changes that `init` makes to a folder. Each is told as it is made, and advice is saved for the end. */
 export class Setup {

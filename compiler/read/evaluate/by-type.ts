@@ -1,6 +1,6 @@
 // Where there is no body to follow, a value is whatever its declared type allows.
 import { ts } from "ts-morph";
-import { isPrimitive, isVague, literalOf, membersOf } from "../types.js";
+import { isPrimitive, isVague, literalOf, membersOf } from "../../typescript/types.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { isLiteral } from "./logic.js";

@@ -1,6 +1,6 @@
 // An instance is an object that holds its fields and its methods.
 import { ts } from "ts-morph";
-import { isSetLater } from "../changes.js";
+import { isSetLater } from "./changes.js";
 import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";

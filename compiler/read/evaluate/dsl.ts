@@ -1,6 +1,6 @@
 // The meaning of graphc's own functions, and of the members of `run`.
 import { ts } from "ts-morph";
-import type { Field } from "../../graph.js";
+import type { Field } from "../../graph/graph.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,9 +1,9 @@
 // The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
 // assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
 import type { ts } from "ts-morph";
-import { lazy } from "../../collections.js";
-import type { Comparison, Field } from "../../graph.js";
-import type { Sources } from "../sources.js";
+import { lazy } from "../../graph/collections.js";
+import type { Comparison, Field } from "../../graph/graph.js";
+import type { Sources } from "../../typescript/sources.js";
 import type { Dialect } from "./dialect.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
-import { symbolOf } from "../uses.js";
-import { isModuleData, isPrivateData, isWrapper } from "../syntax.js";
+import { symbolOf } from "../../typescript/uses.js";
+import { isModuleData, isPrivateData, isWrapper } from "../../typescript/syntax.js";
 import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,7 +1,7 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
 import { ts } from "ts-morph";
-import { CHANGES_ITS_ARGUMENT } from "../aliases.js";
-import { isVague } from "../types.js";
+import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
+import { isVague } from "../../typescript/types.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";

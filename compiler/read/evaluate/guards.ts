@@ -1,6 +1,6 @@
 // A guard says on which paths through a function something happens. Guards are binary decision diagrams over tests of
 // the state and over unknown choices, so equal conditions are one number, and a contradiction is NEVER.
-import type { Condition, Test } from "../../graph.js";
+import type { Condition, Test } from "../../graph/graph.js";
 import { Triples } from "./triples.js";
 
 export type Guard = number;

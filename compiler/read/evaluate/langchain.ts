@@ -1,6 +1,6 @@
 // The meaning of graphc/langchain's functions. It mirrors runtime/langchain/.
 import { ts } from "ts-morph";
-import { END } from "../../graph.js";
+import { END } from "../../graph/graph.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { detached } from "./detach.js";

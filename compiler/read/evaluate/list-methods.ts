@@ -1,6 +1,6 @@
 // The methods of arrays.
 import { ts } from "ts-morph";
-import { unwrap } from "../syntax.js";
+import { unwrap } from "../../typescript/syntax.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { equal } from "./comparisons.js";

@@ -1,7 +1,7 @@
 // Turns tests of one value into guards. A test of a variable is kept, for the proofs.
 import { ts } from "ts-morph";
-import type { Field, Scalar } from "../../graph.js";
-import { literalsOf } from "../types.js";
+import type { Field, Scalar } from "../../graph/graph.js";
+import { literalsOf } from "../../typescript/types.js";
 import { isClaimed, typeOf } from "./by-type.js";
 import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,6 +1,6 @@
 // Reading and writing properties.
 import { ts } from "ts-morph";
-import { propertyType } from "../types.js";
+import { propertyType } from "../../typescript/types.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { adopt, detached } from "./detach.js";

@@ -1,8 +1,8 @@
 // The objects and lists of a module. They are constants but for the keys that some code may change, and of those it is
 // still known which functions they were given while the modules loaded, so that a registry of handlers can be followed.
 import { ts } from "ts-morph";
-import { changesTo, runsOnlyAtLoad, type Change } from "../aliases.js";
-import { isGeneric, isVague } from "../types.js";
+import { changesTo, runsOnlyAtLoad, type Change } from "./aliases.js";
+import { isGeneric, isVague } from "../../typescript/types.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { declarationOf } from "./lists.js";

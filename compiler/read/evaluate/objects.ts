@@ -1,6 +1,6 @@
 // The functions of the standard library that copy an object, take one apart or put one together.
 import type { ts } from "ts-morph";
-import { mayBeObject, propertyType } from "../types.js";
+import { mayBeObject, propertyType } from "../../typescript/types.js";
 import { expand, typeOf } from "./by-type.js";
 import { newCollection } from "./collections.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
-import type { Comparator } from "../../graph.js";
-import { isAssignment } from "../syntax.js";
+import type { Comparator } from "../../graph/graph.js";
+import { isAssignment } from "../../typescript/syntax.js";
 import { arithmetic } from "./arithmetic.js";
 import { compare, equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,5 +1,5 @@
 // The variables of a spec. Any path into the state can be one, and those that some test asks about are followed.
-import type { Field, Test } from "../../graph.js";
+import type { Field, Test } from "../../graph/graph.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Guard } from "./guards.js";
 import type { Path } from "./values.js";

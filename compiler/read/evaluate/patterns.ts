@@ -1,7 +1,7 @@
 // Binding and assignment, with destructuring.
 import { ts } from "ts-morph";
-import { symbolOf } from "../uses.js";
-import { isVar, unwrap } from "../syntax.js";
+import { symbolOf } from "../../typescript/uses.js";
+import { isVar, unwrap } from "../../typescript/syntax.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
 import { ALWAYS } from "./guards.js";

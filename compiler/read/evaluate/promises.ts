@@ -1,6 +1,6 @@
 // A promise holds back a throw, and the credit for a pause, until it is awaited.
 import { ts } from "ts-morph";
-import { isAssignment, isWaitedFor } from "../syntax.js";
+import { isAssignment, isWaitedFor } from "../../typescript/syntax.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { detached } from "./detach.js";

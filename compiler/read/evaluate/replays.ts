@@ -2,7 +2,7 @@
 // from, to find one whose result is shown in a question and then used as if it were what the person saw. Where there is
 // none, an answer still holds for a question that has come out a little differently.
 import { ts } from "ts-morph";
-import { mayBeObject } from "../types.js";
+import { mayBeObject } from "../../typescript/types.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER, type Guard } from "./guards.js";
 import { changes, decidedBy, hangingOn, isActedOn, mayReorder } from "./replay-syntax.js";

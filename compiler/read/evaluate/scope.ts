@@ -1,9 +1,9 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
 import { ts } from "ts-morph";
-import { isReassigned } from "../changes.js";
-import { homeOf, isVar } from "../syntax.js";
-import { literalOf } from "../types.js";
-import { symbolOf } from "../uses.js";
+import { isReassigned } from "./changes.js";
+import { homeOf, isVar } from "../../typescript/syntax.js";
+import { literalOf } from "../../typescript/types.js";
+import { symbolOf } from "../../typescript/uses.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
-import { symbolOf } from "../uses.js";
-import { containsThrow, isAssignment, isVar, varsIn } from "../syntax.js";
-import { literalOf, literalsOf } from "../types.js";
+import { symbolOf } from "../../typescript/uses.js";
+import { containsThrow, isAssignment, isVar, varsIn } from "../../typescript/syntax.js";
+import { literalOf, literalsOf } from "../../typescript/types.js";
 import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";

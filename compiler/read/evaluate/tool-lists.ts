@@ -1,8 +1,8 @@
 // Finds the stateTools in a list of tools.
 import { ts } from "ts-morph";
-import { symbolOf, usesOf } from "../uses.js";
-import { isAssignment } from "../syntax.js";
-import { isVague, propertyType } from "../types.js";
+import { symbolOf, usesOf } from "../../typescript/uses.js";
+import { isAssignment } from "../../typescript/syntax.js";
+import { isVague, propertyType } from "../../typescript/types.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";

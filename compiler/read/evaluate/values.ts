@@ -1,6 +1,6 @@
 // What the evaluator knows of an expression, without running it.
 import type { ts } from "ts-morph";
-import type { Field, Scalar, Variable } from "../../graph.js";
+import type { Field, Scalar, Variable } from "../../graph/graph.js";
 import type { Guard } from "./guards.js";
 
 export type Value = Single | Choice;

@@ -1,7 +1,7 @@
 // Follows one node or router, and collects what it does with the state.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Body, Field, Gap, Pause, Span } from "../../graph.js";
+import type { Body, Field, Gap, Pause, Span } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
@@ -10,8 +10,8 @@ import { one } from "../evaluate/lists.js";
 import { awaited } from "../evaluate/promises.js";
 import { Replays } from "../evaluate/replays.js";
 import type { Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { looseTypeText } from "../type-text.js";
+import { spanOf } from "../../typescript/sources.js";
+import { looseTypeText } from "../../typescript/type-text.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";

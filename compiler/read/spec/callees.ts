@@ -1,14 +1,14 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Callee } from "../../graph.js";
+import type { Callee } from "../../graph/graph.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "../evaluate/guards.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { Single, SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { propertyType } from "../types.js";
-import { usesOf } from "../uses.js";
+import { spanOf } from "../../typescript/sources.js";
+import { propertyType } from "../../typescript/types.js";
+import { usesOf } from "../../typescript/uses.js";
 import type { GraphReading } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
 import { exportOf, readChild } from "./subgraphs.js";

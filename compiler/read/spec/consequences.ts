@@ -1,6 +1,6 @@
 // Leaves out the findings that only follow from another mistake, and go when it is mended.
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { edgesOf, variablesOf, type Graph, type Node, type Span } from "../../graph.js";
+import { edgesOf, variablesOf, type Graph, type Node, type Span } from "../../graph/graph.js";
 import type { Claim } from "./reader.js";
 import { contains } from "./type-errors.js";
 

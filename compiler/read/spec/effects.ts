@@ -1,6 +1,6 @@
 // What a written value does to the variables in its field.
 import { ts } from "ts-morph";
-import type { Change, Effect, Field, Write } from "../../graph.js";
+import type { Change, Effect, Field, Write } from "../../graph/graph.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
@@ -10,7 +10,14 @@ import { pathInto } from "../evaluate/paths.js";
 import { hullOf, isFoundTruthy, rangeOf } from "../evaluate/ranges.js";
 import { lengthOf, sizeOf } from "../evaluate/sizes.js";
 import { ABSENT, constant, type Path, type Range, type Single, type Unknown, type Value } from "../evaluate/values.js";
-import { includesUndefined, isPrimitive, isVague, literalsOf, membersOf, propertyType } from "../types.js";
+import {
+  includesUndefined,
+  isPrimitive,
+  isVague,
+  literalsOf,
+  membersOf,
+  propertyType,
+} from "../../typescript/types.js";
 import { growthOf } from "./histories.js";
 
 /** Past this many, the cases of one write no longer say on which paths each happens. */

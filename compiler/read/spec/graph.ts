@@ -1,10 +1,10 @@
 // Reads what `S.graph()` was given into a `Graph`.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph.js";
+import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { isVague, propertyType } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { isVague, propertyType } from "../../typescript/types.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readNode } from "./nodes.js";
@@ -147,9 +147,15 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")),
     takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
-    usesLangChain:
+    integration:
       reader.usesLangChain ||
-      nodes.some(({ node }) => node.runnable || childrenOf(node).some((child) => child.usesLangChain)),
+      nodes.some(({ node }) => node.runnable || childrenOf(node).some((child) => child.integration))
+        ? {
+            runtime: "graphc/langchain/runtime",
+            adapter: "langChain",
+            option: { name: "langchain", type: "LangChainOptions" },
+          }
+        : undefined,
     shape: { entries: shapes },
   };
   return { graph, typed, context };

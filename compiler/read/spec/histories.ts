@@ -1,16 +1,16 @@
 // What a write does to the length of a `messages()` field. A message with no id is added, one with an id may take the place
 // of another, and a `RemoveMessage` takes one out.
 import { ts } from "ts-morph";
-import type { Effect, Field } from "../../graph.js";
+import type { Effect, Field } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { itemsOf, one } from "../evaluate/lists.js";
 import { OWNS_SOME, type Item, type ObjectValue, type Single, type Unknown } from "../evaluate/values.js";
-import { isLangChain, isMessageClass } from "../langchain.js";
-import { unwrap } from "../syntax.js";
-import { membersOf } from "../types.js";
-import { symbolOf } from "../uses.js";
+import { isLangChain, isMessageClass } from "./langchain.js";
+import { unwrap } from "../../typescript/syntax.js";
+import { membersOf } from "../../typescript/types.js";
+import { symbolOf } from "../../typescript/uses.js";
 
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";

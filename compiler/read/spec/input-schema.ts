@@ -2,8 +2,8 @@
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { listOf, quote } from "../../diagnostics/words.js";
-import { spanOf } from "../sources.js";
-import { includesUndefined, isVague, membersOf, propertyType } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { includesUndefined, isVague, membersOf, propertyType } from "../../typescript/types.js";
 import type { GraphReading } from "./graph.js";
 import type { Part } from "./reader.js";
 

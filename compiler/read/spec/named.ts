@@ -1,8 +1,8 @@
 // The graphs that a file declares and exports by name.
 import { ts } from "ts-morph";
-import type { Span } from "../../graph.js";
-import { spanOf } from "../sources.js";
-import { propertyType } from "../types.js";
+import type { Span } from "../../graph/graph.js";
+import { spanOf } from "../../typescript/sources.js";
+import { propertyType } from "../../typescript/types.js";
 
 export interface NamedGraph {
   /** As it is exported, and as it is declared. */

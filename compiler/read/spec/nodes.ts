@@ -1,10 +1,10 @@
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
-import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph.js";
+import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
-import { spanOf } from "../sources.js";
-import { propertyType } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { propertyType } from "../../typescript/types.js";
 import { followFunction, payloadType } from "./body.js";
 import { readCallees } from "./callees.js";
 import type { GraphReading } from "./graph.js";

@@ -1,12 +1,12 @@
 // Splits what a node returns into the ways in which it can finish.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Outcome, Route } from "../../graph.js";
+import type { Outcome, Route } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import type { Single, Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
+import { spanOf } from "../../typescript/sources.js";
 import type { GraphReading } from "./graph.js";
 import type { Claim } from "./reader.js";
 import { routesOf } from "./routes.js";

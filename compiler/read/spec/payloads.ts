@@ -1,9 +1,9 @@
 // Whether what is sent fits the `each` node that gets it.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import { spanOf } from "../sources.js";
-import { unwrap } from "../syntax.js";
-import { isGeneric, membersOf } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { unwrap } from "../../typescript/syntax.js";
+import { isGeneric, membersOf } from "../../typescript/types.js";
 import type { Reader } from "./reader.js";
 
 export interface Payload {

@@ -3,16 +3,16 @@ import { ts } from "ts-morph";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnose } from "../../diagnostics/messages.js";
 import { listOf, nearest, quote } from "../../diagnostics/words.js";
-import type { Span } from "../../graph.js";
+import type { Span } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { loadsLangChain } from "../langchain.js";
-import { spanOf } from "../sources.js";
-import { setsPrototype } from "../syntax.js";
-import { membersOf } from "../types.js";
+import { loadsLangChain } from "./langchain.js";
+import { spanOf } from "../../typescript/sources.js";
+import { setsPrototype } from "../../typescript/syntax.js";
+import { membersOf } from "../../typescript/types.js";
 
 /** A value in a spec, and where it was written. */
 export interface Part {

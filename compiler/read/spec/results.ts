@@ -1,7 +1,7 @@
 // The types of all that a function may return, by syntax alone. Its own return type will not do: TypeScript merges
 // `goto(END)` or `{ n: 1 }` into a `{}` that another branch returns.
 import { ts } from "ts-morph";
-import { isAssignment } from "../syntax.js";
+import { isAssignment } from "../../typescript/syntax.js";
 
 export function typesReturned(checker: ts.TypeChecker, fn: ts.Node): ts.Type[] {
   const sources = new Set<ts.Node>([fn]);

@@ -1,15 +1,15 @@
 // Reads edges, and what routers and `goto` can lead to.
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
-import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph.js";
+import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
 import { hullOf } from "../evaluate/ranges.js";
 import type { Single, Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { isGeneric, membersOf, typeOfLiteral } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { isGeneric, membersOf, typeOfLiteral } from "../../typescript/types.js";
 import { followFunction } from "./body.js";
 import type { GraphReading } from "./graph.js";
 import { valueNode, type Claim, type Part } from "./reader.js";

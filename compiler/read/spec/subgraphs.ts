@@ -3,11 +3,11 @@ import path from "node:path";
 import { ts } from "ts-morph";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
-import type { Callee, Graph } from "../../graph.js";
+import type { Callee, Graph } from "../../graph/graph.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { propertyType } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { propertyType } from "../../typescript/types.js";
 import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 

@@ -2,8 +2,8 @@
 import { ts } from "ts-morph";
 import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
 import { diagnose } from "../../diagnostics/messages.js";
-import type { Loaded } from "../program.js";
-import { spanIn, type Sources } from "../sources.js";
+import type { Loaded } from "../../typescript/program.js";
+import { spanIn, type Sources } from "../../typescript/sources.js";
 import type { Claim } from "./reader.js";
 
 /** The errors that say that one type does not fit another. */

@@ -1,8 +1,8 @@
 // The variables of a graph beside its fields: the paths and counts that some test in the spec asks about.
 import type { ts } from "ts-morph";
-import type { Variable } from "../../graph.js";
+import type { Variable } from "../../graph/graph.js";
 import { UNDEFINED, type Path } from "../evaluate/values.js";
-import { literalsOf, propertyType } from "../types.js";
+import { literalsOf, propertyType } from "../../typescript/types.js";
 import { partAt } from "./effects.js";
 import type { GraphReading } from "./graph.js";
 import type { Part } from "./reader.js";

@@ -1,10 +1,10 @@
 // What an update writes, and whether each write fits its field.
 import { ts } from "ts-morph";
-import { groupBy } from "../../collections.js";
+import { groupBy } from "../../graph/collections.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnose } from "../../diagnostics/messages.js";
 import { quote } from "../../diagnostics/words.js";
-import { partsOfAny, type Field, type Write } from "../../graph.js";
+import { partsOfAny, type Field, type Write } from "../../graph/graph.js";
 import { repeatedBy } from "../evaluate/arithmetic.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
@@ -21,9 +21,9 @@ import {
   type Single,
   type Value,
 } from "../evaluate/values.js";
-import { spanOf } from "../sources.js";
-import { setsPrototype } from "../syntax.js";
-import { includesUndefined, isGeneric, isVague, literalsOf, membersOf, typeOfLiteral } from "../types.js";
+import { spanOf } from "../../typescript/sources.js";
+import { setsPrototype } from "../../typescript/syntax.js";
+import { includesUndefined, isGeneric, isVague, literalsOf, membersOf, typeOfLiteral } from "../../typescript/types.js";
 import { casesOf } from "./effects.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";

@@ -1,0 +1,118 @@
+// Decides which findings of the shared checks hold under LangGraph's rules, and adds those that only LangGraph has.
+import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
+import type { Analysis } from "../../check/index.js";
+import { reachable } from "../../graph/digraph.js";
+import { place, RUN } from "../../check/model/flow.js";
+import { runsOf } from "../../check/model/runs.js";
+import { checkStarvedJoins } from "../check/starved-joins.js";
+import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
+import { openLoops } from "../check/written-bounds.js";
+import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
+import type { Code } from "../../diagnostics/messages.js";
+import type { Graph, Node } from "../../graph/graph.js";
+import type { FoundGraph } from "../read/index.js";
+import { aboutLoop, reworded } from "./wording.js";
+
+/** These rest on one function, so they hold even where the shape is not known. */
+const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
+const STRUCTURAL: Code[] = [
+  "unknown-node",
+  "unreachable-node",
+  "no-exit",
+  "open-route",
+  "route-mismatch",
+  "unused-route",
+  "write-conflict",
+  "runs-twice",
+  "no-op-write",
+];
+
+/** `all` are the project's graphs. */
+export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis, all: readonly Graph[]): Diagnostic[] {
+  const { graph, flow, termination, children } = analysis;
+  const inner = new Set([...children.values()].flat().flatMap((child) => child.diagnostics));
+  const codes = gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL];
+  const shared = [...analysis.diagnostics, ...derived!.diagnostics]
+    .filter(
+      (found) =>
+        !inner.has(found) && codes.includes(found.code) && holds(found, analysis) && !suitsAnother(found, graph, all),
+    )
+    .filter(
+      ({ code, message }, at, kept) =>
+        code !== "unknown-node" || kept.findIndex((one) => one.message === message) === at,
+    );
+  if (gaps.length > 0) return shared.map(reworded);
+
+  const gotos = checkGotosBesideEdges(graph);
+  // A second branch that nobody meant, or an edge from a misspelt node, is one mistake with all that comes of it.
+  const effects: Code[] = [
+    ...(gotos.length > 0 ? (["runs-twice", "write-conflict", "no-exit"] as const) : []),
+    ...(derived!.diagnostics.some(({ code }) => code === "unknown-node") ? (["unreachable-node"] as const) : []),
+  ];
+  const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
+  return [
+    ...shared.filter(({ code }) => !effects.includes(code)).map(reworded),
+    ...gotos,
+    ...checkStarvedJoins(runsOf(flow)),
+    ...checkSubgraphEchoes(flow, byId),
+    ...openLoops(flow, termination).map(aboutLoop),
+  ];
+}
+
+function isAt({ file, line, column }: Span): (thing: { span: Span }) => boolean {
+  return ({ span }) => span.file === file && span.line === line && span.column === column;
+}
+
+/** A node that serves several graphs may name a key or a target that only some of them have. */
+function suitsAnother(found: Diagnostic, own: Graph, all: readonly Graph[]): boolean {
+  if (found.code !== "unknown-field" && found.code !== "unknown-node") return false;
+  const isHere = isAt(found);
+  const suits = ({ nodes }: Graph): boolean =>
+    nodes
+      .flatMap(({ outcomes }) => outcomes)
+      .some(
+        ({ writes, goto }) =>
+          writes.some(isHere) ||
+          goto?.targets.some((target) => isHere(target) && nodes.some(({ name }) => name === target.node)),
+      );
+  return all.some((graph) => graph !== own && suits(graph));
+}
+
+function holds(found: Diagnostic, { graph, flow }: Analysis): boolean {
+  const isHere = isAt(found);
+  const writes = ({ outcomes }: Node, name: string): boolean =>
+    outcomes.some((one) => one.writes.some(({ field }) => field === name));
+  switch (found.code) {
+    case "no-exit":
+      return !graph.nodes.some(
+        ({ name, body, edge }) => found.cycle!.includes(name) && (body.mayPause || edge?.body.pauses.length),
+      );
+    case "runs-twice":
+      // A list of labels that is made from data, such as one for each tool call, is no sure fork.
+      return flow.liveMoves().some(({ to }) => to.filter(({ count, send }) => count === "one" || send).length > 1);
+    case "state-mutation": {
+      // A reducer runs twice only for a node with a router.
+      const reduced = graph.fields.find(({ mutations }) => mutations.some(isHere));
+      if (reduced)
+        return graph.nodes.some((node) => node.edge && node.edge.kind !== "fixed" && writes(node, reduced.name));
+      // To change a channel and then return it works.
+      return !graph.nodes.some((node) =>
+        node.body.mutations.some((one) => isHere(one) && (one.field === "" || writes(node, one.field))),
+      );
+    }
+    case "no-op-write":
+      // An empty update is a common way to say nothing. It is meant to clear only where there is something to clear.
+      return graph.nodes.some(({ outcomes }, index) => {
+        const field = outcomes.flatMap((one) => one.writes).find(isHere)?.field;
+        const earlier =
+          field === undefined || field === "messages"
+            ? []
+            : [...reachable(flow.previous(place(index, RUN)), flow.previous)];
+        return earlier.some((at) =>
+          flow.moves[at]!.some((move) => move.writes.some((one) => one.field === field && !one.empty && !one.guessed)),
+        );
+      });
+    default:
+      return true;
+  }
+}

@@ -1,0 +1,159 @@
+// Sorts the loops that have no proof. Under LangGraph, which stops any run at its `recursionLimit`, only a bound that the
+// author wrote and that cannot work is a fault.
+import { quote } from "../../diagnostics/words.js";
+import type { Comparison, Effect, Field } from "../../graph/graph.js";
+import type { Termination } from "../../check/bounds/index.js";
+import { without } from "../../check/bounds/cuts.js";
+import { closedRegions } from "../../check/exits.js";
+import { comparisonsAt, loopIn, loopOf, type Loop } from "../../check/loops.js";
+import { isAbsolute, isRelative, mayHold, testsOf } from "../../check/model/abstract.js";
+import { shortestCycle } from "../../graph/digraph.js";
+import { indexOf, isRun, place, RUN, type Flow, type Move } from "../../check/model/flow.js";
+
+export interface OpenLoop {
+  loop: Loop;
+  /** Absent where the loop has no bound at all. */
+  broken?: { test: Comparison; why: string; fault: "bypassed" | "stuck" | "reset" };
+}
+
+/** Where nothing moves a number, only its name tells a counter from a score or a setting. */
+const COUNTER = /iter|attempt|retr(y|ie)|tries|loop|round|revision|turn|step|lap|^count(er)?$|^n$/i;
+const SETTING = /max|limit|total|budget|threshold/i;
+
+export function openLoops(flow: Flow, { unbounded, proof }: Termination): OpenLoop[] {
+  const closed = closedRegions(flow);
+  const cut = proof.cuts.map(({ move }) => move);
+  return unbounded.flatMap((group): OpenLoop[] => {
+    const region = flow.regionOf.get(group[0]!)!;
+    if (closed.includes(region)) return [];
+    const tests = region.flatMap((at) => comparisonsAt(flow, at).map((test) => ({ at, test })));
+    const fields = flow.graph.fields.filter(({ name }) => tests.some(({ test }) => test.variable === name));
+    const counters = fields.map((field) => new Counter(flow, region, field));
+    const stops = (all: Counter[]): Move[] => all.filter((one) => one.mayCount()).flatMap((one) => one.stops());
+    for (const counter of counters) {
+      const others = stops(counters.filter((other) => other !== counter));
+      const found = counter.fault(group, [...cut, ...others]);
+      if (found) return [found];
+    }
+    const loop = loopIn(flow, group, new Set([...cut, ...stops(counters)]));
+    return loop ? [{ loop }] : [];
+  });
+}
+
+/** A field that is tested within one region. */
+class Counter {
+  private readonly flow: Flow;
+  private readonly field: Field;
+  private readonly moves: Move[];
+  private readonly places: number[];
+  private readonly movers: Move[];
+  private readonly rises: boolean;
+
+  constructor(flow: Flow, region: readonly number[], field: Field) {
+    this.flow = flow;
+    this.field = field;
+    this.moves = region.flatMap((at) => flow.moves[at]!);
+    this.movers = this.moves.filter((move) => this.effectsOf(move).some(isRelative));
+    this.rises = !this.movers.some((move) =>
+      this.effectsOf(move).some((effect) => isRelative(effect) && effect.min < 0),
+    );
+    this.places = region.filter((at) => this.testsAt(at).length > 0);
+  }
+
+  /** Whether its test may end a loop, for all that is known. */
+  mayCount(): boolean {
+    const isWritten = this.moves.some((move) => this.effectsOf(move).some(({ kind }) => kind === "unknown"));
+    return this.movers.length > 0 || (isWritten && (!this.field.numeric || COUNTER.test(this.field.name)));
+  }
+
+  /** The moves that it may stop once it has run out. */
+  stops(): Move[] {
+    const far = this.rises ? 2 ** 40 : -(2 ** 40);
+    const isStopped = ({ when }: Move): boolean =>
+      !mayHold(when, (name) => (name === this.field.name ? { low: far, high: far } : undefined));
+    return this.places.flatMap((at) => {
+      const moves = this.flow.moves[at]!;
+      // A node may hand its verdict on in any way, and a setting may be anything.
+      const isExact = !isRun(at) && this.testsAt(at).every(({ kind }) => kind === "bound") && this.movers.length > 0;
+      return isExact ? moves.filter(isStopped) : moves;
+    });
+  }
+
+  fault(group: readonly number[], blocked: readonly Move[]): OpenLoop | undefined {
+    const { flow, field, movers } = this;
+    const at = this.places.find((one) => this.decidesExit(one));
+    const isChanged = flow.nodes.some(({ body, edge }) =>
+      [body, edge?.body].some((one) => one?.mutations.some((mutation) => mutation.field === field.name)),
+    );
+    if (at === undefined || !field.numeric || isChanged) return undefined;
+    const test = this.testsAt(at)[0]!;
+    const name = quote(field.name);
+    const through = (places: readonly number[], more: readonly Move[] = []): Loop | undefined => {
+      const all = new Set([...blocked, ...more]);
+      const next = without(flow, all);
+      const cycle = places
+        .filter((one) => group.includes(one))
+        .map((one) => shortestCycle(one, next))
+        .find(Boolean);
+      return cycle && loopOf(flow, cycle, all);
+    };
+    const report = (loop: Loop | undefined, fault: "bypassed" | "stuck" | "reset", why: string): OpenLoop | undefined =>
+      loop && { loop, broken: { test, why, fault } };
+    const effects = this.moves.flatMap((move) => this.effectsOf(move));
+    if (effects.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
+    if (movers.length === 0) {
+      const constants = new Set(
+        effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isAbsolute(effects[index]!)),
+      );
+      const isVaried =
+        constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
+      if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;
+      const why =
+        constants.size > 0
+          ? `${name} is only ever set to a constant on this loop`
+          : `nothing on this loop changes ${name}`;
+      return report(through([place(indexOf(at), RUN)]), "stuck", why);
+    }
+
+    const resets = this.moves.filter(
+      ({ from }) => isRun(from) && flow.moves[from]!.every((move) => this.isReset(move)),
+    );
+    const places = movers.map(({ from }) => from);
+    if (resets.length > 0 && !through(places, resets))
+      return report(through(places), "reset", `${quote(flow.nameAt(resets[0]!.from))} sets ${name} back on every lap`);
+    const sets = this.moves.filter((move) => !movers.includes(move) && places.includes(move.from));
+    const loop = through(places, [...this.stops(), ...resets, ...sets]);
+    const where = `${isRun(at) ? "in" : "after"} ${quote(flow.nameAt(at))}`;
+    const why = loop?.places.includes(at)
+      ? `this loop counts ${name}, and goes on whatever the test says`
+      : `this loop counts ${name}, but never passes the test ${where}`;
+    return report(loop, "bypassed", why);
+  }
+
+  /** Whether the test at a place is a router's, and can take a run off the loop. */
+  private decidesExit(at: number): boolean {
+    const { flow } = this;
+    const leaves = ({ ends, to }: Move): boolean =>
+      ends || to.some((one) => flow.regionOf.get(one.place) !== flow.regionOf.get(at));
+    const isKnown = this.testsAt(at).every(({ kind }) => kind === "bound");
+    const hangs = ({ when }: Move): boolean => testsOf(when).some(({ variable }) => variable === this.field.name);
+    const moves = flow.moves[at]!;
+    return moves.some(leaves) && (isKnown ? moves.some((move) => !leaves(move) && hangs(move)) : !isRun(at));
+  }
+
+  /** `count > 0` asks whether this is the first lap, and bounds nothing. */
+  private testsAt(at: number): Comparison[] {
+    const isFirstLap = ({ text }: Comparison): boolean => this.rises && /[<>=] ?[01]$/.test(text);
+    return comparisonsAt(this.flow, at).filter((test) => test.variable === this.field.name && !isFirstLap(test));
+  }
+
+  private effectsOf({ writes }: Move): Effect[] {
+    return writes.flatMap(({ field, effects }) => (field === this.field.name ? effects : []));
+  }
+
+  private isReset(move: Move): boolean {
+    return move.writes.some(
+      ({ field, sure, effects }) => field === this.field.name && sure && effects.every(isAbsolute),
+    );
+  }
+}

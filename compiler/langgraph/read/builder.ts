@@ -1,0 +1,174 @@
+// Records the calls of a builder's methods.
+import type { ts } from "ts-morph";
+import { END, START } from "../../graph/graph.js";
+import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
+import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
+import type { Library } from "./library.js";
+import type { Builder, Given, Name, RouterStep, Step } from "./model.js";
+import { addChannels } from "./state.js";
+
+/** The methods that change a graph's shape. */
+export const BUILDING = /^(addNode|addEdge|addConditionalEdges|addSequence|setEntryPoint|setFinishPoint)$/;
+
+export const CONDITIONAL = "its shape hangs on a condition that is known only at run time";
+
+export function builderValue(library: Library, builder: Builder): Native {
+  const self: Native = withMembers((method) => {
+    if (method === "setNodeDefaults" || method === "validate") return native(() => self);
+    if (method !== "compile" && !BUILDING.test(method)) return undefined;
+    return taking((args, site) => {
+      // A graph that a node builds for itself is read from its own function.
+      if (library.ev.now.phase === 0) new Recorder(library, builder, site).record(method, args);
+      return method === "compile" ? compiledValue(library, builder) : self;
+    });
+  });
+  library.meanings.set(self, { builder });
+  return self;
+}
+
+function compiledValue(library: Library, compiled: Builder): Native {
+  const self: Native = withMembers((key) => (/^with(Config|Retry)$/.test(key) ? native(() => self) : undefined));
+  library.meanings.set(self, { compiled });
+  return self;
+}
+
+class Recorder {
+  private readonly library: Library;
+  private readonly builder: Builder;
+  private readonly site: ts.Node;
+
+  constructor(library: Library, builder: Builder, site: ts.Node) {
+    this.library = library;
+    this.builder = builder;
+    this.site = site;
+  }
+
+  record(method: string, args: Given[]): void {
+    const { ev } = this.library;
+    const nothing: Given = { value: UNDEFINED, syntax: this.site };
+    const [first = nothing, second = nothing, third] = args;
+    const fixed = (text: string): Name => ({ text, syntax: this.site });
+    if (method !== "compile" && ev.now.repetitions.some(({ once }) => !once))
+      this.gap("it is built in a loop over run-time data", this.site);
+    switch (method) {
+      case "addNode":
+        if (args.length > 1) this.node(first, second, third);
+        else this.nodes(first);
+        return;
+      case "addSequence":
+        return this.nodes(first).forEach(
+          (to, at, all) => at > 0 && this.add({ kind: "edge", from: [all[at - 1]!], to }),
+        );
+      case "addEdge":
+        return this.add({ kind: "edge", from: this.names(first), to: this.name(second) });
+      case "setEntryPoint":
+        return this.add({ kind: "edge", from: [fixed(START)], to: this.name(first) });
+      case "setFinishPoint":
+        return this.add({ kind: "edge", from: [this.name(first)], to: fixed(END) });
+      case "addConditionalEdges": {
+        const { entries } = entriesOf(ev, first);
+        return this.add({
+          kind: "router",
+          from: this.name(entries.get("source") ?? first),
+          router: entries.get("path") ?? second,
+          paths: this.paths(entries.get("pathMap") ?? third),
+        });
+      }
+      default: {
+        const options = entriesOf(ev, first).entries;
+        const breakpoints = ["interruptBefore", "interruptAfter"]
+          .flatMap((key) => (options.has(key) ? (itemsIn(ev, options.get(key)!) ?? []) : []))
+          .flatMap(({ value }) => (value.kind === "constant" ? String(value.value) : []));
+        return this.add({ kind: "compile", options, breakpoints });
+      }
+    }
+  }
+
+  private add(step: Step): void {
+    const { ev, touched } = this.library;
+    const call = { ...step, site: this.site, guard: ev.now.guard };
+    // A function that adds to a shared builder may be followed from several of its callers.
+    const same = this.builder.calls.find((other) => other.site === call.site && keyOf(other) === keyOf(call));
+    if (same) same.guard = ev.guards.or(same.guard, call.guard);
+    else this.builder.calls.push(call);
+    touched.push(this.builder);
+  }
+
+  private gap(problem: string, syntax: ts.Node): void {
+    this.builder.gaps.push({ problem, syntax });
+  }
+
+  private name({ value, syntax }: Given): Name {
+    const single = only(this.library.ev, value);
+    if (single?.kind === "constant" && typeof single.value === "string") return { text: single.value, syntax };
+    const isEither = this.library.ev
+      .options(value)
+      .every(([, one]) => one.kind === "constant" && typeof one.value === "string");
+    this.gap(isEither ? CONDITIONAL : "a node's name is known only at run time", syntax);
+    return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
+  }
+
+  private names(given: Given): Name[] {
+    return (itemsIn(this.library.ev, given) ?? [given]).map((item) => this.name(item));
+  }
+
+  private node(given: Given, action: Given, settings: Given | undefined): Name {
+    const { ev, meanings, schemas } = this.library;
+    const name = this.name(given);
+    const options = entriesOf(ev, settings).entries;
+    const [ends, input] = [options.get("ends"), options.get("input")];
+    if (input) addChannels(this.builder.state, schemas, input);
+    const single = only(ev, action.value);
+    const { compiled, toolNode } = (single && meanings.get(single)) ?? {};
+    this.add({
+      kind: "node",
+      name,
+      action,
+      options,
+      ends: isLeftOut(ev, ends) ? [] : this.names(ends!),
+      subgraph: compiled,
+      toolNode,
+    });
+    return name;
+  }
+
+  /** An object of nodes, or a list of `[name, action, options]`. */
+  private nodes(given: Given): Name[] {
+    const { ev } = this.library;
+    const rows = itemsIn(ev, given)?.map((row) => itemsIn(ev, row));
+    if (rows?.every((row) => row !== undefined && row.length > 1))
+      return rows.map((row) => this.node(row![0]!, row![1]!, row![2]));
+    const { entries, open } = entriesOf(ev, given);
+    if (open) this.gap("its nodes are known only at run time", given.syntax);
+    return [...entries].map(([name, action]) =>
+      this.node({ value: constant(name), syntax: action.key }, action, undefined),
+    );
+  }
+
+  private paths(given: Given | undefined): RouterStep["paths"] {
+    const { ev } = this.library;
+    if (!given || isLeftOut(ev, given)) return undefined;
+    const listed = itemsIn(ev, given)?.map((item) => this.name(item));
+    if (listed) return listed.map((to) => ({ label: to.text, to, syntax: to.syntax }));
+    const { entries, open } = entriesOf(ev, given);
+    if (open) this.gap("a path map is known only at run time", given.syntax);
+    const isThere = (value: Value): boolean => ev.options(value).every(([, single]) => single.kind !== "absent");
+    return [...entries].map(([label, row]) => {
+      if (!isThere(row.value)) this.gap("a path map is known only at run time", given.syntax);
+      return { label, to: this.name(row), syntax: row.key };
+    });
+  }
+}
+
+/** Equal for steps that give a graph the same shape. */
+export function keyOf(step: Step): string {
+  const names =
+    step.kind === "node"
+      ? [step.name]
+      : step.kind === "edge"
+        ? [...step.from, step.to]
+        : step.kind === "router"
+          ? [step.from, ...(step.paths ?? []).map(({ to }) => to)]
+          : [];
+  return JSON.stringify([step.kind, ...names.map(({ text }) => text)]);
+}

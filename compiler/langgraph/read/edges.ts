@@ -1,0 +1,208 @@
+// Reads routers, and joins all that leaves a node into one edge: in LangGraph every one of them fires.
+import {
+  emptyBody,
+  END,
+  type Condition,
+  type Edge,
+  type Node,
+  type Route,
+  type Span,
+  type Target,
+} from "../../graph/graph.js";
+import { expand, typeOf } from "../../read/evaluate/by-type.js";
+import { isLiteral } from "../../read/evaluate/logic.js";
+import { constant, type Single, type Value } from "../../read/evaluate/values.js";
+import { spanOf } from "../../typescript/sources.js";
+import { routesOf } from "../../read/spec/routes.js";
+import { literalsOf } from "../../typescript/types.js";
+import { follow, type Reading } from "./follow.js";
+import { callsOf, type Given, type Name, type RouterStep } from "./model.js";
+import { routeTo } from "./nodes.js";
+import { functionAround } from "./syntax.js";
+
+export function fixedEdge(span: Span, route: Route): Edge {
+  return { span, kind: "fixed", body: emptyBody(), choices: [{ when: true, route }], table: [], missing: [] };
+}
+
+export function readRouter(reading: Reading, { router, paths }: RouterStep, nodes: readonly Node[]): Edge {
+  const { ev } = reading.reader;
+  const span = spanOf(router.syntax);
+  const labels = paths?.map(({ label }) => label) ?? [...nodes.map(({ name }) => name), END];
+  let guessed = false;
+  /** A label that is not in the code is one of those that its type, or the writes of its channel, allow. */
+  const spell = (single: Single, among: readonly string[]): Value => {
+    if (single.kind === "send")
+      return {
+        ...single,
+        to: ev.each(single.to, (to) =>
+          spell(
+            to,
+            nodes.map(({ name }) => name),
+          ),
+        ),
+      };
+    if (single.kind === "list") {
+      const items = single.items.map((item) => ({
+        ...item,
+        value: ev.options(item.value).some(([, one]) => one.kind === "unknown")
+          ? ev.each(item.value, (one) => spell(one, among))
+          : item.value,
+      }));
+      return { ...single, items };
+    }
+    if (single.kind !== "unknown") return single;
+    guessed = true;
+    const field = single.field === undefined ? undefined : reading.fields.get(single.field);
+    const type = typeOf(ev, single);
+    if (type && ev.checker.isArrayLikeType(type)) return ev.each(expand(ev, single), (list) => spell(list, among));
+    const known =
+      field?.literals ?? literalsOf(ev.checker, type) ?? (field && !paths ? constantsOf(field.name, nodes) : undefined);
+    const fitting = (known ?? []).filter((label) => among.includes(String(label)));
+    if (fitting.length === 0) return ev.ofType(single.node, () => undefined);
+    const apart = ev.guards.split(fitting.length);
+    return ev.choose(
+      fitting.map((label, at) => [
+        field ? ev.guards.and(apart[at]!, isLiteral(ev, single, label)) : apart[at]!,
+        constant(label, single.node),
+      ]),
+    );
+  };
+  const { body, result } = follow(reading, router, "state", (returned) =>
+    routesOf(
+      reading,
+      ev.each(returned, (single) => spell(single, labels)),
+      router.syntax,
+      { spans: [] },
+    ).map(([guard, route]) => ({
+      when: ev.guards.condition(guard),
+      route,
+    })),
+  );
+  const choices = result.length > 0 ? result : [{ when: true, route: { targets: [], plural: false, open: span } }];
+  const edge: Edge = {
+    span,
+    kind: "router",
+    body,
+    choices,
+    table: [],
+    missing: [],
+    guessed: guessed || result.length === 0,
+  };
+  if (!paths) return edge;
+  const mapped = throughMap(edge, paths);
+  const missing = mapped.missing
+    .filter(({ label }) => !isMappedElsewhere(reading, router, label))
+    .map((one) => (one.span.file === homeOf(router) ? one : { ...one, span }));
+  return { ...mapped, missing };
+}
+
+function homeOf({ value, syntax }: Given): string {
+  return spanOf(value.kind === "function" ? value.node : syntax).file;
+}
+
+/** A router that serves several nodes may have labels that only some of them lead to. */
+function isMappedElsewhere({ library }: Reading, { value }: Given, label: string): boolean {
+  const isSame = (other: Value): boolean =>
+    other.kind === "function" && value.kind === "function" && other.node === value.node && !functionAround(value.node);
+  return library.builders
+    .flatMap((builder) => callsOf(builder, "router"))
+    .some(({ router, paths }) => isSame(router.value) && paths?.some((row) => row.label === label));
+}
+
+/** The values that the nodes write to a channel, if they write nothing but constants. */
+function constantsOf(field: string, nodes: readonly Node[]): string[] | undefined {
+  const effects = nodes
+    .flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes))
+    .flatMap((write) => (write.field === field ? write.effects : []))
+    .filter((effect) => effect.kind !== "move");
+  return effects.every((effect) => effect.kind === "set")
+    ? [...new Set(effects.map(({ value }) => String(value)))]
+    : undefined;
+}
+
+/** Looks labels up in a path map. A `Send` passes it by. */
+function throughMap(edge: Edge, paths: NonNullable<RouterStep["paths"]>): Edge {
+  const table = paths.map(({ label, to, syntax }) => ({
+    label,
+    span: spanOf(syntax),
+    route: routeTo(to),
+    chosen: false,
+  }));
+  const missing = new Map<string, Edge["missing"][number]>();
+  const lookUp = (target: Target): Target[] => {
+    const rows = table.filter(({ label, route }) => (target.send ? route.targets[0]!.node : label) === target.node);
+    for (const row of rows) row.chosen = true;
+    if (target.send) return [target];
+    if (rows.length === 0) missing.set(target.node, { label: target.node, span: target.span });
+    return rows.slice(0, 1).map(({ route }) => ({ ...route.targets[0]!, count: target.count }));
+  };
+  const choices = edge.choices.flatMap(({ when, route }) => {
+    const known = { ...route, targets: route.targets.flatMap(lookUp), open: undefined };
+    if (!route.open) return [{ when, route: known }];
+    return table.map((row) => ((row.chosen = true), { when, route: together(known, row.route) }));
+  });
+  for (const row of table.filter(({ chosen }) => edge.guessed && !chosen)) {
+    row.chosen = true;
+    choices.push({ when: true, route: row.route });
+  }
+  return { ...edge, kind: "table", table, choices, missing: [...missing.values()] };
+}
+
+function together(a: Route, b: Route): Route {
+  const added = b.targets.filter(
+    (one) => one.send || !a.targets.some(({ node, send, count }) => node === one.node && !send && count === "one"),
+  );
+  const all = [...a.targets, ...added];
+  // END stops no other branch.
+  const targets = all.some(({ node, count }) => node !== END && count === "one")
+    ? all.filter(({ node }) => node !== END)
+    : all;
+  return { targets, plural: a.plural || b.plural || targets.length > 1, open: a.open ?? b.open };
+}
+
+function both(a: Condition, b: Condition): Condition {
+  if (b === true) return a;
+  return typeof a === "boolean" ? a && b : { test: a.test, yes: both(a.yes, b), no: both(a.no, b) };
+}
+
+export function merged(edges: readonly Edge[]): Edge {
+  return edges.reduce((a, b) => ({
+    span: a.kind === "fixed" && b.kind !== "fixed" ? b.span : a.span,
+    kind: a.kind === "fixed" || b.kind === "table" ? b.kind : a.kind,
+    body: {
+      reads: [...a.body.reads, ...b.body.reads],
+      mutations: [...a.body.mutations, ...b.body.mutations],
+      comparisons: [...a.body.comparisons, ...b.body.comparisons],
+      pauses: [...a.body.pauses, ...b.body.pauses],
+      mayPause: a.body.mayPause || b.body.mayPause,
+    },
+    choices: a.choices.flatMap((x) =>
+      b.choices.map((y) => ({ when: both(x.when, y.when), route: together(x.route, y.route) })),
+    ),
+    table: [...a.table, ...b.table],
+    missing: [...a.missing, ...b.missing],
+    guessed: a.guessed === true || b.guessed === true,
+  }));
+}
+
+/**
+ * Where a node's code does not show its `goto`s, `ends` stands for them. `isNamed` tells whether anything else leads to a
+ * node: if nothing does, the author knows of a way that the code does not show.
+ */
+export function applyEnds(
+  node: Node,
+  ends: readonly Name[],
+  isDoubtful: boolean,
+  isNamed: (node: string) => boolean,
+): void {
+  if (ends.length === 0) return;
+  const outcomes = node.outcomes.flatMap((outcome) =>
+    outcome.goto?.open ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false })) : outcome,
+  );
+  const first = outcomes[0] ?? { when: true, writes: [], pauses: false, span: node.span };
+  const unseen = ends.filter(({ text }) => isDoubtful || (text !== END && !isNamed(text)));
+  node.outcomes = [
+    ...outcomes,
+    ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false })),
+  ];
+}

@@ -1,0 +1,191 @@
+// Finds the builders of a project. Modules are followed first. A function that builds and that no module calls is then
+// followed with unknown arguments and, where that leaves questions open, from its callers.
+import { ts } from "ts-morph";
+import { symbolOf } from "../../typescript/uses.js";
+import { groupBy, memo } from "../../graph/collections.js";
+import { START } from "../../graph/graph.js";
+import { callValue } from "../../read/evaluate/calls.js";
+import { NEVER } from "../../read/evaluate/guards.js";
+import { one } from "../../read/evaluate/lists.js";
+import { UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
+import { unwrap } from "../../typescript/syntax.js";
+import { attempt } from "./arguments.js";
+import { CONDITIONAL, keyOf } from "./builder.js";
+import type { ProjectEvaluator } from "./evaluator.js";
+import { callsOf, type Builder, type Call } from "./model.js";
+import type { LoadedProject } from "./program.js";
+import { emptyState } from "./state.js";
+import { stubAt } from "./stubs.js";
+import { descendants, functionAround, isBuildingCall, methodOf, nameOfFunction } from "./syntax.js";
+
+const MOST_CALLER_LEVELS = 2;
+const MOST_CALLERS = 8;
+
+export function findBuilders(
+  ev: ProjectEvaluator,
+  files: readonly ts.SourceFile[],
+  usersOf: LoadedProject["usersOf"],
+): Builder[] {
+  const { builders } = ev.library;
+  const everywhere = (test: (node: ts.Node) => boolean): ts.Node[] => files.flatMap((file) => descendants(file, test));
+  const sites = everywhere((node) => ts.isNewExpression(node) && isGraphClass(ev, node.expression));
+  const calls = everywhere(isBuildingCall);
+  const follow = follower(ev);
+  const followUnmet = (nodes: readonly ts.Node[]): void => {
+    for (const node of nodes)
+      if (!builders.some(({ site, calls: made }) => site === node || made.some((call) => call.site === node)))
+        follow(node);
+  };
+  for (const site of sites) ev.load(site.getSourceFile());
+  followUnmet(sites);
+
+  // Other libraries have an `addNode` or a `compile` too, so only code that can get hold of a builder is followed.
+  const fileOf = (node: ts.Node): string => node.getSourceFile().fileName;
+  const unfinished = builders.filter((builder) => callsOf(builder, "compile").length === 0);
+  const users = usersOf(unfinished.map(({ site }) => fileOf(site)));
+  const compiles = everywhere((node) => methodOf(node) === "compile");
+  const outermost = calls.filter((call) => !functionAround(functionAround(call) ?? call));
+  for (const file of files) if (users.has(file.fileName)) ev.load(file);
+  followUnmet([...compiles, ...outermost].filter((node) => users.has(fileOf(node))));
+
+  let wanting = sites.filter((site) => !builders.some((builder) => builder.site === site && doubtsOf(builder) === 0));
+  for (const site of wanting) follow(site, "with defaults");
+  for (let level = 0; level < MOST_CALLER_LEVELS; level++) {
+    wanting = wanting.flatMap((node) => callersOf(ev, node));
+    for (const node of wanting) follow(node);
+  }
+
+  const recorded = new Set(builders.flatMap((builder) => builder.calls.map(({ site }) => site)));
+  const lost = calls.filter((call) => {
+    const fn = functionAround(call);
+    return (
+      !recorded.has(call) && (ev.strays.has(call) || (fn && !ev.followed.has(fn) && !ts.isConstructorDeclaration(fn)))
+    );
+  });
+  for (const builder of builders) noteGaps(ev, builder, lost);
+  const unmet = sites
+    .filter((site) => !builders.some((builder) => builder.site === site))
+    .map((site): Builder => {
+      const gaps = [{ problem: "the code that builds it cannot be followed", syntax: site }];
+      return { site, state: emptyState(), calls: [], gaps, guard: NEVER };
+    });
+  return [...[...groupBy(builders, ({ site }) => site).values()].flatMap(fullest), ...unmet];
+}
+
+/** Whether an expression names `StateGraph`, under any alias, or a class that extends it. */
+function isGraphClass(ev: ProjectEvaluator, expression: ts.Expression, depth = 0): boolean {
+  const callee = unwrap(expression);
+  const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+  const symbol = symbolOf(ev, name);
+  const declaration = symbol?.valueDeclaration;
+  if (declaration && ts.isClassLike(declaration)) {
+    const base = declaration.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+    return base !== undefined && depth < 8 && isGraphClass(ev, base.expression, depth + 1);
+  }
+  const isStub = declaration && stubAt(declaration.getSourceFile().fileName);
+  return /^(State|Message)Graph$/.test(isStub ? symbol.name : name.getText());
+}
+
+/** Gives a function that follows the code around a node, unless that has been done. */
+function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") => void {
+  const unknowns = (fn: ts.SignatureDeclaration | undefined): Item[] =>
+    (fn?.parameters ?? []).map(({ name }) => one(ev.unknown(name)));
+  const call = (node: ts.FunctionLikeDeclaration | ts.ClassLikeDeclaration, args: Item[], self?: Value): Value => {
+    const scope = { ...ev.load(node.getSourceFile()), self };
+    return ev.apart(node, () => callValue(ev, { kind: "function", node, scope }, args, node, self));
+  };
+  const instanceOf = memo((type: ts.ClassLikeDeclaration) =>
+    call(type, unknowns(type.members.find(ts.isConstructorDeclaration))),
+  );
+  const done = new Set<ts.Node>();
+  return (node, how) => {
+    const fn = functionAround(node);
+    const member = ts.findAncestor(node, (at) => at.parent && ts.isClassLike(at.parent));
+    const isStatic = member && ts.getCombinedModifierFlags(member as ts.Declaration) & ts.ModifierFlags.Static;
+    const wasFollowed = fn && ev.followed.has(fn);
+    ev.load(node.getSourceFile());
+    const self = member && !isStatic ? instanceOf(member.parent as ts.ClassLikeDeclaration) : undefined;
+    if (!fn?.body || ts.isConstructorDeclaration(fn)) return;
+    if (how && fn.parameters.some(({ initializer }) => initializer))
+      call(
+        fn,
+        unknowns(fn).map((item, at) => (fn.parameters[at]!.initializer ? one(UNDEFINED) : item)),
+        self,
+      );
+    if (done.has(fn) || (!wasFollowed && ev.followed.has(fn))) return;
+    done.add(fn);
+    call(fn, unknowns(fn), self);
+  };
+}
+
+/** The calls, in the files that are loaded, of the function around a node. */
+function callersOf(ev: ProjectEvaluator, node: ts.Node): ts.Node[] {
+  const fn = functionAround(node);
+  const name = fn && nameOfFunction(fn);
+  if (!name) return [];
+  const isCall = (at: ts.Node): boolean =>
+    (ts.isCallExpression(at) || ts.isNewExpression(at)) &&
+    at.expression.getText().split(".").at(-1) === name &&
+    ev.checker.getResolvedSignature(at)?.declaration === fn;
+  return ev.sources.program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && file.text.includes(name))
+    .flatMap((file) => descendants(file, isCall))
+    .slice(0, MOST_CALLERS);
+}
+
+function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node[]): void {
+  const { guards } = ev;
+  const { site, calls, gaps } = builder;
+  const compiles = callsOf(builder, "compile");
+  const isOptional = ({ kind, guard }: Call): boolean =>
+    kind !== "compile" &&
+    (compiles.length > 0 ? compiles : [builder]).some(
+      (end) => attempt(ev, () => guards.without(end.guard, guard)) !== NEVER,
+    );
+  const optional = calls.find(isOptional);
+  if (optional) gaps.push({ problem: CONDITIONAL, syntax: optional.site });
+
+  const home = ts.findAncestor(site, ts.isClassLike) ?? functionAround(site) ?? site.getSourceFile();
+  const near = lost.find((call) => ts.findAncestor(call, (at) => at === home));
+  if (near) gaps.push({ problem: "this call may add to it, and cannot be followed", syntax: near });
+  const hasStart = calls.some((call) => "from" in call && [call.from].flat().some(({ text }) => text === START));
+  if (compiles.length === 0 && !hasStart)
+    gaps.push({ problem: "the code that finishes it was not found", syntax: site });
+}
+
+/** How much a reading leaves open. */
+function doubtsOf(builder: Builder): number {
+  const functions = builder.calls.flatMap((call) =>
+    call.kind === "node" ? call.action : call.kind === "router" ? call.router : [],
+  );
+  const guards = new Set(builder.calls.map(({ guard }) => guard));
+  return (
+    builder.gaps.length * 100 +
+    (callsOf(builder, "compile").length === 0 ? 50 : 0) +
+    Number(guards.size > 1) +
+    Number(builder.state.open) +
+    functions.filter(({ value }) => value.kind === "unknown").length
+  );
+}
+
+/** Of the readings of one `new StateGraph`, those that no other makes needless. Callers may build different graphs. */
+function fullest(readings: Builder[]): Builder[] {
+  const kept: Builder[] = [];
+  const shapeOf = memo(
+    (builder: Builder) => new Set(builder.calls.filter(({ kind }) => kind !== "compile").map(keyOf)),
+  );
+  for (const builder of readings.toSorted((a, b) => doubtsOf(a) - doubtsOf(b) || b.calls.length - a.calls.length)) {
+    const isFinished = callsOf(builder, "compile").length > 0;
+    const covers = (other: Builder): boolean =>
+      [...shapeOf(builder)].every((key) => shapeOf(other).has(key)) &&
+      (!isFinished || shapeOf(other).size === shapeOf(builder).size);
+    // One reading with gaps says all there is to say, and none is needed where callers have filled them.
+    const isSpeltOut =
+      builder.gaps.length > 0 &&
+      (kept.some(({ gaps }) => gaps.length > 0) ||
+        builder.calls.every(({ site }) => kept.some(({ calls }) => calls.some((call) => call.site === site))));
+    if (kept.length === 0 || !(isSpeltOut || kept.some(covers))) kept.push(builder);
+  }
+  return kept;
+}

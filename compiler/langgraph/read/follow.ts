@@ -1,0 +1,65 @@
+// Follows a node or a router as LangGraph calls it, with the spec reader's own means.
+import { ts } from "ts-morph";
+import { callValue } from "../../read/evaluate/calls.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { NEVER } from "../../read/evaluate/guards.js";
+import { one } from "../../read/evaluate/lists.js";
+import { awaited } from "../../read/evaluate/promises.js";
+import { native, type Value } from "../../read/evaluate/values.js";
+import { followFunction, type Followed } from "../../read/spec/body.js";
+import type { GraphReading } from "../../read/spec/graph.js";
+import { isWrapper } from "../../typescript/syntax.js";
+import type { Library } from "./library.js";
+import type { Given, State } from "./model.js";
+
+export interface Reading extends GraphReading {
+  library: Library;
+  state: State;
+}
+
+/** `use` gets the result as it is: a type in such a project is only a claim, so nothing is spelt out from one. */
+export function follow<T>(
+  reading: Reading,
+  fn: Given,
+  takes: "state" | "payload",
+  use: (result: Value) => T,
+): Followed<T> {
+  const { ev } = reading.reader;
+  const unknown = (): Value => ev.ofType(fn.syntax, () => undefined);
+  let result: Value | undefined;
+  const wrapper = native(([state], site) => {
+    const first = takes === "state" && !reading.state.keyless ? state! : unknown();
+    result = ev.each(callValue(ev, fn.value, [one(first), one(unknown())], site), (single) =>
+      single.kind === "unknown" && single.field !== undefined ? single : awaited(ev, single),
+    );
+    return unknown();
+  });
+  const part = { value: wrapper, node: fn.syntax, key: fn.syntax, type: () => undefined };
+  return followFunction(reading.reader, part, { fields: reading.fields, takes: "state", claim: { spans: [] } }, () => {
+    const returned = result ?? unknown();
+    result = undefined;
+    keepUnguardedReads(ev);
+    return use(returned);
+  });
+}
+
+/** Any channel may be unset in LangGraph, and code tests for that. The reads that count are those that would go wrong. */
+function keepUnguardedReads({ now, guards }: Evaluator): void {
+  const unguarded = now.reads.filter(({ field, node, guard }) => {
+    const unset = guards.without(
+      guards.test({ variable: field, kind: "equals", value: undefined }),
+      guards.test({ variable: field, kind: "truthy" }),
+    );
+    return needsValue(node) && guards.and(guard, unset) !== NEVER;
+  });
+  now.reads.splice(0, Infinity, ...unguarded);
+}
+
+function needsValue(node: ts.Node): boolean {
+  const { parent } = node;
+  if (isWrapper(parent)) return needsValue(parent);
+  if (ts.isPropertyAccessExpression(parent) || ts.isElementAccessExpression(parent))
+    return parent.expression === node && !parent.questionDotToken;
+  if (ts.isBinaryExpression(parent)) return /^[-+*/]$/.test(parent.operatorToken.getText());
+  return ts.isSpreadElement(parent) || ts.isForOfStatement(parent) || ts.isTemplateSpan(parent);
+}

@@ -1,0 +1,142 @@
+// Derives a `Graph` from a builder's calls.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnose } from "../../diagnostics/messages.js";
+import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
+import { spanOf } from "../../typescript/sources.js";
+import { Reader } from "../../read/spec/reader.js";
+import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
+import { readChannel } from "./fields.js";
+import type { Reading } from "./follow.js";
+import type { Library } from "./library.js";
+import { callsOf, type Builder, type Name, type NodeStep, type RouterStep } from "./model.js";
+import { readNode, routeTo, type ReadNode } from "./nodes.js";
+import type { LoadedProject } from "./program.js";
+import { functionAround, nameAt } from "./syntax.js";
+
+export interface Derived {
+  graph: Graph;
+  /** The faults that show while reading. */
+  diagnostics: Diagnostic[];
+  /** The nodes whose result could not be followed. */
+  opaque: string[];
+}
+
+export function deriveGraph(
+  library: Library,
+  builder: Builder,
+  usersOf: LoadedProject["usersOf"],
+  childOf: (builder: Builder) => Graph | undefined,
+): Derived {
+  const { ev } = library;
+  const { state, site } = builder;
+  const span = spanOf("expression" in site ? (site.expression as typeof site) : site);
+  const fields = new Map(state.channels.map((channel) => [channel.name, readChannel(ev, channel)]));
+  const typed = new Map(
+    [...fields].map(([name, field]) => [name, { field, holds: undefined, write: undefined, shape: null }]),
+  );
+  const reader = new Reader(ev);
+  const reading: Reading = {
+    reader,
+    library,
+    state,
+    fields,
+    typed,
+    payloads: [],
+    sent: new Map(),
+    workers: new Map(),
+    taken: new Map(),
+  };
+  const steps = new Map(callsOf(builder, "node").map((step) => [step.name.text, step]));
+  const read = (step: NodeStep, isSent: boolean): ReadNode =>
+    readNode(reading, step, isSent, step.subgraph && childOf(step.subgraph));
+
+  // Only the routes tell which nodes are sent a payload, so those nodes are read again.
+  const first = [...steps.values()].map((step) => read(step, false));
+  const leaving = edgesOf(
+    reading,
+    builder,
+    first.map(({ node }) => node),
+  );
+  const routes = [
+    ...leaving.flatMap(({ edge }) => edge.choices.map(({ route }) => route)),
+    ...first.flatMap(({ node }) => gotosOf(node)),
+  ];
+  const targets = routes.flatMap((route) => route.targets);
+  const all = first.map((one) =>
+    targets.some(({ node, send }) => send && node === one.node.name) ? read(steps.get(one.node.name)!, true) : one,
+  );
+
+  const edgeFrom = (name: string): Edge | undefined => {
+    const own = leaving.filter(({ from }) => from.text === name).map(({ edge }) => edge);
+    return own.length > 0 ? merged(own) : undefined;
+  };
+  const breakpoints = callsOf(builder, "compile").flatMap((call) => call.breakpoints);
+  const isNamed = (name: string): boolean => targets.some(({ node }) => node === name);
+  const unnamed = mayHideGotos(library, usersOf, builder)
+    ? [...steps.values()].map(({ name }) => name).filter(({ text }) => !isNamed(text))
+    : [];
+  for (const { node, doubts } of all) {
+    const { name, ends } = steps.get(node.name)!;
+    applyEnds(node, ends.length === 0 && doubts.route ? unnamed : ends, doubts.route, isNamed);
+    node.edge = edgeFrom(node.name);
+    for (const outcome of node.edge ? [] : node.outcomes) outcome.keepsEdge = false;
+    // A node with no edge ends its branch.
+    if (node.outcomes.length === 0 || node.outcomes.some(({ goto }) => !goto))
+      node.edge ??= fixedEdge(node.span, routeTo({ ...name, text: END }));
+    const joins = callsOf(builder, "edge").filter(({ from, to }) => from.length > 1 && to.text === node.name);
+    node.waitsFor = joins.map(({ from }) => ({
+      sources: from.map(({ text }) => text),
+      span: spanOf(from[0]!.syntax.parent),
+    }));
+    node.join ||= joins.length > 0;
+    if (breakpoints.includes(node.name)) {
+      node.body.pauses.push({ span: node.span, caught: false, question: undefined, answer: undefined });
+      for (const outcome of node.outcomes) outcome.pauses = true;
+    }
+  }
+  for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !steps.has(text)))
+    reader.report(diagnose("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...steps.keys()] }));
+
+  const graph: Graph = {
+    name: nameAt(site),
+    span,
+    fields: [...fields.values()],
+    start: edgeFrom(START) ?? fixedEdge(span, routeTo({ text: END, syntax: site })),
+    nodes: all.map(({ node }) => node),
+    input: state.input,
+    output: state.output?.map((name) => ({ name, span })),
+    hasInputSchema: false,
+    hasMigration: false,
+    shape: null,
+    langGraph: true,
+  };
+  const isOpaque = ({ node, doubts }: ReadNode): boolean =>
+    doubts.route && !node.child && !steps.get(node.name)!.toolNode;
+  return { graph, diagnostics: reader.diagnostics, opaque: all.filter(isOpaque).map(({ node }) => node.name) };
+}
+
+/** With a router that has no map, LangGraph asks for no `ends`, so a tool or a subgraph may go to any node unannounced. */
+function mayHideGotos({ ev }: Library, usersOf: LoadedProject["usersOf"], builder: Builder): boolean {
+  const home = builder.site.getSourceFile();
+  const usesCommands = ev.sources.program
+    .getSourceFiles()
+    .some((file) => /\bnew Command\b/.test(file.text) && usersOf([file.fileName]).has(home.fileName));
+  return callsOf(builder, "router").some(({ paths }) => !paths) && usesCommands;
+}
+
+function edgesOf(reading: Reading, { calls }: Builder, nodes: readonly Node[]): { from: Name; edge: Edge }[] {
+  // One large router often serves every node.
+  const unmapped = new Map<unknown, Edge>();
+  const read = (step: RouterStep): Edge => {
+    const { value, syntax } = step.router;
+    const key = !step.paths && value.kind === "function" && !functionAround(value.node) ? value.node : step;
+    if (!unmapped.has(key)) unmapped.set(key, readRouter(reading, step, nodes));
+    return { ...unmapped.get(key)!, span: spanOf(syntax) };
+  };
+  return calls.flatMap((call) => {
+    if (call.kind === "router") return { from: call.from, edge: read(call) };
+    return call.kind === "edge"
+      ? call.from.map((from) => ({ from, edge: fixedEdge(spanOf(call.to.syntax), routeTo(call.to)) }))
+      : [];
+  });
+}

@@ -1,0 +1,106 @@
+// What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
+import type { ts } from "ts-morph";
+import type { Guard } from "../../read/evaluate/guards.js";
+import type { Value } from "../../read/evaluate/values.js";
+
+/** An argument, or a part of one. A function's own syntax is the `node` of its value. */
+export interface Given {
+  value: Value;
+  syntax: ts.Node;
+}
+
+/** A node's name. One that only a run can tell has its source text in angle brackets. */
+export interface Name {
+  text: string;
+  syntax: ts.Node;
+}
+
+/** One `new StateGraph`, as one caller builds it. */
+export interface Builder {
+  site: ts.Node;
+  state: State;
+  /** `addSequence` and the other shorthands are spelt out. */
+  calls: Call[];
+  /** Why the calls may not be the whole graph. */
+  gaps: Gap[];
+  /** The paths on which it is made. */
+  guard: Guard;
+}
+
+export interface Gap {
+  problem: string;
+  syntax: ts.Node;
+}
+
+export type Step = NodeStep | EdgeStep | RouterStep | CompileStep;
+export type Call = Step & { site: ts.Node; guard: Guard };
+
+export interface NodeStep {
+  kind: "node";
+  name: Name;
+  action: Given;
+  /** Such as `retryPolicy` and `errorHandler`. */
+  options: ReadonlyMap<string, Given>;
+  ends: Name[];
+  subgraph: Builder | undefined;
+  /** The arguments of `new ToolNode`, if it is one. */
+  toolNode: Given[] | undefined;
+}
+
+export interface EdgeStep {
+  kind: "edge";
+  /** Several make a join. */
+  from: Name[];
+  to: Name;
+}
+
+export interface RouterStep {
+  kind: "router";
+  from: Name;
+  router: Given;
+  paths: { label: string; to: Name; syntax: ts.Node }[] | undefined;
+}
+
+export interface CompileStep {
+  kind: "compile";
+  options: ReadonlyMap<string, Given>;
+  /** The nodes of `interruptBefore` and `interruptAfter`. */
+  breakpoints: string[];
+}
+
+export interface State {
+  /** The main schema, or the object of channels. */
+  schema: Given | undefined;
+  /** With those of the input and output schemas, and of the nodes' own. */
+  channels: Channel[];
+  /** It may have channels that could not be read. */
+  open: boolean;
+  /** The state of a `MessageGraph` is a list of messages, with no keys. */
+  keyless: boolean;
+  input: string[] | undefined;
+  output: string[] | undefined;
+  /** The schema of the config or the context. */
+  context: Given | undefined;
+}
+
+export interface Channel extends Declaration {
+  name: string;
+  /** Its key. For a channel that LangGraph supplies, the place that names the schema. */
+  syntax: ts.Node;
+}
+
+/** What an `Annotation`, a zod schema or the like says of one channel. */
+export interface Declaration {
+  /** `unread` where it is not known whether there is one. */
+  reducer?: Given | "messages" | "unread" | undefined;
+  /** A value, or a function that makes it. */
+  initial?: Given | undefined;
+  optional?: boolean;
+  /** The zod function that made it, such as `number`. */
+  zod?: string;
+  type?: (() => ts.Type | undefined) | undefined;
+}
+
+export function callsOf<Kind extends Call["kind"]>({ calls }: Builder, kind: Kind): (Call & { kind: Kind })[] {
+  return calls.filter((call): call is Call & { kind: Kind } => call.kind === kind);
+}

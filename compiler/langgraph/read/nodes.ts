@@ -1,0 +1,153 @@
+// Reads what one node does.
+import { ts } from "ts-morph";
+import {
+  emptyBody,
+  END,
+  type Field,
+  type Graph,
+  type Node,
+  type Outcome,
+  type Route,
+  type Span,
+  type Write,
+} from "../../graph/graph.js";
+import { spanOf } from "../../typescript/sources.js";
+import { outcomesOf } from "../../read/spec/outcomes.js";
+import { follow, type Reading } from "./follow.js";
+import type { Given, Name, NodeStep } from "./model.js";
+import { descendants } from "./syntax.js";
+import { asOutcome, type Doubts } from "./updates.js";
+
+export interface ReadNode {
+  node: Node;
+  doubts: Doubts;
+}
+
+export function routeTo(...names: Name[]): Route {
+  const targets = names.map(({ text, syntax }) => ({
+    node: text,
+    span: spanOf(syntax),
+    send: false,
+    count: "one" as const,
+  }));
+  return { targets, plural: names.length > 1, open: undefined };
+}
+
+export function readNode(reading: Reading, step: NodeStep, isSent: boolean, child: Graph | undefined): ReadNode {
+  const { name, options } = step;
+  const span = spanOf(name.syntax);
+  const defer = options.get("defer")?.value;
+  const node: Node = {
+    name: name.text,
+    span,
+    kind: isSent ? "each" : child ? "graph" : "run",
+    bare: options.size === 0,
+    body: emptyBody(),
+    outcomes: [],
+    edge: undefined,
+    onError: undefined,
+    limit: undefined,
+    join: defer !== undefined && !(defer.kind === "constant" && !defer.value),
+    attempts: options.has("retryPolicy") ? null : 1,
+    guarded: options.has("retryPolicy") || options.has("timeout"),
+    child,
+    callees: [],
+  };
+  const doubts = { writes: false, route: false };
+  const plain = (writes: Write[]): Outcome[] => [{ when: true, writes, goto: undefined, pauses: false, span }];
+  if (child) node.outcomes = plain(returnedBy(reading, child, span));
+  else if (step.toolNode) node.outcomes = plain(reading.fields.has("messages") ? [guess("messages", span)] : []);
+  else Object.assign(node, readAction(reading, node.name, step.action, isSent, doubts));
+  // A tool or a subgraph can return a `Command` too.
+  if (step.subgraph ?? step.toolNode) Object.assign(doubts, { route: true, writes: !child });
+  node.body.mayPause ||= doubts.route;
+
+  const changed = new Set(node.body.mutations.map(({ field }) => field));
+  for (const outcome of node.outcomes) {
+    const writes = outcome.writes.map((write) => settle(reading, write, changed));
+    const unsaid = [...reading.fields.keys()].filter(
+      (field) => (doubts.writes || changed.has("")) && !writes.some((write) => write.field === field),
+    );
+    outcome.writes = [...writes, ...unsaid.map((field) => guess(field, span))];
+  }
+  const handler = options.get("errorHandler");
+  if (handler) {
+    const { body, outcomes } = readAction(reading, node.name, handler, isSent, doubts);
+    const choices = outcomes.map(({ when, goto }) => ({ when, route: goto ?? routeTo({ ...name, text: END }) }));
+    node.onError = { span: spanOf(handler.syntax), kind: "router", body, choices, table: [], missing: [] };
+  }
+  return { node, doubts };
+}
+
+function readAction(
+  reading: Reading,
+  name: string,
+  action: Given,
+  isSent: boolean,
+  doubts: Doubts,
+): Pick<Node, "body" | "outcomes"> {
+  const { ev } = reading.reader;
+  const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned) => {
+    const paths = ev.now.guard;
+    const outcome = asOutcome(reading, returned, returnOfState(action), doubts);
+    ev.now.guard = paths;
+    return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
+  });
+  const { toParent } = reading.library;
+  const leaving = [...toParent].map((command) => JSON.stringify(spanOf(command)));
+  // A `Command` for the parent leaves the graph at once, so no edge follows it.
+  const outcomes = result.map((one) => ({
+    ...one,
+    keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)),
+  }));
+  return { body, outcomes };
+}
+
+/** Where a node returns the state itself, which has no syntax of its own to point at. */
+function returnOfState({ value, syntax }: Given): ts.Node {
+  const name =
+    value.kind === "function" && ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
+  const isIt = (node: ts.Node): boolean =>
+    ts.isReturnStatement(node) && name !== undefined && node.expression?.getText() === name;
+  return (value.kind === "function" && descendants(value.node, isIt)[0]) || syntax;
+}
+
+function guess(field: string, span: Span): Write {
+  return {
+    field,
+    span,
+    sure: false,
+    overwrites: false,
+    effects: [{ kind: "unknown" }],
+    echo: false,
+    empty: false,
+    guessed: true,
+  };
+}
+
+/** Corrects a write for LangGraph, where messages are merged by their ids and the state can be changed in place. */
+function settle({ state }: Reading, write: Write, changed: ReadonlySet<string>): Write {
+  const isMessages = state.channels.some(({ name, reducer }) => name === write.field && reducer === "messages");
+  const isUnknown = changed.has(write.field) || isMessages;
+  return {
+    ...write,
+    ...(isMessages && { echo: false, empty: false }),
+    ...(isUnknown && { effects: [{ kind: "unknown" }] }),
+  };
+}
+
+/** A subgraph's update is its whole final state. */
+function returnedBy({ fields }: Reading, child: Graph, span: Span): Write[] {
+  const written = child.nodes.flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes));
+  const isReturned = ({ name }: Field): boolean =>
+    fields.has(name) && (child.output?.some((one) => one.name === name) ?? true);
+  return child.fields.filter(isReturned).map(({ name }) => {
+    const own = written.filter(({ field }) => field === name);
+    const isKept = own.length === 0 && fields.get(name)!.combine === "replace";
+    return {
+      ...guess(name, span),
+      ...(isKept && { effects: [{ kind: "move", scale: 1, min: 0, max: 0 }] }),
+      guessed: own.every(({ guessed }) => guessed),
+    };
+  });
+}

@@ -1,0 +1,145 @@
+// Uses of LangGraph's config, as uses of the run.
+import { ts } from "ts-morph";
+import { methodOf } from "../read/syntax.js";
+import { isWrapper, unwrap } from "../../typescript/syntax.js";
+import type { Copier } from "./copier.js";
+import type { Code } from "./model.js";
+import { configName, runAt } from "./run.js";
+
+/** The run's member for each of the config's, and for the keys that LangGraph itself puts inside those. */
+const MEMBERS = new Map([
+  ["configurable", "context"],
+  ["context", "context"],
+  ["signal", "signal"],
+  ["store", "store"],
+  ["writer", "emit"],
+  ["interrupt", "interrupt"],
+  ["configurable.thread_id", "thread"],
+  ["metadata.thread_id", "thread"],
+  ["metadata.langgraph_node", "node"],
+  ["metadata.langgraph_step", "step"],
+]);
+
+const NOTES = new Map([
+  [
+    "configurable",
+    "config.configurable is run.context now: pass it as the option context, and thread_id as the option thread",
+  ],
+  ["context", "the context is typed and not validated"],
+  ["store", "run.store throws if the call has no store, and its get gives undefined, not null, for a missing item"],
+]);
+
+export function memberOfRun(c: Copier, site: ts.Node, key: string): string | undefined {
+  const member = MEMBERS.get(key);
+  if (!member) return c.refuse(site, `the config's ${key} has no counterpart on the run; pass it in the context`);
+  if (member === "context") c.findings.context.set(`.${key}`, site);
+  const isTold = c.notes.some(({ message }) => message === NOTES.get(key));
+  if (NOTES.has(key) && !isTold) c.note("differs", site, NOTES.get(key)!);
+  return member;
+}
+
+function access(node: ts.Node): { of: ts.Expression; key: string; isOptional: boolean } | undefined {
+  if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node)) return undefined;
+  const name = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
+  const isKnown = ts.isPropertyAccessExpression(node) || ts.isStringLiteralLike(name);
+  const key = isKnown ? (name as ts.Identifier).text : `[${name.getText()}]`;
+  return { of: unwrap(node.expression), key, isOptional: node.questionDotToken !== undefined };
+}
+
+function parameterOf(c: Copier, config: ts.Node): ts.ParameterDeclaration | undefined {
+  const [declaration] = c.survey.target(config).declarations;
+  return declaration && ts.isParameter(declaration) && c.isInside(declaration) ? declaration : undefined;
+}
+
+function runFor(c: Copier, config: ts.Expression): Code {
+  if (ts.isCallExpression(config)) return runAt(c, config);
+  const parameter = parameterOf(c, config);
+  return parameter ? configName(c, parameter) : c.edited(config);
+}
+
+export function configUse(c: Copier, node: ts.Node): Code | undefined {
+  const { survey } = c;
+  if (
+    ts.isBinaryExpression(node) &&
+    /^(\?\?|\|\|)$/.test(node.operatorToken.getText()) &&
+    node.right.getText() === "{}"
+  ) {
+    // TypeScript refuses a default for an object literal.
+    const left = access(unwrap(node.left));
+    if (left?.key === "configurable" && survey.isConfig(left.of) && readsThread(c)) return c.code(node.left);
+  }
+  const outer = access(node);
+  const inner = outer && access(outer.of);
+  const dot = ({ of, isOptional }: NonNullable<typeof outer>): Code => {
+    const parameter = parameterOf(c, of);
+    const isSure = parameter && !parameter.questionToken && !parameter.initializer;
+    return runFor(c, of) + (isOptional && !isSure ? "?." : ".");
+  };
+  if (inner && MEMBERS.has(`${inner.key}.${outer.key}`) && survey.isConfig(inner.of)) {
+    const member = MEMBERS.get(`${inner.key}.${outer.key}`)!;
+    return dot(inner) + member;
+  }
+  if (outer && survey.isConfig(outer.of)) {
+    const member = memberOfRun(c, node, outer.key);
+    const isWhole = !access(ts.findAncestor(node.parent, (at) => !isWrapper(at))!);
+    if (outer.key === "configurable" && isWhole) return configurableOf(c, dot(outer));
+    return dot(outer) + (member ?? outer.key);
+  }
+  if (ts.isObjectBindingPattern(node) && ts.isVariableDeclaration(node.parent)) {
+    const { initializer } = node.parent;
+    return initializer && survey.isConfig(initializer) ? configPattern(c, node) : undefined;
+  }
+  const isValue = ts.isCallExpression(node) || (ts.isIdentifier(node) && parameterOf(c, node)?.name !== node);
+  const isDeclared = ts.isVariableDeclaration(node.parent) && node.parent.name === node;
+  return isValue && !isDeclared && survey.isConfig(node) ? whole(c, node) : undefined;
+}
+
+/** Whether any code may look for the thread's id in `configurable`, where graphc does not put it. */
+function readsThread({ survey }: Copier): boolean {
+  return survey.ev.sources.files.some(({ text }) =>
+    /[."']thread_id\b(?!["']?:)|[{,]\s*thread_id\s*(:\s*\w+\s*)?[,}=][^;]*configurable/.test(text),
+  );
+}
+
+function configurableOf(c: Copier, run: Code): Code {
+  return readsThread(c) ? `({ ...${run}context, thread_id: ${run}thread } as Record<string, any>)` : `${run}context`;
+}
+
+/** The config as a whole. Code of the project takes the run in its place, and a package gets a config made from it. */
+function whole(c: Copier, config: ts.Expression): Code {
+  const run = runFor(c, config);
+  const use = ts.findAncestor(config, (at) => !isWrapper(at.parent))!;
+  const { parent } = use;
+  const call = ts.isCallExpression(parent) || ts.isNewExpression(parent) ? parent : undefined;
+  const callee = call && unwrap(call.expression);
+  const isOwn = callee && (c.survey.functionOf(callee) ?? c.survey.target(callee).declarations[0]) !== undefined;
+  if (!ts.isSpreadAssignment(parent) && (!call || isOwn)) {
+    if (ts.isObjectLiteralElement(parent) || ts.isReturnStatement(parent))
+      c.note("decide", config, "the config is handed on here, and is the run now; see to what reads it");
+    return run;
+  }
+  c.findings.context.set(".configurable", config);
+  const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
+  const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
+  if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;
+  if (callee && /langgraph/.test(c.survey.target(callee).via?.from ?? "")) {
+    c.refuse(config, `${callee.getText()} works only with LangGraph's own config; use run.emit, and return the writes`);
+    return "(undefined as any)";
+  }
+  c.note("decide", config, "this config is made from the run, and has only configurable, signal and writer");
+  return `{ ${parts}, writer: ${run}${dot}emit }`;
+}
+
+export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Code {
+  const elements = pattern.elements.map((element) => {
+    const key = element.dotDotDotToken ? "rest" : (element.propertyName ?? element.name).getText();
+    const member = memberOfRun(c, element, key) ?? key;
+    if (key === "configurable" && /\bthread_id\b/.test(ts.findAncestor(pattern, ts.isFunctionLike)?.getText() ?? ""))
+      c.refuse(element, "thread_id is not in the context; read run.thread");
+    const name = c.code(element.name);
+    return (
+      (name === member ? name : `${member}: ${name}`) + (element.initializer ? ` = ${c.code(element.initializer)}` : "")
+    );
+  });
+  return `{ ${elements.join(", ")} }`;
+}

@@ -1,0 +1,191 @@
+// A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
+import { ts } from "ts-morph";
+import type { Channel, Given } from "../read/model.js";
+import { descendants } from "../read/syntax.js";
+import { unwrap } from "../../typescript/syntax.js";
+import type { Copier, Frame } from "./copier.js";
+import type { Code } from "./model.js";
+import { resultOf, sidesOf } from "./names.js";
+import { functionCode } from "./run.js";
+import { channelsAt } from "./state.js";
+import { zodType } from "./zod.js";
+
+/** What the usual reducers return, where `A` is the current value and `B` the write. */
+const USUAL: [kind: string, result: RegExp][] = [
+  ["value", /^B$/],
+  ["sum", /^(A\+B|B\+A)$/],
+  ["append", /^(A\.concat\(B\)|\[\.\.\.A,\.\.\.B\])$/],
+  ["merge", /^\{\.\.\.A,\.\.\.B\}$/],
+];
+
+/** The expression that makes a channel, and the code for the parameters of any function that it is in. */
+interface Origin {
+  made: ts.Expression | undefined;
+  given: Frame["given"];
+}
+
+function originOf(c: Copier, channel: Channel): Origin {
+  const { parent } = channel.syntax;
+  const isKey = ts.isObjectLiteralElement(parent) && parent.name === channel.syntax;
+  const start = !isKey ? undefined : ts.isPropertyAssignment(parent) ? parent.initializer : channel.syntax;
+  return start ? traced(c, start as ts.Expression, undefined) : { made: undefined, given: undefined };
+}
+
+function traced(c: Copier, made: ts.Expression, given: Frame["given"], depth = 0): Origin {
+  if (depth > 8 || ts.isExpressionWithTypeArguments(made)) return { made, given };
+  const bare = unwrap(made);
+  const [variable] = c.survey.target(bare).declarations;
+  if (variable && ts.isVariableDeclaration(variable) && variable.initializer && c.survey.mentionsLibrary(variable))
+    return traced(c, variable.initializer, given, depth + 1);
+  if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
+    const key = ts.isPropertyAccessExpression(bare) ? bare.name.text : bare.argumentExpression.getText().slice(1, -1);
+    const schema = sidesOf(bare.expression)?.[0];
+    const other = schema && channelsAt(c, schema)?.channels.find(({ name }) => name === key);
+    if (other) return originOf(c, other);
+  }
+  const fn = ts.isCallExpression(bare) ? c.survey.functionOf(bare.expression) : undefined;
+  const result = fn && resultOf(fn);
+  if (!result || !ts.isCallExpression(bare)) return { made: bare, given };
+  const inner = (declaration: ts.Node): Code | undefined => {
+    const [at, typeAt] = [fn.parameters, fn.typeParameters ?? []].map((list) =>
+      list.findIndex((one) => one === declaration),
+    );
+    if (typeAt! >= 0)
+      return bare.typeArguments?.[typeAt!]
+        ? c.apart(bare.typeArguments[typeAt!]!, given)
+        : plainType(c, bare.arguments[0]);
+    const argument = at! < 0 ? undefined : (bare.arguments[at!] ?? fn.parameters[at!]!.initializer);
+    return at! < 0 ? undefined : argument ? `(${c.apart(argument, given)})` : "undefined";
+  };
+  return traced(c, result, inner, depth + 1);
+}
+
+function plainType({ survey: { checker } }: Copier, value: ts.Expression | undefined): Code {
+  const text = value && checker.typeToString(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(value)));
+  return /^(string|number|boolean)(\[\])*$/.test(text ?? "") ? text! : "any";
+}
+
+function functionIn(given: Channel["reducer"]): ts.FunctionLikeDeclaration | undefined {
+  const value = typeof given === "object" ? given.value : undefined;
+  return value?.kind === "function" && ts.isFunctionLike(value.node) ? value.node : undefined;
+}
+
+function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Code; write: Code | undefined } {
+  const { made, given } = originOf(c, channel);
+  const isAnnotation =
+    made && c.survey.target("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
+  const [holds, write] = isAnnotation ? ((made as ts.CallExpression).typeArguments ?? []) : [];
+  const fn = functionIn(channel.reducer);
+  const [current, update] = fn?.typeParameters ? [] : (fn?.parameters ?? []).map(({ type }) => type);
+  const code = (type: ts.TypeNode | undefined): Code | undefined => type && c.apart(type, given);
+  if (holds) return { holds: code(holds)!, write: code(write) };
+  const zod = made && !isAnnotation ? c.within({ ...c.frame, given }, () => zodType(c, made)) : undefined;
+  if (zod) return { holds: zod.holds, write: zod.write ?? code(update) };
+  const member = whole && `(${code(whole)})[${JSON.stringify(channel.name)}]`;
+  const initial = functionIn(channel.initial);
+  return {
+    holds: member ?? code(current) ?? plainType(c, initial && resultOf(initial)),
+    write: member ? undefined : code(update),
+  };
+}
+
+export function heldType(c: Copier, channel: Channel): Code {
+  return typesOf(c, channel).holds;
+}
+
+function usualKind(fn: ts.FunctionLikeDeclaration | undefined): string | undefined {
+  const result = fn && resultOf(fn);
+  if (!result || /\b[AB]\b/.test(fn.parameters.length > 1 ? result.getText() : "A")) return undefined;
+  const [current, write] = fn.parameters.map(({ name }) => name.getText());
+  const text = unwrap(result)
+    .getText()
+    .replace(/[\w$]+/g, (word) => (word === current ? "A" : word === write ? "B" : word))
+    .replace(/\s+|,\s*(?=[\]})]$)/g, "")
+    .replace(/\(A(\?\?|\|\|)(0|\[\]|\{\})\)/g, "A");
+  return USUAL.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+function expressionCode(c: Copier, { value, syntax }: Given, given: Frame["given"]): Code {
+  const method =
+    value.kind === "function" && ts.isMethodDeclaration(value.node) && value.node.name === syntax
+      ? value.node
+      : undefined;
+  if (!method) return c.apart(syntax, given);
+  return c.within(
+    { ...c.frame, roots: [method], given },
+    () => `function ${functionCode(c, method, method.parameters.pos - 1)}`,
+  );
+}
+
+function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"]): Code | undefined {
+  if (!initial) return undefined;
+  const fn = functionIn(initial);
+  const isInline = fn && (fn === initial.syntax || fn.name === initial.syntax);
+  // zod's `default` takes a value too, and the option of that name only a function.
+  const isFactory = fn !== undefined || ts.isObjectLiteralElement(initial.syntax.parent);
+  const result = isInline ? resultOf(fn) : isFactory ? undefined : initial.syntax;
+  const isCall = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) ||
+    (ts.isNewExpression(node) && !/^(Map|Set|\w+Message)$/.test(node.expression.getText()));
+  if (fn ? descendants(fn, isCall).length > 0 : isFactory)
+    c.note(
+      "differs",
+      initial.syntax,
+      `the default of ${JSON.stringify(name)} is computed once, when the spec is loaded, and not for each run`,
+    );
+  if (!result) return `(${expressionCode(c, initial, given)})()`;
+  return c.apart(ts.isParenthesizedExpression(result) ? result.expression : result, given);
+}
+
+export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Code {
+  const { name, reducer, syntax } = channel;
+  const { optional, unchecked, reduced } = c.forms;
+  const { given } = originOf(c, channel);
+  const initial = initialCode(c, channel, given);
+  const isEmpty = initial === undefined || /^\[\]( as .*)?$/s.test(initial);
+  if (reducer === "messages") {
+    if (!isEmpty) c.refuse(syntax, `messages() starts empty; put the default of ${JSON.stringify(name)} in the input`);
+    return `${c.own("messages", undefined, "graphc/langchain")}()`;
+  }
+  if (reducer === "unread")
+    c.refuse(syntax, `the channel ${JSON.stringify(name)} is of a kind that cannot be translated; choose its field`);
+  const { holds, write } = typesOf(c, channel, whole);
+  const kind = typeof reducer !== "object" ? "value" : reduced.has(name) ? undefined : usualKind(functionIn(reducer));
+  if (kind === "value") {
+    const isLoose = (optional.has(name) || initial === "undefined") && !/^(any|unknown)$|\| undefined$/.test(holds);
+    const start = initial ?? (unchecked.has(name) ? "undefined!" : "");
+    return `${c.own("value")}<${isLoose ? `(${holds}) | undefined` : holds}>(${start})`;
+  }
+  const isSame = write === undefined || write === holds;
+  const isBuiltIn =
+    kind === "sum" ? holds === "number" && isSame : kind === "append" ? isEmpty && isSame : kind === "merge";
+  if (isBuiltIn && initial === undefined)
+    c.note(
+      "differs",
+      syntax,
+      `${JSON.stringify(name)} starts ${kind === "sum" ? "at 0" : "empty"}, where LangGraph leaves it unset`,
+    );
+  if (isBuiltIn && kind === "sum") return `${c.own("sum")}(${initial === "0" ? "" : (initial ?? "")})`;
+  if (isBuiltIn && kind === "append") return `${c.own("append")}<${itemOf(holds)}>()`;
+  if (isBuiltIn) return `${c.own("merge")}<${holds}>(${initial ?? `{} as ${holds}`})`;
+  const types = `<${holds}${isSame ? "" : `, ${write}`}>`;
+  const fn = expressionCode(c, reducer as Given, given);
+  return initial === undefined ? `${startsUnset(c)}${types}(${fn})` : `${c.own("reducer")}${types}(${fn}, ${initial})`;
+}
+
+function itemOf(list: Code): Code {
+  if (list === "any") return list;
+  const item = /^([^|&=]*|\([^()]*\)|\{[^{}]*\})\[\]$/.exec(list) ?? /^Array<([^<>]*)>$/.exec(list);
+  return item?.[1] ?? `NonNullable<${list}>[number]`;
+}
+
+function startsUnset(c: Copier): Code {
+  return c.invent("unset", "reducerWithNoDefault", {}, (name) =>
+    [
+      `function ${name}<T, U = T>(fn: (current: T, write: U) => T) {`,
+      "// The field starts unset, and its first write becomes its value.",
+      `return ${c.own("reducer")}<T, U>((current, write) => (current === undefined ? (write as unknown as T) : fn(current, write)), undefined!);`,
+      "}",
+    ].join("\n"),
+  );
+}

@@ -1,0 +1,36 @@
+// Finds where code assigns to a variable or a field of a class. One that changes is no constant.
+import { ts } from "ts-morph";
+import { isWritten } from "./aliases.js";
+import type { Sources } from "../../typescript/sources.js";
+import { symbolOf } from "../../typescript/uses.js";
+
+const found = new WeakMap<ts.TypeChecker, Map<ts.SourceFile, Map<ts.Node, ts.Node[]>>>();
+
+/** The names that one file assigns to, by their declarations. */
+function assignmentsIn(sources: Sources, file: ts.SourceFile): Map<ts.Node, ts.Node[]> {
+  const files = found.get(sources.checker) ?? new Map<ts.SourceFile, Map<ts.Node, ts.Node[]>>();
+  found.set(sources.checker, files);
+  const assignments = files.get(file) ?? new Map<ts.Node, ts.Node[]>();
+  const visit = (node: ts.Node): void => {
+    const isName = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
+    const declaration = isName && isWritten(node) ? symbolOf(sources, node)?.valueDeclaration : undefined;
+    if (declaration && !assignments.get(declaration)?.push(node)) assignments.set(declaration, [node]);
+    ts.forEachChild(node, visit);
+  };
+  if (!files.has(file)) visit(file);
+  files.set(file, assignments);
+  return assignments;
+}
+
+export function isReassigned(sources: Sources, declaration: ts.Node, where: "anywhere" | "in a closure"): boolean {
+  const home = ts.findAncestor(declaration, ts.isFunctionLike);
+  const names = assignmentsIn(sources, declaration.getSourceFile()).get(declaration) ?? [];
+  return names.some((name) => where === "anywhere" || ts.findAncestor(name, ts.isFunctionLike) !== home);
+}
+
+/** Whether a field of a class is assigned after its instance is made. */
+export function isSetLater(sources: Sources, field: ts.Node): boolean {
+  return sources.files
+    .flatMap((file) => assignmentsIn(sources, file).get(field) ?? [])
+    .some((name) => ts.findAncestor(name, ts.isFunctionLike)?.kind !== ts.SyntaxKind.Constructor);
+}

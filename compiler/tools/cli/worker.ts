@@ -1,0 +1,84 @@
+import fs from "node:fs";
+import path from "node:path";
+import { messageOf } from "../../../runtime/dsl/errors.js";
+import type { Graph, GraphError } from "../../../runtime/index.js";
+import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
+import { printable } from "../../diagnostics/pretty.js";
+import { sourceOf } from "../../emit/header.js";
+import { sourcesIn } from "../../project/discover.js";
+import { reasonOf } from "../../diagnostics/file-errors.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { loaderFor, readContext, type Loader } from "../load.js";
+
+export interface WorkerFlags {
+  database?: string;
+  schema?: string;
+  context?: string;
+  address: string;
+  namespace: string;
+  taskQueue: string;
+  maxTasks: number;
+}
+
+/** Ends the process, since the user's context may hold a connection or a timer open. */
+export async function workerCommand(paths: string[], flags: WorkerFlags): Promise<never> {
+  let status = 0;
+  try {
+    await serve(paths.length > 0 ? paths : ["generated"], flags);
+  } catch (error) {
+    console.error(`graphc: ${printable(messageOf(error))}`);
+    status = error instanceof UsageError || (error as GraphError).code === "invalid-input" ? 2 : 1;
+  }
+  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
+  process.exit(status);
+}
+
+async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
+  const { database, schema, address, namespace, taskQueue, maxTasks } = flags;
+  const { GRAPHC_KEY: key, TEMPORAL_API_KEY: apiKey } = process.env;
+  const files = [...new Set(paths.flatMap(modulesAt))];
+  if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
+  const { createWorker } = await import("../../../runtime/hosts/temporal/index.js");
+  const load = loaderFor(files[0]!);
+  const graphs: Graph[] = [];
+  for (const file of files) graphs.push(await graphIn(load, file));
+  const context = await readContext(load, flags.context);
+
+  const checkpointer = await postgresCheckpointer(database, { key, schema });
+  const store = await postgresStore(database, { key, schema });
+  const worker = await createWorker({
+    graphs,
+    context: () => context,
+    checkpointer,
+    store,
+    connection: { address, ...(apiKey && { apiKey, tls: true }) },
+    namespace,
+    taskQueue,
+    worker: { maxConcurrentActivityTaskExecutions: maxTasks },
+  });
+  const running = worker.run();
+  console.log(printable(`serving ${graphs.map(({ name }) => name).join(", ")} on the task queue ${taskQueue}`));
+  await running;
+  await Promise.all([checkpointer.close(), store.close()]);
+}
+
+function modulesAt(given: string): string[] {
+  let files: string[];
+  try {
+    const all = fs.statSync(given).isDirectory() ? sourcesIn(given) : [given];
+    files = all.filter((file) => sourceOf(fs.readFileSync(file, "utf8")) !== undefined);
+  } catch (error) {
+    throw new UsageError(`${given} cannot be read: ${reasonOf(error)}; a worker takes what graphc build has written`);
+  }
+  if (files.length === 0)
+    throw new UsageError(`${given} has no generated module; a worker takes what graphc build has written`);
+  return files.map((file) => fs.realpathSync(file));
+}
+
+async function graphIn(load: Loader, file: string): Promise<Graph> {
+  try {
+    return (await load(file)).default as Graph;
+  } catch (error) {
+    throw new Error(`${path.relative(".", file)} cannot be loaded: ${messageOf(error)}`, { cause: error });
+  }
+}

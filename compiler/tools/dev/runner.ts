@@ -1,0 +1,169 @@
+// The process that runs the user's code: one spec, as it was at one save.
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { JitiOptions } from "jiti";
+import type { Machine } from "../../../runtime/engine/machine.js";
+import { messageOf } from "../../../runtime/dsl/errors.js";
+import { overwrite, resumeEach, type Checkpointer, type Graph, type GraphError } from "../../../runtime/index.js";
+import type { Snapshot } from "../../../runtime/index.js";
+import { sqliteCheckpointer, sqliteStore } from "../../../runtime/storage/sqlite/index.js";
+import { jitiFor, readContext } from "../load.js";
+import { describeFailure } from "../terminal/show.js";
+import { serve } from "./child.js";
+import { classesIn } from "./classes.js";
+import { THREADS_FILE, type Branches } from "./notes.js";
+import { machineOf, observed } from "./observe.js";
+import type { Checkpoint, RunEvent, Standing, Start } from "./page/protocol.js";
+import { changesOf, show } from "./shown.js";
+import { Values } from "./values.js";
+
+export interface Program {
+  /** The spec as the page names it. */
+  file: string;
+  spec: string;
+  /** Its module: where it would lie, and its text. */
+  output: string;
+  text: string;
+  options: JitiOptions;
+  context: string | undefined;
+}
+
+export type Progress = RunEvent | { type: "branched"; checkpoint: string; from: string };
+
+type Event = { path: string[]; step: number; node: string } & (
+  | { type: "token"; task: unknown; messageId: unknown; text: string }
+  | { type: "custom"; data: unknown }
+  | { type: "other" }
+);
+
+/** Short, since a process that is killed leaves its thread claimed for this long. */
+const LEASE_MS = 1500;
+
+let loaded: { program: Program; graph: Graph; machine: Machine; checkpointer: Checkpointer; values: Values };
+let abort: AbortController | undefined;
+
+function open(thread: string): Graph {
+  return loaded.graph.with({ thread: `${loaded.program.file}#${thread}` });
+}
+
+/** Messages go through their reducer, which checks them and gives each an id. */
+function replacing(field: string, value: unknown): unknown {
+  const isChat = loaded.machine.fields[field] === "messages";
+  return isChat ? [{ role: "remove", id: "__remove_all__" }, value].flat() : overwrite(value);
+}
+
+async function inputOf(graph: Graph, start: Start, emit: (event: Progress) => void): Promise<object | null> {
+  if (start.kind === "continue") return null;
+  const values = loaded.values.read(start.values);
+  if (start.kind === "input") return Object.fromEntries(values);
+  if (start.kind === "answers") return resumeEach(Object.fromEntries(values));
+  const edits = Object.fromEntries(values.map(([field, value]) => [field, replacing(field, value)]));
+  const { checkpoint } = await graph.updateState(edits, { checkpoint: start.checkpoint });
+  emit({ type: "branched", checkpoint, from: start.checkpoint });
+  return null;
+}
+
+async function run(graph: Graph, start: Start, emit: (event: Progress) => void): Promise<void> {
+  const options = { checkpointer: observed(loaded.checkpointer, emit), signal: abort!.signal };
+  for await (const event of graph.stream(await inputOf(graph, start, emit), options) as AsyncIterable<Event>) {
+    const at = { path: event.path, step: event.step, node: event.node };
+    if (event.type === "custom") emit({ ...at, type: "note", value: show(event.data) });
+    if (event.type === "token" && event.text !== "")
+      emit({
+        ...at,
+        type: "token",
+        message: JSON.stringify([event.node, event.task, event.messageId]),
+        text: event.text,
+      });
+  }
+}
+
+function failureOf(error: unknown): RunEvent {
+  const { code, node, name, message } = Object(error) as Partial<GraphError>;
+  if (code === "aborted") return { type: "failed", text: "The run was stopped.", stopped: true };
+  if (code === "invalid-resume" || code === "invalid-input") return { type: "failed", text: message!, refused: true };
+  if (name !== "GraphError") return { type: "failed", text: messageOf(error) };
+  const { file, context } = loaded.program;
+  const help =
+    code === "unsaveable" && message?.includes("`classes`")
+      ? "\n  = help: export the class; if it has private state, export `classes` as a checkpointer takes them"
+      : "";
+  return { type: "failed", node, text: describeFailure(file, error, { context, input: "", out: "" }) + help };
+}
+
+const methods = {
+  /** Gives the files of the project that were loaded. */
+  async load(program: Program): Promise<string[]> {
+    const jiti = jitiFor(program.spec, program.options);
+    let module: { default: Graph };
+    try {
+      module = (await jiti.evalModule(program.text, { filename: program.output, async: true })) as typeof module;
+    } catch (error) {
+      console.error(error);
+      throw new Error(`${program.file} cannot be loaded: ${messageOf(error)}`);
+    }
+    const context = await readContext((file) => jiti.import(path.resolve(file)), program.context);
+    const files = Object.keys(jiti.cache).filter((file) => !/[\\/]node_modules[\\/]/.test(file));
+    const classes = classesIn(files.map((file) => jiti.cache[file]?.exports as unknown));
+    const checkpointer = await sqliteCheckpointer(THREADS_FILE, { classes, leaseMs: LEASE_MS });
+    const graph = module.default.with({ context, checkpointer, store: await sqliteStore(THREADS_FILE) });
+    const machine = await machineOf(graph, checkpointer);
+    const values = new Values([...(machine.adapter?.classes ?? []), ...classes]);
+    loaded = { program, graph, machine, checkpointer, values };
+    return files.filter((file) => file !== program.output);
+  },
+
+  async run({ thread, start }: { thread: string; start: Start }, emit: (event: Progress) => void): Promise<void> {
+    abort = new AbortController();
+    await run(open(thread), start, emit)
+      .catch(async (error: GraphError) => {
+        if (error.code !== "thread-busy") throw error;
+        await setTimeout(LEASE_MS);
+        await run(open(thread), start, emit);
+      })
+      .catch((error: unknown) => emit(failureOf(error)));
+  },
+
+  stop: (): void => abort?.abort(),
+
+  async standing({ thread, checkpoint }: { thread: string; checkpoint?: string }): Promise<Standing | null> {
+    const snapshot = await open(thread).getState({ checkpoint });
+    if (!snapshot) return null;
+    return {
+      status: snapshot.status,
+      next: snapshot.next,
+      questions: snapshot.interrupts.map(({ id, node, value }) => ({ id, node, value: show(value) })),
+      fields: Object.entries(snapshot.values).map(([name, value]) => ({
+        shown: show(value),
+        control: loaded.values.controlFor(name, value),
+      })),
+    };
+  },
+
+  /** The newest `most` checkpoints, newest first. */
+  async history({
+    thread,
+    most,
+    branches,
+  }: {
+    thread: string;
+    most: number;
+    branches: Branches;
+  }): Promise<Checkpoint[]> {
+    const graph = open(thread);
+    const snapshots: Snapshot[] = [];
+    for await (const snapshot of graph.getStateHistory()) if (snapshots.push(snapshot) > most) break;
+    return Promise.all(
+      snapshots.slice(0, most).map(async ({ checkpoint: id, step, status, next, values }, at) => {
+        const branchedFrom = branches[id];
+        const parent = branchedFrom ? await graph.getState({ checkpoint: branchedFrom }) : snapshots[at + 1];
+        const ran = !branchedFrom && parent && step > parent.step ? parent.next : [];
+        return { id, step, status, next, ran, branchedFrom, changes: changesOf(parent?.values ?? {}, values) };
+      }),
+    );
+  },
+};
+
+export type Runner = typeof methods;
+
+serve(methods);

@@ -1,0 +1,137 @@
+// Keeps a process for each spec that is in use, and replaces it after a save, a crash or a hang.
+import { randomBytes } from "node:crypto";
+import { Child } from "./child.js";
+import type { Note, Notes } from "./notes.js";
+import type { Api, RunEvent, Start } from "./page/protocol.js";
+import type { Program, Runner } from "./runner.js";
+
+const MOST_PROCESSES = 4;
+const STOP_GRACE_MS = 2500;
+const REPLACED = "The process has been replaced.";
+const STOPPED = "The run was stopped, and its process was ended since it did not yield.";
+
+interface Host {
+  child: Child<Runner>;
+  ready: Promise<void>;
+  /** A file has been saved since it started. */
+  isStale: boolean;
+  isLoaded: boolean;
+}
+
+export class Runs {
+  private readonly hosts = new Map<string, Host>();
+  /** The process of each run that is under way, by spec. */
+  private readonly running = new Map<string, { host: Host; isStopped: boolean }>();
+  private readonly notes: Notes;
+  private readonly load: (file: string, child: Child<Runner>) => Promise<void>;
+
+  constructor(notes: Notes, programOf: (file: string) => Promise<Program>, onLoad: (files: string[]) => void) {
+    this.notes = notes;
+    this.load = async (file, child) => onLoad(await child.call("load", await programOf(file)));
+  }
+
+  private hostOf(file: string): Host {
+    const known = this.hosts.get(file);
+    if (known && !known.child.ended) return known;
+    for (const [other, { child, isLoaded }] of this.hosts) {
+      const isSpare = this.hosts.size >= MOST_PROCESSES && isLoaded && child.isIdle && !this.running.has(other);
+      if (isSpare) child.end(REPLACED);
+      if (child.ended) this.hosts.delete(other);
+    }
+    const child = new Child<Runner>(new URL("runner.js", import.meta.url), "Your code");
+    const ready = this.load(file, child).then(
+      () => void (host.isLoaded = true),
+      (error: Error) => {
+        child.end(error.message);
+        throw error;
+      },
+    );
+    const host: Host = { child, ready, isStale: false, isLoaded: false };
+    this.hosts.set(file, host);
+    return host;
+  }
+
+  /** A read that a save has cut off is made again, on the new code. */
+  async read<T>(file: string, work: (child: Child<Runner>) => Promise<T>): Promise<T> {
+    const host = this.hostOf(file);
+    try {
+      await host.ready;
+      return await work(host.child);
+    } catch (error) {
+      if (host.child.ended === REPLACED) return this.read(file, work);
+      throw error;
+    }
+  }
+
+  /** A run that nobody is watching is stopped. */
+  async run(
+    { file, thread: given, start }: Api["run"]["given"],
+    emit: (event: RunEvent) => void,
+    left: AbortSignal,
+  ): Promise<void> {
+    if (this.running.has(file)) throw new Error(`${file} is already running; stop that run first`);
+    const run = { host: this.hostOf(file), isStopped: false };
+    this.running.set(file, run);
+    left.addEventListener("abort", () => this.running.get(file) === run && this.stop(file));
+    const { child, ready } = run.host;
+    const saves: Promise<void>[] = [];
+    try {
+      await ready;
+      const thread = given ?? randomBytes(3).toString("hex");
+      const fresh: Note = { title: titleOf(start), created: Date.now(), branches: {} };
+      const note = (await this.notes.get(file, thread)) ?? fresh;
+      let hasBegun = false;
+      if (run.isStopped) return emit({ type: "failed", text: "The run was stopped.", stopped: true });
+      await child.call("run", { thread, start }, (event) => {
+        if (event.type === "branched") note.branches[event.checkpoint] = event.from;
+        // A refused input makes no thread.
+        const begins = !hasBegun && event.type !== "failed";
+        if (begins || event.type === "branched") saves.push(this.notes.put(file, thread, note).catch(console.error));
+        if (begins) emit({ type: "began", thread });
+        hasBegun ||= begins;
+        if (event.type !== "branched") emit(event);
+      });
+    } catch (error) {
+      emit({ type: "failed", text: (error as Error).message, stopped: child.ended === STOPPED });
+    } finally {
+      await Promise.all(saves);
+      this.running.delete(file);
+      // A node that does not listen to its signal would go on in the background.
+      if (run.host.isStale || run.isStopped) child.end(REPLACED);
+    }
+  }
+
+  /** Asks first, so that the thread is saved. Code that never yields cannot hear it. */
+  stop(file: string): void {
+    const run = this.running.get(file);
+    if (!run) return this.hosts.get(file)?.child.end("Your code was stopped.");
+    run.isStopped = true;
+    run.host.child.call("stop", undefined).catch(() => {});
+    setTimeout(() => this.running.get(file) === run && run.host.child.end(STOPPED), STOP_GRACE_MS).unref();
+  }
+
+  /** A run that is under way finishes on the code that it started with. */
+  reload(): void {
+    for (const [file, host] of this.hosts) {
+      host.isStale = true;
+      if (this.running.get(file)?.host !== host) host.child.end(REPLACED);
+    }
+  }
+
+  close(): void {
+    for (const { child } of this.hosts.values()) child.end("graphc dev has stopped.");
+  }
+}
+
+function titleOf(start: Start): string {
+  const texts =
+    start.kind === "input" ? start.values.map(([, json]) => json.replace(/(?:[\s"[\]{}]|\\[n"])+/g, " ").trim()) : [];
+  return Array.from(
+    texts
+      .join(", ")
+      .replace(/ (?=[,:])/g, "")
+      .slice(0, 160),
+  )
+    .slice(0, 80)
+    .join("");
+}

@@ -1,0 +1,48 @@
+// Values and their changes, as text for the page.
+import { inspect, isDeepStrictEqual } from "node:util";
+import type { Change, Shown } from "./page/protocol.js";
+
+/** What is read of a LangChain message. The class is not imported, since a project may do without it. */
+interface Message {
+  type: string;
+  text: string;
+  name?: string;
+  tool_calls?: { name: string; args: unknown }[];
+}
+
+function isMessage(value: unknown): value is Message {
+  return Symbol.for("langchain.message") in Object(value);
+}
+
+function textOf(value: unknown): string {
+  return inspect(value, { depth: 8, breakLength: 56, maxArrayLength: 200, maxStringLength: null });
+}
+
+export function show(value: unknown): Shown {
+  const list: unknown[] = Array.isArray(value) ? value : [value];
+  // `inspect` would break prose into quoted pieces joined by `+`.
+  if (list === value && list.every((one) => typeof one === "string") && list.some((one) => /\n|.{50}/.test(one)))
+    return { texts: list };
+  if (list.length === 0 || !list.every(isMessage))
+    return { text: typeof value === "string" && value.trim() !== "" ? value : textOf(value) };
+  return {
+    messages: list.map((message) => ({
+      role: [message.type, message.name].filter(Boolean).join(" · "),
+      text: message.text,
+      calls: (message.tool_calls ?? []).map(({ name, args }) => `${name}(${textOf(args)})`),
+    })),
+  };
+}
+
+export function changesOf(before: object, after: object): Change[] {
+  const old = new Map<string, unknown>(Object.entries(before));
+  return Object.entries(after).flatMap(([field, value]: [string, unknown]): Change[] => {
+    const was = old.get(field);
+    if (isDeepStrictEqual(was, value)) return [];
+    if (Array.isArray(was) && Array.isArray(value) && isDeepStrictEqual(was, value.slice(0, was.length)))
+      return [{ field, added: true, before: undefined, after: show(value.slice(was.length)) }];
+    return [
+      { field, added: false, before: was === undefined || was === "" ? undefined : show(was), after: show(value) },
+    ];
+  });
+}

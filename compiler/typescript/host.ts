@@ -1,0 +1,135 @@
+// TypeScript's view of the files, through a `Disk`.
+import path from "node:path";
+import { Project, ts } from "ts-morph";
+import type { Entry, Kind } from "../project/disk/facts.js";
+import type { Disk } from "../project/disk/index.js";
+
+/** Where ts-morph keeps the standard library, which is in its own code and not on any disk. */
+const LIBRARY = "/node_modules/typescript/lib";
+
+let bundled: ts.ModuleResolutionHost | undefined;
+
+function library(file: string): ts.ModuleResolutionHost | undefined {
+  if (!file.startsWith(`${LIBRARY}/lib.`)) return undefined;
+  return (bundled ??= new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
+}
+
+function namesOf(entries: readonly Entry[], wanted: Kind): string[] {
+  return entries.filter(([, kind]) => kind === wanted).map(([name]) => name);
+}
+
+function attempt<T>(work: () => T, otherwise: T): T {
+  try {
+    return work();
+  } catch {
+    return otherwise;
+  }
+}
+
+function resolutionHost(disk: Disk): Required<Omit<ts.ModuleResolutionHost, "trace" | "useCaseSensitiveFileNames">> {
+  return {
+    fileExists: (file) => library(file)?.fileExists(file) ?? disk.kind(file) === "file",
+    readFile: (file) => library(file)?.readFile(file) ?? disk.text(file),
+    directoryExists: (folder) => disk.kind(folder) === "folder",
+    getDirectories: (folder) => attempt(() => namesOf(disk.list(folder), "folder"), []),
+    realpath: (at) => disk.real(at),
+    getCurrentDirectory: () => process.cwd(),
+  };
+}
+
+/** TypeScript follows links only into packages. Node follows them all, and reads a file's imports beside the real one. */
+export function resolveImport(
+  name: ts.StringLiteralLike,
+  file: ts.SourceFile,
+  options: ts.CompilerOptions,
+  disk: Disk,
+  cache?: ts.ModuleResolutionCache,
+): ts.ResolvedModuleWithFailedLookupLocations {
+  const mode = ts.getModeForUsageLocation(file, name, options);
+  const found = ts.resolveModuleName(name.text, file.fileName, options, resolutionHost(disk), cache, undefined, mode);
+  const module = found.resolvedModule;
+  // The declarations of packages are too many to ask about, and hold no code to prove anything from.
+  if (!module || (module.isExternalLibraryImport && module.extension.startsWith(".d."))) return found;
+  const resolvedFileName = disk.real(module.resolvedFileName).replaceAll(path.sep, "/");
+  if (resolvedFileName === module.resolvedFileName) return found;
+  return { ...found, resolvedModule: { ...module, resolvedFileName } };
+}
+
+/** What `ts.sys.readDirectory` is made of. It is the only way to match `include` against listings of one's own. */
+const { matchFiles } = ts as unknown as { matchFiles: (...args: unknown[]) => string[] };
+
+export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirectory: () => string } {
+  const host = resolutionHost(disk);
+  const { useCaseSensitiveFileNames } = ts.sys;
+  // This only keeps the walk from going round a link, so the result does not depend on it.
+  const real = (folder: string): string => attempt(() => disk.files.real(folder), folder);
+  const entriesOf = (folder: string): object => {
+    const entries = disk.declarations(folder);
+    return { files: namesOf(entries, "file"), directories: namesOf(entries, "folder") };
+  };
+  return {
+    ...host,
+    useCaseSensitiveFileNames,
+    readDirectory: (root, extensions, excludes, includes, depth) =>
+      matchFiles(root, extensions, excludes, includes, useCaseSensitiveFileNames, root, depth, entriesOf, real),
+  };
+}
+
+/** Makes programs that differ only in strictness, and parses a file again only when it has changed. */
+export class ProgramMaker {
+  readonly #disk: Disk;
+  readonly #options: ts.CompilerOptions;
+  readonly #parsed = new Map<string, ts.SourceFile>();
+  readonly #last = new Map<string, { program: ts.Program; moves: number }>();
+
+  constructor(disk: Disk, options: ts.CompilerOptions) {
+    this.#disk = disk;
+    this.#options = options;
+  }
+
+  suits(options: ts.CompilerOptions): boolean {
+    return JSON.stringify(options) === JSON.stringify(this.#options);
+  }
+
+  make(rootNames: readonly string[], strictness: ts.CompilerOptions): ts.Program {
+    const { moves } = this.#disk;
+    const last = this.#last.get(JSON.stringify(strictness));
+    const program = ts.createProgram({
+      rootNames: rootNames.map((name) => this.#disk.real(name)),
+      options: { ...this.#options, ...strictness },
+      host: this.#host(),
+      // An old program lends its resolved imports, which hold only while no file has come or gone.
+      ...(last?.moves === moves && { oldProgram: last.program }),
+    });
+    this.#last.set(JSON.stringify(strictness), { program, moves });
+    return program;
+  }
+
+  #host(): ts.CompilerHost {
+    const host = resolutionHost(this.#disk);
+    const cache = ts.createModuleResolutionCache(process.cwd(), (name) => name, this.#options);
+    return {
+      ...host,
+      getModuleResolutionCache: () => cache,
+      resolveModuleNameLiterals: (names, _from, _reference, options, file) =>
+        names.map((name) => resolveImport(name, file, options, this.#disk, cache)),
+      getSourceFile: (name, given) => {
+        const text = host.readFile(name);
+        if (text === undefined) return undefined;
+        const how = typeof given === "object" ? given : { languageVersion: given };
+        const known = this.#parsed.get(name);
+        if (known?.text === text && known.impliedNodeFormat === how.impliedNodeFormat) return known;
+        this.#parsed.set(name, ts.createSourceFile(name, text, how));
+        return this.#parsed.get(name);
+      },
+      // Comments are most of a declaration file, and tsc does not parse them either.
+      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors,
+      getDefaultLibLocation: () => LIBRARY,
+      getDefaultLibFileName: (options) => `${LIBRARY}/${ts.getDefaultLibFileName(options)}`,
+      getCanonicalFileName: (name) => name,
+      useCaseSensitiveFileNames: () => true,
+      getNewLine: () => "\n",
+      writeFile: () => {},
+    };
+  }
+}

@@ -1,0 +1,77 @@
+import path from "node:path";
+import { ts } from "ts-morph";
+import type { Span } from "../graph/graph.js";
+import { isOwnRuntime } from "./program.js";
+
+/** One spec and the project's own files that it imports, within a program. */
+export class Sources {
+  readonly checker: ts.TypeChecker;
+  readonly program: ts.Program;
+  /** The spec first. */
+  readonly files: ts.SourceFile[];
+
+  constructor(program: ts.Program, spec: ts.SourceFile) {
+    this.program = program;
+    this.checker = program.getTypeChecker();
+    const files = new Set([spec]);
+    for (const file of files) {
+      for (const { module } of this.importsOf(file)) {
+        if (!module.isDeclarationFile && !program.isSourceFileFromExternalLibrary(module)) files.add(module);
+      }
+    }
+    this.files = [...files];
+  }
+
+  importsOf(file: ts.SourceFile): { specifier: string; module: ts.SourceFile }[] {
+    return file.statements.flatMap((statement) => {
+      const specifier =
+        ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement) ? statement.moduleSpecifier : undefined;
+      const module = specifier && this.checker.getSymbolAtLocation(specifier)?.valueDeclaration;
+      return module && ts.isSourceFile(module) ? [{ specifier: (specifier as ts.StringLiteral).text, module }] : [];
+    });
+  }
+
+  /** Whether graphc itself declares something. */
+  isGraphc(declaration: ts.Node): boolean {
+    return isOwnRuntime(declaration.getSourceFile().fileName);
+  }
+
+  /** Whether the language or its host declares something. */
+  isLibrary(declaration: ts.Node): boolean {
+    const file = declaration.getSourceFile();
+    return (
+      /\/typescript\/lib\/lib\.[\w.]*d\.ts$|\/@types\/node\//.test(file.fileName) ||
+      this.program.isSourceFileDefaultLibrary(file)
+    );
+  }
+
+  isLibraryMember(access: ts.AccessExpression): boolean {
+    const name = ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression;
+    const declaration = this.checker.getSymbolAtLocation(name)?.declarations?.[0];
+    return declaration !== undefined && this.isLibrary(declaration);
+  }
+
+  /** Whether an expression names a module, a namespace or an enum. */
+  isNamespace(node: ts.Node): boolean {
+    if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node)) return false;
+    const symbol = this.checker.getSymbolAtLocation(node);
+    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
+    if (!target?.valueDeclaration || !(target.flags & (ts.SymbolFlags.ValueModule | ts.SymbolFlags.Enum))) return false;
+    return !(target.flags & ts.SymbolFlags.Class) && !this.isLibrary(target.valueDeclaration);
+  }
+}
+
+export function spanOf(node: ts.Node): Span {
+  return spanIn(node.getSourceFile(), node.getStart(), node.getEnd());
+}
+
+export function spanIn(file: ts.SourceFile, from: number, to: number): Span {
+  const [start, end] = [file.getLineAndCharacterOfPosition(from), file.getLineAndCharacterOfPosition(to)];
+  return {
+    file: path.resolve(file.fileName),
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+  };
+}

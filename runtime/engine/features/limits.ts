@@ -1,0 +1,48 @@
+// A node's declared `limit`, with its `else` and `per`.
+import { END } from "../../dsl/commands.js";
+import type { Execution } from "../execution.js";
+import { newTask, type Task } from "../frame.js";
+import type { Limiter } from "../machine.js";
+
+/** What a limit means in one call. */
+export interface Ceiling {
+  /** As the caller lowered it. */
+  max: number;
+  else: string | undefined;
+  /** The limited nodes whose count this node sets back. */
+  resets: string[];
+}
+
+function ceilingOf(execution: Execution, node: string): Ceiling {
+  return (execution.meter(node).ceiling ??= newCeiling(execution, node));
+}
+
+function newCeiling(execution: Execution, node: string): Ceiling {
+  const { machine, call } = execution;
+  const limit = machine.limit?.(node);
+  const name = execution.qualify(node);
+  const lowered = call.limits && Object.hasOwn(call.limits, name) ? call.limits[name] : undefined;
+  return {
+    max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
+    else: limit?.else,
+    resets: machine.limited.filter((other) => machine.limit?.(other)?.per === node),
+  };
+}
+
+function pass(execution: Execution, trigger: Task, tasks: number): Task | undefined {
+  const { node, spent } = trigger;
+  const ceiling = ceilingOf(execution, node);
+  if (execution.meter(node).count.used + tasks <= ceiling.max) return trigger;
+  if (ceiling.else === undefined || spent?.includes(node)) {
+    throw execution.error("limit", node, `would pass its limit of ${ceiling.max} visits`);
+  }
+  if (ceiling.else === END) return undefined;
+  return { ...newTask(ceiling.else, trigger.cause), spent: [...(spent ?? []), node] };
+}
+
+function reset(execution: Execution): void {
+  for (const { node } of execution.frame.tasks)
+    for (const other of ceilingOf(execution, node).resets) execution.meter(other).count.used = 0;
+}
+
+export const limiter: Limiter = { pass, reset };

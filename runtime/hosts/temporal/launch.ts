@@ -1,0 +1,140 @@
+// Begins a call in the client, as a call in process begins, and hands its thread to a workflow.
+import { isResume, type Resume } from "../../dsl/commands.js";
+import { randomId } from "../../engine/attempt.js";
+import type { Frame } from "../../engine/frame.js";
+import { checkInput } from "../../engine/input.js";
+import type { Values } from "../../engine/machine.js";
+import { GraphError, show } from "../../dsl/errors.js";
+import type { Options } from "../process/graph.js";
+import { stored } from "../../saving/storage.js";
+import type { Known } from "./graphs.js";
+import { Draft, type Call, type CallData, type Ledger } from "./ledger.js";
+import { aborted, killed, stop } from "./stop.js";
+import type { Workflows } from "./workflows.js";
+
+export interface Remote {
+  ledger: Ledger;
+  workflows: Workflows;
+  /** Aborts when the client is closed. */
+  closed: AbortSignal;
+}
+
+function busy(thread: string): GraphError {
+  return new GraphError("thread-busy", `Another call is using the thread ${show(thread)}`);
+}
+
+/** Gives the call, or the frame if there is nothing to run. */
+export async function launch(
+  remote: Remote,
+  graph: Known,
+  input: unknown,
+  isStreamed: boolean,
+  isLeft: () => boolean,
+): Promise<Call | Frame> {
+  const { ledger, workflows } = remote;
+  const { storage, logOf } = ledger.parts;
+  const { machine, preset: options } = graph;
+  const goesOn = input === null || isResume(input);
+  if (goesOn && options.thread === undefined)
+    throw new GraphError("invalid-resume", "There is nothing to go on with, since this call has no thread");
+  const given = goesOn ? input : await checkInput(machine, input);
+  if (isLeft()) throw aborted(options.signal?.reason);
+
+  const id = randomId();
+  const thread = options.thread ?? `graphc-${id}`;
+  const { name } = logOf(thread);
+  let begun: Call | Frame | undefined;
+  try {
+    await claim(remote, thread, id);
+    begun = await begin(ledger, graph, given, { id, thread, isStreamed, namespace: workflows.namespace });
+  } finally {
+    // If this fails too, the lease lapses.
+    if (!begun || !("id" in begun)) await storage.release(name, id).catch(() => {});
+  }
+  if (!("id" in begun)) return begun;
+  try {
+    await workflows.start(begun);
+  } catch (error) {
+    await stop(ledger, id, error as GraphError);
+    if (begun.data.isBorrowed) await ledger.checkpointer.deleteThread(thread);
+    throw error;
+  }
+  // The run is under way whatever happens here, and its first turn pins the lease too.
+  await ledger.tables.pin(id, name).catch(() => {});
+  return begun;
+}
+
+/** Readies a call that holds its thread for a client that has not begun it. */
+export async function adopt({ ledger, workflows }: Remote, call: Call): Promise<void> {
+  const { thread, namespace } = call.data;
+  if (!workflows.isHome(call)) {
+    const problem = `The run on the thread ${show(thread)} is in the namespace ${show(namespace)}`;
+    throw new GraphError("invalid-input", `${problem}, and this client in ${show(workflows.namespace)}`);
+  }
+  // A second workflow would do the work of a first that was terminated, and that Temporal has since deleted.
+  if (await ledger.mayHaveStarted(call)) return;
+  // Its client may have died before it could start the workflow.
+  await workflows.start(call);
+  await ledger.tables.pin(call.id, ledger.parts.logOf(thread).name).catch(() => {});
+}
+
+/** A workflow that someone has terminated has left its thread held, and is cleared away here. */
+async function claim({ ledger, workflows }: Remote, thread: string, id: string): Promise<void> {
+  const { storage, logOf, leaseMs } = ledger.parts;
+  const attempt = (): Promise<boolean> =>
+    stored(`claim the thread ${show(thread)}`, () => storage.claim(logOf(thread).name, id, leaseMs));
+  if (await attempt()) return;
+  const holder = await ledger.readLast(thread);
+  if (!holder?.held) throw busy(thread);
+  if (!(await workflows.isOver(holder, await ledger.mayHaveStarted(holder))))
+    throw new GraphError(
+      "thread-busy",
+      `A run on Temporal is using the thread ${show(thread)}; attach() waits for it, and cancel() ends it`,
+    );
+  await stop(ledger, holder.id, killed());
+  if (!(await attempt())) throw busy(thread);
+}
+
+async function begin(
+  ledger: Ledger,
+  { machine, shape, preset: options }: Known,
+  input: Values | Resume | null,
+  { id, thread, isStreamed, namespace }: Pick<CallData, "thread" | "isStreamed" | "namespace"> & { id: string },
+): Promise<Call | Frame> {
+  const { storage, logOf, leaseMs } = ledger.parts;
+  const draft = new Draft();
+  const sitting = await ledger.checkpointer["~open"](machine, thread).begin(draft, input, options);
+  if (sitting.isIdle) {
+    const write = (): Promise<boolean> => storage.write(logOf(thread).name, id, leaseMs, draft.rows);
+    if (!(await stored(`save the thread ${show(thread)}`, write))) throw busy(thread);
+    return sitting.frame;
+  }
+  if (draft.rows.length === 0) await sitting.journal.saveProgress();
+  const data: CallData = {
+    graph: machine.name,
+    shape,
+    thread,
+    namespace,
+    isBorrowed: options.thread === undefined,
+    isStreamed,
+    ...settingsOf(options),
+    from: (await sitting.from())?.seq,
+    stands: [],
+    tasks: 0,
+  };
+  const call = await ledger.commit({ id, seq: 0, turn: -1, ended: false, held: true, data }, data, {
+    rows: draft.rows,
+  });
+  if (!call) throw busy(thread);
+  return call;
+}
+
+/** JSON has no `Infinity`. */
+function settingsOf(options: Options): Pick<CallData, "concurrency" | "limits" | "pauseBefore"> {
+  const { concurrency, limits, pauseBefore } = options;
+  return {
+    concurrency: Number.isFinite(concurrency) ? concurrency! : null,
+    limits: Object.entries(limits ?? {}).filter((entry): entry is [string, number] => Number.isFinite(entry[1])),
+    pauseBefore: pauseBefore ? [...pauseBefore] : undefined,
+  };
+}

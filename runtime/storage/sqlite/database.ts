@@ -1,0 +1,146 @@
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { GraphError, show } from "../../dsl/errors.js";
+import { FORMAT, refuseNewer } from "../../saving/envelope.js";
+import { stored } from "../../saving/storage.js";
+import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
+
+/** How long to wait for another process to finish its write. */
+const BUSY_MS = 15_000;
+
+/** The driver waits with the event loop blocked, so it waits only this long at a time. */
+const BLOCKING_MS = 20;
+
+/** Runs a statement, and returns how many rows it changed. */
+type Run = (sql: string, ...parameters: Parameter[]) => number;
+
+export interface Sqlite {
+  /** Select with `CAST(… AS BLOB)`: damage can leave a value of any type in a column. */
+  all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
+  /** One transaction, which is durable when it resolves. */
+  write<T>(work: (run: Run) => T): Promise<T>;
+  close(): void;
+}
+
+/** Opens a file, and makes it and its tables if need be. Several processes may do so at once. */
+export async function openSqlite(file: string, tables: Readonly<Record<string, string>>): Promise<Sqlite> {
+  if (typeof file !== "string" || file === "")
+    throw new GraphError("invalid-input", `A SQLite path must name a file, and is ${show(file)}`);
+  // The driver would take a URL for a remote or a temporary database. It may hold a password, so it is not shown.
+  if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file))
+    throw new GraphError("invalid-input", "A SQLite path must name a file, and is a URL");
+  return stored(`open ${show(file)}`, async () => {
+    const Database = await loadDriver();
+    if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });
+    const database = new Database(file);
+    const sqlite = wrap(database);
+    try {
+      database.exec(`PRAGMA busy_timeout = ${BLOCKING_MS}`);
+      await prepare(database, sqlite, file, tables);
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+    return sqlite;
+  });
+}
+
+/** Where the tables are there already, nothing is written. Nor is it to a database of a newer format. */
+async function prepare(
+  database: Connection,
+  sqlite: Sqlite,
+  file: string,
+  tables: Readonly<Record<string, string>>,
+): Promise<void> {
+  const checkFormat = async (): Promise<void> => {
+    const sql = "SELECT CAST(max(version) AS INTEGER) AS version FROM graphc_format";
+    refuseNewer((await sqlite.all<{ version: number }>(sql))[0]!.version, `The database ${show(file)}`);
+  };
+  const found = await sqlite.all<{ name: unknown }>("SELECT CAST(name AS BLOB) AS name FROM sqlite_schema");
+  const names = new Set(found.map(({ name }) => textOf(name)));
+  if (names.has("graphc_format")) await checkFormat();
+  // Without secure_delete, what was deleted stays in the file's free pages.
+  await whenUnlocked(() =>
+    database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"),
+  );
+  if (["graphc_format", ...Object.keys(tables)].every((name) => names.has(name))) return;
+  await sqlite.write((run) => {
+    run("CREATE TABLE IF NOT EXISTS graphc_format (version INTEGER NOT NULL)");
+    run("INSERT INTO graphc_format SELECT ? WHERE NOT EXISTS (SELECT 1 FROM graphc_format)", FORMAT);
+    for (const [name, definition] of Object.entries(tables)) run(`CREATE TABLE IF NOT EXISTS ${name} ${definition}`);
+  });
+  await checkFormat();
+}
+
+async function whenUnlocked<T>(work: () => T): Promise<T> {
+  for (const deadline = performance.now() + BUSY_MS; ;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!/database is locked/.test((error as Error).message) || performance.now() > deadline) throw error;
+    }
+    await setTimeout(5 + Math.random() * 20);
+  }
+}
+
+function wrap(database: Connection): Sqlite {
+  const statements = new Map<string, Statement>();
+  let isOpen = true;
+  const whileOpen = <T>(work: () => T): Promise<T> =>
+    whenUnlocked(() => {
+      if (!isOpen) throw new Error("it is closed");
+      return work();
+    });
+  const execute = <T>(sql: string, call: (statement: Statement) => T): T => {
+    if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
+    try {
+      return call(statements.get(sql)!);
+    } catch (error) {
+      // The driver may leave a statement that has failed in progress.
+      statements.delete(sql);
+      throw error;
+    }
+  };
+  const run: Run = (sql, ...parameters) => execute(sql, (statement) => Number(statement.run(...parameters).changes));
+  return {
+    all: (sql, ...parameters) => whileOpen(() => execute(sql, (statement) => statement.all(...parameters) as never[])),
+    write: (work) =>
+      whileOpen(() => {
+        database.exec("BEGIN IMMEDIATE");
+        try {
+          const result = work(run);
+          database.exec("COMMIT");
+          return result;
+        } catch (error) {
+          // A full disk has rolled it back already.
+          if (database.isTransaction) database.exec("ROLLBACK");
+          throw error;
+        }
+      }),
+    close() {
+      if (!isOpen) return;
+      isOpen = false;
+      // The file stays open until its statements have been collected.
+      statements.clear();
+      try {
+        // The driver leaves the write-ahead log at its full size. Another process may be using it, and is not waited for.
+        database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+      } catch {
+        // On a full disk the log stays, and nothing in it is lost.
+      }
+      database.close();
+    },
+  };
+}
+
+export function textOf(column: unknown): string {
+  return Buffer.from(bytesOf(column)).toString();
+}
+
+/** A column that should hold bytes. Anything else there is damage, and fails its checksum. */
+export function bytesOf(column: unknown): Uint8Array {
+  return ArrayBuffer.isView(column)
+    ? new Uint8Array(column.buffer, column.byteOffset, column.byteLength)
+    : new Uint8Array();
+}
