@@ -66,8 +66,10 @@ export interface Limiter {
   reset(execution: Execution): void;
 }
 
-/** What a library's adapter adds to a graph that uses it. The core knows LangChain through this alone. */
+/** What a library's adapter adds to a graph that uses it. The core knows a model library through this alone. */
 export interface Adapter {
+  /** The name of its option in a call. */
+  option: string;
   /** What the graph's threads may hold, beside the checkpointer's own classes. */
   classes: readonly SavedClass[];
   /** Surrounds the running of one call. `settings` is the adapter's own option. */

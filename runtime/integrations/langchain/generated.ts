@@ -19,6 +19,7 @@ export { addMessages, type Message, type MessagesWrite } from "./messages.js";
 export type { TokenEvent } from "./tokens.js";
 
 export const langChain: Adapter = {
+  option: "langchain",
   classes: messageClasses,
   around: aroundCall,
   salvage,
