@@ -5,6 +5,7 @@ import { groupBy } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Placement } from "../emit/index.js";
 import { findConfig, forgetConfigs, loadProgram, Reading, type Loaded } from "../typescript/program.js";
+import { LIBRARIES } from "../integrations/index.js";
 import { readSpecFile } from "../read/spec/index.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { discover, noSpecIn, type Candidate } from "./discover.js";
@@ -81,7 +82,7 @@ function checkFile(
   maxSteps: number | undefined,
 ): Pick<CompiledSpec, "analysis" | "diagnostics"> | Offer {
   try {
-    const spec = readSpecFile(loaded, file, real);
+    const spec = readSpecFile(loaded, file, real, LIBRARIES);
     if (spec.isSpec) return checkSpec(spec, maxSteps);
     const { named = [], ignores } = spec;
     return { names: named.map(({ name }) => name), warnings: checkHelper(named, ignores) };

@@ -90,3 +90,16 @@ export function isPrivateData({ parent }: ts.Node): boolean {
     ts.isIdentifier(node) ? node.text === name : !!ts.forEachChild(node, names);
   return !parent.getSourceFile().statements.some((statement) => ts.isExportDeclaration(statement) && names(statement));
 }
+
+/** The module that a statement loads when it runs. One that takes only types loads none. */
+export function moduleLoadedBy(statement: ts.Statement): string | undefined {
+  if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) return undefined;
+  const isImport = ts.isImportDeclaration(statement);
+  if (isImport ? statement.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword : statement.isTypeOnly)
+    return undefined;
+  const names = isImport ? statement.importClause?.namedBindings : statement.exportClause;
+  const elements =
+    names && "elements" in names && !(isImport && statement.importClause?.name) ? [...names.elements] : [];
+  const isTypes = elements.length > 0 && elements.every(({ isTypeOnly }) => isTypeOnly);
+  return isTypes ? undefined : (statement.moduleSpecifier as ts.StringLiteral | undefined)?.text;
+}

@@ -7,6 +7,7 @@ import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Dialect } from "../../read/evaluate/dialect.js";
+import { LIBRARIES } from "../../integrations/index.js";
 import { Evaluator } from "../../read/evaluate/evaluator.js";
 import { evaluate } from "../../read/evaluate/expressions.js";
 import { NEVER, TooComplex } from "../../read/evaluate/guards.js";
@@ -49,7 +50,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   private readonly builds = memo((fn: ts.Node) => MENTIONS_BUILDER.test(fn.getText()));
 
   constructor(sources: ProjectSources, roots: readonly ts.SourceFile[]) {
-    super(sources);
+    super(sources, LIBRARIES);
     this.project = sources;
     this.roots = new Set(roots);
     this.dialect = this;

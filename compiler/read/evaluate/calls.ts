@@ -8,7 +8,7 @@ import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { reachedFrom } from "./lent.js";
+import { reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";

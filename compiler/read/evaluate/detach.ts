@@ -1,7 +1,7 @@
 // What is made in one pass of a loop is known under the guards of that pass, and means nothing on any other path.
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
-import { reachedFrom } from "./lent.js";
+import { reachedFrom } from "./escaped.js";
 import { anyNumberOf } from "./lists.js";
 import type { ListValue, ObjectValue, Single, Value } from "./values.js";
 

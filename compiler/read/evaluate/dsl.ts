@@ -4,7 +4,6 @@ import type { Field } from "../../graph/graph.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
-import { langChainIntrinsic } from "./langchain.js";
 import { one } from "./lists.js";
 import { objectOf } from "./members.js";
 import { pathOfCount } from "./paths.js";
@@ -12,7 +11,7 @@ import { promised } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
-export function intrinsic(ev: Evaluator, name: string): Value | undefined {
+export function intrinsic(ev: Evaluator, symbol: ts.Symbol): Value | undefined {
   const field = (of: Field["kind"], initial: Value | undefined, node: ts.Node, reduce?: Value): Value => ({
     kind: "field",
     of,
@@ -20,7 +19,7 @@ export function intrinsic(ev: Evaluator, name: string): Value | undefined {
     reduce,
     node,
   });
-  switch (name) {
+  switch (symbol.name) {
     case "state":
       return native(([fields = UNDEFINED], node) => ({ kind: "definition", fields, node }));
     case "value":
@@ -46,7 +45,7 @@ export function intrinsic(ev: Evaluator, name: string): Value | undefined {
         return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
       });
     default:
-      return langChainIntrinsic(ev, name);
+      return ev.libraries.map((library) => library.intrinsic(ev, symbol)).find(Boolean);
   }
 }
 

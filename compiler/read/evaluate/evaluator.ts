@@ -7,6 +7,7 @@ import type { Sources } from "../../typescript/sources.js";
 import type { Dialect } from "./dialect.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
+import type { ModelLibrary } from "./library.js";
 import { Paths } from "./paths.js";
 import type { Replays } from "./replays.js";
 import {
@@ -68,13 +69,13 @@ export class Activation {
   readonly pauses: { node: ts.Node; caught: boolean }[] = [];
   readonly calls: { spec: Value; input: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
-  readonly escapes: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
+  readonly handOvers: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
   /** What the generator that is being followed has yielded. */
   readonly yields: Single[] = [];
   /** Wrong uses of graphc's functions that their types let through. */
   readonly misuses: { node: ts.Node; text: string; help: string }[] = [];
   /** What has been stored where it cannot be followed, and may come back under another name. */
-  readonly lent = new Set<ObjectValue | ListValue>();
+  readonly escaped = new Set<ObjectValue | ListValue>();
   readonly phase: number;
   readonly fields: ReadonlyMap<string, Field>;
   readonly effort: Effort;
@@ -95,15 +96,17 @@ export class Evaluator {
   readonly paths = new Paths();
   now = new Activation(0, new Map(), this.guards);
   /** Counts the times that a function was found to change something made at load time. */
-  surprises = 0;
+  lateChanges = 0;
   /** Absent for a spec. */
   dialect: Dialect | undefined;
   readonly sources: Sources;
+  readonly libraries: readonly ModelLibrary[];
   readonly checker: ts.TypeChecker;
   private time = 0;
   private phases = 0;
 
-  constructor(sources: Sources) {
+  constructor(sources: Sources, libraries: readonly ModelLibrary[]) {
+    this.libraries = libraries;
     this.sources = sources;
     this.checker = sources.checker;
     this.guards.hardSince = (hasFailed) => this.now.effort.hardSince(hasFailed);

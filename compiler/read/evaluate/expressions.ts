@@ -33,8 +33,12 @@ export function seenAt(ev: Evaluator, value: Value, node: ts.Node): Value {
     if (single.kind === "constant" && single.node && ts.isIdentifier(node) && isModuleData(single.node))
       return { ...single, node };
     if (single.kind !== "unknown" || single.settled) return single;
-    const shaky = single.shaky || ts.isNonNullExpression(node) || ts.isAsExpression(node);
-    return { ...single, shaky, views: { type: () => ev.checker.getTypeAtLocation(node), earlier: single.views } };
+    const mayBeUndefined = single.mayBeUndefined || ts.isNonNullExpression(node) || ts.isAsExpression(node);
+    return {
+      ...single,
+      mayBeUndefined,
+      views: { type: () => ev.checker.getTypeAtLocation(node), earlier: single.views },
+    };
   };
   if (value.kind !== "choice") return see(value);
   return { kind: "choice", options: value.options.map(([guard, single]) => [guard, see(single)]) };

@@ -5,10 +5,10 @@ import { isVague } from "../../typescript/types.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
-import { noteEscapes } from "./escapes.js";
+import { noteHandOvers } from "./hand-overs.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeLent, changeLentLists, lend, reachedFrom, store } from "./lent.js";
+import { changeEscaped, changeEscapedLists, markEscaped, reachedFrom, store } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
@@ -52,9 +52,9 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   if (mutates) noteChange(ev, self, site);
   if (self.kind === "unknown" && self.partOf !== undefined && mutates) ev.mutate(self.partOf, site.expression);
   if (self.kind === "unknown" && mutates) {
-    changeLentLists(ev, self, site);
-    lend(ev, values);
-    noteEscapes(ev, values, site);
+    changeEscapedLists(ev, self, site);
+    markEscaped(ev, values);
+    noteHandOvers(ev, values, site);
     followCallbacks(ev, method === "sort" ? [] : values, site);
     if (!isList) store(ev, self, values.slice(-1));
   }
@@ -69,7 +69,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
 
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
   const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
-  if (!HARMLESS.test(name) && !name.startsWith("JSON.")) lend(ev, [self, ...values]);
+  if (!HARMLESS.test(name) && !name.startsWith("JSON.")) markEscaped(ev, [self, ...values]);
   followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? partOf : undefined);
   if (!HARMLESS.test(name)) ev.mayThrow();
   ev.now.replays?.called(site, values, undefined);
@@ -100,7 +100,7 @@ function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], si
     if (single.kind === "state") ev.mutate("", site);
     else if (single.kind === "unknown" && single.partOf !== undefined) ev.mutate(single.partOf, site);
     else if (single.kind === "unknown")
-      changeLent(
+      changeEscaped(
         ev,
         single,
         ev.ofType(site, () => undefined),
@@ -180,12 +180,12 @@ export function callForeign(
   const modelled = callStatic(ev, name, args, site);
   if (modelled) return modelled;
 
-  if (isLibrary && ts.isNewExpression(site)) lend(ev, values);
+  if (isLibrary && ts.isNewExpression(site)) markEscaped(ev, values);
   followCallbacks(ev, values, site);
   if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
   const escaping = isLibrary ? [] : values.filter((value, index) => handOver(ev, value, signature, index, site));
   if (!isSeen) {
-    noteEscapes(ev, escaping, site, values);
+    noteHandOvers(ev, escaping, site, values);
     ev.now.replays?.called(site, values, declaration);
   }
   if (!HARMLESS.test(name)) ev.mayThrow();

@@ -1,7 +1,7 @@
 // The methods that change an array in place.
 import type { ts } from "ts-morph";
 import type { Evaluator } from "./evaluator.js";
-import { store } from "./lent.js";
+import { store } from "./escaped.js";
 import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";
 import { numberOf } from "./ranges.js";
 import { lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";

@@ -101,7 +101,7 @@ export function itemOfUnknown(ev: Evaluator, list: Unknown, index: Value | undef
   return ev.unknown(site, {
     owner: list,
     partOf: fieldOfParts(list),
-    shaky: true,
+    mayBeUndefined: true,
     exists,
     isHead: index?.kind === "constant" && index.value === 0,
   });

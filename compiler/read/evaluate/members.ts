@@ -6,10 +6,10 @@ import { callValue } from "./calls.js";
 import { adopt, detached } from "./detach.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
-import { noteEscapes } from "./escapes.js";
+import { noteHandOvers } from "./hand-overs.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeLent, lend, store } from "./lent.js";
+import { changeEscaped, markEscaped, store } from "./escaped.js";
 import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lists.js";
 import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
@@ -75,7 +75,7 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
 }
 
 function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Node): Value {
-  if (ev.now.thrown !== undefined && (owner.shaky || (owner.views.type()?.flags ?? 0) & ts.TypeFlags.Any))
+  if (ev.now.thrown !== undefined && (owner.mayBeUndefined || (owner.views.type()?.flags ?? 0) & ts.TypeFlags.Any))
     ev.mayThrow();
   const declared =
     owner.path || (key.kind === "constant" && key.value === "length")
@@ -88,14 +88,14 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
   const path = name === undefined || isList ? undefined : pathInto(ev, owner.path, name);
   if (name === "length" && declared && declared.flags & ts.TypeFlags.StringLike)
     return ev.unknown(site, { range: ANY_COUNT, owner, path });
-  const shaky = ts.isElementAccessExpression(site);
-  return ev.unknown(site, { owner, key: name, path, partOf: fieldOfParts(owner), shaky });
+  const mayBeUndefined = ts.isElementAccessExpression(site);
+  return ev.unknown(site, { owner, key: name, path, partOf: fieldOfParts(owner), mayBeUndefined });
 }
 
 /** A lookup by a key that is not known. */
 export function anyMember(ev: Evaluator, owner: Single, site: ts.Node): Value {
   if (owner.kind === "list") return elementAt(ev, owner, undefined, site);
-  const unknown = ev.unknown(site, { shaky: true });
+  const unknown = ev.unknown(site, { mayBeUndefined: true });
   if (owner.kind === "state") return ev.anyOf([...ev.now.fields.keys()].map((partOf) => ({ ...unknown, partOf })));
   if (owner.kind !== "object") return unknown;
   if (owner.open !== NEVER || owner.unstable) return changing(ev, owner, [...owner.properties.values()], unknown);
@@ -163,16 +163,16 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
     if (owner.kind === "state") ev.mutate(key.kind === "constant" ? String(key.value) : "", site);
     else if (owner.kind === "unknown" && owner.partOf !== undefined) ev.mutate(owner.partOf, site);
     else if (owner.kind === "unknown") {
-      changeLent(ev, owner, key, value, site);
-      lend(ev, [value]);
+      changeEscaped(ev, owner, key, value, site);
+      markEscaped(ev, [value]);
       store(ev, owner, [value]);
-      noteEscapes(ev, [value], site);
+      noteHandOvers(ev, [value], site);
     } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
       const setter = key.kind === "constant" && owner.setters?.get(String(key.value));
       if (value.kind === "absent") owner.rest = undefined;
       if (setter) return callValue(ev, setter, [one(value)], site, owner);
-      if (ev.isOld(owner)) lend(ev, [value]);
+      if (ev.isOld(owner)) markEscaped(ev, [value]);
       const source = ts.isBinaryExpression(site.parent) && site.parent.left === site ? site.parent : site;
       const node = ts.isPropertyAccessExpression(site) ? site.name : site;
       define(ev, owner, key, { value, node, type: () => ev.checker.getTypeAtLocation(source) });

@@ -90,7 +90,7 @@ export function markChanges(
     if (change.isLoose) for (const one of reached) for (const inner of inside(ev, one, undefined)) reached.add(inner);
     for (const container of reached) {
       if (change.isLoose && !mayBe(ev, container, change.target)) continue;
-      if (loosen(container, container.kind === "list" ? undefined : change.key) && ev.now.phase > 0) ev.surprises++;
+      if (loosen(container, container.kind === "list" ? undefined : change.key) && ev.now.phase > 0) ev.lateChanges++;
       if (container.changedAt !== true) container.changedAt = new Set(container.changedAt).add(change.site);
     }
   }
@@ -128,5 +128,5 @@ export function destabilise(
   );
   const wasWhole = storesCode && isFilledAtLoad(ev, container);
   if (storesCode) container.changedAt = true;
-  if (loosen(container, key) || wasWhole) ev.surprises++;
+  if (loosen(container, key) || wasWhole) ev.lateChanges++;
 }

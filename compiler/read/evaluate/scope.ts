@@ -62,7 +62,7 @@ function declaredOnly(ev: Evaluator, symbol: ts.Symbol, site: ts.Node): Value {
 export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, scope?: Scope): Value {
   const declaration = symbol.valueDeclaration;
   if (!declaration) return ev.unknown(site);
-  const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol.name) : ev.dialect?.resolve(symbol, site);
+  const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol) : ev.dialect?.resolve(symbol, site);
   if (builtIn) return builtIn;
   if (ts.isEnumMember(declaration)) {
     const value = ev.checker.getConstantValue(declaration);

@@ -94,7 +94,7 @@ export interface Unknown {
   /** The calls that it was worked out from. */
   origins?: readonly Origin[] | undefined;
   /** Its type may hide `undefined`, so reading from it may throw. */
-  shaky?: boolean;
+  mayBeUndefined?: boolean;
   /** It is a property that its type makes optional. */
   optional?: boolean;
   /** TypeScript's narrowing of it cannot be trusted, so it takes no more views. */

@@ -82,7 +82,7 @@ export function followFunction<T>(
 function assumeWorst({ now, guards }: Evaluator, failed: Activation, hasState: boolean, node: ts.Node): void {
   now.mayPause = true;
   now.mutations.push(...failed.mutations);
-  now.escapes.push({
+  now.handOvers.push({
     kind: "run",
     node,
     specs: failed.calls.map(({ spec }) => spec).filter((spec) => spec.kind === "spec"),
@@ -90,9 +90,9 @@ function assumeWorst({ now, guards }: Evaluator, failed: Activation, hasState: b
   for (const field of hasState ? now.fields.keys() : []) now.reads.push({ field, node, guard: guards.fresh() });
 }
 
-function gapsOf({ effort, escapes }: Activation, span: Span): Gap[] {
+function gapsOf({ effort, handOvers }: Activation, span: Span): Gap[] {
   const places = new Map(
-    escapes.toSorted((a, b) => b.kind.localeCompare(a.kind)).map(({ node, kind }) => [node, kind]),
+    handOvers.toSorted((a, b) => b.kind.localeCompare(a.kind)).map(({ node, kind }) => [node, kind]),
   );
   return [
     ...(effort.isRough ? [{ kind: "rough", span } as const] : []),

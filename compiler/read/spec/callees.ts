@@ -64,18 +64,18 @@ export function readCallees({ reader }: GraphReading, now: Activation): () => Ca
 
 /** Code that is handed `run` may call any graph that it can get at, any number of times. The module must hold them all. */
 function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] {
-  const escapes = now.escapes.filter(({ kind }) => kind === "run");
-  if (escapes.length === 0 || reader.guesses >= DEEPEST_GUESS) return seen;
+  const handOvers = now.handOvers.filter(({ kind }) => kind === "run");
+  if (handOvers.length === 0 || reader.guesses >= DEEPEST_GUESS) return seen;
   const followed = new Set(now.calls.map(({ node }) => node));
   const all = [...seen];
-  for (const spec of new Set([...escapes.flatMap(({ specs }) => specs), ...graphsInReach(reader.ev, followed)])) {
+  for (const spec of new Set([...handOvers.flatMap(({ specs }) => specs), ...graphsInReach(reader.ev, followed)])) {
     const known = seen.find((one) => one.spec === spec);
     if (known) known.callee.most = Infinity;
     const graph = known || reader.open.includes(spec) ? undefined : readGuess(reader, spec, `call ${all.length + 1}`);
     if (graph)
       all.push({
         spec,
-        callee: { graph, span: spanOf(escapes[0]!.node), most: Infinity, inputs: undefined, exported: undefined },
+        callee: { graph, span: spanOf(handOvers[0]!.node), most: Infinity, inputs: undefined, exported: undefined },
       });
   }
   return all;

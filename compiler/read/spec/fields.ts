@@ -80,7 +80,7 @@ export function readField(
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
-    unsaveable: holds && unsaveablePart(sources, holds, reader.usesLangChain),
+    unsaveable: holds && unsaveablePart(sources, holds, reader.library),
     mutations: reduced?.mutations ?? [],
   };
   const entries: [string, Shape][] = [["kind", value.of]];

@@ -34,6 +34,8 @@ export interface GraphReading {
   taken: Map<string, ts.Type | undefined>;
   /** The nodes whose `run.visit` and `run.step` are variables. Each task of an `each` node has its own. */
   counted?: Set<string>;
+  /** The library of some object that stands in the place of a node's function. */
+  integration?: Graph["integration"];
 }
 
 export interface ReadGraph {
@@ -148,14 +150,9 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
     integration:
-      reader.usesLangChain ||
-      nodes.some(({ node }) => node.runnable || childrenOf(node).some((child) => child.integration))
-        ? {
-            runtime: "graphc/langchain/runtime",
-            adapter: "langChain",
-            option: { name: "langchain", type: "LangChainOptions" },
-          }
-        : undefined,
+      reader.library?.integration ??
+      reading.integration ??
+      nodes.flatMap(({ node }) => childrenOf(node)).find((child) => child.integration)?.integration,
     shape: { entries: shapes },
   };
   return { graph, typed, context };

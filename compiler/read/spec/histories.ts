@@ -6,9 +6,7 @@ import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { itemsOf, one } from "../evaluate/lists.js";
-import { OWNS_SOME, type Item, type ObjectValue, type Single, type Unknown } from "../evaluate/values.js";
-import { isLangChain, isMessageClass } from "./langchain.js";
-import { unwrap } from "../../typescript/syntax.js";
+import { OWNS_SOME, type Item, type ObjectValue, type Single } from "../evaluate/values.js";
 import { membersOf } from "../../typescript/types.js";
 import { symbolOf } from "../../typescript/uses.js";
 
@@ -49,7 +47,7 @@ export function growthOf(ev: Evaluator, field: Field, write: Single, site: ts.No
 export function trims(ev: Evaluator, field: Field, write: Single, site: ts.Node): boolean {
   const call = write.kind === "unknown" && ts.isCallExpression(write.node) ? write.node : undefined;
   const helper = call && symbolOf(ev, call.expression);
-  if (helper && /^(trim|filter)Messages$/.test(helper.name) && isLangChain(helper.valueDeclaration))
+  if (helper && ev.libraries.some((library) => library.trimsMessages?.(helper)))
     return ev.now.reads.some(({ field: name, node }) => name === field.name && node === call.arguments[0]);
   const all = fatesOf(ev, field, write, site);
   return (
@@ -65,10 +63,11 @@ function fateOf(ev: Evaluator, field: Field, message: Single): Fate {
   if (message.kind !== "unknown" || !type) return "unknown";
   const members = membersOf(ev.checker, type);
   if (members.every((member) => member.flags & ts.TypeFlags.StringLike)) return "added";
-  const classes = members.map(({ symbol }) => (symbol && isMessageClass(symbol) ? symbol.name : ""));
-  if (message.partOf === field.name && !classes.includes("")) return "own";
-  if (!classes.every((name) => /^(AI|Human|System|Tool|Chat)Message/.test(name))) return "unknown";
-  return isNew(ev, message) && !message.facts.has(OWNS_SOME) ? "added" : "kept";
+  const isSaved = ({ symbol }: ts.Type): boolean => !!symbol && ev.libraries.some((one) => one.savesClass?.(symbol));
+  if (message.partOf === field.name && members.every(isSaved)) return "own";
+  const library = ev.libraries.find((one) => members.every((member) => one.isPlainMessage?.(member)));
+  if (!library) return "unknown";
+  return library.isNewMessage?.(ev, message) && !message.facts.has(OWNS_SOME) ? "added" : "kept";
 }
 
 function fateOfObject(ev: Evaluator, { properties, open, unstable }: ObjectValue): Fate {
@@ -87,33 +86,6 @@ function fateOfObject(ev: Evaluator, { properties, open, unstable }: ObjectValue
     : "unknown";
 }
 
-function makesId(node: ts.Node): boolean {
+export function makesId(node: ts.Node): boolean {
   return ts.isCallExpression(node) && NEW_ID.test(node.expression.getText());
-}
-
-/** Whether a message is a model's reply, or was made here with no id. */
-function isNew({ checker, now }: Evaluator, { node, madeIn }: Unknown): boolean {
-  if (ts.isCallExpression(node)) {
-    const { expression } = node;
-    const method =
-      ts.isPropertyAccessExpression(expression) && expression.name.text === "invoke"
-        ? checker.getSymbolAtLocation(expression)
-        : undefined;
-    const reply = checker.getAwaitedType(checker.getTypeAtLocation(node));
-    return isLangChain(method?.declarations?.[0]) && reply?.symbol?.name.startsWith("AIMessage") === true;
-  }
-  const given = ts.isNewExpression(node) && node.arguments?.[0] && unwrap(node.arguments[0]);
-  if (!given) return false;
-  if (!ts.isObjectLiteralExpression(given)) {
-    const isContent = (member: ts.Type): boolean =>
-      (member.flags & ts.TypeFlags.StringLike) !== 0 || checker.isArrayType(member);
-    return membersOf(checker, checker.getTypeAtLocation(given)).every(isContent);
-  }
-  return given.properties.every((property) => {
-    if (!property.name || !ts.isIdentifier(property.name)) return false;
-    return (
-      property.name.text !== "id" ||
-      (madeIn === now.phase && ts.isPropertyAssignment(property) && makesId(property.initializer))
-    );
-  });
 }

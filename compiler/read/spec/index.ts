@@ -9,7 +9,7 @@ import { loadModules } from "../evaluate/modules.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { Value } from "../evaluate/values.js";
 import { readIgnores } from "./ignores.js";
-import { foreignInterrupts } from "./langchain.js";
+import type { ModelLibrary } from "../evaluate/library.js";
 import type { Loaded } from "../../typescript/program.js";
 import { Sources, spanOf } from "../../typescript/sources.js";
 import { isVague, propertyType } from "../../typescript/types.js";
@@ -32,7 +32,12 @@ export interface SpecFile {
 }
 
 /** The graph is named after `fileName`, which may be a link to `real`. */
-export function readSpecFile(loaded: Loaded, fileName: string, real: string): SpecFile {
+export function readSpecFile(
+  loaded: Loaded,
+  fileName: string,
+  real: string,
+  libraries: readonly ModelLibrary[],
+): SpecFile {
   const file = loaded.program.getSourceFile(real)!;
   const sources = new Sources(loaded.program, file);
   const only = (isSpec: boolean, diagnostics: Diagnostic[]): SpecFile => ({
@@ -55,7 +60,7 @@ export function readSpecFile(loaded: Loaded, fileName: string, real: string): Sp
   if (!exported) return helper();
   const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
   const site = exported.declarations?.[0] ?? file;
-  const ev = new Evaluator(sources);
+  const ev = new Evaluator(sources, libraries);
   loadModules(ev);
   const value = valueOfSymbol(ev, symbol, site);
   if (value.kind !== "spec") {
@@ -70,7 +75,9 @@ export function readSpecFile(loaded: Loaded, fileName: string, real: string): Sp
 
   const { reader, graph } = readSettled(ev, value, path.parse(fileName).name, () => checker.getTypeOfSymbol(symbol));
   if (reader.isCircular || reader.isTooLarge) return only(true, reader.diagnostics);
-  for (const call of foreignInterrupts(sources, symbol.valueDeclaration ?? site))
+  for (const call of libraries.flatMap(
+    (one) => one.foreignInterrupts?.(sources, symbol.valueDeclaration ?? site) ?? [],
+  ))
     reader.report(diagnose("foreign-interrupt", spanOf(call), undefined));
   const errors = semanticErrors(loaded, sources);
   const missing = missingNames(errors);
@@ -108,8 +115,8 @@ function readSettled(
   name: string,
   type: () => ts.Type,
 ): { reader: Reader; graph: Graph | undefined } {
-  const before = ev.surprises + ev.paths.late;
+  const before = ev.lateChanges + ev.paths.late;
   const reader = new Reader(ev);
   const graph = reader.attempt(() => readGraph(reader, spec, name, type).graph);
-  return ev.surprises + ev.paths.late > before ? readSettled(ev, spec, name, type) : { reader, graph };
+  return ev.lateChanges + ev.paths.late > before ? readSettled(ev, spec, name, type) : { reader, graph };
 }

@@ -4,12 +4,11 @@ import { quote } from "../../diagnostics/words.js";
 import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
 import { spanOf } from "../../typescript/sources.js";
-import { propertyType } from "../../typescript/types.js";
 import { followFunction, payloadType } from "./body.js";
 import { readCallees } from "./callees.js";
 import type { GraphReading } from "./graph.js";
 import { outcomesOf } from "./outcomes.js";
-import { valueNode, type Part, type Reader } from "./reader.js";
+import { valueNode, type Part } from "./reader.js";
 import { readEdge, readTarget } from "./routes.js";
 import { readSubgraph } from "./subgraphs.js";
 
@@ -21,14 +20,14 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
   const { reader } = reading;
   const refuse = (text: string): never => reader.refuse(diagnose("type-error", spanOf(part.key), { text }));
   if (name === END || name === START) refuse(`${JSON.stringify(name)} is reserved, and cannot name a node`);
-  const bare = part.value.kind !== "object" || invokeOf(reader, part) !== undefined;
+  const bare = part.value.kind !== "object" || invokeOf(reading, part) !== undefined;
   const options = bare ? new Map([["run", part]]) : reader.entries(part, "a node", KEYS);
   const [kind, ...others] = KINDS.filter((key) => options.has(key));
   if (!kind || others.length > 0) return refuse(`${quote(name)} must have exactly one of run, each and graph`);
 
   if (kind !== "each") reading.counted?.add(name);
   const claim = reader.claim(part.node);
-  const invoke = kind === "run" ? invokeOf(reader, options.get(kind)!) : undefined;
+  const invoke = kind === "run" ? invokeOf(reading, options.get(kind)!) : undefined;
   const work = invoke ?? options.get(kind)!;
   const node: Node = {
     name,
@@ -88,13 +87,19 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
   return { node, shape: bare ? workShape : { entries: shapes } };
 }
 
-/** The `invoke` of a LangChain Runnable, which is known by its type alone. */
-function invokeOf({ ev }: Reader, part: Part): Part | undefined {
+/** The function of a library's object, which is known by its type alone. */
+function invokeOf(reading: GraphReading, part: Part): Part | undefined {
+  const { ev } = reading.reader;
   const { value } = part;
   const isInstance = value.kind === "object" && !ts.isObjectLiteralExpression(value.node);
   const type = value.kind === "unknown" ? typeOf(ev, value) : isInstance ? part.type() : undefined;
-  const invoke = propertyType(ev.checker, type, "lc_id") && propertyType(ev.checker, type, "invoke");
-  return invoke && { ...part, value: ev.ofType(valueNode(part), () => invoke), type: () => invoke };
+  for (const library of ev.libraries) {
+    const invoke = type && library.nodeFunctionOf?.(ev, type);
+    if (!invoke) continue;
+    reading.integration = library.integration;
+    return { ...part, value: ev.ofType(valueNode(part), () => invoke), type: () => invoke };
+  }
+  return undefined;
 }
 
 function readOption(reading: GraphReading, node: Node, key: string, option: Part): Shape {

@@ -9,9 +9,9 @@ import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { loadsLangChain } from "./langchain.js";
+import type { ModelLibrary } from "../evaluate/library.js";
 import { spanOf } from "../../typescript/sources.js";
-import { setsPrototype } from "../../typescript/syntax.js";
+import { moduleLoadedBy, setsPrototype } from "../../typescript/syntax.js";
 import { membersOf } from "../../typescript/types.js";
 
 /** A value in a spec, and where it was written. */
@@ -45,7 +45,8 @@ export class Reader {
   isCircular = false;
   isTooLarge = false;
   nodesRead = 0;
-  readonly usesLangChain: boolean;
+  /** The model library that the spec loads when it runs. */
+  readonly library: ModelLibrary | undefined;
   /** Some function may call `interrupt`. */
   readonly mayPause: boolean;
   /** How many of the graphs that are being read are only guessed to be called. */
@@ -53,7 +54,8 @@ export class Reader {
 
   constructor(ev: Evaluator) {
     this.ev = ev;
-    this.usesLangChain = loadsLangChain(ev.sources);
+    const loaded = ev.sources.files.flatMap(({ statements }) => statements.flatMap((one) => moduleLoadedBy(one) ?? []));
+    this.library = ev.libraries.find(({ modules }) => loaded.some((name) => modules.test(name)));
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 

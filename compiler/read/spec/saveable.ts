@@ -1,7 +1,7 @@
 // Whether a checkpoint can hold the values of a type. It mirrors runtime/saving/codec.ts.
 import { ts } from "ts-morph";
 import type { Field } from "../../graph/graph.js";
-import { isMessageClass } from "./langchain.js";
+import type { ModelLibrary } from "../evaluate/library.js";
 import type { Sources } from "../../typescript/sources.js";
 
 const WHOLE = /^(Date|ArrayBuffer|DataView|Buffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
@@ -11,7 +11,11 @@ const LISTS = /^(Readonly)?Array$/;
 const DEEPEST = 8;
 
 /** The first part of a type that cannot be saved. `any` and `unknown` may hold anything, and are left to run time. */
-export function unsaveablePart(sources: Sources, whole: ts.Type, takesMessages: boolean): Field["unsaveable"] {
+export function unsaveablePart(
+  sources: Sources,
+  whole: ts.Type,
+  library: ModelLibrary | undefined,
+): Field["unsaveable"] {
   const { checker } = sources;
   const seen = new Set<ts.Type>();
   const first = (parts: readonly (readonly [ts.Type, string])[], depth: number): Field["unsaveable"] => {
@@ -60,7 +64,7 @@ export function unsaveablePart(sources: Sources, whole: ts.Type, takesMessages: 
         depth,
       );
     }
-    if (takesMessages && symbol && isMessageClass(symbol)) return undefined;
+    if (symbol && library?.savesClass?.(symbol)) return undefined;
     const isInstance =
       symbol && (symbol.flags & ts.SymbolFlags.Class || (isLibrary && symbol.flags & ts.SymbolFlags.Variable));
     if (isInstance && symbol.name !== "Object") return fault(`an instance of ${symbol.name}`, !isLibrary);

@@ -79,7 +79,7 @@ export function readWrites(
       for (const [guard, given] of options) {
         ev.now.guard = guard;
         checkType(reading, node, known, property, given, claim);
-        for (const [when, value] of ev.options(spelled(ev, known.field, given))) {
+        for (const [when, value] of ev.options(expanded(ev, known.field, given))) {
           ev.now.guard = when;
           writes.push(...writeOf(ev, known.field, property, value));
         }
@@ -95,7 +95,7 @@ export function readWrites(
 }
 
 /** An unknown write as the things that it can be, where a check can tell them apart. */
-function spelled(ev: Evaluator, field: Field, value: Single): Value {
+function expanded(ev: Evaluator, field: Field, value: Single): Value {
   if (mayOverwrite(ev, value)) return expand(ev, value);
   if (value.kind !== "unknown" || field.combine !== "replace") return value;
   const type = typeOf(ev, value);

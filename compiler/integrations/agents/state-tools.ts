@@ -2,15 +2,22 @@
 import { ts } from "ts-morph";
 import { symbolOf, usesOf } from "../../typescript/uses.js";
 import { isAssignment } from "../../typescript/syntax.js";
-import { isVague, propertyType } from "../../typescript/types.js";
-import { typeOf } from "./by-type.js";
-import type { Evaluator } from "./evaluator.js";
-import { evaluate } from "./expressions.js";
-import { declarationOf, itemsOfSingle } from "./lists.js";
-import type { Option, Single, Value } from "./values.js";
+import { propertyType } from "../../typescript/types.js";
+import { typeOf } from "../../read/evaluate/by-type.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { evaluate } from "../../read/evaluate/expressions.js";
+import { declarationOf, itemsOfSingle } from "../../read/evaluate/lists.js";
+import type { Single, Value } from "../../read/evaluate/values.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";
+
+/** What differs between the tools of two libraries. */
+export interface ToolKind {
+  isTool(ev: Evaluator, type: ts.Type | undefined): boolean;
+  /** Whether the result of some tool in a list may end an agent's run. */
+  mayReturnDirect(ev: Evaluator, tools: Value): boolean;
+}
 
 const ADDS = /^(push|unshift|splice|set|add)$/;
 
@@ -18,7 +25,7 @@ const ADDS = /^(push|unshift|splice|set|add)$/;
  * The function of each stateTool in a list. One that has no body to follow is known by its type. Where the list has
  * been through something that hides its items, such as a `Map` or a `push`, it may hold any that is put in there.
  */
-export function stateTools(ev: Evaluator, list: Value): Value[] {
+export function stateTools(ev: Evaluator, kind: ToolKind, list: Value): Value[] {
   const found = new Set<Value>();
   const hidden: ts.Node[] = [];
   const singles = (value: Value): Single[] => ev.options(value).map(([, single]) => single);
@@ -49,7 +56,7 @@ export function stateTools(ev: Evaluator, list: Value): Value[] {
       const isTool = (single: Single): boolean =>
         single.kind === "object"
           ? single.properties.has(RUN)
-          : single.kind === "unknown" && !!propertyType(ev.checker, typeOf(ev, single), "lc_id");
+          : single.kind === "unknown" && kind.isTool(ev, typeOf(ev, single));
       if (made.every((single) => isTool(single) || single.kind === "list")) return made.forEach(look);
     }
     if (ts.isIdentifier(node)) sourcesOf(ev, node).forEach(trace);
@@ -57,22 +64,6 @@ export function stateTools(ev: Evaluator, list: Value): Value[] {
   };
   for (const node of hidden) trace(node);
   return [...found];
-}
-
-/** Whether some tool may have `returnDirect`. None does if each is made in plain sight, and the spec never says the word. */
-export function mayReturnDirect(ev: Evaluator, list: Value): boolean {
-  const isPlain = ([, tool]: Option): boolean => {
-    if (tool.kind === "list")
-      return !tool.unstable && tool.items.every(({ value }) => ev.options(value).every(isPlain));
-    if (tool.kind !== "object" && tool.kind !== "unknown") return false;
-    if (!ts.isCallExpression(tool.node) || !tool.node.arguments[1]) return false;
-    const maker = symbolOf(ev, tool.node.expression);
-    const isCore =
-      maker?.name === "tool" && /\/@langchain\/core\//.test(maker.valueDeclaration!.getSourceFile().fileName);
-    const settings = ev.checker.getTypeAtLocation(tool.node.arguments[1]);
-    return (isCore || maker?.name === "stateTool") && !isVague(settings) && !settings.getProperty("returnDirect");
-  };
-  return ev.sources.files.some(({ text }) => text.includes("returnDirect")) || !ev.options(list).every(isPlain);
 }
 
 /** The code that says what a name may hold: its declaration, and whatever is assigned, added or passed to it. */

@@ -1,11 +1,11 @@
 // Notes where `run` or the whole state goes to code that cannot be followed.
 import type { ts } from "ts-morph";
 import type { Evaluator } from "./evaluator.js";
-import { reachedFrom } from "./lent.js";
+import { reachedFrom } from "./escaped.js";
 import type { Value } from "./values.js";
 
 /** `beside` is all else that the same code is given. */
-export function noteEscapes(
+export function noteHandOvers(
   ev: Evaluator,
   values: readonly Value[],
   node: ts.Node,
@@ -13,8 +13,8 @@ export function noteEscapes(
 ): void {
   if (ev.now.phase === 0) return;
   const reached = reachedFrom(ev, values);
-  if (reached.some(({ kind }) => kind === "state")) ev.now.escapes.push({ kind: "state", node, specs: [] });
+  if (reached.some(({ kind }) => kind === "state")) ev.now.handOvers.push({ kind: "state", node, specs: [] });
   if (!reached.some((one) => one.kind === "run" || (one.kind === "native" && one.callsGraphs))) return;
   const specs = [...reached, ...reachedFrom(ev, beside)].filter((one) => one.kind === "spec");
-  ev.now.escapes.push({ kind: "run", node, specs });
+  ev.now.handOvers.push({ kind: "run", node, specs });
 }

@@ -1,47 +1,24 @@
-// The meaning of graphc/langchain's functions. It mirrors runtime/langchain/.
+// What the tool node of runtime/agents/ does, whatever the library.
 import { ts } from "ts-morph";
-import { END } from "../../graph/graph.js";
-import { expand, typeOf } from "./by-type.js";
-import { callValue } from "./calls.js";
-import { detached } from "./detach.js";
-import type { Evaluator } from "./evaluator.js";
-import { followLater } from "./foreign.js";
-import { ALWAYS, NEVER } from "./guards.js";
-import { one } from "./lists.js";
-import { getMember, objectOf } from "./members.js";
-import { awaited } from "./promises.js";
-import { ANY_COUNT, leastOf } from "./ranges.js";
-import { mayReturnDirect, RUN, stateTools } from "./tool-lists.js";
-import { ABSENT, constant, native, UNDEFINED, type Property, type Single, type Value } from "./values.js";
+import { expand, typeOf } from "../../read/evaluate/by-type.js";
+import { callValue } from "../../read/evaluate/calls.js";
+import { detached } from "../../read/evaluate/detach.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { followLater } from "../../read/evaluate/foreign.js";
+import { ALWAYS, NEVER } from "../../read/evaluate/guards.js";
+import { one } from "../../read/evaluate/lists.js";
+import { getMember, objectOf } from "../../read/evaluate/members.js";
+import { awaited } from "../../read/evaluate/promises.js";
+import { ANY_COUNT, leastOf } from "../../read/evaluate/ranges.js";
+import { stateTools, type ToolKind } from "./state-tools.js";
+import { ABSENT, native, UNDEFINED, type Property, type Single, type Value } from "../../read/evaluate/values.js";
 
-export function langChainIntrinsic(ev: Evaluator, name: string): Value | undefined {
-  switch (name) {
-    case "messages":
-      return native((_, node) => messagesField(ev, node));
-    case "stateTool":
-      return native(([, , fn = UNDEFINED], node) => ({ ...objectOf(ev, node, { [RUN]: fn }), open: ALWAYS }));
-    case "toolNode":
-      return native(([tools = UNDEFINED, options], node) => {
-        const field = options && getMember(ev, options, constant("field"), node);
-        return toolNode(ev, tools, !field || isUndefined(field) ? constant("messages") : field, node);
-      });
-    case "toolAgent":
-      return native(([first = UNDEFINED, second], node) => toolAgent(ev, second && first, second ?? first, node));
-    default:
-      return undefined;
-  }
-}
-
-function isUndefined(value: Value): boolean {
+export function isUndefined(value: Value): boolean {
   return value.kind === "absent" || (value.kind === "constant" && value.value === undefined);
 }
 
-function messagesField(ev: Evaluator, node: ts.Node): Value {
-  return { kind: "field", of: "messages", initial: ev.list(node, []), reduce: undefined, node };
-}
-
 /** Calls an option that may be a function, as its runtime does. */
-function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
+export function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
   return ev.each(option, (single) => {
     const isFunction =
       single.kind === "function" ||
@@ -59,14 +36,21 @@ interface Results {
 }
 
 /** `direct` is where a tool with `returnDirect` leads. */
-function toolNode(ev: Evaluator, tools: Value, field: Value, made: ts.Node, direct?: Value): Value {
+export function toolNode(
+  ev: Evaluator,
+  kind: ToolKind,
+  tools: Value,
+  field: Value,
+  made: ts.Node,
+  direct?: Value,
+): Value {
   return native(([s = UNDEFINED, run = UNDEFINED], site) => {
     getMember(ev, s, field, made);
     const list = resolved(ev, tools, [run], made);
-    const targets = direct && mayReturnDirect(ev, list) ? [direct] : [];
+    const targets = direct && kind.mayReturnDirect(ev, list) ? [direct] : [];
     const results: Results = { writes: new Map(), targets, isOpen: false };
     // The model decides which tools run and how often, so nothing that they do is sure.
-    for (const fn of stateTools(ev, list)) {
+    for (const fn of stateTools(ev, kind, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));
     }
@@ -102,12 +86,12 @@ function repeated(ev: Evaluator, field: string, values: readonly Value[], site: 
 }
 
 /** Each thing that a value is on the current paths, free of those paths. */
-function spelled(ev: Evaluator, value: Value): Single[] {
+function alternatives(ev: Evaluator, value: Value): Single[] {
   return ev.options(expand(ev, value)).flatMap(([, single]) => (isUndefined(single) ? [] : single));
 }
 
 function collect(ev: Evaluator, returned: Value, results: Results): void {
-  for (const result of spelled(ev, returned)) {
+  for (const result of alternatives(ev, returned)) {
     if (result.kind !== "object") continue;
     const { content, update, goto, ...others } = Object.fromEntries(result.properties);
     if (!content && !update && !goto) continue;
@@ -119,8 +103,8 @@ function collect(ev: Evaluator, returned: Value, results: Results): void {
         help: "to send an object that has `content` itself, return { content: object }",
       });
     }
-    for (const to of goto ? spelled(ev, goto.value) : []) results.targets.push(freed(ev, to));
-    for (const writes of update ? spelled(ev, update.value) : []) {
+    for (const to of goto ? alternatives(ev, goto.value) : []) results.targets.push(freed(ev, to));
+    for (const writes of update ? alternatives(ev, update.value) : []) {
       if (writes.kind !== "object" || writes.open !== NEVER || writes.unstable) results.isOpen = true;
       for (const [name, property] of writes.kind === "object" ? writes.properties : []) {
         const known = results.writes.get(name) ?? { property, values: [] };
@@ -134,50 +118,4 @@ function collect(ev: Evaluator, returned: Value, results: Results): void {
 /** What a tool's value holds hangs on that tool's paths, which say nothing once the node has several results. */
 function freed(ev: Evaluator, value: Single): Value {
   return ev.anyOf(detached(ev, value, 0));
-}
-
-function toolAgent(ev: Evaluator, S: Value | undefined, options: Value, node: ts.Node): Value {
-  if (options.kind !== "object" || options.unstable || (S && S.kind !== "definition")) return ev.unknown(node);
-  const own = ["tools", "model", "prompt"];
-  const ofModelNode = ["limit", "retry", "timeout"];
-  const [tools, model, prompt] = own.map((key) => options.properties.get(key)?.value ?? UNDEFINED) as [
-    Value,
-    Value,
-    Value,
-  ];
-  const ask = native(([s = UNDEFINED, run = UNDEFINED]) => {
-    for (const option of [model, tools]) resolved(ev, option, [run], node);
-    resolved(ev, prompt, [s, run], node);
-    getMember(ev, s, constant("messages"), node);
-    return objectOf(ev, node, { messages: ev.ofType(node, () => undefined) });
-  });
-  const route = native(([s = UNDEFINED]) => {
-    getMember(ev, s, constant("messages"), node);
-    return ev.anyOf([constant("tools", node), constant(END, node)]);
-  });
-  const modelNode = objectOf(ev, node, { run: ask });
-  const toolsNode = toolNode(ev, tools, constant("messages"), node, constant(END, node));
-  const definition = objectOf(ev, node, {
-    start: constant("model", node),
-    nodes: objectOf(ev, node, { model: modelNode, tools: toolsNode }),
-    edges: objectOf(ev, node, { model: route, tools: constant("model", node) }),
-  });
-  definition.open = options.open;
-  for (const [key, property] of options.properties) {
-    if (ofModelNode.includes(key)) modelNode.properties.set(key, property);
-    else if (!own.includes(key)) definition.properties.set(key, property);
-  }
-  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate"];
-  const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
-  const fault = options.properties.has("limit")
-    ? undefined
-    : "toolAgent needs a `limit`: the most calls of the model in one run";
-  return {
-    kind: "spec",
-    fields,
-    definition,
-    node,
-    fault,
-    options: { value: options, of: "toolAgent's options", keys },
-  };
 }

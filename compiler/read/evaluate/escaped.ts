@@ -30,9 +30,9 @@ export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
   return [...found];
 }
 
-export function lend(ev: Evaluator, values: readonly Value[]): void {
+export function markEscaped(ev: Evaluator, values: readonly Value[]): void {
   for (const single of reachedFrom(ev, values))
-    if ((single.kind === "object" || single.kind === "list") && !ev.isOld(single)) ev.now.lent.add(single);
+    if ((single.kind === "object" || single.kind === "list") && !ev.isOld(single)) ev.now.escaped.add(single);
 }
 
 function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): ts.Type {
@@ -41,20 +41,20 @@ function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListVal
 
 /** What an unknown value may be, by its type. */
 function aliasesOf(ev: Evaluator, value: Unknown): (ObjectValue | ListValue)[] {
-  if (value.partOf !== undefined || ev.now.lent.size === 0) return [];
+  if (value.partOf !== undefined || ev.now.escaped.size === 0) return [];
   const type = typeOf(ev, value);
-  return [...ev.now.lent].filter((one) => !type || ev.checker.isTypeAssignableTo(typeOfContainer(ev, one), type));
+  return [...ev.now.escaped].filter((one) => !type || ev.checker.isTypeAssignableTo(typeOfContainer(ev, one), type));
 }
 
-export function changeLentLists(ev: Evaluator, changed: Unknown, site: ts.Node): void {
+export function changeEscapedLists(ev: Evaluator, changed: Unknown, site: ts.Node): void {
   for (const list of aliasesOf(ev, changed)) {
     if (list.kind === "list")
       forgetItems(ev, list, [ev.ofType(site, () => typeOfContainer(ev, list).getNumberIndexType())]);
   }
 }
 
-export function changeLent(ev: Evaluator, changed: Unknown, key: Value, value: Value, site: ts.Node): void {
-  changeLentLists(ev, changed, site);
+export function changeEscaped(ev: Evaluator, changed: Unknown, key: Value, value: Value, site: ts.Node): void {
+  changeEscapedLists(ev, changed, site);
   for (const object of aliasesOf(ev, changed)) {
     if (object.kind !== "object") continue;
     const name = key.kind === "constant" ? String(key.value) : undefined;

@@ -1,0 +1,5 @@
+// The model libraries that the compiler knows.
+import type { ModelLibrary } from "../read/evaluate/library.js";
+import { langChain } from "./langchain/index.js";
+
+export const LIBRARIES: readonly ModelLibrary[] = [langChain];

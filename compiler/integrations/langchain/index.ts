@@ -1,0 +1,25 @@
+import type { ModelLibrary } from "../../read/evaluate/library.js";
+import { propertyType } from "../../typescript/types.js";
+import { agentIntrinsic } from "../agents/index.js";
+import { foreignInterrupts } from "./interrupts.js";
+import { isMessageClass, isNewMessage, isPlainMessage, trimsMessages } from "./messages.js";
+import { isRunnable, mayReturnDirect } from "./tools.js";
+
+export const langChain: ModelLibrary = {
+  integration: {
+    runtime: "graphc/langchain/runtime",
+    adapter: "langChain",
+    option: { name: "langchain", type: "LangChainOptions" },
+  },
+  modules: /^(graphc\/langchain$|@langchain\/|langchain(\/|$))/,
+  intrinsic: (ev, { name, valueDeclaration }) =>
+    valueDeclaration!.getSourceFile().fileName.includes("/langchain/")
+      ? agentIntrinsic(ev, { isTool: isRunnable, mayReturnDirect }, name)
+      : undefined,
+  savesClass: isMessageClass,
+  nodeFunctionOf: (ev, type) => (isRunnable(ev, type) ? propertyType(ev.checker, type, "invoke") : undefined),
+  isPlainMessage,
+  isNewMessage,
+  trimsMessages,
+  foreignInterrupts,
+};

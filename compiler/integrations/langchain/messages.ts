@@ -1,0 +1,51 @@
+// What can be told of LangChain's messages by their types and by how they are made.
+import { ts } from "ts-morph";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import type { Unknown } from "../../read/evaluate/values.js";
+import { makesId } from "../../read/spec/histories.js";
+import { unwrap } from "../../typescript/syntax.js";
+import { membersOf } from "../../typescript/types.js";
+
+/** Whether a class is one of LangChain's own messages, or its `Document`. */
+export function isMessageClass({ name, declarations }: ts.Symbol): boolean {
+  const file = declarations?.[0]?.getSourceFile().fileName ?? "";
+  return /Message(Chunk)?$|^Document$/.test(name) && file.includes("/@langchain/core/");
+}
+
+export function isLangChain(declaration: ts.Node | undefined): boolean {
+  return declaration?.getSourceFile().fileName.includes("/@langchain/") ?? false;
+}
+
+export function isPlainMessage({ symbol }: ts.Type): boolean {
+  return !!symbol && isMessageClass(symbol) && /^(AI|Human|System|Tool|Chat)Message/.test(symbol.name);
+}
+
+export function trimsMessages({ name, valueDeclaration }: ts.Symbol): boolean {
+  return /^(trim|filter)Messages$/.test(name) && isLangChain(valueDeclaration);
+}
+
+export function isNewMessage({ checker, now }: Evaluator, { node, madeIn }: Unknown): boolean {
+  if (ts.isCallExpression(node)) {
+    const { expression } = node;
+    const method =
+      ts.isPropertyAccessExpression(expression) && expression.name.text === "invoke"
+        ? checker.getSymbolAtLocation(expression)
+        : undefined;
+    const reply = checker.getAwaitedType(checker.getTypeAtLocation(node));
+    return isLangChain(method?.declarations?.[0]) && reply?.symbol?.name.startsWith("AIMessage") === true;
+  }
+  const given = ts.isNewExpression(node) && node.arguments?.[0] && unwrap(node.arguments[0]);
+  if (!given) return false;
+  if (!ts.isObjectLiteralExpression(given)) {
+    const isContent = (member: ts.Type): boolean =>
+      (member.flags & ts.TypeFlags.StringLike) !== 0 || checker.isArrayType(member);
+    return membersOf(checker, checker.getTypeAtLocation(given)).every(isContent);
+  }
+  return given.properties.every((property) => {
+    if (!property.name || !ts.isIdentifier(property.name)) return false;
+    return (
+      property.name.text !== "id" ||
+      (madeIn === now.phase && ts.isPropertyAssignment(property) && makesId(property.initializer))
+    );
+  });
+}
