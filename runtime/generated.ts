@@ -23,4 +23,4 @@ export type {
   MayPause,
   StateEvent,
   UpdateEvent,
-} from "./hosts/process/graph.js";
+} from "./threads/graph.js";

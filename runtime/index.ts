@@ -24,12 +24,12 @@ export type {
 export type { Interrupt } from "./engine/frame.js";
 export type { Bounds } from "./engine/machine.js";
 export { GraphError, type ErrorCode } from "./dsl/errors.js";
-export type { Graph, GraphTypes, Options, Snapshot } from "./hosts/process/graph.js";
-export type { SavedClass } from "./saving/codec.js";
-export type { Filter } from "./store/filter.js";
+export type { Graph, GraphTypes, Options, Snapshot } from "./threads/graph.js";
+export type { SavedClass } from "./dsl/saved.js";
 export type { Embed } from "./store/meaning.js";
 export { memoryStore } from "./storage/memory/store.js";
-export type { Item, Namespace, SearchOptions, Store, StoreOptions } from "./store/store.js";
+export type { Filter, Item, Namespace, SearchOptions, Store } from "./dsl/store.js";
+export type { StoreOptions } from "./store/store.js";
 export { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "./threads/checkpointer.js";
 export { memoryCheckpointer, memoryStorage } from "./storage/memory/threads.js";
 export type { Row, ThreadStorage } from "./threads/storage.js";

@@ -1,7 +1,6 @@
 import type { Schema } from "../dsl/schema.js";
 import { GraphError, type ErrorCode } from "../dsl/errors.js";
-import type { Ceiling } from "./features/limits.js";
-import type { Store } from "../store/store.js";
+import type { Store } from "../dsl/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
 import type { Machine } from "./machine.js";
@@ -55,7 +54,8 @@ export interface Meter {
   count: Count;
   /** Visits left under the proved bound. */
   left: number;
-  ceiling?: Ceiling;
+  /** What its limit means in this call: the most visits, as the caller lowered it, and the counts that it sets back. */
+  ceiling?: { max: number; else: string | undefined; resets: string[] };
 }
 
 /** One graph, running within one call. */

@@ -1,4 +1,4 @@
-import type { Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
 import { START, type Values } from "./machine.js";
 
 /** A question that a paused run waits on. */

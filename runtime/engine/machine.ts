@@ -2,7 +2,7 @@ import type { Send } from "../dsl/commands.js";
 import type { FieldKind } from "../dsl/fields.js";
 import type { Effect, Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
-import type { SavedClass } from "../saving/codec.js";
+import type { SavedClass } from "../dsl/saved.js";
 import type { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
 import type { Asking, Frame, Task } from "./frame.js";

@@ -3,23 +3,9 @@
 // so no data can pass for a tag.
 import { hidesState } from "../engine/copy.js";
 import { GraphError, messageOf, show } from "../dsl/errors.js";
+import type { Class, Json, SavedClass } from "../dsl/saved.js";
 import { fromBase64, toBase64 } from "./bytes.js";
 import { Scale, TooLarge } from "./scale.js";
-
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-
-export type Class = abstract new (...args: never[]) => object;
-
-/** How to save the instances of a class. `name` is stored with each, so it must stay the same. */
-export interface SavedClass<T extends object = object> {
-  name: string;
-  type: abstract new (...args: never[]) => T;
-  /** By default, the instance's own properties. */
-  save?(instance: T): unknown;
-  load?(saved: never): T;
-  /** Recognises an instance from another copy of the class, as a package that is loaded twice has. */
-  matches?(value: object): boolean;
-}
 
 const BINARY = [
   "Int8Array",

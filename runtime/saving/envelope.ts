@@ -2,7 +2,7 @@
 // cover the row's address, so a row that is moved to another place counts as damaged.
 import { GraphError } from "../dsl/errors.js";
 import { crc32, utf8 } from "./bytes.js";
-import type { Json } from "./codec.js";
+import type { Json } from "../dsl/saved.js";
 
 /** The version of all that is stored: tables, rows and what they hold. */
 export const FORMAT = 1;

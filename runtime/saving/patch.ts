@@ -1,6 +1,6 @@
 // The difference between two JSON values, in about the size of what has changed: `apply(a, diff(a, b))` equals `b`, with
 // its keys in the same order.
-import type { Json } from "./codec.js";
+import type { Json } from "../dsl/saved.js";
 import { keysSet } from "./twin.js";
 
 type JsonObject = { [key: string]: Json };

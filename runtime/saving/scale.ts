@@ -1,6 +1,6 @@
 // The limit on a saved value. An object that occurs twice is stored twice, so a value that is small in memory can be
 // too large to store: `a = [a, a]`, 30 times, has a billion lists.
-import type { Json } from "./codec.js";
+import type { Json } from "../dsl/saved.js";
 
 /** About the most that the driver of PostgreSQL can read back as one row. */
 const MOST_BYTES = 250_000_000;

@@ -1,6 +1,6 @@
 // What checkpointers and stores share in how they use a database.
 import { GraphError, messageOf, show } from "../dsl/errors.js";
-import type { Class, SavedClass } from "./codec.js";
+import type { Class, SavedClass } from "../dsl/saved.js";
 
 /** Runs a call to a database, and gives its failure the code `storage`. */
 export async function stored<T>(doing: string, call: () => T | Promise<T>): Promise<T> {

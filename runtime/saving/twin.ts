@@ -1,6 +1,6 @@
 // Versions of a large list or record that each cost only what has changed. There are two copies: the last version stays whole,
 // as the base of a difference, while the one before it is made into the next.
-import type { Json } from "./codec.js";
+import type { Json } from "../dsl/saved.js";
 
 type Container = Json[] | { [key: string]: Json };
 type Key = string | number;

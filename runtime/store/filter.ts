@@ -1,12 +1,8 @@
 import { isUpdate } from "../engine/task.js";
 import { GraphError, show } from "../dsl/errors.js";
-import type { Codec, Json } from "../saving/codec.js";
-
-/**
- * By key of the value: what it must equal, or operators such as `{ $gte: 3 }`. Every entry must hold. `$or` and `$and`
- * each take a list of filters.
- */
-export type Filter = Readonly<Record<string, unknown>>;
+import type { Filter } from "../dsl/store.js";
+import type { Json } from "../dsl/saved.js";
+import type { Codec } from "../saving/codec.js";
 
 type Test = (value: unknown) => boolean;
 

@@ -1,7 +1,7 @@
 // Search by meaning: each value is embedded as it is put, and a query is compared with every item that passes the filter.
 import { GraphError } from "../dsl/errors.js";
 import { fromBase64, toBase64 } from "../saving/bytes.js";
-import type { Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
 
 /** One vector for each text. With LangChain: `(texts) => embeddings.embedDocuments(texts)`. */
 export type Embed = (texts: string[]) => Promise<ArrayLike<number>[]> | ArrayLike<number>[];

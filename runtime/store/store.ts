@@ -1,43 +1,13 @@
-// Memory across threads: values under a namespace and a key.
 import { GraphError, show } from "../dsl/errors.js";
-import { Codec, type Json } from "../saving/codec.js";
+import type { Item, Namespace, Store } from "../dsl/store.js";
+import type { Json } from "../dsl/saved.js";
+import { Codec } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
 import { refuseOthers, refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
-import { matcherOf, type Filter } from "./filter.js";
+import { matcherOf } from "./filter.js";
 import { Meanings, type Embed } from "./meaning.js";
 import type { ItemStorage } from "./storage.js";
-
-export type Namespace = readonly string[];
-
-export interface Item<T = unknown> {
-  namespace: string[];
-  key: string;
-  value: T;
-  createdAt: Date;
-  updatedAt: Date;
-  /** In a search with a query: the cosine similarity, from -1 to 1. */
-  score?: number;
-}
-
-export interface SearchOptions {
-  filter?: Filter | undefined;
-  /** Orders the items by meaning, nearest first. Without it they come by namespace and key. */
-  query?: string | undefined;
-  /** 10 by default. */
-  limit?: number | undefined;
-  offset?: number | undefined;
-}
-
-export interface Store {
-  get<T = unknown>(namespace: Namespace, key: string): Promise<Item<T> | undefined>;
-  put(namespace: Namespace, key: string, value: unknown): Promise<void>;
-  delete(namespace: Namespace, key: string): Promise<void>;
-  /** The namespaces that hold an item and start with the whole parts of `prefix`. */
-  listNamespaces(prefix?: Namespace): Promise<string[][]>;
-  search<T = unknown>(prefix: Namespace, options?: SearchOptions): Promise<Item<T>[]>;
-  close(): Promise<void>;
-}
 
 export interface StoreOptions extends SavingOptions {
   /** Turns texts into vectors, for a search by meaning. */

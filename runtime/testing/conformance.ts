@@ -6,7 +6,7 @@ import { appended } from "../engine/reducers.js";
 import { sequential } from "../engine/sequential.js";
 import type { GraphError } from "../dsl/errors.js";
 import { abilities } from "../engine/features/abilities.js";
-import type { Graph } from "../hosts/process/graph.js";
+import type { Graph } from "../threads/graph.js";
 import { Codec } from "../saving/codec.js";
 import { createCheckpointer, type Checkpointer } from "../threads/checkpointer.js";
 import { NEWEST } from "../threads/log.js";

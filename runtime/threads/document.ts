@@ -11,7 +11,8 @@ import {
 } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
 import type { ErrorCode, GraphError } from "../dsl/errors.js";
-import type { Codec, Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
+import type { Codec } from "../saving/codec.js";
 import { loadFailure } from "./failures.js";
 
 export type Status = "pending" | "paused" | "failed" | "done";

@@ -2,7 +2,8 @@
 import { commandOf, isOverwrite, type Send } from "../dsl/commands.js";
 import { newTask, type Frame, type Question, type Task } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
-import { pathStep, type Codec, type Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
+import { pathStep, type Codec } from "../saving/codec.js";
 import { Twin } from "../saving/twin.js";
 import type { Pairs, SavedFrame, SavedQuestion, SavedTask, SavedUpdate } from "./document.js";
 import { saveFailure } from "./failures.js";

@@ -1,7 +1,8 @@
 // Encodes the fields of a state. graphc's own reducers never change an item or an entry, so one that is still there is still the same.
 import { isOverwrite } from "../dsl/commands.js";
 import type { Frame } from "../engine/frame.js";
-import { pathStep, type Codec, type Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
+import { pathStep, type Codec } from "../saving/codec.js";
 import { Scale } from "../saving/scale.js";
 import { Twin } from "../saving/twin.js";
 

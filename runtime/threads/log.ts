@@ -1,7 +1,7 @@
 // A thread is a log. Each row holds either a whole document or its difference from an earlier row, so any row can be
 // read back without running a reducer, and a branch is a row whose parent is not the one before it.
 import { GraphError, show } from "../dsl/errors.js";
-import type { Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
 import type { Envelope } from "../saving/envelope.js";
 import { apply, type Patch } from "../saving/patch.js";
 import { stored } from "../saving/storage.js";

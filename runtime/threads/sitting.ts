@@ -1,7 +1,7 @@
 // How a call leaves its thread.
-import { onAbort } from "../hosts/process/call.js";
+import { aborted, onAbort } from "../engine/abort.js";
 import type { Frame } from "../engine/frame.js";
-import { GraphError } from "../dsl/errors.js";
+import type { GraphError } from "../dsl/errors.js";
 import { ONCE_GRACE_MS, type Journal } from "./journal.js";
 import type { Loaded } from "./log.js";
 import type { Writer } from "./writer.js";
@@ -47,13 +47,12 @@ export function unlessStuck(
 ): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let forget: (() => void) | undefined;
-  let aborted: GraphError | undefined;
+  let error: GraphError | undefined;
   return new Promise<void>((resolve, reject) => {
-    const giveUp = (): void =>
-      reject(aborted ?? new GraphError("aborted", "The run was aborted", { cause: signal!.reason }));
+    const giveUp = (): void => reject(error ?? aborted(signal!.reason));
     const countDown = (): void => void (timer ??= setTimeout(giveUp, ONCE_GRACE_MS + SAVING_MS));
     forget = signal && onAbort(signal, countDown);
-    call((error) => ((aborted = error), countDown())).then(resolve, reject);
+    call((given) => ((error = given), countDown())).then(resolve, reject);
   }).finally(() => {
     clearTimeout(timer);
     forget?.();

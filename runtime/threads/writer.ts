@@ -1,4 +1,4 @@
-import type { Json } from "../saving/codec.js";
+import type { Json } from "../dsl/saved.js";
 import { diff } from "../saving/patch.js";
 import { hasBegun, type Document } from "./document.js";
 import type { Hold } from "./lease.js";

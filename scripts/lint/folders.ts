@@ -24,7 +24,11 @@ const RUNTIME: Folder[] = [
   { path: "runtime/storage/memory", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/storage/*", uses: [...SAVED, "runtime/runs"], packages: ["*"] },
   { path: "runtime/agents", uses: ENGINE },
-  { path: "runtime/integrations/*", uses: [...ENGINE, "runtime/saving", "runtime/agents"], packages: ["*"] },
+  {
+    path: "runtime/integrations/*",
+    uses: [...ENGINE, "runtime/saving", "runtime/threads", "runtime/agents"],
+    packages: ["*"],
+  },
   { path: "runtime/hosts/process", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/hosts/*", uses: [...STORAGE, "runtime/storage/*", "runtime/hosts/process"], packages: ["*"] },
   { path: "runtime/testing", uses: [...STORAGE, "runtime/hosts/process"] },

@@ -1,6 +1,6 @@
 // The classes whose instances a thread may hold. An application lists them itself; here they are found.
 import { hidesState } from "../../../runtime/engine/copy.js";
-import type { Class, SavedClass } from "../../../runtime/saving/codec.js";
+import type { Class, SavedClass } from "../../../runtime/dsl/saved.js";
 
 function isClass(value: unknown): value is Class {
   return typeof value === "function" && /^class\b/.test(String(value));

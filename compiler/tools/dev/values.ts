@@ -1,6 +1,7 @@
 // Values as text that a person can edit and that reads back with no loss: the checkpoint format, made a little easier.
 import { messageOf } from "../../../runtime/dsl/errors.js";
-import { Codec, type Json, type SavedClass } from "../../../runtime/saving/codec.js";
+import type { Json, SavedClass } from "../../../runtime/dsl/saved.js";
+import { Codec } from "../../../runtime/saving/codec.js";
 import type { Control, Typed } from "./page/protocol.js";
 
 function withReadableDates(_key: string, json: Json): Json {

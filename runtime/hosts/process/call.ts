@@ -1,12 +1,13 @@
 // One call to a graph, from its input to its result.
 import { isResume, type Resume } from "../../dsl/commands.js";
+import { aborted, onAbort } from "../../engine/abort.js";
 import { Execution, type Observer, type Thread } from "../../engine/execution.js";
 import { askingsOf, newFrame, type Asking, type Frame } from "../../engine/frame.js";
 import { applyInput, checkInput, pick } from "../../engine/input.js";
 import { execute } from "../../engine/loop.js";
 import type { Machine, Values } from "../../engine/machine.js";
 import { GraphError } from "../../dsl/errors.js";
-import type { Options } from "./graph.js";
+import type { Options } from "../../threads/graph.js";
 import { checkOptions, threadOf } from "./options.js";
 import type { Control } from "./stream.js";
 
@@ -28,10 +29,7 @@ export async function call(
 
   let execution: Execution | undefined;
   let stop: ((error: GraphError, reason: unknown) => void) | undefined;
-  const abort = (): void => {
-    const cause: unknown = signal?.reason;
-    stop?.(new GraphError("aborted", "The run was aborted", cause ? { cause } : {}), cause);
-  };
+  const abort = (): void => stop?.(aborted(signal?.reason), signal?.reason);
   const listen = (listener: NonNullable<typeof stop>): void => {
     stop = listener;
     if (signal?.aborted || control?.left) abort();
@@ -88,21 +86,4 @@ function resultWith(machine: Machine, frame: Frame, control: Control | undefined
   if (control)
     control.last = [...askings.map(({ event }) => event), { type: "done", step: frame.step, path: [], output }];
   return output;
-}
-
-const aborts = new WeakMap<AbortSignal, Set<() => void>>();
-
-function abortAll(this: AbortSignal): void {
-  for (const abort of aborts.get(this)!) abort();
-}
-
-/** All the calls that share a signal share one listener, which goes with the last of them. */
-export function onAbort(signal: AbortSignal, abort: () => void): () => void {
-  const calls = aborts.get(signal) ?? new Set();
-  aborts.set(signal, calls.add(abort));
-  signal.addEventListener("abort", abortAll);
-  return () => {
-    calls.delete(abort);
-    if (calls.size === 0) signal.removeEventListener("abort", abortAll);
-  };
 }

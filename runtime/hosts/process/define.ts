@@ -1,7 +1,7 @@
 import { call } from "./call.js";
 import type { Machine, MachineFactory } from "../../engine/machine.js";
 import { isUpdate } from "../../engine/task.js";
-import type { Graph, GraphTypes, Options } from "./graph.js";
+import type { Graph, GraphTypes, Options } from "../../threads/graph.js";
 import { checkOptions, threadOf } from "./options.js";
 import { stream } from "./stream.js";
 import type { ThreadCalls } from "../../threads/calls.js";

@@ -1,7 +1,7 @@
 import type { Machine } from "../../engine/machine.js";
 import { isUpdate } from "../../engine/task.js";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Options } from "./graph.js";
+import type { Options } from "../../threads/graph.js";
 import type { ThreadCalls } from "../../threads/calls.js";
 
 function refuse(problem: string): never {

@@ -4,7 +4,7 @@ import { Execution } from "../../engine/execution.js";
 import { execute } from "../../engine/loop.js";
 import { GraphError } from "../../dsl/errors.js";
 import { isOutage } from "../../storage/postgres/database.js";
-import type { Json } from "../../saving/codec.js";
+import type { Json } from "../../dsl/saved.js";
 import { same } from "../../saving/patch.js";
 import { decodeFrame, failed, type Document } from "../../threads/document.js";
 import { Journal } from "../../threads/journal.js";
@@ -16,7 +16,8 @@ import { Setting, type Host } from "./host.js";
 import { Draft, planOf, type Call, type Ledger, type Stand } from "./ledger.js";
 import type { Plan } from "./protocol.js";
 import { Spread, type Step } from "./spread.js";
-import { aborted, stop } from "./stop.js";
+import { aborted } from "../../engine/abort.js";
+import { stop } from "./stop.js";
 import type { Change } from "./tables.js";
 import { MOST_STARTS } from "./tally.js";
 

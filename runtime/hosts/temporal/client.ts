@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { ClientOptions as SdkOptions, ConnectionOptions } from "@temporalio/client";
-import type { Graph, GraphTypes } from "../process/graph.js";
+import type { Graph, GraphTypes } from "../../threads/graph.js";
 import { know } from "./graphs.js";
 import { Ledger } from "./ledger.js";
 import { sdk } from "./packages.js";

@@ -2,7 +2,8 @@
 import { isOverwrite, overwrite } from "../../dsl/commands.js";
 import type { Execution } from "../../engine/execution.js";
 import type { Values } from "../../engine/machine.js";
-import type { Codec, Json } from "../../saving/codec.js";
+import type { Json } from "../../dsl/saved.js";
+import type { Codec } from "../../saving/codec.js";
 import type { Row } from "../../threads/storage.js";
 import type { Ledger } from "./ledger.js";
 

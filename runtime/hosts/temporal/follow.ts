@@ -15,7 +15,8 @@ import { faultOf } from "./faults.js";
 import type { Remote } from "./launch.js";
 import type { Call } from "./ledger.js";
 import type { Fate } from "./protocol.js";
-import { aborted, stop } from "./stop.js";
+import { aborted } from "../../engine/abort.js";
+import { stop } from "./stop.js";
 
 const POLL_MS = 1000;
 const STREAM_POLL_MS = 40;

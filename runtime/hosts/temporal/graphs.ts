@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Parts } from "../process/define.js";
 import type { Machine } from "../../engine/machine.js";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Options } from "../process/graph.js";
+import type { Options } from "../../threads/graph.js";
 
 /** The default export of any generated module. */
 export interface AnyGraph {

@@ -1,7 +1,7 @@
 // What a worker brings to a call: the graph, and the options that cannot travel.
 import type { Call as Shared, Execution, Observer } from "../../engine/execution.js";
 import { GraphError, messageOf, show } from "../../dsl/errors.js";
-import type { Options } from "../process/graph.js";
+import type { Options } from "../../threads/graph.js";
 import type { Codec } from "../../saving/codec.js";
 import { telling } from "../process/stream.js";
 import type { Journal } from "../../threads/journal.js";

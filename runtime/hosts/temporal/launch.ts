@@ -5,11 +5,12 @@ import type { Frame } from "../../engine/frame.js";
 import { checkInput } from "../../engine/input.js";
 import type { Values } from "../../engine/machine.js";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Options } from "../process/graph.js";
+import type { Options } from "../../threads/graph.js";
 import { stored } from "../../saving/storage.js";
 import type { Known } from "./graphs.js";
 import { Draft, type Call, type CallData, type Ledger } from "./ledger.js";
-import { aborted, killed, stop } from "./stop.js";
+import { aborted } from "../../engine/abort.js";
+import { killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
 
 export interface Remote {

@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { GraphError } from "../../dsl/errors.js";
 import { DATABASE, isOutage, type Postgres } from "../../storage/postgres/database.js";
-import type { Json } from "../../saving/codec.js";
+import type { Json } from "../../dsl/saved.js";
 import { stored } from "../../saving/storage.js";
 import type { Checkpointer, CheckpointerParts } from "../../threads/checkpointer.js";
 import { loadFailure, saveFailure } from "../../threads/failures.js";

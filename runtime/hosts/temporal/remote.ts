@@ -1,15 +1,15 @@
 // A generated graph whose calls run on Temporal.
-import { onAbort, resultOf } from "../process/call.js";
+import { aborted, onAbort } from "../../engine/abort.js";
+import { resultOf } from "../process/call.js";
 import type { Observer } from "../../engine/execution.js";
 import type { Values } from "../../engine/machine.js";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Breakpoints, Given, Graph, GraphTypes, Held, Options } from "../process/graph.js";
+import type { Breakpoints, Given, Graph, GraphTypes, Held, Options } from "../../threads/graph.js";
 import { checkOptions } from "../process/options.js";
 import { stream, type Control } from "../process/stream.js";
 import { cancel, follow } from "./follow.js";
 import { know, type Known } from "./graphs.js";
 import { adopt, launch, type Remote } from "./launch.js";
-import { aborted } from "./stop.js";
 import { workflowIdOf } from "./workflows.js";
 
 /** The same types, without the options that are the worker's. */

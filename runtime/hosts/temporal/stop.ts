@@ -11,10 +11,6 @@ import type { Call, Ledger } from "./ledger.js";
 /** For a worker to hear of the stop, and to save. */
 const MARGIN_MS = 1000;
 
-export function aborted(cause?: unknown): GraphError {
-  return new GraphError("aborted", "The run was aborted", cause ? { cause } : {});
-}
-
 export function killed(): GraphError {
   return new GraphError("aborted", "The run's workflow was ended on Temporal");
 }

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { NativeConnectionOptions, WorkerOptions as SdkOptions } from "@temporalio/worker";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Store } from "../../store/store.js";
+import type { Store } from "../../dsl/store.js";
 import { activitiesOf } from "./activities.js";
 import { know, type AnyGraph, type Known } from "./graphs.js";
 import type { ContextFactory } from "./host.js";

@@ -17,7 +17,7 @@ import {
   ToolMessageChunk,
 } from "@langchain/core/messages";
 import type { Values } from "../../engine/machine.js";
-import type { SavedClass } from "../../saving/codec.js";
+import type { SavedClass } from "../../dsl/saved.js";
 
 type MessageClass = new (fields: never) => BaseMessage;
 

@@ -1,7 +1,7 @@
 import { RunnableLambda, type Runnable, type RunnableConfig } from "@langchain/core/runnables";
 import { AsyncLocalStorageProviderSingleton as Storage } from "@langchain/core/singletons";
 import type { Resume } from "../../dsl/commands.js";
-import type { Graph, GraphTypes, Options } from "../../hosts/process/graph.js";
+import type { Graph, GraphTypes, Options } from "../../threads/graph.js";
 
 /**
  * A generated graph as a step of a chain, with that chain's signal and callbacks. Preset its options with `with`, or

@@ -1,7 +1,8 @@
 import { byCodePoint } from "../../engine/order.js";
 import { takingTurns } from "../../saving/turns.js";
 import type { ItemStorage } from "../../store/storage.js";
-import { createStore, type Store, type StoreOptions } from "../../store/store.js";
+import type { Store } from "../../dsl/store.js";
+import { createStore, type StoreOptions } from "../../store/store.js";
 
 function memoryItems(): ItemStorage {
   const items = new Map<string, Map<string, Uint8Array>>();

@@ -2,7 +2,8 @@
 // database's encoding nor its collation matters.
 import { closingOnError, refuseOthers, refuseUnknown } from "../../saving/storage.js";
 import type { ItemStorage } from "../../store/storage.js";
-import { createStore, type Store, type StoreOptions } from "../../store/store.js";
+import type { Store } from "../../dsl/store.js";
+import { createStore, type StoreOptions } from "../../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../../threads/checkpointer.js";
 import type { ThreadStorage } from "../../threads/storage.js";
 import { DATABASE, openPostgres } from "./database.js";

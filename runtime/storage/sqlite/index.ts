@@ -1,7 +1,8 @@
 // `graphc/sqlite`: threads and a store in a file, which several processes may share.
 import { setImmediate } from "node:timers/promises";
 import type { ItemStorage } from "../../store/storage.js";
-import { createStore, type Store, type StoreOptions } from "../../store/store.js";
+import type { Store } from "../../dsl/store.js";
+import { createStore, type StoreOptions } from "../../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../../threads/checkpointer.js";
 import type { ThreadStorage } from "../../threads/storage.js";
 import { closingOnError } from "../../saving/storage.js";

@@ -1,8 +1,9 @@
-import type { Resume } from "../../dsl/commands.js";
-import type { Interrupt } from "../../engine/frame.js";
-import type { ErrorCode } from "../../dsl/errors.js";
-import type { Store } from "../../store/store.js";
-import type { Checkpointer } from "../../threads/checkpointer.js";
+// The types of a compiled graph and of its calls, which are the same on every host.
+import type { Resume } from "../dsl/commands.js";
+import type { Interrupt } from "../engine/frame.js";
+import type { ErrorCode } from "../dsl/errors.js";
+import type { Store } from "../dsl/store.js";
+import type { Checkpointer } from "./checkpointer.js";
 
 /** The types of one compiled graph. A generated module fills them in. */
 export interface GraphTypes {
