@@ -3,7 +3,7 @@ import type { ToolMessage } from "@langchain/core/messages";
 import type { Values } from "../../engine/machine.js";
 import { isUpdate } from "../../engine/task.js";
 import { changed } from "./classes.js";
-import { jsonText } from "./json-text.js";
+import { jsonText } from "../../agents/json-text.js";
 
 interface Shape {
   /** Whether a block has what its type needs. */

@@ -21,7 +21,7 @@ export interface LangChainOptions {
 }
 
 /** What the nodes of one call share. */
-interface Shared {
+interface CallConfig {
   config: RunnableConfig;
   /** The run that a tracer sees for the whole call. Absent when nobody listens. */
   trace: CallbackManagerForChainRun | undefined;
@@ -29,7 +29,7 @@ interface Shared {
   stream: { name: string; tasks: WeakMap<Task, number>; count: number } | undefined;
 }
 
-const calls = new WeakMap<Call, Shared>();
+const calls = new WeakMap<Call, CallConfig>();
 const TOKENS = "graphc_tokens";
 
 function checked(settings: unknown = {}): RunnableConfig {
@@ -86,8 +86,8 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
   };
   const manager = await getCallbackManagerForConfig({ ...config, ...(callbacks && { callbacks }) });
   // The handler of a graph around this one is no reason to trace.
-  const isHeard = manager && (callbacks || !manager.handlers.every(isReplyHandler));
-  const trace = isHeard ? await open(manager, root.machine.name, root.frame.state) : undefined;
+  const hasListener = manager && (callbacks || !manager.handlers.every(isReplyHandler));
+  const trace = hasListener ? await open(manager, root.machine.name, root.frame.state) : undefined;
   const isStreamed = root.call.observers.some((observer) => "told" in observer);
   const stream = isStreamed ? { name: `${TOKENS}_${crypto.randomUUID()}`, tasks: new WeakMap(), count: 0 } : undefined;
   calls.set(root.call, { config, trace, stream });
@@ -132,14 +132,14 @@ export function withConfig<T>(
   );
 }
 
-/** The callbacks that are in force, without the handler that tells this call's tokens. */
-function pickCallbacks({ stream }: Shared): Pick<RunnableConfig, "callbacks"> {
+/** The callbacks that are in force, without the handler that emits this call's tokens. */
+function pickCallbacks({ stream }: CallConfig): Pick<RunnableConfig, "callbacks"> {
   const callbacks = (ensureConfig().callbacks as CallbackManager).copy();
   for (const handler of callbacks.handlers) if (handler.name === stream?.name) callbacks.removeHandler(handler);
   return { callbacks };
 }
 
-function listening<T>(attempt: Attempt, { stream }: Shared, config: RunnableConfig, work: () => T): T {
+function listening<T>(attempt: Attempt, { stream }: CallConfig, config: RunnableConfig, work: () => T): T {
   if (!stream) return Storage.runWithConfig(config, work);
   if (!stream.tasks.has(attempt.task!)) stream.tasks.set(attempt.task!, ++stream.count);
   const handler = new TokenHandler(attempt, String(stream.tasks.get(attempt.task!)), stream.name);

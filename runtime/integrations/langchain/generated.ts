@@ -1,6 +1,8 @@
 // What the generated module of a graph that uses LangChain imports, as `graphc/langchain/runtime`.
 import type { BaseMessage } from "@langchain/core/messages";
 import { ensureConfig, type Runnable } from "@langchain/core/runnables";
+import { historiesOf } from "../../agents/salvage.js";
+import { LATER } from "../../agents/updates.js";
 import { commandOf, goto, isOverwrite, overwrite, type Route } from "../../dsl/commands.js";
 import type { Run } from "../../dsl/run.js";
 import type { Attempt } from "../../engine/attempt.js";
@@ -9,10 +11,7 @@ import { isUpdate } from "../../engine/task.js";
 import { Refusal, show } from "../../dsl/errors.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
-import { toMessages } from "./messages.js";
-import { historiesOf, salvage } from "./salvage.js";
-import { closeCalls } from "./tool-calls.js";
-import { LATER } from "./updates.js";
+import { closeCalls, salvage, toMessages } from "./messages.js";
 
 export type { LangChainOptions } from "./config.js";
 export { addMessages, type Message, type MessagesWrite } from "./messages.js";

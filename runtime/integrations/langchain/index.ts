@@ -1,11 +1,12 @@
+export { REMOVE_ALL_MESSAGES } from "../../agents/messages.js";
+export type { ToolResult } from "../../agents/state-tool.js";
 export { messageClasses } from "./classes.js";
 export type { LangChainOptions } from "./config.js";
 export { finishOf, type Finish } from "./finish.js";
-export { messages, REMOVE_ALL_MESSAGES, type MessagesField, type MessagesWrite } from "./messages.js";
+export { closeToolCalls, hasToolCalls, messages, type MessagesField, type MessagesWrite } from "./messages.js";
 export { toRunnable } from "./runnable.js";
-export { stateTool, type StateTool, type ToolDefinition, type ToolResult } from "./state-tool.js";
+export { stateTool, type StateTool, type ToolDefinition } from "./state-tool.js";
 export type { TokenEvent } from "./tokens.js";
 export { toolAgent, type AgentOptions } from "./tool-agent.js";
-export { closeToolCalls, hasToolCalls } from "./tool-calls.js";
-export type { Tool } from "./tool-answer.js";
 export { toolNode, type ToolNode, type Tools } from "./tool-node.js";
+export type { Tool } from "./tool-result.js";

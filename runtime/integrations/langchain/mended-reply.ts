@@ -15,7 +15,7 @@ function blocksOf({ content }: BaseMessage): Values[] {
   return typeof content === "string" ? [] : content;
 }
 
-function keeping(message: AIMessage, isKept: (block: Values) => boolean): AIMessage {
+function filterBlocks(message: AIMessage, isKept: (block: Values) => boolean): AIMessage {
   const blocks = blocksOf(message);
   return blocks.every(isKept) ? message : changed(message, { content: blocks.filter(isKept) as AIMessage["content"] });
 }
@@ -27,7 +27,7 @@ export function tidied(given: AIMessage): AIMessage {
   const message = isRaw && invalid.length === 0 ? withCalls(given, calls) : given;
   return providerOf(message) === "openai"
     ? message
-    : keeping(message, ({ type, text }) => type !== "text" || text !== "");
+    : filterBlocks(message, ({ type, text }) => type !== "text" || text !== "");
 }
 
 /** The reply at `place`, as a provider takes it back. */
@@ -35,7 +35,7 @@ export function mendedReply(history: readonly BaseMessage[], place: number): AIM
   const given = history[place] as AIMessage;
   // A model goes on from a reply that stands last.
   if (place === history.length - 1) return given;
-  const reply = keeping(tidied(given), ({ type, id }) => !OWN_CALLS.has(type) || !isDropped(history, place, id));
+  const reply = filterBlocks(tidied(given), ({ type, id }) => !OWN_CALLS.has(type) || !isDropped(history, place, id));
   if (!isEmpty(reply)) return reply;
   const thoughts = blocksOf(reply).filter(({ type }) => THOUGHTS.has(type));
   const content = typeof reply.content === "string" ? NO_REPLY : [...thoughts, { type: "text", text: NO_REPLY }];

@@ -50,14 +50,14 @@ export class TokenHandler extends BaseCallbackHandler {
     ...[text, , runId, , , fields]: [string, unknown, string, string?, unknown?, HandleLLMNewTokenCallbackFields?]
   ): void {
     const { chunk } = fields ?? {};
-    this.tell(runId, chunk && "message" in chunk ? (chunk.message as AIMessageChunk) : new AIMessageChunk(text));
+    this.emitToken(runId, chunk && "message" in chunk ? (chunk.message as AIMessageChunk) : new AIMessageChunk(text));
   }
 
   /** The answer of a model that cannot stream, or of a cache, is one token. */
   override handleLLMEnd({ generations }: LLMResult, runId: string): void {
     const answer = generations[0]?.[0] as Partial<ChatGeneration> | undefined;
     if (answer && this.running.has(runId) && this.running.get(runId) === undefined)
-      this.tell(runId, answer.message ? asChunk(answer.message) : new AIMessageChunk(answer.text ?? ""));
+      this.emitToken(runId, answer.message ? asChunk(answer.message) : new AIMessageChunk(answer.text ?? ""));
     this.running.delete(runId);
   }
 
@@ -69,7 +69,7 @@ export class TokenHandler extends BaseCallbackHandler {
     this.attempt.tell("custom", { name, data });
   }
 
-  private tell(runId: string, chunk: AIMessageChunk): void {
+  private emitToken(runId: string, chunk: AIMessageChunk): void {
     if (!this.running.has(runId)) return;
     // A message keeps the id of its first piece, and LangChain names one that has none after the run.
     const messageId = this.running.get(runId) ?? replyId(this.attempt.execution, runId, chunk.id ?? `run-${runId}`);

@@ -1,23 +1,16 @@
-// The loop of a model and its tools, as a spec.
+// The types of an agent over LangChain's models and tools.
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { SystemMessage, ToolMessage, type BaseMessage, type BaseMessageLike } from "@langchain/core/messages";
-import { END, type End } from "../../dsl/commands.js";
+import type { BaseMessageLike } from "@langchain/core/messages";
+import { agentSpec } from "../../agents/tool-agent.js";
+import type { End } from "../../dsl/commands.js";
 import type { Fields } from "../../dsl/fields.js";
 import type { Run } from "../../dsl/run.js";
-import {
-  state,
-  type Awaitable,
-  type Definition,
-  type Retry,
-  type Spec,
-  type State,
-  type StateDefinition,
-} from "../../dsl/spec.js";
-import { fitResult } from "./blocks.js";
+import { state } from "../../dsl/spec.js";
+import type { Awaitable, Definition, Retry, Spec, State, StateDefinition } from "../../dsl/spec.js";
+import { library } from "./library.js";
 import { messages, type MessagesField } from "./messages.js";
-import type { Tool } from "./tool-answer.js";
-import { closeToolCalls, hasToolCalls } from "./tool-calls.js";
-import { runTools, type Tools } from "./tool-node.js";
+import type { Tools } from "./tool-node.js";
+import type { Tool } from "./tool-result.js";
 
 type WithMessages = Fields & { messages: MessagesField };
 
@@ -61,31 +54,5 @@ export function toolAgent(
 ): Spec<History, HasModel, never, "messages">;
 export function toolAgent(first: object, second?: object): unknown {
   const S = (second ? first : state({ messages: messages() })) as StateDefinition<History>;
-  const { tools, model, prompt, limit, retry, timeout, ...rest } = (second ?? first) as AgentOptions<History, unknown>;
-
-  const ask = async (s: State<History>, run: Run): Promise<{ messages: BaseMessage[] }> => {
-    const chosen = typeof model === "function" ? await model(run) : (model ?? (run.context as Partial<HasModel>).model);
-    if (!chosen) throw new TypeError("toolAgent has no model; pass one as `model` in the context");
-    const offered = typeof tools === "function" ? await tools(run) : tools;
-    if (offered.length > 0 && !chosen.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
-    // A history can come with an open call, as when a tool gives its own to this agent.
-    const history = closeToolCalls(s.messages);
-    const told = (typeof prompt === "function" ? await prompt({ ...s, messages: history }, run) : prompt) || history;
-    const sent = typeof told === "string" ? [new SystemMessage(told), ...history] : [...told];
-    const bound = offered.length > 0 ? chosen.bindTools!([...offered]) : chosen;
-    // The results may have been made for another provider's model.
-    const provider = (chosen as Partial<BaseChatModel>)._llmType?.();
-    const fitted = sent.map((message) => (ToolMessage.isInstance(message) ? fitResult(message, provider) : message));
-    return { messages: [await bound.invoke(fitted)] };
-  };
-  // compiler/read/evaluate/langchain.ts gives the compiler this same shape.
-  return S.graph({
-    ...rest,
-    start: "model",
-    nodes: {
-      model: { run: ask, limit, ...(retry && { retry }), ...(timeout !== undefined && { timeout }) },
-      tools: (s, run) => runTools(tools, "messages", s, run, END) as Promise<never>,
-    },
-    edges: { model: (s) => (hasToolCalls(s.messages) ? "tools" : END), tools: "model" },
-  });
+  return agentSpec(library, S, (second ?? first) as AgentOptions<History, unknown>);
 }

@@ -1,12 +1,17 @@
 // What a tool returns, as the message that a model is sent.
 import { isDirectToolOutput, ToolMessage } from "@langchain/core/messages";
 import type { ToolRunnableConfig } from "@langchain/core/tools";
+import type { ToolCall, ToolScope } from "../../agents/library.js";
 import { isBlocks } from "./blocks.js";
 import { changed } from "./classes.js";
-import { jsonText, wellFormed } from "./json-text.js";
+import { jsonText, wellFormed } from "../../agents/json-text.js";
 
-interface Invocable {
-  invoke(call: never): Promise<unknown>;
+/** Any of LangChain's kinds of tool. */
+export interface Tool {
+  readonly name: string;
+  readonly schema?: unknown;
+  readonly returnDirect?: boolean | undefined;
+  invoke(call: never, config?: never): Promise<unknown>;
 }
 
 /** The parts of LangChain's `StructuredTool` that stand between its function and its result. */
@@ -16,11 +21,13 @@ interface Structured {
 }
 
 const watched = new WeakSet<object>();
-const ownCalls = new WeakSet<object>();
+/** The calls that graphc has made, with the scope of each that is for a stateTool. */
+export const ownCalls = new WeakMap<object, ToolScope | undefined>();
 
-export async function resultOf(tool: Invocable, call: { id: string; name: string }): Promise<ToolMessage> {
+export async function resultOf(tool: Tool, given: ToolCall, scope: ToolScope): Promise<ToolMessage> {
   watch(tool as Structured);
-  ownCalls.add(call);
+  const call = { ...given, type: "tool_call" };
+  ownCalls.set(call, "~fields" in tool ? scope : undefined);
   const output = await tool.invoke(call as never);
   if (!ToolMessage.isInstance(output))
     return new ToolMessage({ tool_call_id: call.id, name: call.name, status: "success", content: contentOf(output) });

@@ -1,15 +1,15 @@
 // New input drops what a run has pending. A tool call that has finished has had its effect, so its result and its writes stay.
-import type { BaseMessage } from "@langchain/core/messages";
-import { apply, updatesOf } from "../../engine/commit.js";
-import type { Frame, Task } from "../../engine/frame.js";
-import { pick } from "../../engine/input.js";
-import type { Machine, Values } from "../../engine/machine.js";
-import { turnAt } from "./tool-calls.js";
+import { apply, updatesOf } from "../engine/commit.js";
+import type { Frame, Task } from "../engine/frame.js";
+import { pick } from "../engine/input.js";
+import type { Machine, Values } from "../engine/machine.js";
+import type { MessageFormat } from "./library.js";
+import { lastReplyIn, openTurnAt } from "./open-calls.js";
 
 /** `frame` has its state fitted to the machine, and its tasks as they were saved. */
-export function salvage(machine: Machine, frame: Frame): Values {
+export function salvageCalls<M>(format: MessageFormat<M>, machine: Machine, frame: Frame): Values {
   let { state } = frame;
-  for (const update of finishedIn(machine, frame)) {
+  for (const update of finishedIn(format, machine, frame)) {
     for (const [field, write] of Object.entries(update)) {
       const next = { ...state };
       try {
@@ -24,16 +24,16 @@ export function salvage(machine: Machine, frame: Frame): Values {
 }
 
 /** The updates of a frame's finished tool calls, to the fields that are still as they were. */
-function finishedIn(machine: Machine, { tasks, state, layout }: Frame): Values[] {
+function finishedIn<M>(format: MessageFormat<M>, machine: Machine, { tasks, state, layout }: Frame): Values[] {
   const fitting = layout!.fields.flatMap(([name, kind]) => (kind === machine.fields[name] ? name : []));
   return tasks
-    .flatMap((task) => [...ofParts(machine, state, task), ...ofSubgraph(machine, task)])
+    .flatMap((task) => [...ofParts(format, machine, state, task), ...ofSubgraph(format, machine, task)])
     .map((update) => pick(update, fitting));
 }
 
-function ofParts(machine: Machine, state: Values, task: Task): Values[] {
+function ofParts<M>(format: MessageFormat<M>, machine: Machine, state: Values, task: Task): Values[] {
   const parts = (task.children ?? []).filter(({ inline }) => inline).flatMap(({ tasks }) => tasks);
-  const open = new Set(historiesOf(machine).flatMap((field) => openCalls((state[field] ?? []) as BaseMessage[])));
+  const open = new Set(historiesOf(machine).flatMap((field) => openIds(format, (state[field] ?? []) as M[])));
   // An edit may have taken the call out of the history, and providers refuse a result that has no call.
   const finished = parts.filter(({ status, sent }) => status === "done" && open.has(sent!.payload as string));
   const isWhole = task.status === "done" && !task.failure && finished.length > 0 && finished.length === parts.length;
@@ -41,13 +41,13 @@ function ofParts(machine: Machine, state: Values, task: Task): Values[] {
 }
 
 /** An agent inside a node has handed nothing back yet. If any of its tools has run, all that it has finished comes out. */
-function ofSubgraph({ subgraphs = {} }: Machine, task: Task): Values[] {
+function ofSubgraph<M>(format: MessageFormat<M>, { subgraphs = {} }: Machine, task: Task): Values[] {
   if (!Object.hasOwn(subgraphs, task.node)) return [];
   const child = subgraphs[task.node]!;
   const frame = task.children?.find(({ call }) => !call);
-  const updates = frame ? [...frame.updates!, ...finishedIn(child, frame)] : updatesOf(task);
+  const updates = frame ? [...frame.updates!, ...finishedIn(format, child, frame)] : updatesOf(task);
   const hasResult = (update: Values): boolean =>
-    historiesOf(child).some((field) => [update[field]].flat().some((one) => (one as BaseMessage)?.type === "tool"));
+    historiesOf(child).some((field) => [update[field]].flat().some((one) => one && format.roleOf(one as M) === "tool"));
   return updates.some(hasResult) ? updates.map((update) => pick(update, child.output)) : [];
 }
 
@@ -55,7 +55,6 @@ export function historiesOf({ fields }: Machine): string[] {
   return Object.keys(fields).filter((field) => fields[field] === "messages");
 }
 
-function openCalls(history: readonly BaseMessage[]): string[] {
-  const last = history.findLastIndex(({ type }) => type === "ai");
-  return turnAt(history, last)?.open.map(({ id }) => id) ?? [];
+function openIds<M>(format: MessageFormat<M>, history: readonly M[]): string[] {
+  return openTurnAt(format, history, lastReplyIn(format, history))?.open.map(({ id }) => id) ?? [];
 }

@@ -1,7 +1,7 @@
 // A value as JSON for a model to read. `JSON.stringify` throws on some values, and empties others without a word.
-import type { Values } from "../../engine/machine.js";
-import { isUpdate } from "../../engine/task.js";
-import { messageOf } from "../../dsl/errors.js";
+import type { Values } from "../engine/machine.js";
+import { isUpdate } from "../engine/task.js";
+import { messageOf } from "../dsl/errors.js";
 
 /** An iterator may have no end. */
 const MOST_ITEMS = 1_000_000;

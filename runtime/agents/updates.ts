@@ -1,6 +1,6 @@
-import type { FieldKind } from "../../dsl/fields.js";
-import type { Values } from "../../engine/machine.js";
-import { fold } from "../../engine/features/fold.js";
+import type { FieldKind } from "../dsl/fields.js";
+import type { Values } from "../engine/machine.js";
+import { fold } from "../engine/features/fold.js";
 
 /** Holds the writes that follow an update and cannot be joined to it. It survives a spread of that update. */
 export const LATER = Symbol.for("graphc.later");

@@ -1,0 +1,72 @@
+// A history, merged by the ids of its messages.
+import { Refusal, show } from "../dsl/errors.js";
+import type { Owned } from "../engine/machine.js";
+import type { MessageFormat } from "./library.js";
+
+/** The id of a removal that removes all that came before it. */
+export const REMOVE_ALL_MESSAGES = "__remove_all__";
+
+function isRemoval(message: unknown): boolean {
+  return (message as { type?: unknown }).type === "remove";
+}
+
+/** A write as whole messages that each have an id. Throws a `Refusal`. */
+export function parseWrite<M>(format: MessageFormat<M>, write: unknown): M[] {
+  return (Array.isArray(write) ? [...(write as unknown[])] : [write]).map((item) => {
+    const message = format.parse(item);
+    return format.idOf(message) || isRemoval(message) ? message : format.withId(message, crypto.randomUUID());
+  });
+}
+
+/** Where each id stands in a history. It passes from a list to the next, so that adding a message looks at no other. */
+interface IdIndex {
+  places: Map<string | undefined, number>;
+  /** These tell if the list's holder has changed it since. */
+  length: number;
+  last: unknown;
+}
+
+const indexes = new WeakMap<readonly unknown[], IdIndex>();
+/** A shorter history is quicker to look through than to keep an index for. */
+const SHORTEST_INDEXED = 32;
+
+function takePlaces<M>(format: MessageFormat<M>, history: readonly M[], written: readonly M[]): IdIndex["places"] {
+  const index = indexes.get(history);
+  indexes.delete(history);
+  const ids = written.map((message) => format.idOf(message));
+  const holds = ({ places, length, last }: IdIndex): boolean =>
+    length === history.length &&
+    last === history.at(-1) &&
+    ids.every((id) => !places.has(id) || format.idOf(history[places.get(id)!]!) === id);
+  return index && holds(index) ? index.places : new Map(history.map((message, place) => [format.idOf(message), place]));
+}
+
+/** The reducer of a history. */
+export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: unknown, owned?: Owned): M[] {
+  if (write === undefined) return history;
+  const written = parseWrite(format, write);
+  const cleared = written.findLastIndex((one) => isRemoval(one) && format.idOf(one) === REMOVE_ALL_MESSAGES);
+  const base = cleared < 0 ? history : [];
+  const places = takePlaces(format, base, written);
+  const removed = new Set<number>();
+  const changes = new Map<number, M>();
+  let { length } = base;
+  for (const message of written.slice(cleared + 1)) {
+    const id = format.idOf(message);
+    const place = places.get(id) ?? length;
+    if (isRemoval(message)) {
+      if (!id || place === length) throw new Refusal(`there is no message ${show(id)} to remove`);
+      removed.add(place);
+      continue;
+    }
+    if (place === length) places.set(id, length++);
+    removed.delete(place);
+    changes.set(place, message);
+  }
+  let next = owned?.has(base) ? base : base.slice();
+  for (const [place, message] of changes) next[place] = message;
+  if (removed.size > 0) next = next.filter((_, place) => !removed.has(place));
+  else if (length >= SHORTEST_INDEXED) indexes.set(next, { places, length, last: next.at(-1) });
+  owned?.add(next);
+  return next;
+}
