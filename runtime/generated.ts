@@ -1,15 +1,18 @@
 // What generated modules import, as `graphc/runtime`. A bundler keeps only the parts that a graph names.
-export { define, machine } from "./hosts/process/define.js";
+export { define } from "./hosts/process/define.js";
 export { END, type Overwrite } from "./dsl/commands.js";
 export type { ContextOf, StateOf, WriteOf } from "./dsl/spec.js";
 export type { Interrupt } from "./engine/frame.js";
-export { START, type Machine } from "./engine/machine.js";
+export { START } from "./engine/machine.js";
 export { addend, appended, defined, merged } from "./engine/reducers.js";
 export { fresh } from "./engine/copy.js";
-export { labelled, noEdge, one } from "./engine/routes.js";
+export { labelled, one } from "./engine/routes.js";
 export { sequential } from "./engine/sequential.js";
 export { bind } from "./engine/shape.js";
+export { stateMachine } from "./engine/state-machine.js";
 export { abilities } from "./engine/features/abilities.js";
+export { bindWith } from "./engine/features/adapted.js";
+export { callCallee } from "./engine/features/callees.js";
 export { limiter } from "./engine/features/limits.js";
 export { many, manyLabelled, parallel } from "./engine/features/parallel.js";
 export { guarded } from "./engine/features/retry.js";
@@ -24,3 +27,4 @@ export type {
   StateEvent,
   UpdateEvent,
 } from "./threads/graph.js";
+export { machine, noEdge, type EarlierMachine as Machine } from "./earlier-modules.js";

@@ -2,7 +2,7 @@
 import { groupBy } from "../graph/collections.js";
 import { END, type Condition, type Edge, type Field, type Node, type Route, type Target } from "../graph/graph.js";
 import { describeCondition } from "./conditions.js";
-import { legible } from "./legible.js";
+import { legible } from "../diagnostics/legible.js";
 import type { Arrow, Box } from "./picture.js";
 
 type Choice = { when: Condition; route: Route };

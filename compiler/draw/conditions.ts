@@ -1,10 +1,6 @@
 // Words for the condition of an edge, where it has a short form.
-import type { Condition, Field, Test } from "../graph/graph.js";
-
-type Literal = { test: Test; holds: boolean };
-
-/** Any one of the rows, and all of the tests in it. */
-type Rows = Literal[][];
+import type { Literal, Rows } from "../graph/conditions.js";
+import type { Condition, Field } from "../graph/graph.js";
 
 const MOST_ROWS = 16;
 const LONGEST = 64;

@@ -1,7 +1,7 @@
 // Finds the boxes and arrows that diagnostics are about.
 import type { Diagnostic, Span } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/words.js";
-import { legible } from "./legible.js";
+import { legible } from "../diagnostics/legible.js";
 import type { Arrow, Box, Part, Scope } from "./picture.js";
 
 type Found = { scope: Scope; part: Box | Arrow; span: Span };

@@ -5,7 +5,7 @@ import { plural } from "../diagnostics/words.js";
 import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
 import { arrowsFrom } from "./arrows.js";
 import { markFaults } from "./faults.js";
-import { legible } from "./legible.js";
+import { legible } from "../diagnostics/legible.js";
 
 export interface Findings {
   bounds?: Bounds | undefined;

@@ -1,53 +1,61 @@
 // The parts of a machine that are about its state: the initial values and the reducers, written out.
-import type { Field } from "../graph/graph.js";
-import { key, literal, member, switchOn, type Names } from "./text.js";
-import type { Unit } from "./unit.js";
+import type { Field, Graph } from "../graph/graph.js";
+import type { Module } from "./declarations.js";
+import { literal, member, object, switchOn, type Names } from "./text.js";
 
-export function initialState({ proof: { graph }, state }: Unit, names: Names): string {
-  const entries = graph.fields.flatMap((field) => {
-    const given = `${member("fields", field.name)}.initial`;
-    const type = `${state}[${literal(field.name)}]`;
-    if (startsEmpty(field)) return `${key(field.name)}: []`;
-    if (field.hasInitial)
-      return `${key(field.name)}: ${startsScalar(field) ? given : `${names.runtime("fresh")}(${given})`} as ${type}`;
-    // A key of its own hides what every object inherits under this name.
-    return field.name in Object.prototype ? `${key(field.name)}: undefined as unknown as ${type}` : [];
-  });
-  return `initial: () => ({ ${entries.join(", ")} })`;
+export function fieldMembers({ fields }: Graph, module: Module): string[] {
+  // The runtime takes only a `value` to keep its last write, but a reducer may do the same.
+  const replaces = fields.map(({ name, combine }) => [literal(name), `return ${combine === "replace"};`] as const);
+  const isPlain = fields.every(({ kind, combine }) => (kind === "value") === (combine === "replace"));
+  return [
+    `initial: () => (${object(fields.flatMap((field) => initialOf(field, module.names)))})`,
+    reducers(fields, module),
+    ...(isPlain ? [] : [`replaces(field) {\n${switchOn("field", replaces, "return undefined;")}\n}`]),
+  ];
 }
 
-export function replaces({ proof: { graph } }: Unit): string {
-  const ordered = graph.fields.toSorted((a, b) => Number(a.combine === "replace") - Number(b.combine === "replace"));
-  const cases = ordered.map(({ name, combine }) => [literal(name), `return ${combine === "replace"};`] as const);
-  return `replaces(field) {\n${switchOn("field", cases, "return undefined;")}\n}`;
+function initialOf(field: Field, names: Names): [string, string][] {
+  const { name } = field;
+  const given = `${member("fields", name)}.initial`;
+  if (startsEmpty(field)) return [[name, "[]"]];
+  if (field.hasInitial) return [[name, startsScalar(field) ? given : `${names.runtime("fresh")}(${given})`]];
+  // A key of its own hides what every object inherits under this name.
+  return name in Object.prototype ? [[name, "undefined"]] : [];
 }
 
-export function reducers({ proof: { graph }, state }: Unit, names: Names): string {
-  const statement = (field: Field): string => {
-    const place = member("next", field.name);
-    const type = `${state}[${literal(field.name)}]`;
-    switch (field.kind) {
+function reducers(fields: readonly Field[], { names, integration }: Module): string {
+  const reduced = ({ name, kind, allowsUndefined }: Field): string => {
+    const held = member("s", name);
+    switch (kind) {
       case "value":
-        return `${place} = ${field.allowsUndefined ? "write" : `${names.runtime("defined")}(write)`} as ${type};`;
+        return allowsUndefined ? "write" : `${names.runtime("defined")}(write)`;
       case "sum":
-        return `${place} += ${names.runtime("addend")}(write);`;
+        return `${held} + ${names.runtime("addend")}(write)`;
       case "append":
       case "merge":
-        return `${place} = ${names.runtime(field.kind === "append" ? "appended" : "merged")}(${place}, write, owned);`;
+        return `${names.runtime(kind === "append" ? "appended" : "merged")}(${held}, write, copies)`;
       case "messages":
-        return `${place} = ${names.langChain("addMessages")}(${place}, write, owned);`;
+        return `${names.import(integration!.runtime, "addMessages", false)}(${held}, write, copies)`;
       case "reducer":
-        return `if (write !== undefined) ${place} = ${member("fields", field.name)}.reduce(${place}, write) as ${type};`;
+        return `write === undefined ? ${held} : ${member("fields", name)}.reduce(${held}, write)`;
     }
   };
-  if (graph.fields.length === 0) return "reduce() {}";
-  const copies = graph.fields.some(({ kind }) => kind === "append" || kind === "merge" || kind === "messages");
-  const cases = graph.fields.map((field) => [literal(field.name), `${statement(field)} break;`] as const);
-  return `reduce(next, field, write${copies ? ", owned" : ""}) {\n${switchOn("field", cases)}\n}`;
+  const [first] = fields;
+  if (!first) return "reduce() {}";
+  const s = fields.every(({ kind }) => kind === "value") ? "_s" : "s";
+  const copies = fields.some(({ kind }) => kind === "append" || kind === "merge" || kind === "messages")
+    ? ", copies"
+    : "";
+  if (new Set(fields.map(reduced)).size === 1) return `reduce: (${s}, _field, write${copies}) => ${reduced(first)}`;
+  const plain = fields.filter(({ kind, allowsUndefined }) => kind === "value" && !allowsUndefined);
+  const cases = fields
+    .filter((field) => !plain.includes(field))
+    .map((field) => [literal(field.name), `return ${reduced(field)};`] as const);
+  return `reduce(${s}, field, write${copies}) {\n${switchOn("field", cases, plain[0] && `return ${reduced(plain[0])};`)}\n}`;
 }
 
-export function usesSpecFields({ proof: { graph } }: Unit): boolean {
-  return graph.fields.some((field) => field.hasInitial && !startsEmpty(field));
+export function usesSpecFields({ fields }: Graph): boolean {
+  return fields.some((field) => field.hasInitial && !startsEmpty(field));
 }
 
 /** It needs no copy for each run. */

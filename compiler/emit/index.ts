@@ -7,8 +7,8 @@ import { header } from "./header.js";
 import { importsThroughLink } from "./linked.js";
 import { boundsText, machineText } from "./machine.js";
 import { literal, Names } from "./text.js";
-import { publicTypes, TYPE_NAMES, unitTypes } from "./types.js";
-import { unitOf, unitsIn, type Module } from "./unit.js";
+import { publicTypes, TYPE_NAMES, graphTypes } from "./types.js";
+import { declarationsOf, withInner, type Module } from "./declarations.js";
 
 export interface Placement {
   /** Both are real paths, since Node resolves a module's imports from its real place. */
@@ -28,7 +28,7 @@ export async function emit(proof: Proof, placement: Placement): Promise<string> 
   for (const name of TYPE_NAMES) names.claim(name);
   const module: Module = {
     names,
-    usesLangChain: proof.graph.integration !== undefined,
+    integration: proof.graph.integration,
     specifier(file) {
       const route = specifier(file, placement);
       const isSame = path.resolve(path.dirname(seen), relative(output, file)) === path.resolve(file);
@@ -36,16 +36,22 @@ export async function emit(proof: Proof, placement: Placement): Promise<string> 
       return route;
     },
   };
-  const root = unitOf(proof, names);
-  const inner = unitsIn(root).slice(1);
+  const root = declarationsOf(proof, names);
+  if (
+    !module.integration &&
+    withInner(root).some((own) => own.proof.graph.fields.some(({ kind }) => kind === "messages"))
+  )
+    throw new UsageError(
+      `${path.relative("", source)} has a messages field, so it must import that field's model library`,
+    );
+  const inner = withInner(root).slice(1);
   const body = [
-    unitTypes(root, module),
+    graphTypes(root, module),
     publicTypes(root, module),
-    `/** The worst case of one call, which the machine enforces. */\nexport const bounds = ${boundsText(root)} as const;`,
+    boundsText(root),
     machineText(root, module),
-    ...inner.flatMap((unit) => [unitTypes(unit, module), machineText(unit, module)]),
-    `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(proof.graph.name)}, spec, ${root.machine});`,
-    "export default graph;",
+    ...inner.flatMap((own) => [graphTypes(own, module), machineText(own, module)]),
+    `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(proof.graph.name)}, spec, ${root.machine});\nexport default graph;`,
   ];
   const imports = importsThroughLink(names.statements(module.specifier(spec)), seenRoutes, names);
   const text = [header(relative(output, source)), imports, ...body].join("\n\n");

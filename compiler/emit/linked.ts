@@ -15,8 +15,8 @@ export function importsThroughLink(
   const values: string[] = [];
   const from = (clause: string, route: string): string => `// @ts-ignore\nimport ${clause} from ${literal(route)};`;
   const imports = statements.flatMap((statement) => {
-    const [, onlyTypes, spec, listed, quoted] = IMPORT.exec(statement)!;
-    const real = JSON.parse(quoted!) as string;
+    const [, onlyTypes, spec, listed, quoted] = IMPORT.exec(statement) ?? [];
+    const real = JSON.parse(quoted ?? '""') as string;
     const seen = routes.get(real);
     if (seen === undefined) return statement;
     // One name to a statement keeps it on the line that the comment covers.

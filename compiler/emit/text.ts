@@ -1,5 +1,6 @@
 // Puts a user's names into source text so that they stay text.
 import { END, START, type Shape } from "../graph/graph.js";
+import type { Integration } from "../graph/integration.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
@@ -22,6 +23,10 @@ export function member(object: string, name: string): string {
 
 export function list(items: readonly string[]): string {
   return `[${items.join(", ")}]`;
+}
+
+export function namesOf(all: readonly { name: string }[]): string {
+  return list(all.map(({ name }) => literal(name)));
 }
 
 export function object(entries: readonly (readonly [string, string])[]): string {
@@ -53,6 +58,9 @@ export class Names {
   );
   private readonly imports = new Map<string, Map<string, { local: string; isType: boolean }>>();
 
+  /** The modules whose types are imported together, each with the name that they go by. */
+  private readonly namespaces = new Map<string, string>();
+
   claim(wanted: string): string {
     let name = wanted;
     for (let suffix = 2; this.taken.has(name); suffix++) name = `${wanted}${suffix}`;
@@ -64,7 +72,7 @@ export class Names {
     const names = this.imports.get(from) ?? new Map<string, { local: string; isType: boolean }>();
     this.imports.set(from, names);
     if (!names.has(name))
-      names.set(name, { local: this.claim(isType || from.startsWith("graphc/") ? name : "calledSpec"), isType });
+      names.set(name, { local: this.claim(isType || !from.startsWith(".") ? name : "calledSpec"), isType });
     return names.get(name)!.local;
   }
 
@@ -73,11 +81,16 @@ export class Names {
   }
 
   runtimeType(name: string): string {
-    return this.import(RUNTIME, name, true);
+    return this.typeIn(RUNTIME, "graphc", name);
   }
 
-  langChain(name: string, isType = false): string {
-    return this.import("graphc/langchain/runtime", name, isType);
+  libraryType({ runtime, option }: Integration, name: string): string {
+    return this.typeIn(runtime, option.name, name);
+  }
+
+  private typeIn(from: string, namespace: string, name: string): string {
+    if (!this.namespaces.has(from)) this.namespaces.set(from, this.claim(namespace));
+    return `${this.namespaces.get(from)}.${name}`;
   }
 
   /** A node's name, or the constant for the start or the end. */
@@ -89,7 +102,8 @@ export class Names {
   statements(specModule: string): string[] {
     const modules = [...new Set([...this.imports.keys(), specModule])];
     const rank = (from: string): string => `${from.startsWith(".") ? 1 : 0}${from}`;
-    return modules
+    const namespaces = [...this.namespaces].map(([from, local]) => `import type * as ${local} from ${literal(from)};`);
+    const named = modules
       .sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
       .map((from) => {
         const names = [...(this.imports.get(from) ?? [])].sort(
@@ -107,6 +121,7 @@ export class Names {
         ];
         return `import ${onlyTypes ? "type " : ""}${clauses.join(", ")} from ${literal(from)};`;
       });
+    return [...namespaces.sort(), ...named];
   }
 }
 

@@ -6,6 +6,6 @@ export interface Integration {
   runtime: string;
   /** Its `Adapter`. */
   adapter: string;
-  /** The call option that goes to the adapter, and its type. */
+  /** The call option that goes to the adapter, and its type. The module imports the library's types under that name. */
   option: { name: string; type: string };
 }

@@ -1,6 +1,6 @@
 // A history, merged by the ids of its messages.
 import { Refusal, show } from "../dsl/errors.js";
-import type { Owned } from "../engine/machine.js";
+import type { Copies } from "../engine/machine.js";
 import type { MessageFormat } from "./library.js";
 
 /** The id of a removal that removes all that came before it. */
@@ -42,7 +42,7 @@ function takePlaces<M>(format: MessageFormat<M>, history: readonly M[], written:
 }
 
 /** The reducer of a history. */
-export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: unknown, owned?: Owned): M[] {
+export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: unknown, copies?: Copies): M[] {
   if (write === undefined) return history;
   const written = parseWrite(format, write);
   const cleared = written.findLastIndex((one) => isRemoval(one) && format.idOf(one) === REMOVE_ALL_MESSAGES);
@@ -63,10 +63,10 @@ export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: 
     removed.delete(place);
     changes.set(place, message);
   }
-  let next = owned?.has(base) ? base : base.slice();
+  let next = copies?.has(base) ? base : base.slice();
   for (const [place, message] of changes) next[place] = message;
   if (removed.size > 0) next = next.filter((_, place) => !removed.has(place));
   else if (length >= SHORTEST_INDEXED) indexes.set(next, { places, length, last: next.at(-1) });
-  owned?.add(next);
+  copies?.add(next);
   return next;
 }

@@ -2,17 +2,16 @@ import { isOverwrite } from "../dsl/commands.js";
 import { messageOf, Refusal, show, type GraphError } from "../dsl/errors.js";
 import type { Execution } from "./execution.js";
 import { NONE, type Task } from "./frame.js";
-import type { Machine, Owned, Values } from "./machine.js";
+import type { Machine, Copies, Values } from "./machine.js";
 
 /** Applies an update to `next`. Throws a `Refusal` that follows the writer's name. */
-export function apply(machine: Machine, next: Values, update: Values, owned?: Owned): void {
+export function apply(machine: Machine, next: Values, update: Values, copies?: Copies): void {
   for (const field in update) {
     const write = update[field];
     if (machine.replaces(field) === undefined)
       throw new Refusal(`wrote ${show(field)}, which is no field of the state`);
     try {
-      if (isOverwrite(write)) next[field] = write.value;
-      else machine.reduce(next, field, write, owned);
+      next[field] = isOverwrite(write) ? write.value : machine.reduce(next, field, write, copies);
     } catch (error) {
       const problem = error instanceof Refusal ? error.message : `its reducer threw: ${messageOf(error)}`;
       throw new Refusal(`wrote ${show(write)} to ${show(field)}, but ${problem}`, { cause: error });
@@ -25,11 +24,11 @@ export function commit(execution: Execution): void {
   const { machine, frame } = execution;
   const { tasks } = frame;
   const next = { ...frame.state };
-  const owned = tasks.length > 1 || tasks[0]!.updates ? new Set() : undefined;
+  const copies = tasks.length > 1 || tasks[0]!.updates ? new Set() : undefined;
   for (const task of tasks) {
     try {
-      if (task.update) apply(machine, next, task.update, owned);
-      if (task.updates) for (const update of task.updates) apply(machine, next, update, owned);
+      if (task.update) apply(machine, next, task.update, copies);
+      if (task.updates) for (const update of task.updates) apply(machine, next, update, copies);
     } catch (error) {
       throw refuse(execution, task, error as Refusal);
     }

@@ -7,10 +7,11 @@ export function refuseInput(machine: Machine, problem: string, cause?: unknown):
   return new GraphError("invalid-input", `The input to ${show(machine.name)} ${problem}`, cause ? { cause } : {});
 }
 
-export function checkKeys(machine: Machine, values: Values): Values {
-  const extra = Object.keys(values).find((key) => !machine.input.includes(key));
-  if (extra === undefined) return values;
-  throw refuseInput(machine, `has ${show(extra)}, but takes ${machine.input.map(show).join(", ") || "no field"}`);
+export function checkKeys(machine: Machine, values: Values): void {
+  for (const key of Object.keys(values)) {
+    if (!machine.input.includes(key))
+      throw refuseInput(machine, `has ${show(key)}, but takes ${machine.input.map(show).join(", ") || "no field"}`);
+  }
 }
 
 /** Checks the keys of an input and runs its schema. */

@@ -13,7 +13,7 @@ export const START = "__start__";
 export type Values = Record<string, unknown>;
 
 /** The lists and objects that this step has copied. Nobody else has seen them, so later writes go in place. */
-export type Owned = Set<unknown>;
+export type Copies = Set<unknown>;
 
 /** The worst case of one call. `null` where there is no bound. */
 export interface Bounds {
@@ -74,10 +74,30 @@ export interface Adapter {
   classes: readonly SavedClass[];
   /** Surrounds the running of one call. `settings` is the adapter's own option. */
   around(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void>;
+  /** Surrounds one attempt at a node's function. `isGuarded` says that the node has a `retry` or a `timeout`. */
+  aroundNode(run: Run, input: unknown, work: () => unknown, isGuarded: boolean): unknown;
+  /** Calls an object of the library that stands in the place of a node's function. */
+  invoke?(object: unknown, s: unknown, run: Run): unknown;
   /** The state of a run that is being dropped, with what its finished tool calls wrote. */
   salvage?(machine: Machine, frame: Frame): Values;
   /** Mends the state that a new run on a thread starts from, given what the last run left. */
   settle(machine: Machine, left: Values, state: Values): Values;
+}
+
+/**
+ * What a node's case is asked, and its answer. Where the node goes is asked apart from `run`, since that comes after the
+ * step's commit, and perhaps in another process.
+ */
+export interface Phases {
+  limit: Limit;
+  /** The nodes that can still reach a join. */
+  join: readonly string[];
+  /** The graphs that it gives to `run.call`. */
+  callees: readonly object[];
+  run: unknown;
+  goto: Next | Promise<Next>;
+  onError: Next | Promise<Next>;
+  edge: Next | Promise<Next>;
 }
 
 /** What the compiler writes for one graph. The step loop knows a graph through this alone. */
@@ -110,19 +130,24 @@ export interface Machine<State = Values, Node extends string = string> {
   initial(): Partial<State>;
   /** Whether a field keeps only its last write, or `undefined` for a name that is no field. */
   replaces(field: string): boolean | undefined;
-  /** Applies one write to `next`, a shallow copy of the state. */
-  reduce(next: State, field: string, write: unknown, owned: Owned | undefined): void;
+  /** What a field holds after one write. */
+  reduce(s: State, field: string, write: unknown, copies: Copies | undefined): unknown;
+  /**
+   * The module's `switch`, with a case for each node. It gives nothing for a phase that the node lacks, and `START` is
+   * asked only for its edge. `given` is the payload of a send, or the target of a `goto`.
+   */
+  step<P extends keyof Phases>(
+    node: Node | typeof START,
+    phase: P,
+    s?: State,
+    run?: Run,
+    given?: unknown,
+  ): Phases[P] | undefined;
   run(node: Node, s: State, run: Run, payload: unknown): unknown;
-  route(node: Node | typeof START, s: State, run: Run): Next | Promise<Next>;
-  /** Checks the target of a node's `goto`. */
-  jump?(node: Node, to: unknown): Next | Promise<Next>;
-  /** The nodes with an `onError`, and where it leads. */
+  /** The nodes with an `onError`. */
   recovers?: readonly Node[];
-  recover?(node: Node, s: State, run: Run): Next | Promise<Next>;
-  limit?(node: Node): Limit | undefined;
-  /** The joins in reverse postorder, and the nodes that can still reach each. */
+  /** The joins in reverse postorder. */
   joins?: readonly Node[];
-  feeders?(join: Node): readonly Node[];
   /** Serves `run.call`. */
   call?(node: Node, run: Run, spec: unknown, input: unknown): Promise<unknown> | undefined;
 }

@@ -1,5 +1,5 @@
 import { Refusal } from "../dsl/errors.js";
-import type { Owned } from "./machine.js";
+import type { Copies } from "./machine.js";
 import { isUpdate } from "./task.js";
 
 /** A write to a `value` field whose type does not allow `undefined`. */
@@ -14,24 +14,24 @@ export function addend(write: unknown = 0): number {
   return write;
 }
 
-export function appended<List extends readonly unknown[]>(list: List, write: unknown, owned?: Owned): List {
+export function appended<List extends readonly unknown[]>(list: List, write: unknown, copies?: Copies): List {
   if (write === undefined) return list;
   if (!Array.isArray(write)) throw new Refusal("an append field takes a list");
-  if (owned?.has(list)) {
+  if (copies?.has(list)) {
     for (const item of write) (list as unknown as unknown[]).push(item);
     return list;
   }
   const copy = list.concat(write) as unknown as List;
-  owned?.add(copy);
+  copies?.add(copy);
   return copy;
 }
 
-export function merged<T>(object: T, write: unknown, owned?: Owned): T {
+export function merged<T>(object: T, write: unknown, copies?: Copies): T {
   if (write === undefined) return object;
   if (!isUpdate(write)) throw new Refusal("a merge field takes a plain object");
   // Assigning `__proto__` would set the prototype. A spread defines it as a key.
-  if (owned?.has(object) && !Object.hasOwn(write, "__proto__")) return Object.assign(object as object, write) as T;
+  if (copies?.has(object) && !Object.hasOwn(write, "__proto__")) return Object.assign(object as object, write) as T;
   const copy = { ...object, ...write };
-  owned?.add(copy);
+  copies?.add(copy);
   return copy;
 }

@@ -4,8 +4,6 @@ import type { Execution } from "./execution.js";
 import type { Task } from "./frame.js";
 import type { Next } from "./machine.js";
 
-const NO_EDGE = "returned no goto, and has no edge";
-
 export function isPromise(candidate: unknown): candidate is PromiseLike<unknown> {
   return typeof (candidate as PromiseLike<unknown> | null | undefined)?.then === "function";
 }
@@ -30,24 +28,19 @@ export function labelled(label: unknown, to: (label: string) => Next | undefined
   return next;
 }
 
-/** The edge of a node that always returned `goto` when it was built. */
-export function noEdge(): never {
-  throw new Refusal(NO_EDGE);
-}
-
 /** Where a finished task leads: by its `goto`, its `onError` or its edge. */
 export function follow(execution: Execution, exit: Task): Next | Promise<Next> {
-  const { machine, frame } = execution;
   const attempt = new Attempt(execution, exit, true);
-  let next: Next | Promise<Next>;
+  let next: Next | Promise<Next> | undefined;
   try {
-    if (exit.goto) next = machine.jump ? machine.jump(exit.node, exit.goto.to) : one(exit.goto.to, []);
-    else if (exit.failure) next = machine.recover!(exit.node, frame.state, attempt);
-    else next = machine.route(exit.node, frame.state, attempt);
+    const phase = exit.goto ? "goto" : exit.failure ? "onError" : "edge";
+    next =
+      execution.machine.step(exit.node, phase, execution.frame.state, attempt, exit.goto?.to) ??
+      // An empty fan-out to a node with no edge ends its branch.
+      (exit.goto ? one(exit.goto.to, []) : exit.skipped ? [] : undefined);
+    if (next === undefined) throw new Refusal("returned no goto, and has no edge");
   } catch (error) {
     attempt.close();
-    // An empty fan-out to a node with no edge ends its branch.
-    if (exit.skipped && error instanceof Refusal && error.message === NO_EDGE) return [];
     return routerFailed(execution, exit, error);
   }
   if (next instanceof Promise) {
@@ -57,7 +50,7 @@ export function follow(execution: Execution, exit: Task): Next | Promise<Next> {
   return next;
 }
 
-function routerFailed(execution: Execution, { node }: Task, error: unknown): never {
-  if (error instanceof Refusal) throw execution.error("invalid-route", node, error.message);
-  throw execution.error("node-failed", node, `failed in its router: ${messageOf(error)}`, { cause: error });
+function routerFailed(execution: Execution, exit: Task, error: unknown): never {
+  if (error instanceof Refusal) throw execution.error("invalid-route", exit.node, error.message);
+  throw execution.error("node-failed", exit.node, `failed in its router: ${messageOf(error)}`, { cause: error });
 }

@@ -1,9 +1,10 @@
 // The tests that every checkpointer's storage must pass. They need no test framework.
-import { define, machine } from "../hosts/process/define.js";
+import { define } from "../hosts/process/define.js";
 import { END, resume } from "../dsl/commands.js";
 import { START } from "../engine/machine.js";
 import { appended } from "../engine/reducers.js";
 import { sequential } from "../engine/sequential.js";
+import { stateMachine } from "../engine/state-machine.js";
 import type { GraphError } from "../dsl/errors.js";
 import { abilities } from "../engine/features/abilities.js";
 import type { Graph } from "../threads/graph.js";
@@ -42,7 +43,7 @@ function lapse(): Promise<void> {
 
 /** Asks one question, and adds the answer to a list. */
 const asker: Graph = define("asker", undefined, () =>
-  machine<{ log: unknown[] }, "ask">({
+  stateMachine<{ log: unknown[] }, "ask">({
     name: "asker",
     bounds: { steps: 1, visits: { ask: 1 } },
     stepper: sequential,
@@ -50,14 +51,13 @@ const asker: Graph = define("asker", undefined, () =>
     fields: { log: "append" },
     nodes: { ask: "run" },
     input: ["log"],
-    required: [],
     output: ["log"],
-    limited: [],
     initial: () => ({ log: [] }),
-    run: (_node, _s, run) => ({ log: [run.interrupt("?")] }),
-    route: (node) => (node === START ? "ask" : END),
-    reduce: (next, _field, write) => void (next.log = appended(next.log, write)),
-    replaces: (field) => (field === "log" ? false : undefined),
+    reduce: (s, _field, write) => appended(s.log, write),
+    step(node, phase, _s, run) {
+      if (phase === "run") return { log: [run.interrupt("?")] };
+      return phase === "edge" ? (node === START ? "ask" : END) : undefined;
+    },
   }),
 );
 

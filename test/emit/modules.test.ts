@@ -63,7 +63,7 @@ test("a type is written out or imported where it can be, and else derived from t
   expect(text).toContain("realMap: Map<string, Set<Date>>[]");
   expect(text).toContain("messages: BaseMessage[]");
   expect(text).toContain("colourOrNot: Colour | undefined");
-  expect(text).toContain("private: StateOf<typeof spec>['private']");
+  expect(text).toContain("private: graphc.StateOf<typeof spec>['private']");
 });
 
 test("a module is the same bytes whatever is built with it", async () => {

@@ -9,10 +9,11 @@ import { STRICT, tsc } from "../support/tsc.js";
 
 const cwd = makeProject({ "tsconfig.json": JSON.stringify({ compilerOptions: STRICT }) });
 fs.cpSync(path.join(import.meta.dirname, "modules-1"), cwd, { recursive: true });
+fs.cpSync(path.join(import.meta.dirname, "modules-2"), path.join(cwd, "2"), { recursive: true });
 stripTypes(cwd);
 const load = async (name: string) => (await importFrom(cwd, `generated/${name}.js`)).default;
 
-test("the modules of release 1 type-check", async () => expect(await tsc(cwd, "7")).toEqual([]));
+test("the modules of each release type-check", async () => expect(await tsc(cwd, "7")).toEqual([]));
 
 test("they run, pause and resume", async () => {
   const graph = (await load("shapes")).with({ checkpointer: memoryCheckpointer(), thread: "t" });
@@ -30,4 +31,19 @@ test("they run, pause and resume", async () => {
 test("they run on LangChain", async () => {
   const { messages } = await (await load("chat")).invoke({ messages: "hi" });
   expect(messages.map(({ text }: any) => text)).toEqual(["hi", "hello"]);
+});
+
+test("those of release 2 keep a failed subgraph's writes, and match an answer by order", async () => {
+  const { default: later } = await importFrom(cwd, "2/generated/later.js");
+  const graph = later.with({ checkpointer: memoryCheckpointer(), thread: "t" });
+  expect((await graph.invoke({})).__interrupt__).toMatchObject([{ node: "ask", value: { text: "name?" } }]);
+  expect((await graph.invoke(resume("a"))).__interrupt__).toMatchObject([{ node: "call", value: "sure?" }]);
+  const { log, messages } = await graph.invoke(resume("b"));
+  expect([log, messages.map(({ text }: any) => text)]).toEqual([["kept", "btrue"], ["a"]]);
+});
+
+test("an empty fan-out to a node with no edge ends its branch", async () => {
+  const { default: skips } = await importFrom(cwd, "2/generated/skips.js");
+  expect(await skips.invoke({ items: [] })).toEqual({ items: [], total: 0 });
+  expect(await skips.invoke({ items: [1, 2] })).toEqual({ items: [1, 2], total: 3 });
 });

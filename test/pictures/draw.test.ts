@@ -5,7 +5,7 @@ import path from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { draw, type Format } from "../../dist/compiler/draw/index.js";
-import { legible } from "../../dist/compiler/draw/legible.js";
+import { legible } from "../../dist/compiler/diagnostics/legible.js";
 import { pictureOf, type Scope } from "../../dist/compiler/draw/picture.js";
 import { compile } from "../../dist/compiler/project/compile.js";
 import { cli, ENDLESS, tsconfig } from "../cli/support.js";

@@ -28,13 +28,13 @@ export async function watchedGraph({ file, analysis, importExtension }: any, sou
   const output = path.join(path.dirname(file), "../generated", path.basename(file));
   const watched = {
     ...runtime,
-    machine: (real: any) =>
-      runtime.machine({
-        ...real,
+    stateMachine: (source: any) =>
+      runtime.stateMachine<unknown, string>({
+        ...source,
         bounds: { steps: null, visits: {} },
-        run(node: string, state: unknown, run: any, payload: unknown) {
-          watcher().task(node, run.execution, real.bounds);
-          return real.run(node, state, run, payload);
+        step(node, phase, state, run: any, given) {
+          if (phase === "run") watcher().task(node, run.execution, source.bounds);
+          return source.step(node, phase, state, run, given);
         },
       }),
     // An earlier state takes the place of the initial one, so that an `input` list does not stand in its way.
@@ -43,9 +43,9 @@ export async function watchedGraph({ file, analysis, importExtension }: any, sou
         const root = factory(given);
         return { ...root, initial: () => structuredClone(watcher().start) ?? root.initial() };
       }),
-    callGraph(...args: Parameters<typeof runtime.callGraph>) {
-      const [result, current] = [runtime.callGraph(...args), watcher()];
-      result.catch((error) => current.callFailed(error));
+    callCallee(...args: Parameters<typeof runtime.callCallee>) {
+      const [result, current] = [runtime.callCallee(...args), watcher()];
+      result?.catch((error) => current.callFailed(error));
       return result;
     },
   };

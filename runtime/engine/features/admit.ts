@@ -30,7 +30,7 @@ export function admit(execution: Execution): void {
   while (waiting.size > 0) {
     const candidates = joins.filter((join) => waiting.has(join));
     const isFree = (join: string): boolean =>
-      !execution.machine.feeders!(join).some((node) => ready.has(node) || waiting.has(node));
+      !execution.machine.step(join, "join")!.some((node) => ready.has(node) || waiting.has(node));
     const join = candidates.find(isFree) ?? (ready.size === 0 ? candidates[0] : undefined);
     if (join === undefined) break;
     const group = waiting.get(join)!;

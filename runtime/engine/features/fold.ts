@@ -14,11 +14,11 @@ function onlyAdds(write: unknown): boolean {
  */
 export function fold(updates: readonly Values[], kinds: Readonly<Record<string, FieldKind>>): Values[] {
   const folded = [new Map<string, unknown>()];
-  const owned = new Set();
+  const copies = new Set();
   const join = (kind: FieldKind | undefined, first: unknown, second: unknown): unknown => {
     if (isOverwrite(first)) return overwrite(join(kind, first.value, second));
     if (kind === "sum") return addend(first) + addend(second);
-    return kind === "merge" ? merged(first, second, owned) : appended(first as unknown[], second, owned);
+    return kind === "merge" ? merged(first, second, copies) : appended(first as unknown[], second, copies);
   };
   for (const [field, write] of updates.flatMap((update) => Object.entries(update))) {
     const kind = kinds[field];

@@ -19,13 +19,13 @@ function ceilingOf(execution: Execution, node: string): Ceiling {
 
 function newCeiling(execution: Execution, node: string): Ceiling {
   const { machine, call } = execution;
-  const limit = machine.limit?.(node);
+  const limit = machine.step(node, "limit");
   const name = execution.qualify(node);
   const lowered = call.limits && Object.hasOwn(call.limits, name) ? call.limits[name] : undefined;
   return {
     max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
     else: limit?.else,
-    resets: machine.limited.filter((other) => machine.limit?.(other)?.per === node),
+    resets: machine.limited.filter((other) => machine.step(other, "limit")?.per === node),
   };
 }
 

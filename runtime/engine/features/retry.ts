@@ -1,7 +1,6 @@
 import type { Run } from "../../dsl/run.js";
 import type { Retry } from "../../dsl/spec.js";
 import { Attempt } from "../attempt.js";
-import type { Body } from "../shape.js";
 import { isRecoverable } from "../task.js";
 import { adviceOf } from "./retry-advice.js";
 
@@ -13,7 +12,7 @@ const LONGEST_RETRY_AFTER = 300_000;
 const LONGEST_TIMER = 0x7fff_ffff;
 
 /** Runs a node under its `retry` and `timeout`. Each attempt has a `run` and a signal of its own. */
-export async function guarded(run: Run, options: object, body: Body): Promise<unknown> {
+export async function guarded(run: Run, options: object, body: (run: Run) => unknown): Promise<unknown> {
   const { retry, timeout } = options as { retry?: Retry; timeout?: number };
   const { execution, task } = run as Attempt;
   for (let attempts = 1; ; attempts++) {
@@ -39,7 +38,7 @@ export async function guarded(run: Run, options: object, body: Body): Promise<un
   }
 }
 
-async function once(attempt: Attempt, timeout: number | undefined, body: Body): Promise<unknown> {
+async function once(attempt: Attempt, timeout: number | undefined, body: (run: Run) => unknown): Promise<unknown> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const work = async (): Promise<unknown> => {
     try {

@@ -13,6 +13,8 @@ export function validating(schema: Schema): NonNullable<Machine["validate"]> {
       throw refuseInput(machine, `made its schema throw: ${messageOf(error)}`, error);
     }
     if (result.issues) throw refuseInput(machine, `fails its schema: ${describeIssues(result.issues)}`, result.issues);
-    return checkKeys(machine, { ...input, ...(result.value as Values) });
+    const values = { ...input, ...(result.value as Values) };
+    checkKeys(machine, values);
+    return values;
   };
 }

@@ -9,11 +9,6 @@ import type { ThreadCalls } from "../../threads/calls.js";
 /** What a graph is made of, for a host that runs it elsewhere. */
 export type Parts = [load: () => Machine, spec: unknown, preset: Options];
 
-/** Forgets a machine's own types, which only the generated module needs. */
-export function machine<State, Node extends string>(typed: Machine<State, Node>): Machine {
-  return typed as unknown as Machine;
-}
-
 /** The graph that a generated module exports. Its spec is looked at on the first call, so importing never throws. */
 export function define<T extends GraphTypes>(name: string, spec: unknown, factory: MachineFactory): Graph<T> {
   let bound: Machine | undefined;

@@ -21,6 +21,8 @@ export const langChain: Adapter = {
   option: "langchain",
   classes: messageClasses,
   around: aroundCall,
+  aroundNode: inLangChain,
+  invoke: invokeRunnable,
   salvage,
   settle(machine, left, state) {
     const closed = (field: string): unknown => closeCalls(state[field] as BaseMessage[], left[field] as BaseMessage[]);

@@ -6,7 +6,7 @@ import { needsTools } from "../../agents/open-calls.js";
 import { salvageCalls } from "../../agents/salvage.js";
 import type { Field } from "../../dsl/fields.js";
 import type { Frame } from "../../engine/frame.js";
-import type { Machine, Owned, Values } from "../../engine/machine.js";
+import type { Machine, Copies, Values } from "../../engine/machine.js";
 import { format } from "./format.js";
 
 export type Message = BaseMessage;
@@ -19,8 +19,8 @@ export function messages(): MessagesField {
 }
 
 /** The reducer of `messages()`. */
-export function addMessages(history: BaseMessage[], write: unknown, owned?: Owned): BaseMessage[] {
-  return mergeMessages(format, history, write, owned);
+export function addMessages(history: BaseMessage[], write: unknown, copies?: Copies): BaseMessage[] {
+  return mergeMessages(format, history, write, copies);
 }
 
 /**
