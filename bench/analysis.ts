@@ -3,7 +3,7 @@ import { deepStrictEqual } from "node:assert";
 import fs from "node:fs";
 import path from "node:path";
 import { analyse } from "../compiler/check/index.js";
-import { compile } from "../compiler/project/compile.js";
+import { compileSpecs } from "../compiler/project/workspace.js";
 import { inFolder, median, type Target } from "./measure.js";
 import { makeProject } from "./processes.js";
 
@@ -109,10 +109,10 @@ function forksAndJoins(stages: number, laps: number): Sample {
   return sample;
 }
 
-function milliseconds(folder: string, what: string, sample: Sample): number {
+async function milliseconds(folder: string, what: string, sample: Sample): Promise<number> {
   const file = path.join(folder, "spec.ts");
   fs.writeFileSync(file, sample.source());
-  const [spec] = compile([file], folder);
+  const [spec] = await compileSpecs(file, { cwd: folder });
   deepStrictEqual(spec!.diagnostics, [], `${what}: a correct spec has diagnostics`);
   const { graph, bounds } = spec!.analysis!;
   deepStrictEqual(bounds, { steps: sample.steps, visits: sample.visits }, `${what}: the bounds are not the true ones`);
@@ -134,13 +134,12 @@ export async function analysis(): Promise<Target[]> {
     "250 forks and joins in a row": forksAndJoins(250, 1),
     "250 forks and joins in one loop": forksAndJoins(250, 3),
   };
-  return inFolder((folder) => {
+  return inFolder(async (folder) => {
     makeProject(folder);
     console.log("\nAnalysis of large graphs");
-    return Object.entries(samples).map(([what, sample]) => ({
-      what: `${what}, ms`,
-      value: milliseconds(folder, what, sample),
-      atMost: 1000,
-    }));
+    const targets: Target[] = [];
+    for (const [what, sample] of Object.entries(samples))
+      targets.push({ what: `${what}, ms`, value: await milliseconds(folder, what, sample), atMost: 1000 });
+    return targets;
   });
 }

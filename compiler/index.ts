@@ -1,16 +1,14 @@
 // `graphc/compiler`: the command line's `check`, `build` and `audit`, as functions.
 import type { AuditOptions, AuditReport } from "./langgraph/audit/index.js";
-import type { CheckOptions } from "./project/compile.js";
 import type { Report } from "./diagnostics/report.js";
-import { Workspace, type BuildOptions, type BuildReport } from "./project/workspace.js";
+import { Workspace, type BuildOptions, type BuildReport, type CheckOptions } from "./project/workspace.js";
 
 export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/index.js";
 export type { Bounds } from "./check/index.js";
 export type { Diagnostic, Severity, Span } from "./diagnostics/diagnostic.js";
 export type { Code } from "./diagnostics/messages.js";
-export type { CheckOptions } from "./project/compile.js";
 export type { GraphSummary, Report } from "./diagnostics/report.js";
-export type { BuildOptions, BuildReport } from "./project/workspace.js";
+export type { BuildOptions, BuildReport, CheckOptions } from "./project/workspace.js";
 export { UsageError } from "./diagnostics/usage-error.js";
 
 export interface CacheOptions {

@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Graph } from "../graph/graph.js";
 import type { Bounds } from "../graph/proof.js";
 import { tidy, type Diagnostic } from "./diagnostic.js";
 
@@ -30,6 +31,24 @@ export function joinReports(parts: readonly Report[], cwd: string): Report {
     diagnostics: tidy(absolute).map((one) => moved(one, shownPath(one.file, cwd))),
     graphs: parts.flatMap(({ graphs }) => graphs).map((one) => moved(one, shownPath(path.resolve(cwd, one.file), cwd))),
   };
+}
+
+export function reportOf(
+  specs: readonly {
+    file: string;
+    analysis?: { graph: Graph; bounds: Bounds } | undefined;
+    diagnostics: Diagnostic[];
+  }[],
+  cwd: string,
+): Report {
+  const parts = specs.map(({ file, analysis, diagnostics }): Report => {
+    // A graph over the ceiling on steps is sound, and its bounds are what the reader needs to see.
+    if (!analysis || fails(diagnostics.filter(({ code }) => code !== "too-many-steps")))
+      return { diagnostics, graphs: [] };
+    const { graph, bounds } = analysis;
+    return { diagnostics, graphs: [{ name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds }] };
+  });
+  return joinReports(parts, cwd);
 }
 
 /** Whether some findings fail a check. Information never does. */

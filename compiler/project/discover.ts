@@ -1,6 +1,7 @@
 // Finds the files that some paths stand for, and where the output of each belongs.
 import path from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { isWithin } from "../typescript/files.js";
 import { Disk } from "./disk/index.js";
 import { sourceOf } from "../emit/header.js";
 import { UsageError } from "../diagnostics/usage-error.js";
@@ -16,11 +17,6 @@ export interface Candidate {
 }
 
 const SOURCE = /(?<!\.d)\.(?:[cm]?ts|tsx)$/;
-
-export function isWithin(folder: string, file: string): boolean {
-  const route = path.relative(folder, file);
-  return route !== ".." && !route.startsWith(`..${path.sep}`) && !path.isAbsolute(route);
-}
 
 /** The TypeScript files below a folder, in a fixed order. Links are followed, but not round in a circle. */
 export function sourcesIn(folder: string, disk = new Disk(), skipsUnreadable = false, around: string[] = []): string[] {

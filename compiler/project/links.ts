@@ -1,9 +1,9 @@
-// Spells paths so that the output is the same however a project is reached.
+// Writes paths so that the output is the same however a project is reached.
 import path from "node:path";
-import { upFrom, type Disk } from "./disk/index.js";
+import type { Disk } from "./disk/index.js";
 import type { Placement } from "../emit/index.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { isWithin } from "./discover.js";
+import { isInstalled, isWithin, upFrom } from "../typescript/files.js";
 
 /** `at`, from the nearest folder around it that is really one of `folders`. Links below that folder are kept. */
 function within(folders: readonly string[], at: string, disk: Disk): string {
@@ -32,9 +32,7 @@ export function placementOf(
   disk: Disk,
 ): Omit<Placement, "importExtension"> {
   const [seen, real] = [beside(path.dirname(spec), output, disk), disk.real(output)];
-  const hasGraphc = (file: string): boolean =>
-    upFrom(path.dirname(file)).some((one) => disk.kind(path.join(one, "node_modules/graphc")) !== "");
-  if (seen !== real && hasGraphc(seen) && !hasGraphc(real)) {
+  if (seen !== real && isInstalled(seen, disk) && !isInstalled(real, disk)) {
     const [from, to] = [output, real].map((file) => path.relative(cwd, file));
     throw new UsageError(
       `${from} leads through a link to ${to}, where Node would not find graphc; install it there, or use --out`,

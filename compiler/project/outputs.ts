@@ -4,7 +4,8 @@ import path from "node:path";
 import type { Disk } from "./disk/index.js";
 import { sourceOf } from "../emit/header.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { isWithin, sourcesIn } from "./discover.js";
+import { attempt, isWithin, upFrom } from "../typescript/files.js";
+import { sourcesIn } from "./discover.js";
 import { beside } from "./links.js";
 import { reasonOf } from "../diagnostics/file-errors.js";
 
@@ -49,13 +50,7 @@ export function placeOf(spec: string, output: string, folder: string, disk: Disk
   const places = [output, ...parts.map((_, index) => path.join(...parts.slice(index)))];
   return places
     .map((place) => path.join(folder, place))
-    .find((file) => {
-      try {
-        return specOf(file, disk.bytes(file).toString(), disk) === beside(folder, spec, disk);
-      } catch {
-        return false;
-      }
-    });
+    .find((file) => attempt(() => specOf(file, disk.bytes(file).toString(), disk)) === beside(folder, spec, disk));
 }
 
 /** An orphan is a generated file whose spec lay within `paths` and gives it no longer. */
@@ -119,6 +114,8 @@ export function applyChanges(changes: readonly Change[], folder: string, cwd: st
     for (const temporary of staged.values()) if (fs.existsSync(temporary)) fs.rmSync(temporary);
     throw new UsageError(`${path.relative(cwd, current)} cannot be written: ${reasonOf(error)}`);
   }
+  const written = changes.flatMap(({ file, status }) => (status === "current" ? [] : upFrom(file)));
+  disk.reread(new Set(written.filter((at) => isWithin(folder, at))));
 }
 
 function removeIfEmpty(folder: string, top: string): void {

@@ -2,31 +2,26 @@
 import path from "node:path";
 import { memo } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { upFrom } from "./disk/index.js";
+import type { Helper } from "../compile.js";
 import { sourceOf } from "../emit/header.js";
-import { takenBy, type Taken } from "../typescript/imports.js";
-import type { Reading } from "../typescript/program.js";
+import { upFrom } from "../typescript/files.js";
+import { importsIn, type ImportedName } from "../typescript/imports.js";
+import type { Programs } from "../typescript/program.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { rootOf, sourcesIn, type Candidate } from "./discover.js";
-
-/** What a file that is no spec says of its graphs. */
-export interface Offer {
-  names: string[];
-  /** They stand if no other file imports any of `names`. */
-  warnings: Diagnostic[];
-}
+import type { Disk } from "./disk/index.js";
 
 /** Gives the warnings of a helper. A user may be anywhere in the project, whichever files were named. */
 export function unusedFinder(
   candidates: readonly Candidate[],
   cwd: string,
-  reading: Reading,
-): (helper: Candidate, offer: Offer) => Diagnostic[] {
-  const { disk } = reading;
+  disk: Disk,
+  programs: Programs,
+): (candidate: Candidate, helper: Helper) => Diagnostic[] {
   const sources = memo((folder: string) => sourcesIn(folder, disk, true));
-  const takenIn = memo((file: string): Taken[] => {
+  const importsOf = memo((file: string): ImportedName[] => {
     try {
-      return sourceOf(disk.text(file) ?? "") === undefined ? takenBy(file, reading) : [];
+      return sourceOf(disk.text(file) ?? "") === undefined ? importsIn(file, programs) : [];
     } catch (error) {
       // A broken tsconfig elsewhere is no fault of the files that were named.
       if (error instanceof UsageError) return [];
@@ -36,10 +31,10 @@ export function unusedFinder(
   const isUsed = (files: readonly string[], home: string, name: string, seen = new Set<string>()): boolean =>
     seen.size < seen.add(`${name} ${home}`).size &&
     files.some((file) =>
-      takenIn(file).some(
-        ({ from, name: taken, as }) =>
+      importsOf(file).some(
+        ({ from, name: imported, as }) =>
           from === home &&
-          (taken === name || taken === "*") &&
+          (imported === name || imported === "*") &&
           (as === undefined || as === "default" || isUsed(files, disk.real(file), as === "*" ? name : as, seen)),
       ),
     );
@@ -48,10 +43,10 @@ export function unusedFinder(
       .filter((one) => disk.kind(path.join(one, "package.json")) === "file")
       .slice(0, 1);
 
-  return ({ file, real }, { names, warnings }) => {
+  return ({ file, real }, { graphs, warnings }) => {
     if (warnings.length === 0) return [];
     let files = candidates.map((one) => one.file);
-    const isFound = (): boolean => names.some((name) => isUsed(files, real, name));
+    const isFound = (): boolean => graphs.some((name) => isUsed(files, real, name));
     if (isFound()) return [];
     // The nearest first, since an edit to any file that was read undoes the cache.
     const folder = path.dirname(file);

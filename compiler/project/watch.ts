@@ -1,48 +1,74 @@
-// Calls back whenever something that a workspace has read is no longer so.
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
-import { WORK_TREE } from "./disk/facts.js";
+import { isWithin, upFrom } from "../typescript/files.js";
 import type { Workspace } from "./workspace.js";
 
-/** An editor's save and a checkout are each several events. */
-const SETTLE_MS = 10;
 /** Events make it prompt. Looking now and then finds the rest: an install, a new tsconfig, a drive that sends none. */
 const POLL_MS = 1000;
+const SOURCE = /\.(?:[cm]?[jt]sx?|json)$/;
 
-/** Calls `round` now, and after each change. Rounds never overlap. It ends only when one rejects. */
-export async function follow(workspace: Workspace, round: () => Promise<void>): Promise<never> {
-  const isInstalled = (file: string): boolean => file.split(path.sep).includes("node_modules");
-  const ignored = (file: string): boolean => /^(node_modules|\.git|\.graphc)$/.test(path.basename(file));
-  let hasEvent = false;
-  let wake: (() => void) | undefined;
-  const watcher = watch([], { ignoreInitial: true, atomic: false, ignored })
-    .on("all", () => {
-      hasEvent = true;
-      wake?.();
-    })
-    // With no watches left to give, or no permission, polling still sees every change.
-    .on("error", () => {});
-  const watched = new Set<string>();
+export interface WatchOptions {
+  /** How long to wait for more. An editor's save and a checkout are each several events. */
+  quietMs: number;
+  onChange: () => void;
+  /** Called once, if there are no watches left to give. */
+  onError?: (error: unknown) => void;
+}
+
+export interface Watcher {
+  ready: Promise<void>;
+  /** Also follows these files, wherever they lie, unless they are installed ones. */
+  add(files: readonly string[]): void;
+  close(): Promise<void>;
+}
+
+/** Calls `onChange` once for each burst of changes to the source files below some absolute paths. */
+export function watchFiles(roots: readonly string[], { quietMs, onChange, onError }: WatchOptions): Watcher {
+  /** With the folders on the way to them. */
+  const added = new Set<string>();
+  const isSkipped = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+  const isCovered = (file: string): boolean =>
+    roots.some((root) => isWithin(root, file) && !path.relative(root, file).split(path.sep).some(isSkipped));
+  const watcher = watch([...roots], {
+    ignoreInitial: true,
+    ignorePermissionErrors: true,
+    atomic: false,
+    ignored: (given, stats) => {
+      const file = path.resolve(given);
+      return !added.has(file) && (!isCovered(file) || (stats?.isFile() === true && !SOURCE.test(file)));
+    },
+  });
+  let timer: NodeJS.Timeout | undefined;
+  watcher.on("all", (event) => {
+    if (event === "addDir") return;
+    clearTimeout(timer);
+    timer = setTimeout(onChange, quietMs);
+  });
+  watcher.on("error", () => {}).once("error", (error) => onError?.(error));
+  return {
+    ready: new Promise((resolve) => watcher.once("ready", resolve)),
+    add(files) {
+      const others = files.filter((file) => !file.includes("node_modules") && !added.has(file) && !isCovered(file));
+      for (const at of others.flatMap(upFrom)) added.add(at);
+      watcher.add(others);
+    },
+    close: () => (clearTimeout(timer), watcher.close()),
+  };
+}
+
+/** Calls `round` now, and whenever something that the workspace has read is no longer so. Rounds never overlap. */
+export async function onEachChange(workspace: Workspace, round: () => Promise<void>): Promise<never> {
+  let event = new AbortController();
+  const watcher = watchFiles(workspace.paths, { quietMs: 10, onChange: () => event.abort() });
   try {
     for (;;) {
       await round();
-      const paths = [...workspace.paths, ...workspace.filesRead()];
-      const added = paths.filter((one) => !watched.has(one) && !isInstalled(one) && WORK_TREE.kind(one) !== "");
-      for (const one of added) watched.add(one);
-      if (added.length > 0) watcher.add(added);
+      watcher.add(workspace.filesRead());
       do {
-        if (!hasEvent) {
-          await new Promise<void>((resolve) => {
-            const timer = setTimeout(resolve, POLL_MS);
-            wake = () => (clearTimeout(timer), resolve());
-          });
-        }
-        for (let waits = 0; hasEvent && waits < 50; waits++) {
-          hasEvent = false;
-          await sleep(SETTLE_MS);
-        }
-      } while (!workspace.hasChanged());
+        await sleep(POLL_MS, undefined, { signal: event.signal }).catch(() => {});
+        event = new AbortController();
+      } while (!workspace.disk.hasChanged());
     }
   } finally {
     await watcher.close();

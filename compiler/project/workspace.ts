@@ -1,18 +1,24 @@
 // Checks and builds some paths, once or again and again.
 import path from "node:path";
-import { WORK_TREE, type Fact, type Files } from "./disk/facts.js";
-import { Disk } from "./disk/index.js";
-import type { Placement } from "../emit/index.js";
+import type { CompiledSpec } from "../compile.js";
+import { fails, joinReports, shownPath, type Report } from "../diagnostics/report.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { CacheFile } from "./cache.js";
-import type { CheckOptions, CompiledSpec } from "./compile.js";
-import { discover, noSpecIn, resolvePaths } from "./discover.js";
+import { Cache } from "./cache.js";
+import { discover, noSpecIn, resolvePaths, type Candidate } from "./discover.js";
+import type { Dependency, Files } from "./disk/dependencies.js";
+import { Disk } from "./disk/index.js";
+import { hasCrashed, IncrementalCompiler, type FileResult, type Progress } from "./incremental.js";
 import { fromCwd, placementOf } from "./links.js";
 import { applyChanges, placeOf, plan, type Change, type Output } from "./outputs.js";
-import { fails, joinReports, shownPath, type Report } from "../diagnostics/report.js";
 import { styleReader } from "./style.js";
-import { ownFacts, toolsKey } from "./tools.js";
-import { hasCrashed, Verdicts, type Kept, type Progress, type Verdict } from "./verdicts.js";
+import { ownCode } from "./toolchain.js";
+
+export interface CheckOptions {
+  /** What paths are relative to. The process's own by default. */
+  cwd?: string | undefined;
+  /** Refuse a graph whose worst case has more steps than this. */
+  maxSteps?: number | undefined;
+}
 
 export interface BuildOptions extends CheckOptions {
   /** The output folder, `generated` by default. */
@@ -34,192 +40,157 @@ export interface WorkspaceOptions extends BuildOptions {
   files?: Files | undefined;
   /** Takes the place of the error that there is no spec. Even without it, a build may go on to deal with orphans. */
   onEmpty?: ((error: UsageError) => void) | undefined;
-  /** Refuse paths with no spec even if they have left orphans. */
+  /** Refuse to build paths with no spec even if they have left orphans. */
   needsSpec?: boolean | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-/** A sound spec, the place of its module, and what the text hangs on besides the spec. */
-interface Placed {
-  verdict: Verdict;
-  file: string;
-  placement: Omit<Placement, "importExtension">;
-  key: string | undefined;
-}
-
-function specsOf(verdicts: readonly Verdict[]): Verdict[] {
-  return verdicts.filter(({ report }) => report);
+interface Checked {
+  specs: FileResult[];
+  report: Report;
+  /** Set if the paths hold no spec. */
+  noSpec?: UsageError;
+  /** They are graphs that other files use. A hook names the files that have changed, so that is no mistake. */
+  areHelpers?: boolean;
 }
 
 export class Workspace {
   readonly cwd: string;
   readonly paths: string[];
-  /** What TypeScript reads. */
-  readonly #sources: Disk;
-  /** The specs' folders, and whatever the caller's own output depends on. */
-  readonly found: Disk;
-  /** Prettier reads the work tree whatever `files` is. */
-  readonly #settings = new Disk();
-  #outputs: Disk;
+  readonly disk: Disk;
+  /** Prettier's settings that are code, with what each exports. They count among the `dependencies`. */
+  readonly scripts = new Map<string, string>();
   readonly #options: WorkspaceOptions;
-  readonly #cache: CacheFile<Kept> | undefined;
-  readonly #verdicts: Verdicts;
+  readonly #cache: Cache;
+  readonly #compiler: IncrementalCompiler;
   #isRepeatable = true;
 
-  constructor(paths: string | readonly string[], options: WorkspaceOptions) {
-    const { cache, files = WORK_TREE, maxSteps } = options;
+  constructor(paths: string | readonly string[], options: WorkspaceOptions = {}) {
     this.#options = options;
-    this.#sources = new Disk(files);
-    this.found = new Disk(files);
-    this.#outputs = new Disk(files);
+    this.disk = new Disk(options.files);
     // A process's own folder is always a real one, and a caller's must give the same results.
-    const cwd = (this.cwd = this.found.real(path.resolve(options.cwd ?? "")));
-    this.paths = resolvePaths(paths, options.cwd ?? cwd).map((one) => fromCwd(one, cwd, this.found));
-    this.#cache = cache ? new CacheFile(cwd, [this.paths, maxSteps]) : undefined;
-    this.#verdicts = new Verdicts(this.#sources, { ...options, cwd }, cache === true ? this.#cache!.read() : undefined);
+    const cwd = (this.cwd = this.disk.real(path.resolve(options.cwd ?? "")));
+    this.paths = resolvePaths(paths, options.cwd ?? cwd).map((one) => fromCwd(one, cwd, this.disk));
+    this.#cache = new Cache(cwd, [this.paths, options.maxSteps], options.files);
+    if (options.cache === true) this.#cache.load();
+    this.#compiler = new IncrementalCompiler(this.disk, this.#cache, { ...options, cwd });
   }
 
   async check(): Promise<Report> {
-    const { verdicts, absence } = await this.#read(async () => true);
-    if (absence && !this.#areHelpers(verdicts)) this.#noSpec(absence);
-    return this.#report(verdicts);
+    const checked = await this.#check(false);
+    this.#requireSpec(checked);
+    return checked.report;
   }
 
   async build(): Promise<BuildReport> {
-    const { cwd, paths } = this;
-    const { out = "generated", check, denyWarnings, onProgress } = this.#options;
+    const { cwd, paths, disk } = this;
+    const { out = "generated", check, denyWarnings } = this.#options;
     // It is most likely a variable that is not set, and every module would move.
     if (out === "") throw new UsageError("--out is empty; name a folder");
-    const folder = fromCwd(path.resolve(this.#options.cwd ?? cwd, out), cwd, this.found);
-    const isRefused = (verdicts: Verdict[]): boolean => fails(this.#report(verdicts).diagnostics, denyWarnings);
-    const isStale = ({ verdict, key }: Placed): boolean => key === undefined || verdict.module?.key !== key;
-    const { verdicts, absence } = await this.#read(
-      async (kept) => isRefused(kept) || !(await this.#place(kept, folder)).some(isStale),
-    );
-    if (absence && this.#options.needsSpec) throw absence;
-    const report = this.#report(verdicts);
-    if (isRefused(verdicts)) return { ...report, outputs: [] };
-
-    const placed = await this.#place(verdicts, folder);
-    const stale = placed.filter(isStale);
-    for (const [done, { verdict, placement, key = "" }] of stale.entries()) {
-      onProgress?.({ doing: "writing", done, total: stale.length });
-      const [{ emit }, { proofOf }] = await Promise.all([import("../emit/index.js"), import("../check/proof.js")]);
-      const { analysis, importExtension } = (await this.#verdicts.compiled(verdict.file))!;
-      verdict.module = { key, text: await emit(proofOf(analysis!), { ...placement, importExtension }) };
+    const folder = fromCwd(path.resolve(this.#options.cwd ?? cwd, out), cwd, disk);
+    // Only a module that the cache lacks can call for a second round.
+    for (let mustLoad = false; ; mustLoad = true) {
+      const checked = await this.#check(mustLoad);
+      if (checked.noSpec && this.#options.needsSpec) throw checked.noSpec;
+      if (fails(checked.report.diagnostics, denyWarnings)) return { ...checked.report, outputs: [] };
+      const outputs = await this.#modules(checked.specs, folder);
+      if (!outputs) continue;
+      const changes = plan(outputs, paths, folder, cwd, disk);
+      // The last spec to go still leaves an orphan.
+      if (changes.length === 0) this.#requireSpec(checked);
+      if (!check && changes.some(({ status }) => status !== "current")) {
+        this.#isRepeatable = false;
+        applyChanges(changes, folder, cwd, disk);
+      }
+      const statuses = changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status }));
+      return { ...checked.report, outputs: statuses };
     }
-    // Prettier reads its settings for itself, and may have met newer ones.
-    if (stale.length > 0 && !this.#settings.isCurrent()) for (const { verdict } of stale) verdict.module!.key = "";
-    const outputs = placed.map(({ verdict, file }): Output => ({
-      file,
-      spec: verdict.file,
-      text: verdict.module!.text,
-    }));
-    const changes = plan(outputs, paths, folder, cwd, this.#outputs);
-    // The last spec to go still leaves an orphan.
-    if (absence && changes.length === 0 && !this.#areHelpers(verdicts)) this.#noSpec(absence);
-    if (!check && changes.some(({ status }) => status !== "current")) {
-      this.#isRepeatable = false;
-      applyChanges(changes, folder, cwd, this.#outputs);
-      this.#outputs = new Disk(this.#outputs.files);
-      for (const { file } of outputs) this.#outputs.digest(file);
-    }
-    return { ...report, outputs: changes.map(({ file, status }) => ({ file: shownPath(file, cwd), status })) };
   }
 
-  /** The verdict on each spec, where `check` joins them. */
-  async verdicts(): Promise<Verdict[]> {
-    const { verdicts, absence } = await this.#read(async () => true);
-    if (absence) this.#noSpec(absence);
-    return specsOf(verdicts);
+  /** Checks the specs, each of which can then be `compiled`. Rejects if there is none. */
+  async specs(): Promise<FileResult[]> {
+    const { specs, noSpec } = await this.#check(true);
+    if (noSpec) throw noSpec;
+    return specs;
   }
 
-  /** One of the specs of the last call, which must have ended. */
-  async compiledOf(file: string): Promise<CompiledSpec> {
-    return (await this.#verdicts.compiled(file))!;
-  }
-
-  /** The specs of the last check or build, with their analyses. */
-  compiled(): Promise<CompiledSpec[]> {
-    return this.#verdicts.allCompiled();
+  /** The whole analysis of a spec, after `specs` or after any call with no cache. */
+  compiled(file: string): CompiledSpec {
+    return this.#compiler.compile!(file) as CompiledSpec;
   }
 
   save(): void {
-    if (this.#cache) this.#verdicts.save(this.#cache);
+    if (this.#options.cache) this.#cache.save();
   }
 
-  /** While these hold, the last call would give the same result. Nothing if it wrote, or if that cannot be known. */
-  facts(): Fact[] | undefined {
-    if (!this.#isRepeatable) return undefined;
-    const all = [this.found.facts(), this.#outputs.facts(), this.#settings.facts(), this.#verdicts.facts(), ownFacts()];
-    return all.flat();
+  /** While these are unchanged, the last call would give the same result. Nothing if it wrote, or if that is unknown. */
+  dependencies(): Dependency[] | undefined {
+    return this.#isRepeatable ? [...this.disk.dependencies(), ...this.#compiler.dependencies, ...ownCode()] : undefined;
   }
 
-  /** The files that the last call has read. */
   filesRead(): string[] {
-    return [...this.#sources.facts(), ...this.#settings.facts()]
-      .filter(([question, , answer]) => question === "content" && !answer.startsWith("!"))
-      .map(([, file]) => path.resolve(file));
+    const read = this.disk.dependencies().filter(([query, , answer]) => query === "content" && !answer.startsWith("!"));
+    return read.map(([, file]) => path.resolve(file));
   }
 
-  hasChanged(): boolean {
-    return !this.#disks().every((disk) => disk.isCurrent());
+  #requireSpec({ noSpec, areHelpers }: Checked): void {
+    if (!noSpec || areHelpers) return;
+    if (!this.#options.onEmpty) throw noSpec;
+    this.#options.onEmpty(noSpec);
   }
 
-  /** A hook names the files that have changed, and a graph for other specs is no mistake even with none of them. */
-  #areHelpers(verdicts: readonly Verdict[]): boolean {
-    const isOffered = ({ file, offer }: Verdict): boolean => this.paths.includes(file) && offer!.names.length > 0;
-    return verdicts.some(isOffered) && verdicts.every(({ unused }) => !unused?.length);
-  }
-
-  #noSpec(error: UsageError): void {
-    if (!this.#options.onEmpty) throw error;
-    this.#options.onEmpty(error);
-  }
-
-  #disks(): Disk[] {
-    return [this.found, this.#settings, this.#outputs, this.#sources];
-  }
-
-  async #read(suffice: (kept: Verdict[]) => Promise<boolean>): Promise<{ verdicts: Verdict[]; absence?: UsageError }> {
-    const { cwd, paths, found } = this;
-    for (const disk of this.#disks()) disk.refresh();
+  async #check(mustLoad: boolean): Promise<Checked> {
+    const { cwd, paths, disk } = this;
+    disk.refresh();
     let candidates;
     try {
-      candidates = discover(paths, cwd, found);
+      candidates = discover(paths, cwd, disk);
     } catch (error) {
       // Git removes a folder with its last file.
-      if (paths.some((given) => found.kind(given) !== "")) throw error;
-      return { verdicts: [], absence: error as UsageError };
+      if (paths.some((given) => disk.kind(given) !== "")) throw error;
+      return { specs: [], report: { diagnostics: [], graphs: [] }, noSpec: error as UsageError };
     }
-    const folders = [cwd, ...candidates.flatMap(({ file, real }) => [path.dirname(file), path.dirname(real)])];
-    const tools = toolsKey(folders, this.#settings);
-    const verdicts = await this.#verdicts.of(candidates, tools, suffice);
-    if (verdicts.some(hasCrashed)) this.#isRepeatable = false;
-    if (specsOf(verdicts).length > 0) return { verdicts };
-    return { verdicts, absence: noSpecIn(paths, cwd, this.#report(verdicts).diagnostics) };
+    const files = await this.#compiler.check(candidates, mustLoad);
+    const specs = files.filter(({ kind }) => kind === "spec");
+    const reports = files.map((one) => one.report);
+    const report = joinReports(reports, cwd);
+    if (hasCrashed(report)) this.#isRepeatable = false;
+    if (specs.length > 0) return { specs, report };
+    const hasGraphs = files.some(({ file, kind }) => kind === "helper with graphs" && paths.includes(file));
+    const areHelpers = hasGraphs && report.diagnostics.length === 0;
+    return { specs, report, noSpec: noSpecIn(paths, cwd, report.diagnostics), areHelpers };
   }
 
-  #report(verdicts: readonly Verdict[]): Report {
-    return joinReports(
-      verdicts.map(({ report, unused = [] }) => report ?? { diagnostics: unused, graphs: [] }),
-      this.cwd,
-    );
-  }
-
-  async #place(verdicts: readonly Verdict[], folder: string): Promise<Placed[]> {
-    const styleOf = styleReader(this.#settings);
-    const placed: Placed[] = [];
-    for (const verdict of specsOf(verdicts)) {
-      const { file: spec, output } = verdict;
+  /** Nothing if one must be emitted, and TypeScript has not been loaded. */
+  async #modules(specs: readonly FileResult[], folder: string): Promise<Output[] | undefined> {
+    const styleOf = styleReader(this.disk.workTree, this.#cache, this.scripts);
+    const modules = [];
+    for (const { file: spec, output, key } of specs) {
       // A file named on its own does not say which folder the outputs mirror, so its module must not move.
-      const old = this.paths.includes(spec) ? placeOf(spec, output, folder, this.#outputs) : undefined;
+      const old = this.paths.includes(spec) ? placeOf(spec, output, folder, this.disk) : undefined;
       const file = old ?? path.join(folder, output);
-      const { key, isSettled } = await styleOf(file);
-      this.#isRepeatable &&= isSettled;
-      const placement = placementOf(spec, file, folder, this.cwd, this.#outputs);
-      placed.push({ verdict, file, placement, key: key && key + JSON.stringify(placement) });
+      const style = await styleOf(spec, file);
+      this.#isRepeatable &&= style.isComplete;
+      const placement = placementOf(spec, file, folder, this.cwd, this.disk);
+      const entry = this.#cache.entry<string>("module", JSON.stringify([key, style.key, placement]), spec);
+      modules.push({ file, spec, placement, style, entry, text: entry.get()?.value ?? "" });
     }
-    return placed;
+    const stale = modules.filter(({ text }) => text === "");
+    if (stale.length > 0 && !this.#compiler.compile) return undefined;
+    for (const [done, module] of stale.entries()) {
+      this.#options.onProgress?.({ doing: "writing", done, total: stale.length });
+      module.text = await this.compiled(module.spec).emit!(module.placement);
+      if (module.style.key !== undefined && module.style.isCurrent()) module.entry.set(module.text);
+    }
+    return modules;
   }
+}
+
+/** Every spec among some paths, with its analysis. One that is broken does not stop the others. */
+export async function compileSpecs(
+  paths: string | readonly string[],
+  options?: CheckOptions,
+): Promise<(Candidate & CompiledSpec)[]> {
+  const workspace = new Workspace(paths, options);
+  return (await workspace.specs()).map(({ file, real, output }) => ({ real, output, ...workspace.compiled(file) }));
 }

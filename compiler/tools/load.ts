@@ -6,7 +6,8 @@ import { fileURLToPath } from "node:url";
 import { createJiti, type Jiti, type JitiOptions } from "jiti";
 import { lazy } from "../graph/collections.js";
 import { printable } from "../diagnostics/pretty.js";
-import { WORK_TREE } from "../project/disk/facts.js";
+import { WORK_TREE } from "../project/disk/dependencies.js";
+import { isInstalled, liveFiles } from "../typescript/files.js";
 import { reasonOf } from "../diagnostics/file-errors.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 
@@ -15,14 +16,14 @@ export type Loader = (file: string) => Promise<Record<string, unknown>>;
 /** How to import as the project of `spec` would, with this copy of graphc if it has none. */
 export async function loadingOptions(spec: string): Promise<JitiOptions> {
   // Loaded late, so that a process that is handed these options can do without the compiler.
-  const { findConfig, isInstalled } = await import("../typescript/program.js");
+  const { findConfig } = await import("../typescript/program.js");
   const { exports } = createRequire(import.meta.url)("graphc/package.json") as { exports: object };
   const own = Object.keys(exports)
     .map((entry) => `graphc${entry.slice(1)}`)
     .map((entry) => [entry, fileURLToPath(import.meta.resolve(entry))] as const);
   return {
     tsconfigPaths: findConfig(spec) ?? false,
-    alias: isInstalled(spec) ? {} : Object.fromEntries(own),
+    alias: isInstalled(spec, liveFiles()) ? {} : Object.fromEntries(own),
     fsCache: false,
     interopDefault: false,
     sourceMaps: true,

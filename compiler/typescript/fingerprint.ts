@@ -1,7 +1,6 @@
 // Which specs a change can have touched: a spec reads the same while its fingerprint stays the same.
+import { hash } from "node:crypto";
 import { ts } from "ts-morph";
-import { digest } from "../project/disk/facts.js";
-import type { Disk } from "../project/disk/index.js";
 import type { Loaded } from "./program.js";
 
 /** TypeScript's own record of every kind of import, which its published types leave out. */
@@ -16,20 +15,23 @@ interface Resolutions {
 function isShared(program: ts.Program, file: ts.SourceFile): boolean {
   if (program.isSourceFileFromExternalLibrary(file)) return true;
   if (file.fileName.endsWith(".json")) return false;
-  const reachesOut = (statement: ts.Statement): boolean =>
+  const declaresGlobally = (statement: ts.Statement): boolean =>
     ts.isNamespaceExportDeclaration(statement) ||
     (ts.isModuleDeclaration(statement) &&
       (ts.isStringLiteral(statement.name) || (statement.flags & ts.NodeFlags.GlobalAugmentation) !== 0));
-  return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(reachesOut);
+  return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(declaresGlobally);
 }
 
 /** A fingerprint covers the settings, the shared files, the spec, and all that those import. */
-export function fingerprinter({ program, settings }: Loaded, disk: Disk): (spec: string) => string {
+export function fingerprinter(
+  { program, settings }: Loaded,
+  digestOf: (file: string) => string,
+): (spec: string) => string {
   const described = new Map<ts.SourceFile, { text: string; imports: ts.SourceFile[] }>();
   const describe = (file: ts.SourceFile): { text: string; imports: ts.SourceFile[] } => {
     const { fileName, impliedNodeFormat, referencedFiles } = file;
     const isLibrary = program.isSourceFileDefaultLibrary(file) && fileName.startsWith("/node_modules/typescript/");
-    const parts: unknown[] = [fileName, isLibrary || disk.digest(fileName), impliedNodeFormat];
+    const parts: unknown[] = [fileName, isLibrary || digestOf(fileName), impliedNodeFormat];
     const names = referencedFiles.map((one) => ts.resolveTripleslashReference(one.fileName, fileName));
     (program as unknown as Resolutions).forEachResolvedModule(({ resolvedModule, alternateResult }, name) => {
       parts.push(name, resolvedModule, alternateResult);
@@ -49,9 +51,9 @@ export function fingerprinter({ program, settings }: Loaded, disk: Disk): (spec:
     return text;
   };
   const shared = new Set(program.getSourceFiles().filter((file) => isShared(program, file)));
-  const common = digest(settings + closure(shared));
+  const common = hash("sha256", settings + closure(shared));
   return (spec) => {
     const file = program.getSourceFile(spec);
-    return digest(common + spec + (file ? closure(new Set([file]), shared) : ""));
+    return hash("sha256", common + spec + (file ? closure(new Set([file]), shared) : ""));
   };
 }

@@ -1,38 +1,31 @@
-// TypeScript's view of the files, through a `Disk`.
+// TypeScript's view of the files.
 import path from "node:path";
 import { Project, ts } from "ts-morph";
-import type { Entry, Kind } from "../project/disk/facts.js";
-import type { Disk } from "../project/disk/index.js";
+import { lazy } from "../graph/collections.js";
+import { attempt, type Entry, type FileSystem, type Kind } from "./files.js";
 
 /** Where ts-morph keeps the standard library, which is in its own code and not on any disk. */
 const LIBRARY = "/node_modules/typescript/lib";
 
-let bundled: ts.ModuleResolutionHost | undefined;
+const bundled = lazy(() => new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
 
 function library(file: string): ts.ModuleResolutionHost | undefined {
-  if (!file.startsWith(`${LIBRARY}/lib.`)) return undefined;
-  return (bundled ??= new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost());
+  return file.startsWith(`${LIBRARY}/lib.`) ? bundled() : undefined;
 }
 
 function namesOf(entries: readonly Entry[], wanted: Kind): string[] {
   return entries.filter(([, kind]) => kind === wanted).map(([name]) => name);
 }
 
-function attempt<T>(work: () => T, otherwise: T): T {
-  try {
-    return work();
-  } catch {
-    return otherwise;
-  }
-}
-
-function resolutionHost(disk: Disk): Required<Omit<ts.ModuleResolutionHost, "trace" | "useCaseSensitiveFileNames">> {
+function resolutionHost(
+  files: FileSystem,
+): Required<Omit<ts.ModuleResolutionHost, "trace" | "useCaseSensitiveFileNames">> {
   return {
-    fileExists: (file) => library(file)?.fileExists(file) ?? disk.kind(file) === "file",
-    readFile: (file) => library(file)?.readFile(file) ?? disk.text(file),
-    directoryExists: (folder) => disk.kind(folder) === "folder",
-    getDirectories: (folder) => attempt(() => namesOf(disk.list(folder), "folder"), []),
-    realpath: (at) => disk.real(at),
+    fileExists: (file) => library(file)?.fileExists(file) ?? files.kind(file) === "file",
+    readFile: (file) => library(file)?.readFile(file) ?? files.text(file),
+    directoryExists: (folder) => files.kind(folder) === "folder",
+    getDirectories: (folder) => namesOf(attempt(() => files.list(folder)) ?? [], "folder"),
+    realpath: (at) => files.real(at),
     getCurrentDirectory: () => process.cwd(),
   };
 }
@@ -42,15 +35,15 @@ export function resolveImport(
   name: ts.StringLiteralLike,
   file: ts.SourceFile,
   options: ts.CompilerOptions,
-  disk: Disk,
+  files: FileSystem,
   cache?: ts.ModuleResolutionCache,
 ): ts.ResolvedModuleWithFailedLookupLocations {
   const mode = ts.getModeForUsageLocation(file, name, options);
-  const found = ts.resolveModuleName(name.text, file.fileName, options, resolutionHost(disk), cache, undefined, mode);
+  const found = ts.resolveModuleName(name.text, file.fileName, options, resolutionHost(files), cache, undefined, mode);
   const module = found.resolvedModule;
   // The declarations of packages are too many to ask about, and hold no code to prove anything from.
   if (!module || (module.isExternalLibraryImport && module.extension.startsWith(".d."))) return found;
-  const resolvedFileName = disk.real(module.resolvedFileName).replaceAll(path.sep, "/");
+  const resolvedFileName = files.real(module.resolvedFileName).replaceAll(path.sep, "/");
   if (resolvedFileName === module.resolvedFileName) return found;
   return { ...found, resolvedModule: { ...module, resolvedFileName } };
 }
@@ -58,13 +51,18 @@ export function resolveImport(
 /** What `ts.sys.readDirectory` is made of. It is the only way to match `include` against listings of one's own. */
 const { matchFiles } = ts as unknown as { matchFiles: (...args: unknown[]) => string[] };
 
-export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirectory: () => string } {
-  const host = resolutionHost(disk);
+/** `listed` collects the folders that `include` has looked into. */
+export function configHost(
+  files: FileSystem,
+  listed: string[],
+): ts.ParseConfigHost & { getCurrentDirectory: () => string } {
+  const host = resolutionHost(files);
   const { useCaseSensitiveFileNames } = ts.sys;
   // This only keeps the walk from going round a link, so the result does not depend on it.
-  const real = (folder: string): string => attempt(() => disk.files.real(folder), folder);
+  const real = (folder: string): string => ts.sys.realpath!(folder);
   const entriesOf = (folder: string): object => {
-    const entries = disk.declarations(folder);
+    listed.push(folder);
+    const entries = files.declarations(folder);
     return { files: namesOf(entries, "file"), directories: namesOf(entries, "folder") };
   };
   return {
@@ -77,42 +75,42 @@ export function configHost(disk: Disk): ts.ParseConfigHost & { getCurrentDirecto
 
 /** Makes programs that differ only in strictness, and parses a file again only when it has changed. */
 export class ProgramMaker {
-  readonly #disk: Disk;
+  readonly #files: FileSystem;
   readonly #options: ts.CompilerOptions;
   readonly #parsed = new Map<string, ts.SourceFile>();
-  readonly #last = new Map<string, { program: ts.Program; moves: number }>();
+  readonly #last = new Map<string, { program: ts.Program; layout: FileSystem["layout"] }>();
 
-  constructor(disk: Disk, options: ts.CompilerOptions) {
-    this.#disk = disk;
+  constructor(files: FileSystem, options: ts.CompilerOptions) {
+    this.#files = files;
     this.#options = options;
   }
 
-  suits(options: ts.CompilerOptions): boolean {
+  hasOptions(options: ts.CompilerOptions): boolean {
     return JSON.stringify(options) === JSON.stringify(this.#options);
   }
 
   make(rootNames: readonly string[], strictness: ts.CompilerOptions): ts.Program {
-    const { moves } = this.#disk;
+    const { layout } = this.#files;
     const last = this.#last.get(JSON.stringify(strictness));
     const program = ts.createProgram({
-      rootNames: rootNames.map((name) => this.#disk.real(name)),
+      rootNames: rootNames.map((name) => this.#files.real(name)),
       options: { ...this.#options, ...strictness },
       host: this.#host(),
-      // An old program lends its resolved imports, which hold only while no file has come or gone.
-      ...(last?.moves === moves && { oldProgram: last.program }),
+      // An old program's resolved imports are reused, and they hold only while no file has come or gone.
+      ...(last?.layout === layout && { oldProgram: last.program }),
     });
-    this.#last.set(JSON.stringify(strictness), { program, moves });
+    this.#last.set(JSON.stringify(strictness), { program, layout });
     return program;
   }
 
   #host(): ts.CompilerHost {
-    const host = resolutionHost(this.#disk);
+    const host = resolutionHost(this.#files);
     const cache = ts.createModuleResolutionCache(process.cwd(), (name) => name, this.#options);
     return {
       ...host,
       getModuleResolutionCache: () => cache,
       resolveModuleNameLiterals: (names, _from, _reference, options, file) =>
-        names.map((name) => resolveImport(name, file, options, this.#disk, cache)),
+        names.map((name) => resolveImport(name, file, options, this.#files, cache)),
       getSourceFile: (name, given) => {
         const text = host.readFile(name);
         if (text === undefined) return undefined;

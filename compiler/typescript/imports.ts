@@ -1,33 +1,33 @@
-// What a file takes from other files. It needs no program, so it suits the files that are not being checked.
+// What a file imports from other files. It needs no program, so it suits the files that are not being checked.
 import path from "node:path";
 import { ts } from "ts-morph";
 import { resolveImport } from "./host.js";
-import { optionsFor, type Reading } from "./program.js";
+import type { Programs } from "./program.js";
 
-export interface Taken {
+export interface ImportedName {
   /** A real path. */
   from: string;
   /** `*` for every export. */
   name: string;
-  /** The name that it is exported under again, if it is only handed on. */
+  /** The name that it is exported under again, if it is only re-exported. */
   as?: string | undefined;
 }
 
 /** Types are left out. */
-export function takenBy(fileName: string, reading: Reading): Taken[] {
-  const { disk } = reading;
-  const options = optionsFor(fileName, reading);
-  const text = disk.text(fileName) ?? "";
-  const file = ts.createSourceFile(disk.real(fileName), text, ts.ScriptTarget.Latest, true);
+export function importsIn(fileName: string, programs: Programs): ImportedName[] {
+  const { files } = programs;
+  const options = programs.optionsFor(fileName);
+  const text = files.text(fileName) ?? "";
+  const file = ts.createSourceFile(files.real(fileName), text, ts.ScriptTarget.Latest, true);
   // Which of `import` and `require` a file uses does not matter here, and this way finds more.
   const lenient = { ...options, module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler };
-  const taken: Taken[] = [];
-  const take = (specifier: ts.Node | undefined, names: Omit<Taken, "from">[]): void => {
+  const imports: ImportedName[] = [];
+  const add = (specifier: ts.Node | undefined, names: Omit<ImportedName, "from">[]): void => {
     if (!specifier || !ts.isStringLiteralLike(specifier)) return;
-    const from = resolveImport(specifier, file, lenient, disk).resolvedModule?.resolvedFileName;
-    if (from !== undefined) taken.push(...names.map((one) => ({ ...one, from: path.resolve(from) })));
+    const from = resolveImport(specifier, file, lenient, files).resolvedModule?.resolvedFileName;
+    if (from !== undefined) imports.push(...names.map((one) => ({ ...one, from: path.resolve(from) })));
   };
-  const listed = ({ elements }: ts.NamedImportsOrExports): Omit<Taken, "from">[] =>
+  const listed = ({ elements }: ts.NamedImportsOrExports): Omit<ImportedName, "from">[] =>
     [...elements]
       .filter(({ isTypeOnly }) => !isTypeOnly)
       .map((one) => ({
@@ -37,18 +37,18 @@ export function takenBy(fileName: string, reading: Reading): Taken[] {
   const visit = (node: ts.Node): void => {
     if (ts.isImportDeclaration(node) && node.importClause?.phaseModifier !== ts.SyntaxKind.TypeKeyword) {
       const names = node.importClause?.namedBindings;
-      if (names) take(node.moduleSpecifier, ts.isNamedImports(names) ? listed(names) : [{ name: "*" }]);
+      if (names) add(node.moduleSpecifier, ts.isNamedImports(names) ? listed(names) : [{ name: "*" }]);
     } else if (ts.isExportDeclaration(node) && !node.isTypeOnly) {
       const names = node.exportClause;
-      take(
+      add(
         node.moduleSpecifier,
         names && ts.isNamedExports(names) ? listed(names) : [{ name: "*", as: names?.name.text ?? "*" }],
       );
-    } else if (ts.isExternalModuleReference(node)) take(node.expression, [{ name: "*" }]);
+    } else if (ts.isExternalModuleReference(node)) add(node.expression, [{ name: "*" }]);
     else if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword)
-      take(node.arguments[0], [{ name: "*" }]);
+      add(node.arguments[0], [{ name: "*" }]);
     ts.forEachChild(node, visit);
   };
   visit(file);
-  return taken;
+  return imports;
 }

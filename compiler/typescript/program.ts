@@ -1,15 +1,18 @@
 // Loads specs into TypeScript programs, one for each tsconfig.
+import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { ts } from "ts-morph";
-import { Disk, upFrom } from "../project/disk/index.js";
 import { UsageError } from "../diagnostics/usage-error.js";
+import { groupBy, lazy, memo } from "../graph/collections.js";
+import { attempt, isInstalled, liveFiles, upFrom, type FileSystem } from "./files.js";
 import { configHost, ProgramMaker } from "./host.js";
 
 export interface Loaded {
   program: ts.Program;
   /** The program whose errors count: the same one, unless the project turns off the null checks that the proofs need. */
   asConfigured: () => ts.Program;
+  /** The path under which the program holds a file. */
+  realPath: (file: string) => string;
   hasConfig: boolean;
   /** The same with the project's other sources that declare global types, if it has any. It reads them all to know. */
   withGlobals: () => Loaded | undefined;
@@ -17,6 +20,18 @@ export interface Loaded {
   settings: string;
   /** What a relative import ends in, for a file that ends in `.ts`. */
   importExtension: ".js" | ".ts" | "";
+}
+
+interface Config extends ts.ParsedCommandLine {
+  file: string;
+  /** The folders that `include` has looked into. */
+  listed: string[];
+}
+
+interface Manifest {
+  name?: string;
+  version?: string;
+  exports?: Record<string, { types?: string }>;
 }
 
 const DEFAULTS: ts.CompilerOptions = {
@@ -30,126 +45,130 @@ const DEFAULTS: ts.CompilerOptions = {
 /** "No inputs were found" is no fault here, since the specs are named one by one. Nor is an option of a later release. */
 const HARMLESS_CONFIG_ERRORS = new Set([18002, 18003, 5023, 5025]);
 
-const OWN_RUNTIME = fileURLToPath(new URL("../../runtime/", import.meta.url));
+const OWN_MANIFEST = createRequire(import.meta.url).resolve("graphc/package.json");
 
-/** What the programs of a run share. One that watches keeps it, so that only a changed file is parsed again. */
-export class Reading {
-  readonly disk: Disk;
-  readonly configs = new Map<string, ts.ParsedCommandLine>();
-  readonly makers = new Map<string | undefined, ProgramMaker>();
+/** Where this copy has the types of each entry point, for a project that has not installed graphc. */
+const OWN_PATHS = Object.fromEntries(
+  Object.entries(readManifest(path.dirname(OWN_MANIFEST), liveFiles())!.exports!).flatMap(([entry, { types }]) =>
+    types === undefined ? [] : [[`graphc${entry.slice(1)}`, [path.resolve(OWN_MANIFEST, "..", types)]]],
+  ),
+);
 
-  constructor(disk = new Disk()) {
-    this.disk = disk;
+/** Loads programs from some files. Each load after the first parses only what has changed. */
+export class Programs {
+  readonly files: FileSystem;
+  readonly #makers = new Map<Config["file"] | undefined, ProgramMaker>();
+  #parse = memo((file: string) => parseConfig(file, this.files));
+
+  constructor(files = liveFiles()) {
+    this.files = files;
+  }
+
+  /** The program of each file, which it shares with the others of its tsconfig. */
+  load(specs: readonly string[]): Map<string, Loaded> {
+    this.#parse = memo((file: string) => parseConfig(file, this.files));
+    const groups = [...groupBy(specs, (spec) => this.configFor(spec))];
+    return new Map(
+      groups.flatMap(([config, group]) => {
+        const loaded = this.#load(group, config);
+        return group.map((spec) => [spec, loaded]);
+      }),
+    );
+  }
+
+  /** The tsconfig of a file, which need not exist yet. */
+  configFor(spec: string): Config | undefined {
+    const exists = (file: string): boolean => this.files.kind(file) === "file";
+    const found = ts.findConfigFile(path.dirname(spec), exists);
+    if (!found) return undefined;
+    // In a project that is reached through a link, what the tsconfig names lies around the real folder.
+    const home = this.files.real(path.dirname(found));
+    const own = path.join(home, path.relative(path.dirname(found), spec));
+    const nearest = this.#parse(path.join(home, path.basename(found)));
+    // A root tsconfig often holds nothing but references to the ones that matter.
+    const owns = ({ fileNames }: Config): boolean => fileNames.some((file) => path.resolve(file) === own);
+    if (!nearest.projectReferences || owns(nearest)) return nearest;
+    const references = nearest.projectReferences.map((one) => ts.resolveProjectReferencePath(one));
+    return this.#parse(references.find((file) => exists(file) && owns(this.#parse(file))) ?? nearest.file);
+  }
+
+  /** The options that a file's imports are resolved with. */
+  optionsFor(file: string): ts.CompilerOptions {
+    return this.configFor(file)?.options ?? DEFAULTS;
+  }
+
+  #load(specs: readonly string[], config: Config | undefined): Loaded {
+    const { files } = this;
+    const given = config?.options ?? DEFAULTS;
+    const options = optionsOf(specs[0]!, config, files);
+    const roots = [...specs, ...(config?.fileNames.filter((file) => /\.d\.[cm]?ts$/.test(file)) ?? [])];
+    const last = this.#makers.get(config?.file);
+    const maker = last?.hasOptions(options) ? last : new ProgramMaker(files, options);
+    this.#makers.set(config?.file, maker);
+    const program = maker.make(roots, { strictNullChecks: true });
+    // Before TypeScript 6, a tsconfig that does not mention `strict` is not strict.
+    const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!, files) < 6;
+    const checksNull = (given.strictNullChecks ?? given.strict ?? true) && !isLooseByDefault;
+    return {
+      program,
+      asConfigured: lazy(() => (checksNull ? program : maker.make(roots, { strict: given.strict ?? false }))),
+      realPath: (file) => files.real(file),
+      hasConfig: config !== undefined,
+      withGlobals: lazy(() => {
+        const more = config && declaringGlobals(config, files).filter((one) => !program.getSourceFile(files.real(one)));
+        return more?.length ? this.#load([...specs, ...more], config) : undefined;
+      }),
+      settings: JSON.stringify([config?.file, options, isLooseByDefault]),
+      importExtension: importExtension(config),
+    };
   }
 }
 
-let common = new Reading();
-
-export function findConfig(spec: string, reading = common): string | undefined {
-  const exists = (file: string): boolean => reading.disk.kind(file) === "file";
-  const found = ts.findConfigFile(path.dirname(spec), exists);
-  if (!found) return undefined;
-  // In a project that is reached through a link, what the tsconfig names lies around the real folder.
-  const home = reading.disk.real(path.dirname(found));
-  const [nearest, own] = [found, spec].map((file) => path.join(home, path.relative(path.dirname(found), file))) as [
-    string,
-    string,
-  ];
-  // A root tsconfig often holds nothing but references to the ones that matter.
-  const owns = (config: ts.ParsedCommandLine): boolean => config.fileNames.some((file) => path.resolve(file) === own);
-  const config = parseConfig(nearest, reading);
-  if (!config.projectReferences || owns(config)) return nearest;
-  const references = config.projectReferences.map((one) => ts.resolveProjectReferencePath(one));
-  return references.find((file) => exists(file) && owns(parseConfig(file, reading))) ?? nearest;
-}
-
-/** Forgets what `findConfig` has read for callers that bring no `Reading`, so that a later check sees its changes. */
-export function forgetConfigs(): void {
-  common = new Reading();
-}
-
-function parseConfig(file: string, { configs: parsed, disk }: Reading): ts.ParsedCommandLine {
-  const known = parsed.get(file);
-  if (known) return known;
+function parseConfig(file: string, files: FileSystem): Config {
   const refuse = ({ messageText, file: source, start }: ts.Diagnostic): never => {
     const line = source && start !== undefined ? `:${source.getLineAndCharacterOfPosition(start).line + 1}` : "";
     const where = path.relative("", source?.fileName ?? file);
     throw new UsageError(`${where}${line} cannot be read: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   };
-  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, {
-    ...configHost(disk),
-    onUnRecoverableConfigFileDiagnostic: refuse,
-  })!;
+  const listed: string[] = [];
+  const host = { ...configHost(files, listed), onUnRecoverableConfigFileDiagnostic: refuse };
+  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, host)!;
   const error = ts.getConfigFileParsingDiagnostics(config).find(({ code }) => !HARMLESS_CONFIG_ERRORS.has(code));
-  if (error) refuse(error);
-  parsed.set(file, config);
-  return config;
+  return error ? refuse(error) : { ...config, file, listed };
 }
 
-/** The options that a file's imports are resolved with. */
-export function optionsFor(file: string, reading: Reading): ts.CompilerOptions {
-  const config = findConfig(file, reading);
-  return config === undefined ? DEFAULTS : parseConfig(config, reading).options;
-}
-
-/** The program holds each file under its real path. */
-export function loadProgram(specs: readonly string[], configFile: string | undefined, reading = new Reading()): Loaded {
-  const { disk, makers } = reading;
-  const config = configFile === undefined ? undefined : parseConfig(configFile, reading);
-  const given = config?.options ?? DEFAULTS;
+function optionsOf(spec: string, config: Config | undefined, files: FileSystem): ts.CompilerOptions {
   // TypeScript 6 loads no `@types` package unasked, and 5 loads them all. Loading them all refuses the least.
-  const options: ts.CompilerOptions = { types: ["*"], ...given, noEmit: true, skipLibCheck: true };
-  // Otherwise the order of a union hangs on the specs that were read before, and so does the output.
+  const options: ts.CompilerOptions = {
+    types: ["*"],
+    ...(config?.options ?? DEFAULTS),
+    noEmit: true,
+    skipLibCheck: true,
+  };
+  // Otherwise the order of a union depends on the specs that were read before, and so does the output.
   options.stableTypeOrdering = true;
-  if (!config)
-    options.typeRoots = ancestorsOf(specs[0]!, disk).map((folder) => path.join(folder, "node_modules/@types"));
-  if (!isInstalled(specs[0]!, disk) && !options.paths?.graphc) {
-    options.paths = {
-      ...options.paths,
-      graphc: [path.join(OWN_RUNTIME, "index.d.ts")],
-      "graphc/*": [path.join(OWN_RUNTIME, "*/index.d.ts")],
-    };
-  }
-  const ambient = config?.fileNames.filter((file) => /\.d\.[cm]?ts$/.test(file)) ?? [];
-  const roots = [...specs, ...ambient];
-  const kept = makers.get(configFile);
-  const maker = kept?.suits(options) ? kept : new ProgramMaker(disk, options);
-  makers.set(configFile, maker);
-  const checksNull = given.strictNullChecks ?? given.strict ?? true;
-  const program = maker.make(roots, { strictNullChecks: true });
-  // Before TypeScript 6, a tsconfig that does not mention `strict` is not strict.
-  const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!, disk) < 6;
-  let lenient: ts.Program | undefined;
-  let wider: { loaded: Loaded | undefined } | undefined;
-  const widen = (): Loaded | undefined => {
-    const more = config ? declaringGlobals(config, disk).filter((file) => !program.getSourceFile(disk.real(file))) : [];
-    return more.length > 0 ? loadProgram([...specs, ...more], configFile, reading) : undefined;
-  };
-  return {
-    program,
-    asConfigured: () =>
-      checksNull && !isLooseByDefault ? program : (lenient ??= maker.make(roots, { strict: given.strict ?? false })),
-    hasConfig: config !== undefined,
-    withGlobals: () => (wider ??= { loaded: widen() }).loaded,
-    settings: JSON.stringify([configFile, options, isLooseByDefault]),
-    importExtension: config ? importExtension(given) : ".js",
-  };
+  if (!config) options.typeRoots = ancestorsOf(spec, files).map((folder) => path.join(folder, "node_modules/@types"));
+  if (!isInstalled(spec, files) && !options.paths?.graphc) options.paths = { ...options.paths, ...OWN_PATHS };
+  return options;
 }
 
 /** A file with no import or export is a script, and all its names are global. */
-function declaringGlobals({ fileNames }: ts.ParsedCommandLine, disk: Disk): string[] {
-  // The result now hangs on every file that comes or goes, and not on declaration files alone.
-  for (const [question, folder] of disk.facts())
-    if (question === "declarations" && disk.kind(folder) === "folder") disk.list(folder);
+function declaringGlobals({ fileNames, listed }: Config, files: FileSystem): string[] {
+  // The result now depends on every file that comes or goes, and not on declaration files alone.
+  for (const folder of listed) attempt(() => files.list(folder));
   return fileNames.filter((file) => {
-    const text = /\.[cm]?tsx?$/.test(file) && disk.text(file);
+    const text = /\.[cm]?tsx?$/.test(file) && files.text(file);
     return text && (/\bdeclare\s+(global|module)\b/.test(text) || !/\b(import|export)\b/.test(text));
   });
 }
 
+export function findConfig(file: string): string | undefined {
+  return new Programs().configFor(file)?.file;
+}
+
 /** Whether a `.ts` file here would be CommonJS of a kind that TypeScript does not let `import` graphc. */
 export function mustBeModule(file: string): boolean {
-  const options = optionsFor(file, new Reading());
+  const options = new Programs().optionsFor(file);
   const { module, verbatimModuleSyntax } = options;
   if (module === ts.ModuleKind.CommonJS) return verbatimModuleSyntax === true;
   const format = ts.getImpliedNodeFormatForFile(file, undefined, ts.sys, options);
@@ -159,47 +178,34 @@ export function mustBeModule(file: string): boolean {
 
 /** What a relative import ends in, in a file that need not exist yet. */
 export function importExtensionAt(file: string): Loaded["importExtension"] {
-  const reading = new Reading();
-  const config = findConfig(file, reading);
-  return config === undefined ? ".js" : importExtension(parseConfig(config, reading).options);
+  return importExtension(new Programs().configFor(file));
 }
 
-function importExtension(options: ts.CompilerOptions): Loaded["importExtension"] {
+function importExtension(config: Config | undefined): Loaded["importExtension"] {
+  if (!config) return ".js";
+  const { options } = config;
   if (options.rewriteRelativeImportExtensions || options.allowImportingTsExtensions) return ".ts";
   // `require` adds the extension itself, and a loader such as ts-node does not look for `.ts` behind `.js`.
   const isBare = options.module === ts.ModuleKind.Preserve || options.module === ts.ModuleKind.CommonJS;
   return isBare || options.moduleResolution === ts.ModuleResolutionKind.Bundler ? "" : ".js";
 }
 
-function ancestorsOf(file: string, disk: Disk): string[] {
-  return [...new Set([file, disk.real(file)].flatMap((one) => upFrom(path.dirname(one))))];
+function ancestorsOf(file: string, files: FileSystem): string[] {
+  return [...new Set([file, files.real(file)].flatMap((one) => upFrom(path.dirname(one))))];
 }
 
-function readManifest(folder: string, disk: Disk): { name?: string; version?: string } | undefined {
-  try {
-    return JSON.parse(disk.text(path.join(folder, "package.json")) ?? "") as object;
-  } catch {
-    return undefined;
-  }
+function readManifest(folder: string, files: FileSystem): Manifest | undefined {
+  return attempt(() => JSON.parse(files.text(path.join(folder, "package.json")) ?? "") as object);
 }
 
-export function isInstalled(spec: string, disk = new Disk()): boolean {
-  return upFrom(path.dirname(spec)).some((folder) => disk.kind(path.join(folder, "node_modules/graphc")) !== "");
+function installedMajor(spec: string, files: FileSystem): number {
+  const places = ancestorsOf(spec, files).map((folder) => path.join(folder, "node_modules/typescript"));
+  const nearest = places.find((folder) => files.kind(folder) === "folder");
+  return Number.parseInt((nearest && readManifest(nearest, files)?.version) ?? "0");
 }
-
-function installedMajor(spec: string, disk: Disk): number {
-  const places = ancestorsOf(spec, disk).map((folder) => path.join(folder, "node_modules/typescript"));
-  const nearest = places.find((folder) => disk.kind(folder) === "folder");
-  return Number.parseInt((nearest && readManifest(nearest, disk)?.version) ?? "0");
-}
-
-const owners = new Map<string, boolean>();
 
 /** Whether a file is part of the runtime of some copy of graphc. */
-export function isOwnRuntime(file: string): boolean {
-  if (!owners.has(file)) {
-    const root = /^(.*?)(?:\/dist)?\/runtime\/(?:(?!runtime\/).)*$/.exec(file)?.[1];
-    owners.set(file, root !== undefined && readManifest(root, new Disk())?.name === "graphc");
-  }
-  return owners.get(file)!;
-}
+export const isOwnRuntime = memo((file: string): boolean => {
+  const root = /^(.*?)(?:\/dist)?\/runtime\/(?:(?!runtime\/).)*$/.exec(file)?.[1];
+  return root !== undefined && readManifest(root, liveFiles())?.name === "graphc";
+});

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "graphc/compiler";
 import { describe, expect, test } from "vitest";
 import { condense } from "../../dist/compiler/project/disk/condense.js";
-import { holds, WORK_TREE } from "../../dist/compiler/project/disk/facts.js";
+import { isUnchanged, WORK_TREE } from "../../dist/compiler/project/disk/dependencies.js";
 import { Workspace } from "../../dist/compiler/project/workspace.js";
 import { CLI, makeProject, ROOT, writeFiles } from "../support/project.js";
 import { adding, cli, ENDLESS, execute, snapshot, tsconfig, WARNED } from "./support.js";
@@ -109,7 +109,7 @@ const CHANGES: Record<string, [before: Files, change: Change]> = {
   "an orphan": [{ "specs/a.ts": adding() }, (cwd) => fs.cpSync(`${cwd}/generated/a.ts`, `${cwd}/generated/x.ts`)],
 };
 
-test.for(Object.entries(CHANGES))("every layer of the cache sees %s", async ([, [files, change]]) => {
+test.for(Object.entries(CHANGES))("the cache and the watcher see %s", async ([, [files, change]]) => {
   const cwd = makeProject({ "tsconfig.json": tsconfig(BUNDLER), ...files });
   fs.symlinkSync("../packages/one", `${cwd}/node_modules/linked`);
   if ("h.ts" in files) fs.utimesSync(path.join(cwd, "h.ts"), 1000, 1000);
@@ -118,17 +118,17 @@ test.for(Object.entries(CHANGES))("every layer of the cache sees %s", async ([, 
   await age();
   const warm = new Workspace([], { cwd, check: true });
   const before = await warm.build();
-  const facts = warm.facts() && condense(warm.facts()!);
-  expect(facts?.every((fact) => holds(WORK_TREE, fact)) ?? true).toBe(true);
+  const dependencies = warm.dependencies() && condense(warm.dependencies()!);
+  expect(dependencies?.every((one) => isUnchanged(WORK_TREE, one)) ?? true).toBe(true);
 
   if (typeof change === "function") change(cwd);
   else writeFiles(cwd, change);
   await age();
   const fresh = await build([], { cwd, check: true });
   expect(fresh).not.toEqual(before);
-  expect(facts?.every((fact) => holds(WORK_TREE, fact))).toBeFalsy();
+  expect(dependencies?.every((one) => isUnchanged(WORK_TREE, one))).toBeFalsy();
   expect(await build([], { cwd, check: true, cache: true })).toEqual(fresh);
-  expect(warm.hasChanged()).toBe(true);
+  expect(warm.disk.hasChanged()).toBe(true);
   expect(await warm.build()).toEqual(fresh);
 });
 
@@ -186,7 +186,7 @@ describe.concurrent("on the command line", () => {
     expect(fs.existsSync(path.join(cwd, "generated/a.ts"))).toBe(true);
   });
 
-  test("errors replay alike, and a damaged, foreign or unwritable cache is ignored", async () => {
+  test("errors are cached too, and a damaged, foreign or unwritable cache is ignored", async () => {
     const [cwd, other] = [project({ "specs/a.ts": ENDLESS }), project({ "specs/a.ts": adding() })];
     const [first] = await Promise.all([cli(cwd, "check"), cli(other, "check")]);
     expect(first).toMatchObject({ status: 1, stdout: expect.stringContaining("unbounded-loop") });
@@ -218,6 +218,29 @@ describe.concurrent("on the command line", () => {
     expect((await cli(cwd, "build", "--check")).status).toBe(0);
     writeFiles(cwd, { "shared.js": "export default { semi: false };" });
     expect((await cli(cwd, "build", "--check")).stdout).toContain("generated/a.ts is changed");
+  });
+
+  test.for([
+    [".prettierrc", "# Shared: see below.\n./shared.json\n"],
+    [".prettierrc.json5", '/* shared: yes */ "./shared.json"'],
+    ["package.json", '{ "type": "module", "prettier": "./shared.json" }'],
+    ["prettier.config.js", 'export default "./shared.json";'],
+  ] as const)("a change to the shared settings that %s names is seen", async ([name, text]) => {
+    const cwd = project({ "specs/a.ts": adding(), [name]: text, "shared.json": "{}" });
+    await cli(cwd, "build");
+    expect((await cli(cwd, "build", "--check")).status).toBe(0);
+    writeFiles(cwd, { "shared.json": '{ "semi": false }' });
+    expect((await cli(cwd, "build", "--check")).stdout).toContain("generated/a.ts is changed");
+  });
+
+  test.for([
+    [".prettierrc", "# Ours.\nsemi: false\n"],
+    [".prettierrc", '{\n\t"semi": false\n}\n'],
+    ["package.json", '{ "type": "module", "prettier": { "semi": false } }'],
+  ] as const)("settings in %s need no Prettier after a build: %j", async ([name, text]) => {
+    const cwd = project({ "specs/a.ts": adding(), [name]: text });
+    await cli(cwd, "build");
+    expect(await light(cwd, "build", "--check")).toMatchObject({ status: 0, stderr: "" });
   });
 
   test("another build of graphc, of the same version, trusts nothing", async () => {

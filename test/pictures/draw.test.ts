@@ -7,14 +7,14 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { draw, type Format } from "../../dist/compiler/draw/index.js";
 import { legible } from "../../dist/compiler/diagnostics/legible.js";
 import { pictureOf, type Scope } from "../../dist/compiler/draw/picture.js";
-import { compile } from "../../dist/compiler/project/compile.js";
+import { compileSpecs } from "../../dist/compiler/project/workspace.js";
 import { cli, ENDLESS, tsconfig } from "../cli/support.js";
 import { findBrowser, findProgram } from "../support/programs.js";
 import { makeProject, ROOT, specFiles, temporaryFolder } from "../support/project.js";
 import { NAMES, SPECS } from "./specs.js";
 
 const cwd = makeProject({ ...specFiles(SPECS), "tsconfig.json": tsconfig() });
-const specs = compile([path.join(cwd, "specs")], cwd);
+const specs = await compileSpecs("specs", { cwd });
 const specOf = (name: string) => specs.find(({ output }) => output === `${name}.ts`)!;
 const findings = (name: string) => ({ bounds: specOf(name).analysis!.bounds, diagnostics: specOf(name).diagnostics });
 const picture = (name: string) => pictureOf(specOf(name).analysis!.graph, findings(name));

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { analyse } from "../../dist/compiler/check/index.js";
-import { compile } from "../../dist/compiler/project/compile.js";
+import { compileSpecs } from "../../dist/compiler/project/workspace.js";
 import { makeProject, specFiles, writeFiles } from "../support/project.js";
 import { randomSpec, type RandomSpec } from "../support/random-specs/index.js";
 import { describeRun, worstOf, type Worst } from "./runs.js";
@@ -179,7 +179,7 @@ async function tryBatch(folder: string, from: number, to: number) {
   fs.rmSync(path.join(folder, "specs"), { recursive: true, force: true });
   writeFiles(folder, files);
   const subjects = new Map<string, Subject>();
-  for (const compiled of compile([path.join(folder, "specs")], folder)) {
+  for (const compiled of await compileSpecs("specs", { cwd: folder })) {
     const name = path.basename(compiled.file, ".ts");
     subjects.set(name, { name, spec: specs.get(name)!, text: files[`specs/${name}.ts`]!, compiled });
   }

@@ -24,7 +24,7 @@ function evaluate(text: string, require: (specifier: string) => unknown) {
   return module.exports;
 }
 
-export async function watchedGraph({ file, analysis, importExtension }: any, source: string, watcher: () => Watcher) {
+export async function watchedGraph({ file, analysis }: any, source: string, watcher: () => Watcher) {
   const output = path.join(path.dirname(file), "../generated", path.basename(file));
   const watched = {
     ...runtime,
@@ -50,6 +50,6 @@ export async function watchedGraph({ file, analysis, importExtension }: any, sou
     },
   };
   const spec = evaluate(source, () => dsl);
-  const generated = await emit(proofOf(analysis), { spec: file, output, importExtension });
+  const generated = await emit(proofOf(analysis), { spec: file, output, importExtension: ".js" });
   return evaluate(generated, (specifier) => (specifier === "graphc/runtime" ? watched : spec)).default;
 }

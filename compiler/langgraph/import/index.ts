@@ -2,10 +2,10 @@
 import path from "node:path";
 import { readSources, workspacesAround } from "../audit/files.js";
 import { listOf, quote } from "../../diagnostics/words.js";
-import { WORK_TREE } from "../../project/disk/facts.js";
 import { shownPath, type Report } from "../../diagnostics/report.js";
 import { readLangGraph, type FoundGraph, type LangGraphProject } from "../read/index.js";
-import { findConfig, forgetConfigs } from "../../typescript/program.js";
+import { liveFiles } from "../../typescript/files.js";
+import { findConfig } from "../../typescript/program.js";
 import { outermostGraphs, translator } from "../translate/index.js";
 import type { Note } from "../translate/model.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
@@ -34,7 +34,7 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const cwd = path.resolve(options.cwd ?? "");
   const file = path.resolve(cwd, given);
   const shown = shownPath(file, cwd) || ".";
-  if (WORK_TREE.kind(file) === "folder")
+  if (liveFiles().kind(file) === "folder")
     throw new UsageError(
       `${shown} is a folder; import takes one file, and graphc audit lists the files that have graphs`,
     );
@@ -57,7 +57,6 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const { files, notes, report } = await mend(translator(project, graph, cwd), place, cwd);
   writeNew(files, cwd);
   const [spec = file] = files.keys();
-  forgetConfigs();
   const config = findConfig(file);
   if (config !== undefined && config !== findConfig(spec)) {
     const message = `this file is compiled with ${shownPath(config, cwd)}, and the spec is not; --out can put it where that applies`;

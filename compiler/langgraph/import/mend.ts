@@ -1,13 +1,15 @@
 // Puts the specs to graphc's own checks before they are written, and adds what those ask for where that keeps the meaning.
-import type { Report } from "../../diagnostics/report.js";
-import { Workspace } from "../../project/workspace.js";
+import { compile } from "../../compile.js";
+import { reportOf, type Report } from "../../diagnostics/report.js";
+import { liveFiles } from "../../typescript/files.js";
+import { Programs } from "../../typescript/program.js";
 import type { FieldForms, Note, Translation } from "../translate/model.js";
 import { formatted } from "./format.js";
 import { modulesOf } from "./modules.js";
 import type { Place } from "./places.js";
 import { Remedies } from "./remedies.js";
 import { specCode } from "./spec.js";
-import { overlay, refuseExisting } from "./write.js";
+import { refuseExisting } from "./write.js";
 
 /** Each round adds something, so there is an end. This only keeps a graph of very many loops from taking minutes. */
 const MOST_ROUNDS = 40;
@@ -19,7 +21,7 @@ export async function mend(
 ): Promise<{ files: Map<string, string>; notes: Note[]; report: Report }> {
   const remedies = new Remedies();
   const files = new Map<string, string>();
-  let workspace: Workspace | undefined;
+  const programs = new Programs(liveFiles(files));
   for (let round = 1; ; round++) {
     const translation = translate(remedies.forms);
     const bodies = translation.specs.map((draft, at) => specCode(draft, translation.links, remedies.additionsTo(at)));
@@ -27,11 +29,13 @@ export async function mend(
     refuseExisting(texts.keys(), cwd);
     files.clear();
     for (const [file, text] of texts) files.set(file, await formatted(text, file));
-    workspace ??= new Workspace(specs, { cwd, files: overlay(files) });
-    const report = await workspace.check();
-    const compiled = await workspace.compiled();
-    const verdicts = specs.map((spec) => compiled.find(({ file }) => file === spec));
-    if (round === MOST_ROUNDS || !remedies.apply(translation.specs, verdicts))
-      return { files, notes: [...translation.notes, ...remedies.notes(translation.specs)], report };
+    const loaded = programs.load(specs);
+    const compiled = specs.map((spec) => compile(spec, loaded.get(spec)!)).map((one) => (one.isSpec ? one : undefined));
+    if (round < MOST_ROUNDS && remedies.apply(translation.specs, compiled)) continue;
+    const report = reportOf(
+      compiled.filter((one) => one !== undefined),
+      cwd,
+    );
+    return { files, notes: [...translation.notes, ...remedies.notes(translation.specs)], report };
   }
 }

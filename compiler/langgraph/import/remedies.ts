@@ -4,7 +4,7 @@ import { memo } from "../../graph/collections.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { edgesOf, requiredInput, type Graph } from "../../graph/graph.js";
-import type { CompiledSpec } from "../../project/compile.js";
+import type { CompiledSpec } from "../../compile.js";
 import type { Draft, FieldForms, Note } from "../translate/model.js";
 import type { Additions } from "./spec.js";
 

@@ -1,9 +1,9 @@
-// The same facts about the work tree in fewer words, since each costs a call to the file system in every run.
+// The same dependencies on the work tree as fewer queries, since each costs a call to the file system in every run.
 import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../../graph/collections.js";
-import { ask, WORK_TREE, type Fact } from "./facts.js";
-import { upFrom } from "./index.js";
+import { upFrom } from "../../typescript/files.js";
+import { ask, WORK_TREE, type Dependency } from "./dependencies.js";
 
 /** A link to nothing does not count as absent: its target can appear while its folder stays the same. */
 function isAbsent(at: string): boolean {
@@ -15,9 +15,9 @@ function isAbsent(at: string): boolean {
 }
 
 /** A folder's stamp changes when a name is added to it, so one stamp answers for all that it lacks. */
-function gatherMissing(missing: readonly Fact[]): Fact[] {
+function gatherMissing(missing: readonly Dependency[]): Dependency[] {
   const paths = new Set(missing.map(([, at]) => at));
-  return [...groupBy(missing, ([, at]) => path.dirname(at))].flatMap(([folder, group]): Fact[] => {
+  return [...groupBy(missing, ([, at]) => path.dirname(at))].flatMap(([folder, group]): Dependency[] => {
     if (paths.has(folder) && !group.some(([, at]) => at === folder)) return [];
     const stamp = group.length > 1 ? WORK_TREE.stamp(folder) : undefined;
     if (stamp === undefined || !group.every(([, at]) => isAbsent(at))) return group;
@@ -26,29 +26,29 @@ function gatherMissing(missing: readonly Fact[]): Fact[] {
 }
 
 /** It answers for a listing too, unless a link in it could come to point at something else. */
-function stampListing(fact: Fact): Fact {
-  const [question, folder, answer] = fact;
-  if (question !== "list" && question !== "declarations") return fact;
+function stampListing(dependency: Dependency): Dependency {
+  const [query, folder, answer] = dependency;
+  if (query !== "list" && query !== "declarations") return dependency;
   const stamp = WORK_TREE.stamp(folder);
   try {
     const hasLink = fs.readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
-    if (stamp && !hasLink && ask(WORK_TREE, question, folder).answer === answer)
-      return [question, folder, answer, stamp];
+    if (stamp && !hasLink && ask(WORK_TREE, query, folder).answer === answer) return [query, folder, answer, stamp];
   } catch {
     // Then it is listed in every run.
   }
-  return fact;
+  return dependency;
 }
 
-export function condense(all: readonly Fact[]): Fact[] {
-  const facts = [...new Map(all.map((fact) => [fact.slice(0, 3).join("\0"), fact])).values()];
+export function condense(all: readonly Dependency[]): Dependency[] {
+  const dependencies = [...new Map(all.map((dependency) => [dependency.slice(0, 3).join("\0"), dependency])).values()];
   // A file that can be read is a file, and what is above it is a folder.
-  const read = facts.filter(([question, , answer]) => question === "content" && answer[0] !== "!").map(([, at]) => at);
+  const read = dependencies.filter(([query, , answer]) => query === "content" && answer[0] !== "!").map(([, at]) => at);
   const folders = [...new Set(read.map((file) => path.dirname(file)))].flatMap(upFrom);
   const implied = new Set([...read.map((at) => `file ${at}`), ...folders.map((at) => `folder ${at}`)]);
-  const isMissing = ([question, , answer]: Fact): boolean => question === "kind" && answer === "";
-  const rest = facts.filter(
-    (fact) => !isMissing(fact) && !(fact[0] === "kind" && implied.has(`${fact[2]} ${fact[1]}`)),
+  const isMissing = ([query, , answer]: Dependency): boolean => query === "kind" && answer === "";
+  const rest = dependencies.filter(
+    (dependency) =>
+      !isMissing(dependency) && !(dependency[0] === "kind" && implied.has(`${dependency[2]} ${dependency[1]}`)),
   );
-  return [...rest.map(stampListing), ...gatherMissing(facts.filter(isMissing))];
+  return [...rest.map(stampListing), ...gatherMissing(dependencies.filter(isMissing))];
 }

@@ -1,35 +1,29 @@
-// Everything that a verdict depends on is read through a `Disk`, which is how the cache knows what to look at.
+// Everything that a result depends on is read through a `Disk`, which is how the cache and the watcher know of it.
 import path from "node:path";
-import { ask, holds, WORK_TREE, type Entry, type Fact, type Files, type Kind, type Question } from "./facts.js";
+import { decode, upFrom, type Entry, type FileSystem, type Kind } from "../../typescript/files.js";
+import { ask, isUnchanged, WORK_TREE, type Dependency, type Files, type Query } from "./dependencies.js";
 
-/** The file system, as it was when each question was first asked. Paths are absolute. */
-export class Disk {
+interface Answer {
+  dependency: Dependency;
+  value: unknown;
+  text?: string;
+  isTracked?: boolean;
+}
+
+/** The file system, as it was when each query was first made. Paths are absolute. */
+export class Disk implements FileSystem {
   readonly files: Files;
-  /** Counts the changes that could make an import resolve in another way. */
-  moves = 0;
-  readonly #known = new Map<string, { fact: Fact; value: unknown; text?: string }>();
+  layout = 0;
+  readonly #answers = new Map<string, Answer>();
+  #isTracking = false;
 
   constructor(files: Files = WORK_TREE) {
     this.files = files;
   }
 
-  #ask(question: Question, at: string): { fact: Fact; value: unknown; text?: string } {
-    const key = `${question} ${at}`;
-    let known = this.#known.get(key);
-    if (!known) {
-      // Stamped first, so that an edit during the read leaves the stamp out of date.
-      const stamp = question === "content" ? (this.files.stamp(at) ?? "") : undefined;
-      const { value, answer } = ask(this.files, question, at);
-      const fact: Fact = stamp === undefined ? [question, at, answer] : [question, at, answer, stamp];
-      this.#known.set(key, (known = { fact, value }));
-    }
-    return known;
-  }
-
-  #value(question: Question, at: string): unknown {
-    const { value } = this.#ask(question, at);
-    if (value instanceof Error) throw value;
-    return value;
+  /** For what Node and Prettier read for themselves, whatever `files` is. */
+  get workTree(): Disk {
+    return this.files === WORK_TREE ? this : new Disk();
   }
 
   /** Throws as `node:fs` does, and so does `list`. */
@@ -37,18 +31,26 @@ export class Disk {
     return this.#value("content", file) as Buffer;
   }
 
-  /** Where a path leads, which need not exist. One that cannot be followed stays as it is, and fails when it is used. */
+  text(file: string): string | undefined {
+    const answer = this.#ask("content", file);
+    return Buffer.isBuffer(answer.value) ? (answer.text ??= decode(answer.value)) : undefined;
+  }
+
+  digest(file: string): string {
+    return this.#ask("content", file).dependency[2];
+  }
+
+  /** A path that cannot be followed stays as it is, and fails when it is used. */
   real(at: string): string {
     const { value } = this.#ask("real", at);
     return typeof value === "string" ? value : at;
   }
 
-  /** In a fixed order, and without hidden files. */
+  /** Without hidden files. */
   list(folder: string): Entry[] {
     return this.#value("list", folder) as Entry[];
   }
 
-  /** A whole listing, for a caller whose result hangs only on the declaration files in it. */
   declarations(folder: string): Entry[] {
     return this.#value("declarations", folder) as Entry[];
   }
@@ -57,47 +59,64 @@ export class Disk {
     return this.#value("kind", at) as Kind;
   }
 
-  /** Without a byte order mark. Nothing if the file cannot be read. */
-  text(file: string): string | undefined {
-    const known = this.#ask("content", file);
-    return Buffer.isBuffer(known.value) ? (known.text ??= decode(known.value)) : undefined;
+  /** Marks what `work` reads. The mark lasts as long as the answer, since TypeScript does not ask twice. */
+  track<T>(work: () => T): T {
+    const before = this.#isTracking;
+    this.#isTracking = true;
+    try {
+      return work();
+    } finally {
+      this.#isTracking = before;
+    }
   }
 
-  digest(file: string): string {
-    return this.#ask("content", file).fact[2];
+  dependencies(which: "all" | "tracked" = "all"): Dependency[] {
+    return [...this.#answers.values()].filter((one) => which === "all" || one.isTracked).map((one) => one.dependency);
   }
 
-  facts(): Fact[] {
-    return [...this.#known.values()].map(({ fact }) => fact);
-  }
-
-  isCurrent(): boolean {
-    return this.facts().every((fact) => holds(this.files, fact));
+  hasChanged(): boolean {
+    return !this.dependencies().every((one) => isUnchanged(this.files, one));
   }
 
   /** Forgets what is no longer true. */
   refresh(): void {
-    for (const [key, { fact }] of this.#known) {
-      const [question, at] = fact;
-      if (question !== "declarations" && holds(this.files, fact)) continue;
-      this.#known.delete(key);
-      const isEdit = question === "content" && !at.endsWith(".json") && this.files.kind(at) === "file";
-      if (question !== "declarations" && !isEdit) this.moves++;
+    for (const [key, { dependency, isTracked }] of this.#answers) {
+      const [query, at] = dependency;
+      if (query !== "declarations" && isUnchanged(this.files, dependency)) continue;
+      this.#answers.delete(key);
+      const isEdit = query === "content" && !at.endsWith(".json") && this.files.kind(at) === "file";
+      if (isTracked && query !== "declarations" && !isEdit) this.layout++;
     }
   }
-}
 
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString("hex", 0, 2);
-  if (mark === "fffe" || mark === "feff")
-    return new TextDecoder(mark === "fffe" ? "utf-16le" : "utf-16be").decode(bytes);
-  return bytes.toString("utf8", mark === "efbb" ? 3 : 0);
-}
+  /** Reads again what graphc itself has written. That counts as a change only where it is tracked. */
+  reread(paths: ReadonlySet<string>): void {
+    for (const [query, at] of this.dependencies()) {
+      const key = `${query} ${at}`;
+      if (paths.has(at) && !this.#answers.get(key)!.isTracked && this.#answers.delete(key))
+        this.#ask(query as Query, at);
+    }
+  }
 
-/** A folder and those above it, nearest first. */
-export function upFrom(folder: string): string[] {
-  const above = path.dirname(folder);
-  return above === folder ? [folder] : [folder, ...upFrom(above)];
+  #ask(query: Query, at: string): Answer {
+    const key = `${query} ${at}`;
+    let known = this.#answers.get(key);
+    if (!known) {
+      // Stamped first, so that an edit during the read leaves the stamp out of date.
+      const stamp = query === "content" ? (this.files.stamp(at) ?? "") : undefined;
+      const { value, answer } = ask(this.files, query, at);
+      known = { dependency: stamp === undefined ? [query, at, answer] : [query, at, answer, stamp], value };
+      this.#answers.set(key, known);
+    }
+    known.isTracked ||= this.#isTracking;
+    return known;
+  }
+
+  #value(query: Query, at: string): unknown {
+    const { value } = this.#ask(query, at);
+    if (value instanceof Error) throw value;
+    return value;
+  }
 }
 
 /** The top of the git work tree around a folder. */

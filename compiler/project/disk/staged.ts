@@ -3,8 +3,9 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { groupBy } from "../../graph/collections.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { WORK_TREE, type Entry, type Files, type Kind } from "./facts.js";
-import { repositoryOf, upFrom } from "./index.js";
+import { upFrom, type Entry, type Kind } from "../../typescript/files.js";
+import { WORK_TREE, type Files } from "./dependencies.js";
+import { repositoryOf } from "./index.js";
 
 /** Run it at the top of the work tree: in a hook, `GIT_DIR` makes git take any other folder for the top. */
 export function git(root: string, ...args: string[]): Buffer {

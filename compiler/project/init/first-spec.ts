@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { format, resolveConfig } from "prettier";
-import { check } from "../../index.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { isWithin } from "../discover.js";
+import { isWithin } from "../../typescript/files.js";
+import { inProjectStyle } from "../style.js";
+import { Workspace } from "../workspace.js";
 import type { Setup } from "./setup.js";
 
 const SPEC = `import { append, END, state, sum, value } from "graphc";
@@ -29,7 +29,9 @@ export default S.graph({
 
 async function hasSpecs(cwd: string): Promise<boolean> {
   try {
-    await check([], { cwd, cache: true });
+    const workspace = new Workspace([], { cwd, cache: true });
+    await workspace.check();
+    workspace.save();
     return true;
   } catch (error) {
     if (error instanceof UsageError && /^(there is no spec|specs cannot be read: there is no)/.test(error.message))
@@ -52,18 +54,12 @@ export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
   let name = "hello";
   for (let count = 2; isTaken(name); count++) name = `hello-${count}`;
 
-  const { findConfig, mustBeModule, Reading } = await import("../../typescript/program.js");
+  const { mustBeModule, Programs } = await import("../../typescript/program.js");
   const plain = path.join(cwd, "specs", `${name}.ts`);
   const file = mustBeModule(plain) ? plain.replace(/\.ts$/, ".mts") : plain;
-  // Settings that cannot be used are reported by the build that follows.
-  const text = await resolveConfig(file, { editorconfig: true })
-    .then((options) => format(SPEC, { ...options, parser: "typescript" }))
-    .catch(() => SPEC);
-  setup.create(file, text);
+  setup.create(file, await inProjectStyle(SPEC, file));
 
-  const reading = new Reading();
-  const tsconfig = findConfig(file, reading) ?? "";
-  const { options: { rootDir } = {}, fileNames = [] } = reading.configs.get(tsconfig) ?? {};
+  const { file: tsconfig = "", options: { rootDir } = {}, fileNames = [] } = new Programs().configFor(file) ?? {};
   if (rootDir !== undefined && !isWithin(rootDir, file) && fileNames.some((one) => path.resolve(one) === file)) {
     const top = setup.shown(rootDir);
     setup.advise(`tsc will refuse specs/ and generated/, which lie outside the rootDir of ${setup.shown(tsconfig)}.

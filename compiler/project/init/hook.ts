@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { repositoryOf } from "../disk/index.js";
 import { git } from "../disk/staged.js";
-import { isWithin } from "../discover.js";
+import { isWithin } from "../../typescript/files.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { huskyFolder, hookManager, installedAt, read } from "./neighbours.js";
 import type { Setup } from "./setup.js";

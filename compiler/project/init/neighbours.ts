@@ -1,8 +1,7 @@
 // What the other tools of a repository will do at the next install, which a hook that is written now must outlast.
 import fs from "node:fs";
 import path from "node:path";
-import { upFrom } from "../disk/index.js";
-import { isWithin } from "../discover.js";
+import { isWithin, upFrom } from "../../typescript/files.js";
 import { shownPath } from "../../diagnostics/report.js";
 
 interface Manifest {

@@ -1,10 +1,10 @@
 // Gives a project's package.json the scripts, and graphc itself.
 import fs from "node:fs";
 import path from "node:path";
-import { upFrom } from "../disk/index.js";
+import { upFrom } from "../../typescript/files.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
-import { OWN_MANIFEST } from "../tools.js";
+import { OWN_MANIFEST } from "../toolchain.js";
 import { withEntry } from "./manifest.js";
 import type { Setup } from "./setup.js";
 

@@ -3,7 +3,6 @@ import { createInterface } from "node:readline";
 import { inspect } from "node:util";
 import type { Interrupt } from "../../../runtime/index.js";
 import { printable } from "../../diagnostics/pretty.js";
-import type { RunFlags } from "./run.js";
 
 function wordsOf({ node, value }: Interrupt): string {
   const lines =
@@ -15,7 +14,7 @@ function wordsOf({ node, value }: Interrupt): string {
  * What a typed line may mean, likeliest first: JSON if it parses, then the text, then a yes or no. Only the question's
  * schema can tell which was meant.
  */
-function readingsOf(line: string): unknown[] {
+function interpretationsOf(line: string): unknown[] {
   try {
     const json: unknown = JSON.parse(line);
     return typeof json === "string" ? [json] : [json, line];
@@ -24,7 +23,7 @@ function readingsOf(line: string): unknown[] {
   }
 }
 
-/** The readings of each answer by id, or nothing if the person leaves first. */
+/** The interpretations of each answer by id, or nothing if the person leaves first. */
 export async function ask(questions: readonly Interrupt[]): Promise<Map<string, unknown[]> | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on("SIGINT", () => terminal.close());
@@ -42,7 +41,7 @@ export async function ask(questions: readonly Interrupt[]): Promise<Map<string, 
         typed = await lines.next();
       }
       if (typed.done) return undefined;
-      answers.set(question.id, readingsOf(typed.value));
+      answers.set(question.id, interpretationsOf(typed.value));
     }
     return answers;
   } finally {
@@ -50,29 +49,4 @@ export async function ask(questions: readonly Interrupt[]): Promise<Map<string, 
   }
 }
 
-function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_./@:=-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
-/** The command that goes on with the same thread in the same way. */
-export function commandFor(spec: string, { thread = "", context, out, json }: RunFlags): string {
-  const words = [
-    spec.startsWith("-") ? `./${spec}` : spec,
-    "--thread",
-    thread,
-    ...(context === undefined ? [] : ["--context", context]),
-    ...(out === "generated" ? [] : ["--out", out]),
-    ...(json ? ["--json"] : []),
-  ];
-  return `graphc run ${printable(words.map(shellWord).join(" "))}`;
-}
-
 export const HOW_TO_ANSWER = 'Answer with text, or with JSON such as 12, true, false or "12".';
-
-export function howToResume(spec: string, open: readonly Interrupt[], flags: RunFlags): string {
-  if (flags.thread === undefined)
-    return "\nThe run has paused, and was not kept. To answer it later, run it with --thread ID.";
-  const answer =
-    open.length === 1 ? "--resume JSON" : `--resume-each '{${open.map(({ id }) => `"${id}": JSON`).join(", ")}}'`;
-  return `\nThe run has paused. To answer:\n  ${commandFor(spec, flags)} ${answer}`;
-}

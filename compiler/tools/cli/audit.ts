@@ -2,16 +2,18 @@ import { audit, type AuditSummary } from "../../langgraph/audit/index.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { listOf, plural } from "../../diagnostics/words.js";
 import { fails } from "../../diagnostics/report.js";
-import { printReport, type CheckFlags } from "./check.js";
-import { countFindings, printDiagnostics } from "../terminal/print.js";
+import { Disk } from "../../project/disk/index.js";
+import type { CheckFlags } from "./check.js";
+import { countFindings, printDiagnostics, reportText } from "../terminal/print.js";
 
 export async function auditCommand(paths: string[], flags: CheckFlags): Promise<number> {
   const report = await audit(paths);
-  if (flags.format !== "pretty") return printReport(report, flags);
   const { diagnostics, graphs } = report;
-  printDiagnostics(diagnostics);
-  for (const graph of graphs) console.log(printable(describe(graph)));
-  console.log(`${plural(graphs.length, "graph")}, ${countFindings(diagnostics) || "no findings"}`);
+  if (flags.format === "pretty") {
+    printDiagnostics(diagnostics);
+    for (const graph of graphs) console.log(printable(describe(graph)));
+    console.log(`${plural(graphs.length, "graph")}, ${countFindings(diagnostics) || "no findings"}`);
+  } else process.stdout.write(reportText(report, flags.format, new Disk()));
   return Number(fails(diagnostics, flags.denyWarnings));
 }
 

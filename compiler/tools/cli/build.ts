@@ -2,11 +2,12 @@ import type { Finding } from "../../diagnostics/finding.js";
 import { printable } from "../../diagnostics/printable.js";
 import type { Disk } from "../../project/disk/index.js";
 import { fails } from "../../diagnostics/report.js";
-import type { BuildReport } from "../../project/workspace.js";
+import { Workspace, type BuildReport } from "../../project/workspace.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { once, type CheckFlags } from "./check.js";
+import { inWorkspace, type CheckFlags } from "./check.js";
+import { progressLine } from "./progress.js";
 import { reportText } from "../terminal/print.js";
-import type { Outcome } from "./replay.js";
+import type { CommandResult } from "./cached.js";
 
 export interface BuildFlags extends CheckFlags {
   out: string;
@@ -17,13 +18,40 @@ export interface BuildFlags extends CheckFlags {
 const START = { line: 1, column: 1, endLine: 1, endColumn: 1 };
 const DONE = { missing: "wrote", changed: "wrote", orphaned: "removed" };
 
-export function buildCommand(paths: string[], flags: BuildFlags): Promise<number> {
+export async function buildCommand(paths: string[], flags: BuildFlags): Promise<number> {
+  if (flags.watch) return buildOnEachChange(paths, flags);
   if (flags.staged && !flags.check)
     throw new UsageError("--staged needs --check: a build would write the staged specs' modules over newer ones");
-  return once(paths, flags, async (workspace) => outcomeOfBuild(await workspace.build(), flags, workspace.found));
+  return inWorkspace(paths, flags, async (workspace) => resultOfBuild(await workspace.build(), flags, workspace.disk));
 }
 
-export function outcomeOfBuild(report: BuildReport, flags: BuildFlags, disk: Disk): Outcome {
+/** Runs until it is interrupted. After a fault of any kind, the last good output stays. */
+async function buildOnEachChange(paths: string[], flags: BuildFlags): Promise<never> {
+  const progress = progressLine();
+  // The first build reads no cache, since doing the work is what makes the later ones quick.
+  const workspace = new Workspace(paths, { ...flags, cache: flags.cache && "write", onProgress: progress.show });
+  const isPretty = flags.format === "pretty";
+  let shown = new Set<string>();
+  const { onEachChange } = await import("../../project/watch.js");
+  return onEachChange(workspace, async () => {
+    const start = performance.now();
+    try {
+      const report = await workspace.build().finally(progress.clear);
+      // A person needs to see only the graphs that are not as they were.
+      const graphs = report.graphs.filter((graph) => !isPretty || !shown.has(JSON.stringify(graph)));
+      shown = new Set(report.graphs.map((graph) => JSON.stringify(graph)));
+      process.stdout.write(resultOfBuild({ ...report, graphs }, flags, workspace.disk).text);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      console.error(`graphc: ${printable(error.message)}`);
+    }
+    const status = `done in ${Math.round(performance.now() - start)} ms; watching for changes\n\n`;
+    (isPretty ? process.stdout : process.stderr).write(status);
+    workspace.save();
+  });
+}
+
+function resultOfBuild(report: BuildReport, flags: BuildFlags, disk: Disk): CommandResult {
   const { format, check, staged, denyWarnings } = flags;
   const changes = report.outputs.flatMap(({ file, status: was }) => (was === "current" ? [] : { file, was }));
   const help = staged ? "run graphc build, and stage the specs together with their output" : "run graphc build";

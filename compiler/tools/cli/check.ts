@@ -1,11 +1,10 @@
 import type { Format } from "../../diagnostics/formats.js";
 import { condense } from "../../project/disk/condense.js";
-import { Disk } from "../../project/disk/index.js";
-import { fails, type Report } from "../../diagnostics/report.js";
+import { fails } from "../../diagnostics/report.js";
 import { Workspace } from "../../project/workspace.js";
 import { reportText } from "../terminal/print.js";
-import { clearProgress, showProgress } from "./progress.js";
-import { record, type Outcome } from "./replay.js";
+import { progressLine } from "./progress.js";
+import { cacheResult, type CommandResult } from "./cached.js";
 
 export interface CheckFlags {
   format: Format;
@@ -16,37 +15,31 @@ export interface CheckFlags {
 }
 
 export function checkCommand(paths: string[], flags: CheckFlags): Promise<number> {
-  return once(paths, flags, async (workspace) => outcomeOf(await workspace.check(), flags, workspace.found));
+  return inWorkspace(paths, flags, async (workspace) => {
+    const report = await workspace.check();
+    const text = reportText(report, flags.format, workspace.disk);
+    return { text, status: Number(fails(report.diagnostics, flags.denyWarnings)) };
+  });
 }
 
-function outcomeOf(report: Report, { format, denyWarnings }: CheckFlags, disk: Disk): Outcome {
-  return { text: reportText(report, format, disk), status: Number(fails(report.diagnostics, denyWarnings)) };
-}
-
-/** Returns the exit status. */
-export function printReport(report: Report, flags: CheckFlags): number {
-  const { text, status } = outcomeOf(report, flags, new Disk());
-  process.stdout.write(text);
-  return status;
-}
-
-/** Does the work of a command, prints its outcome, and keeps that for the next time. Returns the exit status. */
-export async function once(
+/** Does the work of a command, prints its result, and caches that. Returns the exit status. */
+export async function inWorkspace(
   paths: string[],
   flags: CheckFlags,
-  work: (workspace: Workspace) => Promise<Outcome>,
+  work: (workspace: Workspace) => Promise<CommandResult>,
 ): Promise<number> {
   const files = flags.staged ? (await import("../../project/disk/staged.js")).stagedFiles(process.cwd()) : undefined;
   // A commit from before the first spec, or after the last, must be able to go in.
   const onEmpty =
     files && ((error: Error) => console.error(`graphc: nothing to check in what is staged: ${error.message}`));
-  const workspace = new Workspace(paths, { ...flags, files, onEmpty, onProgress: showProgress });
+  const progress = progressLine();
+  const workspace = new Workspace(paths, { ...flags, files, onEmpty, onProgress: progress.show });
   try {
-    const outcome = await work(workspace).finally(clearProgress);
-    process.stdout.write(outcome.text);
-    const facts = flags.cache && !flags.staged ? workspace.facts() : undefined;
-    if (facts) record(outcome, condense(facts));
-    return outcome.status;
+    const result = await work(workspace).finally(progress.clear);
+    process.stdout.write(result.text);
+    const dependencies = flags.cache && !flags.staged && workspace.dependencies();
+    if (dependencies) cacheResult({ ...result, scripts: [...workspace.scripts] }, condense(dependencies));
+    return result.status;
   } finally {
     workspace.save();
   }

@@ -1,29 +1,50 @@
 // Each command is loaded only when it is asked for, since the compiler takes most of a second to load.
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { FORMATS } from "../../diagnostics/formats.js";
-import { VERSION } from "../../project/tools.js";
+import { VERSION } from "../../project/toolchain.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import type { BuildFlags } from "./build.js";
-import type { CheckFlags } from "./check.js";
-import { ignoreClosedPipe } from "./replay.js";
-import type { RunFlags } from "./run.js";
+import { ignoreClosedPipe } from "./cached.js";
+
+const SPECS = "spec files, or folders of them (default: specs/)";
+const CONTEXT = "a module whose default export is the context, or a function that makes it";
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
 
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("It must be from 0 to 65535.");
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1.");
+  return Number(text);
+}
+
+function formatOption(): Option {
+  return new Option("--format <format>", "how to print the findings").choices(FORMATS).default("pretty");
+}
+
+/** An action that loads a command, and exits with the status that it gives. */
+function lazily<Args extends unknown[]>(
+  load: () => Promise<(...args: Args) => Promise<number | void>>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => void (process.exitCode = (await (await load())(...args)) ?? 0);
+}
+
 function checking(command: Command): Command {
   return command
-    .argument("[paths...]", "spec files, or folders of them (default: specs/)")
-    .addOption(new Option("--format <format>", "how to print the findings").choices(FORMATS).default("pretty"))
+    .argument("[paths...]", SPECS)
+    .addOption(formatOption())
     .option("--max-steps <n>", "refuse a graph whose worst case has more steps", wholeNumber)
     .option("--deny-warnings", "fail on warnings too")
     .option("--staged", "read the files as git has them staged")
     .option("--no-cache", "neither use nor keep earlier results");
 }
 
-export function declareCommands(): Command {
+function declareCommands(): Command {
   const program = new Command("graphc")
     .description("Checks agent graphs without running them, and compiles them to plain TypeScript.")
     .version(VERSION)
@@ -34,15 +55,10 @@ export function declareCommands(): Command {
     .option("--out <dir>", "the output folder", "generated")
     .option("--check", "write nothing; fail on missing, changed or orphaned output")
     .addOption(new Option("--watch", "build again whenever a file changes").conflicts(["check", "staged"]))
-    .action(async (paths: string[], flags: BuildFlags) => {
-      if (flags.watch) await (await import("./watch.js")).watchCommand(paths, flags);
-      else process.exitCode = await (await import("./build.js")).buildCommand(paths, flags);
-    });
+    .action(lazily(async () => (await import("./build.js")).buildCommand));
 
   checking(program.command("check").description("check specs, and write nothing")).action(
-    async (paths: string[], flags: CheckFlags) => {
-      process.exitCode = await (await import("./check.js")).checkCommand(paths, flags);
-    },
+    lazily(async () => (await import("./check.js")).checkCommand),
   );
 
   program
@@ -50,7 +66,7 @@ export function declareCommands(): Command {
     .description("build a spec, run it, and show its steps")
     .argument("<spec>", "a spec file")
     .option("--input <json>", "the input, as JSON or @file")
-    .option("--context <module>", "a module whose default export is the context, or a function that makes it")
+    .option("--context <module>", CONTEXT)
     .option("--out <dir>", "the output folder", "generated")
     .option("--thread <id>", "keep the run in .graphc/, and go on with it if it has not finished")
     .addOption(
@@ -62,28 +78,77 @@ export function declareCommands(): Command {
     .addOption(new Option("--resume-each <json>", 'answer by id, as {"ID": answer} or @file').conflicts("input"))
     .option("--discard", "start a new run, and drop what the thread has pending")
     .option("--json", "print the result as JSON, and nothing else")
-    .action(async (spec: string, flags: RunFlags) => {
-      process.exitCode = await (await import("./run.js")).runCommand(spec, flags);
-    });
+    .action(lazily(async () => (await import("./run.js")).runCommand));
 
   program
     .command("explain")
     .description("say why each loop of a spec ends and what it can cost, or give the long form of a diagnostic")
     .argument("<spec-or-code>", "a spec file, or a code such as unbounded-loop")
-    .action(async (subject: string) => {
-      process.exitCode = await (await import("./explain.js")).explainCommand(subject);
-    });
+    .action(lazily(async () => (await import("./explain.js")).explainCommand));
 
   program
     .command("init")
     .description("add a first spec, scripts and a pre-commit hook; nothing is overwritten")
-    .action(async () => {
-      process.exitCode = await (await import("./init.js")).initCommand();
-    });
+    .action(lazily(async () => (await import("./init.js")).initCommand));
+
+  program
+    .command("draw")
+    .description("draw a spec, with its bounds and its faults")
+    .argument("<spec>", "a spec file or LangGraph.js source; with --out, a folder of specs too")
+    .addOption(
+      new Option("--format <format>", "the kind of picture").choices(["mermaid", "dot", "svg"]).default("mermaid"),
+    )
+    .option("--out <dir>", "write a file for each spec into this folder, in place of printing")
+    .option("--graph <name>", "which one to draw, of several in a LangGraph.js file")
+    .action(lazily(async () => (await import("./draw.js")).drawCommand));
+
+  program
+    .command("dev")
+    .description("serve a local page that draws and runs the specs")
+    .argument("[paths...]", SPECS)
+    .option("--context <module>", CONTEXT)
+    .option("--port <n>", "the port on 127.0.0.1 (default: 4747, or any free one if that is taken)", port)
+    .action(lazily(async () => (await import("./dev.js")).devCommand));
+
+  program
+    .command("audit")
+    .description("check LangGraph.js source as it is, and run none of it")
+    .argument("[paths...]", "source files, or folders of them (default: .)")
+    .addOption(formatOption())
+    .option("--deny-warnings", "fail on warnings too, and so on a graph that cannot be read in full")
+    .action(lazily(async () => (await import("./audit.js")).auditCommand));
+
+  program
+    .command("import")
+    .description("write a spec for a LangGraph.js graph; no file is changed or overwritten")
+    .argument("<file>", "the source file that builds the graph")
+    .option("--out <path>", "the spec's file, or its folder", "specs")
+    .option("--graph <name>", "which graph, by name or line, where the file has several")
+    .action(lazily(async () => (await import("./import.js")).importCommand));
+
+  program
+    .command("worker")
+    .description("run the tasks of generated graphs for Temporal, until SIGINT or SIGTERM")
+    .argument("[paths...]", "generated modules, or folders of them (default: generated/)")
+    .addOption(new Option("--database <url>", "the PostgreSQL database of the threads").env("GRAPHC_DATABASE_URL"))
+    .option("--schema <name>", "the schema of that database that holds the tables")
+    .option("--context <module>", CONTEXT)
+    .addOption(
+      new Option("--address <host:port>", "Temporal's server").env("TEMPORAL_ADDRESS").default("localhost:7233"),
+    )
+    .addOption(new Option("--namespace <name>", "Temporal's namespace").env("TEMPORAL_NAMESPACE").default("default"))
+    .option("--task-queue <name>", "the queue to take work from", "graphc")
+    .option("--max-tasks <n>", "the most tasks that this worker runs at once", count, 100)
+    .addHelpText(
+      "after",
+      "\nGRAPHC_KEY is the key for encryption at rest, and TEMPORAL_API_KEY signs in to Temporal over TLS.",
+    )
+    .action(lazily(async () => (await import("./worker.js")).workerCommand));
   return program;
 }
 
-export async function execute(program: Command): Promise<void> {
+export async function execute(): Promise<void> {
+  const program = declareCommands();
   process.stdout.on("error", ignoreClosedPipe);
   try {
     await program.parseAsync();

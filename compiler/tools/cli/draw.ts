@@ -6,7 +6,7 @@ import { printable } from "../../diagnostics/pretty.js";
 import { listOf } from "../../diagnostics/words.js";
 import { draw, type Format } from "../../draw/index.js";
 import { childrenOf, type Span } from "../../graph/graph.js";
-import { compile } from "../../project/compile.js";
+import { compileSpecs } from "../../project/workspace.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
@@ -37,7 +37,9 @@ export async function drawCommand(given: string, { format, out, graph }: DrawFla
   if (out !== undefined && /\.(svg|dot|gv|mmd|png)$/i.test(out) && !fs.existsSync(out))
     throw new UsageError(`--out names a folder; to write one picture, end the command with > ${out}`);
   const cwd = process.cwd();
-  const found = kind?.isFile() && isLangGraph(given) ? await langGraphs(given, cwd, !graph && !out) : specs(given, cwd);
+  const found = await (kind?.isFile() && isLangGraph(given)
+    ? langGraphs(given, cwd, !graph && !out)
+    : specs(given, cwd));
   const subjects = found.filter(({ name }) => name === (graph ?? name));
   if (subjects.length === 0 || (subjects.length > 1 && out === undefined)) {
     const names = listOf(found.map(({ name }) => name));
@@ -61,8 +63,8 @@ export async function drawCommand(given: string, { format, out, graph }: DrawFla
   return hasErrors(all) || subjects.some(({ analysis }) => !analysis) ? 1 : 0;
 }
 
-function specs(given: string, cwd: string): Subject[] {
-  return compile([path.resolve(given)], cwd).map(({ file, output, analysis, diagnostics }) => ({
+async function specs(given: string, cwd: string): Promise<Subject[]> {
+  return (await compileSpecs(given)).map(({ file, output, analysis, diagnostics }) => ({
     name: analysis?.graph.name ?? shownPath(file, cwd),
     stem: output.replace(/\.[^.]+$/, ""),
     analysis,

@@ -1,9 +1,10 @@
 import fs from "node:fs";
-import path from "node:path";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { CODES } from "../../diagnostics/messages.js";
 import { nearest } from "../../diagnostics/words.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
+import { reportOf } from "../../diagnostics/report.js";
+import { compileSpecs } from "../../project/workspace.js";
 import { printDiagnostics } from "../terminal/print.js";
 
 export async function explainCommand(subject: string): Promise<number> {
@@ -17,13 +18,8 @@ export async function explainCommand(subject: string): Promise<number> {
       `${subject} is neither a file nor a diagnostic's code${guess ? `; did you mean ${guess}?` : ""}`,
     );
   }
-  const [{ compile }, { reportOf }, { explanationOf }] = await Promise.all([
-    import("../../project/compile.js"),
-    import("../../project/report.js"),
-    import("../explain/index.js"),
-  ]);
+  const [specs, { explanationOf }] = await Promise.all([compileSpecs(subject), import("../explain/index.js")]);
   const cwd = process.cwd();
-  const specs = compile([path.resolve(subject)], cwd);
   printDiagnostics(reportOf(specs, cwd).diagnostics);
   const sound = specs.filter(({ diagnostics }) => !hasErrors(diagnostics));
   if (sound.length > 0)

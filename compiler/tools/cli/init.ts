@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { printable } from "../../diagnostics/printable.js";
-import { build } from "../../index.js";
 import { addFirstSpec } from "../../project/init/first-spec.js";
 import { addHook } from "../../project/init/hook.js";
 import { addToPackage, hasGraphc } from "../../project/init/package.js";
 import { Setup } from "../../project/init/setup.js";
+import { Workspace } from "../../project/workspace.js";
 import { fails } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { printDiagnostics } from "../terminal/print.js";
@@ -22,7 +22,8 @@ export async function initCommand(): Promise<number> {
   };
   const spec = await addFirstSpec(setup).catch(unfinished);
   // Built at once, so that the first commit passes the hook.
-  const { diagnostics = [], outputs = [] } = spec === undefined ? {} : await build(spec, { cwd }).catch(unfinished);
+  const { diagnostics = [], outputs = [] } =
+    spec === undefined ? {} : await new Workspace(spec).build().catch(unfinished);
   for (const { file } of outputs) setup.tell(`wrote ${file}`);
   addHook(setup);
   printDiagnostics(diagnostics);

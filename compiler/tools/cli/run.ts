@@ -12,32 +12,23 @@ import {
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { canPause } from "../../graph/graph.js";
-import { buildSpecs } from "../../project/build.js";
+import { Workspace } from "../../project/workspace.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { ask, HOW_TO_ANSWER, howToResume } from "./ask.js";
-import { openKeeping } from "./keeping.js";
+import { ask, HOW_TO_ANSWER } from "./ask.js";
+import { openStorage } from "./storage.js";
 import { loaderFor, readContext, readJson, readObject } from "../load.js";
 import { printDiagnostics } from "../terminal/print.js";
-import { describeFailure, show, type Event } from "../terminal/show.js";
-
-export interface RunFlags {
-  input?: string;
-  context?: string;
-  out: string;
-  json?: boolean;
-  thread?: string;
-  resume?: string;
-  resumeEach?: string;
-  discard?: boolean;
-}
+import { describeFailure, eventPrinter, howToResume, type Event, type RunFlags } from "../terminal/show.js";
 
 export async function runCommand(spec: string, flags: RunFlags): Promise<number> {
   const given = givenBy(flags);
   if (fs.existsSync(spec) && fs.statSync(spec).isDirectory())
     throw new UsageError(`${spec} is a folder; name one spec to run`);
-  const { report, specs } = await buildSpecs(spec, { out: flags.out });
+  const workspace = new Workspace(spec, { out: flags.out, needsSpec: true });
+  const report = await workspace.build();
   printDiagnostics(report.diagnostics, process.stderr);
   if (hasErrors(report.diagnostics)) return 1;
+  const checked = workspace.compiled(workspace.paths[0]!).analysis!.graph;
 
   // With --json, whatever the user's code logs must not get into the JSON.
   if (flags.json) globalThis.console = new Console(process.stderr);
@@ -46,22 +37,22 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
   const canAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json;
   const abort = new AbortController();
   process.once("SIGINT", () => abort.abort());
-  let keeping: Options | undefined;
+  let storage: Options | undefined;
   try {
-    keeping = await openKeeping(flags.thread, canAsk && canPause(specs[0]!.analysis!.graph));
+    storage = await openStorage(flags.thread, canAsk && canPause(checked));
     const module = await load(report.outputs[0]!.file);
-    const graph = (module.default as Graph).with({ ...keeping, context, signal: abort.signal, discard: flags.discard });
+    const graph = (module.default as Graph).with({ ...storage, context, signal: abort.signal, discard: flags.discard });
     const goesOn =
       flags.thread !== undefined && !flags.discard && ((await graph.getState())?.status ?? "done") !== "done";
-    const open = await converse(graph, given ?? (goesOn ? null : {}), flags, canAsk);
+    const open = await runToEnd(graph, given ?? (goesOn ? null : {}), flags, canAsk);
     if (open.length > 0) console.error(howToResume(spec, open, flags));
     return 0;
   } catch (error) {
-    console.error(describeFailure(spec, error, flags, specs[0]?.analysis?.graph.takesContext));
+    console.error(describeFailure(spec, error, flags, checked.takesContext));
     return 1;
   } finally {
-    await keeping?.checkpointer?.close();
-    await keeping?.store?.close();
+    await storage?.checkpointer?.close();
+    await storage?.store?.close();
   }
 }
 
@@ -79,31 +70,32 @@ function givenBy(flags: RunFlags): object | undefined {
 }
 
 /** Runs to the end, asking at each pause if someone is there. Returns the questions that are left open. */
-async function converse(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
-  let readings: Map<string, unknown[]> | undefined;
+async function runToEnd(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
+  const show = eventPrinter(flags.json);
+  let answers: Map<string, unknown[]> | undefined;
   let refusal: string | undefined;
-  const hasReading = ({ id }: Interrupt): boolean => (readings?.get(id)?.length ?? 0) > 0;
+  const hasAnswer = ({ id }: Interrupt): boolean => (answers?.get(id)?.length ?? 0) > 0;
   for (let input: object | null | undefined = first; ;) {
     let open: Interrupt[] = [];
     try {
       for await (const event of graph.stream(input) as AsyncIterable<Event>) {
         if (event.type === "done") open = event.output.__interrupt__ ?? [];
         const isPause = event.type === "interrupt" || open.length > 0;
-        if (!canAsk || !isPause) show(event, flags);
+        if (!canAsk || !isPause) show(event);
       }
     } catch (error) {
-      // An answer that was typed and refused is tried in its other reading, and then asked for again.
+      // An answer that was typed and refused is tried in its other interpretation, and then asked for again.
       if ((error as GraphError).code !== "invalid-resume" || input === first) throw error;
       refusal ??= (error as GraphError).message;
       open = (await graph.getState())!.interrupts;
     }
-    if (!open.some(hasReading)) {
-      if (refusal !== undefined && open.some(({ id }) => readings?.has(id)))
+    if (!open.some(hasAnswer)) {
+      if (refusal !== undefined && open.some(({ id }) => answers?.has(id)))
         console.error(`${printable(refusal)}\n${HOW_TO_ANSWER}`);
       refusal = undefined;
-      readings = open.length > 0 && canAsk ? await ask(open) : undefined;
-      if (!readings) return open;
+      answers = open.length > 0 && canAsk ? await ask(open) : undefined;
+      if (!answers) return open;
     }
-    input = resumeEach(Object.fromEntries(open.filter(hasReading).map(({ id }) => [id, readings!.get(id)!.shift()])));
+    input = resumeEach(Object.fromEntries(open.filter(hasAnswer).map(({ id }) => [id, answers!.get(id)!.shift()])));
   }
 }

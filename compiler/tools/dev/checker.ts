@@ -8,9 +8,8 @@ import { renderPretty } from "../../diagnostics/pretty.js";
 import { plural } from "../../diagnostics/words.js";
 import { pictureOf, type Picture, type Scope } from "../../draw/picture.js";
 import { toMarkup } from "../../draw/svg.js";
-import { proofOf } from "../../check/proof.js";
-import { emit } from "../../emit/index.js";
-import type { CompiledSpec } from "../../project/compile.js";
+import type { CompiledSpec } from "../../compile.js";
+import type { FileResult } from "../../project/incremental.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { Workspace } from "../../project/workspace.js";
 import { serve } from "./child.js";
@@ -19,32 +18,6 @@ import type { Forms, Listing, View } from "./page/protocol.js";
 import type { Program } from "./runner.js";
 
 const cwd = process.cwd();
-/** Kept warm, so that a save costs only what it touches. */
-let workspace: Workspace | undefined;
-/** The path of each spec, by the name that the page knows. */
-let specs = new Map<string, string>();
-let queue: Promise<unknown> = Promise.resolve();
-
-/** An analysis that began before a check must not end after it. */
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = queue.then(work);
-  queue = result.catch(() => {});
-  return result;
-}
-
-function specOf(file: string): Promise<CompiledSpec> {
-  return inTurn(() => {
-    const spec = specs.get(file);
-    if (spec === undefined) throw new Error(`${file} is not among the specs`);
-    return workspace!.compiledOf(spec);
-  });
-}
-
-async function soundSpecOf(file: string): Promise<CompiledSpec & { analysis: object }> {
-  const { analysis, ...spec } = await specOf(file);
-  if (!analysis || hasErrors(spec.diagnostics)) throw new Error(`${file} has an error, so it does not run`);
-  return { ...spec, analysis };
-}
 
 /** Laying out a larger graph can take minutes, in which no save would be read. */
 const MOST_BOXES = 200;
@@ -55,25 +28,44 @@ function drawn(picture: Picture): View["picture"] {
   return count(picture) > MOST_BOXES ? "This graph is too large to draw here. Use graphc draw." : toMarkup(picture);
 }
 
-const methods = {
-  /** `files` are those that the graphs were read from. */
-  check: (paths: string[]): Promise<Listing & { files: string[] }> =>
-    inTurn(async () => {
-      specs = new Map();
-      const verdicts = await (workspace ??= new Workspace(paths, { cwd })).verdicts();
-      specs = new Map(verdicts.map(({ file }) => [shownPath(file, cwd), file]));
-      return {
-        files: workspace.filesRead(),
-        specs: verdicts.map(({ file, report }) => {
-          const count = (wanted: string): number =>
-            report!.diagnostics.filter(({ severity }) => severity === wanted).length;
-          return { file: shownPath(file, cwd), errors: count("error"), warnings: count("warning") };
-        }),
-      };
-    }),
+/** The server starts one check at a time, and asks about a spec only when the last has ended. */
+class Checks {
+  /** Kept warm, so that a save costs only what it touches. */
+  #workspace: Workspace | undefined;
+  #specs: FileResult[] = [];
 
-  async view(file: string): Promise<View> {
-    const { analysis, diagnostics } = await specOf(file);
+  /** `files` are those that the graphs were read from. */
+  async check(paths: string[]): Promise<Listing & { files: string[] }> {
+    this.#specs = [];
+    this.#specs = await (this.#workspace ??= new Workspace(paths)).specs();
+    const specs = this.#specs.map(({ file, report }) => {
+      const count = (wanted: string): number => report.diagnostics.filter(({ severity }) => severity === wanted).length;
+      return { file: shownPath(file, cwd), errors: count("error"), warnings: count("warning") };
+    });
+    return { files: this.#workspace.filesRead(), specs };
+  }
+
+  /** By the name that the page knows. */
+  spec(name: string): CompiledSpec & { real: string } {
+    const found = this.#specs.find(({ file }) => shownPath(file, cwd) === name);
+    if (!found) throw new Error(`${name} is not among the specs`);
+    return { ...this.#workspace!.compiled(found.file), real: found.real };
+  }
+
+  soundSpec(name: string): CompiledSpec & { real: string } {
+    const spec = this.spec(name);
+    if (!spec.emit) throw new Error(`${name} has an error, so it does not run`);
+    return spec;
+  }
+}
+
+const checks = new Checks();
+
+const methods = {
+  check: (paths: string[]) => checks.check(paths),
+
+  view(file: string): View {
+    const { analysis, diagnostics } = checks.spec(file);
     const bounds = hasErrors(diagnostics) ? undefined : analysis?.bounds;
     const most = (count: number | null, noun: string): string =>
       count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
@@ -98,16 +90,16 @@ const methods = {
     };
   },
 
-  async forms(file: string): Promise<Forms> {
-    const spec = await soundSpecOf(file);
-    return formsOf(spec.file, spec.analysis.graph);
+  forms(file: string): Forms {
+    const spec = checks.soundSpec(file);
+    return formsOf(spec.file, spec.analysis!.graph);
   },
 
   /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
   async program(file: string): Promise<Omit<Program, "context">> {
-    const { file: seen, real: spec, analysis, importExtension } = await soundSpecOf(file);
+    const { file: seen, real: spec, emit } = checks.soundSpec(file);
     const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
-    const text = await emit(proofOf(analysis), { spec, output, importExtension });
+    const text = await emit!({ spec, output });
     return { file, spec, output, text, options: await loadingOptions(seen) };
   },
 };

@@ -1,21 +1,22 @@
 // `graphc dev`. The server only passes messages: the compiler and the user's code each have processes of their own.
 import { once } from "node:events";
 import path from "node:path";
-import { discover } from "../../project/discover.js";
+import { reasonOf } from "../../diagnostics/file-errors.js";
+import { discover, resolvePaths } from "../../project/discover.js";
+import { watchFiles } from "../../project/watch.js";
 import type { Checker } from "./checker.js";
 import { Child } from "./child.js";
 import { Notes } from "./notes.js";
 import type { Listing, News } from "./page/protocol.js";
 import { Runs } from "./runs.js";
 import { listen, type Handlers } from "./server.js";
-import { watchSources } from "./watch.js";
 
 export async function startDev(
   paths: string[],
   context: string | undefined,
   port: number | undefined,
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const roots = (paths.length > 0 ? paths : ["specs"]).map((one) => path.resolve(one));
+  const roots = resolvePaths(paths, process.cwd());
   // A path that cannot be read is bad usage. Whatever goes wrong later is shown on the page.
   discover(roots, process.cwd());
 
@@ -80,7 +81,9 @@ export async function startDev(
     stop: ({ file }) => runs.stop(file),
   };
 
-  const watcher = await watchSources([process.cwd(), ...roots], onSave);
+  const onError = (error: unknown): void => console.error(`graphc: some saves will be missed: ${reasonOf(error)}`);
+  const watcher = watchFiles([process.cwd(), ...roots], { quietMs: 80, onChange: onSave, onError });
+  await watcher.ready;
   if (context !== undefined) watcher.add([path.resolve(context)]);
   const server = await listen(handlers, port).catch(async (error: unknown) => {
     await watcher.close();

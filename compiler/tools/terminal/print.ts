@@ -8,7 +8,7 @@ import { sarifLog } from "../../diagnostics/sarif.js";
 import { plural } from "../../diagnostics/words.js";
 import { Disk, repositoryOf } from "../../project/disk/index.js";
 import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
-import { VERSION } from "../../project/tools.js";
+import { VERSION } from "../../project/toolchain.js";
 
 export function hasColour(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -1,12 +1,21 @@
-// How `graphc run` prints a run.
+// How `graphc run` prints a run, and how to go on with one that has paused or failed.
 import fs from "node:fs";
 import path from "node:path";
 import type { GraphError, Interrupt } from "../../../runtime/index.js";
-import { printable } from "../../diagnostics/pretty.js";
-import { commandFor } from "../cli/ask.js";
+import { printable } from "../../diagnostics/printable.js";
 import { hasColour } from "./print.js";
-import type { RunFlags } from "../cli/run.js";
 import { describeValue } from "./values.js";
+
+export interface RunFlags {
+  input?: string;
+  context?: string;
+  out: string;
+  json?: boolean;
+  thread?: string;
+  resume?: string;
+  resumeEach?: string;
+  discard?: boolean;
+}
 
 export type Event = { step: number; path: string[] } & (
   | { type: "update"; node: string; update: object }
@@ -17,41 +26,65 @@ export type Event = { step: number; path: string[] } & (
   | { type: "done"; output: { __interrupt__?: Interrupt[] } }
 );
 
-/** The message whose text the terminal's last line holds. */
-let speaking: string | undefined;
-
 function placeOf({ step, path: around, node }: Event & { node: string }): string {
   return `${String(step).padStart(3)}  ${printable([...around, node].join("/"))}`;
 }
 
-function showToken(event: Event & { type: "token" }): void {
-  if (event.text === "") return;
-  const start = speaking === event.messageId ? "" : `${speaking === undefined ? "" : "\n"}${placeOf(event)}  says `;
-  speaking = event.messageId;
-  process.stdout.write(start + event.text.split("\n").map(printable).join("\n"));
-}
-
-export function show(event: Event, { json }: RunFlags): void {
+export function eventPrinter(json = false): (event: Event) => void {
   const print = (text: string): void => void process.stdout.write(`${text}\n`);
   const colors = hasColour(process.stdout);
   const brief = (value: unknown): string => describeValue(value, "brief", colors);
-  if (event.type === "token") return process.stdout.isTTY && !json ? showToken(event) : undefined;
-  if (speaking !== undefined) print("");
-  speaking = undefined;
-  if (event.type === "done") {
-    print(json ? JSON.stringify(event.output, asJson, 2) : `\n${describeValue(event.output, "full", colors)}`);
-  } else if (event.type !== "state" && !json) {
-    const where = placeOf(event);
-    if (event.type === "update") print(`${where}  ${brief(event.update)}`);
-    else
-      print(event.type === "custom" ? `${where}  emits ${brief(event.data)}` : `${where}  asks ${brief(event.value)}`);
-  }
+  /** The message whose text the terminal's last line holds. */
+  let openMessage: string | undefined;
+  return (event) => {
+    if (event.type === "token") {
+      if (json || !process.stdout.isTTY || event.text === "") return;
+      const start =
+        openMessage === event.messageId ? "" : `${openMessage === undefined ? "" : "\n"}${placeOf(event)}  says `;
+      openMessage = event.messageId;
+      process.stdout.write(start + event.text.split("\n").map(printable).join("\n"));
+      return;
+    }
+    if (openMessage !== undefined) print("");
+    openMessage = undefined;
+    if (event.type === "done")
+      print(json ? JSON.stringify(event.output, asJson, 2) : `\n${describeValue(event.output, "full", colors)}`);
+    else if (json) return;
+    else if (event.type === "update") print(`${placeOf(event)}  ${brief(event.update)}`);
+    else if (event.type === "custom") print(`${placeOf(event)}  emits ${brief(event.data)}`);
+    else if (event.type === "interrupt") print(`${placeOf(event)}  asks ${brief(event.value)}`);
+  };
 }
 
 /** What JSON would drop or refuse. */
 function asJson(_key: string, value: unknown): unknown {
   if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   return value instanceof Map || value instanceof Set ? [...value] : value;
+}
+
+function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_./@:=-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** The command that goes on with the same thread in the same way. */
+function commandFor(spec: string, { thread = "", context, out, json }: RunFlags): string {
+  const words = [
+    spec.startsWith("-") ? `./${spec}` : spec,
+    "--thread",
+    thread,
+    ...(context === undefined ? [] : ["--context", context]),
+    ...(out === "generated" ? [] : ["--out", out]),
+    ...(json ? ["--json"] : []),
+  ];
+  return `graphc run ${printable(words.map(shellWord).join(" "))}`;
+}
+
+export function howToResume(spec: string, open: readonly Interrupt[], flags: RunFlags): string {
+  if (flags.thread === undefined)
+    return "\nThe run has paused, and was not kept. To answer it later, run it with --thread ID.";
+  const answer =
+    open.length === 1 ? "--resume JSON" : `--resume-each '{${open.map(({ id }) => `"${id}": JSON`).join(", ")}}'`;
+  return `\nThe run has paused. To answer:\n  ${commandFor(spec, flags)} ${answer}`;
 }
 
 export function describeFailure(spec: string, error: unknown, flags: RunFlags, takesContext?: boolean): string {

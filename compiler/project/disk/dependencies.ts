@@ -1,14 +1,13 @@
 // What was asked of the file system and what it answered, so that a later run can tell whether it would answer alike.
 import type { Stats } from "node:fs";
+import type { Entry, Kind } from "../../typescript/files.js";
 
 // An unchanged check loads little more than this file, and `import` would load every lazy part of the module.
 const fs = process.getBuiltinModule("node:fs");
 
-export type Kind = "file" | "folder" | "";
-export type Entry = [name: string, kind: Kind];
-export type Question = "content" | "kind" | "real" | "list" | "declarations";
+export type Query = "content" | "kind" | "real" | "list" | "declarations";
 /** `lacks` stands for several answers of `kind`: the folder has none of some names. */
-export type Fact = [question: Question | "lacks", path: string, answer: string, stamp?: string];
+export type Dependency = [query: Query | "lacks", path: string, answer: string, stamp?: string];
 
 /** Where the answers come from. All but `kind` throw as `node:fs` does. */
 export interface Files {
@@ -96,22 +95,22 @@ function entriesOf(files: Files, folder: string): Entry[] {
   }
 }
 
-/** Asks a question. The value is the error, if there is one. */
-export function ask(files: Files, question: Question, path: string): { value: unknown; answer: string } {
+/** The value is the error, if there is one. */
+export function ask(files: Files, query: Query, path: string): { value: unknown; answer: string } {
   try {
-    if (question === "content") {
+    if (query === "content") {
       const value = files.read(path);
       return { value, answer: digest(value) };
     }
-    if (question === "list") {
+    if (query === "list") {
       const value = files.list(path).filter(([name]) => !name.startsWith("."));
       return { value, answer: value.join("/") };
     }
-    if (question === "declarations") {
+    if (query === "declarations") {
       const value = entriesOf(files, path);
       return { value, answer: `${declarationsAmong(value).join("/")}\0${foldersAmong(value).join("/")}` };
     }
-    const value = files[question](path);
+    const value = files[query](path);
     return { value, answer: value };
   } catch (error) {
     return { value: error, answer: `!${(error as NodeJS.ErrnoException).code}` };
@@ -131,14 +130,21 @@ function hasSameDeclarations(files: Files, folder: string, answer = "\0", depth 
   );
 }
 
-/** Whether a fact is still true. One that has a stamp is read only if that has changed, and then gets the new one. */
-export function holds(files: Files, fact: Fact): boolean {
-  const [question, path, answer, stamp] = fact;
+/** Whether a query still has its answer. One that has a stamp is read only if that has changed, and then gets the new one. */
+export function isUnchanged(files: Files, dependency: Dependency): boolean {
+  const [query, path, answer, stamp] = dependency;
   const now = stamp === undefined ? undefined : files.stamp(path);
   if (now !== undefined && now === stamp) return true;
-  if (question === "declarations") return hasSameDeclarations(files, path, answer);
-  if (question === "lacks") return answer.split("/").every((name) => files.kind(`${path}/${name}`) === "");
-  if (ask(files, question, path).answer !== answer) return false;
-  if (now !== undefined && question === "content") fact[3] = now;
+  if (query === "declarations") return hasSameDeclarations(files, path, answer);
+  if (query === "lacks") return answer.split("/").every((name) => files.kind(`${path}/${name}`) === "");
+  if (ask(files, query, path).answer !== answer) return false;
+  if (now !== undefined && query === "content") dependency[3] = now;
   return true;
+}
+
+/** The default export of a module, as JSON. Code may read anything, so only running it tells whether that has changed. */
+export function exportOf(file: string): Promise<string> {
+  return import(process.getBuiltinModule("node:url").pathToFileURL(file).href)
+    .then((module: { default: unknown }) => JSON.stringify(module.default ?? null))
+    .catch(() => "");
 }

@@ -5,7 +5,7 @@ import { memoryCheckpointer, memoryStore, type Options } from "../../../runtime/
 const FOLDER = ".graphc";
 
 /** Where a run from the command line keeps its thread and its store: in a file if it names a thread, or else in memory. */
-export async function openKeeping(thread: string | undefined, mustResume: boolean): Promise<Options> {
+export async function openStorage(thread: string | undefined, mustResume: boolean): Promise<Options> {
   if (thread === undefined)
     return { store: memoryStore(), ...(mustResume && { thread: "run", checkpointer: memoryCheckpointer() }) };
   const { sqliteCheckpointer, sqliteStore } = await import("../../../runtime/storage/sqlite/index.js");

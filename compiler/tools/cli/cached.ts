@@ -1,44 +1,48 @@
 // Prints what the same command printed before, if every file that it looked at is as it was.
-import { holds, WORK_TREE, type Fact } from "../../project/disk/facts.js";
-import { CacheFile } from "../../project/cache.js";
+import { Cache } from "../../project/cache.js";
+import { exportOf, type Dependency } from "../../project/disk/dependencies.js";
 
 const fs = process.getBuiltinModule("node:fs");
 
-export interface Outcome {
+export interface CommandResult {
   text: string;
   status: number;
 }
+
+type Cached = CommandResult & { scripts: [file: string, exported: string][] };
 
 /** Opening `process.stdout` is slow enough to matter here. */
 function isTerminal(): boolean {
   return fs.fstatSync(1).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(1);
 }
 
-function fileForCommand(): CacheFile<Outcome & { facts: Fact[] }> {
+function cacheOfCommand(): Cache {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  return new CacheFile(process.cwd(), [process.argv.slice(2), NO_COLOR, FORCE_COLOR, isTerminal() && [TERM]]);
+  return new Cache(process.cwd(), [process.argv.slice(2), NO_COLOR, FORCE_COLOR, isTerminal() && [TERM]]);
 }
 
-export function record(outcome: Outcome, facts: Fact[]): void {
-  fileForCommand().write({ ...outcome, facts });
+export function cacheResult(result: Cached, dependencies: Dependency[]): void {
+  const cache = cacheOfCommand();
+  cache.entry("command").set(result, dependencies);
+  cache.save();
 }
 
 /** Returns whether the command has been answered. */
-export function replay(): boolean {
+export async function answerFromCache(): Promise<boolean> {
   if (process.argv[2] !== "check" && process.argv[2] !== "build") return false;
-  let recorded;
+  let result;
   try {
-    const file = fileForCommand();
-    recorded = file.read();
-    const stamps = recorded?.facts.map((fact) => fact[3]);
-    if (!recorded?.facts.every((fact) => holds(WORK_TREE, fact))) return false;
-    // A file that was only touched need not be read next time.
-    if (recorded.facts.some((fact, index) => fact[3] !== stamps![index])) file.write(recorded);
+    const cache = cacheOfCommand();
+    cache.load();
+    result = cache.entry<Cached>("command").get()?.value;
+    cache.save();
   } catch {
-    return false;
+    // The command itself will say what is wrong with its surroundings.
   }
-  print(Buffer.from(recorded.text));
-  process.exitCode = recorded.status;
+  if (!result) return false;
+  for (const [file, exported] of result.scripts) if ((await exportOf(file)) !== exported) return false;
+  print(Buffer.from(result.text));
+  process.exitCode = result.status;
   return true;
 }
 

@@ -1,0 +1,62 @@
+// Reads a spec, checks it, and emits its module.
+import type { Analysis } from "./check/index.js";
+import { proofOf } from "./check/proof.js";
+import { checkHelper, checkSpec, internalError } from "./check/spec.js";
+import { hasErrors, type Diagnostic } from "./diagnostics/diagnostic.js";
+import { UsageError } from "./diagnostics/usage-error.js";
+import type { Placement } from "./emit/index.js";
+import { LIBRARIES } from "./integrations/index.js";
+import { readSpecFile } from "./read/spec/index.js";
+import type { Loaded } from "./typescript/program.js";
+
+export interface CompiledSpec {
+  isSpec: true;
+  file: string;
+  /** Absent when the spec's shape could not be read. */
+  analysis?: Analysis | undefined;
+  diagnostics: Diagnostic[];
+  /** The text of its module. Absent after an error. */
+  emit?: (placement: Omit<Placement, "importExtension">) => Promise<string>;
+  /** The result depends on files that the spec does not import. */
+  needsProject?: boolean;
+}
+
+/** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */
+export interface Helper {
+  isSpec: false;
+  graphs: string[];
+  warnings: Diagnostic[];
+}
+
+/** `file` is one of those that `loaded` was made for. */
+export function compile(file: string, loaded: Loaded, maxSteps?: number): CompiledSpec | Helper {
+  const first = runPhases(file, loaded, maxSteps);
+  // Only a type error is worth reading the rest of the project for, since then any edit there undoes the cache.
+  if (!first.isSpec || !first.diagnostics.some(({ code }) => code === "type-error")) return first;
+  const wider = loaded.withGlobals();
+  const result = wider ? runPhases(file, wider, maxSteps) : first;
+  return result.isSpec ? { ...result, needsProject: true } : result;
+}
+
+function runPhases(file: string, loaded: Loaded, maxSteps: number | undefined): CompiledSpec | Helper {
+  try {
+    const read = readSpecFile(loaded, file, loaded.realPath(file), LIBRARIES);
+    const { named = [], ignores } = read;
+    if (!read.isSpec)
+      return { isSpec: false, graphs: named.map(({ name }) => name), warnings: checkHelper(named, ignores) };
+
+    const { analysis, diagnostics } = checkSpec(read, maxSteps);
+    if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, analysis, diagnostics };
+
+    // The emitter brings Prettier with it, which a check has no use for.
+    const emit: CompiledSpec["emit"] = async (placement) =>
+      (await import("./emit/index.js")).emit(proofOf(analysis), {
+        ...placement,
+        importExtension: loaded.importExtension,
+      });
+    return { isSpec: true, file, analysis, diagnostics, emit };
+  } catch (error) {
+    if (error instanceof UsageError || process.env.GRAPHC_DEBUG) throw error;
+    return { isSpec: true, file, diagnostics: [internalError(file, error)] };
+  }
+}
