@@ -3,6 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { ts } from "ts-morph";
 import { expect, test } from "vitest";
+import { TABLE } from "../dist/compiler/diagnostics/messages.js";
+import { TABLE as LANGGRAPH } from "../dist/compiler/langgraph/check/messages.js";
 import { ROOT } from "./support/project.js";
 
 const { exports } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
@@ -42,5 +44,7 @@ test("the public names and types are as they were pinned", async () => {
   const texts = [...found].map((node) =>
     printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile()).replace(/^(export )?(declare )?/, ""),
   );
+  const codes = Object.entries({ ...LANGGRAPH, ...TABLE }).map(([code, { severity }]) => `${code}: ${severity}`);
+  lists.push(["# Diagnostic codes", ...codes.sort()].join("\n"));
   await expect([...lists, "# Declarations", ...texts.sort()].join("\n\n") + "\n").toMatchFileSnapshot("api.txt");
 });

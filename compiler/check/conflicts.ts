@@ -1,9 +1,8 @@
 // Two tasks of one step must not both write a field that keeps one write.
 import { groupBy, memo } from "../graph/collections.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
-import { quote } from "../diagnostics/words.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Field, Write } from "../graph/graph.js";
+import type { Analysis } from "./analysis.js";
 import { mayHold, type Known } from "./model/abstract.js";
 import type { Situation } from "./model/explore.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
@@ -11,12 +10,13 @@ import { isInevitable, type Runs } from "./model/runs.js";
 
 type Pair = readonly [number, number];
 
-export function checkConflicts(runs: Runs): Diagnostic[] {
+export function checkConflicts({ runs }: Analysis): Finding[] {
+  return conflictsIn(runs, ({ combine }) => combine === "replace");
+}
+
+export function conflictsIn(runs: Runs, keepsOne: (field: Field) => boolean): Finding[] {
   const { flow } = runs;
-  const { fields: declared, langGraph } = flow.graph;
-  // In LangGraph, a reducer that keeps the last write is how an author allows several.
-  const keepsOne = ({ kind, combine }: Field): boolean => (langGraph ? kind === "value" : combine === "replace");
-  const replaced = new Set(declared.filter(keepsOne).map(({ name }) => name));
+  const replaced = new Set(flow.graph.fields.filter(keepsOne).map(({ name }) => name));
   const isAlone = (write: Write): boolean => write.overwrites || replaced.has(write.field);
   // To a reducer that keeps the last write, the only empty one is `undefined`, which is no write.
   const isMade = (write: Write): boolean => !(write.empty && replaced.has(write.field));
@@ -76,15 +76,11 @@ export function checkConflicts(runs: Runs): Diagnostic[] {
       blamed.add(a).add(b);
       const [write] = writes;
       const field = flow.graph.fields.find(({ name }) => name === write!.field)!;
-      const why = !replaced.has(field.name)
-        ? `one of them uses overwrite() on ${quote(field.name)}`
-        : field.kind === "value"
-          ? `${quote(field.name)} is a value field, which keeps one write`
-          : `the reducer of ${quote(field.name)} keeps only the last write`;
+      const cause = !replaced.has(field.name) ? "overwrite" : field.kind === "value" ? "value" : "reducer";
       const fields = [...new Set(writes.map((one) => one.field))];
       const nodes: [string, string] = [flow.nodes[a]!.name, flow.nodes[b]!.name];
       return isNew
-        ? diagnose("write-conflict", write!.span, { fields, nodes, sure, why, path: flow.pathTo(place(b, RUN)) })
+        ? finding("write-conflict", write!.span, { fields, nodes, sure, cause, path: flow.pathTo(place(b, RUN)) })
         : [];
     });
   });

@@ -1,22 +1,19 @@
 // Whether every node has somewhere to go, and every loop a way out.
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
+import type { Analysis } from "./analysis.js";
 import { loopIn } from "./loops.js";
 import { fitsTypes } from "./model/abstract.js";
 import { isRun, place, RUN, type Flow } from "./model/flow.js";
 
-export function checkDeadEnds(flow: Flow): Diagnostic[] {
+export function checkDeadEnds({ flow }: Analysis): Finding[] {
   return flow.liveNodes().flatMap((index) => {
     const { name, span, edge, outcomes } = flow.nodes[index]!;
     const stuck = outcomes.find(({ goto, when }) => !goto && fitsTypes(when, flow.variables));
     if (edge || !stuck) return [];
     const sometimes = outcomes.some(({ goto }) => goto);
     const isNear = sometimes && stuck.span.line === stuck.span.endLine;
-    return diagnose("dead-end", isNear ? stuck.span : span, {
-      node: name,
-      sometimes,
-      path: flow.pathTo(place(index, RUN)),
-    });
+    const path = flow.pathTo(place(index, RUN));
+    return finding("dead-end", isNear ? stuck.span : span, { node: name, sometimes, path });
   });
 }
 
@@ -30,9 +27,9 @@ export function closedRegions(flow: Flow): number[][] {
   });
 }
 
-export function checkExits(flow: Flow): Diagnostic[] {
+export function checkExits({ flow }: Analysis): Finding[] {
   return closedRegions(flow).map((region) => {
     const { nodes, span } = loopIn(flow, region, new Set())!;
-    return diagnose("no-exit", span, { cycle: nodes });
+    return finding("no-exit", span, { cycle: nodes });
   });
 }

@@ -1,40 +1,24 @@
 // Whether every target names a node that can be reached in that way.
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
-import { edgesOf, END, gotosOf, routesOf, START, type Graph, type Target } from "../graph/graph.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
+import { edgesOf, END, gotosOf, routesOf, START, type Graph, type Span, type Target } from "../graph/graph.js";
+import type { Analysis } from "./analysis.js";
 
 export function targetsOf(graph: Graph): Target[] {
-  const edges = [graph.start, ...graph.nodes.flatMap(edgesOf)];
-  return [
-    ...[...routesOf(graph), ...edges.flatMap(({ table }) => table.map(({ route }) => route))].flatMap(
-      ({ targets }) => targets,
-    ),
-    ...graph.nodes.flatMap(({ limit }) => limit?.else ?? []),
-  ];
+  const rows = [graph.start, ...graph.nodes.flatMap(edgesOf)].flatMap(({ table }) => table.map(({ route }) => route));
+  const named = [...routesOf(graph), ...rows].flatMap(({ targets }) => targets);
+  return [...named, ...graph.nodes.flatMap(({ limit }) => limit?.else ?? [])];
 }
 
-export function checkNames(graph: Graph): Diagnostic[] {
+export function checkNames({ graph }: Analysis): Finding[] {
   const nodes = new Map(graph.nodes.map((node) => [node.name, node]));
-  const unknown = (name: string, span: Target["span"]): Diagnostic =>
-    diagnose("unknown-node", span, { name, nodes: [...nodes.keys()] });
+  const unknown = (name: string, span: Span): Finding =>
+    finding("unknown-node", span, { name, nodes: [...nodes.keys()] });
   const targets = targetsOf(graph).flatMap(({ node, span, send }) => {
     const kind = nodes.get(node)?.kind;
     if (!kind && node !== END) return unknown(node, span);
     if (send === (kind === "each")) return [];
-    return send
-      ? diagnose("send-payload", span, {
-          node,
-          problem: "is sent a payload, but is no `each` node",
-          help:
-            kind === "graph"
-              ? "to run a graph for each payload, write each: (payload, run) => run.call(spec, payload)"
-              : "name it without send(), or give it `each` in place of `run`",
-        })
-      : diagnose("send-payload", span, {
-          node,
-          problem: "is an `each` node, and is reached here with no payload",
-          help: "return send(name, payload) from a router",
-        });
+    if (!send) return finding("send-payload", span, { kind: "missing", node });
+    return finding("send-payload", span, { kind: "unwanted", node, isSubgraph: kind === "graph" });
   });
   const resets = graph.nodes.flatMap(({ limit }) =>
     limit?.per && !nodes.has(limit.per.node) ? unknown(limit.per.node, limit.per.span) : [],
@@ -44,20 +28,16 @@ export function checkNames(graph: Graph): Diagnostic[] {
     { node: START, edges: [graph.start], gotos: [] },
     ...graph.nodes.map((node) => ({ node: node.name, edges: edgesOf(node), gotos: gotosOf(node) })),
   ];
-  const routers = owners.flatMap(({ node, edges, gotos }) => [
-    ...gotos.flatMap(({ open }) => (open ? diagnose("open-route", open, { node, isGoto: true }) : [])).slice(0, 1),
-    ...edges.flatMap(({ choices, missing, table, span }) => [
-      ...choices
-        .flatMap(({ route }) =>
-          route.open
-            ? diagnose("open-route", route.open.file === span.file ? route.open : span, { node, isGoto: false })
-            : [],
-        )
-        .slice(0, 1),
-      ...missing.map(({ label, span: at }) =>
-        diagnose("route-mismatch", at, { node, label, labels: table.map((row) => row.label) }),
-      ),
-    ]),
-  ]);
+  const routers = owners.flatMap(({ node, edges, gotos }) => {
+    const openRoute = (span: Span | undefined, isGoto: boolean): Finding[] =>
+      span ? [finding("open-route", span, { node, isGoto })] : [];
+    const ofEdges = edges.flatMap(({ choices, missing, table, span }) => {
+      const open = choices.find(({ route }) => route.open)?.route.open;
+      const labels = table.map(({ label }) => label);
+      const mismatches = missing.map((one) => finding("route-mismatch", one.span, { node, label: one.label, labels }));
+      return [...openRoute(open && (open.file === span.file ? open : span), false), ...mismatches];
+    });
+    return [...openRoute(gotos.find(({ open }) => open)?.open, true), ...ofEdges];
+  });
   return [...targets, ...resets, ...routers];
 }

@@ -1,13 +1,13 @@
 // Whether every node can be reached, and every row of a table chosen.
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
-import { nearest } from "../diagnostics/words.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
+import { meansEnd, nearest } from "../diagnostics/words.js";
 import { END, routesOf } from "../graph/graph.js";
 import { components, reachable } from "../graph/digraph.js";
-import { ENTER, indexOf, isRun, place, type Flow } from "./model/flow.js";
+import type { Analysis } from "./analysis.js";
+import { ENTER, indexOf, isRun, place } from "./model/flow.js";
 import { targetsOf } from "./names.js";
 
-export function checkReachability(flow: Flow): Diagnostic[] {
+export function checkReachability({ flow }: Analysis): Finding[] {
   const { graph, nodes } = flow;
   const names = nodes.map(({ name }) => name);
   const entryOf = (name: string | undefined): number[] =>
@@ -19,7 +19,7 @@ export function checkReachability(flow: Flow): Diagnostic[] {
   // A node that another fault has cut off is not reported again.
   const guesses = targetsOf(graph)
     .filter(({ node }) => node !== END && flow.index(node) === undefined)
-    .map(({ node }) => (/^_*end_*$/i.test(node) ? END : nearest(node, names)));
+    .map(({ node }) => (meansEnd(node) ? END : nearest(node, names)));
   if (guesses.includes(undefined) || routesOf(graph).some(({ open }) => open)) return [];
   const mismatched = tables
     .filter(({ edge }) => edge.missing.length > 0)
@@ -29,32 +29,25 @@ export function checkReachability(flow: Flow): Diagnostic[] {
     flow.next,
   );
 
-  const diagnostics: Diagnostic[] = [];
+  const findings: Finding[] = [];
   const report = (root: number, namedBy: string | undefined): void => {
     const behind = [...reachable([place(root, ENTER)], flow.next)].filter((at) => !covered.has(at));
     for (const at of behind) covered.add(at);
     const { name, span } = nodes[root]!;
-    diagnostics.push(
-      diagnose("unreachable-node", span, {
-        node: name,
-        behind: flow.namesOn(behind).filter((other) => other !== name),
-        namedBy,
-      }),
-    );
+    const others = flow.namesOn(behind).filter((other) => other !== name);
+    findings.push(finding("unreachable-node", span, { node: name, behind: others, namedBy }));
   };
   for (const { node, edge } of tables.filter((table) => table.edge.missing.length === 0)) {
     for (const { label, span, route } of edge.table.filter(({ chosen }) => !chosen)) {
       const lost = route.targets.flatMap((target) => entryOf(target.node)).filter((at) => !covered.has(at));
-      if (lost.length === 0) diagnostics.push(diagnose("unused-route", span, { node, label }));
+      if (lost.length === 0) findings.push(finding("unused-route", span, { node, label }));
       for (const at of lost) if (!covered.has(at)) report(indexOf(at), node);
     }
   }
-  for (const group of components(
-    nodes.map((_, index) => place(index, ENTER)),
-    flow.next,
-  )) {
+  const entries = nodes.map((_, index) => place(index, ENTER));
+  for (const group of components(entries, flow.next)) {
     const lost = group.filter((at) => isRun(at) && !covered.has(at)).map(indexOf);
     if (lost.length > 0) report(Math.min(...lost), undefined);
   }
-  return diagnostics;
+  return findings;
 }

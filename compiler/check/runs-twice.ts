@@ -1,14 +1,14 @@
 // A node that is no join runs again for each branch that arrives later.
 import { groupBy, memo } from "../graph/collections.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
 import { reachable } from "../graph/digraph.js";
+import { isWhole, type Analysis } from "./analysis.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./model/flow.js";
-import type { Runs } from "./model/runs.js";
 
-export function checkRunsTwice({ flow, pairs, space }: Runs): Diagnostic[] {
+export function checkRunsTwice(analysis: Analysis): Finding[] {
+  const { flow, pairs, space } = analysis.runs;
   const forks = flow.liveMoves().filter(isFork);
-  if (forks.length === 0) return [];
+  if (forks.length === 0 || !isWhole(analysis)) return [];
   const isMeeting = (node: number): boolean => {
     const { join, kind } = flow.nodes[node]!;
     return !join && kind !== "each" && flow.previous(place(node, ENTER)).length > 1;
@@ -54,6 +54,6 @@ export function checkRunsTwice({ flow, pairs, space }: Runs): Diagnostic[] {
   for (const node of byNode.keys()) if (!reported.some((earlier) => upstream(node).has(earlier))) reported.push(node);
   return reported.map((node) => {
     const { name, span } = flow.nodes[node]!;
-    return diagnose("runs-twice", span, { node: name, late: flow.nodes[byNode.get(node)![0]!.late]!.name });
+    return finding("runs-twice", span, { node: name, late: flow.nodes[byNode.get(node)![0]!.late]!.name });
   });
 }

@@ -11,7 +11,7 @@ import {
   type Node,
   type Write,
 } from "../graph/graph.js";
-import type { Analysis } from "./index.js";
+import type { Analysis } from "./analysis.js";
 import { reachable } from "../graph/digraph.js";
 import { anyNumberOf, indexOf, isFork, placesOf, type Flow, type Move } from "./model/flow.js";
 

@@ -1,13 +1,12 @@
 // Reports each loop that has no bound, or none but the length of a list.
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
-import type { Termination } from "./bounds/index.js";
+import { finding, type Finding } from "../diagnostics/messages.js";
+import type { Analysis } from "./analysis.js";
 import { closedRegions } from "./exits.js";
 import { notesOn } from "./loop-notes.js";
 import { comparisonsAt, loopIn, type Loop } from "./loops.js";
 import { indexOf, isRun, type Flow } from "./model/flow.js";
 
-export function checkTermination(flow: Flow, termination: Termination): Diagnostic[] {
+export function checkTermination({ flow, termination }: Analysis): Finding[] {
   const { unbounded, measured, proof, endless, isExact } = termination;
   const closed = closedRegions(flow);
   const cut = proof.cuts.map(({ move }) => move);
@@ -21,22 +20,15 @@ export function checkTermination(flow: Flow, termination: Termination): Diagnost
         loopIn(flow, stuck, new Set([...cut, ...tried])) ??
         loopIn(flow, stuck, new Set(cut)) ??
         loopIn(flow, group, new Set(cut))!;
-      return diagnose("unbounded-loop", loop.span, {
-        cycle: loop.nodes,
-        notes: notesOn(flow, loop, stuck, isExact),
-        limit: toLimit(flow, loop),
-      });
+      const notes = notesOn(flow, loop, stuck, isExact);
+      return finding("unbounded-loop", loop.span, { cycle: loop.nodes, notes, limit: toLimit(flow, loop) });
     });
   const dataBound = measured.flatMap(({ measure: { counter, size }, places }) => {
     const loop = loopIn(flow, places, new Set(cut)) ?? loopIn(flow, places, new Set());
     const test = places.flatMap((at) => comparisonsAt(flow, at)).find(({ variable }) => variable === counter.name);
-    return loop
-      ? diagnose("data-bound", test?.span ?? loop.span, {
-          cycle: loop.nodes,
-          size: size.name,
-          limit: toLimit(flow, loop),
-        })
-      : [];
+    if (!loop) return [];
+    const limit = toLimit(flow, loop);
+    return finding("data-bound", test?.span ?? loop.span, { cycle: loop.nodes, size: size.name, limit });
   });
   return [...open, ...dataBound];
 }

@@ -6,7 +6,7 @@ export type { Span };
 /** An `info` is a note, and never fails a run. */
 export type Severity = "error" | "warning" | "info";
 
-/** One finding, as plain data. */
+/** One finding, in words. */
 export interface Diagnostic extends Span {
   code: Code;
   severity: Severity;
@@ -19,10 +19,26 @@ export interface Diagnostic extends Span {
   path?: string[];
   notes?: string[];
   help?: string;
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
+  /** It has one plain meaning, so it may be applied without asking. */
+  safe: boolean;
+  /** Each puts `text` in the place of its span. */
+  edits: (Span & { text: string })[];
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
+}
+
+/** With every path in it changed, those of its fixes too. */
+export function withPaths(diagnostic: Diagnostic, change: (file: string) => string): Diagnostic {
+  const moved = <T extends Span>(one: T): T => ({ ...one, file: change(one.file) });
+  const fixes = diagnostic.fixes?.map((fix) => ({ ...fix, edits: fix.edits.map(moved) }));
+  return { ...moved(diagnostic), ...(fixes && { fixes }) };
 }
 
 /** In the order of the source, and each once: a helper or a subgraph may be read for several specs. */

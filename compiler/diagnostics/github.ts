@@ -1,10 +1,10 @@
 // Findings as workflow commands, which GitHub Actions shows beside the lines of a pull request.
-import { linesOf, type Finding } from "./finding.js";
+import { linesOf, type Reportable } from "./reportable.js";
 import { printable } from "./printable.js";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" };
 
-export function renderGithub(finding: Finding): string {
+export function renderGithub(finding: Reportable): string {
   const { severity, code, file, line, column, endLine, endColumn } = finding;
   // GitHub takes columns only within one line.
   const columns = line === endLine && { col: column, endColumn };

@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
 import picocolors from "picocolors";
-import { remarksOf, type Finding } from "./finding.js";
+import { remarksOf, type Reportable } from "./reportable.js";
 import { printable } from "./printable.js";
 
 export { printable };
@@ -13,7 +13,7 @@ export interface PrettyOptions {
   longest?: number;
 }
 
-export function renderPretty(diagnostic: Finding, { colour, read, longest = 160 }: PrettyOptions): string {
+export function renderPretty(diagnostic: Reportable, { colour, read, longest = 160 }: PrettyOptions): string {
   const { code, severity, message, file, line, column, endLine, endColumn, label, cycle } = diagnostic;
   const paint = picocolors.createColors(colour);
   const accent = { error: paint.red, warning: paint.yellow, info: paint.cyan }[severity];

@@ -1,5 +1,5 @@
 // Findings as a SARIF 2.1.0 log, for code scanning.
-import { linesOf, type Finding } from "./finding.js";
+import { linesOf, type Reportable } from "./reportable.js";
 import { CODES } from "./messages.js";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" };
@@ -9,7 +9,7 @@ function literal(text: string): string {
   return text.replaceAll(/[{}]/g, "$&$&").replaceAll("](", String.raw`\](`);
 }
 
-export function sarifLog(findings: readonly Finding[], version: string): object {
+export function sarifLog(findings: readonly Reportable[], version: string): object {
   const codes = [...new Set(findings.map(({ code }) => code))].sort();
   const rules = codes.map((id) => ({
     id,

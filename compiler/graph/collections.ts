@@ -22,3 +22,8 @@ export function memo<Key, T>(make: (key: Key) => T): (key: Key) => T {
     return made.get(key)!;
   };
 }
+
+/** The first item for each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first!);
+}

@@ -28,8 +28,6 @@ export interface Graph {
   /** The model library that its nodes run under, and whose messages its threads can hold. */
   integration?: Integration | undefined;
   shape: Shape;
-  /** It was read from LangGraph source, and runs by LangGraph's rules. */
-  langGraph?: true;
 }
 
 /** A spec with its functions and run-time values left out. The generated module compares it with the real one. */
@@ -53,7 +51,8 @@ export interface Field {
   holds: TypeText | undefined;
   write: TypeText | undefined;
   /** A part of its type that no checkpoint can hold, or can only if its class is registered. */
-  unsaveable: { path: string; type: string; isClass: boolean } | undefined;
+  unsaveable:
+    { path: string; kind: "symbol" | "function" | "instance"; className?: string; isClass?: boolean } | undefined;
   /** Where its reducer changes the state in place. */
   mutations: Mutation[];
 }
@@ -84,7 +83,7 @@ export interface Node {
   bare: boolean;
   /** A LangChain Runnable stands in the place of its function. */
   runnable?: boolean;
-  /** What its function does. A `graph` node's comes from its child, in `check/subgraphs.ts`. */
+  /** What its function does. A node with a child and no outcomes gets both from the child, in `check/subgraphs.ts`. */
   body: Body;
   outcomes: Outcome[];
   edge: Edge | undefined;
@@ -99,8 +98,6 @@ export interface Node {
   /** When its child fails, the writes of the steps that had finished are kept. */
   keepWrites?: boolean;
   callees: Callee[];
-  /** LangGraph's join edges into it. Each fires only once all of its sources have run. */
-  waitsFor?: { sources: string[]; span: Span }[];
 }
 
 export interface Limit {
@@ -149,6 +146,11 @@ export interface Gap {
   span: Span;
 }
 
+/** What reads or changes the state. The start router is that of `START`. */
+export type BodyOwner = { kind: "node" | "router"; node: string } | { kind: "reducer" | "output" };
+
+export type OwnedGap = Gap & { owner: BodyOwner & { node: string } };
+
 export interface Read {
   field: string;
   span: Span;
@@ -188,8 +190,6 @@ export interface Outcome {
   when: Condition;
   writes: Write[];
   goto: Route | undefined;
-  /** The node's edge is followed as well as its `goto`, as in LangGraph. */
-  keepsEdge?: boolean;
   /** It calls `interrupt` on the way. */
   pauses: boolean;
   span: Span;
@@ -324,6 +324,16 @@ export function edgesOf(node: Node): Edge[] {
   return [node.edge, node.onError].filter((edge) => edge !== undefined);
 }
 
+/** What each node and each router does. */
+export function bodiesOf({ start, nodes }: Graph): { owner: OwnedGap["owner"]; body: Body }[] {
+  const router = (node: string, { body }: Edge) => ({ owner: { kind: "router", node }, body }) as const;
+  const own = nodes.flatMap((node) => [
+    { owner: { kind: "node", node: node.name }, body: node.body } as const,
+    ...edgesOf(node).map((edge) => router(node.name, edge)),
+  ]);
+  return [router(START, start), ...own];
+}
+
 export function gotosOf(node: Node): Route[] {
   return node.outcomes.flatMap((outcome) => outcome.goto ?? []);
 }
@@ -341,8 +351,9 @@ export function canPause(graph: Graph): boolean {
 }
 
 export function needsAbilities(graph: Graph): boolean {
-  const functions = [graph.start, ...graph.nodes, ...graph.nodes.flatMap(edgesOf)];
-  return functions.some(({ body }) => body.mayUseAbilities) || graph.nodes.flatMap(childrenOf).some(needsAbilities);
+  return (
+    bodiesOf(graph).some(({ body }) => body.mayUseAbilities) || graph.nodes.flatMap(childrenOf).some(needsAbilities)
+  );
 }
 
 /** The fields that a caller must give. */

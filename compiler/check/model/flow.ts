@@ -13,6 +13,7 @@ import {
   type Effect,
   type Graph,
   type Node,
+  type Outcome,
   type Route,
   type Span,
   type Target,
@@ -56,6 +57,8 @@ export interface Move {
   never?: boolean | undefined;
   span: Span;
 }
+
+export type Way = Pick<Move, "to" | "ends">;
 
 export class Flow {
   readonly graph: Graph;
@@ -205,7 +208,7 @@ export class Flow {
   }
 
   /** The ways in which a route can go. `sends` are the nodes that an empty list skips. */
-  private ways(route: Route, sends: readonly Target[]): Pick<Move, "to" | "ends">[] {
+  protected ways(route: Route, sends: readonly Target[]): Way[] {
     const to = this.arrivals(route.targets);
     const mayBeEmpty = route.plural && route.targets.every(({ count }) => count !== "one");
     const skipped = new Map(
@@ -214,7 +217,7 @@ export class Flow {
         { ...arrival, place: arrival.place + LEAVE, count: "one" as const, send: false },
       ]),
     );
-    const skips = mayBeEmpty && skipped.size > 0 && !this.graph.langGraph;
+    const skips = mayBeEmpty && skipped.size > 0;
     const ends =
       to.length < route.targets.length ||
       route.open !== undefined ||
@@ -223,6 +226,11 @@ export class Flow {
       ...(route.targets.length > 0 || !skips ? [{ to, ends }] : []),
       ...(skips ? [{ to: [...skipped.values()], ends: false }] : []),
     ];
+  }
+
+  /** The ways on from an outcome. A `goto` takes the place of the node's edge, which `leave` leads to. */
+  protected waysAfter({ goto }: Outcome, leave: Arrival[], sends: readonly Target[]): Way[] {
+    return goto ? this.ways(goto, sends) : [{ to: leave, ends: false }];
   }
 
   private addEdge(from: number, edge: Edge | undefined): void {
@@ -250,11 +258,10 @@ export class Flow {
 
     const run = place(index, RUN);
     const sends = sendsOf(node.outcomes.flatMap(({ goto }) => goto ?? []));
-    for (const { goto, keepsEdge, ...outcome } of node.outcomes) {
-      for (const way of goto ? this.ways(goto, sends) : [{ to: at(LEAVE) }]) {
-        const beside = keepsEdge && { to: [...way.to, ...at(LEAVE)], ends: false };
-        this.add(run, "outcome", outcome.span, { ...outcome, ...way, ...beside });
-      }
+    for (const outcome of node.outcomes) {
+      const { when, writes, pauses } = outcome;
+      for (const way of this.waysAfter(outcome, at(LEAVE), sends))
+        this.add(run, "outcome", outcome.span, { when, writes, pauses, ...way });
     }
     if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
     const writes = node.keepWrites ? node.outcomes.flatMap((outcome) => outcome.writes.map(cutShort)) : [];
@@ -324,7 +331,7 @@ export function anyNumberOf(effects: readonly Effect[]): Effect[] {
   ];
 }
 
-export function sendsOf(routes: readonly Route[]): Target[] {
+function sendsOf(routes: readonly Route[]): Target[] {
   return routes.flatMap(({ targets }) => targets.filter((target) => target.send && target.node !== END));
 }
 

@@ -1,18 +1,24 @@
 // `graphc audit`: graphc's checks, on LangGraph.js source.
 import path from "node:path";
-import { applyIgnores } from "../../check/ignores.js";
-import { analyse, type Analysis } from "../../check/index.js";
-import { tidy, type Diagnostic } from "../../diagnostics/diagnostic.js";
-import { routesOf } from "../../graph/graph.js";
+import { tidy, withPaths, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { applyIgnores } from "../../diagnostics/ignores.js";
 import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { routesOf } from "../../graph/graph.js";
+import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
+import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
+import { diagnosticOf, finding, type LangGraphFinding } from "../check/messages.js";
+import { checkStarvedJoins } from "../check/starved-joins.js";
+import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
+import { checkUnset } from "../check/unset.js";
+import { checkLoops } from "../check/written-bounds.js";
 import { MENTIONS_BUILDER, readLangGraph, type FoundGraph } from "../read/index.js";
 import { callsOf } from "../read/model.js";
-import { UsageError } from "../../diagnostics/usage-error.js";
+import { describeUnread } from "../read/unread.js";
 import { boundsOf } from "./bounds.js";
 import { readSources, workspacesAround } from "./files.js";
-import { judge } from "./judge.js";
-import { checkUnset } from "./unset.js";
-import { aboutGap } from "./wording.js";
+import { generalFindings } from "./findings.js";
+import { inLangGraphTerms } from "./wording.js";
 
 export interface AuditOptions {
   /** What paths are relative to. The process's own by default. */
@@ -21,7 +27,7 @@ export interface AuditOptions {
 
 export interface AuditedGraph extends FoundGraph {
   /** Of what could be read. Absent if that is nothing. */
-  analysis: Analysis | undefined;
+  analysis: LangGraphAnalysis | undefined;
   diagnostics: Diagnostic[];
 }
 
@@ -50,11 +56,9 @@ export async function audit(paths: string | readonly string[] = [], options: Aud
     const where = absolute.map((one) => path.relative(cwd, one) || ".").join(", ");
     throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for \`new StateGraph(…)\``);
   }
+  const shown = (file: string): string => shownPath(file, cwd);
   return {
-    diagnostics: tidy(graphs.flatMap(({ diagnostics }) => diagnostics)).map((one) => ({
-      ...one,
-      file: shownPath(one.file, cwd),
-    })),
+    diagnostics: tidy(graphs.flatMap(({ diagnostics }) => diagnostics)).map((one) => withPaths(one, shown)),
     graphs: graphs.map((graph) => summaryOf(graph, cwd)),
   };
 }
@@ -71,11 +75,20 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
       callsOf(builder, "node").some(({ subgraph }) => subgraph?.site === found.builder.site),
     );
     const handedIn = new Set(parents.flatMap(({ builder }) => builder.state.channels.map(({ name }) => name)));
-    const { analysis, diagnostics } = checked(found, (one) => [
-      ...judge(found, one, derived),
-      ...(found.gaps.length === 0 ? checkUnset(one, handedIn, texts) : []),
-    ]);
-    const all = [...diagnostics, ...found.gaps.slice(0, 1).map((gap) => aboutGap(found.name, gap))];
+    const byId = found.builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
+    const ownFindings = (one: LangGraphAnalysis): LangGraphFinding[] => [
+      ...checkGotosBesideEdges(one),
+      ...checkStarvedJoins(one),
+      ...checkSubgraphEchoes(one.flow, byId),
+      ...checkLoops(one),
+      ...checkUnset(one, handedIn, texts),
+    ];
+    const { analysis, diagnostics: all } = checked(found, (one) => {
+      const own = found.gaps.length === 0 ? ownFindings(one) : [];
+      return [...generalFindings(found, one, own, derived).map(inLangGraphTerms), ...own.map(diagnosticOf)];
+    });
+    const [unread] = found.gaps;
+    if (unread) all.push(diagnosticOf(finding("not-static", unread.span, { graph: found.name, unread })));
     const ignores = [...new Set([found.span, ...all].map(({ file }) => file))].flatMap(ignoresIn);
     return { ...found, analysis, diagnostics: tidy(applyIgnores(all, ignores)) };
   });
@@ -83,14 +96,14 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
 
 function checked(
   found: FoundGraph,
-  findingsOf: (analysis: Analysis) => Diagnostic[],
+  diagnosticsOf: (analysis: LangGraphAnalysis) => Diagnostic[],
 ): Pick<AuditedGraph, "analysis" | "diagnostics"> {
   try {
-    const analysis = found.derived && analyse(found.derived.graph);
-    return { analysis, diagnostics: analysis ? findingsOf(analysis) : [] };
+    const analysis = found.derived && analyseLangGraph(found.derived.graph);
+    return { analysis, diagnostics: analysis ? diagnosticsOf(analysis) : [] };
   } catch (error) {
     if (process.env.GRAPHC_DEBUG) throw error;
-    found.gaps.push({ problem: `graphc failed on it (${String(error)})`, span: found.span });
+    found.gaps.push({ cause: "crash", error: String(error), span: found.span });
     return { analysis: undefined, diagnostics: [] };
   }
 }
@@ -98,10 +111,7 @@ function checked(
 export function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGraph, cwd: string): AuditSummary {
   const nodes = [...new Set(callsOf(builder, "node").map((call) => call.name.text))];
   const isOpen = derived !== undefined && routesOf(derived.graph).some(({ open }) => open);
-  const unread = [
-    ...new Set(gaps.map(({ problem }) => problem)),
-    ...(isOpen ? ["a route is known only at run time"] : []),
-  ];
+  const unread = [...new Set([...gaps, ...(isOpen ? [{ cause: "route" } as const] : [])].map(describeUnread))];
   const unknown = { steps: null, visits: Object.fromEntries(nodes.map((node) => [node, null])) };
   return {
     name,

@@ -1,37 +1,49 @@
-// The shared checks speak of specs. This gives their findings LangGraph's consequences, fixes and levels.
-import type { OpenLoop } from "../check/written-bounds.js";
-import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
-import { diagnose, type Code } from "../../diagnostics/messages.js";
-import { quote } from "../../diagnostics/words.js";
+// The general checks speak of specs. This gives their findings LangGraph's consequences, fixes and levels.
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnosticOf, type Finding, type Params } from "../../diagnostics/messages.js";
+import type { Wording } from "../../diagnostics/table.js";
+import { listOf, meansEnd, quote } from "../../diagnostics/words.js";
+import { END } from "../../graph/graph.js";
 
-const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>> = {
-  "unknown-node": ({ help }) => ({ help: help!.replace('"graphc"', '"@langchain/langgraph"') }),
-  "unreachable-node": ({ notes = [] }) => ({
-    notes: notes.map((note) => note.replace("the table of", "the path map of")),
+function labelText(label: string): string {
+  return label === END ? "END" : JSON.stringify(label);
+}
+
+/** What each says in the place of a spec's words. */
+const WORDING: { [C in Finding["code"]]?: (params: Params<C>) => Partial<Wording> } = {
+  "unknown-node": (d) =>
+    meansEnd(d.name) ? { help: 'a branch ends at the constant END, imported from "@langchain/langgraph"' } : {},
+  "unreachable-node": (d) => ({
+    notes: [
+      ...(d.namedBy === undefined
+        ? []
+        : [`the path map of ${quote(d.namedBy)} names it, under a label that is never returned`]),
+      ...(d.behind.length > 0 ? [`${listOf(d.behind)} can be reached only through it`] : []),
+    ],
   }),
   "no-exit": () => ({
     notes: ["a run that gets here ends in GraphRecursionError"],
     help: "replace one of these edges by addConditionalEdges, with a router that can return END",
   }),
-  "open-route": ({ message }) => ({
+  "open-route": (d) => ({
     severity: "info",
-    message: `${message}, so what follows it is not checked`,
+    message: `the ${d.isGoto ? "goto" : "router"} of ${quote(d.node)} can return any string, so what follows it is not checked`,
     label: "known only at run time",
     help: "list its targets: as the third argument of addConditionalEdges, or as `ends` in addNode",
   }),
-  "route-mismatch": ({ message, help }) => ({
-    message: message.replace(/table lacks$/, "path map lacks").replace('"__end__"', "END"),
+  "route-mismatch": (d) => ({
+    message: `the router of ${quote(d.node)} can return ${labelText(d.label)}, which its path map lacks`,
     notes: ["the run throws when the router returns it"],
-    help: help!.replace("`to`", "the path map").replace('"__end__"', "END"),
+    help: `add ${labelText(d.label)} to the path map, which has ${listOf(d.labels)}`,
   }),
-  "unused-route": ({ message }) => ({
+  "unused-route": (d) => ({
     severity: "info",
-    message: message.replace('"__end__"', "END"),
+    message: `the router of ${quote(d.node)} never returns ${labelText(d.label)}`,
     help: "return it, or remove it from the path map",
   }),
   "unknown-field": () => ({ notes: ["LangGraph drops the key, and says nothing"] }),
-  "write-conflict": ({ notes = [] }) =>
-    notes[0]?.includes("overwrite()")
+  "write-conflict": (d) =>
+    d.cause === "overwrite"
       ? {
           severity: "warning",
           notes: ["an Overwrite discards the step's other writes, and two throw"],
@@ -47,9 +59,9 @@ const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>>
     notes: ["the reducer adds an update to what the channel already holds"],
     help: "return only what is new, with no `...state`; or wrap the whole value in new Overwrite(…)",
   }),
-  "state-mutation": ({ message }) => ({
+  "state-mutation": (d) => ({
     severity: "warning",
-    ...(message.startsWith("a reducer")
+    ...(d.owner.kind === "reducer"
       ? {
           label: "runs twice for one update",
           notes: ["a router's view of the state is reduced apart"],
@@ -67,40 +79,7 @@ const WORDING: Partial<Record<Code, (found: Diagnostic) => Partial<Diagnostic>>>
   }),
 };
 
-export function reworded(found: Diagnostic): Diagnostic {
-  const { notes, ...rest } = { ...found, ...WORDING[found.code]?.(found) };
+export function inLangGraphTerms(found: Finding): Diagnostic {
+  const { notes, ...rest } = { ...diagnosticOf(found), ...WORDING[found.code]?.(found.params as never) };
   return { ...rest, ...(notes?.length && { notes }) };
-}
-
-const FIXES = {
-  bypassed: "test the counter first, in a router that this loop passes",
-  stuck: "let a node on the loop return the counter plus one, or 1 if its reducer adds",
-  reset: "set the counter back before the loop, and not within it",
-};
-
-export function aboutLoop({ loop, broken }: OpenLoop): Diagnostic {
-  const found = diagnose("unbounded-loop", loop.span, { cycle: loop.nodes, notes: [], limit: undefined });
-  if (!broken) {
-    return {
-      ...found,
-      severity: "info",
-      message: "this loop has no bound that graphc can see, so `recursionLimit` is its only sure stop",
-      help: "at the limit, 25 steps by default, the run throws GraphRecursionError; to end it cleanly, count laps in the state",
-    };
-  }
-  const { test, why, fault } = broken;
-  return {
-    ...found,
-    message: `\`${test.text}\` does not bound this loop`,
-    notes: [why, "only `recursionLimit` stops it, with GraphRecursionError"],
-    help: FIXES[fault],
-  };
-}
-
-export function aboutGap(graph: string, { problem, span }: { problem: string; span: Span }): Diagnostic {
-  const help = "graphc runs no code, so it has checked only what each node does by itself";
-  return {
-    ...diagnose("not-static", span, { problem: `${quote(graph)} cannot be read in full: ${problem}`, help }),
-    severity: "warning",
-  };
 }

@@ -1,10 +1,10 @@
 // In LangGraph a `goto` adds to a node's edges, where its author mostly means it to take their place.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
-import { END, type Graph, type Route } from "../../graph/graph.js";
+import { END, type Route } from "../../graph/graph.js";
+import type { LangGraphAnalysis } from "./analyse.js";
+import { finding, type LangGraphFinding } from "./messages.js";
 
-export function checkGotosBesideEdges({ nodes }: Graph): Diagnostic[] {
-  return nodes.flatMap(({ name, edge, outcomes }) => {
+export function checkGotosBesideEdges({ graph }: LangGraphAnalysis): LangGraphFinding[] {
+  return graph.nodes.flatMap(({ name, edge, outcomes }) => {
     /** Where the edge leads besides. Nowhere if a router can agree with the `goto`, since the two may be kept in step. */
     const besides = (goto: Route): string[] => {
       const ways = (edge?.choices ?? []).map(({ route }) =>
@@ -26,7 +26,7 @@ export function checkGotosBesideEdges({ nodes }: Graph): Diagnostic[] {
     const lines = defeated
       .map(({ targets }) => targets[0]!.span)
       .filter(({ file, line }) => file === span.file && line !== span.line);
-    return diagnose("goto-and-edge", span, {
+    return finding("goto-and-edge", span, {
       node: name,
       goto: [...new Set(first.targets.map(({ node }) => node))],
       edge: besides(first),

@@ -1,12 +1,11 @@
 // A join edge of LangGraph fires when all of its sources have run. If a run skips one, it ends without the target.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
 import { edgesOf, routesOf } from "../../graph/graph.js";
 import type { Situation, Space } from "../../check/model/explore.js";
-import type { Runs } from "../../check/model/runs.js";
+import type { LangGraphAnalysis } from "./analyse.js";
+import { finding, type LangGraphFinding } from "./messages.js";
 
-export function checkStarvedJoins({ flow, space }: Runs): Diagnostic[] {
-  const { graph, nodes } = flow;
+export function checkStarvedJoins({ graph, flow, runs: { space } }: LangGraphAnalysis): LangGraphFinding[] {
+  const { nodes } = graph;
   // A router that cannot be followed may return a list, and start every source.
   const isUnsure =
     [graph.start, ...nodes.flatMap(edgesOf)].some(({ guessed }) => guessed) || routesOf(graph).some(({ open }) => open);
@@ -17,12 +16,8 @@ export function checkStarvedJoins({ flow, space }: Runs): Diagnostic[] {
       const { stranded, fills } = arrivals(space()!, indexes);
       if (!stranded) return [];
       const ran = stranded.map((index) => nodes[index]!.name);
-      return diagnose("starved-join", span, {
-        node: name,
-        ran,
-        skipped: sources.filter((one) => !ran.includes(one)),
-        sure: !fills,
-      });
+      const skipped = sources.filter((one) => !ran.includes(one));
+      return finding("starved-join", span, { node: name, ran, skipped, sure: !fills });
     }),
   );
 }

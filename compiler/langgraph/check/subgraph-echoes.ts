@@ -1,12 +1,11 @@
 // A LangGraph subgraph returns its whole state, so what it was handed in an accumulating field is added a second time.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
 import { sharedFields, type Field } from "../../graph/graph.js";
 import { reachable } from "../../graph/digraph.js";
 import { place, RUN, type Flow } from "../../check/model/flow.js";
+import { finding, type LangGraphFinding } from "./messages.js";
 
 /** `byId` are the fields whose reducer knows an item that it already holds. */
-export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): Diagnostic[] {
+export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): LangGraphFinding[] {
   return flow.liveNodes().flatMap((index) => {
     const { name, span, child, kind } = flow.nodes[index]!;
     if (!child || kind === "each") return [];
@@ -33,6 +32,6 @@ export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): Diagno
       );
     };
     const fields = goingIn.filter(echoes).map((field) => field.name);
-    return fields.length > 0 ? diagnose("subgraph-echo", span, { node: name, fields }) : [];
+    return fields.length > 0 ? finding("subgraph-echo", span, { node: name, fields }) : [];
   });
 }

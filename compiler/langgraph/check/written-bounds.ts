@@ -1,29 +1,23 @@
 // Sorts the loops that have no proof. Under LangGraph, which stops any run at its `recursionLimit`, only a bound that the
 // author wrote and that cannot work is a fault.
-import { quote } from "../../diagnostics/words.js";
 import type { Comparison, Effect, Field } from "../../graph/graph.js";
-import type { Termination } from "../../check/bounds/index.js";
+import type { Analysis } from "../../check/analysis.js";
 import { without } from "../../check/bounds/cuts.js";
 import { closedRegions } from "../../check/exits.js";
 import { comparisonsAt, loopIn, loopOf, type Loop } from "../../check/loops.js";
 import { isAbsolute, isRelative, mayHold, testsOf } from "../../check/model/abstract.js";
 import { shortestCycle } from "../../graph/digraph.js";
 import { indexOf, isRun, place, RUN, type Flow, type Move } from "../../check/model/flow.js";
-
-export interface OpenLoop {
-  loop: Loop;
-  /** Absent where the loop has no bound at all. */
-  broken?: { test: Comparison; why: string; fault: "bypassed" | "stuck" | "reset" };
-}
+import { finding, type BrokenBound, type LangGraphFinding } from "./messages.js";
 
 /** Where nothing moves a number, only its name tells a counter from a score or a setting. */
 const COUNTER = /iter|attempt|retr(y|ie)|tries|loop|round|revision|turn|step|lap|^count(er)?$|^n$/i;
 const SETTING = /max|limit|total|budget|threshold/i;
 
-export function openLoops(flow: Flow, { unbounded, proof }: Termination): OpenLoop[] {
+export function checkLoops({ flow, termination: { unbounded, proof } }: Analysis): LangGraphFinding[] {
   const closed = closedRegions(flow);
   const cut = proof.cuts.map(({ move }) => move);
-  return unbounded.flatMap((group): OpenLoop[] => {
+  return unbounded.flatMap((group): LangGraphFinding[] => {
     const region = flow.regionOf.get(group[0]!)!;
     if (closed.includes(region)) return [];
     const tests = region.flatMap((at) => comparisonsAt(flow, at).map((test) => ({ at, test })));
@@ -36,7 +30,7 @@ export function openLoops(flow: Flow, { unbounded, proof }: Termination): OpenLo
       if (found) return [found];
     }
     const loop = loopIn(flow, group, new Set([...cut, ...stops(counters)]));
-    return loop ? [{ loop }] : [];
+    return loop ? [finding("unbounded-loop", loop.span, { cycle: loop.nodes })] : [];
   });
 }
 
@@ -79,15 +73,14 @@ class Counter {
     });
   }
 
-  fault(group: readonly number[], blocked: readonly Move[]): OpenLoop | undefined {
+  fault(group: readonly number[], blocked: readonly Move[]): LangGraphFinding | undefined {
     const { flow, field, movers } = this;
     const at = this.places.find((one) => this.decidesExit(one));
     const isChanged = flow.nodes.some(({ body, edge }) =>
       [body, edge?.body].some((one) => one?.mutations.some((mutation) => mutation.field === field.name)),
     );
     if (at === undefined || !field.numeric || isChanged) return undefined;
-    const test = this.testsAt(at)[0]!;
-    const name = quote(field.name);
+    const test = this.testsAt(at)[0]!.text;
     const through = (places: readonly number[], more: readonly Move[] = []): Loop | undefined => {
       const all = new Set([...blocked, ...more]);
       const next = without(flow, all);
@@ -97,8 +90,8 @@ class Counter {
         .find(Boolean);
       return cycle && loopOf(flow, cycle, all);
     };
-    const report = (loop: Loop | undefined, fault: "bypassed" | "stuck" | "reset", why: string): OpenLoop | undefined =>
-      loop && { loop, broken: { test, why, fault } };
+    const report = (loop: Loop | undefined, broken: BrokenBound): LangGraphFinding | undefined =>
+      loop && finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound: { test, ...broken } });
     const effects = this.moves.flatMap((move) => this.effectsOf(move));
     if (effects.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
     if (movers.length === 0) {
@@ -108,11 +101,8 @@ class Counter {
       const isVaried =
         constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
       if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;
-      const why =
-        constants.size > 0
-          ? `${name} is only ever set to a constant on this loop`
-          : `nothing on this loop changes ${name}`;
-      return report(through([place(indexOf(at), RUN)]), "stuck", why);
+      const kind = constants.size > 0 ? "constant" : "unchanged";
+      return report(through([place(indexOf(at), RUN)]), { kind, field: field.name });
     }
 
     const resets = this.moves.filter(
@@ -120,14 +110,11 @@ class Counter {
     );
     const places = movers.map(({ from }) => from);
     if (resets.length > 0 && !through(places, resets))
-      return report(through(places), "reset", `${quote(flow.nameAt(resets[0]!.from))} sets ${name} back on every lap`);
+      return report(through(places), { kind: "reset", field: field.name, node: flow.nameAt(resets[0]!.from) });
     const sets = this.moves.filter((move) => !movers.includes(move) && places.includes(move.from));
     const loop = through(places, [...this.stops(), ...resets, ...sets]);
-    const where = `${isRun(at) ? "in" : "after"} ${quote(flow.nameAt(at))}`;
-    const why = loop?.places.includes(at)
-      ? `this loop counts ${name}, and goes on whatever the test says`
-      : `this loop counts ${name}, but never passes the test ${where}`;
-    return report(loop, "bypassed", why);
+    if (loop?.places.includes(at)) return report(loop, { kind: "ignored", field: field.name });
+    return report(loop, { kind: "bypassed", field: field.name, node: flow.nameAt(at), isRouter: !isRun(at) });
   }
 
   /** Whether the test at a place is a router's, and can take a run off the loop. */

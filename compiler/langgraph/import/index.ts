@@ -6,6 +6,7 @@ import { shownPath, type Report } from "../../diagnostics/report.js";
 import { readLangGraph, type FoundGraph, type LangGraphProject } from "../read/index.js";
 import { liveFiles } from "../../typescript/files.js";
 import { findConfig } from "../../typescript/program.js";
+import { describeUnread } from "../read/unread.js";
 import { outermostGraphs, translator } from "../translate/index.js";
 import type { Note } from "../translate/model.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
@@ -44,7 +45,7 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   const [gap] = graph.gaps;
   if (gap)
     throw new UsageError(
-      `${shownPath(gap.span.file, cwd)}:${gap.span.line}: ${quote(graph.name)} cannot be imported: ${gap.problem}`,
+      `${shownPath(gap.span.file, cwd)}:${gap.span.line}: ${quote(graph.name)} cannot be imported: ${describeUnread(gap)}`,
     );
   if (graph.builder.state.keyless)
     throw new UsageError(

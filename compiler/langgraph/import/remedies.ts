@@ -1,11 +1,11 @@
 // What to do about each finding of the checks that comes from a difference of language, and not from a fault.
 import type { Analysis } from "../../check/index.js";
 import { memo } from "../../graph/collections.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Finding } from "../../diagnostics/messages.js";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { edgesOf, requiredInput, type Graph } from "../../graph/graph.js";
 import type { CompiledSpec } from "../../compile.js";
-import type { Draft, FieldForms, Note } from "../translate/model.js";
+import type { Draft, FieldForms, Note, Place } from "../translate/model.js";
 import type { Additions } from "./spec.js";
 
 export class Remedies {
@@ -32,7 +32,7 @@ export class Remedies {
       return true;
     }
     const fields = drafts.flatMap((draft) => draft.fields.map(({ name }) => name));
-    for (const diagnostic of all) this.mendField(diagnostic, fields);
+    for (const found of verdicts.flatMap((one) => one?.analysis?.specFindings ?? [])) this.mendField(found, fields);
     if (this.isChanged) return true;
 
     const unset: string[] = [];
@@ -46,14 +46,15 @@ export class Remedies {
   }
 
   notes(drafts: readonly Draft[]): Note[] {
-    const told = new Set<string>();
+    const noted = new Set<string>();
     return drafts.flatMap((draft, at): Note[] => {
       const { limits, input } = this.additionsTo(at);
-      const note = (
-        { file, line }: Draft["fields"][number] | Draft | Draft["nodes"][number],
-        kind: Note["kind"],
-        message: string,
-      ): Note => ({ file, line, kind, message });
+      const note = ({ file, line }: Place, kind: Note["kind"], message: string): Note => ({
+        file,
+        line,
+        kind,
+        message,
+      });
       const required = [...this.required(at)];
       const refused = draft.fields.map(({ name }) => name).filter((name) => input && !input.includes(name));
       const rules = [
@@ -61,24 +62,19 @@ export class Remedies {
         ...(refused.length > 0 ? [`cannot give ${listOf(refused, "or")}`] : []),
       ];
       const unchecked = draft.fields.filter(
-        ({ name }) => this.forms.unchecked.has(name) && told.size < told.add(name).size,
+        ({ name }) => this.forms.unchecked.has(name) && noted.size < noted.add(name).size,
       );
-      return [
-        ...draft.nodes
-          .filter(({ name }) => limits.has(name))
-          .map((node) =>
+      const limited = draft.nodes
+        .filter(({ name }) => limits.has(name))
+        .map((node) => {
+          const reason =
             limits.get(node.name) === Infinity
-              ? note(
-                  node,
-                  "added",
-                  `${quote(node.name)} has limit: Infinity, since any number of tasks can be sent to it; a number would bound the cost`,
-                )
-              : note(
-                  node,
-                  "added",
-                  `${quote(node.name)} has limit: ${limits.get(node.name)}, since only recursionLimit stopped its loop; past that the run fails, or with { max, else: END } it ends`,
-                ),
-          ),
+              ? "any number of tasks can be sent to it; a number would bound the cost"
+              : "only recursionLimit stopped its loop; past that the run fails, or with { max, else: END } it ends";
+          return note(node, "added", `${quote(node.name)} has limit: ${limits.get(node.name)}, since ${reason}`);
+        });
+      return [
+        ...limited,
         ...(rules.length > 0 ? [note(draft, "decide", `by its \`input\`, ${rules.join(", and ")}`)] : []),
         ...unchecked.map((field) =>
           note(
@@ -97,21 +93,15 @@ export class Remedies {
   }
 
   /** A write that LangGraph takes and the plainest form of a field does not. */
-  private mendField({ code, message }: Diagnostic, fields: readonly string[]): void {
+  private mendField({ code, params }: Finding, fields: readonly string[]): void {
     const { optional, reduced } = this.forms;
-    for (const field of fields) {
-      const [, found] =
-        message.split(` to ${quote(field)}, which takes`)[1] === undefined ? [] : message.split(" writes ");
-      if (code === "write-conflict" && message.split(" write ").at(-1)!.includes(quote(field)))
-        this.add(reduced, field);
-      if (
-        code === "reducer-type" &&
-        message.startsWith(`the field ${quote(field)} holds`) &&
-        / undefined, which/.test(message)
-      )
-        this.add(optional, field);
-      if (code === "update-type" && found) this.add(/\bundefined to /.test(found) ? optional : reduced, field);
-    }
+    const add = (form: Set<string>, field: string): unknown => fields.includes(field) && this.add(form, field);
+    const allowsUndefined = (typeText: string): boolean => /\bundefined$/.test(typeText);
+    if (code === "write-conflict") for (const field of params.fields) add(reduced, field);
+    if (code === "update-type" && params.kind === "write")
+      add(allowsUndefined(params.found) ? optional : reduced, params.field);
+    if (code !== "reducer-type" || params.kind !== "subgraph") return;
+    if (params.mismatch.kind === "input" && allowsUndefined(params.mismatch.outer)) add(optional, params.field);
   }
 
   /** Makes a field that is read before it is written a required input, or else gives it back to be made optional. */
@@ -151,22 +141,20 @@ export class Remedies {
     return loose.filter((name) => !this.forms.optional.has(name) && !this.forms.unchecked.has(name));
   }
 
-  private mendShape(draft: Draft, { graph, diagnostics, children }: Analysis, at: number): void {
+  private mendShape(draft: Draft, { graph, findings }: Analysis, at: number): void {
     const { limits, ends } = this.additionsTo(at);
-    const inner = [...children.values()].flat().flatMap((child) => child.diagnostics);
     const limit = (name: string | undefined, most: number): void => {
       if (name === undefined || limits.has(name)) return;
       limits.set(name, most);
       this.isChanged = true;
     };
-    for (const { code, message, cycle = [] } of diagnostics.filter((one) => !inner.includes(one))) {
-      const node = graph.nodes.find(({ name }) => message.startsWith(`${quote(name)} `));
-      if (code === "dead-end" && node) this.add(ends, node.name);
-      if (code === "unbounded-fanout") limit(node?.name, Infinity);
+    for (const { code, params } of findings) {
+      if (code === "dead-end") this.add(ends, params.node);
+      if (code === "unbounded-fanout") limit(params.node, Infinity);
       if (code !== "unbounded-loop") continue;
       // No node can run more often than there are steps, so this refuses no run that one call of LangGraph allowed.
       const candidates = graph.nodes.filter(
-        ({ name, kind }) => cycle.includes(name) && kind !== "each" && !limits.has(name),
+        ({ name, kind }) => params.cycle.includes(name) && kind !== "each" && !limits.has(name),
       );
       limit(candidates[0]?.name, draft.recursionLimit);
     }

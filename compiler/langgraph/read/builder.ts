@@ -6,11 +6,10 @@ import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./argu
 import type { Library } from "./library.js";
 import type { Builder, Given, Name, RouterStep, Step } from "./model.js";
 import { addChannels } from "./state.js";
+import type { Unread } from "./unread.js";
 
 /** The methods that change a graph's shape. */
 export const BUILDING = /^(addNode|addEdge|addConditionalEdges|addSequence|setEntryPoint|setFinishPoint)$/;
-
-export const CONDITIONAL = "its shape hangs on a condition that is known only at run time";
 
 export function builderValue(library: Library, builder: Builder): Native {
   const self: Native = withMembers((method) => {
@@ -48,8 +47,7 @@ class Recorder {
     const nothing: Given = { value: UNDEFINED, syntax: this.site };
     const [first = nothing, second = nothing, third] = args;
     const fixed = (text: string): Name => ({ text, syntax: this.site });
-    if (method !== "compile" && ev.now.repetitions.some(({ once }) => !once))
-      this.gap("it is built in a loop over run-time data", this.site);
+    if (method !== "compile" && ev.now.repetitions.some(({ once }) => !once)) this.gap("loop", this.site);
     switch (method) {
       case "addNode":
         if (args.length > 1) this.node(first, second, third);
@@ -94,8 +92,8 @@ class Recorder {
     touched.push(this.builder);
   }
 
-  private gap(problem: string, syntax: ts.Node): void {
-    this.builder.gaps.push({ problem, syntax });
+  private gap(cause: Unread["cause"], syntax: ts.Node): void {
+    this.builder.gaps.push({ cause, syntax });
   }
 
   private name({ value, syntax }: Given): Name {
@@ -104,7 +102,7 @@ class Recorder {
     const isEither = this.library.ev
       .options(value)
       .every(([, one]) => one.kind === "constant" && typeof one.value === "string");
-    this.gap(isEither ? CONDITIONAL : "a node's name is known only at run time", syntax);
+    this.gap(isEither ? "conditional" : "name", syntax);
     return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
   }
 
@@ -139,7 +137,7 @@ class Recorder {
     if (rows?.every((row) => row !== undefined && row.length > 1))
       return rows.map((row) => this.node(row![0]!, row![1]!, row![2]));
     const { entries, open } = entriesOf(ev, given);
-    if (open) this.gap("its nodes are known only at run time", given.syntax);
+    if (open) this.gap("nodes", given.syntax);
     return [...entries].map(([name, action]) =>
       this.node({ value: constant(name), syntax: action.key }, action, undefined),
     );
@@ -151,10 +149,10 @@ class Recorder {
     const listed = itemsIn(ev, given)?.map((item) => this.name(item));
     if (listed) return listed.map((to) => ({ label: to.text, to, syntax: to.syntax }));
     const { entries, open } = entriesOf(ev, given);
-    if (open) this.gap("a path map is known only at run time", given.syntax);
+    if (open) this.gap("path-map", given.syntax);
     const isThere = (value: Value): boolean => ev.options(value).every(([, single]) => single.kind !== "absent");
     return [...entries].map(([label, row]) => {
-      if (!isThere(row.value)) this.gap("a path map is known only at run time", given.syntax);
+      if (!isThere(row.value)) this.gap("path-map", given.syntax);
       return { label, to: this.name(row), syntax: row.key };
     });
   }

@@ -16,7 +16,7 @@ import { spanOf } from "../../typescript/sources.js";
 import { routesOf } from "../../read/spec/routes.js";
 import { literalsOf } from "../../typescript/types.js";
 import { follow, type Reading } from "./follow.js";
-import { callsOf, type Given, type Name, type RouterStep } from "./model.js";
+import { callsOf, type Given, type LangGraphNode, type Name, type RouterStep } from "./model.js";
 import { routeTo } from "./nodes.js";
 import { functionAround } from "./syntax.js";
 
@@ -190,7 +190,7 @@ export function merged(edges: readonly Edge[]): Edge {
  * node: if nothing does, the author knows of a way that the code does not show.
  */
 export function applyEnds(
-  node: Node,
+  node: LangGraphNode,
   ends: readonly Name[],
   isDoubtful: boolean,
   isNamed: (node: string) => boolean,

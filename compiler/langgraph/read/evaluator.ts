@@ -152,8 +152,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     if (this.now.phase > 0 || (declaration && this.sources.isLibrary(declaration))) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
     for (const builder of this.buildersAmong(args)) {
-      if (!builder.calls.some(({ kind }) => kind === "compile"))
-        builder.gaps.push({ problem: "its builder is handed to code that cannot be followed", syntax: site });
+      if (!builder.calls.some(({ kind }) => kind === "compile")) builder.gaps.push({ cause: "escape", syntax: site });
     }
     return type ? undefined : this.unknown(site);
   }
@@ -221,7 +220,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       now.effort.steps += STEPS.loading;
       for (const builder of new Set(library.touched.slice(touched))) {
         if (!builder.calls.some(({ kind }) => kind === "compile"))
-          builder.gaps.push({ problem: "the code that builds it is too much to follow", syntax: builder.site });
+          builder.gaps.push({ cause: "too-large", syntax: builder.site });
       }
       return this.ofType(site, () => undefined);
     } finally {

@@ -10,7 +10,7 @@ import { one } from "../../read/evaluate/lists.js";
 import { UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
 import { unwrap } from "../../typescript/syntax.js";
 import { attempt } from "./arguments.js";
-import { CONDITIONAL, keyOf } from "./builder.js";
+import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
 import { callsOf, type Builder, type Call } from "./model.js";
 import type { LoadedProject } from "./program.js";
@@ -66,7 +66,7 @@ export function findBuilders(
   const unmet = sites
     .filter((site) => !builders.some((builder) => builder.site === site))
     .map((site): Builder => {
-      const gaps = [{ problem: "the code that builds it cannot be followed", syntax: site }];
+      const gaps: Builder["gaps"] = [{ cause: "unfollowed", syntax: site }];
       return { site, state: emptyState(), calls: [], gaps, guard: NEVER };
     });
   return [...[...groupBy(builders, ({ site }) => site).values()].flatMap(fullest), ...unmet];
@@ -144,14 +144,13 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
       (end) => attempt(ev, () => guards.without(end.guard, guard)) !== NEVER,
     );
   const optional = calls.find(isOptional);
-  if (optional) gaps.push({ problem: CONDITIONAL, syntax: optional.site });
+  if (optional) gaps.push({ cause: "conditional", syntax: optional.site });
 
   const home = ts.findAncestor(site, ts.isClassLike) ?? functionAround(site) ?? site.getSourceFile();
   const near = lost.find((call) => ts.findAncestor(call, (at) => at === home));
-  if (near) gaps.push({ problem: "this call may add to it, and cannot be followed", syntax: near });
+  if (near) gaps.push({ cause: "call", syntax: near });
   const hasStart = calls.some((call) => "from" in call && [call.from].flat().some(({ text }) => text === START));
-  if (compiles.length === 0 && !hasStart)
-    gaps.push({ problem: "the code that finishes it was not found", syntax: site });
+  if (compiles.length === 0 && !hasStart) gaps.push({ cause: "unfinished", syntax: site });
 }
 
 /** How much a reading leaves open. */

@@ -1,6 +1,5 @@
 // Derives a `Graph` from a builder's calls.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding, type Finding } from "../../diagnostics/messages.js";
 import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
 import { spanOf } from "../../typescript/sources.js";
 import { Reader } from "../../read/spec/reader.js";
@@ -8,15 +7,15 @@ import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";
 import type { Reading } from "./follow.js";
 import type { Library } from "./library.js";
-import { callsOf, type Builder, type Name, type NodeStep, type RouterStep } from "./model.js";
+import { callsOf, type Builder, type LangGraph, type Name, type NodeStep, type RouterStep } from "./model.js";
 import { readNode, routeTo, type ReadNode } from "./nodes.js";
 import type { LoadedProject } from "./program.js";
 import { functionAround, nameAt } from "./syntax.js";
 
 export interface Derived {
-  graph: Graph;
+  graph: LangGraph;
   /** The faults that show while reading. */
-  diagnostics: Diagnostic[];
+  findings: Finding[];
   /** The nodes whose result could not be followed. */
   opaque: string[];
 }
@@ -95,7 +94,7 @@ export function deriveGraph(
     }
   }
   for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !steps.has(text)))
-    reader.report(diagnose("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...steps.keys()] }));
+    reader.report(finding("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...steps.keys()] }));
 
   const graph: Graph = {
     name: nameAt(site),
@@ -108,11 +107,10 @@ export function deriveGraph(
     hasInputSchema: false,
     hasMigration: false,
     shape: null,
-    langGraph: true,
   };
   const isOpaque = ({ node, doubts }: ReadNode): boolean =>
     doubts.route && !node.child && !steps.get(node.name)!.toolNode;
-  return { graph, diagnostics: reader.diagnostics, opaque: all.filter(isOpaque).map(({ node }) => node.name) };
+  return { graph, findings: reader.findings, opaque: all.filter(isOpaque).map(({ node }) => node.name) };
 }
 
 /** With a router that has no map, LangGraph asks for no `ends`, so a tool or a subgraph may go to any node unannounced. */

@@ -10,6 +10,7 @@ import { deriveGraph, type Derived } from "./graph.js";
 import type { Builder } from "./model.js";
 import { loadProject, ProjectSources, type Workspaces } from "./program.js";
 import { methodOf, nameAt } from "./syntax.js";
+import type { Unread } from "./unread.js";
 
 export { MENTIONS_BUILDER } from "./syntax.js";
 export type { Workspaces };
@@ -20,7 +21,7 @@ export interface FoundGraph {
   /** What the source says, with its syntax. */
   builder: Builder;
   /** Why it could not be read in full. */
-  gaps: { problem: string; span: Span }[];
+  gaps: (Unread & { span: Span })[];
   /** Absent if reading failed, which is then among the gaps. */
   derived: Derived | undefined;
 }
@@ -58,7 +59,7 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces =
       );
     } catch (error) {
       if (process.env.GRAPHC_DEBUG) throw error;
-      builder.gaps.push({ problem: `graphc failed on it (${String(error)})`, syntax: builder.site });
+      builder.gaps.push({ cause: "crash", error: String(error), syntax: builder.site });
     }
     return derived.get(builder);
   };
@@ -70,7 +71,7 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces =
       const read = derive(builder);
       const gaps = [
         ...syntaxGaps(program, builder),
-        ...builder.gaps.map(({ problem, syntax }) => ({ problem, span: spanOf(shortened(syntax)) })),
+        ...builder.gaps.map(({ syntax, ...unread }) => ({ ...unread, span: spanOf(shortened(syntax)) })),
       ];
       return { name: nameAt(builder.site), span: spanOf(shortened(builder.site)), builder, gaps, derived: read };
     })
@@ -87,8 +88,8 @@ function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] 
   // The codes from 8000 on object to types in JavaScript, which parse all the same.
   const error = program.getSyntacticDiagnostics(file).find(({ code }) => code < 8000);
   if (!error) return [];
-  const problem = `its file has a syntax error (${ts.flattenDiagnosticMessageText(error.messageText, " ")})`;
-  return [{ problem, span: spanIn(file, error.start, error.start + error.length) }];
+  const text = ts.flattenDiagnosticMessageText(error.messageText, " ");
+  return [{ cause: "syntax", error: text, span: spanIn(file, error.start, error.start + error.length) }];
 }
 
 /** A call in a chain spans the whole chain, so its method's name stands for it. */

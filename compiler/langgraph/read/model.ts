@@ -1,7 +1,23 @@
 // What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
 import type { ts } from "ts-morph";
+import type { Graph, Node, Outcome, Span } from "../../graph/graph.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
+import type { Unread } from "./unread.js";
+
+/** A `Graph`, with what only LangGraph's own moves and checks need. */
+export interface LangGraph extends Graph {
+  nodes: LangGraphNode[];
+}
+
+export interface LangGraphNode extends Node {
+  outcomes: LangGraphOutcome[];
+  /** The join edges into it. Each fires only once all of its sources have run. */
+  waitsFor?: { sources: string[]; span: Span }[];
+}
+
+/** `keepsEdge`: the node's edge is followed as well as its `goto`. */
+export type LangGraphOutcome = Outcome & { keepsEdge?: boolean };
 
 /** An argument, or a part of one. A function's own syntax is the `node` of its value. */
 export interface Given {
@@ -22,14 +38,9 @@ export interface Builder {
   /** `addSequence` and the other shorthands are spelt out. */
   calls: Call[];
   /** Why the calls may not be the whole graph. */
-  gaps: Gap[];
+  gaps: (Unread & { syntax: ts.Node })[];
   /** The paths on which it is made. */
   guard: Guard;
-}
-
-export interface Gap {
-  problem: string;
-  syntax: ts.Node;
 }
 
 export type Step = NodeStep | EdgeStep | RouterStep | CompileStep;

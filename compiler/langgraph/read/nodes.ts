@@ -14,12 +14,12 @@ import {
 import { spanOf } from "../../typescript/sources.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
-import type { Given, Name, NodeStep } from "./model.js";
+import type { Given, LangGraphNode, Name, NodeStep } from "./model.js";
 import { descendants } from "./syntax.js";
 import { asOutcome, type Doubts } from "./updates.js";
 
 export interface ReadNode {
-  node: Node;
+  node: LangGraphNode;
   doubts: Doubts;
 }
 

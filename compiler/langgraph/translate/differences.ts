@@ -1,8 +1,8 @@
 // The places in a graph's shape where graphc runs it differently from LangGraph.
 import type { ts } from "ts-morph";
 import { listOf, quote } from "../../diagnostics/words.js";
-import { END, gotosOf, routesOf, START, type Graph, type Outcome } from "../../graph/graph.js";
-import { callsOf, type Builder } from "../read/model.js";
+import { END, gotosOf, routesOf, START, type Graph } from "../../graph/graph.js";
+import { callsOf, type Builder, type LangGraphOutcome } from "../read/model.js";
 import type { Copier } from "./copier.js";
 
 export function noteDifferences(c: Copier, builder: Builder): void {
@@ -15,7 +15,7 @@ export function noteDifferences(c: Copier, builder: Builder): void {
     const who = quote(name.text);
     const fixed = edges.filter(({ from }) => from.some(({ text }) => text === name.text)).map(({ to }) => to.text);
     const isRouted = routers.some(({ from }) => from.text === name.text);
-    const dropsEdge = ({ keepsEdge, goto }: Outcome): boolean =>
+    const dropsEdge = ({ keepsEdge, goto }: LangGraphOutcome): boolean =>
       keepsEdge === true &&
       (isRouted || fixed.some((to) => to !== END && !goto?.targets.some((one) => one.node === to)));
     for (const { span } of node.outcomes.filter(dropsEdge)) {

@@ -3,6 +3,7 @@ import { ts } from "ts-morph";
 import { START } from "../../graph/graph.js";
 import { attempt, entriesOf, isLeftOut } from "../read/arguments.js";
 import { callsOf, type Builder, type Given, type NodeStep } from "../read/model.js";
+import { describeUnread } from "../read/unread.js";
 import { descendants, methodOf, nameAt } from "../read/syntax.js";
 import { spanOf } from "../../typescript/sources.js";
 import type { Copier } from "./copier.js";
@@ -65,7 +66,7 @@ function isTested(field: string, texts: readonly string[]): boolean {
 
 function refuseSettings(c: Copier, builder: Builder): void {
   const { site, state, gaps } = builder;
-  for (const { problem, syntax } of gaps) c.refuse(syntax, `this graph was not read in full: ${problem}`);
+  for (const gap of gaps) c.refuse(gap.syntax, `this graph was not read in full: ${describeUnread(gap)}`);
   if (state.open) c.refuse(site, "some channels of this graph's state could not be read; add their fields");
   for (const config of builder === c.survey.builders[0] ? c.survey.unservedConfigs : [])
     c.refuse(config, "toolNode gives a tool no config.configurable; make this tool a stateTool");

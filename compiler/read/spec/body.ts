@@ -1,6 +1,6 @@
 // Follows one node or router, and collects what it does with the state.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding } from "../../diagnostics/messages.js";
 import type { Body, Field, Gap, Pause, Span } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
@@ -60,7 +60,8 @@ export function followFunction<T>(
       now.replays?.use(returned, site);
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
-      for (const { node, ...misuse } of now.misuses) reader.report(diagnose("type-error", spanOf(node), misuse));
+      for (const { node, ...misuse } of now.misuses)
+        reader.report(finding("type-error", spanOf(node), { kind: "library", ...misuse }));
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
       const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");
@@ -68,12 +69,12 @@ export function followFunction<T>(
       const body = bodyOf(ev, now, finished, isHarmless ? undefined : now.replays);
       return { body: { ...body, gaps, mayUseAbilities: mayUseAbilities(fn.value), byOrder }, result };
     });
-  const reported = reader.diagnostics.length;
+  const reported = reader.findings.length;
   try {
     return follow(fn.value);
   } catch (error) {
     if (!(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
-    reader.diagnostics.length = reported;
+    reader.findings.length = reported;
     return follow(ev.ofType(site, fn.type), first);
   }
 }

@@ -1,6 +1,6 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding } from "../../diagnostics/messages.js";
 import type { Callee } from "../../graph/graph.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "../evaluate/guards.js";
@@ -83,9 +83,9 @@ function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] 
 
 /** Nothing for a graph that has the caller inside it, which cannot be called from there. */
 function readGuess(reader: Reader, spec: SpecValue, fallback: string): Callee["graph"] | undefined {
-  const { diagnostics, isBroken, nodesRead } = reader;
+  const { findings, isBroken, nodesRead } = reader;
   const { parent } = spec.node;
-  const reported = diagnostics.length;
+  const reported = findings.length;
   reader.guesses++;
   try {
     return readChild(
@@ -97,7 +97,7 @@ function readGuess(reader: Reader, spec: SpecValue, fallback: string): Callee["g
     ).graph;
   } catch (error) {
     if (!(error instanceof Unreadable) || !reader.isCircular) throw error;
-    diagnostics.length = reported;
+    findings.length = reported;
     Object.assign(reader, { isBroken, nodesRead, isCircular: false });
     return undefined;
   } finally {
@@ -168,11 +168,7 @@ function tellApart(reader: Reader, callees: Called[]): Callee[] {
     if (twins.some((other) => behaviour(other) !== behaviour(callee))) {
       callee.exported = exportOf(reader, spec);
       if (!callee.exported && !callee.inputs) continue;
-      if (!callee.exported) {
-        const problem =
-          "this node calls two different graphs of one shape, which the generated module cannot tell apart";
-        reader.refuse(diagnose("not-static", callee.span, { problem, help: "export each from its module" }));
-      }
+      if (!callee.exported) reader.refuse(finding("not-static", callee.span, { kind: "same-shape" }));
     } else if (first !== callee) {
       first.most += callee.most;
       first.inputs?.push(...(callee.inputs ?? []));

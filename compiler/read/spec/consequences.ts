@@ -1,16 +1,16 @@
 // Leaves out the findings that only follow from another mistake, and go when it is mended.
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Finding } from "../../diagnostics/messages.js";
 import { edgesOf, variablesOf, type Graph, type Node, type Span } from "../../graph/graph.js";
 import type { Claim } from "./reader.js";
 import { contains } from "./type-errors.js";
 
 /** `misspelt` are the reads of properties that are not there, whose values could be anything. */
 export function withoutConsequences(
-  all: readonly Diagnostic[],
+  all: readonly Finding[],
   misspelt: readonly Span[],
   claims: readonly Claim[],
   graph: Graph | undefined,
-): Diagnostic[] {
+): Finding[] {
   const isBeside = (faults: readonly Span[], place: Span): boolean =>
     claims.some(({ spans }) => {
       const covers = (inner: Span): boolean => spans.some((span) => contains(span, inner));
@@ -22,7 +22,8 @@ export function withoutConsequences(
   return all.filter((one) => {
     if (one.code !== "open-route" && one.code !== "unbounded-loop") return true;
     if (isBeside(misspelt, one)) return false;
-    const nodes = graph?.nodes.filter(({ name }) => one.cycle?.includes(name)) ?? [];
+    const nodes =
+      graph?.nodes.filter(({ name }) => one.code === "unbounded-loop" && one.params.cycle.includes(name)) ?? [];
     const tested = bodiesOf(nodes).flatMap(({ comparisons }) =>
       comparisons.map(({ variable }) => variables?.get(variable)?.owner),
     );

@@ -1,7 +1,5 @@
 import { ts } from "ts-morph";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
-import { quote } from "../../diagnostics/words.js";
+import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Field, Shape } from "../../graph/graph.js";
 import { callValue } from "../evaluate/calls.js";
 import { TooComplex } from "../evaluate/guards.js";
@@ -42,15 +40,8 @@ export function readField(
 ): TypedField {
   const { value } = part;
   const { checker, sources } = reader.ev;
-  if (value.kind !== "field")
-    return reader.notStatic(part, "a field", "make it with a call such as value(0), sum() or append<string>()");
-  if (name === "__interrupt__") {
-    reader.refuse(
-      diagnose("type-error", spanOf(part.key), {
-        text: `${quote(name)} is reserved for the questions of a paused run`,
-      }),
-    );
-  }
+  if (value.kind !== "field") return reader.notStatic(part, "field");
+  if (name === "__interrupt__") reader.invalid(part.key, { kind: "field-name", name });
   const claim = reader.claim(part.node, value.node);
   const candidates = [
     ...specTypes.map((type) => propertyType(checker, propertyType(checker, type, "fields"), name)),
@@ -174,28 +165,18 @@ function resultOf({ body }: ts.FunctionLikeDeclaration): ts.Expression | undefin
 }
 
 /** What to say if TypeScript refuses a call of `reducer`. */
-function reducerMismatch({ ev: { checker } }: Reader, field: string, call: ts.Node): Diagnostic | undefined {
+function reducerMismatch({ ev: { checker } }: Reader, field: string, call: ts.Node): Finding | undefined {
   const [fn, initial] = ts.isCallExpression(call) ? call.arguments : [];
   const signature = fn && checker.getTypeAtLocation(fn).getCallSignatures()[0];
   const first = signature?.parameters[0];
   if (!fn || !signature || !first) return undefined;
   const current = checker.getTypeOfSymbol(first);
-  const takes = `has a reducer that takes ${checker.typeToString(current)}`;
-  const help = "a reducer is (current: T, write: U) => T, and its initial value is a T";
+  const takes = checker.typeToString(current);
+  const fault = (node: ts.Node, part: "result" | "initial", type: ts.Type): Finding =>
+    finding("reducer-type", spanOf(node), { kind: "reducer", field, takes, part, found: checker.typeToString(type) });
   const result = signature.getReturnType();
-  if (!checker.isTypeAssignableTo(result, current)) {
-    return diagnose("reducer-type", spanOf(fn), {
-      field,
-      problem: `${takes} and returns ${checker.typeToString(result)}`,
-      help,
-    });
-  }
+  if (!checker.isTypeAssignableTo(result, current)) return fault(fn, "result", result);
   const start = initial && checker.getTypeAtLocation(initial);
   if (!start || checker.isTypeAssignableTo(start, current)) return undefined;
-  const found = checker.typeToString(checker.getBaseTypeOfLiteralType(start));
-  return diagnose("reducer-type", spanOf(initial), {
-    field,
-    problem: `${takes}, and an initial value that is ${found}`,
-    help,
-  });
+  return fault(initial, "initial", checker.getBaseTypeOfLiteralType(start));
 }

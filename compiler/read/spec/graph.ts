@@ -1,6 +1,6 @@
 // Reads what `S.graph()` was given into a `Graph`.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding } from "../../diagnostics/messages.js";
 import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import { spanOf } from "../../typescript/sources.js";
@@ -56,27 +56,26 @@ export function readGraph(reader: Reader, spec: SpecValue, name: string, type: (
 function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
   const call = spec.node as ts.CallExpression;
   const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
-  if (spec.options) reader.entries(partOf(spec.options.value, call), spec.options.of, spec.options.keys);
+  if (spec.options) reader.entries(partOf(spec.options.value, call), { text: spec.options.of }, spec.options.keys);
   if (spec.fault) {
     reader.claim(call);
-    reader.refuse(diagnose("type-error", spanOf(call.expression), { text: spec.fault }));
+    reader.invalid(call.expression, { kind: "library", text: spec.fault });
   }
   const whole = partOf(spec.definition, call.arguments[0] ?? call);
-  const parts = reader.entries(whole, "a graph", KEYS);
+  const parts = reader.entries(whole, "graph", KEYS);
   const required = (key: string): Part =>
-    parts.get(key) ??
-    reader.refuse(diagnose("type-error", spanOf(call.expression), { text: `a graph needs \`${key}\`` }));
-  const nodeParts = reader.entries(required("nodes"), "`nodes`");
+    parts.get(key) ?? reader.invalid(call.expression, { kind: "missing-key", key });
+  const nodeParts = reader.entries(required("nodes"), { key: "nodes" });
   reader.nodesRead += nodeParts.size;
   if (reader.nodesRead > MOST_NODES) {
     reader.isTooLarge = true;
-    reader.refuse(diagnose("too-large", spanOf(required("nodes").key), { nodes: reader.nodesRead, most: MOST_NODES }));
+    reader.refuse(finding("too-large", spanOf(required("nodes").key), { nodes: reader.nodesRead, most: MOST_NODES }));
   }
 
   const specTypes = [type(), reader.ev.checker.getTypeAtLocation(call)];
   const fieldParts = reader.entries(
     partOf(spec.fields, "node" in spec.fields && spec.fields.node ? spec.fields.node : call.expression),
-    "the state",
+    "state",
   );
   const typed = new Map(
     all(reader, fieldParts, (key, part) => [key, readField(reader, key, part, specTypes)] as const),
@@ -101,13 +100,11 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     if (!part) return undefined;
     reader.claim(part.node);
     const list = reader
-      .items(part, `\`${key}\``)
-      .map((item) => ({ name: reader.constant(item, "string", "a field's name"), span: spanOf(valueNode(item)) }));
+      .items(part, { key })
+      .map((item) => ({ name: reader.constant(item, "string", "field-name"), span: spanOf(valueNode(item)) }));
     for (const { name: field, span } of list) {
       if (!fields.has(field))
-        reader.report(
-          diagnose("unknown-field", span, { field, fields: [...fields.keys()], where: `\`${key}\` lists` }),
-        );
+        reader.report(finding("unknown-field", span, { field, fields: [...fields.keys()], by: { kind: key } }));
     }
     shapes.push([key, { items: list.map((item) => item.name) }]);
     return list.filter((item) => fields.has(item.name));
@@ -119,7 +116,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
 
   const start = reader.attempt(() => readEdge(reading, "__start__", required("start")));
   const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(reading, key, part)));
-  const edgeParts = parts.has("edges") ? reader.entries(required("edges"), "`edges`") : new Map<string, Part>();
+  const edgeParts = parts.has("edges") ? reader.entries(required("edges"), { key: "edges" }) : new Map<string, Part>();
   const edges = all(reader, edgeParts, (key, part) => ({ key, part, ...readEdge(reading, key, part) }));
   if (!start || !nodes) throw new Unreadable();
 
@@ -128,7 +125,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     const node = byName.get(key);
     if (node) node.edge = edge;
     else {
-      reader.report(diagnose("unknown-node", spanOf(part.key), { name: key, nodes: [...byName.keys()] }));
+      reader.report(finding("unknown-node", spanOf(part.key), { name: key, nodes: [...byName.keys()] }));
       reader.isBroken = true;
     }
   }

@@ -1,8 +1,7 @@
 // Reads a spec file. Nothing in it is run.
 import path from "node:path";
 import { ts } from "ts-morph";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Graph, Ignore } from "../../graph/graph.js";
 import { Evaluator } from "../evaluate/evaluator.js";
 import { loadModules } from "../evaluate/modules.js";
@@ -14,6 +13,7 @@ import type { Loaded } from "../../typescript/program.js";
 import { Sources, spanOf } from "../../typescript/sources.js";
 import { isVague, propertyType } from "../../typescript/types.js";
 import { withoutConsequences } from "./consequences.js";
+import { withFixes } from "./fixes.js";
 import { readGraph } from "./graph.js";
 import { namedGraphs, type NamedGraph } from "./named.js";
 import { Reader } from "./reader.js";
@@ -28,7 +28,7 @@ export interface SpecFile {
   /** The graphs that a helper exports. */
   named?: NamedGraph[];
   /** Everything that is wrong with the file, given what the checks have found in its graph. */
-  diagnostics: (found: readonly Diagnostic[]) => Diagnostic[];
+  findings: (found: readonly Finding[]) => Finding[];
 }
 
 /** The graph is named after `fileName`, which may be a link to `real`. */
@@ -40,11 +40,11 @@ export function readSpecFile(
 ): SpecFile {
   const file = loaded.program.getSourceFile(real)!;
   const sources = new Sources(loaded.program, file);
-  const only = (isSpec: boolean, diagnostics: Diagnostic[]): SpecFile => ({
+  const only = (isSpec: boolean, findings: Finding[]): SpecFile => ({
     isSpec,
     graph: undefined,
     ignores: [],
-    diagnostics: () => diagnostics,
+    findings: () => findings,
   });
   const helper = (): SpecFile => ({
     ...only(false, []),
@@ -68,17 +68,15 @@ export function readSpecFile(
     const hiding = isVague(type) ? errorsHidingGraph(sources, semanticErrors(loaded, sources)) : [];
     if (hiding.length > 0) return only(true, hiding);
     if (!propertyType(checker, propertyType(checker, type, "~types"), "output")) return helper();
-    return only(true, [
-      diagnose("not-static", spanOf(site), { problem: "this graph cannot be read without running code" }),
-    ]);
+    return only(true, [finding("not-static", spanOf(site), { kind: "computed", part: "export" })]);
   }
 
   const { reader, graph } = readSettled(ev, value, path.parse(fileName).name, () => checker.getTypeOfSymbol(symbol));
-  if (reader.isCircular || reader.isTooLarge) return only(true, reader.diagnostics);
+  if (reader.isCircular || reader.isTooLarge) return only(true, reader.findings);
   for (const call of libraries.flatMap(
     (one) => one.foreignInterrupts?.(sources, symbol.valueDeclaration ?? site) ?? [],
   ))
-    reader.report(diagnose("foreign-interrupt", spanOf(call), undefined));
+    reader.report(finding("foreign-interrupt", spanOf(call), undefined));
   const errors = semanticErrors(loaded, sources);
   const missing = missingNames(errors);
   if (missing.length > 0) return only(true, missing);
@@ -86,9 +84,11 @@ export function readSpecFile(
     isSpec: true,
     graph: reader.isBroken ? undefined : graph,
     ignores: sources.files.flatMap(readIgnores),
-    diagnostics: (found) => {
-      const all = withTypeErrors([...reader.diagnostics, ...found], errors, reader.claims);
-      return withoutConsequences(all, missingProperties(errors), reader.claims, graph);
+    findings: (found) => {
+      const all = withTypeErrors([...reader.findings, ...found], errors, reader.claims);
+      return withoutConsequences(all, missingProperties(errors), reader.claims, graph).map((one) =>
+        withFixes(one, file),
+      );
     },
   };
 }
@@ -97,7 +97,7 @@ export function readSpecFile(
 const ECHOES = new Set([7006, 7031]);
 
 /** A typo such as `S.grap(…)` leaves a default export with no type. Taken for a helper, it would pass and lose its module. */
-function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): Diagnostic[] {
+function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): Finding[] {
   const missing = missingNames(errors);
   const usesGraphc = sources.files.some((one) => sources.importsOf(one).some((used) => sources.isGraphc(used.module)));
   if (missing.length > 0 || !usesGraphc) return missing;

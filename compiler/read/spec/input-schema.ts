@@ -1,7 +1,6 @@
 // What the type of a graph's `inputSchema` says: which fields it fills in, and whether what it gives fits the state.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
-import { listOf, quote } from "../../diagnostics/words.js";
+import { finding } from "../../diagnostics/messages.js";
 import { spanOf } from "../../typescript/sources.js";
 import { includesUndefined, isVague, membersOf, propertyType } from "../../typescript/types.js";
 import type { GraphReading } from "./graph.js";
@@ -40,16 +39,10 @@ export function checkInputSchema(
     const expected = typed.get(name)?.write;
     const found = checker.getTypeOfSymbol(key);
     if (!typed.has(name)) {
-      reader.diagnostics.push({
-        ...diagnose("unknown-field", span, { field: name, fields: [...typed.keys()], where: "`inputSchema` gives" }),
-        severity,
-      });
+      const fields = [...typed.keys()];
+      reader.report({ ...finding("unknown-field", span, { field: name, fields, by: { kind: "schema" } }), severity });
     } else if (input && !input.includes(name)) {
-      const text = `\`inputSchema\` gives ${quote(name)}, and \`input\` lists ${listOf(input)}`;
-      reader.diagnostics.push({
-        ...diagnose("type-error", span, { text, help: "add it to `input`, or take it out of the schema" }),
-        severity,
-      });
+      reader.report({ ...finding("type-error", span, { kind: "unlisted-input", field: name, input }), severity });
     } else if (expected && !isVague(found)) {
       const members = membersOf(checker, found).filter(
         (member) => !isOptional(key) || !includesUndefined(checker, member),
@@ -58,14 +51,9 @@ export function checkInputSchema(
       // What an object lacks or adds may do no harm, so only a clash of kinds is sure.
       const mayFit = (member: ts.Type): boolean =>
         membersOf(checker, expected).some((other) => kindOf(checker, member) === kindOf(checker, other));
-      const details = {
-        field: name,
-        found: checker.typeToString(found),
-        expected: checker.typeToString(expected),
-        help: "change the schema, or the field's type",
-      };
-      reader.diagnostics.push({
-        ...diagnose("update-type", span, { node: "inputSchema", ...details }),
+      const types = { found: checker.typeToString(found), expected: checker.typeToString(expected) };
+      reader.findings.push({
+        ...finding("update-type", span, { kind: "write", node: "inputSchema", field: name, ...types, fault: "schema" }),
         severity: members.some(mayFit) ? "warning" : severity,
       });
     }

@@ -1,6 +1,6 @@
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
-import { quote } from "../../diagnostics/words.js";
+import { finding } from "../../diagnostics/messages.js";
+import type { Setting } from "../../diagnostics/wording/source.js";
 import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
 import { spanOf } from "../../typescript/sources.js";
@@ -18,12 +18,11 @@ const FUNCTION: Shape = { is: "function" };
 
 export function readNode(reading: GraphReading, name: string, part: Part): { node: Node; shape: Shape } {
   const { reader } = reading;
-  const refuse = (text: string): never => reader.refuse(diagnose("type-error", spanOf(part.key), { text }));
-  if (name === END || name === START) refuse(`${JSON.stringify(name)} is reserved, and cannot name a node`);
+  if (name === END || name === START) reader.invalid(part.key, { kind: "node-name", name });
   const bare = part.value.kind !== "object" || invokeOf(reading, part) !== undefined;
-  const options = bare ? new Map([["run", part]]) : reader.entries(part, "a node", KEYS);
+  const options = bare ? new Map([["run", part]]) : reader.entries(part, "node", KEYS);
   const [kind, ...others] = KINDS.filter((key) => options.has(key));
-  if (!kind || others.length > 0) return refuse(`${quote(name)} must have exactly one of run, each and graph`);
+  if (!kind || others.length > 0) return reader.invalid(part.key, { kind: "node-kind", node: name });
 
   if (kind !== "each") reading.counted?.add(name);
   const claim = reader.claim(part.node);
@@ -53,20 +52,11 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
     if (shape !== undefined) shapes.push([key, shape]);
   }
 
-  if (node.keepWrites && (kind !== "graph" || !options.has("onError"))) {
-    const text = "keepWrites belongs on a node that has both `graph` and `onError`";
-    reader.refuse(diagnose("type-error", spanOf(options.get("keepWrites")!.key), { text }));
-  }
+  if (node.keepWrites && (kind !== "graph" || !options.has("onError")))
+    reader.invalid(options.get("keepWrites")!.key, { kind: "keep-writes" });
   if (kind === "graph") node.child = readSubgraph(reading, name, work, claim);
   else {
-    if (!reader.isFunction(work.value))
-      reader.notStatic(
-        work,
-        "a node",
-        work.value.kind === "spec"
-          ? "a subgraph is written { graph: spec }"
-          : "a node is a function, or an object with run, each or graph",
-      );
+    if (!reader.isFunction(work.value)) reader.notStatic(work, work.value.kind === "spec" ? "spec-as-node" : "node");
     if (kind === "each") {
       reading.taken.set(name, payloadType(reader.ev, work.value, work.type()));
       reading.workers.set(name, { fn: work, self: part.value });
@@ -106,24 +96,24 @@ function readOption(reading: GraphReading, node: Node, key: string, option: Part
   const { reader } = reading;
   switch (key) {
     case "join":
-      return (node.join = reader.constant(option, "boolean", "`join`"));
+      return (node.join = reader.constant(option, "boolean", { key: "join" }));
     case "keepWrites":
-      return (node.keepWrites = reader.constant(option, "boolean", "`keepWrites`"));
+      return (node.keepWrites = reader.constant(option, "boolean", { key: "keepWrites" }));
     case "onError": {
       const { edge, shape } = readEdge(reading, node.name, option);
       node.onError = edge;
       return shape;
     }
     case "timeout":
-      return setting(reading, option, "timeout must be more than 0", (ms) => ms > 0);
+      return setting(reading, option, "timeout", (ms) => ms > 0);
     case "retry": {
       node.attempts = null;
       if (option.value.kind !== "object") return { is: "anything" };
-      const entries = [...reader.entries(option, "`retry`", ["attempts", "delay", "when"])].map(
+      const entries = [...reader.entries(option, { key: "retry" }, ["attempts", "delay", "when"])].map(
         ([name, part]): [string, Shape] => {
           if (name === "when") return [name, { is: "anything" }];
-          if (name === "delay") return [name, setting(reading, part, "delay must be 0 or more", (ms) => ms >= 0)];
-          const attempts = setting(reading, part, "attempts must be a whole number from 1", isCount);
+          if (name === "delay") return [name, setting(reading, part, "delay", (ms) => ms >= 0)];
+          const attempts = setting(reading, part, "attempts", isCount);
           if (typeof attempts === "number" && attempts < Infinity) node.attempts = attempts;
           return [name, attempts];
         },
@@ -143,32 +133,22 @@ function isCount(n: number): boolean {
 }
 
 /** A number that no proof rests on, so that it may come from the environment. */
-function setting({ reader }: GraphReading, part: Part, rule: string, isValid: (n: number) => boolean): Shape {
+function setting({ reader }: GraphReading, part: Part, name: Setting, isValid: (n: number) => boolean): Shape {
   const { value } = part;
   if (value.kind !== "constant" || typeof value.value !== "number") return { is: "anything" };
-  return isValid(value.value)
-    ? value.value
-    : reader.refuse(diagnose("type-error", spanOf(valueNode(part)), { text: rule }));
+  return isValid(value.value) ? value.value : reader.invalid(valueNode(part), { kind: "range", setting: name });
 }
 
 function readLimit(reading: GraphReading, option: Part): { limit: Limit; shape: Shape } {
   const { reader } = reading;
   const isPlain = option.value.kind !== "object";
-  const entries = isPlain ? new Map([["max", option]]) : reader.entries(option, "a limit", ["max", "else", "per"]);
+  const entries = isPlain ? new Map([["max", option]]) : reader.entries(option, "limit", ["max", "else", "per"]);
   const [given, otherwise, per] = ["max", "else", "per"].map((key) => entries.get(key));
-  if (!given) return reader.notStatic(option, "a limit", "give it a `max`");
-  if (given.value.kind === "unknown" || given.value.kind === "choice") {
-    const help = "write the ceiling as a constant; a caller can lower it with the `limits` option";
-    reader.refuse(
-      diagnose("not-static", spanOf(valueNode(given)), { problem: "a limit must be known at build time", help }),
-    );
-  }
-  const max = reader.constant(given, "number", "a limit");
-  if (!isCount(max)) {
-    reader.refuse(
-      diagnose("type-error", spanOf(valueNode(given)), { text: "a limit must be a whole number from 1, or Infinity" }),
-    );
-  }
+  if (!given) return reader.notStatic(option, "limit");
+  if (given.value.kind === "unknown" || given.value.kind === "choice")
+    reader.refuse(finding("not-static", spanOf(valueNode(given)), { kind: "limit" }));
+  const max = reader.constant(given, "number", "max");
+  if (!isCount(max)) reader.invalid(valueNode(given), { kind: "range", setting: "limit" });
   const limit: Limit = {
     max,
     span: spanOf(option.node),

@@ -1,7 +1,7 @@
 // Splits what a node returns into the ways in which it can finish.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
-import type { Outcome, Route } from "../../graph/graph.js";
+import { finding } from "../../diagnostics/messages.js";
+import type { Outcome, Route, Scalar } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
@@ -39,10 +39,7 @@ export function outcomesOf(
         ["send", "list"].includes(update.kind) || (update.kind === "constant" && typeof update.value === "string");
       // Where it was meant to lead is not known, so nothing more can be said of the edges.
       if (isRoute) reader.isBroken = true;
-      const help = isRoute ? "to choose what runs next, return goto(target)" : "return { field: value }";
-      reader.report(
-        diagnose("update-type", spanOf(at), { node, found, expected: "an update, a goto or nothing", help }),
-      );
+      reader.report(finding("update-type", spanOf(at), { kind: "result", node, found, isRoute }));
     }
     const writes = within(guard, () => readWrites(reading, node, update, at, claim));
     let parts = [guards.and(guard, now.paused), guards.without(guard, now.paused)].filter((part) => part !== NEVER);
@@ -80,11 +77,12 @@ export function outcomesOf(
   return outcomes;
 }
 
-/** Names a node's result, if it is no update. */
-function misfitOf(ev: Evaluator, result: Single): string | undefined {
+/** What a node's result is, if it is no update. */
+function misfitOf(ev: Evaluator, result: Single): { value: Scalar } | { type: string } | undefined {
   if (result.kind === "object" || result.kind === "state") return undefined;
-  if (result.kind === "constant") return result.value === undefined ? undefined : JSON.stringify(result.value);
-  if (result.kind !== "unknown") return result.kind === "linear" ? "a number" : `a ${result.kind}`;
+  if (result.kind === "constant") return result.value === undefined ? undefined : { value: result.value };
+  if (result.kind !== "unknown") return { type: result.kind === "linear" ? "number" : result.kind };
   const flags = typeOf(ev, result)?.flags ?? 0;
-  return flags & ts.TypeFlags.StringLike ? "a string" : flags & ts.TypeFlags.NumberLike ? "a number" : undefined;
+  if (flags & ts.TypeFlags.StringLike) return { type: "string" };
+  return flags & ts.TypeFlags.NumberLike ? { type: "number" } : undefined;
 }

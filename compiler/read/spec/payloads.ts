@@ -1,6 +1,6 @@
 // Whether what is sent fits the `each` node that gets it.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding } from "../../diagnostics/messages.js";
 import { spanOf } from "../../typescript/sources.js";
 import { unwrap } from "../../typescript/syntax.js";
 import { isGeneric, membersOf } from "../../typescript/types.js";
@@ -22,10 +22,8 @@ export function checkPayloads(
     const expected = taken.get(node);
     if (!expected || isGeneric(checker, expected) || fits(checker, site, type, expected)) continue;
     const found = checker.typeToString(checker.getBaseTypeOfLiteralType(type));
-    const problem = `takes ${checker.typeToString(expected)}, but is sent ${found}`;
-    reader.report(
-      diagnose("send-payload", spanOf(site), { node, problem, help: "change the payload, or the parameter of `each`" }),
-    );
+    const types = { expected: checker.typeToString(expected), found };
+    reader.report(finding("send-payload", spanOf(site), { kind: "type", node, ...types }));
   }
 }
 

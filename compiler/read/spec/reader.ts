@@ -1,8 +1,7 @@
 // What the parts of the spec reader share: the evaluator, the findings so far, and how to take a shape apart.
 import { ts } from "ts-morph";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
-import { listOf, nearest, quote } from "../../diagnostics/words.js";
+import { finding, type Finding, type Params } from "../../diagnostics/messages.js";
+import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Span } from "../../graph/graph.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
@@ -27,7 +26,7 @@ export interface Part {
 export interface Claim {
   spans: Span[];
   /** The fault to report if TypeScript objects to this code and graphc finds nothing else. */
-  suspect?: Diagnostic | undefined;
+  suspect?: Finding | undefined;
 }
 
 /** Thrown to give up on a part of the shape, once its fault has been reported. */
@@ -35,7 +34,7 @@ export class Unreadable extends Error {}
 
 export class Reader {
   readonly ev: Evaluator;
-  readonly diagnostics: Diagnostic[] = [];
+  readonly findings: Finding[] = [];
   readonly claims: Claim[] = [];
   /** The specs that are being read, outermost first. */
   readonly open: SpecValue[] = [];
@@ -59,12 +58,12 @@ export class Reader {
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 
-  report(diagnostic: Diagnostic): void {
-    const { code, file, line, column } = diagnostic;
+  report(found: Finding): void {
+    const { code, file, line, column } = found;
     // A write is judged once for each thing that it can be.
-    const isSaid = (one: Diagnostic): boolean =>
+    const isSaid = (one: Finding): boolean =>
       one.code === code && one.file === file && one.line === line && one.column === column;
-    if (code !== "update-type" || !this.diagnostics.some(isSaid)) this.diagnostics.push(diagnostic);
+    if (code !== "update-type" || !this.findings.some(isSaid)) this.findings.push(found);
   }
 
   claim(...nodes: ts.Node[]): Claim {
@@ -84,34 +83,28 @@ export class Reader {
     }
   }
 
-  refuse(diagnostic: Diagnostic): never {
-    this.report(diagnostic);
+  refuse(found: Finding): never {
+    this.report(found);
     throw new Unreadable();
   }
 
-  /** `help` is for a value that can be read, and is something else. */
-  notStatic(part: Part, what: string, help?: string): never {
+  /** Gives up on code that is not valid. */
+  invalid(node: ts.Node, params: Params<"type-error">): never {
+    this.refuse(finding("type-error", spanOf(node), params));
+  }
+
+  /** Gives up on a value that cannot be read, or that can be and is something else. */
+  notStatic(part: Part, what: PartKind): never {
     const isKnown = part.value.kind !== "unknown" && part.value.kind !== "choice";
-    if (isKnown)
-      this.refuse(
-        diagnose("type-error", spanOf(valueNode(part)), {
-          text: `this is not valid as ${what}`,
-          ...(help && { help }),
-        }),
-      );
-    this.refuse(
-      diagnose("not-static", spanOf(valueNode(part)), { problem: `${what} cannot be read without running code` }),
-    );
+    if (isKnown) this.invalid(valueNode(part), { kind: "invalid", part: what });
+    this.refuse(finding("not-static", spanOf(valueNode(part)), { kind: "computed", part: what }));
   }
 
   /** The entries of an object whose keys are all known. With `allowed`, any other key is a fault. */
-  entries(part: Part, what: string, allowed?: readonly string[]): Map<string, Part> {
+  entries(part: Part, what: PartKind, allowed?: readonly string[]): Map<string, Part> {
     const { value } = part;
     if (value.kind !== "object") return this.notStatic(part, what);
-    if (value.unstable) {
-      const problem = `${what} is changed after it is made, so it cannot be read without running code`;
-      this.refuse(diagnose("not-static", spanOf(valueNode(part)), { problem }));
-    }
+    if (value.unstable) this.refuse(finding("not-static", spanOf(valueNode(part)), { kind: "changed", part: what }));
     const spread = value.open === NEVER ? undefined : firstSpread(value.node);
     const entries = new Map<string, Part>();
     for (const [name, { value: held, node: key, type, getter }] of value.properties) {
@@ -119,17 +112,9 @@ export class Reader {
       const mayBeAbsent = held.kind === "choice" && held.options.some(([, option]) => option.kind === "absent");
       if (mayBeAbsent || getter || spread)
         this.notStatic({ ...part, node: spread ?? node, value: this.ev.unknown(node) }, what);
-      if (setsPrototype(key)) this.refuse(prototypeKey(key));
-      if (allowed && !allowed.includes(name)) {
-        const guess = nearest(name, allowed);
-        const isOfLimit = allowed.includes("limit") && ["max", "else", "per"].includes(name);
-        const help = isOfLimit
-          ? "it belongs in the node's limit: { run, limit: { max: 10, else: END } }"
-          : guess
-            ? `did you mean ${quote(guess)}?`
-            : `its keys are ${listOf(allowed)}`;
-        this.refuse(diagnose("type-error", spanOf(key), { text: `${quote(name)} is no key of ${what}`, help }));
-      }
+      if (setsPrototype(key)) this.refuse(finding("not-static", spanOf(key), { kind: "prototype" }));
+      if (allowed && !allowed.includes(name))
+        this.invalid(key, { kind: "unknown-key", name, part: what, keys: allowed });
       const isLeftOut = held.kind === "absent" || (held.kind === "constant" && held.value === undefined);
       if (!isLeftOut) entries.set(name, { value: held, node, key, type });
     }
@@ -137,14 +122,14 @@ export class Reader {
     return entries;
   }
 
-  items(part: Part, what: string): Part[] {
+  items(part: Part, what: PartKind): Part[] {
     const items = part.value.kind === "list" ? exactItems(this.ev, part.value, part.node) : undefined;
     if (!items)
       return this.notStatic(part.value.kind === "list" ? { ...part, value: this.ev.unknown(part.node) } : part, what);
     return items.map((value) => ({ ...part, value, node: (value.kind === "constant" && value.node) || part.node }));
   }
 
-  constant<Type extends "string" | "number" | "boolean">(part: Part, type: Type, what: string): Primitives[Type] {
+  constant<Type extends "string" | "number" | "boolean">(part: Part, type: Type, what: PartKind): Primitives[Type] {
     const { value } = part;
     return value.kind === "constant" && typeof value.value === type
       ? (value.value as Primitives[Type])
@@ -173,11 +158,4 @@ export function valueNode({ node }: Part): ts.Node {
 function firstSpread(object: ts.Node): ts.Node {
   const members = ts.isObjectLiteralExpression(object) ? [...object.properties] : [];
   return members.find((member) => ts.isSpreadAssignment(member) || ts.isComputedPropertyName(member.name)) ?? object;
-}
-
-export function prototypeKey(key: ts.Node): Diagnostic {
-  return diagnose("not-static", spanOf(key), {
-    problem: "`__proto__:` in an object literal sets its prototype, and makes no key",
-    help: 'write ["__proto__"]: instead',
-  });
 }

@@ -1,6 +1,6 @@
 // Reads edges, and what routers and `goto` can lead to.
 import { ts } from "ts-morph";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
@@ -42,11 +42,10 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
   };
 
   if (part.value.kind === "object") {
-    const entries = reader.entries(part, "a routing table", ["route", "to"]);
+    const entries = reader.entries(part, "table", ["route", "to"]);
     const [route, to] = [entries.get("route"), entries.get("to")];
-    if (!route || !to || !reader.isFunction(route.value))
-      return reader.notStatic(part, "an edge", "a table needs both a function `route` and `to`");
-    const rows = [...reader.entries(to, "the `to` table")].map(([label, row]) => ({
+    if (!route || !to || !reader.isFunction(route.value)) return reader.notStatic(part, "edge");
+    const rows = [...reader.entries(to, "rows")].map(([label, row]) => ({
       label,
       row,
       ...readFixed(reading, row),
@@ -72,13 +71,13 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
     return { edge: { ...edge, choices: [{ when: true, route }] }, shape };
   }
   if (isTypedAsString(reading, part))
-    claim.suspect = diagnose("open-route", spanOf(part.key), { node: from, isGoto: false });
+    claim.suspect = finding("open-route", spanOf(part.key), { node: from, isGoto: false });
   return { edge: { ...edge, kind: "router", ...follow(part) }, shape: { is: "function" } };
 }
 
 export function readTarget({ reader }: GraphReading, part: Part): Target {
   return {
-    node: reader.constant(part, "string", "a target"),
+    node: reader.constant(part, "string", "target"),
     span: spanOf(valueNode(part)),
     send: false,
     count: "one",
@@ -87,9 +86,7 @@ export function readTarget({ reader }: GraphReading, part: Part): Target {
 
 function readFixed(reading: GraphReading, part: Part): { route: Route; shape: Shape } {
   const plural = part.value.kind === "list";
-  const targets = (plural ? reading.reader.items(part, "a list of targets") : [part]).map((item) =>
-    readTarget(reading, item),
-  );
+  const targets = (plural ? reading.reader.items(part, "targets") : [part]).map((item) => readTarget(reading, item));
   return {
     route: { targets, plural, open: undefined },
     shape: plural ? { items: targets.map(({ node }) => node) } : targets[0]!.node,
@@ -164,8 +161,7 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
   const itemRoutes = (item: Value, within: Guard, count: Target["count"]): [Guard, Route][] =>
     spell(item, within).flatMap(([guard, single]): [Guard, Route][] => {
       if (single.kind === "goto") {
-        const help = "return the target itself; only a node returns goto(), and only a node can write";
-        reading.reader.report(diagnose("type-error", spanOf(single.node), { text: "a goto is no target", help }));
+        reading.reader.report(finding("type-error", spanOf(single.node), { kind: "goto-target" }));
         claim.spans.push(spanOf(single.node));
         reading.reader.isBroken = true;
       }

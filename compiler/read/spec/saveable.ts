@@ -35,12 +35,8 @@ export function unsaveablePart(
 
   const look = (type: ts.Type, path: string, depth: number): Field["unsaveable"] => {
     seen.add(type);
-    const fault = (what: string, isClass = false): Field["unsaveable"] => ({
-      path: path.replace(/^\./, ""),
-      type: what,
-      isClass,
-    });
-    if (type.flags & ts.TypeFlags.ESSymbolLike) return fault("a symbol");
+    const at = { path: path.replace(/^\./, "") };
+    if (type.flags & ts.TypeFlags.ESSymbolLike) return { ...at, kind: "symbol" };
     // A branded string or number is only a string or a number.
     if (type.isIntersection() && type.types.some((part) => !(part.flags & ts.TypeFlags.Object))) return undefined;
     if (type.isUnionOrIntersection())
@@ -49,7 +45,7 @@ export function unsaveablePart(
         depth,
       );
     if (!(type.flags & ts.TypeFlags.Object)) return undefined;
-    if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) return fault("a function");
+    if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) return { ...at, kind: "function" };
 
     const { symbol } = type as Partial<ts.Type>;
     const isLibrary = symbol?.declarations?.some((declaration) => sources.isLibrary(declaration)) === true;
@@ -67,7 +63,8 @@ export function unsaveablePart(
     if (symbol && library?.savesClass?.(symbol)) return undefined;
     const isInstance =
       symbol && (symbol.flags & ts.SymbolFlags.Class || (isLibrary && symbol.flags & ts.SymbolFlags.Variable));
-    if (isInstance && symbol.name !== "Object") return fault(`an instance of ${symbol.name}`, !isLibrary);
+    if (isInstance && symbol.name !== "Object")
+      return { ...at, kind: "instance", className: symbol.name, isClass: !isLibrary };
     const properties = type
       .getProperties()
       .filter(({ name, declarations }) => !name.startsWith("__@") && !declarations?.some(isOfSaveable));

@@ -13,7 +13,7 @@ export function mutationsThroughPayloads({ reader, fields, sent, workers }: Grap
   const { ev } = reader;
   const worker = workers.get(node);
   if (!worker) return [];
-  const reported = reader.diagnostics.length;
+  const reported = reader.findings.length;
   const found = [...(sent.get(node) ?? [])].flatMap(([site, value]) => {
     if (!holdsState(value, DEEPEST)) return [];
     const payload = (): Value => standIn(ev, value, site, DEEPEST);
@@ -21,7 +21,7 @@ export function mutationsThroughPayloads({ reader, fields, sent, workers }: Grap
     return followFunction(reader, worker.fn, given, () => undefined).body.mutations;
   });
   // The first reading has said all else that there is to say.
-  reader.diagnostics.length = reported;
+  reader.findings.length = reported;
   return found;
 }
 

@@ -1,7 +1,7 @@
 // TypeScript's own errors, less those that a diagnostic of graphc's has taken the place of.
 import { ts } from "ts-morph";
-import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
+import { finding, type Finding } from "../../diagnostics/messages.js";
+import type { Span } from "../../graph/graph.js";
 import type { Loaded } from "../../typescript/program.js";
 import { spanIn, type Sources } from "../../typescript/sources.js";
 import type { Claim } from "./reader.js";
@@ -21,21 +21,16 @@ const NO_PROPERTY = new Set([2339, 2551]);
 /** The file counts as CommonJS and may not import, which TypeScript says at every import and export of every file. */
 const NO_MODULE = new Set([1286, 1287, 1295, 1479]);
 
-function convert(error: ts.Diagnostic): Diagnostic {
+function convert(error: ts.Diagnostic): Finding {
   const { file, start = 0, length = 0, messageText } = error;
   const text = ts.flattenDiagnosticMessageText(messageText, "\n");
-  const help = helpFor(error.code, text);
-  return diagnose("type-error", spanIn(file!, start, start + length), { text, ...(help && { help }) });
-}
-
-function helpFor(code: number, text: string): string | undefined {
-  if (NO_MODULE.has(code)) return 'add "type": "module" to package.json, or name the files .mts';
   const isWidened = /to type 'Node<[^]*Type 'string' is not assignable to type '"[^\n]*$/.test(text);
-  return isWidened ? "TypeScript widens the literals of a function that stands alone: wrap it in S.node()" : undefined;
+  const cause = NO_MODULE.has(error.code) ? "commonjs" : isWidened ? "widened" : undefined;
+  return finding("type-error", spanIn(file!, start, start + length), { kind: "typescript", text, cause });
 }
 
 /** The first syntax error of each file. Those after it are mostly its echoes. */
-export function syntaxErrors({ files, program }: Sources): Diagnostic[] {
+export function syntaxErrors({ files, program }: Sources): Finding[] {
   return files.flatMap((file) => program.getSyntacticDiagnostics(file).slice(0, 1).map(convert));
 }
 
@@ -52,11 +47,11 @@ export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[
   return errors.filter((error) => error === first || !NO_MODULE.has(error.code));
 }
 
-export function missingNames(errors: readonly ts.Diagnostic[]): Diagnostic[] {
+export function missingNames(errors: readonly ts.Diagnostic[]): Finding[] {
   return errors.filter(({ code }) => NOT_FOUND.has(code)).map(convert);
 }
 
-export function missingProperties(errors: readonly ts.Diagnostic[]): Diagnostic[] {
+export function missingProperties(errors: readonly ts.Diagnostic[]): Finding[] {
   return errors.filter(({ code }) => NO_PROPERTY.has(code)).map(convert);
 }
 
@@ -68,25 +63,25 @@ export function contains(outer: Span, inner: Span): boolean {
 
 /** Adds TypeScript's errors to graphc's own findings, so that one mistake gives one diagnostic. */
 export function withTypeErrors(
-  own: readonly Diagnostic[],
+  own: readonly Finding[],
   errors: readonly ts.Diagnostic[],
   claims: readonly Claim[],
-): Diagnostic[] {
-  const faults = own.filter(({ code, severity }) => severity === "error" && REPLACING.has(code));
+): Finding[] {
+  const faults = own.filter(({ code, severity = "error" }) => severity === "error" && REPLACING.has(code));
   const added = errors.flatMap((error) => {
-    const diagnostic = convert(error);
-    if (faults.some((fault) => fault.code === "not-static" && contains(fault, diagnostic))) return [];
-    if (NO_PROPERTY.has(error.code) && faults.some((one) => one.code === "unknown-field" && contains(one, diagnostic)))
+    const found = convert(error);
+    if (faults.some((fault) => fault.code === "not-static" && contains(fault, found))) return [];
+    if (NO_PROPERTY.has(error.code) && faults.some((one) => one.code === "unknown-field" && contains(one, found)))
       return [];
-    if (!MISFITS.has(error.code)) return [diagnostic];
-    const owners = claims.filter(({ spans }) => spans.some((span) => contains(span, diagnostic)));
-    const isExplained = (fault: Diagnostic): boolean =>
-      contains(fault, diagnostic) || owners.some(({ spans }) => spans.some((span) => contains(span, fault)));
+    if (!MISFITS.has(error.code)) return [found];
+    const owners = claims.filter(({ spans }) => spans.some((span) => contains(span, found)));
+    const isExplained = (fault: Finding): boolean =>
+      contains(fault, found) || owners.some(({ spans }) => spans.some((span) => contains(span, fault)));
     // TypeScript blames the whole argument when it cannot say which part is wrong.
     const isWhole =
       owners.length === 0 &&
-      faults.some((fault) => contains(diagnostic, fault) || ["type-error", "not-static"].includes(fault.code));
-    return isWhole || faults.some(isExplained) ? [] : [owners.find(({ suspect }) => suspect)?.suspect ?? diagnostic];
+      faults.some((fault) => contains(found, fault) || ["type-error", "not-static"].includes(fault.code));
+    return isWhole || faults.some(isExplained) ? [] : [owners.find(({ suspect }) => suspect)?.suspect ?? found];
   });
   return [...own, ...added];
 }

@@ -1,9 +1,8 @@
 // What an update writes, and whether each write fits its field.
 import { ts } from "ts-morph";
 import { groupBy } from "../../graph/collections.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { diagnose } from "../../diagnostics/messages.js";
-import { quote } from "../../diagnostics/words.js";
+import { finding, type Finding } from "../../diagnostics/messages.js";
+import type { WriteFault } from "../../diagnostics/wording/state.js";
 import { partsOfAny, type Field, type Write } from "../../graph/graph.js";
 import { repeatedBy } from "../evaluate/arithmetic.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
@@ -28,7 +27,7 @@ import { casesOf } from "./effects.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";
 import { trims } from "./histories.js";
-import { prototypeKey, type Claim } from "./reader.js";
+import type { Claim } from "./reader.js";
 
 export interface GuardedWrite {
   guard: Guard;
@@ -66,15 +65,11 @@ export function readWrites(
     const known = typed.get(name);
     if (options.length === 0) continue;
     claim.spans.push(spanOf(entryOf(property)));
-    if (setsPrototype(property.node)) reader.report(prototypeKey(property.node));
+    const span = spanOf(property.node);
+    if (setsPrototype(property.node)) reader.report(finding("not-static", span, { kind: "prototype" }));
     else if (!known) {
-      reader.report(
-        diagnose("unknown-field", spanOf(property.node), {
-          field: name,
-          fields: [...typed.keys()],
-          where: `${quote(node)} writes`,
-        }),
-      );
+      const by = { kind: "node", node } as const;
+      reader.report(finding("unknown-field", span, { field: name, fields: [...typed.keys()], by }));
     } else {
       for (const [guard, given] of options) {
         ev.now.guard = guard;
@@ -232,23 +227,15 @@ function checkType(
   const expected = given.kind === "overwrite" ? holds : write;
   if (!expected || isVague(expected)) return;
   const written = property.type();
+  const mismatch = (type: ts.Type, fault: WriteFault): Finding => {
+    const { parent } = property.node;
+    const span = spanOf(ts.isPropertyAssignment(parent) ? parent.initializer : property.node);
+    const isLiteralExpected = membersOf(checker, expected).some((one) => one.isLiteral());
+    const found = checker.typeToString(isLiteralExpected ? type : checker.getBaseTypeOfLiteralType(type));
+    const types = { found, expected: checker.typeToString(expected) };
+    return finding("update-type", span, { kind: "write", node, field: field.name, ...types, fault });
+  };
   for (const [, value] of ev.options(given.kind === "overwrite" ? given.value : given)) {
-    const fault = (found: ts.Type, help?: string): Diagnostic =>
-      diagnose(
-        "update-type",
-        spanOf(ts.isPropertyAssignment(property.node.parent) ? property.node.parent.initializer : property.node),
-        {
-          node,
-          field: field.name,
-          found: checker.typeToString(
-            membersOf(checker, expected).some((one) => one.isLiteral())
-              ? found
-              : checker.getBaseTypeOfLiteralType(found),
-          ),
-          expected: checker.typeToString(expected),
-          ...(help && { help }),
-        },
-      );
     const isConstant = value.kind === "constant" && !value.soft;
     const inner =
       given.kind === "overwrite" && written ? checker.getTypeArguments(written as ts.TypeReference)[0] : written;
@@ -270,25 +257,21 @@ function checkType(
       !field.allowsUndefined &&
       (!inner || includesUndefined(checker, inner))
     ) {
-      reader.report(fault(type, "leave the key out when there is no value, or add `| undefined` to the field's type"));
+      reader.report(mismatch(type, "unset"));
       continue;
     }
     const parts = membersOf(checker, type).filter(
       (part) => !includesUndefined(checker, part) && part.symbol?.name !== "Overwrite",
     );
     if (parts.every((part) => checker.isTypeAssignableTo(part, expected))) continue;
-    const help =
-      field.kind === "append" && !checker.isArrayLikeType(type)
-        ? "an append field takes a list: wrap the item in [ ]"
-        : undefined;
+    const fault = field.kind === "append" && !checker.isArrayLikeType(type) ? "item" : "type";
     // A constant has lost its enum or its brand, so the type where it is written must disagree too.
     const isProved =
       isConstant &&
       inner &&
       !isGeneric(checker, inner) &&
       !membersOf(checker, inner).some((part) => checker.isTypeAssignableTo(part, expected));
-    if (isProved) {
-      reader.report(fault(type, help));
-    } else claim.suspect ??= fault(type, help);
+    if (isProved) reader.report(mismatch(type, fault));
+    else claim.suspect ??= mismatch(type, fault);
   }
 }

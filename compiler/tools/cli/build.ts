@@ -1,4 +1,4 @@
-import type { Finding } from "../../diagnostics/finding.js";
+import type { Reportable } from "../../diagnostics/reportable.js";
 import { printable } from "../../diagnostics/printable.js";
 import type { Disk } from "../../project/disk/index.js";
 import { fails } from "../../diagnostics/report.js";
@@ -55,7 +55,7 @@ function resultOfBuild(report: BuildReport, flags: BuildFlags, disk: Disk): Comm
   const { format, check, staged, denyWarnings } = flags;
   const changes = report.outputs.flatMap(({ file, status: was }) => (was === "current" ? [] : { file, was }));
   const help = staged ? "run graphc build, and stage the specs together with their output" : "run graphc build";
-  const drift = (check ? changes : []).map(({ file, was }): Finding => ({
+  const drift = (check ? changes : []).map(({ file, was }): Reportable => ({
     ...START,
     file,
     code: `${was}-output`,

@@ -1,10 +1,10 @@
 // What `graphc explain SPEC` prints: why each loop ends, what was not followed, and the most that each node can run.
 import path from "node:path";
 import stringWidth from "string-width";
-import { describeGap, gapsOf } from "../../check/gaps.js";
-import type { Analysis } from "../../check/index.js";
+import { analysesIn, type Analysis } from "../../check/analysis.js";
+import { gapsOf } from "../../check/gaps.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { plural } from "../../diagnostics/words.js";
+import { describeGap, plural } from "../../diagnostics/words.js";
 import { reasonsOf } from "../../check/reasons.js";
 
 interface Row {
@@ -41,10 +41,6 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
     ...(gaps.length > 0 ? ["Not followed", ...new Set(gaps), ""] : []),
     ...table([["Node", "Most visits", "Most attempts"], ...rows]),
   ].join("\n");
-}
-
-function analysesIn(analysis: Analysis): Analysis[] {
-  return [analysis, ...[...analysis.children.values()].flat().flatMap(analysesIn)];
 }
 
 function loopsOf(analysis: Analysis, around: readonly string[]): ReturnType<typeof reasonsOf> {

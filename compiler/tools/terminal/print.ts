@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Finding } from "../../diagnostics/finding.js";
+import type { Reportable } from "../../diagnostics/reportable.js";
 import type { Format } from "../../diagnostics/formats.js";
 import { renderGithub } from "../../diagnostics/github.js";
 import { printable, renderPretty } from "../../diagnostics/pretty.js";
@@ -40,7 +40,7 @@ export function countFindings(diagnostics: readonly Diagnostic[]): string {
 }
 
 /** A report in any format. `more` are findings that only the formats for CI list with the rest. */
-export function reportText(report: Report, format: Format, disk: Disk, more: readonly Finding[] = []): string {
+export function reportText(report: Report, format: Format, disk: Disk, more: readonly Reportable[] = []): string {
   const { diagnostics, graphs } = report;
   const lines = (all: readonly string[]): string => all.map((line) => `${line}\n`).join("");
   if (format === "json") return lines([JSON.stringify(report, undefined, 2)]);

@@ -1,13 +1,12 @@
 import type { Diagnostic } from "./diagnostic.js";
 
 /** What a reporter takes: a diagnostic, or something else that belongs to a place in a file. */
-export interface Finding extends Omit<Diagnostic, "code" | "severity"> {
+export interface Reportable extends Omit<Diagnostic, "code"> {
   code: string;
-  severity: "error" | "warning" | "info";
 }
 
 /** The lines that follow the message and the excerpt. */
-export function remarksOf({ path, notes = [], help }: Finding): string[] {
+export function remarksOf({ path, notes = [], help }: Reportable): string[] {
   return [
     ...(path ? [`path: ${["start", ...path].join(" → ")}`] : []),
     ...notes.map((note) => `note: ${note}`),
@@ -16,7 +15,7 @@ export function remarksOf({ path, notes = [], help }: Finding): string[] {
 }
 
 /** All that a finding says, for a reader that shows the source itself. */
-export function linesOf(finding: Finding): string[] {
+export function linesOf(finding: Reportable): string[] {
   const { message, label, cycle } = finding;
   return [
     message,

@@ -1,17 +1,12 @@
-// Decides which findings of the shared checks hold under LangGraph's rules, and adds those that only LangGraph has.
-import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
+// Decides which findings of the general checks hold under LangGraph's rules.
 import type { Analysis } from "../../check/index.js";
-import { reachable } from "../../graph/digraph.js";
 import { place, RUN } from "../../check/model/flow.js";
-import { runsOf } from "../../check/model/runs.js";
-import { checkStarvedJoins } from "../check/starved-joins.js";
-import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
-import { openLoops } from "../check/written-bounds.js";
-import type { Diagnostic, Span } from "../../diagnostics/diagnostic.js";
-import type { Code } from "../../diagnostics/messages.js";
-import type { Graph, Node } from "../../graph/graph.js";
+import type { Code, Finding } from "../../diagnostics/messages.js";
+import { uniqueBy } from "../../graph/collections.js";
+import { reachable } from "../../graph/digraph.js";
+import type { Graph, Node, Span } from "../../graph/graph.js";
+import type { LangGraphFinding } from "../check/messages.js";
 import type { FoundGraph } from "../read/index.js";
-import { aboutLoop, reworded } from "./wording.js";
 
 /** These rest on one function, so they hold even where the shape is not known. */
 const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
@@ -27,36 +22,22 @@ const STRUCTURAL: Code[] = [
   "no-op-write",
 ];
 
-/** `all` are the project's graphs. */
-export function judge({ derived, gaps, builder }: FoundGraph, analysis: Analysis, all: readonly Graph[]): Diagnostic[] {
-  const { graph, flow, termination, children } = analysis;
-  const inner = new Set([...children.values()].flat().flatMap((child) => child.diagnostics));
-  const codes = gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL];
-  const shared = [...analysis.diagnostics, ...derived!.diagnostics]
-    .filter(
-      (found) =>
-        !inner.has(found) && codes.includes(found.code) && holds(found, analysis) && !suitsAnother(found, graph, all),
-    )
-    .filter(
-      ({ code, message }, at, kept) =>
-        code !== "unknown-node" || kept.findIndex((one) => one.message === message) === at,
-    );
-  if (gaps.length > 0) return shared.map(reworded);
-
-  const gotos = checkGotosBesideEdges(graph);
+/** `own` are the findings of LangGraph's own checks, and `all` are the project's graphs. */
+export function generalFindings(
+  { derived, gaps }: FoundGraph,
+  analysis: Analysis,
+  own: readonly LangGraphFinding[],
+  all: readonly Graph[],
+): Finding[] {
+  const codes = new Set(gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL]);
   // A second branch that nobody meant, or an edge from a misspelt node, is one mistake with all that comes of it.
-  const effects: Code[] = [
-    ...(gotos.length > 0 ? (["runs-twice", "write-conflict", "no-exit"] as const) : []),
-    ...(derived!.diagnostics.some(({ code }) => code === "unknown-node") ? (["unreachable-node"] as const) : []),
-  ];
-  const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
-  return [
-    ...shared.filter(({ code }) => !effects.includes(code)).map(reworded),
-    ...gotos,
-    ...checkStarvedJoins(runsOf(flow)),
-    ...checkSubgraphEchoes(flow, byId),
-    ...openLoops(flow, termination).map(aboutLoop),
-  ];
+  if (own.some(({ code }) => code === "goto-and-edge"))
+    for (const code of ["runs-twice", "write-conflict", "no-exit"] as const) codes.delete(code);
+  if (derived!.findings.some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
+  const kept = [...analysis.findings, ...derived!.findings].filter(
+    (found) => codes.has(found.code) && holds(found, analysis) && !suitsAnother(found, analysis.graph, all),
+  );
+  return uniqueBy(kept, (found) => (found.code === "unknown-node" ? found.params.name : found));
 }
 
 function isAt({ file, line, column }: Span): (thing: { span: Span }) => boolean {
@@ -64,7 +45,7 @@ function isAt({ file, line, column }: Span): (thing: { span: Span }) => boolean 
 }
 
 /** A node that serves several graphs may name a key or a target that only some of them have. */
-function suitsAnother(found: Diagnostic, own: Graph, all: readonly Graph[]): boolean {
+function suitsAnother(found: Finding, own: Graph, all: readonly Graph[]): boolean {
   if (found.code !== "unknown-field" && found.code !== "unknown-node") return false;
   const isHere = isAt(found);
   const suits = ({ nodes }: Graph): boolean =>
@@ -78,14 +59,14 @@ function suitsAnother(found: Diagnostic, own: Graph, all: readonly Graph[]): boo
   return all.some((graph) => graph !== own && suits(graph));
 }
 
-function holds(found: Diagnostic, { graph, flow }: Analysis): boolean {
+function holds(found: Finding, { graph, flow }: Analysis): boolean {
   const isHere = isAt(found);
   const writes = ({ outcomes }: Node, name: string): boolean =>
     outcomes.some((one) => one.writes.some(({ field }) => field === name));
   switch (found.code) {
     case "no-exit":
       return !graph.nodes.some(
-        ({ name, body, edge }) => found.cycle!.includes(name) && (body.mayPause || edge?.body.pauses.length),
+        ({ name, body, edge }) => found.params.cycle.includes(name) && (body.mayPause || edge?.body.pauses.length),
       );
     case "runs-twice":
       // A list of labels that is made from data, such as one for each tool call, is no sure fork.

@@ -8,9 +8,9 @@ import {
   type Graph,
   type Node,
   type Variable,
-} from "../graph/graph.js";
-import { after, either, initialOf, isInterval, isRelative, type Known } from "./model/abstract.js";
-import { AS_ROOT, asKind, inputTo, rangeAfter, startOf, UNSET, type Entry } from "./model/starts.js";
+} from "../../graph/graph.js";
+import { after, either, initialOf, isInterval, isRelative, type Known } from "./abstract.js";
+import { AS_ROOT, asKind, inputTo, rangeAfter, startOf, UNSET, type Entry } from "./starts.js";
 
 /** For each graph inside `node`, in the order of `childrenOf`. `above` is how the parent itself is entered. */
 export function entriesInto(parent: Graph, node: Node, above: Entry): Entry[] {

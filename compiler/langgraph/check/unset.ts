@@ -2,45 +2,33 @@
 import path from "node:path";
 import { isRelative } from "../../check/model/abstract.js";
 import type { Analysis } from "../../check/index.js";
-import { checkReads, type EarlyRead } from "../../check/reads.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { quote } from "../../diagnostics/words.js";
+import type { EarlyRead } from "../../check/model/data-flow.js";
+import { uniqueBy } from "../../graph/collections.js";
 import type { Graph, Write } from "../../graph/graph.js";
+import { finding, type LangGraphFinding } from "./messages.js";
 
 /** `handedIn` are the channels that a parent graph has too. */
 export function checkUnset(
   { graph, dataFlow }: Analysis,
   handedIn: ReadonlySet<string>,
   texts: ReadonlyMap<string, string>,
-): Diagnostic[] {
+): LangGraphFinding[] {
   const writes = graph.nodes.flatMap(({ outcomes }) => outcomes.flatMap((outcome) => outcome.writes));
   const writesOf = (name: string): Write[] => writes.filter(({ field }) => field === name);
   const isCounter = (name: string): boolean =>
     graph.fields.some((field) => field.name === name && field.numeric && field.combine === "replace") &&
     writesOf(name).some(({ effects }) => effects.some(isRelative));
   const isFault = ({ field, sure, reader }: EarlyRead): boolean => {
-    if (handedIn.has(field) || reader === "`output`") return false;
+    if (handedIn.has(field) || reader.kind === "output") return false;
     const isSet = writesOf(field).some(({ effects, guessed }) => !guessed && !effects.every(isRelative));
     const isPrivate = graph.input !== undefined && !graph.input.includes(field);
     if (isCounter(field) && (sure || !isSet)) return isPrivate || !isGiven(graph, field, writes, texts);
     return isPrivate && (sure || writesOf(field).length === 0);
   };
-  return dataFlow.earlyReads.filter(isFault).flatMap((read, index, all) => {
-    if (all.findIndex(({ field }) => field === read.field) < index) return [];
-    const name = quote(read.field);
-    const canBeGiven = graph.input?.includes(read.field) ?? true;
-    return checkReads([{ ...read, sure: read.sure && !canBeGiven }]).map((found) => ({
-      ...found,
-      notes: [
-        canBeGiven
-          ? `${name} has no default, so it is undefined unless the caller passes it`
-          : `${name} has no default, and is not in the input schema`,
-        ...(isCounter(read.field)
-          ? ["counting on from undefined gives NaN, and every comparison with NaN is false"]
-          : []),
-      ],
-      help: `give ${name} a default; in an Annotation that takes a reducer too: { reducer: (_, next) => next, default: () => … }`,
-    }));
+  return uniqueBy(dataFlow.earlyReads.filter(isFault), ({ field }) => field).map(({ field, reader, path, ...read }) => {
+    const isInput = graph.input?.includes(field) ?? true;
+    const sure = read.sure && !isInput;
+    return finding("read-before-write", read.span, { field, reader, path, sure, isInput, isCounter: isCounter(field) });
   });
 }
 

@@ -1,18 +1,15 @@
-// A field with no initial value must be written before it is read.
-import { groupBy, lazy } from "../graph/collections.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { diagnose } from "../diagnostics/messages.js";
-import { quote } from "../diagnostics/words.js";
-import { requiredInput, type Read } from "../graph/graph.js";
-import { shortestPath } from "../graph/digraph.js";
-import { maskOf } from "./model/explore.js";
-import { isRun, placesOf, type Flow } from "./model/flow.js";
-import { isInevitable, type Runs } from "./model/runs.js";
-import { FINISH, momentsOf, writtenOnEveryBranch } from "./model/written.js";
+// Which reads can find a field unset.
+import { lazy } from "../../graph/collections.js";
+import { requiredInput, type BodyOwner, type Read } from "../../graph/graph.js";
+import { shortestPath } from "../../graph/digraph.js";
+import { maskOf } from "./explore.js";
+import { isRun, placesOf, type Flow } from "./flow.js";
+import { isInevitable, type Runs } from "./runs.js";
+import { FINISH, momentsOf, writtenOnEveryBranch } from "./written.js";
 
 /** A read of a field that may be unset. */
 export interface EarlyRead extends Read {
-  reader: string;
+  reader: BodyOwner;
   path: string[];
 }
 
@@ -54,16 +51,12 @@ export function dataFlowOf(runs: Runs): DataFlow {
 
   const reads = [...flow.live].flatMap((at) => {
     const body = isRun(at) ? flow.nodeAt(at)!.body : flow.edgeAt(at)?.body;
-    const reader = isRun(at)
-      ? quote(flow.nameAt(at))
-      : at === flow.start
-        ? "the start router"
-        : `the router of ${quote(flow.nameAt(at))}`;
+    const reader: BodyOwner = { kind: isRun(at) ? "node" : "router", node: flow.nameAt(at) };
     return (body?.reads ?? []).map((read) => ({ at, reader, read }));
   });
   const outputs = (graph.output ?? []).map(({ name, span }) => ({
     at: FINISH,
-    reader: "`output`",
+    reader: { kind: "output" } as const,
     read: { field: name, span, when: true, sure: true },
   }));
   const earlyReads = [...reads, ...outputs].flatMap(({ at, reader, read }) => {
@@ -87,12 +80,4 @@ function pathWithout(flow: Flow, goal: number, field: string): string[] {
     flow.moves[at]!.filter(({ writes }) => !writes.some((write) => write.field === field && write.sure));
   const isGoal = (at: number): boolean => (goal === FINISH ? moves(at).some(({ ends }) => ends) : at === goal);
   return flow.namesOn(shortestPath([flow.start], isGoal, (at) => moves(at).flatMap(placesOf)) ?? []);
-}
-
-/** One missing write is one mistake, so each field is reported where it is first read. */
-export function checkReads(reads: readonly EarlyRead[]): Diagnostic[] {
-  return [...groupBy(reads, ({ field }) => field).values()].map((all) => {
-    const { field, reader, sure, path, span } = all.find((read) => read.sure) ?? all[0]!;
-    return diagnose("read-before-write", span, { field, reader, sure, path });
-  });
 }

@@ -1,0 +1,31 @@
+// The general analysis and checks, put together by LangGraph's rules.
+import type { Analysis, Check } from "../../check/analysis.js";
+import { checkConflicts, conflictsIn } from "../../check/conflicts.js";
+import { analyse, CHECKS } from "../../check/index.js";
+import { Flow, type Arrival, type Way } from "../../check/model/flow.js";
+import type { Route } from "../../graph/graph.js";
+import type { LangGraph, LangGraphOutcome } from "../read/model.js";
+
+export interface LangGraphAnalysis extends Analysis {
+  graph: LangGraph;
+}
+
+class LangGraphFlow extends Flow {
+  /** An empty list of sends ends its branch. */
+  protected override ways(route: Route): Way[] {
+    return super.ways(route, []);
+  }
+
+  protected override waysAfter(outcome: LangGraphOutcome, leave: Arrival[]): Way[] {
+    const ways = super.waysAfter(outcome, leave, []);
+    return outcome.keepsEdge ? ways.map(({ to }) => ({ to: [...to, ...leave], ends: false })) : ways;
+  }
+}
+
+/** A reducer that keeps the last write is how an author allows several. */
+const checkChannels: Check = ({ runs }) => conflictsIn(runs, ({ kind }) => kind === "value");
+
+export function analyseLangGraph(graph: LangGraph): LangGraphAnalysis {
+  const checks = CHECKS.map((check) => (check === checkConflicts ? checkChannels : check));
+  return analyse(graph, { model: LangGraphFlow, checks });
+}
