@@ -4,7 +4,7 @@ import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Field, Write } from "../graph/graph.js";
 import type { Analysis } from "./analysis.js";
 import { mayHold, type Known } from "./model/abstract.js";
-import type { Situation } from "./model/explore.js";
+import type { Configuration } from "./model/explore.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
 import { isInevitable, type Runs } from "./model/runs.js";
 
@@ -42,10 +42,10 @@ export function conflictsIn(runs: Runs, keepsOne: (field: Field) => boolean): Fi
       outcomes(node)
         .filter(({ when }) => mayHold(when, valueOf))
         .flatMap(({ writes }) => writes);
-    const hasBoth = ({ tasks }: Situation): boolean =>
+    const hasBoth = ({ tasks }: Configuration): boolean =>
       a === b ? (tasks.get(a) ?? 0) > 1 : tasks.has(a) && tasks.has(b);
     const writes = space
-      ? space.situations
+      ? space.configurations
           .filter(hasBoth)
           .flatMap(({ values }) => clashes(writesWith(a, space.valueIn(values)), writesWith(b, space.valueIn(values))))
       : clashes(allWrites(a), allWrites(b));
@@ -58,7 +58,8 @@ export function conflictsIn(runs: Runs, keepsOne: (field: Field) => boolean): Fi
         ),
       );
     const certain = clashes(always(a), always(b));
-    const isCounted = (situation: Situation): boolean => hasBoth(situation) && situation.tasks.get(a)! < Infinity;
+    const isCounted = (configuration: Configuration): boolean =>
+      hasBoth(configuration) && configuration.tasks.get(a)! < Infinity;
     const sure =
       certain.length > 0 && (followsFromFork(flow, [a, b]) || (space !== undefined && isInevitable(space, isCounted)));
     return [{ a, b, sure, writes: sure ? certain : writes }];

@@ -34,9 +34,9 @@ export function checkRunsTwice(analysis: Analysis): Finding[] {
   };
 
   let found = meetings.size > 0 ? suspects(pairs()) : [];
-  const situations = found.length > 0 ? space()?.situations : undefined;
-  if (situations) {
-    found = situations.flatMap(({ tasks, waiting }) =>
+  const configurations = found.length > 0 ? space()?.configurations : undefined;
+  if (configurations) {
+    found = configurations.flatMap(({ tasks, waiting }) =>
       [...tasks.keys()]
         .filter((node) => meetings.has(node))
         .flatMap((node) =>

@@ -9,7 +9,7 @@ import { explore } from "../../compiler/check/model/explore.js";
 import { Flow, place, RUN } from "../../compiler/check/model/flow.js";
 import { pairsOf } from "../../compiler/check/model/pairs.js";
 import { trackForBounds } from "../../compiler/check/model/tracking.js";
-import { FINISH, momentsOf, writtenOnEveryBranch } from "../../compiler/check/model/written.js";
+import { FINISH, occurrencesOf, writtenOnEveryBranch } from "../../compiler/check/model/written.js";
 import { END } from "../../compiler/graph/graph.js";
 
 const GRAPHS = Number(process.env.GRAPHC_GRAPHS ?? 1500);
@@ -85,14 +85,14 @@ function disagreements(flow: Flow) {
   const space = explore(flow, { tracked: trackForBounds(flow), loose: new Map(), budget: 12_000 });
   if (!space) return [];
   const found: string[] = [];
-  const together = space.situations.map(({ tasks }) => [...tasks.keys()]);
+  const together = space.configurations.map(({ tasks }) => [...tasks.keys()]);
   const pairs = new Set(pairsOf(flow).map(String));
   for (const tasks of together)
     for (const a of tasks) for (const b of tasks) if (a < b && !pairs.has(`${a},${b}`)) found.push(`pair ${a},${b}`);
 
-  const [written, moments] = [writtenOnEveryBranch(flow), momentsOf(flow, space)];
+  const [written, occurrences] = [writtenOnEveryBranch(flow), occurrencesOf(flow, space)];
   for (const at of [FINISH, ...flow.liveNodes().map((index) => place(index, RUN))])
-    if (written(at) & 1n && moments(at).some(({ sure }) => !(sure & 1n))) found.push(`unset at ${at}`);
+    if (written(at) & 1n && occurrences(at).some(({ sure }) => !(sure & 1n))) found.push(`unset at ${at}`);
 
   // A reset beside another write of the counter is a conflict, and the machine stops there.
   const counts = (index: number) => flow.nodes[index]!.outcomes[0]!.writes.find(({ field }) => field === "count");

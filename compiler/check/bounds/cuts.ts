@@ -10,7 +10,7 @@ export type Cut = { move: Move; round: number } & (
   { kind: "limit"; max: number; resets: Move[] } | ({ kind: "counter" } & CounterGuard) | { kind: "pause" }
 );
 
-export interface Proof {
+export interface CutProof {
   cuts: Cut[];
   /** The cuts that would hold if something did not set them back without end. */
   undone: Cut[];
@@ -36,7 +36,7 @@ export function multiplies(moves: readonly Move[], inside: (at: number) => boole
   return moves.some((move) => isFork(move) && placesOf(move).some(inside));
 }
 
-export function prove(flow: Flow, counters: "plain" | "all" = "plain"): Proof {
+export function prove(flow: Flow, counters: "plain" | "all" = "plain"): CutProof {
   const afterFork = lazy(() => reachable(flow.liveMoves().filter(isFork).flatMap(placesOf), flow.next));
   /** Whether something can happen between two passes of a place. */
   const interleaves = (move: Move, at: number): boolean =>

@@ -1,7 +1,7 @@
-// The worst case of one call, as the longest path through the situations that a graph can be in. A call starts at any
+// The worst case of one call, as the longest path through the configurations that a graph can be in. A call starts at any
 // of them, since it may go on after a pause or a failure, and it gets past a pause only in its first step.
 import { components, isCyclic } from "../../graph/digraph.js";
-import { explore, type Settings, type Situation, type Space } from "../model/explore.js";
+import { explore, type Settings, type Configuration, type Space } from "../model/explore.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
 import type { Flow } from "../model/flow.js";
 
@@ -12,7 +12,7 @@ export interface WorstCase {
   visits: number[];
 }
 
-/** Every situation that some variables tell apart. Nothing if there are too many. */
+/** Every configuration that some variables tell apart. Nothing if there are too many. */
 export function spaceOf(flow: Flow, settings: Omit<Settings, "loose">): Space | undefined {
   const within = (loose: Settings["loose"]): Space | undefined =>
     explore(flow, { ...settings, loose, tasksOf: tasksIn(flow) });
@@ -25,31 +25,31 @@ export function spaceOf(flow: Flow, settings: Omit<Settings, "loose">): Space | 
   return space && unspent.length > 0 ? within(new Map(unspent.map((node) => [node, { after: 0 }]))) : space;
 }
 
-export function longestPaths(flow: Flow, { situations }: Space): WorstCase {
-  const heaviest = heaviestCall(situations);
+export function longestPaths(flow: Flow, { configurations }: Space): WorstCase {
+  const heaviest = heaviestCall(configurations);
   const tasksOf = flow.nodes.map((): Weight[] => []);
-  for (const { id, tasks } of situations) for (const [node, count] of tasks) tasksOf[node]!.push([id, count]);
+  for (const { id, tasks } of configurations) for (const [node, count] of tasks) tasksOf[node]!.push([id, count]);
   return {
-    steps: heaviest(situations.filter(({ isStart }) => !isStart).map(({ id }) => [id, 1])),
+    steps: heaviest(configurations.filter(({ isStart }) => !isStart).map(({ id }) => [id, 1])),
     visits: tasksOf.map(heaviest),
   };
 }
 
-/** A situation's id, and what it adds to a call that passes it. */
+/** A configuration's id, and what it adds to a call that passes it. */
 type Weight = readonly [number, number];
 
 /** The most weight that one call can gather. It is asked once for each node, so all that can be is worked out before. */
-function heaviestCall(situations: readonly Situation[]): (weights: readonly Weight[]) => number {
+function heaviestCall(configurations: readonly Configuration[]): (weights: readonly Weight[]) => number {
   const successors = (pausing: boolean): number[][] =>
-    situations.map(({ endings }) => [
+    configurations.map(({ endings }) => [
       ...new Set(
         endings.filter(({ pauses }) => pauses === pausing).flatMap(({ next }) => [...next.keys()].map(({ id }) => id)),
       ),
     ]);
   const [unpaused, paused] = [successors(false), successors(true)];
   const next = (id: number): number[] => unpaused[id]!;
-  const groups = components(situations.keys(), next);
-  const groupOf = new Int32Array(situations.length);
+  const groups = components(configurations.keys(), next);
+  const groupOf = new Int32Array(configurations.length);
   groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
   const cyclic = groups.map((members) => isCyclic(members, next));
   // Each pair is a group and a later one that it leads to, with the last groups first.

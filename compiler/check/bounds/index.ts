@@ -4,13 +4,13 @@ import { keyOf } from "../model/abstract.js";
 import type { Space } from "../model/explore.js";
 import { ENTER, indexOf, isRun, stageOf, type Flow } from "../model/flow.js";
 import { testsIn, trackForBounds, trackForLoops, type Tracked } from "../model/tracking.js";
-import { prove, type Proof } from "./cuts.js";
+import { prove, type CutProof } from "./cuts.js";
 import { longestPaths, spaceOf, type WorstCase } from "./exact.js";
 import { followsItsReset, polynomialWorstCase, times } from "./polynomial.js";
 import { marksOf, measuresOf, rank, type Measure, type Ranking } from "./ranking.js";
 
 export interface Termination extends WorstCase {
-  proof: Proof;
+  proof: CutProof;
   /** The groups of places with a cycle that nothing ends. */
   unbounded: number[][];
   /** Those that no single cut ends, but whose variables were followed to an end. */
@@ -21,7 +21,7 @@ export interface Termination extends WorstCase {
   variables: Variable[];
   /** The nodes that the exploration found on a cycle with no end. */
   endless: ReadonlySet<number> | undefined;
-  /** Whether every situation was explored. */
+  /** Whether every configuration was explored. */
   isExact: boolean;
 }
 
@@ -36,7 +36,7 @@ export function terminationOf(flow: Flow, { explore = true } = {}): Termination 
   const tracked = trackForBounds(flow);
   const space = explore ? spaceOf(flow, { tracked }) : undefined;
   const plain = space && { space, tracked, measures: [] };
-  const first = judge(flow, prove(flow, "plain"), plain);
+  const first = combine(flow, prove(flow, "plain"), plain);
   const places = [...new Set(first.unbounded.map((group) => flow.regionOf.get(group[0]!)!))].flat();
   if (testsIn(places.flatMap((at) => flow.moves[at]!)).length === 0) return first;
 
@@ -52,13 +52,13 @@ export function terminationOf(flow: Flow, { explore = true } = {}): Termination 
       more.map(({ variable }) => variable),
     );
     const finer = spaceOf(flow, { tracked: more, splits: true, marksOf: marksOf(flow, measures) });
-    if (finer) best = judge(flow, proof, { space: finer, tracked: more, measures });
+    if (finer) best = combine(flow, proof, { space: finer, tracked: more, measures });
     if (best?.unbounded.length === 0) break;
   }
-  return best ?? { ...judge(flow, proof, plain), isExact: false };
+  return best ?? { ...combine(flow, proof, plain), isExact: false };
 }
 
-function judge(flow: Flow, proof: Proof, explored: Explored | undefined): Termination {
+function combine(flow: Flow, proof: CutProof, explored: Explored | undefined): Termination {
   const rough = polynomialWorstCase(flow, proof);
   const exact = explored && longestPaths(flow, explored.space);
   const ranking: Ranking | undefined =

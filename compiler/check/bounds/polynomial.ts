@@ -5,7 +5,7 @@ import { groupBy, memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
-import { isBarrier, type Cut, type Proof } from "./cuts.js";
+import { isBarrier, type Cut, type CutProof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
 import { Paths, type Group } from "./paths.js";
 import { awaitedForElse, waitsAcrossLaps } from "./waits.js";
@@ -23,7 +23,7 @@ function most(numbers: readonly number[]): number {
   return numbers.reduce((a, b) => Math.max(a, b), 0);
 }
 
-export function polynomialWorstCase(flow: Flow, proof: Proof): WorstCase {
+export function polynomialWorstCase(flow: Flow, proof: CutProof): WorstCase {
   const layout = new Layout(flow, proof);
   // The first count takes each cut to be passed as often as it allows. The second knows how often it is even reached.
   const first = new Count(layout);
@@ -38,7 +38,7 @@ export function followsItsReset(flow: Flow, node: number, per: number): boolean 
 /** What does not hang on the counts. */
 class Layout {
   readonly flow: Flow;
-  readonly proof: Proof;
+  readonly proof: CutProof;
   readonly whole: Paths;
   readonly forks: boolean;
   readonly pauses: boolean;
@@ -53,7 +53,7 @@ class Layout {
     memo((round: number) => new Paths(this.flow, region, new Set(this.cutsAt(region, round).map(({ move }) => move)))),
   );
 
-  constructor(flow: Flow, proof: Proof) {
+  constructor(flow: Flow, proof: CutProof) {
     this.flow = flow;
     this.proof = proof;
     this.whole = new Paths(flow, [...flow.live], new Set());

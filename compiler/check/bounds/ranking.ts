@@ -1,5 +1,5 @@
-// Finds which cycles among the situations a call can go round for ever. A cycle ends if it has a measure: a list that gets
-// shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
+// Finds which cycles among the configurations a call can go round for ever. A cycle ends if it has a measure: a list that
+// gets shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
 import { groupBy, memo } from "../../graph/collections.js";
 import type { Effect, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
@@ -93,10 +93,10 @@ export interface Ranking {
 }
 
 /** `space` has been explored with the marks of `measures`. A pause ends a call, and `limit: Infinity` lets a cycle be. */
-export function rank(flow: Flow, { situations, valueIn }: Space, measures: readonly Measure[]): Ranking {
+export function rank(flow: Flow, { configurations, valueIn }: Space, measures: readonly Measure[]): Ranking {
   const isFree = (node: number): boolean =>
     flow.nodes[node]!.kind !== "each" && flow.nodes[node]!.limit?.max === Infinity;
-  const links = situations
+  const links = configurations
     .filter(({ tasks }) => ![...tasks.keys()].some(isFree))
     .flatMap(({ id, endings }) =>
       endings.flatMap(({ pauses, next }) =>
@@ -106,11 +106,11 @@ export function rank(flow: Flow, { situations, valueIn }: Space, measures: reado
   const ranking: Ranking = { endless: new Set(), measured: new Map() };
   const open = cyclesOf(links);
   for (const cycle of open) {
-    const nodes = cycle.flatMap(({ from }) => [...situations[from]!.tasks.keys()]);
+    const nodes = cycle.flatMap(({ from }) => [...configurations[from]!.tasks.keys()]);
     const isRanked = measures.some((measure, at) => {
       const has = (mark: number) => (link: Link) => ((link.marks >> (3 * at)) & mark) !== 0;
       const isNumber = ({ from }: Link): boolean =>
-        [measure.counter, measure.size].every(({ name }) => isInterval(valueIn(situations[from]!.values)(name)));
+        [measure.counter, measure.size].every(({ name }) => isInterval(valueIn(configurations[from]!.values)(name)));
       if (cycle.some(has(UNDOES)) || !cycle.every(isNumber)) return false;
       // If the counter advanced for ever the measure would run out, so the run would be left with the unguarded links.
       const lasting = new Set(cyclesOf(cycle.filter((link) => !has(IS_GUARDED)(link))).flat());

@@ -5,7 +5,7 @@ import { shortestPath } from "../../graph/digraph.js";
 import { maskOf } from "./explore.js";
 import { isRun, placesOf, type Flow } from "./flow.js";
 import { isInevitable, type Runs } from "./runs.js";
-import { FINISH, momentsOf, writtenOnEveryBranch } from "./written.js";
+import { FINISH, occurrencesOf, writtenOnEveryBranch } from "./written.js";
 
 /** A read of a field that may be unset. */
 export interface EarlyRead extends Read {
@@ -29,7 +29,7 @@ export function dataFlowOf(runs: Runs): DataFlow {
       .map(({ name }) => name),
   );
   const written = lazy(() => writtenOnEveryBranch(flow));
-  const moments = lazy(() => runs.space() && momentsOf(flow, runs.space()!));
+  const occurrences = lazy(() => runs.space() && occurrencesOf(flow, runs.space()!));
 
   /** Whether a read can find its field unset, and whether some run is sure to. */
   const verdict = (
@@ -38,13 +38,13 @@ export function dataFlowOf(runs: Runs): DataFlow {
   ): "safe" | "may" | "sure" => {
     const bit = maskOf(flow, [field]);
     if (written()(at) & bit) return "safe";
-    const faulty = moments()?.(at).filter((moment) => !(moment.sure & bit) && moment.holds(when));
+    const faulty = occurrences()?.(at).filter((occurrence) => !(occurrence.sure & bit) && occurrence.holds(when));
     if (faulty?.length === 0) return "safe";
     if (!sure) return "may";
     const isFirst = !isWrittenFirst(flow, at, field);
     if (isFirst && (at === FINISH || flow.isUnavoidable(at))) return "sure";
     if (!faulty) return "may";
-    if (at === FINISH) return moments()!(at).some(({ may }) => may & bit) ? "may" : "sure";
+    if (at === FINISH) return occurrences()!(at).some(({ may }) => may & bit) ? "may" : "sure";
     const certain = new Set(faulty.filter(({ may }) => isFirst || !(may & bit)).flatMap(({ endings }) => endings));
     return isInevitable(runs.space()!, (_, ending) => certain.has(ending)) ? "sure" : "may";
   };

@@ -1,4 +1,4 @@
-// Explores every situation that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
+// Explores every configuration that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
 // limited nodes, and the tracked variables. Whatever else a node or router decides is taken to go every way. A later run on
 // the same thread is explored too, from whatever any step can leave. The result covers every real run.
 import type { Condition, Effect } from "../../graph/graph.js";
@@ -9,7 +9,7 @@ import type { TasksOf } from "./fan-out-sizes.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./flow.js";
 import type { Tracked } from "./tracking.js";
 
-export interface Situation extends Pending {
+export interface Configuration extends Pending {
   id: number;
   values: Known[];
   /** The start of a run, which has no tasks. */
@@ -26,17 +26,17 @@ export interface Ending {
   /** The places whose edges are followed. */
   routed: Set<number>;
   /** The steps that can follow, each with the marks of the moves on every way there. */
-  next: Map<Situation, number[]>;
+  next: Map<Configuration, number[]>;
   /** The run can be over. */
   finishes: boolean;
   /** Where a later run starts, if this one gets no further. */
-  restarts: Situation[];
+  restarts: Configuration[];
 }
 
 export interface Space {
-  situations: Situation[];
+  configurations: Configuration[];
   /** Where the first run starts. */
-  first: Situation[];
+  first: Configuration[];
   /** The nodes whose limit was found spent. */
   spent: Set<number>;
   valueIn: (values: readonly Known[]) => (variable: string) => Known;
@@ -50,7 +50,7 @@ export interface Settings {
   splits?: boolean;
   /** How many tasks a list of sends is taken to make. By default, any number. */
   tasksOf?: TasksOf;
-  /** Bits that say something of a move, for the caller to find on the ways between situations. */
+  /** Bits that say something of a move, for the caller to find on the ways between configurations. */
   marksOf?: (move: Move) => number;
   /** The work after which to give up. */
   budget?: number;
@@ -71,7 +71,7 @@ interface Routing {
   marks: number;
 }
 
-/** Nothing if there are too many situations. */
+/** Nothing if there are too many configurations. */
 export function explore(flow: Flow, settings: Settings): Space | undefined {
   try {
     return new Explorer(flow, settings).run();
@@ -101,7 +101,7 @@ export function writesOf(flow: Flow, move: Move): { sure: bigint; may: bigint } 
 }
 
 class Explorer {
-  private readonly known = new Map<string, Situation>();
+  private readonly known = new Map<string, Configuration>();
   private readonly spent = new Set<number>();
   private readonly slots: Map<string, number>;
   private readonly lastWins: Set<string>;
@@ -121,8 +121,8 @@ class Explorer {
 
   run(): Space {
     const first = this.starts(this.settings.tracked.map(({ initial }) => initial));
-    for (const situation of this.known.values()) this.expand(situation);
-    return { situations: [...this.known.values()], first, spent: this.spent, valueIn: this.valueIn };
+    for (const configuration of this.known.values()) this.expand(configuration);
+    return { configurations: [...this.known.values()], first, spent: this.spent, valueIn: this.valueIn };
   }
 
   private readonly valueIn = (values: readonly Known[]) => (name: string) => values[this.slots.get(name) ?? -1];
@@ -131,7 +131,7 @@ class Explorer {
     if ((this.work += amount + 4) > (this.settings.budget ?? BUDGET)) throw new OverBudget();
   };
 
-  private situation(pending: Pending, values: Known[], isStart = false): Situation {
+  private configuration(pending: Pending, values: Known[], isStart = false): Configuration {
     const { tasks, waiting, counts } = pending;
     const key = `${isStart} ${[...tasks].join(";")} ${[...waiting].join(";")} ${[...counts].join(";")} ${values.map(keyOf).join()}`;
     this.spend(tasks.size + counts.size + values.length);
@@ -139,12 +139,12 @@ class Explorer {
     return this.known.get(key)!;
   }
 
-  private starts(values: readonly Known[]): Situation[] {
+  private starts(values: readonly Known[]): Configuration[] {
     let all = [[...values]];
     this.settings.tracked.forEach(({ onStart }, slot) => {
       all = all.flatMap((one) => onStart(values[slot]).flatMap((value) => this.withValue(one, slot, value)));
     });
-    return all.map((one) => this.situation({ tasks: new Map(), waiting: new Map(), counts: new Map() }, one, true));
+    return all.map((one) => this.configuration({ tasks: new Map(), waiting: new Map(), counts: new Map() }, one, true));
   }
 
   private withValue(values: readonly Known[], slot: number, value: Known): Known[][] {
@@ -172,26 +172,26 @@ class Explorer {
     return this.flow.moves[at]!.filter(({ when }) => mayHold(when, this.valueIn(values)));
   }
 
-  private expand(situation: Situation): void {
+  private expand(configuration: Configuration): void {
     const { flow } = this;
     type Partial = Pick<Ending, "values" | "pauses" | "sureWrites" | "mayWrites"> & { routing: Routing };
     const routing: Routing = {
       triggers: new Map(),
-      exits: situation.isStart ? [flow.start] : [],
+      exits: configuration.isStart ? [flow.start] : [],
       followed: [],
       marks: 0,
     };
     let partials: Partial[] = [
-      { values: this.stepped(situation), pauses: false, sureWrites: 0n, mayWrites: 0n, routing },
+      { values: this.stepped(configuration), pauses: false, sureWrites: 0n, mayWrites: 0n, routing },
     ];
 
-    for (const task of this.inOrder(situation)) {
+    for (const task of this.inOrder(configuration)) {
       const merged = new Map<string, Partial>();
-      for (const move of this.possible(place(task, RUN), situation.values)) {
+      for (const move of this.possible(place(task, RUN), configuration.values)) {
         if (!this.masks.has(move)) this.masks.set(move, writesOf(flow, move));
         const { sure, may } = this.masks.get(move)!;
         for (const partial of partials) {
-          for (const values of this.written(partial.values, move, situation.values)) {
+          for (const values of this.written(partial.values, move, configuration.values)) {
             for (const next of this.taken(partial.routing, move)) {
               const pauses = partial.pauses || move.pauses;
               const key = `${pauses} ${routingKey(next)} ${values.map(keyOf).join()}`;
@@ -220,28 +220,28 @@ class Explorer {
         restarts: this.starts(rest.values),
       };
       for (const { triggers, marks } of this.routed(begun, ending)) {
-        for (const pending of admissions(flow, this.settings.loose, situation, triggers, this.spent, this.spend)) {
+        for (const pending of admissions(flow, this.settings.loose, configuration, triggers, this.spent, this.spend)) {
           ending.finishes ||= pending.tasks.size === 0;
           const places = [...pending.tasks.keys()].map((task) => place(task, RUN));
           for (const values of places.length > 0 ? this.split(ending.values, places) : []) {
-            const next = this.situation(pending, values);
+            const next = this.configuration(pending, values);
             ending.next.set(next, [...(ending.next.get(next) ?? []), marks]);
           }
         }
       }
-      situation.endings.push(ending);
+      configuration.endings.push(ending);
     }
   }
 
   /** The values once the counts of steps have moved. */
-  private stepped({ values, isStart }: Situation): Known[] {
+  private stepped({ values, isStart }: Configuration): Known[] {
     return this.settings.tracked.map(({ variable, widen }, slot) =>
       variable.kind === "steps" && !isStart ? widen(after(NEXT, values[slot])) : values[slot],
     );
   }
 
   /** As the machine applies their writes: nodes by name, and then sends. */
-  private inOrder({ tasks }: Situation): number[] {
+  private inOrder({ tasks }: Configuration): number[] {
     const { nodes } = this.flow;
     const keyOf = (node: number): number[] => [
       Number(nodes[node]!.kind === "each"),

@@ -29,11 +29,11 @@ export function pairsOf(flow: Flow): [number, number][] {
   }
 
   const pairs: [number, number][] = [];
-  const waitsFor = (join: number, other: number): boolean => flow.nodes[join]!.join && flow.feedersOf(join).has(other);
+  const awaits = (join: number, other: number): boolean => flow.nodes[join]!.join && flow.feedersOf(join).has(other);
   for (const key of queue) {
     const [a, b] = [Math.floor(key / count), key % count];
     const [aJoins, bJoins] = [flow.nodes[a]!.join, flow.nodes[b]!.join];
-    if (!waitsFor(a, b) && !waitsFor(b, a)) {
+    if (!awaits(a, b) && !awaits(b, a)) {
       pairs.push([a, b]);
       meet(after(a), after(b));
     }

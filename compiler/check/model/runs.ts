@@ -1,6 +1,6 @@
 // What the checks of races and reads know about a graph's runs. Each part is worked out only if a check needs it.
 import { lazy } from "../../graph/collections.js";
-import { explore, type Ending, type Situation, type Space } from "./explore.js";
+import { explore, type Ending, type Configuration, type Space } from "./explore.js";
 import { reachable } from "../../graph/digraph.js";
 import type { Flow } from "./flow.js";
 import { pairsOf } from "./pairs.js";
@@ -10,7 +10,7 @@ export interface Runs {
   flow: Flow;
   /** Every pair of nodes that can share a step, and perhaps more. */
   pairs: () => [number, number][];
-  /** Nothing if there are too many situations. */
+  /** Nothing if there are too many configurations. */
   space: () => Space | undefined;
 }
 
@@ -32,16 +32,16 @@ export function runsOf(flow: Flow): Runs {
 
 /** Whether no first run can finish without a faulty step, and one does get to such a step. */
 export function isInevitable(
-  { situations, first }: Space,
-  isFaulty: (situation: Situation, ending: Ending) => boolean,
+  { configurations, first }: Space,
+  isFaulty: (configuration: Configuration, ending: Ending) => boolean,
 ): boolean {
   const sound = (id: number): Ending[] =>
-    situations[id]!.endings.filter((ending) => !isFaulty(situations[id]!, ending));
+    configurations[id]!.endings.filter((ending) => !isFaulty(configurations[id]!, ending));
   const next = (id: number): number[] => sound(id).flatMap((ending) => [...ending.next.keys()].map((one) => one.id));
   const starts = first.map(({ id }) => id);
   const seen = [...reachable(starts, next)];
   return (
-    seen.some((id) => sound(id).length < situations[id]!.endings.length) &&
+    seen.some((id) => sound(id).length < configurations[id]!.endings.length) &&
     !seen.some((id) => sound(id).some(({ finishes }) => finishes))
   );
 }

@@ -2,7 +2,7 @@
 import { lazy, memo } from "../../graph/collections.js";
 import { mayHold } from "./abstract.js";
 import { immediateDominators, reachable } from "../../graph/digraph.js";
-import { writesOf, type Ending, type Situation, type Space } from "./explore.js";
+import { writesOf, type Ending, type Configuration, type Space } from "./explore.js";
 import { indexOf, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
 import type { Condition } from "../../graph/graph.js";
 
@@ -69,7 +69,7 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
 }
 
 /** One time that a place is passed: what is sure to be written by then, and what may be. */
-export interface Moment {
+export interface Occurrence {
   /** The ways for the step to end in which the place is sure to be passed. */
   endings: readonly Ending[];
   sure: bigint;
@@ -77,45 +77,47 @@ export interface Moment {
   holds: (condition: Condition) => boolean;
 }
 
-/** The same by situation, which knows what runs beside what, and what flags and counters allow. */
-export function momentsOf({ start }: Flow, space: Space): (at: number) => Moment[] {
-  const sets = new Map(space.first.map((situation) => [situation, { sure: 0n, may: 0n, isFirst: true }]));
+/** The same by configuration, which knows what runs beside what, and what flags and counters allow. */
+export function occurrencesOf({ start }: Flow, space: Space): (at: number) => Occurrence[] {
+  const sets = new Map(space.first.map((configuration) => [configuration, { sure: 0n, may: 0n, isFirst: true }]));
   const queue = new Set(space.first);
-  const reach = (situation: Situation, sure: bigint, may: bigint, isFirst: boolean): void => {
-    const old = sets.get(situation) ?? { sure: ALL, may: 0n, isFirst: false };
+  const reach = (configuration: Configuration, sure: bigint, may: bigint, isFirst: boolean): void => {
+    const old = sets.get(configuration) ?? { sure: ALL, may: 0n, isFirst: false };
     const next = { sure: old.sure & sure, may: old.may | (isFirst ? may : 0n), isFirst: old.isFirst || isFirst };
-    if (!sets.has(situation) || next.sure !== old.sure || next.may !== old.may || next.isFirst !== old.isFirst)
-      queue.add(situation);
-    sets.set(situation, next);
+    if (!sets.has(configuration) || next.sure !== old.sure || next.may !== old.may || next.isFirst !== old.isFirst)
+      queue.add(configuration);
+    sets.set(configuration, next);
   };
-  for (const situation of queue) {
-    queue.delete(situation);
-    const { sure, may, isFirst } = sets.get(situation)!;
-    for (const ending of situation.endings) {
+  for (const configuration of queue) {
+    queue.delete(configuration);
+    const { sure, may, isFirst } = sets.get(configuration)!;
+    for (const ending of configuration.endings) {
       for (const next of ending.next.keys()) reach(next, sure | ending.sureWrites, may | ending.mayWrites, isFirst);
       for (const next of ending.restarts) reach(next, sure | ending.sureWrites, 0n, false);
     }
   }
   return memo((at: number) =>
-    [...sets].flatMap(([situation, { sure, may }]): Moment[] => {
-      const moment = (
+    [...sets].flatMap(([configuration, { sure, may }]): Occurrence[] => {
+      const occurrence = (
         endings: readonly Ending[],
-        values: Situation["values"],
+        values: Configuration["values"],
         more: bigint,
         maybe: bigint,
-      ): Moment => ({
+      ): Occurrence => ({
         endings,
         sure: sure | more,
         may: may | maybe,
         holds: (condition) => mayHold(condition, space.valueIn(values)),
       });
       if (at !== FINISH && stageOf(at) === RUN)
-        return situation.tasks.has(indexOf(at)) ? [moment(situation.endings, situation.values, 0n, 0n)] : [];
+        return configuration.tasks.has(indexOf(at))
+          ? [occurrence(configuration.endings, configuration.values, 0n, 0n)]
+          : [];
       // The edge of a node with no task is followed only if a list is empty.
-      const isSkip = at !== start && !situation.tasks.has(indexOf(at));
-      return situation.endings
+      const isSkip = at !== start && !configuration.tasks.has(indexOf(at));
+      return configuration.endings
         .filter((ending) => (at === FINISH ? ending.finishes : ending.routed.has(at)))
-        .map((ending) => moment(isSkip ? [] : [ending], ending.values, ending.sureWrites, ending.mayWrites));
+        .map((ending) => occurrence(isSkip ? [] : [ending], ending.values, ending.sureWrites, ending.mayWrites));
     }),
   );
 }

@@ -1,6 +1,6 @@
 // A join edge of LangGraph fires when all of its sources have run. If a run skips one, it ends without the target.
 import { edgesOf, routesOf } from "../../graph/graph.js";
-import type { Situation, Space } from "../../check/model/explore.js";
+import type { Configuration, Space } from "../../check/model/explore.js";
 import type { LangGraphAnalysis } from "./analyse.js";
 import { finding, type LangGraphFinding } from "./messages.js";
 
@@ -24,13 +24,13 @@ export function checkStarvedJoins({ graph, flow, runs: { space } }: LangGraphAna
 
 /** Whether some run fills a join, and the sources that have run in one that ends without ever filling it. */
 function arrivals({ first }: Space, sources: readonly number[]): { stranded: number[] | undefined; fills: boolean } {
-  const seen = new Map<string, [Situation, number[]]>(first.map((start) => [`${start.id} `, [start, []]]));
+  const seen = new Map<string, [Configuration, number[]]>(first.map((start) => [`${start.id} `, [start, []]]));
   let stranded: number[] | undefined;
   let fills = false;
-  for (const [situation, before] of seen.values()) {
-    const ran = sources.filter((source) => before.includes(source) || situation.tasks.has(source));
+  for (const [configuration, before] of seen.values()) {
+    const ran = sources.filter((source) => before.includes(source) || configuration.tasks.has(source));
     fills ||= ran.length === sources.length;
-    for (const { finishes, next } of ran.length < sources.length ? situation.endings : []) {
+    for (const { finishes, next } of ran.length < sources.length ? configuration.endings : []) {
       if (finishes && ran.length > 0) stranded ??= ran;
       for (const later of next.keys()) seen.set(`${later.id} ${ran.join()}`, [later, ran]);
     }

@@ -4,7 +4,7 @@ import { END, START } from "../../graph/graph.js";
 import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
 import type { Library } from "./library.js";
-import type { Builder, Given, Name, RouterStep, Step } from "./model.js";
+import type { Builder, Given, Name, RouterCall, BuilderCall } from "./model.js";
 import { addChannels } from "./state.js";
 import type { Unread } from "./unread.js";
 
@@ -21,13 +21,13 @@ export function builderValue(library: Library, builder: Builder): Native {
       return method === "compile" ? compiledValue(library, builder) : self;
     });
   });
-  library.meanings.set(self, { builder });
+  library.objects.set(self, { builder });
   return self;
 }
 
 function compiledValue(library: Library, compiled: Builder): Native {
   const self: Native = withMembers((key) => (/^with(Config|Retry)$/.test(key) ? native(() => self) : undefined));
-  library.meanings.set(self, { compiled });
+  library.objects.set(self, { compiled });
   return self;
 }
 
@@ -82,9 +82,9 @@ class Recorder {
     }
   }
 
-  private add(step: Step): void {
+  private add(made: BuilderCall): void {
     const { ev, touched } = this.library;
-    const call = { ...step, site: this.site, guard: ev.now.guard };
+    const call = { ...made, site: this.site, guard: ev.now.guard };
     // A function that adds to a shared builder may be followed from several of its callers.
     const same = this.builder.calls.find((other) => other.site === call.site && keyOf(other) === keyOf(call));
     if (same) same.guard = ev.guards.or(same.guard, call.guard);
@@ -111,13 +111,13 @@ class Recorder {
   }
 
   private node(given: Given, action: Given, settings: Given | undefined): Name {
-    const { ev, meanings, schemas } = this.library;
+    const { ev, objects, schemas } = this.library;
     const name = this.name(given);
     const options = entriesOf(ev, settings).entries;
     const [ends, input] = [options.get("ends"), options.get("input")];
     if (input) addChannels(this.builder.state, schemas, input);
     const single = only(ev, action.value);
-    const { compiled, toolNode } = (single && meanings.get(single)) ?? {};
+    const { compiled, toolNode } = (single && objects.get(single)) ?? {};
     this.add({
       kind: "node",
       name,
@@ -143,7 +143,7 @@ class Recorder {
     );
   }
 
-  private paths(given: Given | undefined): RouterStep["paths"] {
+  private paths(given: Given | undefined): RouterCall["paths"] {
     const { ev } = this.library;
     if (!given || isLeftOut(ev, given)) return undefined;
     const listed = itemsIn(ev, given)?.map((item) => this.name(item));
@@ -158,15 +158,15 @@ class Recorder {
   }
 }
 
-/** Equal for steps that give a graph the same shape. */
-export function keyOf(step: Step): string {
+/** Equal for calls that give a graph the same shape. */
+export function keyOf(call: BuilderCall): string {
   const names =
-    step.kind === "node"
-      ? [step.name]
-      : step.kind === "edge"
-        ? [...step.from, step.to]
-        : step.kind === "router"
-          ? [step.from, ...(step.paths ?? []).map(({ to }) => to)]
+    call.kind === "node"
+      ? [call.name]
+      : call.kind === "edge"
+        ? [...call.from, call.to]
+        : call.kind === "router"
+          ? [call.from, ...(call.paths ?? []).map(({ to }) => to)]
           : [];
-  return JSON.stringify([step.kind, ...names.map(({ text }) => text)]);
+  return JSON.stringify([call.kind, ...names.map(({ text }) => text)]);
 }

@@ -16,7 +16,7 @@ import { spanOf } from "../../typescript/sources.js";
 import { routesOf } from "../../read/spec/routes.js";
 import { literalsOf } from "../../typescript/types.js";
 import { follow, type Reading } from "./follow.js";
-import { callsOf, type Given, type LangGraphNode, type Name, type RouterStep } from "./model.js";
+import { callsOf, type Given, type LangGraphNode, type Name, type RouterCall } from "./model.js";
 import { routeTo } from "./nodes.js";
 import { functionAround } from "./syntax.js";
 
@@ -24,18 +24,18 @@ export function fixedEdge(span: Span, route: Route): Edge {
   return { span, kind: "fixed", body: emptyBody(), choices: [{ when: true, route }], table: [], missing: [] };
 }
 
-export function readRouter(reading: Reading, { router, paths }: RouterStep, nodes: readonly Node[]): Edge {
+export function readRouter(reading: Reading, { router, paths }: RouterCall, nodes: readonly Node[]): Edge {
   const { ev } = reading.reader;
   const span = spanOf(router.syntax);
   const labels = paths?.map(({ label }) => label) ?? [...nodes.map(({ name }) => name), END];
   let guessed = false;
   /** A label that is not in the code is one of those that its type, or the writes of its channel, allow. */
-  const spell = (single: Single, among: readonly string[]): Value => {
+  const expandLabel = (single: Single, among: readonly string[]): Value => {
     if (single.kind === "send")
       return {
         ...single,
         to: ev.each(single.to, (to) =>
-          spell(
+          expandLabel(
             to,
             nodes.map(({ name }) => name),
           ),
@@ -45,7 +45,7 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
       const items = single.items.map((item) => ({
         ...item,
         value: ev.options(item.value).some(([, one]) => one.kind === "unknown")
-          ? ev.each(item.value, (one) => spell(one, among))
+          ? ev.each(item.value, (one) => expandLabel(one, among))
           : item.value,
       }));
       return { ...single, items };
@@ -54,7 +54,8 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
     guessed = true;
     const field = single.field === undefined ? undefined : reading.fields.get(single.field);
     const type = typeOf(ev, single);
-    if (type && ev.checker.isArrayLikeType(type)) return ev.each(expand(ev, single), (list) => spell(list, among));
+    if (type && ev.checker.isArrayLikeType(type))
+      return ev.each(expand(ev, single), (list) => expandLabel(list, among));
     const known =
       field?.literals ?? literalsOf(ev.checker, type) ?? (field && !paths ? constantsOf(field.name, nodes) : undefined);
     const fitting = (known ?? []).filter((label) => among.includes(String(label)));
@@ -70,7 +71,7 @@ export function readRouter(reading: Reading, { router, paths }: RouterStep, node
   const { body, result } = follow(reading, router, "state", (returned) =>
     routesOf(
       reading,
-      ev.each(returned, (single) => spell(single, labels)),
+      ev.each(returned, (single) => expandLabel(single, labels)),
       router.syntax,
       { spans: [] },
     ).map(([guard, route]) => ({
@@ -121,7 +122,7 @@ function constantsOf(field: string, nodes: readonly Node[]): string[] | undefine
 }
 
 /** Looks labels up in a path map. A `Send` passes it by. */
-function throughMap(edge: Edge, paths: NonNullable<RouterStep["paths"]>): Edge {
+function throughMap(edge: Edge, paths: NonNullable<RouterCall["paths"]>): Edge {
   const table = paths.map(({ label, to, syntax }) => ({
     label,
     span: spanOf(syntax),
@@ -192,7 +193,7 @@ export function merged(edges: readonly Edge[]): Edge {
 export function applyEnds(
   node: LangGraphNode,
   ends: readonly Name[],
-  isDoubtful: boolean,
+  isUnknown: boolean,
   isNamed: (node: string) => boolean,
 ): void {
   if (ends.length === 0) return;
@@ -200,7 +201,7 @@ export function applyEnds(
     outcome.goto?.open ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false })) : outcome,
   );
   const first = outcomes[0] ?? { when: true, writes: [], pauses: false, span: node.span };
-  const unseen = ends.filter(({ text }) => isDoubtful || (text !== END && !isNamed(text)));
+  const unseen = ends.filter(({ text }) => isUnknown || (text !== END && !isNamed(text)));
   node.outcomes = [
     ...outcomes,
     ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false })),

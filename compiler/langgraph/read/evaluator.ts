@@ -174,7 +174,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   isLasting(value: Value): boolean {
     const options = this.options(value);
-    return options.length === 1 && this.library.meanings.has(options[0]![1]);
+    return options.length === 1 && this.library.objects.has(options[0]![1]);
   }
 
   /** Whether a call, such as of a logger, has its result dropped and is given nothing that matters. */
@@ -196,7 +196,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   private buildersAmong(args: readonly Item[]): Library["builders"] {
     return args
       .flatMap(({ value }) => this.options(value))
-      .flatMap(([, single]) => this.library.meanings.get(single)?.builder ?? []);
+      .flatMap(([, single]) => this.library.objects.get(single)?.builder ?? []);
   }
 
   /** Follows `work` for at most some steps. If that is not enough, its result is unknown. */

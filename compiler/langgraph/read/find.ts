@@ -12,7 +12,7 @@ import { unwrap } from "../../typescript/syntax.js";
 import { attempt } from "./arguments.js";
 import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
-import { callsOf, type Builder, type Call } from "./model.js";
+import { callsOf, type Builder, type RecordedCall } from "./model.js";
 import type { LoadedProject } from "./program.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
@@ -48,7 +48,7 @@ export function findBuilders(
   for (const file of files) if (users.has(file.fileName)) ev.load(file);
   followUnmet([...compiles, ...outermost].filter((node) => users.has(fileOf(node))));
 
-  let wanting = sites.filter((site) => !builders.some((builder) => builder.site === site && doubtsOf(builder) === 0));
+  let wanting = sites.filter((site) => !builders.some((builder) => builder.site === site && unknownsOf(builder) === 0));
   for (const site of wanting) follow(site, "with defaults");
   for (let level = 0; level < MOST_CALLER_LEVELS; level++) {
     wanting = wanting.flatMap((node) => callersOf(ev, node));
@@ -138,7 +138,7 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
   const { guards } = ev;
   const { site, calls, gaps } = builder;
   const compiles = callsOf(builder, "compile");
-  const isOptional = ({ kind, guard }: Call): boolean =>
+  const isOptional = ({ kind, guard }: RecordedCall): boolean =>
     kind !== "compile" &&
     (compiles.length > 0 ? compiles : [builder]).some(
       (end) => attempt(ev, () => guards.without(end.guard, guard)) !== NEVER,
@@ -154,7 +154,7 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
 }
 
 /** How much a reading leaves open. */
-function doubtsOf(builder: Builder): number {
+function unknownsOf(builder: Builder): number {
   const functions = builder.calls.flatMap((call) =>
     call.kind === "node" ? call.action : call.kind === "router" ? call.router : [],
   );
@@ -174,7 +174,7 @@ function fullest(readings: Builder[]): Builder[] {
   const shapeOf = memo(
     (builder: Builder) => new Set(builder.calls.filter(({ kind }) => kind !== "compile").map(keyOf)),
   );
-  for (const builder of readings.toSorted((a, b) => doubtsOf(a) - doubtsOf(b) || b.calls.length - a.calls.length)) {
+  for (const builder of readings.toSorted((a, b) => unknownsOf(a) - unknownsOf(b) || b.calls.length - a.calls.length)) {
     const isFinished = callsOf(builder, "compile").length > 0;
     const covers = (other: Builder): boolean =>
       [...shapeOf(builder)].every((key) => shapeOf(other).has(key)) &&

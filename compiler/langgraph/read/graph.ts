@@ -7,7 +7,7 @@ import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";
 import type { Reading } from "./follow.js";
 import type { Library } from "./library.js";
-import { callsOf, type Builder, type LangGraph, type Name, type NodeStep, type RouterStep } from "./model.js";
+import { callsOf, type Builder, type LangGraph, type Name, type NodeCall, type RouterCall } from "./model.js";
 import { readNode, routeTo, type ReadNode } from "./nodes.js";
 import type { LoadedProject } from "./program.js";
 import { functionAround, nameAt } from "./syntax.js";
@@ -45,12 +45,12 @@ export function deriveGraph(
     workers: new Map(),
     taken: new Map(),
   };
-  const steps = new Map(callsOf(builder, "node").map((step) => [step.name.text, step]));
-  const read = (step: NodeStep, isSent: boolean): ReadNode =>
-    readNode(reading, step, isSent, step.subgraph && childOf(step.subgraph));
+  const added = new Map(callsOf(builder, "node").map((call) => [call.name.text, call]));
+  const read = (call: NodeCall, isSent: boolean): ReadNode =>
+    readNode(reading, call, isSent, call.subgraph && childOf(call.subgraph));
 
   // Only the routes tell which nodes are sent a payload, so those nodes are read again.
-  const first = [...steps.values()].map((step) => read(step, false));
+  const first = [...added.values()].map((call) => read(call, false));
   const leaving = edgesOf(
     reading,
     builder,
@@ -62,7 +62,7 @@ export function deriveGraph(
   ];
   const targets = routes.flatMap((route) => route.targets);
   const all = first.map((one) =>
-    targets.some(({ node, send }) => send && node === one.node.name) ? read(steps.get(one.node.name)!, true) : one,
+    targets.some(({ node, send }) => send && node === one.node.name) ? read(added.get(one.node.name)!, true) : one,
   );
 
   const edgeFrom = (name: string): Edge | undefined => {
@@ -72,11 +72,11 @@ export function deriveGraph(
   const breakpoints = callsOf(builder, "compile").flatMap((call) => call.breakpoints);
   const isNamed = (name: string): boolean => targets.some(({ node }) => node === name);
   const unnamed = mayHideGotos(library, usersOf, builder)
-    ? [...steps.values()].map(({ name }) => name).filter(({ text }) => !isNamed(text))
+    ? [...added.values()].map(({ name }) => name).filter(({ text }) => !isNamed(text))
     : [];
-  for (const { node, doubts } of all) {
-    const { name, ends } = steps.get(node.name)!;
-    applyEnds(node, ends.length === 0 && doubts.route ? unnamed : ends, doubts.route, isNamed);
+  for (const { node, unknowns } of all) {
+    const { name, ends } = added.get(node.name)!;
+    applyEnds(node, ends.length === 0 && unknowns.route ? unnamed : ends, unknowns.route, isNamed);
     node.edge = edgeFrom(node.name);
     for (const outcome of node.edge ? [] : node.outcomes) outcome.keepsEdge = false;
     // A node with no edge ends its branch.
@@ -93,8 +93,8 @@ export function deriveGraph(
       for (const outcome of node.outcomes) outcome.pauses = true;
     }
   }
-  for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !steps.has(text)))
-    reader.report(finding("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...steps.keys()] }));
+  for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !added.has(text)))
+    reader.report(finding("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...added.keys()] }));
 
   const graph: Graph = {
     name: nameAt(site),
@@ -108,8 +108,8 @@ export function deriveGraph(
     hasMigration: false,
     shape: null,
   };
-  const isOpaque = ({ node, doubts }: ReadNode): boolean =>
-    doubts.route && !node.child && !steps.get(node.name)!.toolNode;
+  const isOpaque = ({ node, unknowns }: ReadNode): boolean =>
+    unknowns.route && !node.child && !added.get(node.name)!.toolNode;
   return { graph, findings: reader.findings, opaque: all.filter(isOpaque).map(({ node }) => node.name) };
 }
 
@@ -125,10 +125,10 @@ function mayHideGotos({ ev }: Library, usersOf: LoadedProject["usersOf"], builde
 function edgesOf(reading: Reading, { calls }: Builder, nodes: readonly Node[]): { from: Name; edge: Edge }[] {
   // One large router often serves every node.
   const unmapped = new Map<unknown, Edge>();
-  const read = (step: RouterStep): Edge => {
-    const { value, syntax } = step.router;
-    const key = !step.paths && value.kind === "function" && !functionAround(value.node) ? value.node : step;
-    if (!unmapped.has(key)) unmapped.set(key, readRouter(reading, step, nodes));
+  const read = (call: RouterCall): Edge => {
+    const { value, syntax } = call.router;
+    const key = !call.paths && value.kind === "function" && !functionAround(value.node) ? value.node : call;
+    if (!unmapped.has(key)) unmapped.set(key, readRouter(reading, call, nodes));
     return { ...unmapped.get(key)!, span: spanOf(syntax) };
   };
   return calls.flatMap((call) => {

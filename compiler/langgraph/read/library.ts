@@ -11,7 +11,7 @@ import { Schemas } from "./schemas.js";
 import { emptyState, readState } from "./state.js";
 import type { Stub } from "./stubs.js";
 
-export interface Meaning {
+export interface LibraryObject {
   builder?: Builder;
   compiled?: Builder;
   toolNode?: Given[];
@@ -21,7 +21,7 @@ export class Library {
   readonly builders: Builder[] = [];
   /** The builder of each call so far, to tell which were at work in code that had to be given up. */
   readonly touched: Builder[] = [];
-  readonly meanings = new WeakMap<Single, Meaning>();
+  readonly objects = new WeakMap<Single, LibraryObject>();
   /** The `new Command`s that are addressed to the parent graph. */
   readonly toParent = new Set<ts.Node>();
   readonly schemas: Schemas;
@@ -68,7 +68,7 @@ export class Library {
       case "ToolNode":
         return taking((toolNode) => {
           const node = native((_, at) => ev.unknown(at));
-          this.meanings.set(node, { toolNode });
+          this.objects.set(node, { toolNode });
           return node;
         });
       case "RunnableLambda":

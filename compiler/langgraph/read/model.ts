@@ -36,17 +36,17 @@ export interface Builder {
   site: ts.Node;
   state: State;
   /** `addSequence` and the other shorthands are spelt out. */
-  calls: Call[];
+  calls: RecordedCall[];
   /** Why the calls may not be the whole graph. */
   gaps: (Unread & { syntax: ts.Node })[];
   /** The paths on which it is made. */
   guard: Guard;
 }
 
-export type Step = NodeStep | EdgeStep | RouterStep | CompileStep;
-export type Call = Step & { site: ts.Node; guard: Guard };
+export type BuilderCall = NodeCall | EdgeCall | RouterCall | CompileCall;
+export type RecordedCall = BuilderCall & { site: ts.Node; guard: Guard };
 
-export interface NodeStep {
+export interface NodeCall {
   kind: "node";
   name: Name;
   action: Given;
@@ -58,21 +58,21 @@ export interface NodeStep {
   toolNode: Given[] | undefined;
 }
 
-export interface EdgeStep {
+export interface EdgeCall {
   kind: "edge";
   /** Several make a join. */
   from: Name[];
   to: Name;
 }
 
-export interface RouterStep {
+export interface RouterCall {
   kind: "router";
   from: Name;
   router: Given;
   paths: { label: string; to: Name; syntax: ts.Node }[] | undefined;
 }
 
-export interface CompileStep {
+export interface CompileCall {
   kind: "compile";
   options: ReadonlyMap<string, Given>;
   /** The nodes of `interruptBefore` and `interruptAfter`. */
@@ -112,6 +112,9 @@ export interface Declaration {
   type?: (() => ts.Type | undefined) | undefined;
 }
 
-export function callsOf<Kind extends Call["kind"]>({ calls }: Builder, kind: Kind): (Call & { kind: Kind })[] {
-  return calls.filter((call): call is Call & { kind: Kind } => call.kind === kind);
+export function callsOf<Kind extends RecordedCall["kind"]>(
+  { calls }: Builder,
+  kind: Kind,
+): (RecordedCall & { kind: Kind })[] {
+  return calls.filter((call): call is RecordedCall & { kind: Kind } => call.kind === kind);
 }

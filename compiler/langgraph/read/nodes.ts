@@ -14,13 +14,13 @@ import {
 import { spanOf } from "../../typescript/sources.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
-import type { Given, LangGraphNode, Name, NodeStep } from "./model.js";
+import type { Given, LangGraphNode, Name, NodeCall } from "./model.js";
 import { descendants } from "./syntax.js";
-import { asOutcome, type Doubts } from "./updates.js";
+import { asOutcome, type Unknowns } from "./updates.js";
 
 export interface ReadNode {
   node: LangGraphNode;
-  doubts: Doubts;
+  unknowns: Unknowns;
 }
 
 export function routeTo(...names: Name[]): Route {
@@ -33,8 +33,8 @@ export function routeTo(...names: Name[]): Route {
   return { targets, plural: names.length > 1, open: undefined };
 }
 
-export function readNode(reading: Reading, step: NodeStep, isSent: boolean, child: Graph | undefined): ReadNode {
-  const { name, options } = step;
+export function readNode(reading: Reading, call: NodeCall, isSent: boolean, child: Graph | undefined): ReadNode {
+  const { name, options } = call;
   const span = spanOf(name.syntax);
   const defer = options.get("defer")?.value;
   const node: Node = {
@@ -53,30 +53,30 @@ export function readNode(reading: Reading, step: NodeStep, isSent: boolean, chil
     child,
     callees: [],
   };
-  const doubts = { writes: false, route: false };
+  const unknowns = { writes: false, route: false };
   const plain = (writes: Write[]): Outcome[] => [{ when: true, writes, goto: undefined, pauses: false, span }];
   if (child) node.outcomes = plain(returnedBy(reading, child, span));
-  else if (step.toolNode) node.outcomes = plain(reading.fields.has("messages") ? [guess("messages", span)] : []);
-  else Object.assign(node, readAction(reading, node.name, step.action, isSent, doubts));
+  else if (call.toolNode) node.outcomes = plain(reading.fields.has("messages") ? [guess("messages", span)] : []);
+  else Object.assign(node, readAction(reading, node.name, call.action, isSent, unknowns));
   // A tool or a subgraph can return a `Command` too.
-  if (step.subgraph ?? step.toolNode) Object.assign(doubts, { route: true, writes: !child });
-  node.body.mayPause ||= doubts.route;
+  if (call.subgraph ?? call.toolNode) Object.assign(unknowns, { route: true, writes: !child });
+  node.body.mayPause ||= unknowns.route;
 
   const changed = new Set(node.body.mutations.map(({ field }) => field));
   for (const outcome of node.outcomes) {
     const writes = outcome.writes.map((write) => settle(reading, write, changed));
     const unsaid = [...reading.fields.keys()].filter(
-      (field) => (doubts.writes || changed.has("")) && !writes.some((write) => write.field === field),
+      (field) => (unknowns.writes || changed.has("")) && !writes.some((write) => write.field === field),
     );
     outcome.writes = [...writes, ...unsaid.map((field) => guess(field, span))];
   }
   const handler = options.get("errorHandler");
   if (handler) {
-    const { body, outcomes } = readAction(reading, node.name, handler, isSent, doubts);
+    const { body, outcomes } = readAction(reading, node.name, handler, isSent, unknowns);
     const choices = outcomes.map(({ when, goto }) => ({ when, route: goto ?? routeTo({ ...name, text: END }) }));
     node.onError = { span: spanOf(handler.syntax), kind: "router", body, choices, table: [], missing: [] };
   }
-  return { node, doubts };
+  return { node, unknowns };
 }
 
 function readAction(
@@ -84,12 +84,12 @@ function readAction(
   name: string,
   action: Given,
   isSent: boolean,
-  doubts: Doubts,
+  unknowns: Unknowns,
 ): Pick<Node, "body" | "outcomes"> {
   const { ev } = reading.reader;
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned) => {
     const paths = ev.now.guard;
-    const outcome = asOutcome(reading, returned, returnOfState(action), doubts);
+    const outcome = asOutcome(reading, returned, returnOfState(action), unknowns);
     ev.now.guard = paths;
     return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
   });

@@ -13,10 +13,10 @@ import { freeName, runAt } from "./run.js";
 import { stateOf } from "./state.js";
 import { updateType } from "./types.js";
 
-type Call = ts.CallExpression | ts.NewExpression;
+type Invocation = ts.CallExpression | ts.NewExpression;
 
 /** Nothing if it cannot be translated, which the name itself then reports. */
-export function libraryCall(c: Copier, node: Call, name: string): Code | undefined {
+export function libraryCall(c: Copier, node: Invocation, name: string): Code | undefined {
   const [first, second] = node.arguments ?? [];
   switch (name) {
     case "Command":
@@ -63,7 +63,7 @@ export function toolsRoute(c: Copier, messages: Code, site: ts.Node): Code {
   return `(${c.own("hasToolCalls", site, "graphc/langchain")}(${messages}) ? "tools" : ${c.own("END", site)})`;
 }
 
-function toolNode(c: Copier, node: Call, tools: ts.Expression, options: ts.Expression | undefined): Code {
+function toolNode(c: Copier, node: Invocation, tools: ts.Expression, options: ts.Expression | undefined): Code {
   const handles =
     options && (propertiesOf(options)?.get("handleToolErrors")?.getText() ?? (propertiesOf(options) ? "true" : ""));
   if (handles !== undefined && handles !== "true")
@@ -77,10 +77,10 @@ function toolNode(c: Copier, node: Call, tools: ts.Expression, options: ts.Expre
   const fn = functionAround(node);
   if (fn && c.isInside(fn)) return `${make}(${c.code(tools)})`;
   const list = c.apart(tools);
-  return `${make}(${c.findings.needRun.has(tools) ? `(${freeName(tools, "run")}: ${runType(c, node)}) => ${list}` : list})`;
+  return `${make}(${c.requirements.needRun.has(tools) ? `(${freeName(tools, "run")}: ${runType(c, node)}) => ${list}` : list})`;
 }
 
-function command(c: Copier, node: Call, options: ts.Expression | undefined): Code | undefined {
+function command(c: Copier, node: Invocation, options: ts.Expression | undefined): Code | undefined {
   const parts = propertiesOf(options);
   const kept = (problem: string): Code => {
     c.refuse(node, problem);

@@ -32,9 +32,9 @@ const NOTES = new Map([
 export function memberOfRun(c: Copier, site: ts.Node, key: string): string | undefined {
   const member = MEMBERS.get(key);
   if (!member) return c.refuse(site, `the config's ${key} has no counterpart on the run; pass it in the context`);
-  if (member === "context") c.findings.context.set(`.${key}`, site);
-  const isTold = c.notes.some(({ message }) => message === NOTES.get(key));
-  if (NOTES.has(key) && !isTold) c.note("differs", site, NOTES.get(key)!);
+  if (member === "context") c.requirements.context.set(`.${key}`, site);
+  const isNoted = c.notes.some(({ message }) => message === NOTES.get(key));
+  if (NOTES.has(key) && !isNoted) c.note("differs", site, NOTES.get(key)!);
   return member;
 }
 
@@ -118,7 +118,7 @@ function whole(c: Copier, config: ts.Expression): Code {
       c.note("decide", config, "the config is handed on here, and is the run now; see to what reads it");
     return run;
   }
-  c.findings.context.set(".configurable", config);
+  c.requirements.context.set(".configurable", config);
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
   const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
   if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;

@@ -6,8 +6,8 @@ import { isInType, rootOf } from "./names.js";
 import { runAt } from "./run.js";
 import { schemaType } from "./state.js";
 
-export function hasContext({ findings }: Copier): boolean {
-  return findings.context.size > 0;
+export function hasContext({ requirements }: Copier): boolean {
+  return requirements.context.size > 0;
 }
 
 export function contextType(c: Copier, site?: ts.Node): Code {
@@ -27,7 +27,7 @@ export function runType(c: Copier, site?: ts.Node): Code {
 /** A parameter or a property whose value the source does not show. */
 export function fromContext(c: Copier, use: ts.Node, name: string, declaration: ts.Node): Code | undefined {
   if (isInType(use)) return c.refuse(use, `${name} comes through the context now; name its type here`);
-  const { context } = c.findings;
+  const { context } = c.requirements;
   let key = name;
   for (let n = 2; (context.get(key) ?? declaration) !== declaration; n++) key = `${name}${n}`;
   context.set(key, declaration);
@@ -38,7 +38,7 @@ export function fromContext(c: Copier, use: ts.Node, name: string, declaration: 
 }
 
 function contents(c: Copier): Code {
-  const { context } = c.findings;
+  const { context } = c.requirements;
   const entries = [...context]
     .filter(([key]) => !key.startsWith("."))
     .map(([key, declaration]) => {

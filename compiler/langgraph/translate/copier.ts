@@ -14,7 +14,7 @@ export interface Edit {
 }
 
 /** What is learnt in one pass, and changes code that the pass may already have copied. */
-export interface Findings {
+export interface Requirements {
   /** The functions that get a `run` parameter, and the values that become functions of the run. */
   needRun: Set<ts.Node>;
   /** The classes that have a copy, which must then serve as their type too. */
@@ -40,7 +40,7 @@ export class Copier {
   /** The declarations that have a copy. */
   readonly copied = new Map<ts.Node, number>();
   readonly survey: Survey;
-  readonly findings: Findings;
+  readonly requirements: Requirements;
   readonly forms: FieldForms;
   frame: Frame = { roots: [], todos: [] };
 
@@ -49,9 +49,9 @@ export class Copier {
   private readonly linked = new Map<string, number>();
   private readonly pending: (() => void)[] = [];
 
-  constructor(survey: Survey, findings: Findings, forms: FieldForms, cwd: string) {
+  constructor(survey: Survey, requirements: Requirements, forms: FieldForms, cwd: string) {
     this.survey = survey;
-    this.findings = findings;
+    this.requirements = requirements;
     this.forms = forms;
     this.cwd = cwd;
   }

@@ -57,7 +57,7 @@ function declaration(c: Copier, root: ts.Node, name: Code): Code {
     if (isState(c, root)) return declareState(c, root, name);
     const isConstant = (ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const) !== 0;
     noteTwin(c, root);
-    const code = c.findings.needRun.has(root) ? undefined : c.code(root);
+    const code = c.requirements.needRun.has(root) ? undefined : c.code(root);
     return code ? `${isConstant ? "const" : "let"} ${code};` : variable(c, root, name, root.initializer!, isConstant);
   }
   if (ts.isParameter(root)) return variable(c, root, name, argumentFor(c, root)!, true);
@@ -90,7 +90,7 @@ function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, i
       : "";
   const code = c.within({ ...c.frame, roots: [root, value] }, () => c.code(value));
   const isPattern = ts.isObjectBindingPattern(root.name) || ts.isArrayBindingPattern(root.name);
-  if (!c.findings.needRun.has(root))
+  if (!c.requirements.needRun.has(root))
     return `${isConstant ? "const" : "let"} ${isPattern ? c.code(root.name) : name}${type} = ${code};`;
   const shown = root.name.getText().replace(/\s+/g, " ");
   const { sources } = c.survey.ev;

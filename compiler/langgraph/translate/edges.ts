@@ -1,7 +1,7 @@
 // All that leaves one node, as the one edge that graphc gives it.
 import { ts } from "ts-morph";
 import { END, START } from "../../graph/graph.js";
-import { callsOf, type Builder, type Call, type RouterStep } from "../read/model.js";
+import { callsOf, type Builder, type RecordedCall, type RouterCall } from "../read/model.js";
 import type { Copier } from "./copier.js";
 import { keyText, type Code, type DraftEdge } from "./model.js";
 import { commentsAt, commentsOf } from "./names.js";
@@ -27,8 +27,8 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
   const fixed = callsOf(builder, "edge").filter((call) => call.from.some(({ text }) => text === from));
   const routers = callsOf(builder, "router").filter((call) => call.from.text === from);
   if (fixed.length + routers.length === 0) return undefined;
-  const isOwn = (call: Call): boolean => call.kind !== "edge" || call.from[0]!.text === from;
-  const isNodes = ({ site }: Call): boolean => callsOf(builder, "node").some((node) => node.site === site);
+  const isOwn = (call: RecordedCall): boolean => call.kind !== "edge" || call.from[0]!.text === from;
+  const isNodes = ({ site }: RecordedCall): boolean => callsOf(builder, "node").some((node) => node.site === site);
   const comments = [...fixed, ...routers]
     .filter((call) => isOwn(call) && !isNodes(call))
     .map(({ site }) => commentsOn(site))
@@ -60,7 +60,7 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
 }
 
 /** In LangGraph every edge and router of a node fires. */
-function together(c: Copier, targets: string[], routers: RouterStep[], codes: Code[]): Code {
+function together(c: Copier, targets: string[], routers: RouterCall[], codes: Code[]): Code {
   const calls = routers.map(({ router }, at) => {
     const fn = functionOf(c, router);
     const result = resultType(c, router.syntax);
@@ -82,7 +82,7 @@ function resultType({ survey: { checker } }: Copier, router: ts.Node): ts.Type[]
 function tableOf(
   c: Copier,
   builder: Builder,
-  { from, router, paths }: RouterStep,
+  { from, router, paths }: RouterCall,
   isNeeded: boolean,
 ): [string, string][] | undefined {
   const { survey } = c;

@@ -80,7 +80,7 @@ function checkHandedOn(c: Copier, node: ts.Node): void {
   const { parent } = node;
   const isCalled = ts.isCallExpression(parent) && parent.expression === node;
   if (isCalled || isInType(node) || (parent as ts.NamedDeclaration).name === node) return;
-  const fn = c.findings.needRun.size > 0 ? c.survey.functionOf(node) : undefined;
+  const fn = c.requirements.needRun.size > 0 ? c.survey.functionOf(node) : undefined;
   if (fn && !c.survey.steps.has(fn) && placeOfRun(c, fn) !== undefined)
     c.refuse(node, `${node.getText()} needs the run now, and is handed on here; call it with \`run\``);
 }

@@ -2,7 +2,7 @@
 import { ts } from "ts-morph";
 import { START } from "../../graph/graph.js";
 import { attempt, entriesOf, isLeftOut } from "../read/arguments.js";
-import { callsOf, type Builder, type Given, type NodeStep } from "../read/model.js";
+import { callsOf, type Builder, type Given, type NodeCall } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { descendants, methodOf, nameAt } from "../read/syntax.js";
 import { spanOf } from "../../typescript/sources.js";
@@ -43,9 +43,9 @@ export function draftOf(c: Copier, builder: Builder): Draft {
       input: state.input,
       output: state.output,
       start: edgeFrom(c, builder, START) ?? { comments: "", code: c.own("END") },
-      nodes: callsOf(builder, "node").map((step, at, all) => ({
-        ...draftNode(c, builder, step),
-        comments: all[at - 1]?.site === step.site ? "" : commentsOn(step.site),
+      nodes: callsOf(builder, "node").map((call, at, all) => ({
+        ...draftNode(c, builder, call),
+        comments: all[at - 1]?.site === call.site ? "" : commentsOn(call.site),
       })),
       effects: [],
       end: c.own("END"),
@@ -105,11 +105,11 @@ function isAbsent({ survey: { ev } }: Copier, given: Given): boolean {
   return attempt(ev, () => isLeftOut(ev, given)) === true || given.syntax.getText() === "[]";
 }
 
-function draftNode(c: Copier, builder: Builder, step: NodeStep): Omit<DraftNode, "comments"> {
-  const { name } = step;
+function draftNode(c: Copier, builder: Builder, call: NodeCall): Omit<DraftNode, "comments"> {
+  const { name } = call;
   const read = c.survey.derive(builder)!.graph.nodes.find((node) => node.name === name.text)!;
   const options: DraftNode["options"] = read.join ? [["join", "true"]] : [];
-  for (const [key, given] of step.options) {
+  for (const [key, given] of call.options) {
     if (isAbsent(c, given) || /^(ends|defer|subgraphs)$/.test(key)) continue;
     if (key === "retryPolicy") options.push(["retry", retryCode(c, given)]);
     else if (key === "timeout" && given.value.kind !== "object") options.push([key, c.apart(given.syntax)]);
@@ -126,12 +126,12 @@ function draftNode(c: Copier, builder: Builder, step: NodeStep): Omit<DraftNode,
         `the option ${key} cannot be translated${key === "errorHandler" ? "; make the handler a node, and lead to it with onError" : ""}`,
       );
   }
-  options.push(work(c, builder, step, read.kind === "each"));
+  options.push(work(c, builder, call, read.kind === "each"));
   const edge = edgeFrom(c, builder, name.text) ?? (read.edge && { comments: "", code: c.own("END") });
   return { ...placeOf(name.syntax), name: name.text, options, edge };
 }
 
-function work(c: Copier, { state }: Builder, { name, action, subgraph }: NodeStep, isSentTo: boolean): [string, Code] {
+function work(c: Copier, { state }: Builder, { name, action, subgraph }: NodeCall, isSentTo: boolean): [string, Code] {
   if (!subgraph) return [isSentTo ? "each" : "run", stepCode(c, action, name)];
   const wanted = ts.isIdentifier(action.syntax) ? action.syntax.text : "subgraph";
   const spec = c.use(wanted, { spec: c.survey.builders.indexOf(subgraph) });

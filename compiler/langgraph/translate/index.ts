@@ -1,6 +1,6 @@
 // Translates a LangGraph graph, and the code that it uses, into the parts of a spec. Nothing in it is run.
 import type { FoundGraph, LangGraphProject } from "../read/index.js";
-import { Copier, type Findings } from "./copier.js";
+import { Copier, type Requirements } from "./copier.js";
 import { copyEffects, noteLeftBehind } from "./effects.js";
 import { draftOf } from "./graph.js";
 import type { FieldForms, Translation } from "./model.js";
@@ -19,11 +19,11 @@ export function translator(
   cwd: string,
 ): (forms: FieldForms) => Translation {
   const survey = new Survey(project, builder);
-  const findings: Findings = { needRun: new Set(), classes: new Set(), context: new Map() };
-  const known = (): number => findings.needRun.size + findings.classes.size + findings.context.size;
+  const requirements: Requirements = { needRun: new Set(), classes: new Set(), context: new Map() };
+  const known = (): number => requirements.needRun.size + requirements.classes.size + requirements.context.size;
   return function translate(forms): Translation {
     const before = known();
-    const c = new Copier(survey, findings, forms, cwd);
+    const c = new Copier(survey, requirements, forms, cwd);
     const specs = survey.builders.map((one) => draftOf(c, one));
     c.flush();
     do specs[0]!.effects = copyEffects(c);

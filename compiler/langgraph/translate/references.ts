@@ -29,8 +29,8 @@ export function reference(c: Copier, given: ts.Node, node = given): Code | undef
   const source = via && !isDetour ? via : (exportOf(c, declaration) ?? via);
   const isClassType = ts.isClassLike(root) && isInType(node) && !c.survey.isHome(root.getSourceFile());
   const isCopied =
-    c.copied.has(root) || c.findings.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
-  if (isCopied && ts.isClassLike(root)) c.findings.classes.add(root);
+    c.copied.has(root) || c.requirements.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
+  if (isCopied && ts.isClassLike(root)) c.requirements.classes.add(root);
   if (source && !isCopied && !isInType(node) && c.survey.loadsHome(root.getSourceFile()))
     c.note("decide", root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
   if (source && !isCopied) return ts.isIdentifier(given) ? imported(source) : undefined;
@@ -42,13 +42,13 @@ function copyOf(c: Copier, node: ts.Node, name: string, roots: ts.Node[]): Code 
   if (holdsGraph(c, root) && !c.isInside(root))
     return c.refuse(node, `${name} builds or holds a LangGraph graph; import that graph, and use run.call on its spec`);
   const copy = c.use(name, { piece: declare(c, name, roots) }, node);
-  const isMade = c.findings.needRun.has(root) && !ts.isFunctionLike(root) && !contains(root, node);
+  const isMade = c.requirements.needRun.has(root) && !ts.isFunctionLike(root) && !contains(root, node);
   return isMade ? `${copy}(${runAt(c, node)})` : copy;
 }
 
 function holdsGraph({ survey }: Copier, root: ts.Node): boolean {
   const value = ts.isVariableDeclaration(root) && survey.touchesGraph(root) ? survey.valueOf(root.name) : undefined;
-  const { builder, compiled } = (value && survey.ev.library.meanings.get(value)) ?? {};
+  const { builder, compiled } = (value && survey.ev.library.objects.get(value)) ?? {};
   return (builder ?? compiled) !== undefined || survey.ev.library.builders.some(({ site }) => contains(root, site));
 }
 

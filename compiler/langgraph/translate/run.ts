@@ -37,7 +37,7 @@ function configOf({ survey }: Copier, fn: ts.Node): ts.ParameterDeclaration | un
 
 /** The name of the run at a place. The function around it gets one if it has none. */
 export function runAt(c: Copier, site: ts.Node): string {
-  const { survey, findings, frame } = c;
+  const { survey, requirements, frame } = c;
   let outermost: ts.Node | undefined;
   for (let at = site.parent; at && c.isInside(at); at = at.parent) {
     if (!ts.isFunctionLike(at)) continue;
@@ -45,7 +45,7 @@ export function runAt(c: Copier, site: ts.Node): string {
     if (config && ts.isIdentifier(config.name))
       return configName(c, config) + (config.questionToken && !survey.steps.has(at) ? "!" : "");
     if (config || survey.steps.has(at) || survey.tools.has(at)) {
-      findings.needRun.add(at);
+      requirements.needRun.add(at);
       return runName(at);
     }
     outermost = at;
@@ -63,7 +63,7 @@ export function runAt(c: Copier, site: ts.Node): string {
       : isValue
         ? root
         : undefined;
-  if (owner) findings.needRun.add(owner);
+  if (owner) requirements.needRun.add(owner);
   else
     c.refuse(site, "this needs the run or its context, and is in no node; move it into one, or pass `run` down to it");
   return owner ? runName(owner) : "(undefined as any)";
@@ -71,14 +71,14 @@ export function runAt(c: Copier, site: ts.Node): string {
 
 /** Where a function that had no config takes the run. */
 export function placeOfRun(c: Copier, fn: Fn): number | undefined {
-  if (!c.findings.needRun.has(fn) || configOf(c, fn) || c.survey.tools.has(fn)) return undefined;
+  if (!c.requirements.needRun.has(fn) || configOf(c, fn) || c.survey.tools.has(fn)) return undefined;
   if (c.survey.steps.has(fn)) return 1;
   const optional = fn.parameters.findIndex((one) => one.questionToken ?? one.initializer ?? one.dotDotDotToken);
   return optional < 0 ? fn.parameters.length : optional;
 }
 
 export function takesRun(c: Copier, fn: Fn | undefined): boolean {
-  return fn !== undefined && (fn.parameters.length > 1 || c.findings.needRun.has(fn));
+  return fn !== undefined && (fn.parameters.length > 1 || c.requirements.needRun.has(fn));
 }
 
 /** A function with the parameters and the types that it needs in graphc. */
@@ -96,7 +96,7 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
     const { name, type, questionToken, initializer } = parameter;
     if (survey.holdsConfig(parameter)) {
       isChanged = true;
-      const isUnpacked = ts.isObjectBindingPattern(name) && c.findings.needRun.has(fn);
+      const isUnpacked = ts.isObjectBindingPattern(name) && c.requirements.needRun.has(fn);
       if (isUnpacked) edits.push(...prologue(fn, `const ${configPattern(c, name)} = ${runName(fn)};`));
       const code = ts.isObjectBindingPattern(name) && !isUnpacked ? configPattern(c, name) : configName(c, parameter);
       const isOptional = (questionToken ?? initializer) && ts.isIdentifier(name) && !isInferred;

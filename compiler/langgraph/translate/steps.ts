@@ -17,11 +17,11 @@ export function functionOf(c: Copier, { value, syntax }: Given): Fn | undefined 
 }
 
 /** `name` is the node's. In a loop, it and the function's own variables tell which lap this is. */
-export function stepCode(c: Copier, step: Given, name: Name): Code {
-  const { value, syntax } = step;
+export function stepCode(c: Copier, action: Given, name: Name): Code {
+  const { value, syntax } = action;
   const { survey } = c;
   if (survey.target(syntax).library === "toolsCondition") return `(s) => ${toolsRoute(c, "s.messages", syntax)}`;
-  const fn = functionOf(c, step);
+  const fn = functionOf(c, action);
   const scope = value.kind === "function" ? value.scope : undefined;
   const factory = ts.isCallExpression(syntax) ? survey.functionOf(syntax.expression) : undefined;
   const given = (declaration: ts.Node): Code | undefined => {
@@ -45,7 +45,7 @@ export function stepCode(c: Copier, step: Given, name: Name): Code {
       "() => ({})"
     );
   const code = c.apart(syntax, given);
-  if (!c.findings.needRun.has(syntax) || (ts.isFunctionLike(syntax) && survey.steps.has(syntax))) return code;
+  if (!c.requirements.needRun.has(syntax) || (ts.isFunctionLike(syntax) && survey.steps.has(syntax))) return code;
   c.note("differs", syntax, "this function is made from the context, and so for each visit and not once");
   const [s, run] = [freeName(syntax, "s"), runName(syntax)];
   return `(${s}, ${run}) => (${code})(${takesRun(c, fn) ? `${s}, ${run}` : fn?.parameters.length === 0 ? "" : s})`;

@@ -71,7 +71,7 @@ export class Survey {
     const sides = ts.isCallExpression(node) ? sidesOf(node.expression) : undefined;
     const [held] = sides?.[1].text === "invoke" ? this.target(sides[0]).declarations : [];
     const value = held && this.touchesGraph(held) ? this.valueOf(sides![0]) : undefined;
-    return value && this.ev.library.meanings.get(value)?.compiled;
+    return value && this.ev.library.objects.get(value)?.compiled;
   });
 
   /** The function of the project that an expression names. */

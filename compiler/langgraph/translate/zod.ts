@@ -36,14 +36,14 @@ function typeOf(c: Copier, given: ts.Expression): Code {
   const zod = (): Code => c.use("z", { from: "zod", imported: "z", isType: true });
   if (ts.isIdentifier(node)) return `${zod()}.infer<typeof ${c.apart(node)}>`;
   if (ts.isPropertyAccessExpression(node) && node.name.text === "langgraph") return typeOf(c, node.expression);
-  const spelt = ts.isCallExpression(node) ? spell(c, node) : undefined;
-  if (spelt) return spelt;
+  const written = ts.isCallExpression(node) ? typeOfCall(c, node) : undefined;
+  if (written) return written;
   const about = { file: node.getSourceFile().fileName, position: node.pos };
   const { given: variables } = c.frame;
   return `${zod()}.infer<typeof ${c.invent(node, "schema", about, (name) => `const ${name} = ${c.apart(node, variables)};`)}>`;
 }
 
-function spell(
+function typeOfCall(
   c: Copier,
   { expression, arguments: [first, second], typeArguments }: ts.CallExpression,
 ): Code | undefined {
