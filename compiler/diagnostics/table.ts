@@ -5,7 +5,8 @@ import { describeGap } from "./words.js";
 
 export type Wording = Partial<Omit<Diagnostic, "code" | "fixes" | keyof Span>> & { message: string };
 
-type Table = Record<string, { severity: Severity; word: (params: never, span: Span) => Wording }>;
+type TableEntry<Params> = { severity: Severity; word: (params: Params, span: Span) => Wording };
+type Table = Record<string, TableEntry<never>>;
 type ParamsOf<Word> = Word extends (params: infer Params, span: Span) => unknown ? Params : never;
 type Variant<Words> = { [Kind in keyof Words]: { kind: Kind } & ParamsOf<Words[Kind]> }[keyof Words];
 
@@ -19,7 +20,7 @@ export type FindingOf<T extends Table> = { [C in keyof T]: { code: C; params: Pa
     fixes?: Fix[];
   };
 
-export function entry<Params = undefined>(severity: Severity, word: (params: Params, span: Span) => Wording) {
+export function entry<Params = undefined>(severity: Severity, word: TableEntry<Params>["word"]): TableEntry<Params> {
   return { severity, word };
 }
 
@@ -34,16 +35,21 @@ export function level(sure: boolean): Severity {
 }
 
 /** The functions that make a table's findings, and that put them into words. */
-export function using<T extends Table>(table: T) {
-  const finding = <C extends keyof T>(code: C, span: Span, params: ParamsOf<T[C]["word"]>) =>
-    ({ code, params, ...span }) as FindingOf<T>;
-  const diagnosticOf = ({ code, params, gaps = [], file, line, column, endLine, endColumn, ...rest }: FindingOf<T>) => {
-    const span = { file, line, column, endLine, endColumn };
-    const { severity, word } = table[code]!;
-    const { notes: own = [], path, help, ...wording } = word(params as never, span);
-    const notes = [...own, ...gaps.map(describeGap)];
-    const remarks = { ...(help && { help }), ...(notes.length > 0 && { notes }), ...(path?.length && { path }) };
-    return { code, severity, ...wording, ...span, ...remarks, ...rest } as Diagnostic;
+export function using<T extends Table>(
+  table: T,
+): {
+  finding: <C extends keyof T>(code: C, span: Span, params: ParamsOf<T[C]["word"]>) => FindingOf<T>;
+  diagnosticOf: (found: FindingOf<T>) => Diagnostic;
+} {
+  return {
+    finding: (code, span, params) => ({ code, params, ...span }) as FindingOf<T>,
+    diagnosticOf({ code, params, gaps = [], file, line, column, endLine, endColumn, ...rest }) {
+      const span = { file, line, column, endLine, endColumn };
+      const { severity, word } = table[code]!;
+      const { notes: own = [], path, help, ...wording } = word(params as never, span);
+      const notes = [...own, ...gaps.map(describeGap)];
+      const remarks = { ...(help && { help }), ...(notes.length > 0 && { notes }), ...(path?.length && { path }) };
+      return { code, severity, ...wording, ...span, ...remarks, ...rest } as Diagnostic;
+    },
   };
-  return { finding, diagnosticOf };
 }
