@@ -131,3 +131,20 @@ export class ProgramMaker {
     };
   }
 }
+
+/** A program of some files on disk and some in memory, whose imports lead where `resolve` says. It is bound at once. */
+export function programOf(
+  files: readonly string[],
+  texts: readonly { file: string; text: string }[],
+  compilerOptions: ts.CompilerOptions,
+  resolve: (specifier: string, from: string) => ts.ResolvedModuleFull | undefined,
+): ts.Program {
+  const resolveModuleNames = (names: string[], from: string): (ts.ResolvedModuleFull | undefined)[] =>
+    names.map((name) => resolve(name, from));
+  const project = new Project({ compilerOptions, resolutionHost: () => ({ resolveModuleNames }) });
+  for (const { file, text } of texts) project.createSourceFile(file, text, { overwrite: true });
+  for (const file of files) project.addSourceFileAtPath(file);
+  const program = project.getProgram().compilerObject;
+  program.getTypeChecker();
+  return program;
+}

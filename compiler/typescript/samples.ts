@@ -3,7 +3,7 @@ import path from "node:path";
 import { Project, ts } from "ts-morph";
 import type { TypeText } from "../graph/graph.js";
 import { findConfig } from "./program.js";
-import { literalOf, membersOf } from "./types.js";
+import { literalOf, membersOf } from "./checker.js";
 
 export interface Sample {
   /** Every value of the type, when there are few. */
@@ -36,7 +36,7 @@ export function samplesOf(spec: string, types: readonly (TypeText | undefined)[]
   return file.getTypeAliases().map((alias) => {
     const type = alias.getType().compilerType;
     if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return undefined;
-    const members = membersOf(checker, type).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined));
+    const members = (membersOf(checker, type) as ts.Type[]).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined));
     const literals = members.map((member) => literalOf(checker, member)?.value);
     const is = (flags: ts.TypeFlags): boolean => members.every((member) => member.flags & flags);
     return {
@@ -48,7 +48,7 @@ export function samplesOf(spec: string, types: readonly (TypeText | undefined)[]
 }
 
 function valueOf(checker: ts.TypeChecker, given: ts.Type, around: readonly ts.Type[]): unknown {
-  const members = membersOf(checker, given);
+  const members = membersOf(checker, given) as ts.Type[];
   const type = members.find(({ flags }) => !(flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Null))) ?? given;
   const literal = literalOf(checker, type);
   if (literal) return literal.value ?? null;

@@ -1,11 +1,12 @@
 import path from "node:path";
 import { ts } from "ts-morph";
 import type { Span } from "../graph/graph.js";
+import { isBinding, targetOf, type Checker } from "./checker.js";
 import { isOwnRuntime } from "./program.js";
 
 /** One spec and the project's own files that it imports, within a program. */
 export class Sources {
-  readonly checker: ts.TypeChecker;
+  readonly checker: Checker;
   readonly program: ts.Program;
   /** The spec first. */
   readonly files: ts.SourceFile[];
@@ -55,9 +56,9 @@ export class Sources {
   isNamespace(node: ts.Node): boolean {
     if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node)) return false;
     const symbol = this.checker.getSymbolAtLocation(node);
-    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
-    if (!target?.valueDeclaration || !(target.flags & (ts.SymbolFlags.ValueModule | ts.SymbolFlags.Enum))) return false;
-    return !(target.flags & ts.SymbolFlags.Class) && !this.isLibrary(target.valueDeclaration);
+    const target = symbol && targetOf(this.checker, symbol);
+    if (!target?.valueDeclaration || !(isBinding(target, "ValueModule") || isBinding(target, "Enum"))) return false;
+    return !isBinding(target, "Class") && !this.isLibrary(target.valueDeclaration);
   }
 }
 

@@ -1,5 +1,6 @@
 // Questions that syntax alone answers.
 import { ts } from "ts-morph";
+import { isType, type Checker } from "./checker.js";
 
 /** An expression without its parentheses and type assertions. */
 export function unwrap(node: ts.Expression): ts.Expression {
@@ -64,9 +65,9 @@ export function homeOf(node: ts.Node): ts.SignatureDeclaration | undefined {
 const AT_ONCE = /^(forEach|map|flatMap|filter|reduce|some|every|find)$/;
 
 /** Whether a block has a `throw`, or a call of a function that never returns. */
-export function containsThrow(checker: ts.TypeChecker, node: ts.Node): boolean {
+export function containsThrow(checker: Checker, node: ts.Node): boolean {
   if (ts.isThrowStatement(node)) return true;
-  if (ts.isCallExpression(node) && checker.getTypeAtLocation(node).flags & ts.TypeFlags.Never) return true;
+  if (ts.isCallExpression(node) && isType(checker.getTypeAtLocation(node), "never")) return true;
   return !ts.isFunctionLike(node) && ts.forEachChild(node, (child) => containsThrow(checker, child)) === true;
 }
 

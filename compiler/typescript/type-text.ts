@@ -2,7 +2,8 @@
 import { ts } from "ts-morph";
 import type { TypeText } from "../graph/graph.js";
 import type { Sources } from "./sources.js";
-import { includesUndefined, literalOf, membersOf } from "./types.js";
+import { includesUndefined } from "./types.js";
+import { literalOf, membersOf, type Type } from "./checker.js";
 
 const DEEPEST = 6;
 const KEYWORDS =
@@ -23,13 +24,13 @@ const GLOBALS = new Set(
 class Unnameable extends Error {}
 
 /** Nothing if the type holds `any`, or something that cannot be imported. */
-export function typeText(sources: Sources, type: ts.Type | undefined): TypeText | undefined {
-  return type && attempt(() => write(sources, type, 0, false));
+export function typeText(sources: Sources, type: Type | undefined): TypeText | undefined {
+  return type && attempt(() => write(sources, type as ts.Type, 0, false));
 }
 
 /** With `unknown` for each part that cannot be named, for a type that has no other source to be derived from. */
-export function looseTypeText(sources: Sources, type: ts.Type | undefined): TypeText | undefined {
-  return type && attempt(() => write(sources, type, 0, true));
+export function looseTypeText(sources: Sources, type: Type | undefined): TypeText | undefined {
+  return type && attempt(() => write(sources, type as ts.Type, 0, true));
 }
 
 function attempt(work: () => TypeText): TypeText | undefined {
@@ -46,7 +47,7 @@ function joined(parts: readonly TypeText[], separator: string): TypeText {
 }
 
 function write(sources: Sources, type: ts.Type, depth: number, isLoose: boolean): TypeText {
-  const { checker } = sources;
+  const checker = sources.program.getTypeChecker();
   if (depth > DEEPEST || type.flags & ts.TypeFlags.Any) throw new Unnameable();
   const exact = (part: ts.Type): TypeText => write(sources, part, depth + 1, false);
   const inner = (part: ts.Type): TypeText =>
@@ -129,7 +130,8 @@ function byText(a: TypeText, b: TypeText): number {
 }
 
 /** Whether an optional property may be present and hold `undefined`. */
-function admitsUndefined({ checker, program }: Sources, property: ts.Symbol): boolean {
+function admitsUndefined({ program }: Sources, property: ts.Symbol): boolean {
+  const checker = program.getTypeChecker();
   if (program.getCompilerOptions().exactOptionalPropertyTypes) {
     return membersOf(checker, checker.getTypeOfSymbol(property)).includes(checker.getUndefinedType());
   }
@@ -139,7 +141,7 @@ function admitsUndefined({ checker, program }: Sources, property: ts.Symbol): bo
 }
 
 function writeMembers(sources: Sources, type: ts.Type, inner: (part: ts.Type) => TypeText): TypeText {
-  const { checker } = sources;
+  const checker = sources.program.getTypeChecker();
   if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) throw new Unnameable();
   const members = checker.getPropertiesOfType(type).map((property): TypeText => {
     if (property.name.startsWith("__@")) throw new Unnameable();
@@ -176,7 +178,7 @@ function isImportable(name: string): boolean {
 
 /** How to name a type from outside: it is global, or a file of the project or a package that they import exports it. */
 function nameOf(sources: Sources, symbol: ts.Symbol): TypeText | undefined {
-  const { checker } = sources;
+  const checker = sources.program.getTypeChecker();
   const declaration = symbol.declarations?.[0];
   if (!declaration || sources.isGraphc(declaration)) return undefined;
   if (sources.isLibrary(declaration)) return GLOBALS.has(symbol.name) ? [symbol.name] : undefined;

@@ -1,5 +1,6 @@
 // Finds the places that name a declaration, in a spec and the files that it imports.
 import { ts } from "ts-morph";
+import { bindingAt, targetOf, type Binding, type Checker } from "./checker.js";
 import type { Sources } from "./sources.js";
 
 interface Names {
@@ -25,12 +26,12 @@ function namesIn(file: ts.SourceFile): Names {
   return names;
 }
 
-export function symbolOf({ checker }: { checker: ts.TypeChecker }, name: ts.Node): ts.Symbol | undefined {
+export function symbolOf({ checker }: { checker: Checker }, name: ts.Node): Binding | undefined {
   const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
   const symbol = isShorthand
     ? checker.getShorthandAssignmentValueSymbol(name.parent)
     : checker.getSymbolAtLocation(name);
-  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  return symbol && targetOf(checker, symbol);
 }
 
 /** The expressions that name a declaration. */
@@ -55,9 +56,6 @@ export function usesOf(sources: Sources, declaration: ts.Node): ts.Node[] {
 }
 
 function mayImport({ checker }: Sources, file: ts.SourceFile, text: string, declaration: ts.Node): boolean {
-  const symbol = checker.resolveName(text, file, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, true);
-  return (
-    (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)?.valueDeclaration ===
-    declaration
-  );
+  const symbol = bindingAt(checker, text, file, "value");
+  return symbol !== undefined && targetOf(checker, symbol).valueDeclaration === declaration;
 }

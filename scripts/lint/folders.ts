@@ -41,7 +41,6 @@ const READ = ["compiler/typescript", "compiler/read/evaluate", "compiler/read/sp
 const OUTPUT = ["compiler/emit", "compiler/draw"];
 const PHASES = [...DATA, ...CHECK, ...OUTPUT, ...READ, "compiler/compile.ts"];
 const LANGGRAPH = ["read", "check", "audit", "translate", "import"].map((name) => `compiler/langgraph/${name}`);
-const SYNTAX = ["node:", "ts-morph"];
 const PROJECT = ["compiler/project", "compiler/project/disk", "compiler/langgraph/audit", "compiler/langgraph/import"];
 const TOOLS = [
   ...DATA,
@@ -65,11 +64,11 @@ const COMPILER: Folder[] = [
   { path: "compiler/check", uses: [...DATA, "compiler/check/model", "compiler/check/bounds"] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },
-  { path: "compiler/typescript", uses: DATA, packages: SYNTAX },
-  { path: "compiler/read/evaluate", uses: [...DATA, "compiler/typescript"], packages: SYNTAX },
-  { path: "compiler/read/spec", uses: [...DATA, "compiler/typescript", "compiler/read/evaluate"], packages: SYNTAX },
-  { path: "compiler/integrations/agents", uses: [...DATA, ...READ], packages: SYNTAX },
-  { path: "compiler/integrations/*", uses: [...DATA, ...READ, "compiler/integrations/agents"], packages: SYNTAX },
+  { path: "compiler/typescript", uses: DATA, packages: ["node:", "ts-morph"] },
+  { path: "compiler/read/evaluate", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
+  { path: "compiler/read/spec", uses: [...DATA, "compiler/typescript", "compiler/read/evaluate"], packages: ["node:"] },
+  { path: "compiler/integrations/agents", uses: [...DATA, ...READ], packages: ["node:"] },
+  { path: "compiler/integrations/*", uses: [...DATA, ...READ, "compiler/integrations/agents"], packages: ["node:"] },
   { path: "compiler/integrations/index.ts", uses: [...READ, "compiler/integrations/*"] },
   {
     path: "compiler/compile.ts",
@@ -78,7 +77,7 @@ const COMPILER: Folder[] = [
   ...LANGGRAPH.map((path, at) => ({
     path,
     uses: [...PHASES, "compiler/integrations/index.ts", ...LANGGRAPH.slice(0, at)],
-    packages: [...SYNTAX, "prettier"],
+    packages: ["node:", "prettier"],
   })),
   { path: "compiler/project/disk", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
   { path: "compiler/project", uses: [...PHASES, "compiler/project/disk"], packages: ["node:", "chokidar", "prettier"] },

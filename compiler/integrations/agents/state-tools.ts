@@ -1,8 +1,5 @@
 // Finds the stateTools in a list of tools.
-import { ts } from "ts-morph";
-import { symbolOf, usesOf } from "../../typescript/uses.js";
-import { isAssignment } from "../../typescript/syntax.js";
-import { propertyType } from "../../typescript/types.js";
+import { isAssignment, isBinding, propertyType, symbolOf, ts, usesOf, type Type } from "../../typescript/index.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { evaluate } from "../../read/evaluate/expressions.js";
@@ -14,7 +11,7 @@ export const RUN = "~run";
 
 /** What differs between the tools of two libraries. */
 export interface ToolKind {
-  isTool(ev: Evaluator, type: ts.Type | undefined): boolean;
+  isTool(ev: Evaluator, type: Type | undefined): boolean;
   /** Whether the result of some tool in a list may end an agent's run. */
   mayReturnDirect(ev: Evaluator, tools: Value): boolean;
 }
@@ -42,7 +39,7 @@ export function stateTools(ev: Evaluator, kind: ToolKind, list: Value): Value[] 
     for (const member of type?.isUnion() ? type.types : [type]) {
       const fn = propertyType(ev.checker, member, RUN)?.getNonNullableType();
       if (fn) found.add(ev.ofType(single.node, () => fn));
-      else if (!((member?.symbol?.flags ?? 0) & ts.SymbolFlags.Class)) hidden.push(single.node);
+      else if (!isBinding(member?.symbol, "Class")) hidden.push(single.node);
     }
   };
   singles(list).forEach(look);

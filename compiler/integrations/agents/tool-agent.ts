@@ -1,6 +1,6 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
-import type { ts } from "ts-morph";
 import { END } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { getMember, objectOf } from "../../read/evaluate/members.js";
 import { constant, native, UNDEFINED, type Value } from "../../read/evaluate/values.js";

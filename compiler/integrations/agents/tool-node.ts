@@ -1,5 +1,5 @@
 // What the tool node of runtime/agents/ does, whatever the library.
-import { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import { detached } from "../../read/evaluate/detach.js";

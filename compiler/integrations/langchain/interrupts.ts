@@ -1,7 +1,5 @@
 // LangChain's packages have an `interrupt` of their own, which pauses nothing in a graphc run.
-import { ts } from "ts-morph";
-import type { Sources } from "../../typescript/sources.js";
-import { symbolOf } from "../../typescript/uses.js";
+import { symbolOf, ts, type Sources } from "../../typescript/index.js";
 
 /** What makes a graph of LangGraph's own, where its `interrupt` works. */
 const LANGGRAPH_HOSTS = /\b(StateGraph|createReactAgent|createAgent|entrypoint)\b/;

@@ -1,13 +1,11 @@
 // What can be told of LangChain's messages by their types and by how they are made.
-import { ts } from "ts-morph";
+import { isType, membersOf, ts, unwrap, type Binding, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import type { Unknown } from "../../read/evaluate/values.js";
 import { makesId } from "../../read/spec/histories.js";
-import { unwrap } from "../../typescript/syntax.js";
-import { membersOf } from "../../typescript/types.js";
 
 /** Whether a class is one of LangChain's own messages, or its `Document`. */
-export function isMessageClass({ name, declarations }: ts.Symbol): boolean {
+export function isMessageClass({ name, declarations }: Binding): boolean {
   const file = declarations?.[0]?.getSourceFile().fileName ?? "";
   return /Message(Chunk)?$|^Document$/.test(name) && file.includes("/@langchain/core/");
 }
@@ -16,11 +14,11 @@ export function isLangChain(declaration: ts.Node | undefined): boolean {
   return declaration?.getSourceFile().fileName.includes("/@langchain/") ?? false;
 }
 
-export function isPlainMessage({ symbol }: ts.Type): boolean {
+export function isPlainMessage({ symbol }: Type): boolean {
   return !!symbol && isMessageClass(symbol) && /^(AI|Human|System|Tool|Chat)Message/.test(symbol.name);
 }
 
-export function trimsMessages({ name, valueDeclaration }: ts.Symbol): boolean {
+export function trimsMessages({ name, valueDeclaration }: Binding): boolean {
   return /^(trim|filter)Messages$/.test(name) && isLangChain(valueDeclaration);
 }
 
@@ -37,8 +35,7 @@ export function isNewMessage({ checker, now }: Evaluator, { node, madeIn }: Unkn
   const given = ts.isNewExpression(node) && node.arguments?.[0] && unwrap(node.arguments[0]);
   if (!given) return false;
   if (!ts.isObjectLiteralExpression(given)) {
-    const isContent = (member: ts.Type): boolean =>
-      (member.flags & ts.TypeFlags.StringLike) !== 0 || checker.isArrayType(member);
+    const isContent = (member: Type): boolean => isType(member, "stringLike") || checker.isArrayType(member);
     return membersOf(checker, checker.getTypeAtLocation(given)).every(isContent);
   }
   return given.properties.every((property) => {

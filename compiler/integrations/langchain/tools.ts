@@ -1,11 +1,9 @@
-import { ts } from "ts-morph";
+import { isVague, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import type { Option, Value } from "../../read/evaluate/values.js";
-import { isVague, propertyType } from "../../typescript/types.js";
-import { symbolOf } from "../../typescript/uses.js";
 
 /** A Runnable, which a tool is too, is known by its type alone. */
-export function isRunnable({ checker }: Evaluator, type: ts.Type | undefined): boolean {
+export function isRunnable({ checker }: Evaluator, type: Type | undefined): boolean {
   return propertyType(checker, type, "lc_id") !== undefined;
 }
 

@@ -1,5 +1,5 @@
 // Takes the arguments of LangGraph's functions apart.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER, TooComplex } from "../../read/evaluate/guards.js";
 import { exactItems } from "../../read/evaluate/lists.js";

@@ -1,6 +1,6 @@
 // Records the calls of a builder's methods.
-import type { ts } from "ts-morph";
 import { END, START } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
 import type { Library } from "./library.js";

@@ -9,12 +9,11 @@ import {
   type Span,
   type Target,
 } from "../../graph/graph.js";
+import { literalsOf, spanOf } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
 import { isLiteral } from "../../read/evaluate/logic.js";
 import { constant, type Single, type Value } from "../../read/evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
 import { routesOf } from "../../read/spec/routes.js";
-import { literalsOf } from "../../typescript/types.js";
 import { follow, type Reading } from "./follow.js";
 import { callsOf, type Given, type LangGraphNode, type Name, type RouterCall } from "./model.js";
 import { routeTo } from "./nodes.js";

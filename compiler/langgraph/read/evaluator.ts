@@ -1,7 +1,7 @@
 // The evaluator as it follows a LangGraph project: it runs modules from top to bottom, since builders are changed by
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
-import { ts } from "ts-morph";
 import { memo } from "../../graph/collections.js";
+import { isAssignment, ts, type Binding } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
@@ -23,7 +23,6 @@ import {
   type Single,
   type Value,
 } from "../../read/evaluate/values.js";
-import { isAssignment } from "../../typescript/syntax.js";
 import { Library } from "./library.js";
 import type { ProjectSources } from "./program.js";
 import { stubAt, stubFor } from "./stubs.js";
@@ -104,7 +103,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     return this.activate(undefined, () => this.shielded(site, Infinity, work));
   }
 
-  resolve(symbol: ts.Symbol, site: ts.Node): Value | undefined {
+  resolve(symbol: Binding, site: ts.Node): Value | undefined {
     const declaration = symbol.valueDeclaration!;
     const file = declaration.getSourceFile();
     const stub = stubAt(file.fileName);

@@ -1,15 +1,12 @@
 // A channel as a field. A reducer is recognised by what the evaluator makes of it on a few samples, however it is written.
-import { ts } from "ts-morph";
 import type { Field, Scalar } from "../../graph/graph.js";
+import { includesUndefined, isVague, literalsOf, spanOf, typeText, type ts } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { exactItems, one } from "../../read/evaluate/lists.js";
 import { define, fieldValue } from "../../read/evaluate/members.js";
 import { constant, type Value } from "../../read/evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { typeText } from "../../typescript/type-text.js";
-import { includesUndefined, isVague, literalsOf } from "../../typescript/types.js";
 import { attempt, only } from "./arguments.js";
 import type { Channel, Given } from "./model.js";
 

@@ -1,14 +1,12 @@
 // Finds the builders of a project. Modules are followed first. A function that builds and that no module calls is then
 // followed with unknown arguments and, where that leaves questions open, from its callers.
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
 import { groupBy, memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
+import { symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
 import { UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
-import { unwrap } from "../../typescript/syntax.js";
 import { attempt } from "./arguments.js";
 import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";

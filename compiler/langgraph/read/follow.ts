@@ -1,5 +1,5 @@
 // Follows a node or a router as LangGraph calls it, with the spec reader's own means.
-import { ts } from "ts-morph";
+import { isWrapper, ts } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER } from "../../read/evaluate/guards.js";
@@ -8,7 +8,6 @@ import { awaited } from "../../read/evaluate/promises.js";
 import { native, type Value } from "../../read/evaluate/values.js";
 import { followFunction, type Followed } from "../../read/spec/body.js";
 import type { GraphReading } from "../../read/spec/graph.js";
-import { isWrapper } from "../../typescript/syntax.js";
 import type { Library } from "./library.js";
 import type { Given, State } from "./model.js";
 

@@ -1,7 +1,7 @@
 // Derives a `Graph` from a builder's calls.
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
-import { spanOf } from "../../typescript/sources.js";
+import { spanOf } from "../../typescript/index.js";
 import { Reader } from "../../read/spec/reader.js";
 import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";

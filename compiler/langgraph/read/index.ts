@@ -1,9 +1,8 @@
 // Reads the LangGraph.js graphs of some files. Nothing in them is run.
 import path from "node:path";
-import { ts } from "ts-morph";
 import type { Ignore, Span } from "../../graph/graph.js";
+import { spanIn, spanOf, ts } from "../../typescript/index.js";
 import { readIgnores } from "../../read/spec/ignores.js";
-import { spanIn, spanOf } from "../../typescript/sources.js";
 import { ProjectEvaluator } from "./evaluator.js";
 import { findBuilders } from "./find.js";
 import { deriveGraph, type Derived } from "./graph.js";

@@ -1,6 +1,6 @@
 // The meaning of what LangGraph exports.
-import type { ts } from "ts-morph";
 import { END, START } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import { dslMember } from "../../read/evaluate/dsl.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";

@@ -1,6 +1,6 @@
 // What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
-import type { ts } from "ts-morph";
 import type { Graph, Node, Outcome, Span } from "../../graph/graph.js";
+import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
 import type { Unread } from "./unread.js";
@@ -109,7 +109,7 @@ export interface Declaration {
   optional?: boolean;
   /** The zod function that made it, such as `number`. */
   zod?: string;
-  type?: (() => ts.Type | undefined) | undefined;
+  type?: (() => Type | undefined) | undefined;
 }
 
 export function callsOf<Kind extends RecordedCall["kind"]>(

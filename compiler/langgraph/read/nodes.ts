@@ -1,5 +1,4 @@
 // Reads what one node does.
-import { ts } from "ts-morph";
 import {
   emptyBody,
   END,
@@ -11,7 +10,7 @@ import {
   type Span,
   type Write,
 } from "../../graph/graph.js";
-import { spanOf } from "../../typescript/sources.js";
+import { spanOf, ts } from "../../typescript/index.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
 import type { Given, LangGraphNode, Name, NodeCall } from "./model.js";

@@ -1,10 +1,10 @@
 // Loads a project's own source into one program. Packages stay unread, and a tsconfig only says where imports lead.
 import fs from "node:fs";
 import path from "node:path";
-import { Project, ts } from "ts-morph";
 import { memo } from "../../graph/collections.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { Sources } from "../../typescript/sources.js";
+import { Sources, ts } from "../../typescript/index.js";
+import { programOf } from "../../typescript/host.js";
 import { stubAt, stubFor, STUBS } from "./stubs.js";
 
 const OPTIONS: ts.CompilerOptions = {
@@ -58,21 +58,13 @@ export function loadProject(files: readonly string[], workspaces: Workspaces): L
     importers(found?.resolvedFileName).add(from);
     return found;
   };
-  const project = new Project({
-    compilerOptions: OPTIONS,
-    resolutionHost: () => ({ resolveModuleNames: (names, from) => names.map((name) => resolve(name, from)) }),
-  });
-  for (const { file, text } of Object.values(STUBS)) project.createSourceFile(file, text, { overwrite: true });
-  for (const file of files) project.addSourceFileAtPath(file);
   const usersOf = (used: readonly string[]): Set<string> => {
     const users = new Set(used);
     for (const file of users) for (const importer of importers(file)) users.add(importer);
     return users;
   };
   try {
-    const program = project.getProgram().compilerObject;
-    program.getTypeChecker();
-    return { program, usersOf };
+    return { program: programOf(files, Object.values(STUBS), OPTIONS, resolve), usersOf };
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new UsageError(

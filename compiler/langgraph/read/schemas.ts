@@ -1,10 +1,9 @@
 // The ways to declare state: `Annotation`, zod, `StateSchema` and `channels`.
-import { ts } from "ts-morph";
+import { propertyType, type ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { ALWAYS } from "../../read/evaluate/guards.js";
 import { define, spreadInto } from "../../read/evaluate/members.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
-import { propertyType } from "../../typescript/types.js";
 import { entriesOf, isLeftOut, only, taking, withMembers } from "./arguments.js";
 import type { Channel, Declaration, Given } from "./model.js";
 
@@ -75,13 +74,13 @@ export class Schemas {
   }
 
   /** The channels of a schema, or of an object of them. `whole` is the state's type, where it is written apart. */
-  channelsOf(given: Given, whole?: () => ts.Type | undefined): { channels: Channel[]; open: boolean } {
+  channelsOf(given: Given, whole?: () => Type | undefined): { channels: Channel[]; open: boolean } {
     const { ev } = this;
     const { entries, open } = entriesOf(ev, { ...given, value: this.of(given.value)?.shape ?? given.value });
     const channels = [...entries].map(([name, entry]): Channel => {
       const isPlain = isLeftOut(ev, entry) || only(ev, entry.value)?.kind === "object";
       const declared = this.of(entry.value) ?? (isPlain ? this.annotation(entry) : { reducer: "unread" as const });
-      const type = (): ts.Type | undefined => {
+      const type = (): Type | undefined => {
         const own = ev.checker.getTypeAtLocation(entry.syntax);
         const channel = own.getCallSignatures()[0]?.getReturnType() ?? own;
         return propertyType(ev.checker, channel, "ValueType") ?? propertyType(ev.checker, whole?.(), name);

@@ -1,5 +1,5 @@
 // Reads the arguments of `new StateGraph`.
-import { ts } from "ts-morph";
+import { ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { entriesOf } from "./arguments.js";
 import type { Given, State } from "./model.js";
@@ -32,7 +32,7 @@ export function addChannels(
   state: State,
   schemas: Schemas,
   schema: Given,
-  type?: () => ts.Type | undefined,
+  type?: () => Type | undefined,
 ): string[] | undefined {
   const { channels, open } = schemas.channelsOf(schema, type);
   state.channels.push(...channels.filter(({ name }) => !state.channels.some((other) => other.name === name)));

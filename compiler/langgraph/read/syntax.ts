@@ -1,7 +1,6 @@
 // Where a file's text builds graphs.
 import path from "node:path";
-import { ts } from "ts-morph";
-import { isAssignment, unwrap } from "../../typescript/syntax.js";
+import { isAssignment, ts, unwrap } from "../../typescript/index.js";
 import { BUILDING } from "./builder.js";
 
 export const MENTIONS_BUILDER =

@@ -1,6 +1,6 @@
 // Brings what a LangGraph node returns into the form that the spec reader takes apart.
-import { ts } from "ts-morph";
 import { END } from "../../graph/graph.js";
+import { ts } from "../../typescript/index.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { exactItems } from "../../read/evaluate/lists.js";
 import { spreadInto } from "../../read/evaluate/members.js";

@@ -1,9 +1,8 @@
 // Calls of what LangGraph exports: `Command`, `Send`, `interrupt`, `ToolNode` and the like.
-import { ts } from "ts-morph";
 import { END } from "../../graph/graph.js";
+import { isType, ts, unwrap } from "../../typescript/index.js";
 import { callsOf } from "../read/model.js";
 import { descendants, functionAround } from "../read/syntax.js";
-import { unwrap } from "../../typescript/syntax.js";
 import { memberOfRun } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
@@ -116,7 +115,7 @@ function isLiteralValue(node: ts.Node): boolean {
 }
 
 function isAnyString({ survey }: Copier, node: ts.Expression): boolean {
-  return (survey.checker.getTypeAtLocation(node).flags & ts.TypeFlags.String) !== 0;
+  return isType(survey.checker.getTypeAtLocation(node), "string");
 }
 
 /** A target whose type is just `string` is given the names that LangGraph allows there. */

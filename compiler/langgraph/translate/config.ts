@@ -1,7 +1,6 @@
 // Uses of LangGraph's config, as uses of the run.
-import { ts } from "ts-morph";
+import { isWrapper, ts, unwrap } from "../../typescript/index.js";
 import { methodOf } from "../read/syntax.js";
-import { isWrapper, unwrap } from "../../typescript/syntax.js";
 import type { Copier } from "./copier.js";
 import type { Code } from "./model.js";
 import { configName, runAt } from "./run.js";

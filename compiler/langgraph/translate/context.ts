@@ -1,5 +1,5 @@
 // The context: the config's `configurable` and `context`, and whatever the code that builds the graph is handed.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
 import { keyText, type Code } from "./model.js";
 import { isInType, rootOf } from "./names.js";

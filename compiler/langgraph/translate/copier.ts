@@ -1,7 +1,6 @@
 // Copies the user's code, with LangGraph's forms rewritten, and gathers whatever that code needs.
 import path from "node:path";
-import { ts } from "ts-morph";
-import { spanOf } from "../../typescript/sources.js";
+import { spanOf, ts } from "../../typescript/index.js";
 import { rewrite } from "./forms.js";
 import { mark, type Code, type FieldForms, type Import, type Link, type Note, type Piece } from "./model.js";
 import { contains } from "./names.js";

@@ -1,9 +1,8 @@
 // Writes the copy of one declaration as a declaration at the top of a module.
-import { ts } from "ts-morph";
+import { isAssignment, ts } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { descendants } from "../read/syntax.js";
-import { isAssignment } from "../../typescript/syntax.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
 import { mark, type Code } from "./model.js";

@@ -1,7 +1,7 @@
 // The places in a graph's shape where graphc runs it differently from LangGraph.
-import type { ts } from "ts-morph";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { END, gotosOf, routesOf, START, type Graph } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import { callsOf, type Builder, type LangGraphOutcome } from "../read/model.js";
 import type { Copier } from "./copier.js";
 

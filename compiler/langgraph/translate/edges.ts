@@ -1,6 +1,6 @@
 // All that leaves one node, as the one edge that graphc gives it.
-import { ts } from "ts-morph";
 import { END, START } from "../../graph/graph.js";
+import { isType, ts, type Type } from "../../typescript/index.js";
 import { callsOf, type Builder, type RecordedCall, type RouterCall } from "../read/model.js";
 import type { Copier } from "./copier.js";
 import { keyText, type Code, type DraftEdge } from "./model.js";
@@ -72,7 +72,7 @@ function together(c: Copier, targets: string[], routers: RouterCall[], codes: Co
   return `async (${calls.some((call) => call.includes("(s, run)")) ? "s, run" : "s"}) => [${list}]`;
 }
 
-function resultType({ survey: { checker } }: Copier, router: ts.Node): ts.Type[] {
+function resultType({ survey: { checker } }: Copier, router: ts.Node): Type[] {
   const returned = checker.getTypeAtLocation(router).getCallSignatures()[0]?.getReturnType();
   const type = returned && (checker.getAwaitedType(returned) ?? returned);
   return !type ? [] : type.isUnion() ? type.types : [type];
@@ -92,7 +92,7 @@ function tableOf(
   const edge = from.text === START ? graph.start : graph.nodes.find(({ name }) => name === from.text)?.edge;
   const routes = edge?.choices.map(({ route }) => route) ?? [];
   const isOpen = routes.some(({ open }) => open);
-  const isText = (type: ts.Type | undefined): boolean => ((type?.flags ?? 0) & ts.TypeFlags.String) !== 0;
+  const isText = (type: Type | undefined): boolean => isType(type, "string");
   const isWide = !ts.isFunctionLike(router.syntax) || (router.syntax as ts.ArrowFunction).type !== undefined;
   const isVague =
     isWide &&

@@ -1,8 +1,7 @@
 // The statements that declare nothing and still matter to copied code, such as `tools.push(search)` or `dotenv.config()`.
 import path from "node:path";
-import { ts } from "ts-morph";
+import { isAssignment, ts } from "../../typescript/index.js";
 import { descendants, functionAround, methodOf } from "../read/syntax.js";
-import { isAssignment } from "../../typescript/syntax.js";
 import type { Copier } from "./copier.js";
 import { commentsOf, importIn, isLangGraph, statementOf } from "./names.js";
 

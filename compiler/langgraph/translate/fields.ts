@@ -1,8 +1,7 @@
 // A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
-import { ts } from "ts-morph";
+import { ts, unwrap } from "../../typescript/index.js";
 import type { Channel, Given } from "../read/model.js";
 import { descendants } from "../read/syntax.js";
-import { unwrap } from "../../typescript/syntax.js";
 import type { Copier, Frame } from "./copier.js";
 import type { Code } from "./model.js";
 import { resultOf, sidesOf } from "./names.js";

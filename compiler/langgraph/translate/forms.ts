@@ -1,7 +1,6 @@
 // Rewrites one node of the syntax, if it is something that graphc writes another way.
-import { ts } from "ts-morph";
 import { START } from "../../graph/graph.js";
-import { unwrap } from "../../typescript/syntax.js";
+import { ts, unwrap } from "../../typescript/index.js";
 import { libraryCall, toolCall } from "./commands.js";
 import { configUse } from "./config.js";
 import type { Copier } from "./copier.js";

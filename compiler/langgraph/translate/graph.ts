@@ -1,11 +1,10 @@
 // One builder, as the draft of a spec.
-import { ts } from "ts-morph";
 import { START } from "../../graph/graph.js";
+import { spanOf, ts } from "../../typescript/index.js";
 import { attempt, entriesOf, isLeftOut } from "../read/arguments.js";
 import { callsOf, type Builder, type Given, type NodeCall } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { descendants, methodOf, nameAt } from "../read/syntax.js";
-import { spanOf } from "../../typescript/sources.js";
 import type { Copier } from "./copier.js";
 import { noteDifferences } from "./differences.js";
 import { commentsOn, edgeFrom } from "./edges.js";

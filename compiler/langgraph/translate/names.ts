@@ -1,8 +1,7 @@
 // What a name in the user's source stands for.
 import path from "node:path";
-import { ts } from "ts-morph";
+import { bindingAt, targetOf, ts, unwrap, type Binding, type Checker } from "../../typescript/index.js";
 import { stubAt, stubFor } from "../read/stubs.js";
-import { unwrap } from "../../typescript/syntax.js";
 import type { Import } from "./model.js";
 
 export interface Target {
@@ -15,7 +14,6 @@ export interface Target {
 }
 
 const NOTHING: Target = { declarations: [] };
-const ANY_MEANING = ts.SymbolFlags.Value | ts.SymbolFlags.Type | ts.SymbolFlags.Namespace | ts.SymbolFlags.Alias;
 
 export function isLangGraph(specifier: string): boolean {
   return stubFor(specifier) === "langgraph" && specifier.includes("langgraph");
@@ -92,10 +90,10 @@ function importOf(declaration: ts.Node): Import | undefined {
 }
 
 /** Takes an identifier, or a member of a module that is imported whole. */
-export function targetOf(checker: ts.TypeChecker, node: ts.Node): Target {
+export function destinationOf(checker: Checker, node: ts.Node): Target {
   const sides = sidesOf(node);
   if (sides) {
-    const { via } = ts.isIdentifier(sides[0]) ? targetOf(checker, sides[0]) : NOTHING;
+    const { via } = ts.isIdentifier(sides[0]) ? destinationOf(checker, sides[0]) : NOTHING;
     if (via?.imported !== "*" && !(via?.imported === "default" && isLangGraph(via.from))) return NOTHING;
     return behind(checker, checker.getSymbolAtLocation(sides[1]), { ...via, imported: sides[1].text });
   }
@@ -104,14 +102,14 @@ export function targetOf(checker: ts.TypeChecker, node: ts.Node): Target {
   const found = isShorthand
     ? checker.getShorthandAssignmentValueSymbol(node.parent)
     : checker.getSymbolAtLocation(node);
-  const symbol = found?.declarations?.length ? found : checker.resolveName(node.text, node, ANY_MEANING, false);
+  const symbol = found?.declarations?.length ? found : bindingAt(checker, node.text, node, "any");
   const [first] = symbol?.declarations ?? [];
   return first ? behind(checker, symbol, importOf(first)) : NOTHING;
 }
 
-function behind(checker: ts.TypeChecker, given: ts.Symbol | undefined, via: Import | undefined): Target {
+function behind(checker: Checker, given: Binding | undefined, via: Import | undefined): Target {
   if (via && isLangGraph(via.from)) return { library: via.imported, via, declarations: [] };
-  const symbol = given && given.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(given) : given;
+  const symbol = given && targetOf(checker, given);
   const all = symbol?.declarations ?? [];
   const isPassedOn =
     via && !stubFor(via.from) && all.some((one) => stubAt(one.getSourceFile().fileName) === "langgraph");

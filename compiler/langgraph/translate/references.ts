@@ -1,9 +1,7 @@
 // Brings what a name stands for into the spec: by an import, by a copy, or through the context.
 import path from "node:path";
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
+import { exportsOf, isAssignment, symbolOf, targetOf, ts } from "../../typescript/index.js";
 import { descendants, functionAround } from "../read/syntax.js";
-import { isAssignment } from "../../typescript/syntax.js";
 import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
@@ -55,10 +53,8 @@ function holdsGraph({ survey }: Copier, root: ts.Node): boolean {
 function exportOf({ survey: { checker } }: Copier, declaration: ts.Node): Import | undefined {
   const file = declaration.getSourceFile();
   const module = checker.getSymbolAtLocation(file);
-  const found = (module ? checker.getExportsOfModule(module) : []).find((one) =>
-    (one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one).declarations?.some(
-      (is) => is === declaration,
-    ),
+  const found = exportsOf(checker, module).find((one) =>
+    targetOf(checker, one).declarations?.some((is) => is === declaration),
   );
   return found && { from: path.resolve(file.fileName), imported: found.name, isType: false, isSource: true };
 }

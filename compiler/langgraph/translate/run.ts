@@ -1,5 +1,5 @@
 // LangGraph finds the current run by itself, and graphc passes it. So `run` is handed down to whatever needs it.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import { descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { configPattern } from "./config.js";
 import { runType } from "./context.js";

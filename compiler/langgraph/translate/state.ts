@@ -1,10 +1,9 @@
 // Schemas of state, as calls of `state`.
 import path from "node:path";
-import { ts } from "ts-morph";
+import { ts, unwrap } from "../../typescript/index.js";
 import { attempt } from "../read/arguments.js";
 import type { Builder, Channel, Given } from "../read/model.js";
 import { descendants } from "../read/syntax.js";
-import { unwrap } from "../../typescript/syntax.js";
 import { contextType, hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { fieldCode, heldType } from "./fields.js";

@@ -1,5 +1,5 @@
 // The function of a node or a router, as it stands in a spec.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import { findSlot } from "../../read/evaluate/scope.js";
 import type { Value } from "../../read/evaluate/values.js";
 import type { Given, Name } from "../read/model.js";

@@ -1,8 +1,7 @@
 // What must be known of the whole project before any code is copied: which functions LangGraph calls, where its config
 // flows, and which declarations therefore cannot stay as they are.
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
 import { memo } from "../../graph/collections.js";
+import { bindingAt, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
 import { attempt, only } from "../read/arguments.js";
@@ -10,8 +9,7 @@ import type { ProjectEvaluator } from "../read/evaluator.js";
 import type { LangGraphProject } from "../read/index.js";
 import { callsOf, type Builder } from "../read/model.js";
 import { descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
-import { isWrapper, unwrap } from "../../typescript/syntax.js";
-import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, targetOf, type Target } from "./names.js";
+import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, destinationOf, type Target } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
 
@@ -20,7 +18,7 @@ export const CONFIG_TYPES = /^(LangGraphRunnableConfig|Runtime)$/;
 export class Survey {
   readonly ev: ProjectEvaluator;
   readonly derive: LangGraphProject["derive"];
-  readonly checker: ts.TypeChecker;
+  readonly checker: Checker;
   /** The graph that is imported, and the graphs inside it. */
   readonly builders: Builder[] = [];
   /** The nodes and routers, each with its graph. */
@@ -31,7 +29,7 @@ export class Survey {
   readonly configs = new Set<ts.Node>();
   /** The configs of tools that `toolNode` will run and that cannot be made stateTools. */
   readonly unservedConfigs = new Set<ts.Node>();
-  readonly target = memo((node: ts.Node): Target => targetOf(this.checker, node));
+  readonly target = memo((node: ts.Node): Target => destinationOf(this.checker, node));
 
   private readonly namesIn = memo((root: ts.Node) =>
     descendants(root, (node) => ts.isIdentifier(node) || sidesOf(node) !== undefined),
@@ -193,7 +191,7 @@ export class Survey {
   /** The file that a name is imported from. */
   moduleOf(name: ts.Node): ts.SourceFile | undefined {
     const local = sidesOf(name)?.[0] ?? name;
-    const symbol = this.checker.resolveName(local.getText(), local, ts.SymbolFlags.Alias, false);
+    const symbol = bindingAt(this.checker, local.getText(), local, "import");
     return this.moduleAt(ts.findAncestor(symbol?.declarations?.[0], ts.isImportDeclaration));
   }
 

@@ -1,6 +1,5 @@
 // The type that a zod schema describes.
-import { ts } from "ts-morph";
-import { unwrap } from "../../typescript/syntax.js";
+import { ts, unwrap } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
 import { keyText, type Code } from "./model.js";
 import { propertiesOf, sidesOf } from "./names.js";

@@ -1,10 +1,16 @@
 // Follows a variable's value to every name that it can go by, to find where it is changed in place. This goes by syntax and
 // knows nothing of paths or of order, so it also covers the code that the evaluator never enters, such as a tool.
-import { ts } from "ts-morph";
-import type { Sources } from "../../typescript/sources.js";
-import { homeOf, isAssignment, isWrapper, unwrap } from "../../typescript/syntax.js";
-import { mayBeObject } from "../../typescript/types.js";
-import { symbolOf, usesOf } from "../../typescript/uses.js";
+import {
+  homeOf,
+  isAssignment,
+  isWrapper,
+  mayBeObject,
+  symbolOf,
+  ts,
+  unwrap,
+  usesOf,
+  type Sources,
+} from "../../typescript/index.js";
 
 /** `undefined` stands for any key or index. */
 type Key = string | undefined;

@@ -1,5 +1,5 @@
-import { ts } from "ts-morph";
 import type { Scalar } from "../../graph/graph.js";
+import { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { asLinear } from "./logic.js";

@@ -1,6 +1,15 @@
 // Where there is no body to follow, a value is whatever its declared type allows.
-import { ts } from "ts-morph";
-import { isPrimitive, isVague, literalOf, membersOf } from "../../typescript/types.js";
+import {
+  isBinding,
+  isPrimitive,
+  isRequiredElement,
+  isType,
+  isVague,
+  literalOf,
+  membersOf,
+  typeArgumentsOf,
+  type Type,
+} from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { isLiteral } from "./logic.js";
@@ -12,13 +21,13 @@ export function typeOf(
   { checker }: Evaluator,
   value: Unknown,
   which: "narrowest" | "first" = "narrowest",
-): ts.Type | undefined {
+): Type | undefined {
   const views: Views[] = [];
   for (let view: Views | undefined = value.views; view; view = view.earlier) views.unshift(view);
-  let best: ts.Type | undefined;
+  let best: Type | undefined;
   for (const view of views) {
     const type = view.type();
-    if (!type || type === best || isVague(type) || type.flags & ts.TypeFlags.Never) continue;
+    if (!type || type === best || isVague(type) || isType(type, "never")) continue;
     if (which === "first") return type;
     if (!best || (checker.isTypeAssignableTo(type, best) && !checker.isTypeAssignableTo(best, type))) best = type;
   }
@@ -46,53 +55,49 @@ export function expand(ev: Evaluator, value: Value): Value {
   });
 }
 
-function expandMember(ev: Evaluator, whole: Unknown, type: ts.Type): Value {
+function expandMember(ev: Evaluator, whole: Unknown, type: Type): Value {
   const { checker } = ev;
   const { node } = whole;
   const literal = literalOf(checker, type);
   if (literal) return constant(literal.value, node);
-  if (type.flags & ts.TypeFlags.Void) return UNDEFINED;
-  const part = (of: ts.Type | undefined): Value =>
-    of && of.flags & ts.TypeFlags.Never
-      ? UNDEFINED
-      : ev.ofType(node, () => of, { partOf: whole.partOf ?? whole.borrows });
-  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || isPrimitive(type)) {
+  if (isType(type, "void")) return UNDEFINED;
+  const part = (of: Type | undefined): Value =>
+    isType(of, "never") ? UNDEFINED : ev.ofType(node, () => of, { partOf: whole.partOf ?? whole.borrows });
+  if (!isType(type, "object", "intersection") || isPrimitive(type)) {
     return { ...whole, views: { type: () => type, earlier: undefined } };
   }
 
-  const isReference = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference;
-  const [first, second] = isReference ? checker.getTypeArguments(type as ts.TypeReference) : [];
+  const elements = typeArgumentsOf(checker, type);
+  const [first, second] = elements;
   const declaration = type.symbol?.declarations?.[0];
   if (declaration && ev.sources.isGraphc(declaration)) {
-    if (type.symbol.name === "Goto") return { kind: "goto", to: part(first), update: part(second), node };
-    if (type.symbol.name === "Send")
+    if (type.symbol!.name === "Goto") return { kind: "goto", to: part(first), update: part(second), node };
+    if (type.symbol!.name === "Send")
       return { kind: "send", to: part(first), payload: part(second), type: () => second, node };
-    if (type.symbol.name === "Overwrite") return { kind: "overwrite", value: part(first) };
+    if (type.symbol!.name === "Overwrite") return { kind: "overwrite", value: part(first) };
   }
   if (checker.isArrayType(type)) {
-    const isEmpty = first && first.flags & ts.TypeFlags.Never;
+    const isEmpty = isType(first, "never");
     return ev.list(node, isEmpty ? [] : [{ value: part(first), when: ALWAYS, many: true, repeats: whole.repeats }]);
   }
   if (checker.isTupleType(type)) {
-    const { elementFlags } = (type as ts.TupleTypeReference).target;
-    const elements = checker.getTypeArguments(type as ts.TypeReference);
-    const item = (flags: ts.ElementFlags, index: number): Item => ({
-      value: part(elements[index]),
+    const item = (element: Type, index: number): Item => ({
+      value: part(element),
       when: ALWAYS,
-      many: !(flags & ts.ElementFlags.Required),
+      many: !isRequiredElement(type, index),
     });
-    return ev.list(node, elementFlags.map(item));
+    return ev.list(node, elements.map(item));
   }
 
   const object = ev.object(node);
   object.borrows = whole.partOf ?? whole.borrows;
   if (checker.getIndexInfosOfType(type).length > 0) object.open = ALWAYS;
   for (const property of checker.getPropertiesOfType(type)) {
-    if (property.flags & ts.SymbolFlags.Method || property.name.startsWith("__@")) continue;
-    const optional = (property.flags & ts.SymbolFlags.Optional) !== 0;
+    if (isBinding(property, "Method") || property.name.startsWith("__@")) continue;
+    const optional = isBinding(property, "Optional");
     const held = checker.getTypeOfSymbol(property);
     // TypeScript gives each member of a union of object literals the keys of the others, as `key?: undefined`.
-    if (optional && held.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Never)) continue;
+    if (optional && isType(held, "undefined", "never")) continue;
     const value = ev.ofType(node, () => held, {
       optional,
       origins: whole.origins,

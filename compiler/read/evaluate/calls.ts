@@ -1,8 +1,6 @@
 // Calls of functions whose bodies can be followed.
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
+import { symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
-import { unwrap } from "../../typescript/syntax.js";
 import { construct } from "./classes.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";

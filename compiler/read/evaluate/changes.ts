@@ -1,10 +1,8 @@
 // Finds where code assigns to a variable or a field of a class. One that changes is no constant.
-import { ts } from "ts-morph";
+import { symbolOf, ts, type Checker, type Sources } from "../../typescript/index.js";
 import { isWritten } from "./aliases.js";
-import type { Sources } from "../../typescript/sources.js";
-import { symbolOf } from "../../typescript/uses.js";
 
-const found = new WeakMap<ts.TypeChecker, Map<ts.SourceFile, Map<ts.Node, ts.Node[]>>>();
+const found = new WeakMap<Checker, Map<ts.SourceFile, Map<ts.Node, ts.Node[]>>>();
 
 /** The names that one file assigns to, by their declarations. */
 function assignmentsIn(sources: Sources, file: ts.SourceFile): Map<ts.Node, ts.Node[]> {

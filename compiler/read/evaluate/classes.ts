@@ -1,5 +1,5 @@
 // An instance is an object that holds its fields and its methods.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import { isSetLater } from "./changes.js";
 import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,5 +1,5 @@
 // A `Set` is a list of its items, and a `Map` a list of its pairs, so that what is put in comes out again as itself.
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { equal } from "./comparisons.js";
 import { adopt } from "./detach.js";

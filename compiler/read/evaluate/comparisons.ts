@@ -1,6 +1,6 @@
 // Turns comparisons of two values into guards. One of a variable, with a constant or with another variable, is kept.
-import type { ts } from "ts-morph";
 import type { Comparator, Comparison } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
 import { asLinear, holds, isExactly, isLiteral, nullish } from "./logic.js";

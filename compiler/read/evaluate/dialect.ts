@@ -1,11 +1,11 @@
 // What a reader of another library's source adds to the evaluator. Such code is not written for graphc, and its types may
 // be missing, so the reader decides how far to follow it.
-import type { ts } from "ts-morph";
+import type { Binding, ts } from "../../typescript/index.js";
 import type { Closure, Item, Single, Value } from "./values.js";
 
 export interface Dialect {
   /** The value of a name that is no local variable, or nothing for the usual rules. */
-  resolve: (symbol: ts.Symbol, site: ts.Node) => Value | undefined;
+  resolve: (symbol: Binding, site: ts.Node) => Value | undefined;
   /** The result of a function with no known body, or nothing for the usual rules. */
   callForeign: (fn: Single, args: Item[], site: ts.Node) => Value | undefined;
   /** Surrounds each call that is followed. */

@@ -1,6 +1,6 @@
 // The meaning of graphc's own functions, and of the members of `run`.
-import { ts } from "ts-morph";
 import type { Field } from "../../graph/graph.js";
+import { ts, type Binding } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
@@ -11,7 +11,7 @@ import { promised } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
-export function intrinsic(ev: Evaluator, symbol: ts.Symbol): Value | undefined {
+export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
   const field = (of: Field["kind"], initial: Value | undefined, node: ts.Node, reduce?: Value): Value => ({
     kind: "field",
     of,

@@ -1,6 +1,6 @@
 // What following one function has cost so far. Past a budget the evaluator gives up precision, and only where the cost
 // arose: a hard loop has its guards blurred and its numbers forgotten, and the code around it stays exact.
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import { TooComplex, type Guards } from "./guards.js";
 
 /** Operations on guards. */

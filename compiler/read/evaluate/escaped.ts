@@ -1,6 +1,6 @@
 // An object or list that is stored where it cannot be followed can come back as an unknown value: out of a `Map` from
 // the context, say. A change to an unknown value may therefore be a change to any of them.
-import type { ts } from "ts-morph";
+import type { ts, Type } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
@@ -35,7 +35,7 @@ export function markEscaped(ev: Evaluator, values: readonly Value[]): void {
     if ((single.kind === "object" || single.kind === "list") && !ev.isOld(single)) ev.now.escaped.add(single);
 }
 
-function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): ts.Type {
+function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): Type {
   return checker.getTypeAtLocation(declarationOf(node));
 }
 

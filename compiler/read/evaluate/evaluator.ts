@@ -1,9 +1,8 @@
 // The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
 // assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
-import type { ts } from "ts-morph";
 import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
-import type { Sources } from "../../typescript/sources.js";
+import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
 import type { Dialect } from "./dialect.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
@@ -101,7 +100,7 @@ export class Evaluator {
   dialect: Dialect | undefined;
   readonly sources: Sources;
   readonly libraries: readonly ModelLibrary[];
-  readonly checker: ts.TypeChecker;
+  readonly checker: Checker;
   private time = 0;
   private phases = 0;
 
@@ -150,7 +149,7 @@ export class Evaluator {
     return this.ofType(node, () => this.checker.getTypeAtLocation(node), traits);
   }
 
-  ofType(node: ts.Node, type: () => ts.Type | undefined, traits?: Partial<Unknown>): Unknown {
+  ofType(node: ts.Node, type: () => Type | undefined, traits?: Partial<Unknown>): Unknown {
     return { kind: "unknown", node, views: { type, earlier: undefined }, facts: new Map(), ...traits };
   }
 

@@ -1,6 +1,4 @@
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
-import { isModuleData, isPrivateData, isWrapper } from "../../typescript/syntax.js";
+import { isModuleData, isPrivateData, isWrapper, symbolOf, ts } from "../../typescript/index.js";
 import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,7 +1,15 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
-import { ts } from "ts-morph";
+import {
+  assertsFirst,
+  isBinding,
+  isType,
+  isVague,
+  ts,
+  type Binding,
+  type Signature,
+  type Type,
+} from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
-import { isVague } from "../../typescript/types.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
@@ -78,7 +86,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   return ev.unknown(site, {
     partOf: GIVES_AN_ITEM.test(method) ? partOf : undefined,
     borrows: GIVES_A_VIEW.test(method) ? partOf : undefined,
-    path: type && type.flags & ts.TypeFlags.StringLike ? pathOfResult(ev, self, method, args) : undefined,
+    path: isType(type, "stringLike") ? pathOfResult(ev, self, method, args) : undefined,
     madeIn: ev.now.phase,
     stringified: name === "JSON.stringify" && args.length === 1 && first.kind === "state",
   });
@@ -189,21 +197,19 @@ export function callForeign(
     ev.now.replays?.called(site, values, declaration);
   }
   if (!HARMLESS.test(name)) ev.mayThrow();
-  const claim = signature && ev.checker.getTypePredicateOfSignature(signature);
-  const isAssertion =
-    claim?.kind === ts.TypePredicateKind.AssertsIdentifier && !claim.type && claim.parameterIndex === 0;
+  const isAssertion = signature && assertsFirst(ev.checker, signature);
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   const result = signature?.getReturnType();
-  if (result && result.flags & ts.TypeFlags.Never) ev.raise(ALWAYS);
+  if (isType(result, "never")) ev.raise(ALWAYS);
   return ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values) });
 }
 
 /** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */
-function wrappedBy(ev: Evaluator, result: ts.Type | undefined, values: readonly Value[]): Closure[] | undefined {
+function wrappedBy(ev: Evaluator, result: Type | undefined, values: readonly Value[]): Closure[] | undefined {
   const given = values.flatMap((value) =>
     value.kind === "function" ? value : value.kind === "unknown" ? (value.wraps ?? []) : [],
   );
-  const parametersOf = (type: ts.Type | undefined): number => type?.getCallSignatures()[0]?.parameters.length ?? 0;
+  const parametersOf = (type: Type | undefined): number => type?.getCallSignatures()[0]?.parameters.length ?? 0;
   if (ev.dialect || given.length === 0 || parametersOf(result) === 0) return undefined;
   const { checker } = ev;
   const alike = given.filter(
@@ -216,7 +222,7 @@ function wrappedBy(ev: Evaluator, result: ts.Type | undefined, values: readonly 
 function handOver(
   ev: Evaluator,
   argument: Value,
-  signature: ts.Signature | undefined,
+  signature: Signature | undefined,
   index: number,
   site: ts.Node,
 ): boolean {
@@ -236,7 +242,7 @@ function handOver(
     if (single.kind === "run") now.mayPause ||= properties.some(({ name }) => name === "interrupt");
     now.mayPause ||= holdsRun && mayChange;
     if (single.kind === "state") {
-      const needed = properties.filter(({ name, flags }) => now.fields.has(name) && !(flags & ts.SymbolFlags.Optional));
+      const needed = properties.filter((one) => now.fields.has(one.name) && !isBinding(one, "Optional"));
       // The whole state as a type says nothing of what is read. A part of it does.
       const maybe = needed.length < now.fields.size ? ev.guards.and(now.guard, ev.guards.fresh()) : NEVER;
       for (const { name } of needed) ev.read(name, site, maybe);
@@ -248,7 +254,7 @@ function handOver(
 }
 
 /** A container that this function has made may be changed as far as `type` allows, or in any way with none. */
-function change(ev: Evaluator, container: Single, type: ts.Type | undefined, site: ts.Node, depth = 0): void {
+function change(ev: Evaluator, container: Single, type: Type | undefined, site: ts.Node, depth = 0): void {
   if ((container.kind !== "object" && container.kind !== "list") || ev.isOld(container)) return;
   if (container.kind === "list") {
     if (!type || type.getProperty("push"))
@@ -268,6 +274,6 @@ function change(ev: Evaluator, container: Single, type: ts.Type | undefined, sit
     container.open = ev.guards.or(container.open, ev.now.guard);
 }
 
-function isReadonly({ valueDeclaration }: ts.Symbol): boolean {
+function isReadonly({ valueDeclaration }: Binding): boolean {
   return !!valueDeclaration && (ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Readonly) !== 0;
 }

@@ -1,5 +1,5 @@
 // Notes where `run` or the whole state goes to code that cannot be followed.
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { reachedFrom } from "./escaped.js";
 import type { Value } from "./values.js";

@@ -1,7 +1,6 @@
 // What the reader asks about a model library. Each has a folder in integrations/.
-import type { ts } from "ts-morph";
 import type { Integration } from "../../graph/integration.js";
-import type { Sources } from "../../typescript/sources.js";
+import type { Binding, Sources, ts, Type } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Unknown, Value } from "./values.js";
 
@@ -10,17 +9,17 @@ export interface ModelLibrary {
   /** A spec that imports a value from one of these modules runs under the library. */
   modules: RegExp;
   /** The meaning of a function that graphc exports for this library. */
-  intrinsic(ev: Evaluator, symbol: ts.Symbol): Value | undefined;
+  intrinsic(ev: Evaluator, symbol: Binding): Value | undefined;
   /** Whether the library's adapter saves the instances of a class. */
-  savesClass?(symbol: ts.Symbol): boolean;
+  savesClass?(symbol: Binding): boolean;
   /** The function of an object that may stand in the place of a node's. */
-  nodeFunctionOf?(ev: Evaluator, type: ts.Type): ts.Type | undefined;
+  nodeFunctionOf?(ev: Evaluator, type: Type): Type | undefined;
   /** Whether a value of this type is a message that removes none. */
-  isPlainMessage?(type: ts.Type): boolean;
+  isPlainMessage?(type: Type): boolean;
   /** Whether such a message is a model's reply, or was made here with no id. */
   isNewMessage?(ev: Evaluator, message: Unknown): boolean;
   /** Whether a function gives some of the messages that it is given. */
-  trimsMessages?(symbol: ts.Symbol): boolean;
+  trimsMessages?(symbol: Binding): boolean;
   /** Where the code that a spec names would pause by other means than `run.interrupt`. */
   foreignInterrupts?(sources: Sources, spec: ts.Node): ts.Node[];
 }

@@ -1,5 +1,5 @@
 // The methods that change an array in place.
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { store } from "./escaped.js";
 import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";

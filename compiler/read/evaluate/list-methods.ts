@@ -1,6 +1,5 @@
 // The methods of arrays.
-import { ts } from "ts-morph";
-import { unwrap } from "../../typescript/syntax.js";
+import { ts, unwrap } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { equal } from "./comparisons.js";

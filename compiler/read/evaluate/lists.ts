@@ -1,5 +1,5 @@
 // What a list holds.
-import { ts } from "ts-morph";
+import { ts, typeArgumentsOf, type Type } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
@@ -53,10 +53,10 @@ export function itemsOfSingle(ev: Evaluator, list: Single, site: ts.Node): Item[
 
 function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
   const whole = list.kind === "unknown" ? list : ev.unknown(list.kind === "list" ? declarationOf(list.node) : site);
-  const type = (): ts.Type | undefined => {
+  const type = (): Type | undefined => {
     const iterable = typeOf(ev, whole)?.getNonNullableType();
     if (/^(Readonly|Weak)?Map$/.test(iterable?.symbol?.name ?? "")) return undefined;
-    return iterable && (iterable.getNumberIndexType() ?? ev.checker.getTypeArguments(iterable as ts.TypeReference)[0]);
+    return iterable && (iterable.getNumberIndexType() ?? typeArgumentsOf(ev.checker, iterable)[0]);
   };
   const value = ev.ofType(site, type, {
     partOf: whole.partOf ?? whole.borrows ?? fieldOfParts(whole),

@@ -1,7 +1,6 @@
 // Turns tests of one value into guards. A test of a variable is kept, for the proofs.
-import { ts } from "ts-morph";
 import type { Field, Scalar } from "../../graph/graph.js";
-import { literalsOf } from "../../typescript/types.js";
+import { isType, literalsOf } from "../../typescript/index.js";
 import { isClaimed, typeOf } from "./by-type.js";
 import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
@@ -108,7 +107,7 @@ export function asLinear(ev: Evaluator, value: Single): Linear | undefined {
   const { path, range } = value;
   const type = path.keys.length > 0 ? typeOf(ev, value)?.getNonNullableType() : undefined;
   const isNumber = type
-    ? !(type.flags & ts.TypeFlags.Never) && ev.checker.isTypeAssignableTo(type, ev.checker.getNumberType())
+    ? !isType(type, "never") && ev.checker.isTypeAssignableTo(type, ev.checker.getNumberType())
     : path.keys.length === 0 && ev.now.fields.get(path.owner)?.numeric;
   return isNumber ? { kind: "linear", path, scale: 1, offset: 0, range } : undefined;
 }

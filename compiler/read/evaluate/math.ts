@@ -1,5 +1,5 @@
 // The functions of `Math`. A clamp keeps what it clamps, so that a counter or its ceiling can go through one.
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { asLinear } from "./logic.js";

@@ -1,6 +1,5 @@
 // Reading and writing properties.
-import { ts } from "ts-morph";
-import { propertyType } from "../../typescript/types.js";
+import { isType, propertyType, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { adopt, detached } from "./detach.js";
@@ -38,7 +37,7 @@ function spellKey(ev: Evaluator, key: Value): Value {
   return ev.each(key, (single) => (single.kind === "unknown" ? expand(ev, single) : single));
 }
 
-export function fieldValue(ev: Evaluator, field: string, site: ts.Node, type?: () => ts.Type | undefined): Unknown {
+export function fieldValue(ev: Evaluator, field: string, site: ts.Node, type?: () => Type | undefined): Unknown {
   const known = ev.now.fields.get(field);
   const traits = { field, partOf: field, repeats: field, path: known && pathOfField(known) };
   return type ? ev.ofType(site, type, traits) : ev.unknown(site, traits);
@@ -75,8 +74,7 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
 }
 
 function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Node): Value {
-  if (ev.now.thrown !== undefined && (owner.mayBeUndefined || (owner.views.type()?.flags ?? 0) & ts.TypeFlags.Any))
-    ev.mayThrow();
+  if (ev.now.thrown !== undefined && (owner.mayBeUndefined || isType(owner.views.type(), "any"))) ev.mayThrow();
   const declared =
     owner.path || (key.kind === "constant" && key.value === "length")
       ? typeOf(ev, owner)?.getNonNullableType()
@@ -86,8 +84,7 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
   if (isList && name === "length") return lengthOf(ev, owner, site);
   if (isList && ts.isElementAccessExpression(site)) return itemOfUnknown(ev, owner, key, site);
   const path = name === undefined || isList ? undefined : pathInto(ev, owner.path, name);
-  if (name === "length" && declared && declared.flags & ts.TypeFlags.StringLike)
-    return ev.unknown(site, { range: ANY_COUNT, owner, path });
+  if (name === "length" && isType(declared, "stringLike")) return ev.unknown(site, { range: ANY_COUNT, owner, path });
   const mayBeUndefined = ts.isElementAccessExpression(site);
   return ev.unknown(site, { owner, key: name, path, partOf: fieldOfParts(owner), mayBeUndefined });
 }

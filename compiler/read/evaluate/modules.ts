@@ -1,8 +1,7 @@
 // The objects and lists of a module. They are constants but for the keys that some code may change, and of those it is
 // still known which functions they were given while the modules loaded, so that a registry of handlers can be followed.
-import { ts } from "ts-morph";
+import { isGeneric, isVague, ts, type Type } from "../../typescript/index.js";
 import { changesTo, runsOnlyAtLoad, type Change } from "./aliases.js";
-import { isGeneric, isVague } from "../../typescript/types.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { declarationOf } from "./lists.js";
@@ -99,7 +98,7 @@ export function markChanges(
 function mayBe({ checker }: Evaluator, { node }: Container, expression: ts.Node): boolean {
   const [own, other] = [declarationOf(node), expression].map((one) =>
     checker.getWidenedType(checker.getTypeAtLocation(one)).getNonNullableType(),
-  ) as [ts.Type, ts.Type];
+  ) as [Type, Type];
   return (
     isVague(other) ||
     isGeneric(checker, other) ||

@@ -1,6 +1,5 @@
 // The functions of the standard library that copy an object, take one apart or put one together.
-import type { ts } from "ts-morph";
-import { mayBeObject, propertyType } from "../../typescript/types.js";
+import { mayBeObject, propertyType, type ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "./by-type.js";
 import { newCollection } from "./collections.js";
 import type { Evaluator } from "./evaluator.js";
@@ -48,7 +47,7 @@ export function cloneOf(ev: Evaluator, value: Single, site: ts.Node, depth = 0):
 }
 
 /** Such as a `Date` or a `Map`, whose methods are what matters of it. */
-function isBuiltIn(type: ts.Type): boolean {
+function isBuiltIn(type: Type): boolean {
   return type.symbol?.valueDeclaration?.getSourceFile().isDeclarationFile ?? false;
 }
 
@@ -67,8 +66,8 @@ export function listObject(ev: Evaluator, object: Value, part: string, site: ts.
   }
   if (part === "keys") return undefined;
 
-  const item = (): ts.Type | undefined => ev.checker.getTypeAtLocation(site).getNumberIndexType();
-  const type = (): ts.Type | undefined => (part === "values" ? item() : propertyType(ev.checker, item(), "1"));
+  const item = (): Type | undefined => ev.checker.getTypeAtLocation(site).getNumberIndexType();
+  const type = (): Type | undefined => (part === "values" ? item() : propertyType(ev.checker, item(), "1"));
   const held = ev.options(object).flatMap(([, single]): Single[] => {
     if (single.kind === "unknown") return [ev.ofType(site, type, { partOf: single.partOf ?? single.borrows })];
     const members = ev.options(anyMember(ev, single, site)).map(([, member]) => member);

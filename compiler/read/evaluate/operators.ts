@@ -1,6 +1,5 @@
-import { ts } from "ts-morph";
 import type { Comparator } from "../../graph/graph.js";
-import { isAssignment } from "../../typescript/syntax.js";
+import { isAssignment, ts } from "../../typescript/index.js";
 import { arithmetic } from "./arithmetic.js";
 import { compare, equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";

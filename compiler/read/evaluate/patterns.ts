@@ -1,7 +1,5 @@
 // Binding and assignment, with destructuring.
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
-import { isVar, unwrap } from "../../typescript/syntax.js";
+import { isVar, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
 import { ALWAYS } from "./guards.js";

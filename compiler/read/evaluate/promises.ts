@@ -1,6 +1,5 @@
 // A promise holds back a throw, and the credit for a pause, until it is awaited.
-import { ts } from "ts-morph";
-import { isAssignment, isWaitedFor } from "../../typescript/syntax.js";
+import { isAssignment, isType, isWaitedFor, ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { detached } from "./detach.js";
@@ -63,7 +62,7 @@ export function awaited(ev: Evaluator, value: Value): Value {
     const type = typeOf(ev, single);
     const settled = type && ev.checker.getAwaitedType(type);
     if (type && settled === type) return single;
-    if (settled && settled.flags & ts.TypeFlags.Never) return ev.fail();
+    if (isType(settled, "never")) return ev.fail();
     ev.mayThrow();
     return ev.ofType(single.node, () => settled, { origins: single.origins });
   });

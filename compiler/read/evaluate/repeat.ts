@@ -1,4 +1,4 @@
-import type { ts } from "ts-morph";
+import type { ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";

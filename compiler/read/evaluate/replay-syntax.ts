@@ -1,6 +1,5 @@
 // What the place of an expression says of how its value is used, for the tracing of replays.
-import { ts } from "ts-morph";
-import { isAssignment } from "../../typescript/syntax.js";
+import { isAssignment, ts } from "../../typescript/index.js";
 
 const CHANGES = /^(push|unshift|pop|shift|splice|sort|reverse|fill|set|add|delete|clear|assign)$/;
 const PICKS = /^(filter|find\w*|some|every|sort|toSorted)$/;

@@ -1,8 +1,7 @@
 // A paused node starts again when it is resumed, and so makes its calls again. This traces which calls each value comes
 // from, to find one whose result is shown in a question and then used as if it were what the person saw. Where there is
 // none, an answer still holds for a question that has come out a little differently.
-import { ts } from "ts-morph";
-import { mayBeObject } from "../../typescript/types.js";
+import { mayBeObject, ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER, type Guard } from "./guards.js";
 import { changes, decidedBy, hangingOn, isActedOn, mayReorder } from "./replay-syntax.js";

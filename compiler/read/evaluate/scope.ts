@@ -1,9 +1,16 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
-import { ts } from "ts-morph";
+import {
+  exportsOf,
+  homeOf,
+  isBinding,
+  isVar,
+  literalOf,
+  symbolOf,
+  targetOf,
+  ts,
+  type Binding,
+} from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
-import { homeOf, isVar } from "../../typescript/syntax.js";
-import { literalOf } from "../../typescript/types.js";
-import { symbolOf } from "../../typescript/uses.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
@@ -55,11 +62,11 @@ function isWithin(node: ts.Node, outer: ts.Node | undefined): boolean {
 }
 
 /** TypeScript narrows a variable as if no closure assigned it, so only the declared type can be trusted. */
-function declaredOnly(ev: Evaluator, symbol: ts.Symbol, site: ts.Node): Value {
+function declaredOnly(ev: Evaluator, symbol: Binding, site: ts.Node): Value {
   return ev.ofType(site, () => ev.checker.getTypeOfSymbol(symbol), { settled: true });
 }
 
-export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, scope?: Scope): Value {
+export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, scope?: Scope): Value {
   const declaration = symbol.valueDeclaration;
   if (!declaration) return ev.unknown(site);
   const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol) : ev.dialect?.resolve(symbol, site);
@@ -107,13 +114,13 @@ export function valueOfSymbol(ev: Evaluator, symbol: ts.Symbol, site: ts.Node, s
 }
 
 /** A module or an enum as an object. Members are evaluated when they are used, since modules may import each other. */
-function namespaceOf(ev: Evaluator, namespace: ts.Symbol, site: ts.Node): Value {
+function namespaceOf(ev: Evaluator, namespace: Binding, site: ts.Node): Value {
   const { checker } = ev;
   const object = ev.object(site);
-  const members = checker.getExportsOfModule(namespace);
-  if (!(namespace.flags & ts.SymbolFlags.Enum)) members.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const members = exportsOf(checker, namespace);
+  if (!isBinding(namespace, "Enum")) members.sort((a, b) => (a.name < b.name ? -1 : 1));
   for (const member of members) {
-    const symbol = member.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(member) : member;
+    const symbol = targetOf(checker, member);
     const declaration = symbol.valueDeclaration;
     if (!declaration) continue;
     // A numeric enum also maps its values back to its names.

@@ -1,6 +1,6 @@
 // How many items a list has, in terms of the lists in the state that it was made from.
-import { ts } from "ts-morph";
 import { lazy } from "../../graph/collections.js";
+import { ts } from "../../typescript/index.js";
 import { arithmetic } from "./arithmetic.js";
 import { compare } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";

@@ -1,7 +1,13 @@
-import { ts } from "ts-morph";
-import { symbolOf } from "../../typescript/uses.js";
-import { containsThrow, isAssignment, isVar, varsIn } from "../../typescript/syntax.js";
-import { literalOf, literalsOf } from "../../typescript/types.js";
+import {
+  containsThrow,
+  isAssignment,
+  isVar,
+  literalOf,
+  literalsOf,
+  symbolOf,
+  ts,
+  varsIn,
+} from "../../typescript/index.js";
 import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";

@@ -1,5 +1,5 @@
 // The functions of the standard library whose meaning matters to a proof.
-import { ts } from "ts-morph";
+import { ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { newCollection } from "./collections.js";

@@ -1,6 +1,6 @@
 // What the evaluator knows of an expression, without running it.
-import type { ts } from "ts-morph";
 import type { Field, Scalar, Variable } from "../../graph/graph.js";
+import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "./guards.js";
 
 export type Value = Single | Choice;
@@ -17,7 +17,7 @@ export type Single =
   | Declared
   | { kind: "absent" | "state" | "run" }
   | { kind: "goto"; to: Value; update: Value; node: ts.Node }
-  | { kind: "send"; to: Value; payload: Value; type: () => ts.Type | undefined; node: ts.Node }
+  | { kind: "send"; to: Value; payload: Value; type: () => Type | undefined; node: ts.Node }
   | { kind: "overwrite"; value: Value };
 
 /** One of several values. The guards exclude each other. */
@@ -48,7 +48,7 @@ export interface Origin {
 
 /** The types that a value has been seen to have, the latest first. They are looked up only when needed. */
 export interface Views {
-  type: () => ts.Type | undefined;
+  type: () => Type | undefined;
   earlier: Views | undefined;
 }
 
@@ -149,7 +149,7 @@ export interface Slot {
 export interface Property extends Slot {
   /** Where it was written. */
   node: ts.Node;
-  type: () => ts.Type | undefined;
+  type: () => Type | undefined;
   getter?: boolean;
 }
 

@@ -1,7 +1,7 @@
 // Follows one node or router, and collects what it does with the state.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import type { Body, Field, Gap, Pause, Span } from "../../graph/graph.js";
+import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
@@ -10,8 +10,6 @@ import { one } from "../evaluate/lists.js";
 import { awaited } from "../evaluate/promises.js";
 import { Replays } from "../evaluate/replays.js";
 import type { Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { looseTypeText } from "../../typescript/type-text.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
@@ -111,7 +109,7 @@ function payload(ev: Evaluator, fn: Value, site: ts.Node): Value {
 }
 
 /** The type of a function's first parameter. */
-export function payloadType(ev: Evaluator, fn: Value, type?: ts.Type): ts.Type | undefined {
+export function payloadType(ev: Evaluator, fn: Value, type?: Type): Type | undefined {
   const own =
     fn.kind === "unknown" ? typeOf(ev, fn) : fn.kind === "function" ? ev.checker.getTypeAtLocation(fn.node) : undefined;
   const parameter = (type ?? own)?.getCallSignatures()[0]?.parameters[0];

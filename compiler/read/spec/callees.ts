@@ -1,14 +1,11 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import type { Callee } from "../../graph/graph.js";
+import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "../evaluate/guards.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { Single, SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { propertyType } from "../../typescript/types.js";
-import { usesOf } from "../../typescript/uses.js";
 import type { GraphReading } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
 import { exportOf, readChild } from "./subgraphs.js";
@@ -115,11 +112,7 @@ function graphsInReach(ev: Evaluator, followed: ReadonlySet<ts.Node>): SpecValue
     const locals = file.statements
       .filter(ts.isVariableStatement)
       .flatMap(({ declarationList }) => declarationList.declarations);
-    const exported = module
-      ? checker
-          .getExportsOfModule(module)
-          .map((one) => (one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one))
-      : [];
+    const exported = exportsOf(checker, module).map((one) => targetOf(checker, one));
     return [
       ...new Set([...locals.flatMap(({ name }) => checker.getSymbolAtLocation(name) ?? []), ...exported]),
     ].flatMap((symbol) => {

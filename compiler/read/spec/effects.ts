@@ -1,6 +1,16 @@
 // What a written value does to the variables in its field.
-import { ts } from "ts-morph";
 import type { Change, Effect, Field, Write } from "../../graph/graph.js";
+import {
+  includesUndefined,
+  isPrimitive,
+  isType,
+  isVague,
+  literalsOf,
+  membersOf,
+  propertyType,
+  type ts,
+  type Type,
+} from "../../typescript/index.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
@@ -10,14 +20,6 @@ import { pathInto } from "../evaluate/paths.js";
 import { hullOf, isFoundTruthy, rangeOf } from "../evaluate/ranges.js";
 import { lengthOf, sizeOf } from "../evaluate/sizes.js";
 import { ABSENT, constant, type Path, type Range, type Single, type Unknown, type Value } from "../evaluate/values.js";
-import {
-  includesUndefined,
-  isPrimitive,
-  isVague,
-  literalsOf,
-  membersOf,
-  propertyType,
-} from "../../typescript/types.js";
 import { growthOf } from "./histories.js";
 
 /** Past this many, the cases of one write no longer say on which paths each happens. */
@@ -240,9 +242,9 @@ function byType(ev: Evaluator, value: Unknown): Effect {
   const among = literalsOf(checker, type);
   if (among && among.length <= MOST_LITERALS && !isClaimed(value)) return { kind: "unknown", among };
   const members = membersOf(checker, type);
-  if (includesUndefined(checker, type) || members.some((member) => member.flags & ts.TypeFlags.Null || isVague(member)))
+  if (includesUndefined(checker, type) || members.some((member) => isType(member, "null") || isVague(member)))
     return UNKNOWN;
-  const isObject = (member: ts.Type): boolean =>
+  const isObject = (member: Type): boolean =>
     !isPrimitive(member) && !checker.isTypeAssignableTo(checker.getStringType(), member);
   return { kind: "unknown", is: members.every(isObject) ? "truthy" : "set" };
 }

@@ -1,6 +1,19 @@
-import { ts } from "ts-morph";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Field, Shape } from "../../graph/graph.js";
+import {
+  includesUndefined,
+  isGeneric,
+  isType,
+  isVague,
+  literalsOf,
+  propertyType,
+  spanOf,
+  ts,
+  typeText,
+  unwrap,
+  type Checker,
+  type Type,
+} from "../../typescript/index.js";
 import { callValue } from "../evaluate/calls.js";
 import { TooComplex } from "../evaluate/guards.js";
 import { exactItems, one } from "../evaluate/lists.js";
@@ -8,10 +21,6 @@ import { isUndefined, nullish } from "../evaluate/logic.js";
 import { fieldValue } from "../evaluate/members.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { unsaveablePart } from "./saveable.js";
-import { spanOf } from "../../typescript/sources.js";
-import { unwrap } from "../../typescript/syntax.js";
-import { typeText } from "../../typescript/type-text.js";
-import { includesUndefined, isGeneric, isVague, literalsOf, propertyType } from "../../typescript/types.js";
 import type { Part, Reader } from "./reader.js";
 
 const MOST_LITERALS = 64;
@@ -26,8 +35,8 @@ const COMBINES: Partial<Record<Field["kind"], Field["combine"]>> = {
 /** A field with the types that the checks of writes need. */
 export interface TypedField {
   field: Field;
-  holds: ts.Type | undefined;
-  write: ts.Type | undefined;
+  holds: Type | undefined;
+  write: Type | undefined;
   shape: Shape;
 }
 
@@ -36,7 +45,7 @@ export function readField(
   reader: Reader,
   name: string,
   part: Part,
-  specTypes: readonly (ts.Type | undefined)[],
+  specTypes: readonly (Type | undefined)[],
 ): TypedField {
   const { value } = part;
   const { checker, sources } = reader.ev;
@@ -98,8 +107,8 @@ function readReducer(
   name: string,
   fn: Value,
   site: ts.Node,
-  holds: ts.Type | undefined,
-  takes: ts.Type | undefined,
+  holds: Type | undefined,
+  takes: Type | undefined,
 ): Pick<Field, "combine" | "mutations"> {
   try {
     return ev.activate(new Map(), (now) => {
@@ -123,11 +132,7 @@ function readReducer(
 }
 
 /** The usual one-line reducers. */
-function recognise(
-  fn: ts.FunctionLikeDeclaration,
-  checker: ts.TypeChecker,
-  holds: ts.Type | undefined,
-): Field["combine"] {
+function recognise(fn: ts.FunctionLikeDeclaration, checker: Checker, holds: Type | undefined): Field["combine"] {
   const [current, write] = fn.parameters.map(({ name }) => (ts.isIdentifier(name) ? name.text : "?"));
   // A default changes nothing here: the types below allow no `undefined`, or it is no write.
   const text = resultOf(fn)
@@ -135,12 +140,10 @@ function recognise(
     .replace(/\s+/g, "")
     .replace(/\((\w+)\?\?(0|\[\]|\{\})\)|,(?=[\]})]$)/g, "$1");
   const writeType = fn.parameters[1] && checker.getTypeAtLocation(fn.parameters[1]);
-  const is = (type: ts.Type | undefined, flag: ts.TypeFlags): boolean =>
-    type !== undefined && (type.flags & flag) !== 0;
   if (
     [`${current}+${write}`, `${write}+${current}`].includes(text!) &&
-    is(holds, ts.TypeFlags.Number) &&
-    is(writeType, ts.TypeFlags.Number)
+    isType(holds, "number") &&
+    isType(writeType, "number")
   )
     return "add";
   if (
@@ -172,7 +175,7 @@ function reducerMismatch({ ev: { checker } }: Reader, field: string, call: ts.No
   if (!fn || !signature || !first) return undefined;
   const current = checker.getTypeOfSymbol(first);
   const takes = checker.typeToString(current);
-  const fault = (node: ts.Node, part: "result" | "initial", type: ts.Type): Finding =>
+  const fault = (node: ts.Node, part: "result" | "initial", type: Type): Finding =>
     finding("reducer-type", spanOf(node), { kind: "reducer", field, takes, part, found: checker.typeToString(type) });
   const result = signature.getReturnType();
   if (!checker.isTypeAssignableTo(result, current)) return fault(fn, "result", result);

@@ -1,9 +1,8 @@
 // The edits that mend a finding, where the source shows what they must be.
-import { ts } from "ts-morph";
 import type { Finding } from "../../diagnostics/messages.js";
 import { renaming } from "../../diagnostics/wording/source.js";
 import { allNearest, meansEnd } from "../../diagnostics/words.js";
-import { spanOf } from "../../typescript/sources.js";
+import { spanOf, ts } from "../../typescript/index.js";
 
 /** Only the spec's own file is edited, since a name in a helper may be right for another graph. */
 export function withFixes(found: Finding, file: ts.SourceFile): Finding {

@@ -1,10 +1,8 @@
 // Reads what `S.graph()` was given into a `Graph`.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
+import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from "../../typescript/index.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { isVague, propertyType } from "../../typescript/types.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readNode } from "./nodes.js";
@@ -24,14 +22,14 @@ export interface GraphReading {
   reader: Reader;
   fields: ReadonlyMap<string, Field>;
   typed: ReadonlyMap<string, TypedField>;
-  context?: ts.Type | undefined;
+  context?: Type | undefined;
   payloads: Payload[];
   /** What each node is sent, by the place of the `send`. */
   sent: Map<string, Map<ts.Node, Value>>;
   /** The function of each `each` node, and its `this`. */
   workers: Map<string, { fn: Part; self: Value }>;
   /** The payload type of each `each` node. */
-  taken: Map<string, ts.Type | undefined>;
+  taken: Map<string, Type | undefined>;
   /** The nodes whose `run.visit` and `run.step` are variables. Each task of an `each` node has its own. */
   counted?: Set<string>;
   /** The library of some object that stands in the place of a node's function. */
@@ -41,10 +39,10 @@ export interface GraphReading {
 export interface ReadGraph {
   graph: Graph;
   typed: ReadonlyMap<string, TypedField>;
-  context: ts.Type | undefined;
+  context: Type | undefined;
 }
 
-export function readGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
+export function readGraph(reader: Reader, spec: SpecValue, name: string, type: () => Type | undefined): ReadGraph {
   reader.open.push(spec);
   try {
     return readOpenGraph(reader, spec, name, type);
@@ -53,7 +51,7 @@ export function readGraph(reader: Reader, spec: SpecValue, name: string, type: (
   }
 }
 
-function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => ts.Type | undefined): ReadGraph {
+function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => Type | undefined): ReadGraph {
   const call = spec.node as ts.CallExpression;
   const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
   if (spec.options) reader.entries(partOf(spec.options.value, call), { text: spec.options.of }, spec.options.keys);
@@ -155,7 +153,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   return { graph, typed, context };
 }
 
-function contextOf(checker: ts.TypeChecker, spec: ts.Type | undefined): ts.Type | undefined {
+function contextOf(checker: Checker, spec: Type | undefined): Type | undefined {
   const takes = propertyType(checker, propertyType(checker, spec, "~types"), "context");
   const parameter = takes?.getCallSignatures()[0]?.parameters[0];
   return parameter && checker.getTypeOfSymbol(parameter);

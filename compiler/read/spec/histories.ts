@@ -1,14 +1,12 @@
 // What a write does to the length of a `messages()` field. A message with no id is added, one with an id may take the place
 // of another, and a `RemoveMessage` takes one out.
-import { ts } from "ts-morph";
 import type { Effect, Field } from "../../graph/graph.js";
+import { isType, membersOf, symbolOf, ts, type Type } from "../../typescript/index.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { itemsOf, one } from "../evaluate/lists.js";
 import { OWNS_SOME, type Item, type ObjectValue, type Single } from "../evaluate/values.js";
-import { membersOf } from "../../typescript/types.js";
-import { symbolOf } from "../../typescript/uses.js";
 
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";
@@ -62,8 +60,8 @@ function fateOf(ev: Evaluator, field: Field, message: Single): Fate {
   const type = message.kind === "unknown" ? typeOf(ev, message) : undefined;
   if (message.kind !== "unknown" || !type) return "unknown";
   const members = membersOf(ev.checker, type);
-  if (members.every((member) => member.flags & ts.TypeFlags.StringLike)) return "added";
-  const isSaved = ({ symbol }: ts.Type): boolean => !!symbol && ev.libraries.some((one) => one.savesClass?.(symbol));
+  if (members.every((member) => isType(member, "stringLike"))) return "added";
+  const isSaved = ({ symbol }: Type): boolean => !!symbol && ev.libraries.some((one) => one.savesClass?.(symbol));
   if (message.partOf === field.name && members.every(isSaved)) return "own";
   const library = ev.libraries.find((one) => members.every((member) => one.isPlainMessage?.(member)));
   if (!library) return "unknown";

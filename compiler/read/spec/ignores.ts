@@ -1,6 +1,5 @@
-import { ts } from "ts-morph";
 import type { Ignore } from "../../graph/graph.js";
-import { spanIn } from "../../typescript/sources.js";
+import { spanIn, ts } from "../../typescript/index.js";
 
 export function readIgnores(file: ts.SourceFile): Ignore[] {
   if (!file.text.includes("graphc-ignore")) return [];

@@ -1,8 +1,17 @@
 // Reads a spec file. Nothing in it is run.
 import path from "node:path";
-import { ts } from "ts-morph";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Graph, Ignore } from "../../graph/graph.js";
+import {
+  exportsOf,
+  isVague,
+  propertyType,
+  Sources,
+  spanOf,
+  targetOf,
+  type ts,
+  type Type,
+} from "../../typescript/index.js";
 import { Evaluator } from "../evaluate/evaluator.js";
 import { loadModules } from "../evaluate/modules.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
@@ -10,8 +19,6 @@ import type { Value } from "../evaluate/values.js";
 import { readIgnores } from "./ignores.js";
 import type { ModelLibrary } from "../evaluate/library.js";
 import type { Loaded } from "../../typescript/program.js";
-import { Sources, spanOf } from "../../typescript/sources.js";
-import { isVague, propertyType } from "../../typescript/types.js";
 import { withoutConsequences } from "./consequences.js";
 import { withFixes } from "./fixes.js";
 import { readGraph } from "./graph.js";
@@ -56,9 +63,9 @@ export function readSpecFile(
 
   const { checker } = sources;
   const module = checker.getSymbolAtLocation(file);
-  const exported = module && checker.tryGetMemberInModuleExports("default", module);
+  const exported = exportsOf(checker, module).find(({ name }) => name === "default");
   if (!exported) return helper();
-  const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+  const symbol = targetOf(checker, exported);
   const site = exported.declarations?.[0] ?? file;
   const ev = new Evaluator(sources, libraries);
   loadModules(ev);
@@ -113,7 +120,7 @@ function readSettled(
   ev: Evaluator,
   spec: Value & { kind: "spec" },
   name: string,
-  type: () => ts.Type,
+  type: () => Type,
 ): { reader: Reader; graph: Graph | undefined } {
   const before = ev.lateChanges + ev.paths.late;
   const reader = new Reader(ev);

@@ -1,12 +1,21 @@
 // What the type of a graph's `inputSchema` says: which fields it fills in, and whether what it gives fits the state.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
-import { spanOf } from "../../typescript/sources.js";
-import { includesUndefined, isVague, membersOf, propertyType } from "../../typescript/types.js";
+import {
+  includesUndefined,
+  isBinding,
+  isType,
+  isVague,
+  membersOf,
+  propertyType,
+  spanOf,
+  type Binding,
+  type Checker,
+  type Type,
+} from "../../typescript/index.js";
 import type { GraphReading } from "./graph.js";
 import type { Part } from "./reader.js";
 
-function sideOf(checker: ts.TypeChecker, schema: Part | undefined, side: "input" | "output"): ts.Type | undefined {
+function sideOf(checker: Checker, schema: Part | undefined, side: "input" | "output"): Type | undefined {
   return propertyType(
     checker,
     propertyType(checker, propertyType(checker, schema?.type(), "~standard"), "types"),
@@ -14,12 +23,12 @@ function sideOf(checker: ts.TypeChecker, schema: Part | undefined, side: "input"
   );
 }
 
-function isOptional(key: ts.Symbol | undefined): boolean {
-  return !key || (key.flags & ts.SymbolFlags.Optional) !== 0;
+function isOptional(key: Binding | undefined): boolean {
+  return !key || isBinding(key, "Optional");
 }
 
 /** The keys that a Standard Schema lets an input leave out, and then fills in. */
-export function defaultsOf(checker: ts.TypeChecker, schema: Part | undefined): string[] {
+export function defaultsOf(checker: Checker, schema: Part | undefined): string[] {
   const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
   const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
   return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
@@ -49,7 +58,7 @@ export function checkInputSchema(
       );
       if (members.every((member) => checker.isTypeAssignableTo(member, expected))) continue;
       // What an object lacks or adds may do no harm, so only a clash of kinds is sure.
-      const mayFit = (member: ts.Type): boolean =>
+      const mayFit = (member: Type): boolean =>
         membersOf(checker, expected).some((other) => kindOf(checker, member) === kindOf(checker, other));
       const types = { found: checker.typeToString(found), expected: checker.typeToString(expected) };
       reader.findings.push({
@@ -60,14 +69,8 @@ export function checkInputSchema(
   }
 }
 
-function kindOf(checker: ts.TypeChecker, type: ts.Type): unknown {
-  const kinds = [
-    ts.TypeFlags.StringLike,
-    ts.TypeFlags.NumberLike,
-    ts.TypeFlags.BooleanLike,
-    ts.TypeFlags.Null,
-    ts.TypeFlags.Undefined,
-  ];
+function kindOf(checker: Checker, type: Type): unknown {
+  const kinds = ["stringLike", "numberLike", "booleanLike", "null", "undefined"] as const;
   if (type.isIntersection()) return kindOf(checker, type.types[0]!);
-  return kinds.find((kind) => type.flags & kind) ?? (checker.isArrayLikeType(type) ? "list" : "object");
+  return kinds.find((kind) => isType(type, kind)) ?? (checker.isArrayLikeType(type) ? "list" : "object");
 }

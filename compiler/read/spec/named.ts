@@ -1,8 +1,6 @@
 // The graphs that a file declares and exports by name.
-import { ts } from "ts-morph";
 import type { Span } from "../../graph/graph.js";
-import { spanOf } from "../../typescript/sources.js";
-import { propertyType } from "../../typescript/types.js";
+import { exportsOf, propertyType, spanOf, targetOf, ts, type Checker } from "../../typescript/index.js";
 
 export interface NamedGraph {
   /** As it is exported, and as it is declared. */
@@ -13,10 +11,10 @@ export interface NamedGraph {
   isUsedHere: boolean;
 }
 
-export function namedGraphs(checker: ts.TypeChecker, file: ts.SourceFile): NamedGraph[] {
+export function namedGraphs(checker: Checker, file: ts.SourceFile): NamedGraph[] {
   const module = checker.getSymbolAtLocation(file);
-  return (module ? checker.getExportsOfModule(module) : []).flatMap((exported) => {
-    const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+  return exportsOf(checker, module).flatMap((exported) => {
+    const symbol = targetOf(checker, exported);
     const declaration = symbol.valueDeclaration;
     const id = declaration?.getSourceFile() === file && ts.isVariableDeclaration(declaration) && declaration.name;
     if (!id || !ts.isIdentifier(id)) return [];

@@ -1,9 +1,8 @@
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import type { Setting } from "../../diagnostics/wording/source.js";
 import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph/graph.js";
+import { spanOf, ts } from "../../typescript/index.js";
 import { typeOf } from "../evaluate/by-type.js";
-import { spanOf } from "../../typescript/sources.js";
 import { followFunction, payloadType } from "./body.js";
 import { readCallees } from "./callees.js";
 import type { GraphReading } from "./graph.js";

@@ -1,12 +1,11 @@
 // Splits what a node returns into the ways in which it can finish.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import type { Outcome, Route, Scalar } from "../../graph/graph.js";
+import { isType, spanOf, type ts } from "../../typescript/index.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import type { Single, Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
 import type { GraphReading } from "./graph.js";
 import type { Claim } from "./reader.js";
 import { routesOf } from "./routes.js";
@@ -82,7 +81,7 @@ function misfitOf(ev: Evaluator, result: Single): { value: Scalar } | { type: st
   if (result.kind === "object" || result.kind === "state") return undefined;
   if (result.kind === "constant") return result.value === undefined ? undefined : { value: result.value };
   if (result.kind !== "unknown") return { type: result.kind === "linear" ? "number" : result.kind };
-  const flags = typeOf(ev, result)?.flags ?? 0;
-  if (flags & ts.TypeFlags.StringLike) return { type: "string" };
-  return flags & ts.TypeFlags.NumberLike ? { type: "number" } : undefined;
+  const type = typeOf(ev, result);
+  if (isType(type, "stringLike")) return { type: "string" };
+  return isType(type, "numberLike") ? { type: "number" } : undefined;
 }

@@ -1,21 +1,30 @@
 // Whether what is sent fits the `each` node that gets it.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
-import { spanOf } from "../../typescript/sources.js";
-import { unwrap } from "../../typescript/syntax.js";
-import { isGeneric, membersOf } from "../../typescript/types.js";
+import {
+  isBinding,
+  isGeneric,
+  isType,
+  membersOf,
+  spanOf,
+  ts,
+  typeArgumentsOf,
+  unwrap,
+  type Binding,
+  type Checker,
+  type Type,
+} from "../../typescript/index.js";
 import type { Reader } from "./reader.js";
 
 export interface Payload {
   node: string;
-  type: ts.Type;
+  type: Type;
   site: ts.Node;
 }
 
 export function checkPayloads(
   reader: Reader,
   payloads: readonly Payload[],
-  taken: ReadonlyMap<string, ts.Type | undefined>,
+  taken: ReadonlyMap<string, Type | undefined>,
 ): void {
   const { checker } = reader.ev;
   for (const { node, type, site } of payloads) {
@@ -31,22 +40,21 @@ export function checkPayloads(
  * Nothing tells TypeScript what a payload should be, so it widens `{ mode: "fast" }` to `{ mode: string }`. A literal is
  * therefore compared part by part, as if it had been written where the type was known.
  */
-function fits(checker: ts.TypeChecker, site: ts.Node, type: ts.Type, expected: ts.Type): boolean {
+function fits(checker: Checker, site: ts.Node, type: Type, expected: Type): boolean {
   if (checker.isTypeAssignableTo(type, expected)) return true;
   const node = ts.isParenthesizedExpression(site) ? unwrap(site) : site;
-  const partFits = (part: ts.Node, wanted: ts.Type): boolean =>
+  const partFits = (part: ts.Node, wanted: Type): boolean =>
     fits(checker, part, checker.getTypeAtLocation(part), wanted);
   if (ts.isConditionalExpression(node)) return partFits(node.whenTrue, expected) && partFits(node.whenFalse, expected);
   return membersOf(checker, expected).some((member) => {
     if (ts.isArrayLiteralExpression(node) && checker.isArrayLikeType(member)) {
-      const slots = checker.isTupleType(member) ? checker.getTypeArguments(member as ts.TypeReference) : undefined;
+      const slots = checker.isTupleType(member) ? typeArgumentsOf(checker, member) : undefined;
       if (slots && slots.length !== node.elements.length) return false;
       return node.elements.every((element, at) => partFits(element, slots?.[at] ?? member.getNumberIndexType()!));
     }
-    if (!ts.isObjectLiteralExpression(node) || !(member.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
-      return false;
+    if (!ts.isObjectLiteralExpression(node) || !isType(member, "object", "intersection")) return false;
     const given = new Map(checker.getPropertiesOfType(type).map((property) => [property.name, property]));
-    const propertyFits = (property: ts.Symbol, wanted: ts.Type): boolean => {
+    const propertyFits = (property: Binding, wanted: Type): boolean => {
       const declaration = property.valueDeclaration;
       if (declaration?.parent === node && ts.isPropertyAssignment(declaration))
         return partFits(declaration.initializer, wanted);
@@ -62,7 +70,7 @@ function fits(checker: ts.TypeChecker, site: ts.Node, type: ts.Type, expected: t
     if (!index && given.size > 0 && !wanted.some(({ name }) => given.has(name))) return false;
     return wanted.every((property) => {
       const found = given.get(property.name);
-      return found ? propertyFits(found, checker.getTypeOfSymbol(property)) : property.flags & ts.SymbolFlags.Optional;
+      return found ? propertyFits(found, checker.getTypeOfSymbol(property)) : isBinding(property, "Optional");
     });
   });
 }

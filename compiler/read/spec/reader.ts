@@ -1,17 +1,14 @@
 // What the parts of the spec reader share: the evaluator, the findings so far, and how to take a shape apart.
-import { ts } from "ts-morph";
 import { finding, type Finding, type Params } from "../../diagnostics/messages.js";
 import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Span } from "../../graph/graph.js";
+import { membersOf, moduleLoadedBy, setsPrototype, spanOf, ts, type Type } from "../../typescript/index.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import type { ModelLibrary } from "../evaluate/library.js";
-import { spanOf } from "../../typescript/sources.js";
-import { moduleLoadedBy, setsPrototype } from "../../typescript/syntax.js";
-import { membersOf } from "../../typescript/types.js";
 
 /** A value in a spec, and where it was written. */
 export interface Part {
@@ -19,7 +16,7 @@ export interface Part {
   /** The whole of `key: value`. */
   node: ts.Node;
   key: ts.Node;
-  type: () => ts.Type | undefined;
+  type: () => Type | undefined;
 }
 
 /** Code that belongs to one node, edge or field. A finding of graphc's in it takes the place of TypeScript's own. */

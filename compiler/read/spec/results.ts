@@ -1,11 +1,10 @@
 // The types of all that a function may return, by syntax alone. Its own return type will not do: TypeScript merges
 // `goto(END)` or `{ n: 1 }` into a `{}` that another branch returns.
-import { ts } from "ts-morph";
-import { isAssignment } from "../../typescript/syntax.js";
+import { isAssignment, isType, ts, type Checker, type Type } from "../../typescript/index.js";
 
-export function typesReturned(checker: ts.TypeChecker, fn: ts.Node): ts.Type[] {
+export function typesReturned(checker: Checker, fn: ts.Node): Type[] {
   const sources = new Set<ts.Node>([fn]);
-  const types = new Set<ts.Type>();
+  const types = new Set<Type>();
   for (const node of sources) {
     const inner = sourcesOf(checker, node);
     for (const source of inner) sources.add(source);
@@ -13,11 +12,11 @@ export function typesReturned(checker: ts.TypeChecker, fn: ts.Node): ts.Type[] {
     const type = checker.getTypeAtLocation(node);
     types.add(checker.getAwaitedType(type) ?? type);
   }
-  return [...types].filter(({ flags }) => flags & (ts.TypeFlags.Object | ts.TypeFlags.UnionOrIntersection));
+  return [...types].filter((type) => isType(type, "object", "union", "intersection"));
 }
 
 /** What a node takes its value from. */
-function sourcesOf(checker: ts.TypeChecker, node: ts.Node): ts.Node[] {
+function sourcesOf(checker: Checker, node: ts.Node): ts.Node[] {
   if (ts.isFunctionLike(node)) {
     const { body } = node as ts.FunctionLikeDeclaration;
     return !body ? [] : ts.isBlock(body) ? returnsIn(body) : [body];
@@ -54,7 +53,7 @@ function returnsIn(node: ts.Node): ts.Node[] {
   return ts.isFunctionLike(node) ? [] : childrenOf(node).flatMap(returnsIn);
 }
 
-function assignedIn(checker: ts.TypeChecker, node: ts.Node, variable: ts.Declaration): ts.Node[] {
+function assignedIn(checker: Checker, node: ts.Node, variable: ts.Declaration): ts.Node[] {
   const inner = childrenOf(node).flatMap((child) => assignedIn(checker, child, variable));
   const isWrite =
     ts.isBinaryExpression(node) &&

@@ -1,15 +1,13 @@
 // Reads edges, and what routers and `goto` can lead to.
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
+import { isGeneric, isType, membersOf, spanOf, ts, typeOfLiteral, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import { itemsOf } from "../evaluate/lists.js";
 import { hullOf } from "../evaluate/ranges.js";
 import type { Single, Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { isGeneric, membersOf, typeOfLiteral } from "../../typescript/types.js";
 import { followFunction } from "./body.js";
 import type { GraphReading } from "./graph.js";
 import { valueNode, type Claim, type Part } from "./reader.js";
@@ -104,8 +102,8 @@ function isTypedAsString(
   const result = router.type()?.getCallSignatures()[0]?.getReturnType();
   const settled = result && checker.getAwaitedType(result);
   const members = settled ? membersOf(checker, settled) : [];
-  return members.some(
-    (member) => ((checker.isArrayType(member) && member.getNumberIndexType()) || member).flags & ts.TypeFlags.String,
+  return members.some((member) =>
+    isType((checker.isArrayType(member) && member.getNumberIndexType()) || member, "string"),
   );
 }
 
@@ -274,7 +272,7 @@ function notePayload(
 }
 
 /** Inside a generic helper, only the value knows what type it has. */
-function payloadTypeOf(ev: Evaluator, { type, payload }: Single & { kind: "send" }): ts.Type | undefined {
+function payloadTypeOf(ev: Evaluator, { type, payload }: Single & { kind: "send" }): Type | undefined {
   const written = type();
   return written && isGeneric(ev.checker, written) && payload.kind === "unknown" ? typeOf(ev, payload) : written;
 }

@@ -1,8 +1,7 @@
 // Whether a checkpoint can hold the values of a type. It mirrors runtime/saving/codec.ts.
-import { ts } from "ts-morph";
 import type { Field } from "../../graph/graph.js";
+import { isBinding, isType, ts, typeArgumentsOf, type Sources, type Type } from "../../typescript/index.js";
 import type { ModelLibrary } from "../evaluate/library.js";
-import type { Sources } from "../../typescript/sources.js";
 
 const WHOLE = /^(Date|ArrayBuffer|DataView|Buffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const CONTAINERS = /^(Readonly)?(Map|Set)$/;
@@ -11,14 +10,10 @@ const LISTS = /^(Readonly)?Array$/;
 const DEEPEST = 8;
 
 /** The first part of a type that cannot be saved. `any` and `unknown` may hold anything, and are left to run time. */
-export function unsaveablePart(
-  sources: Sources,
-  whole: ts.Type,
-  library: ModelLibrary | undefined,
-): Field["unsaveable"] {
+export function unsaveablePart(sources: Sources, whole: Type, library: ModelLibrary | undefined): Field["unsaveable"] {
   const { checker } = sources;
-  const seen = new Set<ts.Type>();
-  const first = (parts: readonly (readonly [ts.Type, string])[], depth: number): Field["unsaveable"] => {
+  const seen = new Set<Type>();
+  const first = (parts: readonly (readonly [Type, string])[], depth: number): Field["unsaveable"] => {
     for (const [type, path] of parts) {
       const found = seen.has(type) || depth > DEEPEST ? undefined : look(type, path, depth + 1);
       if (found) return found;
@@ -33,36 +28,31 @@ export function unsaveablePart(
     return [WHOLE, CONTAINERS, LISTS].some((names) => names.test(owner.name.text));
   };
 
-  const look = (type: ts.Type, path: string, depth: number): Field["unsaveable"] => {
+  const look = (type: Type, path: string, depth: number): Field["unsaveable"] => {
     seen.add(type);
     const at = { path: path.replace(/^\./, "") };
-    if (type.flags & ts.TypeFlags.ESSymbolLike) return { ...at, kind: "symbol" };
+    if (isType(type, "symbol")) return { ...at, kind: "symbol" };
     // A branded string or number is only a string or a number.
-    if (type.isIntersection() && type.types.some((part) => !(part.flags & ts.TypeFlags.Object))) return undefined;
+    if (type.isIntersection() && type.types.some((part) => !isType(part, "object"))) return undefined;
     if (type.isUnionOrIntersection())
       return first(
         type.types.map((part) => [part, path]),
         depth,
       );
-    if (!(type.flags & ts.TypeFlags.Object)) return undefined;
+    if (!isType(type, "object")) return undefined;
     if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) return { ...at, kind: "function" };
 
-    const { symbol } = type as Partial<ts.Type>;
+    const { symbol } = type;
     const isLibrary = symbol?.declarations?.some((declaration) => sources.isLibrary(declaration)) === true;
     if (isLibrary && WHOLE.test(symbol.name)) return undefined;
     if (checker.isArrayType(type) || checker.isTupleType(type) || (isLibrary && CONTAINERS.test(symbol.name))) {
-      const count = (type as ts.TypeReference).target.typeParameters?.length;
       return first(
-        checker
-          .getTypeArguments(type as ts.TypeReference)
-          .slice(0, count)
-          .map((item) => [item, `${path}[]`]),
+        typeArgumentsOf(checker, type).map((item) => [item, `${path}[]`]),
         depth,
       );
     }
     if (symbol && library?.savesClass?.(symbol)) return undefined;
-    const isInstance =
-      symbol && (symbol.flags & ts.SymbolFlags.Class || (isLibrary && symbol.flags & ts.SymbolFlags.Variable));
+    const isInstance = symbol && (isBinding(symbol, "Class") || (isLibrary && isBinding(symbol, "Variable")));
     if (isInstance && symbol.name !== "Object")
       return { ...at, kind: "instance", className: symbol.name, isClass: !isLibrary };
     const properties = type

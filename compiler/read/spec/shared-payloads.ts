@@ -1,6 +1,6 @@
 // A payload is not copied, so an `each` node that changes a part of the state that it was sent changes the state.
-import type { ts } from "ts-morph";
 import type { Mutation } from "../../graph/graph.js";
+import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import type { Single, Value } from "../evaluate/values.js";
 import { followFunction } from "./body.js";

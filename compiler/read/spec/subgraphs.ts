@@ -1,13 +1,11 @@
 // Reads a graph that is inside a node.
 import path from "node:path";
-import { ts } from "ts-morph";
 import { finding } from "../../diagnostics/messages.js";
 import type { Mismatch } from "../../diagnostics/wording/state.js";
 import type { Callee, Graph } from "../../graph/graph.js";
+import { exportsOf, propertyType, spanOf, targetOf, ts, type Type } from "../../typescript/index.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { propertyType } from "../../typescript/types.js";
 import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 
@@ -41,9 +39,9 @@ export function readSubgraph({ reader, typed, context }: GraphReading, node: str
     const comesOut = graph.output?.some((one) => one.name === name) ?? true;
     const report = (mismatch: Mismatch): void =>
       reader.report(finding("reducer-type", span, { kind: "subgraph", field: name, mismatch }));
-    const misfit = (from: ts.Type | undefined, to: ts.Type | undefined): boolean =>
+    const misfit = (from: Type | undefined, to: Type | undefined): boolean =>
       from !== undefined && to !== undefined && !checker.isTypeAssignableTo(from, to);
-    const text = (type: ts.Type | undefined): string => checker.typeToString(type!);
+    const text = (type: Type | undefined): string => checker.typeToString(type!);
     if (!outer) {
       const isRequired = graph.input?.includes(name) && !field.hasInitial && !field.allowsUndefined;
       if (isRequired) report({ kind: "missing", node });
@@ -77,8 +75,8 @@ export function exportOf({ ev }: Reader, spec: SpecValue): Callee["exported"] {
   const homes = ts.findAncestor(spec.node, ts.isFunctionLike) ? sources.files : [spec.node.getSourceFile()];
   for (const file of homes) {
     const module = checker.getSymbolAtLocation(file);
-    for (const exported of module ? checker.getExportsOfModule(module) : []) {
-      const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+    for (const exported of exportsOf(checker, module)) {
+      const symbol = targetOf(checker, exported);
       if (valueOfSymbol(ev, symbol, file) === spec) return { file: file.fileName, name: exported.name };
     }
   }

@@ -1,9 +1,8 @@
 // TypeScript's own errors, less those that a diagnostic of graphc's has taken the place of.
-import { ts } from "ts-morph";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Span } from "../../graph/graph.js";
+import { spanIn, ts, type Sources } from "../../typescript/index.js";
 import type { Loaded } from "../../typescript/program.js";
-import { spanIn, type Sources } from "../../typescript/sources.js";
 import type { Claim } from "./reader.js";
 
 /** The errors that say that one type does not fit another. */

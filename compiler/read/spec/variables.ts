@@ -1,8 +1,7 @@
 // The variables of a graph beside its fields: the paths and counts that some test in the spec asks about.
-import type { ts } from "ts-morph";
 import type { Variable } from "../../graph/graph.js";
+import { literalsOf, propertyType, type Type } from "../../typescript/index.js";
 import { UNDEFINED, type Path } from "../evaluate/values.js";
-import { literalsOf, propertyType } from "../../typescript/types.js";
 import { partAt } from "./effects.js";
 import type { GraphReading } from "./graph.js";
 import type { Part } from "./reader.js";
@@ -14,7 +13,7 @@ export function readVariables(reading: GraphReading, fields: ReadonlyMap<string,
     const { value, node } = fields.get(owner)!;
     const start = (value.kind === "field" && value.initial) || UNDEFINED;
     const initial = ev.activate(undefined, () => partAt(ev, start, keys, kind, node));
-    const type = keys.reduce<ts.Type | undefined>(
+    const type = keys.reduce<Type | undefined>(
       (outer, key) => propertyType(ev.checker, outer, key),
       typed.get(owner)!.holds,
     );

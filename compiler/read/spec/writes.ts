@@ -1,9 +1,21 @@
 // What an update writes, and whether each write fits its field.
-import { ts } from "ts-morph";
 import { groupBy } from "../../graph/collections.js";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { WriteFault } from "../../diagnostics/wording/state.js";
 import { partsOfAny, type Field, type Write } from "../../graph/graph.js";
+import {
+  includesUndefined,
+  isGeneric,
+  isVague,
+  literalsOf,
+  membersOf,
+  setsPrototype,
+  spanOf,
+  ts,
+  typeArgumentsOf,
+  typeOfLiteral,
+  type Type,
+} from "../../typescript/index.js";
 import { repeatedBy } from "../evaluate/arithmetic.js";
 import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
@@ -20,9 +32,6 @@ import {
   type Single,
   type Value,
 } from "../evaluate/values.js";
-import { spanOf } from "../../typescript/sources.js";
-import { setsPrototype } from "../../typescript/syntax.js";
-import { includesUndefined, isGeneric, isVague, literalsOf, membersOf, typeOfLiteral } from "../../typescript/types.js";
 import { casesOf } from "./effects.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";
@@ -227,7 +236,7 @@ function checkType(
   const expected = given.kind === "overwrite" ? holds : write;
   if (!expected || isVague(expected)) return;
   const written = property.type();
-  const mismatch = (type: ts.Type, fault: WriteFault): Finding => {
+  const mismatch = (type: Type, fault: WriteFault): Finding => {
     const { parent } = property.node;
     const span = spanOf(ts.isPropertyAssignment(parent) ? parent.initializer : property.node);
     const isLiteralExpected = membersOf(checker, expected).some((one) => one.isLiteral());
@@ -237,8 +246,7 @@ function checkType(
   };
   for (const [, value] of ev.options(given.kind === "overwrite" ? given.value : given)) {
     const isConstant = value.kind === "constant" && !value.soft;
-    const inner =
-      given.kind === "overwrite" && written ? checker.getTypeArguments(written as ts.TypeReference)[0] : written;
+    const inner = given.kind === "overwrite" && written ? typeArgumentsOf(checker, written)[0] : written;
     const type = isConstant
       ? typeOfLiteral(checker, value.value)
       : value.kind === "unknown"
