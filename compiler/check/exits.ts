@@ -1,4 +1,5 @@
 // Whether every node has somewhere to go, and every loop a way out.
+import { hasPause } from "../graph/effects.js";
 import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Analysis } from "./analysis.js";
 import { loopIn } from "./loops.js";
@@ -22,7 +23,7 @@ export function closedRegions(flow: Flow): number[][] {
   return flow.regions.filter((region) => {
     const leaves = (at: number): boolean =>
       flow.moves[at]!.some(({ ends }) => ends) || flow.next(at).some((to) => flow.regionOf.get(to) !== region);
-    const pauses = (at: number): boolean => isRun(at) && flow.nodeAt(at)!.body.pauses.length > 0;
+    const pauses = (at: number): boolean => isRun(at) && hasPause(flow.nodeAt(at)!.body);
     return flow.isOnCycle(region[0]!) && region.some(isRun) && !region.some((at) => leaves(at) || pauses(at));
   });
 }

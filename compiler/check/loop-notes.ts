@@ -1,7 +1,8 @@
 // Finds why what looks like the end of a loop is no proof. Each note states a fact that was checked.
 import { groupBy, uniqueBy } from "../graph/collections.js";
 import type { LoopNote, VariableName } from "../diagnostics/wording/loops.js";
-import type { Change, Comparison, Effect, Test, Variable } from "../graph/graph.js";
+import { hasPause } from "../graph/effects.js";
+import type { Change, Comparison, Transfer, Test, Variable } from "../graph/graph.js";
 import { bodyAt, comparisonsAt, type Loop } from "./loops.js";
 import { isAbsolute, isInterval, isRelative, mayHold, testsOf } from "./model/abstract.js";
 import { isRun, LEAVE, stageOf, type Flow, type Move } from "./model/flow.js";
@@ -26,11 +27,11 @@ function aboutNodes(flow: Flow, { places, moves }: Loop): LoopNote[] {
     const { name: node, limit, kind, body } = flow.nodeAt(at)!;
     const move = moves[index]!;
     if (move.kind === "else") return { kind: "else-loops", node };
-    if (kind === "each" && (limit ?? body.pauses.length > 0) && (isRun(at) || stageOf(at) === LEAVE))
+    if (kind === "each" && (limit ?? hasPause(body)) && (isRun(at) || stageOf(at) === LEAVE))
       return { kind: "fan-out", node };
-    if (!isRun(at)) return bodyAt(flow, at)?.pauses.length ? { kind: "router-pause", node } : [];
+    if (!isRun(at)) return hasPause(bodyAt(flow, at)) ? { kind: "router-pause", node } : [];
     if (limit?.per) return { kind: "limit-reset", node, per: limit.per.node };
-    return body.pauses.length > 0 ? { kind: move.kind === "failure" ? "fails-first" : "may-not-pause", node } : [];
+    return hasPause(body) ? { kind: move.kind === "failure" ? "fails-first" : "may-not-pause", node } : [];
   });
 }
 
@@ -86,16 +87,16 @@ class Facts {
     const writes = (move: Move): boolean =>
       this.flow
         .changesOf(move)
-        .some((change) => change.variable === name && change.effects.length > 0 && test(change, move));
+        .some((change) => change.variable === name && change.transfers.length > 0 && test(change, move));
     return [...new Set(moves.filter(writes).map(({ from }) => this.flow.nameAt(from)))];
   }
 
-  private withEffect(name: string, moves: readonly Move[], test: (effect: Effect) => boolean): string[] {
-    return this.writers(name, moves, ({ effects }) => effects.some(test));
+  private withTransfer(name: string, moves: readonly Move[], test: (transfer: Transfer) => boolean): string[] {
+    return this.writers(name, moves, ({ transfers }) => transfers.some(test));
   }
 
   private isCounted(name: string): boolean {
-    return this.withEffect(name, this.all, isRelative).length > 0;
+    return this.withTransfer(name, this.all, isRelative).length > 0;
   }
 
   private aboutComparison(comparison: Comparison): LoopNote {
@@ -133,8 +134,9 @@ class Facts {
   private aboutCeiling(test: string, variable: VariableName, name: string | undefined): LoopNote {
     const other = name === undefined ? undefined : this.flow.variables.get(name);
     if (!other) return { kind: "ceiling-unknown", test, variable };
-    const raises = (effect: Effect): boolean => effect.kind !== "move" || effect.scale !== 1 || effect.max > 0;
-    const ceiling = { variable: nameOf(other), nodes: this.withEffect(other.name, this.nearby, raises) };
+    const raises = (transfer: Transfer): boolean =>
+      transfer.kind !== "move" || transfer.scale !== 1 || transfer.max > 0;
+    const ceiling = { variable: nameOf(other), nodes: this.withTransfer(other.name, this.nearby, raises) };
     if (ceiling.nodes.length > 0) return { kind: "ceiling-raised", test, variable, ceiling };
     if (other.kind === "length") return { kind: "ceiling-passed", test, variable, ceiling };
     return { kind: "ceiling-given", test, variable, ceiling, given: inputTo(this.flow.graph, this.flow.entry, other) };
@@ -147,31 +149,32 @@ class Facts {
     const variable = nameOf(counter);
     if (this.writers(name, all).length === 0) return { kind: "unwritten", test, variable };
     const unknown = [nearby, all]
-      .map((moves) => this.withEffect(name, moves, ({ kind }) => kind === "unknown"))
+      .map((moves) => this.withTransfer(name, moves, ({ kind }) => kind === "unknown"))
       .find(({ length }) => length > 0);
     const field = flow.graph.fields.find((one) => one.name === owner);
     if (unknown && field?.kind === "reducer" && field.combine === "other")
       return { kind: "unknown-reducer", variable: owner };
     if (unknown) return { kind: "unknown-write", variable, nodes: unknown };
-    const [movers, near] = [this.withEffect(name, all, isRelative), this.withEffect(name, nearby, isRelative)];
+    const [movers, near] = [this.withTransfer(name, all, isRelative), this.withTransfer(name, nearby, isRelative)];
     if (movers.length === 0) {
-      const isFlag = counter.literals !== undefined || this.withEffect(name, nearby, isRange).length > 0;
+      const isFlag = counter.literals !== undefined || this.withTransfer(name, nearby, isRange).length > 0;
       return isFlag ? this.aboutValues(counter) : { kind: "uncounted", variable };
     }
     // A clamp, or the first write to what was unset, hangs on the counter itself.
-    const isReset = ({ effects }: Change, { when }: Move): boolean =>
-      effects.some(isAbsolute) && !testsOf(when).some((one) => one.variable === name || one.variable === owner);
+    const isReset = ({ transfers }: Change, { when }: Move): boolean =>
+      transfers.some(isAbsolute) && !testsOf(when).some((one) => one.variable === name || one.variable === owner);
     const resetters = this.writers(name, nearby, isReset);
     if (resetters.length > 0) return { kind: "reset", variable, nodes: resetters };
     if (near.length === 0) return { kind: "moved-elsewhere", variable, nodes: movers };
-    const isSteady = ({ sure, effects }: Change): boolean =>
-      effects.every(isAbsolute) || (sure && effects.every((one) => isRelative(one) && (one.min > 0 || one.max < 0)));
+    const isSteady = ({ sure, transfers }: Change): boolean =>
+      transfers.every(isAbsolute) ||
+      (sure && transfers.every((one) => isRelative(one) && (one.min > 0 || one.max < 0)));
     const steady = near.filter((node) => this.alwaysWrites(node, name, isSteady));
     if (steady.length === 0) return { kind: "moved-sometimes", variable, nodes: near };
     if (!steady.some((node) => this.loop.nodes.includes(node)))
       return { kind: "moved-elsewhere", variable, nodes: steady };
-    const rises = this.withEffect(name, nearby, (effect) => isRelative(effect) && effect.max > 0).length > 0;
-    const falls = this.withEffect(name, nearby, (effect) => isRelative(effect) && effect.min < 0).length > 0;
+    const rises = this.withTransfer(name, nearby, (transfer) => isRelative(transfer) && transfer.max > 0).length > 0;
+    const falls = this.withTransfer(name, nearby, (transfer) => isRelative(transfer) && transfer.min < 0).length > 0;
     if (rises && falls) return { kind: "moved-both-ways", variable, nodes: near };
     if (counter.kind !== "value") return undefined;
     if (inputTo(flow.graph, flow.entry, counter) === "listed") return { kind: "start-input", variable: owner };
@@ -196,11 +199,11 @@ class Facts {
     const variable = nameOf(flag);
     const writers = this.writers(name, nearby);
     if (writers.length === 0) return { kind: "flag-unwritten", variable };
-    const empty = this.withEffect(name, nearby, (effect) => effect.kind === "unknown" && effect.is === "set");
+    const empty = this.withTransfer(name, nearby, (transfer) => transfer.kind === "unknown" && transfer.is === "set");
     if (empty.length > 0 && isTestedForTruth) return { kind: "flag-falsy", variable, nodes: empty };
-    const isUnknown = (effect: Effect): boolean =>
-      effect.kind === "unknown" ? effect.is !== "truthy" : isRange(effect);
-    const unknown = this.withEffect(name, nearby, isUnknown);
+    const isUnknown = (transfer: Transfer): boolean =>
+      transfer.kind === "unknown" ? transfer.is !== "truthy" : isRange(transfer);
+    const unknown = this.withTransfer(name, nearby, isUnknown);
     if (unknown.length > 0) return { kind: "flag-unknown", variable, nodes: unknown };
     const skippers = writers.filter((node) => !this.alwaysWrites(node, name, ({ sure }) => sure));
     if (skippers.length > 0) return { kind: "flag-sometimes", variable, nodes: skippers };
@@ -214,6 +217,6 @@ class Facts {
   }
 }
 
-function isRange(effect: Effect): boolean {
-  return effect.kind === "move" && effect.min < effect.max;
+function isRange(transfer: Transfer): boolean {
+  return transfer.kind === "move" && transfer.min < transfer.max;
 }

@@ -1,11 +1,14 @@
 // A pause that is caught, that is in a router, or whose question a replay may change.
 import { finding, type Finding } from "../diagnostics/messages.js";
+import { effectsOf, type Effect } from "../graph/effects.js";
 import { bodiesOf, canPause } from "../graph/graph.js";
 import { oncePerPlace, type Analysis } from "./analysis.js";
 
 export function checkCaughtPauses({ graph }: Analysis): Finding[] {
   const all = graph.nodes.flatMap(({ name, body }) =>
-    body.pauses.filter(({ caught }) => caught).map(({ span }) => finding("caught-interrupt", span, { node: name })),
+    effectsOf(body, "pause")
+      .filter(({ caught }) => caught)
+      .map(({ span }) => finding("caught-interrupt", span, { node: name })),
   );
   return oncePerPlace(all);
 }
@@ -13,10 +16,12 @@ export function checkCaughtPauses({ graph }: Analysis): Finding[] {
 export function checkQuestions({ graph }: Analysis): Finding[] {
   const all = graph.nodes.flatMap(({ name, body, callees }) => {
     const asks = callees.some((callee) => canPause(callee.graph));
-    const calls = (body.unstableCalls ?? []).filter(({ isRemade }) => isRemade || asks);
-    return [...body.pauses, ...calls].flatMap(({ span, unstable, ...site }) =>
-      unstable ? finding("unstable-question", span, { node: name, isCall: "isRemade" in site, ...unstable }) : [],
-    );
+    const mayAsk = (effect: Effect): boolean => effect.kind === "pause" || effect.isRemade === true || asks;
+    return body.effects
+      .filter(mayAsk)
+      .flatMap(({ kind, span, unstable }) =>
+        unstable ? finding("unstable-question", span, { node: name, isCall: kind === "call", ...unstable }) : [],
+      );
   });
   return oncePerPlace(all);
 }
@@ -24,6 +29,8 @@ export function checkQuestions({ graph }: Analysis): Finding[] {
 export function checkRouterPauses({ graph, termination }: Analysis): Finding[] {
   // A loop that relies on such a pause is reported with it.
   if (termination.unbounded.length > 0) return [];
-  const pauses = bodiesOf(graph).flatMap(({ owner, body }) => (owner.kind === "router" ? body.pauses : []));
+  const pauses = bodiesOf(graph).flatMap(({ owner, body }) =>
+    owner.kind === "router" ? effectsOf(body, "pause") : [],
+  );
   return oncePerPlace(pauses.map(({ span }) => finding("router-interrupt", span, undefined)));
 }

@@ -1,10 +1,11 @@
+import { effectsOf } from "../graph/effects.js";
 import type { Cut } from "./bounds/cuts.js";
 import type { Analysis } from "./index.js";
 import { comparisonsAt, loopIn } from "./loops.js";
 import { askedBy, isRelative } from "./model/abstract.js";
 import { shortestPath } from "../graph/digraph.js";
 import { placesOf, type Flow } from "./model/flow.js";
-import { effectsOf, testsIn } from "./model/tracking.js";
+import { transfersOf, testsIn } from "./model/tracking.js";
 import { listOf, plural, quote } from "../diagnostics/words.js";
 import type { Reason } from "../graph/proof.js";
 
@@ -18,12 +19,14 @@ export function reasonsOf({ flow, termination }: Analysis): Reason[] {
   const explored = followed.flatMap((group): Reason[] => {
     const { nodes: cycle, span } = loopIn(flow, group, blocked)!;
     const moves = group.flatMap((at) => flow.moves[at]!);
-    const effectsOn = effectsOf(flow, moves);
+    const transfersOn = transfersOf(flow, moves);
     const tested = new Set(testsIn(moves).flatMap(askedBy));
-    const changing = variables.map(({ name }) => name).filter((name) => tested.has(name) && effectsOn(name).length > 0);
+    const changing = variables
+      .map(({ name }) => name)
+      .filter((name) => tested.has(name) && transfersOn(name).length > 0);
     const tests = group
       .flatMap((at) => comparisonsAt(flow, at))
-      .filter(({ variable }) => changing.includes(variable) && effectsOn(variable).some(isRelative));
+      .filter(({ variable }) => changing.includes(variable) && transfersOn(variable).some(isRelative));
     const counters = tests.map(({ text, variable, span: at }): Reason => {
       const size = measured.find(({ measure }) => measure.counter.name === variable)?.measure.size.name;
       return {
@@ -65,7 +68,10 @@ function whyOf(flow: Flow, cut: Cut): Omit<Reason, "cycle"> {
   }
   const { name, limit, body } = flow.nodeAt(from)!;
   if (cut.kind === "pause")
-    return { why: `pauses at ${quote(name)} on each lap, which ends the call`, span: body.pauses[0]?.span ?? span };
+    return {
+      why: `pauses at ${quote(name)} on each lap, which ends the call`,
+      span: effectsOf(body, "pause")[0]?.span ?? span,
+    };
   if (cut.max === Infinity) return { why: `has no bound, as the limit of ${quote(name)} says`, span: limit!.span };
   const per = limit!.per ? ` for each run of ${quote(limit!.per.node)}` : "";
   return { why: `ends by the limit of ${quote(name)}: ${plural(cut.max, "visit")}${per}`, span: limit!.span };

@@ -1,12 +1,13 @@
 // Sums a subgraph up as the one node that it is in its parent.
 import { groupBy } from "../graph/collections.js";
+import { SURE_PAUSE } from "../graph/effects.js";
 import {
   canPause,
   partsOfAny,
   requiredInput,
   sharedFields,
   type Body,
-  type Effect,
+  type Transfer,
   type Graph,
   type Node,
   type Write,
@@ -42,15 +43,16 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
       writers.every((move) => move.from === from) &&
       termination.visits[indexOf(from)]! <= 1 &&
       !(canPause(graph) && (flow.isOnCycle(from) || moves.some(isFork)));
-    // What an effect copies is the child's own, and may have changed since it was entered.
-    const total = (effects: Effect[], isSure: boolean, isShared: boolean): Effect[] => {
-      const own = effects.map(({ from: _, ...effect }) => effect);
-      if (!isShared && own.some((effect) => effect.kind === "move" && effect.scale !== 0)) return [{ kind: "unknown" }];
+    // What a transfer copies is the child's own, and may have changed since it was entered.
+    const total = (transfers: Transfer[], isSure: boolean, isShared: boolean): Transfer[] => {
+      const own = transfers.map(({ from: _, ...transfer }) => transfer);
+      if (!isShared && own.some((transfer) => transfer.kind === "move" && transfer.scale !== 0))
+        return [{ kind: "unknown" }];
       return isOnce ? own : repeated(own, isSure);
     };
     const parts = partsOfAny(all)?.map((part) => ({
       ...part,
-      effects: total(part.effects, sure && part.sure, goesIn(name) && (kind !== "merge" || !moves.some(isFork))),
+      transfers: total(part.transfers, sure && part.sure, goesIn(name) && (kind !== "merge" || !moves.some(isFork))),
     }));
     return [
       {
@@ -58,8 +60,8 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
         span,
         sure,
         overwrites: all.some(({ overwrites }) => overwrites),
-        effects: total(
-          all.flatMap(({ effects }) => effects),
+        transfers: total(
+          all.flatMap(({ transfers }) => transfers),
           sure,
           isAlike,
         ),
@@ -77,16 +79,20 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
   const body: Body = {
     ...node.body,
     reads,
-    pauses: canPause(graph) ? [{ span, caught: false, question: undefined, answer: undefined }] : [],
+    effects: canPause(graph) ? [{ kind: "pause", span }] : [],
   };
-  return { ...node, body, outcomes: [{ when: true, writes, goto: undefined, pauses: alwaysPauses(flow), span }] };
+  return {
+    ...node,
+    body,
+    outcomes: [{ when: true, writes, goto: undefined, effects: alwaysPauses(flow) ? [SURE_PAUSE] : [], span }],
+  };
 }
 
 /** Like `anyNumberOf`, but a counter that is sure to be moved has moved at least once. */
-function repeated(effects: readonly Effect[], sure: boolean): Effect[] {
-  return anyNumberOf(effects).map((total) => {
+function repeated(transfers: readonly Transfer[], sure: boolean): Transfer[] {
+  return anyNumberOf(transfers).map((total) => {
     if (!sure || total.kind !== "move" || total.scale !== 1) return total;
-    const shifts = effects.flatMap((effect) => (effect.kind === "move" ? effect : []));
+    const shifts = transfers.flatMap((transfer) => (transfer.kind === "move" ? transfer : []));
     const [min, max] = [Math.min(...shifts.map((shift) => shift.min)), Math.max(...shifts.map((shift) => shift.max))];
     return { ...total, min: min > 0 ? min : total.min, max: max < 0 ? max : total.max };
   });

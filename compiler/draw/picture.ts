@@ -2,6 +2,7 @@
 import type { Bounds } from "../graph/proof.js";
 import type { Diagnostic, Severity } from "../diagnostics/diagnostic.js";
 import { plural } from "../diagnostics/words.js";
+import { effectsOf, hasPause } from "../graph/effects.js";
 import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
 import { arrowsFrom } from "./arrows.js";
 import { markFaults } from "./faults.js";
@@ -71,7 +72,7 @@ export function pictureOf(graph: Graph, { bounds, diagnostics = [] }: Findings =
         notes: notesOn(node, visits),
         spans: spansOf(node),
         join: node.join,
-        pauses: node.body.pauses.length > 0,
+        pauses: hasPause(node.body),
         inner: childrenOf(node).map((child) => scopeOf(child, path, node.child ? "start" : child.name)),
       });
     }
@@ -98,7 +99,7 @@ function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: n
     kind === "each" && "fan-out",
     callees.length > 0 && "calls",
     join && "join",
-    body.pauses.length > 0 && "pauses",
+    hasPause(body) && "pauses",
     attempts !== 1 && (attempts === null ? "retries" : plural(attempts, "attempt")),
   ];
   const noun = kind === "each" ? "task" : "visit";
@@ -114,6 +115,13 @@ function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: n
 }
 
 function spansOf({ span, body, outcomes, limit, callees }: Node): Span[] {
-  const parts = [body.reads, body.mutations, body.pauses, outcomes, outcomes.flatMap(({ writes }) => writes), callees];
+  const parts = [
+    body.reads,
+    body.mutations,
+    effectsOf(body, "pause"),
+    outcomes,
+    outcomes.flatMap(({ writes }) => writes),
+    callees,
+  ];
   return [span, ...(limit ? [limit.span] : []), ...parts.flat().map((part) => part.span)];
 }

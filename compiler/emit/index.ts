@@ -37,13 +37,6 @@ export async function emit(proof: Proof, placement: Placement): Promise<string> 
     },
   };
   const root = declarationsOf(proof, names);
-  if (
-    !module.integration &&
-    withInner(root).some((own) => own.proof.graph.fields.some(({ kind }) => kind === "messages"))
-  )
-    throw new UsageError(
-      `${path.relative("", source)} has a messages field, so it must import that field's model library`,
-    );
   const inner = withInner(root).slice(1);
   const body = [
     graphTypes(root, module),

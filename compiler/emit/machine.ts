@@ -1,4 +1,5 @@
 // One graph as a state machine, with no part that the graph does not need.
+import { effectsOf, hasPause } from "../graph/effects.js";
 import { canPause, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
 import { stepText } from "./cases.js";
 import { inert, reasons } from "./comments.js";
@@ -40,7 +41,7 @@ export function machineText(own: Declarations, module: Module): string {
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,
     listed(
       "byInput",
-      nodesWith(({ body }) => body.unstableCalls?.some(({ isRemade }) => isRemade)),
+      nodesWith(({ body }) => effectsOf(body, "call").some(({ unstable, isRemade }) => unstable && isRemade)),
     ),
     nodes.some(({ callees }) => callees.length > 0) && `call: ${names.runtime("callCallee")}`,
     nodes.some(({ limit }) => limit) && feature("limiter"),
@@ -91,7 +92,7 @@ export function machineText(own: Declarations, module: Module): string {
 }
 
 function isMatchedByOrder({ body, callees }: Node): boolean {
-  return body.byOrder !== undefined && (body.pauses.length > 0 || callees.some(({ graph }) => canPause(graph)));
+  return body.byOrder !== undefined && (hasPause(body) || callees.some(({ graph }) => canPause(graph)));
 }
 
 /** The spec's own function is named too, since a spec can change without a build. */

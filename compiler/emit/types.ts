@@ -1,5 +1,6 @@
 // The types of a generated module.
 import { groupBy } from "../graph/collections.js";
+import { effectsOf } from "../graph/effects.js";
 import { canPause, requiredInput, type Field, type Outcome } from "../graph/graph.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, withInner, type Module, type Declarations } from "./declarations.js";
@@ -148,7 +149,7 @@ export function publicTypes(root: Declarations, module: Module): string {
   const questions = graphs.flatMap((own) =>
     own.proof.graph.nodes.flatMap(({ name, body }) =>
       [
-        ...body.pauses.map(({ question }) => (question ? typeOf(question, module) : "unknown")),
+        ...effectsOf(body, "pause").map(({ question }) => (question ? typeOf(question, module) : "unknown")),
         ...(body.mayPause ? ["unknown"] : []),
       ].map((type) => `${names.runtimeType("Interrupt")}<${literal(qualified(own, name))}, ${type}>`),
     ),
@@ -156,7 +157,7 @@ export function publicTypes(root: Declarations, module: Module): string {
   const answers = graphs
     .flatMap(({ proof }) => proof.graph.nodes)
     .flatMap(({ body }) => [
-      ...body.pauses.map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
+      ...effectsOf(body, "pause").map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
       ...(body.mayPause ? ["unknown"] : []),
     ]);
   // Linters object to a union that holds one type under two names.

@@ -1,4 +1,5 @@
 // What a reader makes of a spec: plain data with source spans. Checks and emitters know a graph through this alone.
+import { hasPause, type Effect, type EffectCount } from "./effects.js";
 import type { Integration } from "./integration.js";
 import type { Span } from "./span.js";
 
@@ -111,6 +112,8 @@ export interface Limit {
 export interface Callee {
   graph: Graph;
   span: Span;
+  /** What the counts of its node's effects know it by. */
+  ids: number[];
   /** The most calls in one attempt. */
   most: number;
   /** What each call's input writes. Absent where the call is out of sight, in code that was handed `run`. */
@@ -124,7 +127,7 @@ export interface Body {
   reads: Read[];
   mutations: Mutation[];
   comparisons: Comparison[];
-  pauses: Pause[];
+  effects: Effect[];
   /** It cannot be followed, and may pause for all that is known. */
   mayPause: boolean;
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
@@ -132,8 +135,6 @@ export interface Body {
   gaps?: Gap[];
   /** What varies in its questions is not used after them. This marks the code of which that is known. */
   byOrder?: string | undefined;
-  /** The `run.call`s with an input that a replay makes again. `isRemade`: it is also used after a pause. */
-  unstableCalls?: { span: Span; unstable: Pause["unstable"]; isRemade: boolean }[] | undefined;
 }
 
 /** Where a function is not followed in full. */
@@ -175,23 +176,12 @@ export interface Comparison {
   text: string;
 }
 
-export interface Pause {
-  span: Span;
-  /** It sits in a `try` whose `catch` does not rethrow. */
-  caught: boolean;
-  /** What a replay makes again, though the question shows it and the code after the pause uses it, or may. */
-  unstable?: { made: Span; text: string; used: Span | undefined } | undefined;
-  question: TypeText | undefined;
-  answer: TypeText | undefined;
-}
-
 /** One way in which a node can finish. */
 export interface Outcome {
   when: Condition;
   writes: Write[];
   goto: Route | undefined;
-  /** It calls `interrupt` on the way. */
-  pauses: boolean;
+  effects: EffectCount[];
   span: Span;
 }
 
@@ -202,7 +192,7 @@ export interface Write {
   sure: boolean;
   overwrites: boolean;
   /** What it can do to the field's value, or to its length for a list. */
-  effects: Effect[];
+  transfers: Transfer[];
   /** The same for the variables inside the field. One that is not listed may come to hold anything. */
   parts?: Change[] | undefined;
   /** It writes the field's own contents back into it. */
@@ -220,10 +210,10 @@ export interface Change {
   variable: string;
   /** Otherwise it may also leave the variable alone. */
   sure: boolean;
-  effects: Effect[];
+  transfers: Transfer[];
 }
 
-export type Effect = (
+export type Transfer = (
   | { kind: "set"; value: Scalar }
   /** Gives `scale * old + offset`, with an offset from `min` to `max`. `isSized`: no more than some list's length allows. */
   | { kind: "move"; scale: number; min: number; max: number; isSized?: boolean | undefined }
@@ -288,7 +278,7 @@ export interface Ignore {
 }
 
 export function emptyBody(): Body {
-  return { reads: [], mutations: [], comparisons: [], pauses: [], mayPause: false };
+  return { reads: [], mutations: [], comparisons: [], effects: [], mayPause: false };
 }
 
 /** By name, with the fields first. */
@@ -301,17 +291,21 @@ export function variablesOf({ fields, variables = [] }: Graph): Map<string, Vari
 }
 
 /** What a write to its field can do to a variable. */
-export function changeOf({ field, sure, effects, parts }: Write, variable: string): Change {
-  if (variable === field) return { variable, sure, effects };
+export function changeOf({ field, sure, transfers, parts }: Write, variable: string): Change {
+  if (variable === field) return { variable, sure, transfers };
   const part = parts?.find((one) => one.variable === variable);
-  return { variable, sure: sure && (part?.sure ?? true), effects: part?.effects ?? [{ kind: "unknown" }] };
+  return { variable, sure: sure && (part?.sure ?? true), transfers: part?.transfers ?? [{ kind: "unknown" }] };
 }
 
 /** The parts of several writes of one field, where any of them may be the one that is made. */
 export function partsOfAny(writes: readonly Write[]): Change[] | undefined {
   return writes[0]?.parts?.map(({ variable }) => {
     const changes = writes.map((write) => changeOf({ ...write, sure: true }, variable));
-    return { variable, sure: changes.every(({ sure }) => sure), effects: changes.flatMap(({ effects }) => effects) };
+    return {
+      variable,
+      sure: changes.every(({ sure }) => sure),
+      transfers: changes.flatMap(({ transfers }) => transfers),
+    };
   });
 }
 
@@ -345,9 +339,7 @@ export function routesOf(graph: Graph): Route[] {
 }
 
 export function canPause(graph: Graph): boolean {
-  return graph.nodes.some(
-    (node) => node.body.mayPause || node.body.pauses.length > 0 || childrenOf(node).some(canPause),
-  );
+  return graph.nodes.some((node) => node.body.mayPause || hasPause(node.body) || childrenOf(node).some(canPause));
 }
 
 export function needsAbilities(graph: Graph): boolean {

@@ -52,7 +52,7 @@ function flowOf({ start, nodes }: typeof plan extends fc.Arbitrary<infer Plan> ?
   const shift = (scale: number) => ({
     field: "count",
     sure: true,
-    effects: [{ kind: "move", scale, min: scale, max: scale }],
+    transfers: [{ kind: "move", scale, min: scale, max: scale }],
   });
   return new Flow({
     fields: [{ name: "text" }, { name: "count", combine: "add", initial: { value: 0 } }],
@@ -70,10 +70,10 @@ function flowOf({ start, nodes }: typeof plan extends fc.Arbitrary<infer Plan> ?
       outcomes: [
         {
           when: true,
-          pauses,
+          effects: pauses ? [{ kind: "pause", sure: true }] : [],
           writes: [
             ...(counter ? [shift(counter === "add" ? 1 : 0)] : []),
-            ...(writes ? [{ field: "text", sure: true, effects: [] }] : []),
+            ...(writes ? [{ field: "text", sure: true, transfers: [] }] : []),
           ],
         },
       ],
@@ -96,7 +96,7 @@ function disagreements(flow: Flow) {
 
   // A reset beside another write of the counter is a conflict, and the machine stops there.
   const counts = (index: number) => flow.nodes[index]!.outcomes[0]!.writes.find(({ field }) => field === "count");
-  const resets = (index: number) => counts(index)?.effects.some((effect: any) => effect.scale === 0);
+  const resets = (index: number) => counts(index)?.transfers.some((transfer: any) => transfer.scale === 0);
   if (together.some((tasks) => tasks.some(resets) && tasks.filter(counts).length > 1)) return found;
   const [rough, exact] = [polynomialWorstCase(flow, prove(flow)), longestPaths(flow, space)];
   if (rough.steps < exact.steps) found.push(`steps ${rough.steps} < ${exact.steps}`);

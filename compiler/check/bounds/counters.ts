@@ -1,11 +1,11 @@
 // Finds the moves that a counter stops: those that can be made only while it is short of a constant, where the counter
 // starts from a known value and, apart from being set back to one, moves one way only.
 import { groupBy, memo } from "../../graph/collections.js";
-import type { Change, Effect, Variable } from "../../graph/graph.js";
+import type { Change, Transfer, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, testsOf, thresholdsOf, type Known, type ValueOf } from "../model/abstract.js";
 import { isFork, type Flow, type Move } from "../model/flow.js";
 import { startOf } from "../model/starts.js";
-import { countersOf, effectsOf, isCounterGiven, rangeThroughout } from "../model/tracking.js";
+import { countersOf, transfersOf, isCounterGiven, rangeThroughout } from "../model/tracking.js";
 
 export interface CounterGuard {
   move: Move;
@@ -33,10 +33,10 @@ export function counterGuards(flow: Flow, which: "plain" | "all"): CounterGuard[
     }),
     ({ name }) => name,
   );
-  const effectsOn = effectsOf(flow, moves);
+  const transfersOn = transfersOf(flow, moves);
   const ceilings = memo((name: string): Known => {
     const variable = which === "all" ? flow.variables.get(name) : undefined;
-    return variable && rangeThroughout(flow, variable, effectsOn(name));
+    return variable && rangeThroughout(flow, variable, transfersOn(name));
   });
   return countersOf(flow, which)
     .filter((counter) => !flow.isLastWins(counter) || !moves.some(isFork))
@@ -62,26 +62,27 @@ function guardsOf(
   if (!isInterval(start) && !isUnset) return [];
   const writeOf = (move: Move): Change | undefined =>
     flow.changesOf(move).find(({ variable }) => variable === counter.name);
-  const least = (effect: Effect): number =>
-    effect.kind === "move" ? Math.min(direction * effect.min, direction * effect.max) : -Infinity;
-  const isReset = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 0;
-  const isAdvance = (effect: Effect): boolean => effect.kind === "move" && effect.scale === 1 && least(effect) >= 0;
-  const effectsOn = (move: Move): Effect[] => writeOf(move)?.effects ?? [];
+  const least = (transfer: Transfer): number =>
+    transfer.kind === "move" ? Math.min(direction * transfer.min, direction * transfer.max) : -Infinity;
+  const isReset = (transfer: Transfer): boolean => transfer.kind === "move" && transfer.scale === 0;
+  const isAdvance = (transfer: Transfer): boolean =>
+    transfer.kind === "move" && transfer.scale === 1 && least(transfer) >= 0;
+  const transfersOn = (move: Move): Transfer[] => writeOf(move)?.transfers ?? [];
   const mayHoldAt = (move: Move, value: Known): boolean =>
     mayHold(move.when, (name) => (name === counter.name ? value : undefined));
-  const effects = moves.flatMap(effectsOn);
-  if (!effects.every((effect) => isReset(effect) || isAdvance(effect))) return [];
+  const transfers = moves.flatMap(transfersOn);
+  if (!transfers.every((transfer) => isReset(transfer) || isAdvance(transfer))) return [];
   // Adding to a counter that is still unset gives NaN.
-  if (isUnset && moves.some((move) => effectsOn(move).some(isAdvance) && mayHoldAt(move, start))) return [];
+  if (isUnset && moves.some((move) => transfersOn(move).some(isAdvance) && mayHoldAt(move, start))) return [];
   const floor = Math.min(
     !isInterval(start) ? Infinity : direction > 0 ? start.low : -start.high,
-    ...effects.filter(isReset).map(least),
+    ...transfers.filter(isReset).map(least),
   );
   const strideOf = (move: Move): number => {
     const write = writeOf(move);
-    return write?.sure && write.effects.every(isAdvance) ? Math.min(...write.effects.map(least)) : 0;
+    return write?.sure && write.transfers.every(isAdvance) ? Math.min(...write.transfers.map(least)) : 0;
   };
-  const setting = moves.filter((move) => effectsOn(move).some(isReset));
+  const setting = moves.filter((move) => transfersOn(move).some(isReset));
   const advancing = moves.filter((move) => strideOf(move) > 0);
 
   return moves.flatMap((move) => {
@@ -89,10 +90,10 @@ function guardsOf(
     const isNear = ({ from }: Move): boolean => flow.regionOf.get(from) === flow.regionOf.get(move.from);
     if (ceiling === undefined || !advancing.some(isNear)) return [];
     // The first write of `(s.n ?? 0) + 1` sets nothing back, and nor does a clamp at the ceiling. Both are progress.
-    const isPast = (effect: Effect): boolean =>
-      isReset(effect) && (ceiling.inclusive ? least(effect) > ceiling.at : least(effect) >= ceiling.at);
+    const isPast = (transfer: Transfer): boolean =>
+      isReset(transfer) && (ceiling.inclusive ? least(transfer) > ceiling.at : least(transfer) >= ceiling.at);
     const isForward = (other: Move): boolean =>
-      !mayHoldAt(other, { low: -Infinity, high: Infinity }) || effectsOn(other).every(isPast);
+      !mayHoldAt(other, { low: -Infinity, high: Infinity }) || transfersOn(other).every(isPast);
     const resets = setting.filter((other) => !isForward(other));
     const progress = [...advancing, ...setting.filter((other) => isForward(other) && writeOf(other)!.sure)].filter(
       isNear,

@@ -1,13 +1,13 @@
 // Finds which cycles among the configurations a call can go round for ever. A cycle ends if it has a measure: a list that
 // gets shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
 import { groupBy, memo } from "../../graph/collections.js";
-import type { Effect, Variable } from "../../graph/graph.js";
+import type { Transfer, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
 import { components, isCyclic } from "../../graph/digraph.js";
 import type { Space } from "../model/explore.js";
 import { isFork, type Flow, type Move } from "../model/flow.js";
 import { asKind, inputTo, startOf } from "../model/starts.js";
-import { effectsOf, testsIn } from "../model/tracking.js";
+import { transfersOf, testsIn } from "../model/tracking.js";
 
 /** A `counter` that goes one way: down to a constant, or up to a `size` that does not rise. */
 export interface Measure {
@@ -24,22 +24,22 @@ const FAR = 2 ** 60;
 
 export function measuresOf(flow: Flow, variables: readonly Variable[]): Measure[] {
   const moves = flow.liveMoves();
-  const effectsOn = effectsOf(flow, moves);
-  const staysSized = (effect: Effect): boolean =>
-    effect.kind === "move" &&
-    (effect.scale === 0
-      ? effect.isSized === true || effect.max < Infinity
-      : effect.scale === 1 && effect.max < Infinity);
+  const transfersOn = transfersOf(flow, moves);
+  const staysSized = (transfer: Transfer): boolean =>
+    transfer.kind === "move" &&
+    (transfer.scale === 0
+      ? transfer.isSized === true || transfer.max < Infinity
+      : transfer.scale === 1 && transfer.max < Infinity);
   const isSized = (variable: Variable): boolean => {
     const start = asKind(variable, startOf(flow.entry, variable));
     const isOwn =
       inputTo(flow.graph, flow.entry, variable) !== "listed" && (!isInterval(start) || start.high < Infinity);
-    const effects = effectsOn(variable.name);
+    const transfers = transfersOn(variable.name);
     return (
       variable.kind === "length" ||
       (isOwn &&
-        effects.every(staysSized) &&
-        effects.some((effect) => effect.kind === "move" && effect.max === Infinity))
+        transfers.every(staysSized) &&
+        transfers.some((transfer) => transfer.kind === "move" && transfer.max === Infinity))
     );
   };
   const sure = variables.filter((variable) => !flow.isLastWins(variable) || !moves.some(isFork));
@@ -61,16 +61,18 @@ export function marksOf(flow: Flow, measures: readonly Measure[]): (move: Move) 
 
 function markOf(flow: Flow, { counter, size }: Measure, move: Move): number {
   const falls = counter === size;
-  const changeOf = ({ name }: Variable): { sure: boolean; effects: Effect[] } =>
-    flow.changesOf(move).find(({ variable }) => variable === name) ?? { sure: false, effects: [] };
-  /** The least by which an effect moves a variable one way. A list that is emptied is no longer than it was. */
-  const stride = (effect: Effect, variable: Variable, direction: 1 | -1): number => {
-    if (effect.kind !== "move") return -Infinity;
-    if (effect.scale === 1) return direction > 0 ? effect.min : -effect.max;
-    return effect.scale === 0 && direction < 0 && variable.kind === "length" && effect.max === 0 ? 0 : -Infinity;
+  const changeOf = ({ name }: Variable): { sure: boolean; transfers: Transfer[] } =>
+    flow.changesOf(move).find(({ variable }) => variable === name) ?? { sure: false, transfers: [] };
+  /** The least by which a transfer moves a variable one way. A list that is emptied is no longer than it was. */
+  const stride = (transfer: Transfer, variable: Variable, direction: 1 | -1): number => {
+    if (transfer.kind !== "move") return -Infinity;
+    if (transfer.scale === 1) return direction > 0 ? transfer.min : -transfer.max;
+    return transfer.scale === 0 && direction < 0 && variable.kind === "length" && transfer.max === 0 ? 0 : -Infinity;
   };
-  const strides = changeOf(counter).effects.map((effect) => stride(effect, counter, falls ? -1 : 1));
-  const undoes = [...strides, ...changeOf(size).effects.map((effect) => stride(effect, size, -1))].some((by) => by < 0);
+  const strides = changeOf(counter).transfers.map((transfer) => stride(transfer, counter, falls ? -1 : 1));
+  const undoes = [...strides, ...changeOf(size).transfers.map((transfer) => stride(transfer, size, -1))].some(
+    (by) => by < 0,
+  );
   const advances = changeOf(counter).sure && strides.every((by) => by >= 1);
   const runOut = (name: string): Known => {
     if (name === counter.name) return falls ? { low: -Infinity, high: -FAR } : { low: FAR, high: Infinity };

@@ -1,5 +1,5 @@
 // What is known of a variable's value while runs are explored: a range of numbers, one other constant, what it is not, or nothing.
-import type { Condition, Effect, Scalar, Test, Variable } from "../../graph/graph.js";
+import type { Condition, Transfer, Scalar, Test, Variable } from "../../graph/graph.js";
 
 export interface Interval {
   low: number;
@@ -40,20 +40,20 @@ export function either(a: Known, b: Known): Known {
   return keyOf(a) === keyOf(b) ? a : undefined;
 }
 
-/** The value that an effect leaves. `valueOf` gives the variable that it copies. */
-export function after(effect: Effect, value: Known, valueOf?: ValueOf): Known {
-  const own = afterOwn(effect, value);
-  const source = effect.from && valueOf?.(effect.from.variable);
+/** The value that a transfer leaves. `valueOf` gives the variable that it copies. */
+export function after(transfer: Transfer, value: Known, valueOf?: ValueOf): Known {
+  const own = afterOwn(transfer, value);
+  const source = transfer.from && valueOf?.(transfer.from.variable);
   if (!source) return own;
-  const copy = afterOwn({ ...effect.from!, kind: "move", scale: 1 }, source);
+  const copy = afterOwn({ ...transfer.from!, kind: "move", scale: 1 }, source);
   if (!isInterval(own)) return copy ?? own;
   const both = isInterval(copy) ? { low: Math.max(own.low, copy.low), high: Math.min(own.high, copy.high) } : own;
   return both.low <= both.high ? both : own;
 }
 
-function afterOwn(effect: Effect, value: Known): Known {
-  if (effect.kind !== "move") return effect.kind === "set" ? known(effect.value) : undefined;
-  const { scale, min, max } = effect;
+function afterOwn(transfer: Transfer, value: Known): Known {
+  if (transfer.kind !== "move") return transfer.kind === "set" ? known(transfer.value) : undefined;
+  const { scale, min, max } = transfer;
   if (scale === 0) return { low: min, high: max };
   if (scale === 1 && min === 0 && max === 0) return value;
   if (!isInterval(value)) return value && "is" in value && Number.isNaN(value.is) ? value : undefined;
@@ -152,12 +152,16 @@ export function thresholdsOf(tests: readonly Test[], variable: string): number[]
     .filter(Number.isFinite);
 }
 
-/** Whether an effect changes a number by starting from it. */
-export function isRelative(effect: Effect): effect is Effect & { kind: "move" } {
-  return effect.kind === "move" && effect.scale !== 0 && (effect.scale !== 1 || effect.min !== 0 || effect.max !== 0);
+/** Whether a transfer changes a number by starting from it. */
+export function isRelative(transfer: Transfer): transfer is Transfer & { kind: "move" } {
+  return (
+    transfer.kind === "move" &&
+    transfer.scale !== 0 &&
+    (transfer.scale !== 1 || transfer.min !== 0 || transfer.max !== 0)
+  );
 }
 
-/** Whether an effect gives a constant or a number, whatever was there. */
-export function isAbsolute(effect: Effect): boolean {
-  return effect.kind === "set" || (effect.kind === "move" && effect.scale === 0);
+/** Whether a transfer gives a constant or a number, whatever was there. */
+export function isAbsolute(transfer: Transfer): boolean {
+  return transfer.kind === "set" || (transfer.kind === "move" && transfer.scale === 0);
 }

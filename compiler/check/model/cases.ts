@@ -1,6 +1,6 @@
 // A test teaches something of the value that it tests. Splitting the value into the cases that the test tells apart keeps
 // that knowledge until the variable is written, so that two tests of one value agree.
-import type { Condition, Effect, Test, Variable } from "../../graph/graph.js";
+import type { Condition, Transfer, Test, Variable } from "../../graph/graph.js";
 import { answer, isInterval, known, mayHold, type Interval, type Known, type ValueOf } from "./abstract.js";
 
 /** The first test that leaves a condition open and whose variable can be split, with the cases of that. */
@@ -72,10 +72,12 @@ function beside(number: number, direction: 1 | -1): number {
   return new Float64Array(bits.buffer)[0]!;
 }
 
-/** What an effect that gives no constant still says of the value that it leaves. */
-export function casesAfter(effect: Effect): Known[] {
-  if (effect.kind !== "unknown") return [undefined];
+/** What a transfer that gives no constant still says of the value that it leaves. */
+export function casesAfter(transfer: Transfer): Known[] {
+  if (transfer.kind !== "unknown") return [undefined];
   return (
-    effect.among?.map(known) ?? [effect.is && { not: [undefined, null], truthy: effect.is === "truthy" || undefined }]
+    transfer.among?.map(known) ?? [
+      transfer.is && { not: [undefined, null], truthy: transfer.is === "truthy" || undefined },
+    ]
   );
 }

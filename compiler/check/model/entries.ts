@@ -4,7 +4,7 @@ import {
   sharedFields,
   variablesOf,
   type Callee,
-  type Effect,
+  type Transfer,
   type Graph,
   type Node,
   type Variable,
@@ -22,7 +22,7 @@ export function entriesInto(parent: Graph, node: Node, above: Entry): Entry[] {
 /** What a variable of the parent holds at its start. One that is counted nowhere is a setting, which a caller is free to give. */
 function startIn(parent: Graph, above: Entry, variable: Variable): Known {
   const given = inputTo(parent, above, variable);
-  const isCounter = variable.kind === "value" && effectsWithin(parent, parent.nodes, variable).some(isRelative);
+  const isCounter = variable.kind === "value" && transfersWithin(parent, parent.nodes, variable).some(isRelative);
   return given === "listed" || (given === "unlisted" && !isCounter)
     ? asKind(variable, undefined)
     : startOf(above, variable);
@@ -47,10 +47,10 @@ function intoSubgraph(parent: Graph, node: Node, above: Entry): Entry {
       start = outer.kind === "length" ? either(start, own) : isUnset(own) ? UNSET : own;
     }
     // The child's analysis covers what it leaves for its own next run, unless another node counts on from there.
-    const effects = effectsWithin(parent, others, outer);
+    const transfers = transfersWithin(parent, others, outer);
     return asKind(
       inner,
-      rangeAfter(start, effects.some(isRelative) ? effectsWithin(parent, parent.nodes, outer) : effects),
+      rangeAfter(start, transfers.some(isRelative) ? transfersWithin(parent, parent.nodes, outer) : transfers),
     );
   };
   const shared = [...variablesOf(node.child!).values()].filter((one) => isIn(one, goingIn));
@@ -67,15 +67,15 @@ function intoCall(parent: Graph, { graph, inputs }: Callee, above: Entry): Entry
   const anywhere = (name: string): Known => {
     const outer = outers.get(name);
     if (!outer || !isIn(outer, parent.fields)) return undefined;
-    return asKind(outer, rangeAfter(startIn(parent, above, outer), effectsWithin(parent, parent.nodes, outer)));
+    return asKind(outer, rangeAfter(startIn(parent, above, outer), transfersWithin(parent, parent.nodes, outer)));
   };
   const written = inputs.flat().map(({ field }) => ({ name: field }));
   const valueOf = (variable: Variable): Known => {
     const initial = initialOf(variable);
     const values = inputs.flatMap((writes) => {
       const write = writes.find(({ field }) => field === variable.owner);
-      const { sure = false, effects = [] } = write ? changeOf(write, variable.name) : {};
-      return [...(sure ? [] : [initial]), ...effects.map((effect) => after(effect, initial, anywhere))];
+      const { sure = false, transfers = [] } = write ? changeOf(write, variable.name) : {};
+      return [...(sure ? [] : [initial]), ...transfers.map((transfer) => after(transfer, initial, anywhere))];
     });
     return values.map((value) => asKind(variable, value)).reduce(either);
   };
@@ -83,21 +83,21 @@ function intoCall(parent: Graph, { graph, inputs }: Callee, above: Entry): Entry
   return { kind: "call", values: new Map(given.map((variable) => [variable.name, valueOf(variable)])) };
 }
 
-function effectsWithin(graph: Graph, nodes: readonly Node[], variable: Variable): Effect[] {
+function transfersWithin(graph: Graph, nodes: readonly Node[], variable: Variable): Transfer[] {
   const { name, owner } = variable;
-  return nodes.flatMap(({ child, outcomes }): Effect[] => {
+  return nodes.flatMap(({ child, outcomes }): Transfer[] => {
     if (!child)
       return outcomes.flatMap(({ writes }) =>
-        writes.flatMap((write) => (write.field === owner ? changeOf(write, name).effects : [])),
+        writes.flatMap((write) => (write.field === owner ? changeOf(write, name).transfers : [])),
       );
     const { goingIn, comingOut } = sharedFields(graph, child);
-    const effects = isIn(variable, comingOut) ? effectsWithin(child, child.nodes, variable) : [];
-    if (effects.length === 0 || isIn(variable, goingIn)) return effects;
+    const transfers = isIn(variable, comingOut) ? transfersWithin(child, child.nodes, variable) : [];
+    if (transfers.length === 0 || isIn(variable, goingIn)) return transfers;
     // A child that is not handed the field counts on from an initial value of its own.
     const inner = variablesOf(child).get(name);
     const own = inner && initialOf(inner);
     return [
-      ...effects,
+      ...transfers,
       isInterval(own) ? { kind: "move", scale: 0, min: own.low, max: own.high } : { kind: "unknown" },
     ];
   });

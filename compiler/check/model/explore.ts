@@ -1,7 +1,7 @@
 // Explores every configuration that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
 // limited nodes, and the tracked variables. Whatever else a node or router decides is taken to go every way. A later run on
 // the same thread is explored too, from whatever any step can leave. The result covers every real run.
-import type { Condition, Effect } from "../../graph/graph.js";
+import type { Condition, Transfer } from "../../graph/graph.js";
 import { after, keyOf, mayHold, type Known } from "./abstract.js";
 import { admissions, type Pending } from "./admit.js";
 import { casesAfter, nextSplit } from "./cases.js";
@@ -59,7 +59,7 @@ export interface Settings {
 /** Enough for graphs of ordinary size, and small enough to give up within a tenth of a second or so. */
 const BUDGET = 400_000;
 
-const NEXT: Effect = { kind: "move", scale: 1, min: 1, max: 1 };
+const NEXT: Transfer = { kind: "move", scale: 1, min: 1, max: 1 };
 
 class OverBudget extends Error {}
 
@@ -256,16 +256,18 @@ class Explorer {
   /** `values` hold the earlier writes of this step, and the move's node has seen those `before`. */
   private written(values: Known[], move: Move, before: readonly Known[]): Known[][] {
     let all = [values];
-    for (const { variable, sure, effects } of this.flow.changesOf(move)) {
+    for (const { variable, sure, transfers } of this.flow.changesOf(move)) {
       const slot = this.slots.get(variable);
       if (slot === undefined || this.settings.tracked[slot]!.variable.kind === "steps") continue;
-      const results = (effect: Effect, old: Known): Known[] => {
-        const value = after(effect, this.lastWins.has(variable) ? before[slot] : old, this.valueIn(before));
-        return value || !this.settings.splits ? [value] : casesAfter(effect);
+      const results = (transfer: Transfer, old: Known): Known[] => {
+        const value = after(transfer, this.lastWins.has(variable) ? before[slot] : old, this.valueIn(before));
+        return value || !this.settings.splits ? [value] : casesAfter(transfer);
       };
       all = all.flatMap((one) => [
         ...(sure ? [] : [one]),
-        ...effects.flatMap((effect) => results(effect, one[slot])).flatMap((value) => this.withValue(one, slot, value)),
+        ...transfers
+          .flatMap((transfer) => results(transfer, one[slot]))
+          .flatMap((value) => this.withValue(one, slot, value)),
       ]);
     }
     return all;

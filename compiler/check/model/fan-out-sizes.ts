@@ -4,7 +4,7 @@ import { isAbsolute, isInterval } from "./abstract.js";
 import { reachable } from "../../graph/digraph.js";
 import { placesOf, type Arrival, type Flow, type Move } from "./flow.js";
 import { rangeAfter, UNSET } from "./starts.js";
-import { effectsOf, rangeThroughout } from "./tracking.js";
+import { transfersOf, rangeThroughout } from "./tracking.js";
 
 export type TasksOf = (move: Move, arrival: Arrival) => number;
 
@@ -21,12 +21,14 @@ export function tasksIn(flow: Flow): TasksOf {
 function longestAt(flow: Flow, name: string, goal: number): number {
   const variable = flow.variables.get(name);
   if (!variable) return Infinity;
-  const effects = effectsOf(flow, flow.liveMoves())(name);
+  const transfers = transfersOf(flow, flow.liveMoves())(name);
   const replaces = (move: Move): boolean =>
-    flow.changesOf(move).some((change) => change.variable === name && change.sure && change.effects.every(isAbsolute));
+    flow
+      .changesOf(move)
+      .some((change) => change.variable === name && change.sure && change.transfers.every(isAbsolute));
   const asStarted = reachable([flow.start], (at) =>
     flow.moves[at]!.filter((move) => !replaces(move)).flatMap(placesOf),
   );
-  const range = asStarted.has(goal) ? rangeThroughout(flow, variable, effects) : rangeAfter(UNSET, effects);
+  const range = asStarted.has(goal) ? rangeThroughout(flow, variable, transfers) : rangeAfter(UNSET, transfers);
   return isInterval(range) ? Math.floor(range.high) : Infinity;
 }

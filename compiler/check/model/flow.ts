@@ -1,6 +1,7 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
 import { groupBy, memo } from "../../graph/collections.js";
+import { isSureToPause } from "../../graph/effects.js";
 import {
   changeOf,
   END,
@@ -10,7 +11,7 @@ import {
   type Change,
   type Condition,
   type Edge,
-  type Effect,
+  type Transfer,
   type Graph,
   type Node,
   type Outcome,
@@ -89,7 +90,7 @@ export class Flow {
         return {
           variable: name,
           sure: true,
-          effects: [{ kind: "move", scale: 1, min: 1, max: kind === "visits" ? 1 : Infinity }],
+          transfers: [{ kind: "move", scale: 1, min: 1, max: kind === "visits" ? 1 : Infinity }],
         };
       }),
     ];
@@ -259,9 +260,9 @@ export class Flow {
     const run = place(index, RUN);
     const sends = sendsOf(node.outcomes.flatMap(({ goto }) => goto ?? []));
     for (const outcome of node.outcomes) {
-      const { when, writes, pauses } = outcome;
+      const { when, writes } = outcome;
       for (const way of this.waysAfter(outcome, at(LEAVE), sends))
-        this.add(run, "outcome", outcome.span, { when, writes, pauses, ...way });
+        this.add(run, "outcome", outcome.span, { when, writes, pauses: isSureToPause(outcome), ...way });
     }
     if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
     const writes = node.keepWrites ? node.outcomes.flatMap((outcome) => outcome.writes.map(cutShort)) : [];
@@ -272,12 +273,12 @@ export class Flow {
 
 /** What a subgraph's write comes to when only some of its steps have run. A sure move may have got part of the way. */
 function cutShort(write: Write): Write {
-  const partly = (effect: Effect): Effect =>
-    effect.kind === "move" && effect.scale === 1
-      ? { ...effect, min: Math.min(effect.min, 0), max: Math.max(effect.max, 0) }
-      : effect;
-  const parts = write.parts?.map((part) => ({ ...part, sure: false, effects: part.effects.map(partly) }));
-  return { ...write, sure: false, effects: write.effects.map(partly), parts };
+  const partly = (transfer: Transfer): Transfer =>
+    transfer.kind === "move" && transfer.scale === 1
+      ? { ...transfer, min: Math.min(transfer.min, 0), max: Math.max(transfer.max, 0) }
+      : transfer;
+  const parts = write.parts?.map((part) => ({ ...part, sure: false, transfers: part.transfers.map(partly) }));
+  return { ...write, sure: false, transfers: write.transfers.map(partly), parts };
 }
 
 /** The tasks of an `each` node may all finish differently, so together they make one move that may do it all. */
@@ -300,9 +301,9 @@ function asOneMove(moves: readonly Move[]): Move {
     overwrites: all.some((write) => write.overwrites),
     empty: all.every((write) => write.empty),
     guessed: all.every((write) => write.guessed),
-    effects: anyNumberOf(all.flatMap((write) => write.effects)),
+    transfers: anyNumberOf(all.flatMap((write) => write.transfers)),
     // The tasks write in the order sent, which is not known.
-    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, effects: anyNumberOf(part.effects) })),
+    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, transfers: anyNumberOf(part.transfers) })),
   }));
   return {
     ...moves[0]!,
@@ -315,12 +316,12 @@ function asOneMove(moves: readonly Move[]): Move {
   };
 }
 
-/** What some effects come to when they happen any number of times, in any order. */
-export function anyNumberOf(effects: readonly Effect[]): Effect[] {
-  const shifts = effects.flatMap((effect) => (effect.kind === "move" && effect.scale === 1 ? effect : []));
-  if (effects.every((effect) => effect.kind !== "move" || effect.scale === 0))
-    return effects.map(({ from: _, ...effect }) => effect);
-  if (shifts.length < effects.length) return [{ kind: "unknown" }];
+/** What some transfers come to when they happen any number of times, in any order. */
+export function anyNumberOf(transfers: readonly Transfer[]): Transfer[] {
+  const shifts = transfers.flatMap((transfer) => (transfer.kind === "move" && transfer.scale === 1 ? transfer : []));
+  if (transfers.every((transfer) => transfer.kind !== "move" || transfer.scale === 0))
+    return transfers.map(({ from: _, ...transfer }) => transfer);
+  if (shifts.length < transfers.length) return [{ kind: "unknown" }];
   return [
     {
       kind: "move",

@@ -1,5 +1,5 @@
 // What a variable holds when a run starts, and what it can hold at any time.
-import type { Effect, Graph, Variable } from "../../graph/graph.js";
+import type { Transfer, Graph, Variable } from "../../graph/graph.js";
 import { ANY_LENGTH, initialOf, isInterval, type Interval, type Known } from "./abstract.js";
 
 /** How a graph comes to run. */
@@ -34,13 +34,13 @@ export function asKind({ kind }: Variable, value: Known): Known {
 /** No value yet: any write widens it to just what is written. */
 export const UNSET: Interval = { low: Infinity, high: -Infinity };
 
-/** A range that holds a number after any series of some effects. */
-export function rangeAfter(start: Known, effects: readonly Effect[]): Known {
+/** A range that holds a number after any series of some transfers. */
+export function rangeAfter(start: Known, transfers: readonly Transfer[]): Known {
   if (!isInterval(start)) return undefined;
   let { low, high } = start;
-  for (const effect of effects) {
-    if (effect.kind !== "move" || (effect.scale !== 0 && effect.scale !== 1)) return undefined;
-    const { scale, min, max } = effect;
+  for (const transfer of transfers) {
+    if (transfer.kind !== "move" || (transfer.scale !== 0 && transfer.scale !== 1)) return undefined;
+    const { scale, min, max } = transfer;
     low = scale === 0 ? Math.min(low, min) : min < 0 ? -Infinity : low;
     high = scale === 0 ? Math.max(high, max) : max > 0 ? Infinity : high;
   }

@@ -1,6 +1,6 @@
 // Which variables an exploration follows, and how it keeps the number of their values finite.
 import { groupBy, memo } from "../../graph/collections.js";
-import type { Effect, Test, Variable } from "../../graph/graph.js";
+import type { Transfer, Test, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, isRelative, keyOf, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
 import type { Flow, Move } from "./flow.js";
 import { asKind, inputTo, rangeAfter, startOf } from "./starts.js";
@@ -21,9 +21,9 @@ export interface Tracked {
 const MARGIN = 8;
 
 /** What some moves can do to each variable. */
-export function effectsOf(flow: Flow, moves: readonly Move[]): (variable: string) => Effect[] {
+export function transfersOf(flow: Flow, moves: readonly Move[]): (variable: string) => Transfer[] {
   const changes = groupBy(moves.flatMap(flow.changesOf), ({ variable }) => variable);
-  return memo((variable) => changes.get(variable)?.flatMap(({ effects }) => effects) ?? []);
+  return memo((variable) => changes.get(variable)?.flatMap(({ transfers }) => transfers) ?? []);
 }
 
 export function testsIn(moves: readonly Move[]): Test[] {
@@ -43,11 +43,11 @@ export function countersOf(flow: Flow, which: "plain" | "all"): Variable[] {
   const moves = flow.liveMoves();
   const tests = testsIn(moves.filter(({ from }) => flow.isOnCycle(from)));
   const compared = new Set((which === "plain" ? tests.filter(isPlainTest) : tests).flatMap(askedBy));
-  const effectsOn = effectsOf(flow, moves);
+  const transfersOn = transfersOf(flow, moves);
   return [...flow.variables.values()].filter(
     (variable) =>
       compared.has(variable.name) &&
-      effectsOn(variable.name).some(isRelative) &&
+      transfersOn(variable.name).some(isRelative) &&
       (which === "all" || isField(variable)),
   );
 }
@@ -59,9 +59,9 @@ export function isCounterGiven(flow: Flow, variable: Variable): boolean {
 }
 
 /** A range that a variable never leaves, whatever a caller gives. */
-export function rangeThroughout(flow: Flow, variable: Variable, effects: readonly Effect[]): Known {
+export function rangeThroughout(flow: Flow, variable: Variable, transfers: readonly Transfer[]): Known {
   const start = inputTo(flow.graph, flow.entry, variable) === "no" ? startOf(flow.entry, variable) : undefined;
-  return asKind(variable, rangeAfter(start, effects));
+  return asKind(variable, rangeAfter(start, transfers));
 }
 
 /**
@@ -80,12 +80,12 @@ function plainVariables(flow: Flow): { counters: Variable[]; carriers: Variable[
   const tested = new Set(testsIn(moves.filter(({ from }) => flow.isOnCycle(from))).map(({ variable }) => variable));
   const isCounter = ({ variable }: { variable: string }): boolean => counters.some(({ name }) => name === variable);
   const counts = (move: Move): boolean =>
-    flow.changesOf(move).some((change) => isCounter(change) && change.effects.some(isRelative));
+    flow.changesOf(move).some((change) => isCounter(change) && change.transfers.some(isRelative));
   const counting = new Set(moves.filter(counts).map(({ from }) => from));
   const decided = moves.filter(
     (move) => testsOf(move.when).some(isCounter) || (counting.has(move.from) && !counts(move)),
   );
-  const decidedEffectsOn = effectsOf(flow, decided);
+  const decidedEffectsOn = transfersOf(flow, decided);
   const carries = ({ name }: Variable): boolean =>
     tested.has(name) && decidedEffectsOn(name).some(({ kind }) => kind === "set");
   return {
@@ -99,7 +99,7 @@ function plainVariables(flow: Flow): { counters: Variable[]; carriers: Variable[
  * that. A flag may start at any value, or else only where the graph leaves it.
  */
 export function trackForLoops(flow: Flow, places: readonly number[], flagsStart: "anywhere" | "as left"): Tracked[] {
-  const effectsOn = effectsOf(flow, flow.liveMoves());
+  const transfersOn = transfersOf(flow, flow.liveMoves());
   const tests = testsIn(places.flatMap((at) => flow.moves[at]!));
   const related = new Set(
     tests
@@ -109,20 +109,20 @@ export function trackForLoops(flow: Flow, places: readonly number[], flagsStart:
   );
   const { counters, carriers } = plainVariables(flow);
   const matters = (name: string): boolean =>
-    flagsStart === "as left" || effectsOn(name).length > 0 || related.has(name);
+    flagsStart === "as left" || transfersOn(name).length > 0 || related.has(name);
   const names = new Set([
     ...[...counters, ...carriers].map(({ name }) => name),
     ...tests.flatMap(askedBy).filter(matters),
   ]);
-  for (const name of names) for (const { from } of effectsOn(name)) if (from) names.add(from.variable);
+  for (const name of names) for (const { from } of transfersOn(name)) if (from) names.add(from.variable);
 
   const track = trackerOf(flow);
   const isGiven = (variable: Variable): boolean => {
-    const effects = effectsOn(variable.name);
-    if (effects.some(isRelative) || variable.kind !== "value") return isCounterGiven(flow, variable);
+    const transfers = transfersOn(variable.name);
+    if (transfers.some(isRelative) || variable.kind !== "value") return isCounterGiven(flow, variable);
     const given = inputTo(flow.graph, flow.entry, variable);
     // A ceiling or a setting is just what a caller would give.
-    const isSetting = effects.length === 0 || (variable.numeric && !variable.literals && related.has(variable.name));
+    const isSetting = transfers.length === 0 || (variable.numeric && !variable.literals && related.has(variable.name));
     return isSetting ? given !== "no" : given === "listed" || flagsStart === "anywhere";
   };
   return [...names]
@@ -150,16 +150,16 @@ export function trackForDataFlow(flow: Flow, which: "fields" | "all"): Tracked[]
 
 /** `isGiven` says that an input may set the variable. */
 function trackerOf(flow: Flow, tests = testsIn(flow.liveMoves())): (variable: Variable, isGiven: boolean) => Tracked {
-  const effectsOn = effectsOf(flow, flow.liveMoves());
+  const transfersOn = transfersOf(flow, flow.liveMoves());
   const startsOf = (name: string): number[] => {
     const variable = flow.variables.get(name);
     const initial = variable && startOf(flow.entry, variable);
-    const sets = effectsOn(name).flatMap((effect) =>
-      effect.kind === "move" && effect.scale === 0 ? [effect.min, effect.max] : [],
+    const sets = transfersOn(name).flatMap((transfer) =>
+      transfer.kind === "move" && transfer.scale === 0 ? [transfer.min, transfer.max] : [],
     );
     return [...(isInterval(initial) ? [initial.low, initial.high] : []), ...sets].filter(Number.isFinite);
   };
-  const links = linksOf(flow, tests, effectsOn);
+  const links = linksOf(flow, tests, transfersOn);
   const truthy = new Set(tests.filter(({ kind }) => kind === "truthy").map(({ variable }) => variable));
 
   return (variable, isGiven) => {
@@ -169,7 +169,7 @@ function trackerOf(flow: Flow, tests = testsIn(flow.liveMoves())): (variable: Va
     // Variables that are held against each other, or copied, must tell apart all the numbers that any of them does.
     const shared = names.length > 1 ? names.flatMap((one) => [...own(one), ...startsOf(one)]) : [];
     const marks = [...own(name), ...shared.flatMap((mark) => [mark - slack, mark + slack])];
-    const widening = wideningOf(effectsOn(name), startsOf(name), marks);
+    const widening = wideningOf(transfersOn(name), startsOf(name), marks);
     const widen = (value: Known): Known => asKind(variable, widening(asKind(variable, value)));
     const initial = widen(startOf(flow.entry, variable));
     const onStart = (value: Known): Known[] => {
@@ -186,7 +186,7 @@ function trackerOf(flow: Flow, tests = testsIn(flow.liveMoves())): (variable: Va
 function linksOf(
   flow: Flow,
   tests: readonly Test[],
-  effectsOn: (name: string) => Effect[],
+  transfersOn: (name: string) => Transfer[],
 ): (name: string) => { names: string[]; slack: number } {
   const pairs = [
     ...tests.flatMap((test) =>
@@ -195,7 +195,7 @@ function linksOf(
         : [],
     ),
     ...[...flow.variables.keys()].flatMap((name) =>
-      effectsOn(name).flatMap(({ from }) => (from ? { ends: [name, from.variable], by: [from.min, from.max] } : [])),
+      transfersOn(name).flatMap(({ from }) => (from ? { ends: [name, from.variable], by: [from.min, from.max] } : [])),
     ),
   ];
   return (name) => {
@@ -207,8 +207,8 @@ function linksOf(
   };
 }
 
-function wideningOf(effects: Effect[], starts: number[], thresholds: number[]): (value: Known) => Known {
-  const relative = effects.filter(isRelative);
+function wideningOf(transfers: Transfer[], starts: number[], thresholds: number[]): (value: Known) => Known {
+  const relative = transfers.filter(isRelative);
   const rises = relative.some(({ scale, max }) => scale !== 1 || max > 0);
   const falls = relative.some(({ scale, min }) => scale !== 1 || min < 0);
   const stride = Math.max(1, ...relative.flatMap(({ min, max }) => [min, max].map(Math.abs)).filter(Number.isFinite));

@@ -1,10 +1,11 @@
 // Diagnostics about pauses.
-import type { Pause, Span } from "../../graph/graph.js";
+import type { Unstable } from "../../graph/effects.js";
+import type { Span } from "../../graph/graph.js";
 import { entry } from "../table.js";
 import { quote } from "../words.js";
 
 export const PAUSES = {
-  "unstable-question": entry("warning", (d: { node: string; isCall: boolean } & NonNullable<Pause["unstable"]>, at) => {
+  "unstable-question": entry("warning", (d: { node: string; isCall: boolean } & Unstable, at) => {
     const onLine = ({ file, line }: Span): string => (file === at.file ? ` on line ${line}` : "");
     const use = d.used
       ? `that is used after the pause${onLine(d.used)}`

@@ -4,6 +4,7 @@ import { place, RUN } from "../../check/model/flow.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
 import { uniqueBy } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
+import { hasPause } from "../../graph/effects.js";
 import type { Graph, Node, Span } from "../../graph/graph.js";
 import type { LangGraphFinding } from "../check/messages.js";
 import type { FoundGraph } from "../read/index.js";
@@ -66,7 +67,7 @@ function holds(found: Finding, { graph, flow }: Analysis): boolean {
   switch (found.code) {
     case "no-exit":
       return !graph.nodes.some(
-        ({ name, body, edge }) => found.params.cycle.includes(name) && (body.mayPause || edge?.body.pauses.length),
+        ({ name, body, edge }) => found.params.cycle.includes(name) && (body.mayPause || hasPause(edge?.body)),
       );
     case "runs-twice":
       // A list of labels that is made from data, such as one for each tool call, is no sure fork.

@@ -17,10 +17,10 @@ export function checkUnset(
   const writesOf = (name: string): Write[] => writes.filter(({ field }) => field === name);
   const isCounter = (name: string): boolean =>
     graph.fields.some((field) => field.name === name && field.numeric && field.combine === "replace") &&
-    writesOf(name).some(({ effects }) => effects.some(isRelative));
+    writesOf(name).some(({ transfers }) => transfers.some(isRelative));
   const isFault = ({ field, sure, reader }: EarlyRead): boolean => {
     if (handedIn.has(field) || reader.kind === "output") return false;
-    const isSet = writesOf(field).some(({ effects, guessed }) => !guessed && !effects.every(isRelative));
+    const isSet = writesOf(field).some(({ transfers, guessed }) => !guessed && !transfers.every(isRelative));
     const isPrivate = graph.input !== undefined && !graph.input.includes(field);
     if (isCounter(field) && (sure || !isSet)) return isPrivate || !isGiven(graph, field, writes, texts);
     return isPrivate && (sure || writesOf(field).length === 0);

@@ -1,6 +1,6 @@
 // Sorts the loops that have no proof. Under LangGraph, which stops any run at its `recursionLimit`, only a bound that the
 // author wrote and that cannot work is a fault.
-import type { Comparison, Effect, Field } from "../../graph/graph.js";
+import type { Comparison, Transfer, Field } from "../../graph/graph.js";
 import type { Analysis } from "../../check/analysis.js";
 import { without } from "../../check/bounds/cuts.js";
 import { closedRegions } from "../../check/exits.js";
@@ -47,16 +47,16 @@ class Counter {
     this.flow = flow;
     this.field = field;
     this.moves = region.flatMap((at) => flow.moves[at]!);
-    this.movers = this.moves.filter((move) => this.effectsOf(move).some(isRelative));
+    this.movers = this.moves.filter((move) => this.transfersOf(move).some(isRelative));
     this.rises = !this.movers.some((move) =>
-      this.effectsOf(move).some((effect) => isRelative(effect) && effect.min < 0),
+      this.transfersOf(move).some((transfer) => isRelative(transfer) && transfer.min < 0),
     );
     this.places = region.filter((at) => this.testsAt(at).length > 0);
   }
 
   /** Whether its test may end a loop, for all that is known. */
   mayCount(): boolean {
-    const isWritten = this.moves.some((move) => this.effectsOf(move).some(({ kind }) => kind === "unknown"));
+    const isWritten = this.moves.some((move) => this.transfersOf(move).some(({ kind }) => kind === "unknown"));
     return this.movers.length > 0 || (isWritten && (!this.field.numeric || COUNTER.test(this.field.name)));
   }
 
@@ -92,14 +92,14 @@ class Counter {
     };
     const report = (loop: Loop | undefined, broken: BrokenBound): LangGraphFinding | undefined =>
       loop && finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound: { test, ...broken } });
-    const effects = this.moves.flatMap((move) => this.effectsOf(move));
-    if (effects.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
+    const transfers = this.moves.flatMap((move) => this.transfersOf(move));
+    if (transfers.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
     if (movers.length === 0) {
       const constants = new Set(
-        effects.map((effect) => JSON.stringify(effect)).filter((_, index) => isAbsolute(effects[index]!)),
+        transfers.map((transfer) => JSON.stringify(transfer)).filter((_, index) => isAbsolute(transfers[index]!)),
       );
       const isVaried =
-        constants.size > 1 || effects.some((effect) => effect.kind === "move" && effect.min !== effect.max);
+        constants.size > 1 || transfers.some((transfer) => transfer.kind === "move" && transfer.min !== transfer.max);
       if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;
       const kind = constants.size > 0 ? "constant" : "unchanged";
       return report(through([place(indexOf(at), RUN)]), { kind, field: field.name });
@@ -134,13 +134,13 @@ class Counter {
     return comparisonsAt(this.flow, at).filter((test) => test.variable === this.field.name && !isFirstLap(test));
   }
 
-  private effectsOf({ writes }: Move): Effect[] {
-    return writes.flatMap(({ field, effects }) => (field === this.field.name ? effects : []));
+  private transfersOf({ writes }: Move): Transfer[] {
+    return writes.flatMap(({ field, transfers }) => (field === this.field.name ? transfers : []));
   }
 
   private isReset(move: Move): boolean {
     return move.writes.some(
-      ({ field, sure, effects }) => field === this.field.name && sure && effects.every(isAbsolute),
+      ({ field, sure, transfers }) => field === this.field.name && sure && transfers.every(isAbsolute),
     );
   }
 }

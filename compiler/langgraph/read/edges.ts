@@ -111,12 +111,12 @@ function isMappedElsewhere({ library }: Reading, { value }: Given, label: string
 
 /** The values that the nodes write to a channel, if they write nothing but constants. */
 function constantsOf(field: string, nodes: readonly Node[]): string[] | undefined {
-  const effects = nodes
+  const transfers = nodes
     .flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes))
-    .flatMap((write) => (write.field === field ? write.effects : []))
-    .filter((effect) => effect.kind !== "move");
-  return effects.every((effect) => effect.kind === "set")
-    ? [...new Set(effects.map(({ value }) => String(value)))]
+    .flatMap((write) => (write.field === field ? write.transfers : []))
+    .filter((transfer) => transfer.kind !== "move");
+  return transfers.every((transfer) => transfer.kind === "set")
+    ? [...new Set(transfers.map(({ value }) => String(value)))]
     : undefined;
 }
 
@@ -173,7 +173,7 @@ export function merged(edges: readonly Edge[]): Edge {
       reads: [...a.body.reads, ...b.body.reads],
       mutations: [...a.body.mutations, ...b.body.mutations],
       comparisons: [...a.body.comparisons, ...b.body.comparisons],
-      pauses: [...a.body.pauses, ...b.body.pauses],
+      effects: [...a.body.effects, ...b.body.effects],
       mayPause: a.body.mayPause || b.body.mayPause,
     },
     choices: a.choices.flatMap((x) =>
@@ -199,7 +199,7 @@ export function applyEnds(
   const outcomes = node.outcomes.flatMap((outcome) =>
     outcome.goto?.open ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false })) : outcome,
   );
-  const first = outcomes[0] ?? { when: true, writes: [], pauses: false, span: node.span };
+  const first = outcomes[0] ?? { when: true, writes: [], effects: [], span: node.span };
   const unseen = ends.filter(({ text }) => isUnknown || (text !== END && !isNamed(text)));
   node.outcomes = [
     ...outcomes,

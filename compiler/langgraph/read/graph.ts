@@ -1,5 +1,6 @@
 // Derives a `Graph` from a builder's calls.
 import { finding, type Finding } from "../../diagnostics/messages.js";
+import { SURE_PAUSE } from "../../graph/effects.js";
 import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
 import { spanOf } from "../../typescript/index.js";
 import { Reader } from "../../read/spec/reader.js";
@@ -89,8 +90,8 @@ export function deriveGraph(
     }));
     node.join ||= joins.length > 0;
     if (breakpoints.includes(node.name)) {
-      node.body.pauses.push({ span: node.span, caught: false, question: undefined, answer: undefined });
-      for (const outcome of node.outcomes) outcome.pauses = true;
+      node.body.effects.push({ kind: "pause", span: node.span });
+      for (const outcome of node.outcomes) outcome.effects = [SURE_PAUSE, ...outcome.effects];
     }
   }
   for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !added.has(text)))

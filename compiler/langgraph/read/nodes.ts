@@ -53,7 +53,7 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     callees: [],
   };
   const unknowns = { writes: false, route: false };
-  const plain = (writes: Write[]): Outcome[] => [{ when: true, writes, goto: undefined, pauses: false, span }];
+  const plain = (writes: Write[]): Outcome[] => [{ when: true, writes, goto: undefined, effects: [], span }];
   if (child) node.outcomes = plain(returnedBy(reading, child, span));
   else if (call.toolNode) node.outcomes = plain(reading.fields.has("messages") ? [guess("messages", span)] : []);
   else Object.assign(node, readAction(reading, node.name, call.action, isSent, unknowns));
@@ -117,7 +117,7 @@ function guess(field: string, span: Span): Write {
     span,
     sure: false,
     overwrites: false,
-    effects: [{ kind: "unknown" }],
+    transfers: [{ kind: "unknown" }],
     echo: false,
     empty: false,
     guessed: true,
@@ -131,7 +131,7 @@ function settle({ state }: Reading, write: Write, changed: ReadonlySet<string>):
   return {
     ...write,
     ...(isMessages && { echo: false, empty: false }),
-    ...(isUnknown && { effects: [{ kind: "unknown" }] }),
+    ...(isUnknown && { transfers: [{ kind: "unknown" }] }),
   };
 }
 
@@ -145,7 +145,7 @@ function returnedBy({ fields }: Reading, child: Graph, span: Span): Write[] {
     const isKept = own.length === 0 && fields.get(name)!.combine === "replace";
     return {
       ...guess(name, span),
-      ...(isKept && { effects: [{ kind: "move", scale: 1, min: 0, max: 0 }] }),
+      ...(isKept && { transfers: [{ kind: "move", scale: 1, min: 0, max: 0 }] }),
       guessed: own.every(({ guessed }) => guessed),
     };
   });

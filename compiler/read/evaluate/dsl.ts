@@ -3,6 +3,7 @@ import type { Field } from "../../graph/graph.js";
 import { ts, type Binding } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
+import { occur } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
 import { one } from "./lists.js";
 import { objectOf } from "./members.js";
@@ -45,6 +46,7 @@ export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
         return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
       });
     default:
+      ev.modelLibrary ??= ev.libraries.find((library) => library.intrinsic(ev, symbol));
       return ev.libraries.map((library) => library.intrinsic(ev, symbol)).find(Boolean);
   }
 }
@@ -76,7 +78,7 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       const interrupt = native(([question = UNDEFINED], node) => {
         now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
-        now.pauses.push({ node, caught: false });
+        occur(ev, { kind: "pause" }, node);
         ev.mayThrow();
         return ev.unknown(node, { origins: [] });
       });
@@ -93,8 +95,12 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       });
     case "call": {
       const call = native(([spec = UNDEFINED, given = UNDEFINED], node) => {
-        const repeated = now.repetitions.some(({ once }) => !once);
-        now.calls.push({ spec, input: snapshot(ev, given), node, guard: now.guard, repeated });
+        const input = snapshot(ev, given);
+        for (const [guard, single] of ev.options(spec)) {
+          // A lookup that finds nothing fails the call.
+          const isMissing = spec.kind === "choice" && single.kind === "constant" && single.value === undefined;
+          if (!isMissing) occur(ev, { kind: "call", spec: single, input }, node, guard);
+        }
         now.replays?.asked(node, given, true);
         ev.mayThrow();
         // A replay gets what the saved call gave.

@@ -4,6 +4,7 @@ import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
 import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
 import type { Dialect } from "./dialect.js";
+import type { Occurrence } from "./effects.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
@@ -65,8 +66,7 @@ export class Activation {
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly mutations: { field: string; node: ts.Node }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
-  readonly pauses: { node: ts.Node; caught: boolean }[] = [];
-  readonly calls: { spec: Value; input: Value; node: ts.Node; guard: Guard; repeated: boolean }[] = [];
+  readonly effects: Occurrence[] = [];
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
   readonly handOvers: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
   /** What the generator that is being followed has yielded. */
@@ -96,6 +96,8 @@ export class Evaluator {
   now = new Activation(0, new Map(), this.guards);
   /** Counts the times that a function was found to change something made at load time. */
   lateChanges = 0;
+  /** The model library that the spec has been seen to use. */
+  modelLibrary: ModelLibrary | undefined;
   /** Absent for a spec. */
   dialect: Dialect | undefined;
   readonly sources: Sources;

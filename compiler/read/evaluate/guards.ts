@@ -139,6 +139,27 @@ export class Guards {
     return [...first.map((guard) => this.and(choice, guard)), ...second.map((guard) => this.without(guard, choice))];
   }
 
+  /** Does work that no verdict rests on, at no cost to the function that is being followed. It may throw `TooComplex`. */
+  aside<T>(work: () => T): T {
+    const { fuel, spent, hardSince } = this;
+    Object.assign(this, { fuel: COSTLIEST, hardSince: () => [] });
+    try {
+      return work();
+    } finally {
+      Object.assign(this, { fuel, spent, hardSince });
+    }
+  }
+
+  /** As `condition`, but `true` where that would be costly. */
+  roughCondition(guard: Guard): Condition {
+    try {
+      return this.aside(() => this.condition(guard));
+    } catch (error) {
+      if (error instanceof TooComplex) return true;
+      throw error;
+    }
+  }
+
   /** What must be true of the state for a guard to be able to hold. */
   condition(guard: Guard): Condition {
     return this.export(this.project(guard));

@@ -10,7 +10,7 @@ import type { Origin, Single, Unknown, Value } from "./values.js";
 /** The functions that give another result each time, though they wait for nothing. */
 const VARIES = /(^|\.)(random\w*|getRandomValues|now|uptime|hrtime(\.bigint)?|uuid\w*|v[147]|nanoid|ulid|\w+Sync)$/i;
 
-export interface Unstable {
+export interface UnstableSites {
   made: ts.Node;
   /** Absent where no use was found, and none can be ruled out. */
   used?: ts.Node;
@@ -18,7 +18,7 @@ export interface Unstable {
 
 export class Replays {
   /** By the call of `interrupt` or of `run.call`. */
-  private readonly unstable = new Map<ts.Node, Unstable>();
+  private readonly unstable = new Map<ts.Node, UnstableSites>();
   /** The `run.call`s with an input that is made again, and is used after a pause. */
   readonly remade = new Set<ts.Node>();
   private readonly ev: Evaluator;
@@ -52,12 +52,8 @@ export class Replays {
     return this.questions.length > 0 && this.unstable.size === 0 && !this.usesSetting && !this.isInDoubt && isInOrder;
   }
 
-  get calls(): ts.Node[] {
-    return [...new Set(this.questions.filter(({ isCall }) => isCall).map(({ pause }) => pause))];
-  }
-
   /** Why a question may come out differently, in a node whose answers are not matched by order. */
-  unstableAt(site: ts.Node): Unstable | undefined {
+  unstableAt(site: ts.Node): UnstableSites | undefined {
     const shown = this.questions.flatMap((one) => (one.pause === site ? [...one.shown] : []));
     const made = shown.find(({ isLikely }) => isLikely)?.site;
     return this.unstable.get(site) ?? (made && this.unstable.size === 0 ? { made } : undefined);

@@ -145,13 +145,13 @@ function runTry(
   const { now, guards } = ev;
   const guarded = (): void => {
     if (!catchClause) return void run(ev, tryBlock, scope, jumps);
-    const pausesBefore = now.pauses.length;
+    const before = now.effects.length;
     // Almost anything can throw in a way that types do not show, so the handler's targets and writes always count.
     const unforeseen = guards.and(now.guard, guards.fresh());
     now.guard = guards.without(now.guard, unforeseen);
     const foreseen = ev.catching(() => run(ev, tryBlock, scope, jumps));
     const thrown = foreseen === NEVER ? unforeseen : foreseen;
-    const pauses = now.pauses.slice(pausesBefore);
+    const pauses = now.effects.slice(before).filter((effect) => effect.kind === "pause");
     const { throws } = now;
     const finished = now.guard;
     now.guard = thrown;

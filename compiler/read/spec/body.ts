@@ -1,6 +1,7 @@
 // Follows one node or router, and collects what it does with the state.
 import { finding } from "../../diagnostics/messages.js";
-import type { Body, Field, Gap, Pause, Span } from "../../graph/graph.js";
+import type { Effect, Unstable } from "../../graph/effects.js";
+import type { Body, Field, Gap, Span } from "../../graph/graph.js";
 import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
 import { callValue } from "../evaluate/calls.js";
@@ -84,7 +85,7 @@ function assumeWorst({ now, guards }: Evaluator, failed: Activation, hasState: b
   now.handOvers.push({
     kind: "run",
     node,
-    specs: failed.calls.map(({ spec }) => spec).filter((spec) => spec.kind === "spec"),
+    specs: failed.effects.flatMap((one) => (one.kind === "call" && one.spec.kind === "spec" ? one.spec : [])),
   });
   for (const field of hasState ? now.fields.keys() : []) now.reads.push({ field, node, guard: guards.fresh() });
 }
@@ -135,7 +136,7 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
       one,
     ]),
   );
-  const unstableAt = (site: ts.Node): Pause["unstable"] => {
+  const unstableAt = (site: ts.Node): Unstable | undefined => {
     const { made, used } = replays?.unstableAt(site) ?? {};
     return (
       made && { made: spanOf(made), text: textOf((made as ts.CallExpression).expression), used: used && spanOf(used) }
@@ -154,15 +155,11 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
       span: spanOf(node),
       text: textOf(node),
     })),
-    pauses: firstOfEach(now.pauses).map(({ node, caught }) => ({
-      span: spanOf(node),
-      caught,
-      unstable: unstableAt(node),
-      ...typesOfPause(ev, node),
-    })),
-    unstableCalls: replays?.calls.flatMap((site) => {
-      const unstable = unstableAt(site);
-      return unstable ? { span: spanOf(site), unstable, isRemade: replays.remade.has(site) } : [];
+    effects: firstOfEach(now.effects).map((effect): Effect => {
+      const { node } = effect;
+      const place = { span: spanOf(node), unstable: unstableAt(node) };
+      if (effect.kind === "call") return { kind: "call", ...place, isRemade: replays?.remade.has(node) };
+      return { kind: "pause", ...place, caught: effect.caught === true, ...typesOfPause(ev, node) };
     }),
     mayPause: now.mayPause,
   };
@@ -172,7 +169,10 @@ function textOf(node: ts.Node): string {
   return node.getText().replace(/\s+/g, " ");
 }
 
-function typesOfPause({ checker, sources }: Evaluator, call: ts.Node): Pick<Pause, "question" | "answer"> {
+function typesOfPause(
+  { checker, sources }: Evaluator,
+  call: ts.Node,
+): Pick<Effect & { kind: "pause" }, "question" | "answer"> {
   const question = ts.isCallExpression(call) ? call.arguments[0] : undefined;
   const asked =
     question && checker.getWidenedType(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(question)));

@@ -1,11 +1,13 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
 import { finding } from "../../diagnostics/messages.js";
+import { groupBy } from "../../graph/collections.js";
 import type { Callee } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
+import { countsOf } from "../evaluate/effects.js";
 import type { Activation, Evaluator } from "../evaluate/evaluator.js";
-import { ALWAYS, NEVER, type Guard } from "../evaluate/guards.js";
+import { ALWAYS } from "../evaluate/guards.js";
 import { valueOfSymbol } from "../evaluate/scope.js";
-import type { Single, SpecValue, Value } from "../evaluate/values.js";
+import type { SpecValue, Value } from "../evaluate/values.js";
 import type { GraphReading } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
 import { exportOf, readChild } from "./subgraphs.js";
@@ -22,37 +24,25 @@ interface Called {
 /** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
 export function readCallees({ reader }: GraphReading, now: Activation): () => Callee[] {
   const { ev } = reader;
-  const { guards } = ev;
-  const found = new Map<Single, { site: ts.Node; atLeast: Guard[]; repeated: boolean; inputs: [Guard, Value][] }>();
-  for (const { spec, input, node, guard, repeated } of now.calls) {
-    for (const [when, single] of ev.options(spec, guard)) {
-      // A lookup that finds nothing fails the call.
-      if (single.kind === "constant" && single.value === undefined && spec.kind === "choice") continue;
-      const seen = found.get(single) ?? { site: node, atLeast: [], repeated: now.recursed, inputs: [] };
-      // atLeast[k] holds on the paths that have made more than k calls.
-      const atLeast = [...seen.atLeast, NEVER].map((made, k) =>
-        guards.or(made, k === 0 ? when : guards.and(when, seen.atLeast[k - 1]!)),
-      );
-      found.set(single, {
-        ...seen,
-        atLeast,
-        repeated: seen.repeated || repeated,
-        inputs: [...seen.inputs, [when, input]],
-      });
-    }
-  }
+  const calls = now.effects.filter((effect) => effect.kind === "call");
+  const groups = [...groupBy(calls, ({ spec }) => spec).values()].map((all) => ({
+    all,
+    counts: countsOf(ev, ALWAYS, all),
+  }));
   return () => {
-    const seen = [...found].map(([spec, { site, atLeast, repeated, inputs }], index): Called => {
+    const seen = groups.map(({ all, counts }, index): Called => {
+      const { spec, node: site } = all[0]!;
       const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
       const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
       const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
-      const most = repeated ? Infinity : atLeast.filter((made) => made !== NEVER).length;
-      const writes = ev.resume(now, () =>
-        inputs.map(([when, input]) => ((now.guard = when), inputWrites(ev, graph.fields, input, site))),
+      const most = Math.max(...counts.map((count) => count.most));
+      const inputs = ev.resume(now, () =>
+        all.map(({ guard, input }) => ((now.guard = guard), inputWrites(ev, graph.fields, input, site))),
       );
+      const ids = [counts[0]!.callee!];
       return {
         spec: spec as SpecValue,
-        callee: { graph, span: spanOf(argument), most, inputs: writes, exported: undefined },
+        callee: { graph, span: spanOf(argument), ids, most, inputs, exported: undefined },
       };
     });
     return tellApart(reader, withGuesses(reader, now, seen));
@@ -63,7 +53,7 @@ export function readCallees({ reader }: GraphReading, now: Activation): () => Ca
 function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] {
   const handOvers = now.handOvers.filter(({ kind }) => kind === "run");
   if (handOvers.length === 0 || reader.guesses >= DEEPEST_GUESS) return seen;
-  const followed = new Set(now.calls.map(({ node }) => node));
+  const followed = new Set(now.effects.flatMap(({ kind, node }) => (kind === "call" ? node : [])));
   const all = [...seen];
   for (const spec of new Set([...handOvers.flatMap(({ specs }) => specs), ...graphsInReach(reader.ev, followed)])) {
     const known = seen.find((one) => one.spec === spec);
@@ -72,7 +62,14 @@ function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] 
     if (graph)
       all.push({
         spec,
-        callee: { graph, span: spanOf(handOvers[0]!.node), most: Infinity, inputs: undefined, exported: undefined },
+        callee: {
+          graph,
+          span: spanOf(handOvers[0]!.node),
+          ids: [],
+          most: Infinity,
+          inputs: undefined,
+          exported: undefined,
+        },
       });
   }
   return all;
@@ -164,6 +161,7 @@ function tellApart(reader: Reader, callees: Called[]): Callee[] {
       if (!callee.exported) reader.refuse(finding("not-static", callee.span, { kind: "same-shape" }));
     } else if (first !== callee) {
       first.most += callee.most;
+      first.ids.push(...callee.ids);
       first.inputs?.push(...(callee.inputs ?? []));
       continue;
     }

@@ -80,7 +80,7 @@ export function readField(
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
-    unsaveable: holds && unsaveablePart(sources, holds, reader.library),
+    unsaveable: holds && unsaveablePart(sources, holds, reader.ev.modelLibrary),
     mutations: reduced?.mutations ?? [],
   };
   const entries: [string, Shape][] = [["kind", value.of]];

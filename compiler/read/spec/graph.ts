@@ -1,6 +1,6 @@
 // Reads what `S.graph()` was given into a `Graph`.
 import { finding } from "../../diagnostics/messages.js";
-import { childrenOf, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
+import { type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from "../../typescript/index.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
 import { readField, type TypedField } from "./fields.js";
@@ -32,8 +32,6 @@ export interface GraphReading {
   taken: Map<string, Type | undefined>;
   /** The nodes whose `run.visit` and `run.step` are variables. Each task of an `each` node has its own. */
   counted?: Set<string>;
-  /** The library of some object that stands in the place of a node's function. */
-  integration?: Graph["integration"];
 }
 
 export interface ReadGraph {
@@ -144,10 +142,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")),
     takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
-    integration:
-      reader.library?.integration ??
-      reading.integration ??
-      nodes.flatMap(({ node }) => childrenOf(node)).find((child) => child.integration)?.integration,
+    integration: reader.ev.modelLibrary?.integration,
     shape: { entries: shapes },
   };
   return { graph, typed, context };

@@ -1,6 +1,6 @@
 // What a write does to the length of a `messages()` field. A message with no id is added, one with an id may take the place
 // of another, and a `RemoveMessage` takes one out.
-import type { Effect, Field } from "../../graph/graph.js";
+import type { Transfer, Field } from "../../graph/graph.js";
 import { isType, membersOf, symbolOf, ts, type Type } from "../../typescript/index.js";
 import { typeOf } from "../evaluate/by-type.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
@@ -27,7 +27,7 @@ function fatesOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): { i
     .filter(({ fates }) => fates.length > 0);
 }
 
-export function growthOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): Effect {
+export function growthOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): Transfer {
   if (write.kind === "unknown" && write.keepsHistory) return { kind: "move", scale: 1, min: 0, max: Infinity };
   const others = fatesOf(ev, field, write, site).filter(({ fates }) => fates.some((fate) => fate !== "own"));
   const isSure = ({ many, when }: Item): boolean => !many && ev.guards.without(ev.now.guard, when) === NEVER;

@@ -77,15 +77,14 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
 }
 
 /** The function of a library's object, which is known by its type alone. */
-function invokeOf(reading: GraphReading, part: Part): Part | undefined {
-  const { ev } = reading.reader;
+function invokeOf({ reader: { ev } }: GraphReading, part: Part): Part | undefined {
   const { value } = part;
   const isInstance = value.kind === "object" && !ts.isObjectLiteralExpression(value.node);
   const type = value.kind === "unknown" ? typeOf(ev, value) : isInstance ? part.type() : undefined;
   for (const library of ev.libraries) {
     const invoke = type && library.nodeFunctionOf?.(ev, type);
     if (!invoke) continue;
-    reading.integration = library.integration;
+    ev.modelLibrary ??= library;
     return { ...part, value: ev.ofType(valueNode(part), () => invoke), type: () => invoke };
   }
   return undefined;

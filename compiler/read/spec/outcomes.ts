@@ -1,8 +1,10 @@
 // Splits what a node returns into the ways in which it can finish.
 import { finding } from "../../diagnostics/messages.js";
+import { SURE_PAUSE } from "../../graph/effects.js";
 import type { Outcome, Route, Scalar } from "../../graph/graph.js";
 import { isType, spanOf, type ts } from "../../typescript/index.js";
 import { expand, typeOf } from "../evaluate/by-type.js";
+import { countsOf } from "../evaluate/effects.js";
 import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER, type Guard } from "../evaluate/guards.js";
 import type { Single, Value } from "../evaluate/values.js";
@@ -50,11 +52,12 @@ export function outcomesOf(
     }
     for (const part of parts) {
       const pauses = guards.without(part, now.paused) === NEVER;
+      const counts = countsOf(ev, part).filter(({ kind }) => !pauses || kind !== "pause");
       outcomes.push({
         when: guards.condition(part),
         writes: writesUnder(ev, writes, part),
         goto,
-        pauses,
+        effects: pauses ? [SURE_PAUSE, ...counts] : counts,
         span: spanOf(at),
       });
     }

@@ -8,7 +8,6 @@ import type { Evaluator } from "../evaluate/evaluator.js";
 import { NEVER } from "../evaluate/guards.js";
 import { exactItems } from "../evaluate/lists.js";
 import type { SpecValue, Value } from "../evaluate/values.js";
-import type { ModelLibrary } from "../evaluate/library.js";
 
 /** A value in a spec, and where it was written. */
 export interface Part {
@@ -41,8 +40,6 @@ export class Reader {
   isCircular = false;
   isTooLarge = false;
   nodesRead = 0;
-  /** The model library that the spec loads when it runs. */
-  readonly library: ModelLibrary | undefined;
   /** Some function may call `interrupt`. */
   readonly mayPause: boolean;
   /** How many of the graphs that are being read are only guessed to be called. */
@@ -51,7 +48,7 @@ export class Reader {
   constructor(ev: Evaluator) {
     this.ev = ev;
     const loaded = ev.sources.files.flatMap(({ statements }) => statements.flatMap((one) => moduleLoadedBy(one) ?? []));
-    this.library = ev.libraries.find(({ modules }) => loaded.some((name) => modules.test(name)));
+    ev.modelLibrary ??= ev.libraries.find(({ modules }) => loaded.some((name) => modules.test(name)));
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 

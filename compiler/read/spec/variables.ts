@@ -2,7 +2,7 @@
 import type { Variable } from "../../graph/graph.js";
 import { literalsOf, propertyType, type Type } from "../../typescript/index.js";
 import { UNDEFINED, type Path } from "../evaluate/values.js";
-import { partAt } from "./effects.js";
+import { partAt } from "./transfers.js";
 import type { GraphReading } from "./graph.js";
 import type { Part } from "./reader.js";
 

@@ -32,7 +32,7 @@ import {
   type Single,
   type Value,
 } from "../evaluate/values.js";
-import { casesOf } from "./effects.js";
+import { casesOf } from "./transfers.js";
 import type { TypedField } from "./fields.js";
 import type { GraphReading } from "./graph.js";
 import { trims } from "./histories.js";
@@ -148,9 +148,9 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single,
     };
     const cases = casesOf({ ev, field, overwrites, site, isOwn }, value);
     ev.now.guard = outer;
-    return cases.map(({ guard: when, effects, parts = [] }) => {
-      const counts = [effects, ...parts.map((part) => part.effects)].flat().some(({ kind }) => kind !== "unknown");
-      return { guard: when, write: { ...common, effects, parts }, counts };
+    return cases.map(({ guard: when, transfers, parts = [] }) => {
+      const counts = [transfers, ...parts.map((part) => part.transfers)].flat().some(({ kind }) => kind !== "unknown");
+      return { guard: when, write: { ...common, transfers, parts }, counts };
     });
   });
 }
@@ -165,7 +165,7 @@ export function writesUnder({ guards }: Evaluator, writes: readonly GuardedWrite
       span: (all.findLast(({ echo, trims }) => echo || trims) ?? all[0]!).span,
       sure: group.reduce((rest, { guard }) => guards.without(rest, guard), paths) === NEVER,
       overwrites: all.some(({ overwrites }) => overwrites),
-      effects: all.flatMap(({ effects }) => effects),
+      transfers: all.flatMap(({ transfers }) => transfers),
       parts: partsOfAny(all),
       echo: all.some(({ echo }) => echo),
       empty: all.every(({ empty }) => empty),
@@ -198,7 +198,7 @@ function anyWrites(ev: Evaluator, fields: readonly Field[], object: ObjectValue,
       span: spanOf(site),
       sure: false,
       overwrites: false,
-      effects: [{ kind: "unknown" }],
+      transfers: [{ kind: "unknown" }],
       echo: false,
       empty: false,
     },

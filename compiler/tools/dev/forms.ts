@@ -1,4 +1,5 @@
 // The controls for a graph's input and answers, from their types.
+import { effectsOf } from "../../graph/effects.js";
 import { childrenOf, requiredInput, type Field, type Graph, type TypeText } from "../../graph/graph.js";
 import { samplesOf, type Sample } from "../../typescript/samples.js";
 import type { Control, Forms } from "./page/protocol.js";
@@ -18,7 +19,7 @@ function typeName(type: TypeText | undefined): string {
 function answersOf({ nodes }: Graph, around: string): Wanted[] {
   return nodes.flatMap((node) => {
     const name = around + node.name;
-    const types = node.body.pauses.map(({ answer }) => answer);
+    const types = effectsOf(node.body, "pause").map(({ answer }) => answer);
     // The page cannot tell which of a node's questions is being asked.
     const type = new Set(types.map(typeName)).size === 1 ? types[0] : undefined;
     const inner = childrenOf(node).flatMap((child) => answersOf(child, `${name}/`));

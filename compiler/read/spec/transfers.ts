@@ -1,5 +1,5 @@
 // What a written value does to the variables in its field.
-import type { Change, Effect, Field, Write } from "../../graph/graph.js";
+import type { Change, Transfer, Field, Write } from "../../graph/graph.js";
 import {
   includesUndefined,
   isPrimitive,
@@ -25,9 +25,9 @@ import { growthOf } from "./histories.js";
 /** Past this many, the cases of one write no longer say on which paths each happens. */
 const MOST_CASES = 16;
 const MOST_LITERALS = 16;
-const UNKNOWN: Effect = { kind: "unknown" };
+const UNKNOWN: Transfer = { kind: "unknown" };
 
-export function move(scale: number, min: number, max: number): Effect {
+export function move(scale: number, min: number, max: number): Transfer {
   return { kind: "move", scale, min, max };
 }
 
@@ -40,7 +40,7 @@ export interface Writing {
   isOwn: boolean;
 }
 
-export type Case = { guard: Guard } & Pick<Write, "effects" | "parts">;
+export type Case = { guard: Guard } & Pick<Write, "transfers" | "parts">;
 
 /** What a write does on the current paths, split where those differ. */
 export function casesOf(writing: Writing, value: Single): Case[] {
@@ -48,16 +48,16 @@ export function casesOf(writing: Writing, value: Single): Case[] {
   const paths = ev.paths.changedBy(field.name);
   const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
   if (isNoWrite) {
-    const parts = paths.map(({ name }) => ({ variable: name, sure: false, effects: [] }));
-    return [{ guard: ev.now.guard, effects: [move(1, 0, 0)], parts }];
+    const parts = paths.map(({ name }) => ({ variable: name, sure: false, transfers: [] }));
+    return [{ guard: ev.now.guard, transfers: [move(1, 0, 0)], parts }];
   }
-  let cases: Case[] = onField(writing, value).map(([guard, effects]) => ({ guard, effects, parts: [] }));
+  let cases: Case[] = onField(writing, value).map(([guard, transfers]) => ({ guard, transfers, parts: [] }));
   for (const path of paths) {
     const options = onPart(writing, value, path);
     const any = {
       variable: path.name,
       sure: options.every(([, one]) => one.sure),
-      effects: options.flatMap(([, one]) => one.effects),
+      transfers: options.flatMap(([, one]) => one.transfers),
     };
     const apart: [Guard, Change][] = cases.length * options.length <= MOST_CASES ? options : [[ev.now.guard, any]];
     cases = cases
@@ -82,10 +82,10 @@ function forEach<T>(ev: Evaluator, make: () => Value, work: (single: Single) => 
   return results;
 }
 
-function onField(writing: Writing, value: Single): [Guard, Effect[]][] {
+function onField(writing: Writing, value: Single): [Guard, Transfer[]][] {
   const { ev, field, overwrites, site } = writing;
   const replaces = overwrites || field.combine === "replace";
-  const always = (...effects: Effect[]): [Guard, Effect[]][] => [[ev.now.guard, effects]];
+  const always = (...transfers: Transfer[]): [Guard, Transfer[]][] => [[ev.now.guard, transfers]];
   if (field.combine === "concat") {
     const size = (): Value => sizeOf(ev, itemsOf(ev, value, site), site);
     if (replaces) return forEach(ev, size, (single) => assigned(writing, field.name, single));
@@ -106,7 +106,7 @@ function onPart(writing: Writing, value: Single, path: Path): [Guard, Change][] 
   if (!replaces && field.combine !== "merge") {
     const isHistory = field.kind === "messages" && path.kind === "length" && path.keys.length === 1;
     return [
-      [ev.now.guard, { variable, sure: true, effects: [isHistory ? growthOf(ev, field, value, site) : UNKNOWN] }],
+      [ev.now.guard, { variable, sure: true, transfers: [isHistory ? growthOf(ev, field, value, site) : UNKNOWN] }],
     ];
   }
   // A spread of a value that lacks a key writes nothing to it.
@@ -120,13 +120,13 @@ function onPart(writing: Writing, value: Single, path: Path): [Guard, Change][] 
     );
   };
   return forEach(ev, part, (single) => {
-    if (single.kind === "absent") return { variable, sure: false, effects: [] };
+    if (single.kind === "absent") return { variable, sure: false, transfers: [] };
     const isWritten =
       sure ||
       (value.kind === "object" &&
         value.properties.get(first!)?.value.kind !== "choice" &&
         value.properties.has(first!));
-    return { variable, sure: isWritten, effects: assigned(writing, variable, single) };
+    return { variable, sure: isWritten, transfers: assigned(writing, variable, single) };
   });
 }
 
@@ -179,7 +179,7 @@ export function partAt(
 }
 
 /** A write to a sum. */
-function added({ ev, field, isOwn }: Writing, value: Single): Effect[] {
+function added({ ev, field, isOwn }: Writing, value: Single): Transfer[] {
   if (value.kind === "constant" && value.value === undefined) return [move(1, 0, 0)];
   const linear = asLinear(ev, value);
   if (isOwn && linear?.path.name === field.name) return [move(linear.scale + 1, linear.offset, linear.offset)];
@@ -193,7 +193,7 @@ function isBounded(range: Range | undefined): range is Range {
 }
 
 /** A variable comes to hold a value. */
-function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string, value: Single): Effect[] {
+function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string, value: Single): Transfer[] {
   if (value.kind === "constant") {
     const { value: given } = value;
     if (typeof given !== "number" || Number.isNaN(given)) return [{ kind: "set", value: given }];
@@ -218,20 +218,20 @@ function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string
   const isCut = source?.kind === "length" && linear?.offset === 0 && range!.most < Infinity;
   if (isOwn && source?.name === variable && !isCut) return [move(scale, min, max)];
 
-  const effect: Effect = isBounded(range)
+  const transfer: Transfer = isBounded(range)
     ? { kind: "move", scale: 0, min: range.least, max: range.most, isSized: range.isSized }
     : value.kind === "unknown"
       ? byType(ev, value)
       : UNKNOWN;
-  const isFollowed = source && scale === 1 && (linear ?? grows ?? (effect.kind === "unknown" && effect.among));
+  const isFollowed = source && scale === 1 && (linear ?? grows ?? (transfer.kind === "unknown" && transfer.among));
   return [
-    isFollowed ? { ...effect, from: { variable: ev.paths.follow(source), min, max } } : effect,
+    isFollowed ? { ...transfer, from: { variable: ev.paths.follow(source), min, max } } : transfer,
     ...(isBounded(range) && range.orNaN ? [{ kind: "set", value: NaN } as const] : []),
   ];
 }
 
 /** What its type and the tests on the way say of a value. */
-function byType(ev: Evaluator, value: Unknown): Effect {
+function byType(ev: Evaluator, value: Unknown): Transfer {
   const { checker } = ev;
   if (isFoundTruthy(ev, value)) return { kind: "unknown", is: "truthy" };
   const type = typeOf(ev, value);
