@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Graph } from "../graph/graph.js";
 import type { Bounds } from "../graph/proof.js";
-import { tidy, type Diagnostic } from "./diagnostic.js";
+import { tidy, withPaths, type Diagnostic } from "./diagnostic.js";
 
 export interface GraphSummary {
   name: string;
@@ -23,13 +23,13 @@ export function shownPath(file: string, cwd: string): string {
 
 /** The paths of the parts are absolute, or relative to `cwd`. */
 export function joinReports(parts: readonly Report[], cwd: string): Report {
-  const moved = <T extends { file: string }>(one: T, file: string): T => ({ ...one, file });
-  const absolute = parts
-    .flatMap(({ diagnostics }) => diagnostics)
-    .map((one) => moved(one, path.resolve(cwd, one.file)));
+  const shown = (file: string): string => shownPath(path.resolve(cwd, file), cwd);
+  const absolute = parts.flatMap(({ diagnostics }) =>
+    diagnostics.map((one) => withPaths(one, (file) => path.resolve(cwd, file))),
+  );
   return {
-    diagnostics: tidy(absolute).map((one) => moved(one, shownPath(one.file, cwd))),
-    graphs: parts.flatMap(({ graphs }) => graphs).map((one) => moved(one, shownPath(path.resolve(cwd, one.file), cwd))),
+    diagnostics: tidy(absolute).map((one) => withPaths(one, shown)),
+    graphs: parts.flatMap(({ graphs }) => graphs.map((one) => ({ ...one, file: shown(one.file) }))),
   };
 }
 
