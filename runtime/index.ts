@@ -26,7 +26,7 @@ export type { Bounds } from "./engine/machine.js";
 export { GraphError, type ErrorCode } from "./dsl/errors.js";
 export type { Graph, GraphTypes, Options, Snapshot } from "./threads/graph.js";
 export type { SavedClass } from "./dsl/saved.js";
-export type { Embed } from "./store/meaning.js";
+export type { Embed } from "./store/embedder.js";
 export { memoryStore } from "./storage/memory/store.js";
 export type { Filter, Item, Namespace, SearchOptions, Store } from "./dsl/store.js";
 export type { StoreOptions } from "./store/store.js";

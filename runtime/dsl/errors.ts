@@ -16,7 +16,7 @@ export type ErrorCode =
 /** Every failure of a call to a graph. */
 export class GraphError extends Error {
   override name = "GraphError";
-  readonly code: ErrorCode;
+  declare readonly code: ErrorCode;
   /** The node at fault. One inside a subgraph is named `"sub/inner"`. */
   declare node?: string;
   /** The state after the last whole step. */
@@ -27,6 +27,11 @@ export class GraphError extends Error {
     this.code = code;
     if (details.node !== undefined) this.node = details.node;
   }
+}
+
+/** The error for an input or an option that cannot be used. */
+export function invalidInput(message: string): GraphError {
+  return new GraphError("invalid-input", message);
 }
 
 /** Thrown by the checks that generated code calls. The step loop turns it into a `GraphError` that names the node. */

@@ -29,6 +29,10 @@ export class Attempt implements Run {
   declare aborted?: Failure;
   /** Sees to the `run.call`s that the node leaves behind. */
   declare end?: () => Promise<void>;
+  /** Takes the node's subgraph on in place of the loop. Gives whether that now waits for tasks that run elsewhere. */
+  declare drive?: (child: Execution) => Promise<boolean>;
+  /** `drive` has said so, and the task stays pending. */
+  declare isWaiting?: boolean;
   declare private controller?: AbortController;
 
   constructor(execution: Execution, task: Task, isRouter?: boolean) {
@@ -44,10 +48,9 @@ export class Attempt implements Run {
 
   get signal(): AbortSignal {
     if (!this.controller) {
-      const { execution, aborted } = this;
       this.controller = new AbortController();
-      if (aborted || execution.stopped) this.controller.abort(aborted?.error ?? execution.stopped);
-      else if (!this.over) (execution.listening ??= new Set()).add(this);
+      if (this.aborted || this.execution.stopped) this.controller.abort(this.aborted?.error ?? this.execution.stopped);
+      else if (!this.over) (this.execution.listening ??= new Set()).add(this);
     }
     return this.controller.signal;
   }
@@ -57,20 +60,17 @@ export class Attempt implements Run {
   }
 
   get store(): Run["store"] {
-    const { store } = this.execution.call;
-    if (!store) throw new Error("run.store needs a store; pass the option `store`, such as memoryStore()");
-    return store;
+    if (this.execution.call.store) return this.execution.call.store;
+    throw new Error("run.store needs a store; pass the option `store`, such as memoryStore()");
   }
 
   get emit(): Run["emit"] {
-    return (data) => this.tell("custom", { data });
+    return (data) => this.publish("custom", { data });
   }
 
   /** Puts an event of this node on the stream, unless it comes too late. */
-  tell(type: string, details: object): void {
-    const { execution, node } = this;
-    if (this.over || execution.stopped) return;
-    for (const observer of execution.call.observers) observer.told?.(execution, type, { node, ...details });
+  publish(type: string, details: object): void {
+    if (!this.over && !this.execution.stopped) this.execution.emit(type, { node: this.node, ...details });
   }
 
   get interrupt(): Run["interrupt"] {

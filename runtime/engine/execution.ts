@@ -5,30 +5,38 @@ import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
 import type { Machine } from "./machine.js";
 
+/** What every event of a stream has. `path` is the subgraph nodes around it. */
+export interface StreamEvent {
+  type: string;
+  step: number;
+  path: readonly string[];
+}
+
 /** Follows a call as it runs. A promise that it returns holds the run back. */
 export interface Observer {
+  /** The call is about to run its own graph. */
+  started?(root: Execution): Promise<void> | void;
   /** A task has finished or paused. */
   finished?(execution: Execution, task: Task): Promise<void> | void;
   /** A step's writes are in the state. */
   committed?(execution: Execution): void;
   /** The next step is known and has not started, or the run is over. */
   scheduled?(execution: Execution): Promise<void> | void;
-  /** A node has an event for the stream. */
-  told?(execution: Execution, type: string, details: object): void;
+  /** There is an event for the stream. */
+  emitted?(event: StreamEvent): void;
 }
 
 /** What a run on a thread asks of it. The code behind this comes with the checkpointer. */
 export interface Thread extends Observer {
   readonly id: string | undefined;
-  started(root: Execution): void;
   /** Whether a breakpoint stops the frame's step. */
   holds(frame: Frame): boolean;
-  /** A subgraph is about to run on this frame. Gives the machine to run it with. */
-  entered(machine: Machine, frame: Frame): Machine;
+  /** A subgraph is about to run on this frame. */
+  entered(machine: Machine, frame: Frame): void;
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
   /** Runs `fn`, and keeps its result durably. */
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
-  /** Told at the moment of a `run.call`. What it returns gives the saved frame of that call, or else `fresh`. */
+  /** Called at the moment of a `run.call`. What it returns gives the saved frame of that call, or else `fresh`. */
   calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame;
 }
 
@@ -45,12 +53,12 @@ export interface Call {
   /** The errors that this call made. Any other, a `GraphError` too, is a node's own failure. */
   errors?: WeakSet<object>;
   steps: number;
-  yielded: number;
+  /** When it last let timers run. */
+  yielded?: number;
 }
 
 /** What one call knows of a node. */
-export interface Meter {
-  node: string;
+export interface NodeVisits {
   count: Count;
   /** Visits left under the proved bound. */
   left: number;
@@ -72,8 +80,9 @@ export class Execution {
   declare onStop: ((error: GraphError) => void) | undefined;
   /** The attempts that must hear of a stop. */
   declare listening: Set<Attempt> | undefined;
-  declare private readonly meters: Map<string, Meter>;
-  declare private last: Meter | undefined;
+  /** The steps that it has started, and its visits. Both count against the proved bounds. */
+  declare steps: number;
+  declare readonly visits: Map<string, NodeVisits>;
 
   constructor(machine: Machine, frame: Frame, call: Call, parent?: Execution, path: readonly string[] = []) {
     this.machine = machine;
@@ -82,8 +91,9 @@ export class Execution {
     this.parent = parent;
     this.path = path;
     this.visible = machine.output;
-    this.stopped = this.onStop = this.listening = this.last = undefined;
-    this.meters = new Map();
+    this.stopped = this.onStop = this.listening = undefined;
+    this.steps = 0;
+    this.visits = new Map();
   }
 
   /** A node's name as the caller knows it. */
@@ -91,16 +101,20 @@ export class Execution {
     return [...this.path, node].join("/");
   }
 
-  meter(node: string): Meter {
-    // A step asks for the same node several times.
-    if (this.last?.node === node) return this.last;
-    const { meters, frame } = this;
-    if (!meters.has(node)) {
-      const count = frame.counts.get(node) ?? { visits: 0, used: 0 };
-      frame.counts.set(node, count);
-      meters.set(node, { node, count, left: this.machine.bounds.visits[node] ?? Infinity });
+  visitsOf(node: string): NodeVisits {
+    let visits = this.visits.get(node);
+    if (!visits) {
+      const count = this.frame.counts.get(node) ?? { visits: 0, used: 0 };
+      this.frame.counts.set(node, count);
+      this.visits.set(node, (visits = { count, left: this.machine.bounds.visits[node] ?? Infinity }));
     }
-    return (this.last = meters.get(node)!);
+    return visits;
+  }
+
+  /** Puts an event of this graph on the stream. */
+  emit(type: string, details: object): void {
+    for (const observer of this.call.observers)
+      observer.emitted?.({ type, step: this.frame.step, path: [...this.path], ...details });
   }
 
   /** An error about a node. `problem` follows the node's name. */
@@ -115,7 +129,7 @@ export class Execution {
   }
 
   owns(error: unknown): error is GraphError {
-    return this.call.errors?.has(error as object) === true;
+    return !!this.call.errors?.has(error as object);
   }
 
   /** Ends this graph at once. Nodes that are still running see their signal, and their results are dropped. */

@@ -11,14 +11,14 @@ export interface Interrupt<Node extends string = string, Question = unknown> {
 }
 
 /** What was so when a question was asked. While it still is, the answer may hold for one in other words. */
-export interface Occasion {
+export interface Provenance {
   /** A hash of the build, if the compiler has found the node's questions to vary harmlessly. */
   build?: number | undefined;
   /** The state has been edited since. */
   edited?: true | undefined;
 }
 
-export interface Question extends Occasion {
+export interface Question extends Provenance {
   id: string;
   value: unknown;
 }
@@ -95,7 +95,7 @@ export interface Frame {
   seed?: string;
 }
 
-export interface CallMark extends Occasion {
+export interface CallMark extends Provenance {
   graph: string;
   /** A hash of the input. */
   input: number;

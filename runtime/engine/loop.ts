@@ -1,80 +1,42 @@
+// Drives the step with every task in this process.
 import type { GraphError } from "../dsl/errors.js";
 import { Attempt } from "./attempt.js";
-import { commit } from "./commit.js";
-import type { Call, Execution } from "./execution.js";
-import type { Task } from "./frame.js";
-import { enforceBounds } from "./visits.js";
-import { begin, fail, finish } from "./task.js";
+import type { Execution } from "./execution.js";
+import { finishStep, startStep } from "./step.js";
+import { settle } from "./task.js";
 
-/** Runs a frame from wherever it stands until it ends or pauses. A stop rejects at once, without waiting for nodes. */
-export function execute(execution: Execution): Promise<void> {
+/** Runs a frame until it ends or pauses, or does other `work` on it. A stop rejects at once, without waiting for nodes. */
+export function execute(execution: Execution, work: (execution: Execution) => Promise<void> = loop): Promise<void> {
   return new Promise((resolve, reject) => {
     if (execution.stopped) throw execution.stopped;
     execution.onStop = reject;
-    loop(execution).then(resolve, (error: GraphError) => execution.stop(error));
+    work(execution).then(resolve, (error: GraphError) => execution.stop(error));
   });
 }
 
-/** The one definition of a step: route, admit, run, commit. */
 async function loop(execution: Execution): Promise<void> {
   const { machine, frame, call } = execution;
-  const { stepper } = machine;
-  const { observers } = call;
-  const isObserved = observers.length > 0;
-  for (let steps = 1; ; steps++) {
-    if (frame.exits.length > 0) {
-      const routing = stepper.route(execution);
-      if (routing) await routing;
-    }
-    if (execution.stopped) return;
-    if (frame.tasks.length === 0) {
-      stepper.admit(execution);
-      if (isObserved) for (const observer of observers) await observer.scheduled?.(execution);
-      if (frame.tasks.length === 0) return;
-    }
-    if (++call.steps % 1024 === 0) await breathe(call);
-    if (execution.stopped || (call.pauseBefore && isHeld(execution))) return;
-    enforceBounds(execution, steps);
-
+  const isObserved = call.observers.length > 0;
+  do {
+    const started = startStep(execution);
+    if (!(started === true || (await started)) || execution.stopped) return;
     const task = frame.tasks[0]!;
-    if (stepper.perform) await stepper.perform(execution);
+    if (machine.stepper.perform) await machine.stepper.perform(execution);
     else if (task.status === "pending") {
-      // `perform` in features/parallel.ts, for one task. It is written out here to save a promise on each step.
+      // `runTask`, written out to save a promise on each step.
       const attempt = new Attempt(execution, task);
       let result: unknown;
       let failed = false;
       try {
-        result = await begin(execution, task, attempt);
+        result = await machine.run(task.node, frame.state, attempt, task.sent?.payload);
       } catch (error) {
         result = error;
         failed = true;
       }
       if (attempt.end) await attempt.end();
       attempt.close();
-      (failed ? fail : finish)(execution, task, result);
-      if (isObserved) for (const observer of observers) await observer.finished?.(execution, task);
+      settle(execution, task, result, failed);
+      if (isObserved) for (const observer of call.observers) await observer.finished?.(execution, task);
     }
-    if (execution.stopped || frame.tasks.some(isPaused)) return;
-
-    commit(execution);
-    if (isObserved) for (const observer of observers) observer.committed?.(execution);
-  }
-}
-
-function isHeld(execution: Execution): boolean {
-  const { frame, call } = execution;
-  const isAsked = frame.tasks.some(({ node }) => call.pauseBefore!.includes(execution.qualify(node)));
-  return isAsked && (call.thread?.holds(frame) ?? true);
-}
-
-function isPaused(task: Task): boolean {
-  return task.status === "paused";
-}
-
-/** Nodes that never wait for anything real would starve timers, and with them every abort by timeout. */
-async function breathe(call: Call): Promise<void> {
-  const now = Date.now();
-  if (now - (call.yielded ||= now) < 25) return;
-  await new Promise((resolve) => setTimeout(resolve));
-  call.yielded = Date.now();
+  } while (finishStep(execution));
 }

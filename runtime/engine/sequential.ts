@@ -5,10 +5,10 @@ import { schedule } from "./visits.js";
 import type { Next, Stepper } from "./machine.js";
 import { follow } from "./routes.js";
 
-function trigger({ frame, stopped }: Execution, exit: Task, next: Next): void {
-  if (stopped) throw stopped;
-  if (next !== END) frame.triggers = [newTask(next as string, exit.failure)];
-  frame.exits = NONE;
+function trigger(execution: Execution, exit: Task, next: Next): void {
+  if (execution.stopped) throw execution.stopped;
+  if (next !== END) execution.frame.triggers = [newTask(next as string, exit.failure)];
+  execution.frame.exits = NONE;
 }
 
 /** The step of a graph that runs one node at a time. */

@@ -1,11 +1,11 @@
 // Turns values into JSON and back with no loss. The JSON keeps the shape of the value, so two versions can be compared
 // part by part. What JSON lacks becomes `{ $: tag, v: … }`, and an object of the user's with a `$` key is wrapped too,
 // so no data can pass for a tag.
-import { hidesState } from "../engine/copy.js";
-import { GraphError, messageOf, show } from "../dsl/errors.js";
+import { GraphError, invalidInput, messageOf, show } from "../dsl/errors.js";
 import type { Class, Json, SavedClass } from "../dsl/saved.js";
+import { hidesState } from "../engine/copy.js";
 import { fromBase64, toBase64 } from "./bytes.js";
-import { Scale, TooLarge } from "./scale.js";
+import { SizeLimit, TooLarge } from "./size-limit.js";
 
 const BINARY = [
   "Int8Array",
@@ -57,17 +57,13 @@ export class Codec {
 
   constructor(classes: readonly (Class | SavedClass)[] = []) {
     this.given = classes;
-    if (!Array.isArray(classes as unknown))
-      throw new GraphError("invalid-input", `\`classes\` must be a list, and is ${show(classes)}`);
+    if (!Array.isArray(classes as unknown)) throw invalidInput(`\`classes\` must be a list, and is ${show(classes)}`);
     for (const entry of classes) {
       const saved: SavedClass = typeof entry === "function" ? { name: entry.name, type: entry } : entry;
       if (typeof saved?.type !== "function" || !saved.type.prototype)
-        throw new GraphError(
-          "invalid-input",
-          `Each of \`classes\` must be a class or { name, type }, and one is ${show(entry)}`,
-        );
+        throw invalidInput(`Each of \`classes\` must be a class or { name, type }, and one is ${show(entry)}`);
       const refuse = (problem: string): never => {
-        throw new GraphError("invalid-input", `The class ${JSON.stringify(saved.name)} ${problem}`);
+        throw invalidInput(`The class ${JSON.stringify(saved.name)} ${problem}`);
       };
       if (typeof saved.name !== "string" || !saved.name || (this.byName.get(saved.name) ?? saved).type !== saved.type)
         refuse("needs a name of its own");
@@ -87,11 +83,11 @@ export class Codec {
 
   /**
    * `where` starts the path in the message of an `unsaveable` error. Parts of the result may be shared, so do not change it.
-   * `scale` has weighed the rest of a value of which this is a part.
+   * `size` has counted the rest of a value of which this is a part.
    */
-  encode(value: unknown, where: string, scale = new Scale()): Json {
+  encode(value: unknown, where: string, size = new SizeLimit()): Json {
     try {
-      return this.write(value, new Set(), scale);
+      return this.write(value, new Set(), size);
     } catch (error) {
       if (error instanceof TooLarge) throw new GraphError("unsaveable", `${where} cannot be saved: ${error.message}`);
       const { path, message, cause } = Unsaveable.from(error);
@@ -101,12 +97,12 @@ export class Codec {
         cause === undefined ? {} : { cause },
       );
     } finally {
-      scale.forgetObjects();
+      size.forgetObjects();
     }
   }
 
-  private write(value: unknown, open: Set<object>, scale: Scale): Json {
-    scale.add(value);
+  private write(value: unknown, open: Set<object>, size: SizeLimit): Json {
+    size.add(value);
     switch (typeof value) {
       case "string":
       case "boolean":
@@ -124,7 +120,7 @@ export class Codec {
         if (open.has(value)) throw new Unsaveable("it contains itself");
         if (open.size >= DEEPEST) throw new Unsaveable(`it is nested more than ${DEEPEST} deep`);
         open.add(value);
-        const json = scale.object(value, open.size, () => this.writeObject(value, open, scale));
+        const json = size.object(value, open.size, () => this.writeObject(value, open, size));
         open.delete(value);
         return json;
       }
@@ -133,10 +129,10 @@ export class Codec {
     }
   }
 
-  private writeObject(value: object, open: Set<object>, scale: Scale): Json {
+  private writeObject(value: object, open: Set<object>, size: SizeLimit): Json {
     const part = (item: unknown, key: string | number): Json => {
       try {
-        return this.write(item, open, scale);
+        return this.write(item, open, size);
       } catch (error) {
         if (error instanceof TooLarge) throw error;
         const fault = Unsaveable.from(error);
@@ -145,7 +141,7 @@ export class Codec {
       }
     };
     const property = (item: unknown, key: string): Json => {
-      scale.add(key);
+      size.add(key);
       return part(item, key);
     };
     const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, property(item, key)]);
@@ -158,7 +154,7 @@ export class Codec {
       return {
         $: "class",
         n: registered.name,
-        v: this.write(registered.save ? registered.save(value) : { ...value }, open, scale),
+        v: this.write(registered.save ? registered.save(value) : { ...value }, open, size),
       };
 
     if (
@@ -194,7 +190,7 @@ export class Codec {
       };
     }
     const base64 = (bytes: Uint8Array): string => {
-      scale.addBytes((bytes.length * 4) / 3);
+      size.addBytes((bytes.length * 4) / 3);
       return toBase64(bytes);
     };
     if (kind === "ArrayBuffer") return { $: "ArrayBuffer", v: base64(new Uint8Array(value as ArrayBuffer)) };

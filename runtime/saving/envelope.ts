@@ -1,8 +1,8 @@
 // The bytes of a row: the format's version, how it is sealed, and then JSON with either a checksum or AES-256-GCM. Both
 // cover the row's address, so a row that is moved to another place counts as damaged.
-import { GraphError } from "../dsl/errors.js";
-import { crc32, utf8 } from "./bytes.js";
+import { GraphError, invalidInput } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import { crc32, utf8 } from "./bytes.js";
 
 /** The version of all that is stored: tables, rows and what they hold. */
 export const FORMAT = 1;
@@ -29,10 +29,7 @@ export class Envelope {
     if (typeof secret === "string") this.secret = utf8(secret);
     else if (ArrayBuffer.isView(secret) && secret.BYTES_PER_ELEMENT === 1) this.secret = new Uint8Array(secret);
     if (secret !== undefined && !(this.secret && this.secret.length >= 32)) {
-      throw new GraphError(
-        "invalid-input",
-        "An encryption key must be at least 32 random bytes, as a string or a Uint8Array",
-      );
+      throw invalidInput("An encryption key must be at least 32 random bytes, as a string or a Uint8Array");
     }
   }
 

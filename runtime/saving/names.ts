@@ -1,5 +1,5 @@
 // Ids, namespaces and keys as text that every database can hold and compare.
-import { GraphError, show } from "../dsl/errors.js";
+import { invalidInput, show } from "../dsl/errors.js";
 import { utf8 } from "./bytes.js";
 
 /** PostgreSQL cannot index much more than twice this. */
@@ -7,7 +7,7 @@ const LONGEST = 1024;
 
 /** Escapes NUL, the other control characters and lone surrogates, as JSON does. */
 export function escapeName(name: unknown, what: string): string {
-  if (typeof name !== "string") throw new GraphError("invalid-input", `${what} must be a string, and is ${show(name)}`);
+  if (typeof name !== "string") throw invalidInput(`${what} must be a string, and is ${show(name)}`);
   return JSON.stringify(name).slice(1, -1);
 }
 
@@ -16,6 +16,6 @@ export function unescapeName(text: string): string {
 }
 
 export function checkLength(text: string, what: string): string {
-  if (utf8(text).length > LONGEST) throw new GraphError("invalid-input", `${what} is longer than ${LONGEST} bytes`);
+  if (utf8(text).length > LONGEST) throw invalidInput(`${what} is longer than ${LONGEST} bytes`);
   return text;
 }

@@ -1,7 +1,7 @@
 // The difference between two JSON values, in about the size of what has changed: `apply(a, diff(a, b))` equals `b`, with
 // its keys in the same order.
 import type { Json } from "../dsl/saved.js";
-import { keysSet } from "./twin.js";
+import { keysSet } from "./double-buffer.js";
 
 type JsonObject = { [key: string]: Json };
 

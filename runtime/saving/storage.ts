@@ -1,5 +1,5 @@
 // What checkpointers and stores share in how they use a database.
-import { GraphError, messageOf, show } from "../dsl/errors.js";
+import { GraphError, invalidInput, messageOf, show } from "../dsl/errors.js";
 import type { Class, SavedClass } from "../dsl/saved.js";
 
 /** Runs a call to a database, and gives its failure the code `storage`. */
@@ -28,10 +28,9 @@ export function refuseUnknown(options: object, known: readonly string[]): void {
 export function refuseOthers(options: object, known: readonly string[]): void {
   // A string here may be a key, which must stay out of the message.
   if (typeof options !== "object" || options === null || Array.isArray(options))
-    throw new GraphError("invalid-input", `The options must be an object with any of ${known.join(", ")}`);
+    throw invalidInput(`The options must be an object with any of ${known.join(", ")}`);
   const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined)
-    throw new GraphError("invalid-input", `There is no option ${show(unknown)}; there are ${known.join(", ")}`);
+  if (unknown !== undefined) throw invalidInput(`There is no option ${show(unknown)}; there are ${known.join(", ")}`);
 }
 
 /** Makes something that takes over a storage, and closes the storage if its options are refused. */

@@ -1,7 +1,7 @@
-import { isUpdate } from "../engine/task.js";
-import { GraphError, show } from "../dsl/errors.js";
-import type { Filter } from "../dsl/store.js";
+import { invalidInput, show } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import type { Filter } from "../dsl/store.js";
+import { isUpdate } from "../engine/task.js";
 import type { Codec } from "../saving/codec.js";
 
 type Test = (value: unknown) => boolean;
@@ -46,14 +46,13 @@ export function matcherOf(whole: Filter | undefined, codec: Codec): Test {
     const ordered = (holds: (a: number, b: number) => boolean): Test => {
       const scale = scaleOf(operand);
       if (!scale)
-        throw new GraphError(
-          "invalid-input",
+        throw invalidInput(
           `The filter's ${operator} takes a number, a string or a Date, and was given ${show(operand)}`,
         );
       return (found) => scaleOf(found) === scale && holds(found as number, operand as number);
     };
     const among = (all: unknown, wanted: boolean): Test => {
-      if (!Array.isArray(all)) throw new GraphError("invalid-input", `The filter's ${operator} takes a list`);
+      if (!Array.isArray(all)) throw invalidInput(`The filter's ${operator} takes a list`);
       const texts = new Set(all.map(textOf));
       return (found) => texts.has(textOf(found)) === wanted;
     };
@@ -74,34 +73,22 @@ export function matcherOf(whole: Filter | undefined, codec: Codec): Test {
         return ordered((a, b) => a <= b);
       case "$or":
       case "$and":
-        throw new GraphError(
-          "invalid-input",
-          `The filter's ${operator} joins whole filters, and cannot stand under a key`,
-        );
+        throw invalidInput(`The filter's ${operator} joins whole filters, and cannot stand under a key`);
       default:
-        throw new GraphError(
-          "invalid-input",
-          `A filter has no operator ${show(operator)}; to match such a key, wrap its object in $eq`,
-        );
+        throw invalidInput(`A filter has no operator ${show(operator)}; to match such a key, wrap its object in $eq`);
     }
   };
 
   const testsOf = (key: string, wanted: unknown, depth: number): Test[] => {
     if (key === "$or" || key === "$and") {
       if (!Array.isArray(wanted))
-        throw new GraphError(
-          "invalid-input",
-          `The filter's ${key} takes a list of filters, and was given ${show(wanted)}`,
-        );
+        throw invalidInput(`The filter's ${key} takes a list of filters, and was given ${show(wanted)}`);
       const parts = Array.from(wanted, (part) => compile(part, depth + 1));
       return key === "$and" ? parts : [(value) => parts.some((holds) => holds(value))];
     }
     if (key.startsWith("$") && (!hasOperators(wanted) || FOREIGN.includes(key))) {
       const hint = FOREIGN.includes(key) ? "" : `; to match such a key, write { ${show(key)}: { $eq: value } }`;
-      throw new GraphError(
-        "invalid-input",
-        `A filter has no operator ${show(key)} at its top, only $or and $and${hint}`,
-      );
+      throw invalidInput(`A filter has no operator ${show(key)} at its top, only $or and $and${hint}`);
     }
     return Object.entries(hasOperators(wanted) ? wanted : { $eq: wanted }).map(([operator, operand]) => {
       const holds = testOf(operator, operand);
@@ -111,10 +98,9 @@ export function matcherOf(whole: Filter | undefined, codec: Codec): Test {
 
   let count = 0;
   const compile = (filter: unknown, depth: number): Test => {
-    if (!isUpdate(filter))
-      throw new GraphError("invalid-input", `A filter must be a plain object, and is ${show(filter)}`);
+    if (!isUpdate(filter)) throw invalidInput(`A filter must be a plain object, and is ${show(filter)}`);
     if (count++ > MOST_FILTERS || depth > DEEPEST)
-      throw new GraphError("invalid-input", `A filter may hold ${MOST_FILTERS} others, nested ${DEEPEST} deep`);
+      throw invalidInput(`A filter may hold ${MOST_FILTERS} others, nested ${DEEPEST} deep`);
     const tests = Object.entries(filter).flatMap(([key, wanted]) => testsOf(key, wanted, depth));
     return (value) => tests.every((holds) => holds(value));
   };

@@ -1,12 +1,12 @@
-import { GraphError, show } from "../dsl/errors.js";
-import type { Item, Namespace, Store } from "../dsl/store.js";
+import { invalidInput, show } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import type { Item, Namespace, Store } from "../dsl/store.js";
 import { Codec } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
 import { refuseOthers, refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
+import { Embedder, type Embed } from "./embedder.js";
 import { matcherOf } from "./filter.js";
-import { Meanings, type Embed } from "./meaning.js";
 import type { ItemStorage } from "./storage.js";
 
 export interface StoreOptions extends SavingOptions {
@@ -22,8 +22,7 @@ const PAGE = 256;
 const SEPARATOR = "\u001f";
 
 function pathOf(namespace: Namespace): string {
-  if (!Array.isArray(namespace))
-    throw new GraphError("invalid-input", `A namespace must be a list of strings, and is ${show(namespace)}`);
+  if (!Array.isArray(namespace)) throw invalidInput(`A namespace must be a list of strings, and is ${show(namespace)}`);
   return checkLength(
     Array.from(namespace, (part) => escapeName(part, "Each part of a namespace") + SEPARATOR).join(""),
     "A namespace",
@@ -48,7 +47,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
   refuseUnknown(options, ["embed"]);
   const codec = new Codec(options.classes);
   const envelope = new Envelope(options.key);
-  const meanings = options.embed === undefined ? undefined : new Meanings(options.embed);
+  const embedder = options.embed === undefined ? undefined : new Embedder(options.embed);
   const open = async (path: string, name: string, data: Uint8Array): Promise<{ item: Item<never>; saved: Saved }> => {
     const [namespace, key] = [namespaceOf(path), unescapeName(name)];
     const saved = (await envelope.open(
@@ -83,7 +82,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
     async put(namespace, key, given) {
       const [path, name] = [pathOf(namespace), nameOf(key)];
       const value = codec.encode(given, "value");
-      const vector = meanings ? (await meanings.ofValues([value]))[0]! : null;
+      const vector = embedder ? (await embedder.ofValues([value]))[0]! : null;
       const [old, updated] = [await read(path, name), Date.now()];
       // An item that cannot be opened, as with the wrong key, is not replaced. It can still be deleted.
       const created = old
@@ -108,12 +107,12 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
       refuseOthers(searching, ["filter", "query", "limit", "offset"]);
       const { filter, query, limit = 10, offset = 0 } = searching;
       if (query !== undefined && typeof query !== "string")
-        throw new GraphError("invalid-input", `A query must be a string, and is ${show(query)}`);
+        throw invalidInput(`A query must be a string, and is ${show(query)}`);
       if (![limit, offset].every((count) => count === Infinity || (Number.isInteger(count) && count >= 0))) {
-        throw new GraphError("invalid-input", "limit and offset must be whole numbers from 0");
+        throw invalidInput("limit and offset must be whole numbers from 0");
       }
-      if (query !== undefined && !meanings)
-        throw new GraphError("invalid-input", "A search with a query needs a store that was given `embed`");
+      if (query !== undefined && !embedder)
+        throw invalidInput("A search with a query needs a store that was given `embed`");
       const matches = matcherOf(filter, codec);
       const found = [];
       for await (const one of scan(pathOf(prefix))) {
@@ -122,7 +121,7 @@ export function createStore(storage: ItemStorage, options: StoreOptions = {}): S
       }
       const items = found.map(({ item }) => item);
       if (query === undefined) return items.slice(offset, offset + limit);
-      const scores = await meanings!.scores(
+      const scores = await embedder!.scores(
         query,
         found.map(({ saved }) => saved),
       );

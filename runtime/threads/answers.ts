@@ -1,9 +1,9 @@
 // Gives answers to the questions of a paused run.
 import { COMMAND, type Resume } from "../dsl/commands.js";
-import { questionsOf, type Frame, type Task } from "../engine/frame.js";
 import { GraphError, show } from "../dsl/errors.js";
+import { questionsOf, type Frame, type Task } from "../engine/frame.js";
 import type { Codec } from "../saving/codec.js";
-import { unpause } from "./occasions.js";
+import { unpause } from "./provenance.js";
 
 export function refuseResume(problem: string): GraphError {
   return new GraphError("invalid-resume", problem);

@@ -1,5 +1,7 @@
 // What a graph does on a thread: a call, an edit, and the reading of its state.
 import { isResume, type Resume } from "../dsl/commands.js";
+import { GraphError, invalidInput, show, type Refusal } from "../dsl/errors.js";
+import type { Json } from "../dsl/saved.js";
 import { randomId } from "../engine/attempt.js";
 import { apply } from "../engine/commit.js";
 import type { Thread } from "../engine/execution.js";
@@ -7,22 +9,20 @@ import { askingsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js
 import { applyInput } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
-import { GraphError, show, type Refusal } from "../dsl/errors.js";
-import type { Options, Snapshot } from "./graph.js";
-import type { Json } from "../dsl/saved.js";
 import type { Codec } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
+import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
 import { decodeFrame, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
+import type { Options, Snapshot } from "./graph.js";
 import { Journal } from "./journal.js";
-import type { Hold, Lease } from "./lease.js";
+import type { HeldLease, Lease } from "./lease.js";
 import { NEWEST, type Loaded, type Log } from "./log.js";
 import { layoutOf, migrate } from "./migrate.js";
-import { askAgain, markEdited } from "./occasions.js";
-import { mindReaders } from "./readers.js";
+import { askAgain, markEdited } from "./provenance.js";
+import { lapseWhileUnread } from "./readers.js";
 import { seeded } from "./seeds.js";
-import { closeFailed, closeRested, unlessStuck, type Sitting } from "./sitting.js";
 import { Writer } from "./writer.js";
 
 /** Runs a frame to its end or a pause. */
@@ -47,16 +47,16 @@ export class ThreadCalls {
   call(input: Values | Resume | null, options: Options, run: Runner): Promise<void> {
     return unlessStuck(options.signal, (onAborted) =>
       this.hold(async (lease) => {
-        const sitting = await this.begin(lease, input, options);
-        const { frame, journal } = sitting;
+        const openCall = await this.begin(lease, input, options);
+        const { frame, journal } = openCall;
         lease.onLost = (error) => journal.stop(error);
-        journal.onStart = (root) => mindReaders(root, journal, lease);
+        journal.onStart = (root) => lapseWhileUnread(root, journal, lease);
         try {
           await run(frame, journal).catch((error: GraphError) => {
             if (error.code === "aborted") onAborted(error);
-            return closeFailed(sitting, error);
+            return closeFailed(openCall, error);
           });
-          await closeRested(sitting);
+          await closeCall(openCall);
         } finally {
           lease.lingering = journal.linger();
         }
@@ -65,7 +65,7 @@ export class ThreadCalls {
   }
 
   /** The part of a call that comes before any node or router: new input is applied, or answers are handed out. */
-  async begin(lease: Hold, input: Values | Resume | null, options: Options): Promise<Sitting> {
+  async begin(lease: HeldLease, input: Values | Resume | null, options: Options): Promise<OpenCall> {
     const { log, codec } = this;
     const isNew = input !== null && !isResume(input);
     const { from, writer } = await this.open(lease, options.checkpoint);
@@ -174,13 +174,12 @@ export class ThreadCalls {
       typeof checkpoint === "string" && /^[1-9]\d{0,14}$/.test(checkpoint)
         ? await this.log.load(Number(checkpoint))
         : undefined;
-    if (!loaded)
-      throw new GraphError("invalid-input", `The thread ${show(this.log.id)} has no checkpoint ${show(checkpoint)}`);
+    if (!loaded) throw invalidInput(`The thread ${show(this.log.id)} has no checkpoint ${show(checkpoint)}`);
     return loaded;
   }
 
   private async open(
-    lease: Hold,
+    lease: HeldLease,
     checkpoint: string | undefined,
   ): Promise<{ from: Loaded | undefined; writer: Writer }> {
     const from = await this.load(checkpoint);

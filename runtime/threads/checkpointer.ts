@@ -1,5 +1,5 @@
+import { GraphError, invalidInput, show } from "../dsl/errors.js";
 import type { Machine } from "../engine/machine.js";
-import { GraphError, show } from "../dsl/errors.js";
 import { Codec } from "../saving/codec.js";
 import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
@@ -41,8 +41,7 @@ export interface CheckpointerParts {
 export function createCheckpointer(storage: ThreadStorage, options: CheckpointerOptions = {}): Checkpointer {
   refuseUnknown(options, ["leaseMs"]);
   const { leaseMs = 30_000, classes, key } = options;
-  if (!(Number.isFinite(leaseMs) && leaseMs > 0))
-    throw new GraphError("invalid-input", "leaseMs must be a number above 0");
+  if (!(Number.isFinite(leaseMs) && leaseMs > 0)) throw invalidInput("leaseMs must be a number above 0");
   const codec = new Codec(classes);
   const envelope = new Envelope(key);
   let isClosed = false;
@@ -51,7 +50,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
   };
   const logOf = (thread: string): Log => {
     checkOpen();
-    if (thread === "") throw new GraphError("invalid-input", "A thread's id must not be empty");
+    if (thread === "") throw invalidInput("A thread's id must not be empty");
     return new Log(thread, checkLength(escapeName(thread, "A thread's id"), "A thread's id"), storage, envelope);
   };
   const hold = <T>(log: Log, work: (lease: Lease) => Promise<T>): Promise<T> =>
@@ -83,13 +82,11 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
 /** Options that were not understood would mean the default, which drops the most. */
 function keepOf(options: unknown): number {
   if (typeof options !== "object" || options === null)
-    throw new GraphError("invalid-input", `prune takes options such as { keep: 10 }, and was given ${show(options)}`);
+    throw invalidInput(`prune takes options such as { keep: 10 }, and was given ${show(options)}`);
   const { keep = 1, ...others } = options as { keep?: number };
   const [unknown] = Object.keys(others);
-  if (unknown !== undefined)
-    throw new GraphError("invalid-input", `There is no option ${show(unknown)}; there is keep`);
-  if (!(Number.isInteger(keep) && keep >= 1))
-    throw new GraphError("invalid-input", "keep must be a whole number from 1");
+  if (unknown !== undefined) throw invalidInput(`There is no option ${show(unknown)}; there is keep`);
+  if (!(Number.isInteger(keep) && keep >= 1)) throw invalidInput("keep must be a whole number from 1");
   return keep;
 }
 

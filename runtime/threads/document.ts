@@ -1,5 +1,7 @@
 // A frame as the JSON that a thread stores, and back. These types are the stored format: see docs/storage.md.
 import { overwrite, send } from "../dsl/commands.js";
+import type { ErrorCode, GraphError } from "../dsl/errors.js";
+import type { Json } from "../dsl/saved.js";
 import {
   newTask,
   type Answer,
@@ -10,8 +12,6 @@ import {
   type Task,
 } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
-import type { ErrorCode, GraphError } from "../dsl/errors.js";
-import type { Json } from "../dsl/saved.js";
 import type { Codec } from "../saving/codec.js";
 import { loadFailure } from "./failures.js";
 
@@ -36,14 +36,14 @@ export type SavedFrame = {
   updates?: SavedUpdate[];
   held?: true;
   inline?: true;
-  call?: SavedOccasion & { graph: string; input: number; retired: Retired; hasAsked?: true; displaced?: true };
+  call?: SavedProvenance & { graph: string; input: number; retired: Retired; hasAsked?: true; displaced?: true };
   seed?: string;
 };
 
 /** A write is `[field, value]`, or `[field, value, true]` for an `overwrite`. */
 export type SavedUpdate = ([string, Json] | [string, Json, true])[];
-type SavedOccasion = { build?: number; edited?: true };
-export type SavedQuestion = SavedOccasion & { id: string; value: Json };
+type SavedProvenance = { build?: number; edited?: true };
+export type SavedQuestion = SavedProvenance & { id: string; value: Json };
 
 export type SavedTask = {
   node: string;
@@ -98,22 +98,8 @@ function decodeUpdate(saved: SavedUpdate, { decode }: Codec): Values {
 
 function decodeTask(saved: SavedTask, codec: Codec): Task {
   const { decode } = codec;
-  const {
-    node,
-    visit,
-    status = "pending",
-    payload,
-    cause,
-    failure,
-    spent,
-    updates,
-    goto,
-    question,
-    asked,
-    answers,
-    kept,
-    children,
-  } = saved;
+  const { node, visit, status = "pending", payload, cause, failure, spent, updates, goto } = saved;
+  const { question, asked, answers, kept, children } = saved;
   const loadQuestion = ({ id, value, build, edited }: SavedQuestion): Question => ({
     id,
     value: decode(value),

@@ -1,10 +1,10 @@
 // Turns a frame into its document, at the cost of what has changed since the last.
 import { commandOf, isOverwrite, type Send } from "../dsl/commands.js";
+import type { Json } from "../dsl/saved.js";
 import { newTask, type Frame, type Question, type Task } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
-import type { Json } from "../dsl/saved.js";
 import { pathStep, type Codec } from "../saving/codec.js";
-import { Twin } from "../saving/twin.js";
+import { DoubleBuffer } from "../saving/double-buffer.js";
 import type { Pairs, SavedFrame, SavedQuestion, SavedTask, SavedUpdate } from "./document.js";
 import { saveFailure } from "./failures.js";
 import { FieldEncoder } from "./field-encoder.js";
@@ -13,15 +13,15 @@ import { FieldEncoder } from "./field-encoder.js";
 const SHORTEST_TRACKED = 8;
 
 /** The tasks of one step, and those of them that may have changed, with their places. */
-interface Step {
-  saved: Twin<SavedTask[]>;
-  stirring: Map<Task, number>;
+interface TrackedStep {
+  saved: DoubleBuffer<SavedTask[]>;
+  dirty: Map<Task, number>;
 }
 
 /** The results of a task's `run.once`s, and those that `saved` lacks, by place. */
 interface Results {
   known: Map<string, { value: unknown; json: Json; at: number }>;
-  saved: Twin<Pairs<Json>> | undefined;
+  saved: DoubleBuffer<Pairs<Json>> | undefined;
   added: Map<number, Json>;
 }
 
@@ -34,8 +34,8 @@ function present<T extends object>(object: T): { [K in keyof T]: Exclude<T[K], u
 export class Encoder {
   private readonly codec: Codec;
   private readonly tasks = new WeakMap<Task, SavedTask>();
-  private readonly steps = new WeakMap<Task[], Step>();
-  private readonly places = new WeakMap<Task, [Step, number]>();
+  private readonly steps = new WeakMap<Task[], TrackedStep>();
+  private readonly places = new WeakMap<Task, [TrackedStep, number]>();
   private readonly waiting = new WeakMap<Task[], SavedTask[]>();
   private readonly results = new WeakMap<Task, Results>();
   private readonly returned = new WeakMap<Frame, SavedUpdate[]>();
@@ -51,7 +51,7 @@ export class Encoder {
   taskChanged(task: Task): void {
     this.tasks.delete(task);
     const [step, at] = this.places.get(task) ?? [];
-    step?.stirring.set(task, at!);
+    step?.dirty.set(task, at!);
   }
 
   /**
@@ -111,21 +111,22 @@ export class Encoder {
     if (tasks.length < SHORTEST_TRACKED) return tasks.map((task) => this.task(task));
     const known = this.isNext ? this.steps.get(tasks) : undefined;
     // A subgraph moves with no word to the task around it.
-    const stirs = ({ status, sent, children }: Task): boolean => status !== "done" && (!sent || children !== undefined);
+    const mayChange = ({ status, sent, children }: Task): boolean =>
+      status !== "done" && (!sent || children !== undefined);
     if (!known) {
-      const step: Step = { saved: new Twin(tasks.map((task) => this.task(task))), stirring: new Map() };
+      const step: TrackedStep = { saved: new DoubleBuffer(tasks.map((task) => this.task(task))), dirty: new Map() };
       for (const [at, task] of tasks.entries()) {
         this.places.set(task, [step, at]);
-        if (stirs(task)) step.stirring.set(task, at);
+        if (mayChange(task)) step.dirty.set(task, at);
       }
       this.steps.set(tasks, step);
       return step.saved.current;
     }
     const changes = new Map<number, Json>();
-    for (const [task, at] of known.stirring) {
+    for (const [task, at] of known.dirty) {
       const saved = this.task(task);
       if (saved !== known.saved.current[at]) changes.set(at, saved);
-      if (!stirs(task)) known.stirring.delete(task);
+      if (!mayChange(task)) known.dirty.delete(task);
     }
     return known.saved.with(changes);
   }
@@ -198,7 +199,7 @@ export class Encoder {
     if (this.isNext && results.saved) results.saved.with(results.added);
     else {
       for (const key of task.kept!.keys()) this.result(task, key);
-      results.saved = new Twin([...results.known].map(([key, { json }]): [string, Json] => [key, json]));
+      results.saved = new DoubleBuffer([...results.known].map(([key, { json }]): [string, Json] => [key, json]));
     }
     results.added = new Map();
     return results.saved.current;

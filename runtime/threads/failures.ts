@@ -1,7 +1,7 @@
 // What a node threw is saved for `run.error`. An error can hold anything, such as a socket, so this keeps what it can.
-import type { Failure } from "../engine/frame.js";
 import { GraphError, messageOf, type ErrorCode } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import type { Failure } from "../engine/frame.js";
 import type { Codec } from "../saving/codec.js";
 
 const BUILT_IN = [TypeError, RangeError, SyntaxError, ReferenceError, URIError, EvalError];

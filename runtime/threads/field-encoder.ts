@@ -1,20 +1,20 @@
 // Encodes the fields of a state. graphc's own reducers never change an item or an entry, so one that is still there is still the same.
 import { isOverwrite } from "../dsl/commands.js";
-import type { Frame } from "../engine/frame.js";
 import type { Json } from "../dsl/saved.js";
+import type { Frame } from "../engine/frame.js";
 import { pathStep, type Codec } from "../saving/codec.js";
-import { Scale } from "../saving/scale.js";
-import { Twin } from "../saving/twin.js";
+import { DoubleBuffer } from "../saving/double-buffer.js";
+import { SizeLimit } from "../saving/size-limit.js";
 
 type Entries = { [key: string]: Json };
 
 interface Encoded {
   value: unknown;
   json: Json;
-  scale: Scale;
+  size: SizeLimit;
   /** Those since it was encoded. */
   writes: unknown[];
-  twin?: Twin<Entries> | undefined;
+  buffer?: DoubleBuffer<Entries> | undefined;
 }
 
 function isUntagged(json: Json): json is Entries {
@@ -49,11 +49,11 @@ export class FieldEncoder {
   }
 
   private whole(value: unknown, where: string): Encoded {
-    const scale = new Scale();
-    return { value, json: this.codec.encode(value, where, scale), scale, writes: [] };
+    const size = new SizeLimit();
+    return { value, json: this.codec.encode(value, where, size), size, writes: [] };
   }
 
-  /** What is added goes on the field's own scale, so that it never grows past what the next call can encode. */
+  /** What is added counts toward the field's own size, so that it never grows past what the next call can encode. */
   private amended(
     known: Encoded,
     value: unknown,
@@ -65,26 +65,26 @@ export class FieldEncoder {
     try {
       if (isList && known.value !== value)
         return { ...known, value, json: this.items(value, known, where), writes: [] };
-      const twin = isNext && kind === "merge" ? this.merged(known, where) : undefined;
-      return twin && { ...known, value, json: twin.current, twin, writes: [] };
+      const buffer = isNext && kind === "merge" ? this.merged(known, where) : undefined;
+      return buffer && { ...known, value, json: buffer.current, buffer, writes: [] };
     } catch {
-      // The scale still counts what has been replaced, so only the whole can tell. It also gives the error.
+      // The size still includes what has been replaced, so only the whole can tell. It also gives the error.
       return undefined;
     }
   }
 
   /** A record with the keys of its writes set, if that is all that has happened to it. */
-  private merged({ json, scale, writes, twin }: Encoded, where: string): Twin<Entries> | undefined {
+  private merged({ json, size, writes, buffer }: Encoded, where: string): DoubleBuffer<Entries> | undefined {
     if (writes.length === 0 || !isUntagged(json) || writes.some(isOverwrite)) return undefined;
-    const changes = writes.map((write) => this.codec.encode(write ?? {}, where, scale));
+    const changes = writes.map((write) => this.codec.encode(write ?? {}, where, size));
     if (!changes.every(isUntagged)) return undefined;
-    const next = twin ?? new Twin(json);
+    const next = buffer ?? new DoubleBuffer(json);
     next.with(new Map(changes.flatMap((entries) => Object.entries(entries))));
     return next;
   }
 
   /** Encodes a list whose earlier version is known. */
-  private items(list: unknown[], { value, json, scale }: Encoded, where: string): Json[] {
+  private items(list: unknown[], { value, json, size }: Encoded, where: string): Json[] {
     const [earlier, jsons] = [value as unknown[], json as Json[]];
     let shared = 0;
     const most = Math.min(list.length, earlier.length);
@@ -92,7 +92,7 @@ export class FieldEncoder {
     const encoded = jsons.slice(0, shared);
     for (let at = shared; at < list.length; at++) {
       const isSame = at < earlier.length && Object.is(list[at], earlier[at]);
-      encoded.push(isSame ? jsons[at]! : this.codec.encode(list[at], `${where}[${at}]`, scale));
+      encoded.push(isSame ? jsons[at]! : this.codec.encode(list[at], `${where}[${at}]`, size));
     }
     return encoded;
   }

@@ -1,8 +1,8 @@
 // The types of a compiled graph and of its calls, which are the same on every host.
 import type { Resume } from "../dsl/commands.js";
-import type { Interrupt } from "../engine/frame.js";
 import type { ErrorCode } from "../dsl/errors.js";
 import type { Store } from "../dsl/store.js";
+import type { Interrupt } from "../engine/frame.js";
 import type { Checkpointer } from "./checkpointer.js";
 
 /** The types of one compiled graph. A generated module fills them in. */
@@ -50,6 +50,10 @@ export interface Options<T extends GraphTypes = GraphTypes> {
   langchain?: T["langchain"] | undefined;
 }
 
+/** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */
+export const OPTIONS =
+  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain";
+
 /** A thread at one checkpoint. */
 export interface Snapshot<T extends GraphTypes = GraphTypes> {
   /** The whole state, whatever `output` lists. */
@@ -77,7 +81,7 @@ export type Given<T extends GraphTypes> = T["input"] | Resume<T["answer"]> | nul
 export type Breakpoints<T extends GraphTypes> = { pauseBefore: readonly T["node"][] };
 
 /** With `pauseBefore`, any graph can pause. */
-export type Held<T extends GraphTypes> = Omit<T, "result" | "event"> & {
+export type WithBreakpoints<T extends GraphTypes> = Omit<T, "result" | "event"> & {
   result: MayPause<T["output"], T["question"]>;
   event: Exclude<T["event"], { type: "done" }> | DoneEvent<MayPause<T["output"], T["question"]>>;
 };
@@ -99,13 +103,16 @@ type NeedsNoContext<T extends GraphTypes> = undefined extends T["context"]
 export interface Graph<T extends GraphTypes = GraphTypes, HasContext extends boolean = NeedsNoContext<T>> {
   readonly name: string;
   /** Runs to the end, or to a pause. */
-  invoke(input: Given<T>, options: Options<T> & Breakpoints<T> & Needs<T, HasContext>): Promise<Held<T>["result"]>;
+  invoke(
+    input: Given<T>,
+    options: Options<T> & Breakpoints<T> & Needs<T, HasContext>,
+  ): Promise<WithBreakpoints<T>["result"]>;
   invoke(input: Given<T>, ...options: Arguments<T, HasContext>): Promise<T["result"]>;
   /** The same as events. Leaving the loop aborts the run. */
   stream(
     input: Given<T>,
     options: Options<T> & Breakpoints<T> & Needs<T, HasContext>,
-  ): AsyncGenerator<Held<T>["event"], void>;
+  ): AsyncGenerator<WithBreakpoints<T>["event"], void>;
   stream(input: Given<T>, ...options: Arguments<T, HasContext>): AsyncGenerator<T["event"], void>;
   /** Nothing for an unknown thread. */
   getState(options?: Options<T>): Promise<Snapshot<T> | undefined>;
@@ -114,8 +121,8 @@ export interface Graph<T extends GraphTypes = GraphTypes, HasContext extends boo
   /** Edits a thread through the reducers, and keeps what is pending. */
   updateState(update: T["update"], options?: Options<T>): Promise<Snapshot<T>>;
   /** The same graph with these options preset. */
-  with(options: Options<T> & Breakpoints<T> & { context: T["context"] }): Graph<Held<T>, true>;
-  with(options: Options<T> & Breakpoints<T>): Graph<Held<T>, HasContext>;
+  with(options: Options<T> & Breakpoints<T> & { context: T["context"] }): Graph<WithBreakpoints<T>, true>;
+  with(options: Options<T> & Breakpoints<T>): Graph<WithBreakpoints<T>, HasContext>;
   with(options: Options<T> & { context: T["context"] }): Graph<T, true>;
   with(options: Options<T>): Graph<T, HasContext>;
 }

@@ -1,17 +1,17 @@
 // Saves a run as it goes. A step is durable before the next starts, and a finished task before its worker goes on.
+import type { GraphError } from "../dsl/errors.js";
 import type { Schema } from "../dsl/schema.js";
 import type { Attempt } from "../engine/attempt.js";
 import { updatesOf } from "../engine/commit.js";
-import type { Execution, Observer, Thread } from "../engine/execution.js";
+import type { Execution, Thread } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
-import type { GraphError } from "../dsl/errors.js";
 import type { Codec } from "../saving/codec.js";
 import { failed, hasBegun, type Document, type Status } from "./document.js";
 import { Encoder } from "./encoder.js";
 import type { RowKind } from "./log.js";
 import { layoutOf } from "./migrate.js";
-import { buildOf } from "./occasions.js";
+import { buildOf } from "./provenance.js";
 import { Replay } from "./replay.js";
 import { within } from "./timers.js";
 import type { Writer } from "./writer.js";
@@ -22,13 +22,11 @@ export const ONCE_PATIENCE_MS = 30_000;
 /** How long after that the thread stays held for it, so that its result is saved. */
 export const ONCE_LIMIT_MS = 600_000;
 
-export class Journal implements Observer, Thread {
+export class Journal implements Thread {
   readonly id: string | undefined;
   readonly replay: Replay;
   /** Whether a node has finished or a `run.once` has begun in this call. */
   hasWorked = false;
-  /** Set by a host that runs the tasks of subgraphs elsewhere. */
-  adapt: ((machine: Machine) => Machine) | undefined;
   onStart: ((root: Execution) => void) | undefined;
   /** The run's own graph, once it has started. */
   private root: Execution | undefined;
@@ -43,7 +41,7 @@ export class Journal implements Observer, Thread {
   /** Once a write has failed, what the storage holds is not known, and nothing more is written. */
   private broken: GraphError | undefined;
   private readonly routing = new Map<Execution, ReturnType<typeof setTimeout>>();
-  private readonly keeping = new Map<Promise<unknown>, { attempt: Attempt; key: string }>();
+  private readonly onces = new Map<Promise<unknown>, { attempt: Attempt; key: string }>();
   /** Those that were under way when the call was closed. */
   private late: [Promise<unknown>, { attempt: Attempt }][] = [];
 
@@ -101,9 +99,8 @@ export class Journal implements Observer, Thread {
     return this.guard(this.save("step", this.frame.tasks.length > 0 ? "pending" : "done"));
   }
 
-  entered(machine: Machine, frame: Frame): Machine {
+  entered(machine: Machine, frame: Frame): void {
     frame.layout ??= layoutOf(machine);
-    return this.adapt?.(machine) ?? machine;
   }
 
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined {
@@ -131,14 +128,14 @@ export class Journal implements Observer, Thread {
       await this.saveProgress();
       return result;
     };
-    const keeping = keep().finally(() => this.keeping.delete(keeping));
-    this.keeping.set(keeping, { attempt, key });
-    return keeping;
+    const running = keep().finally(() => this.onces.delete(running));
+    this.onces.set(running, { attempt, key });
+    return running;
   }
 
   /** Whether a `run.once` is under way. */
-  get isKeeping(): boolean {
-    return this.keeping.size > 0;
+  get hasOnceUnderWay(): boolean {
+    return this.onces.size > 0;
   }
 
   /** After `close`: saves the result of each `run.once` that is still under way and will be asked for. Nothing if there is none. */
@@ -150,7 +147,7 @@ export class Journal implements Observer, Thread {
       const head = this.writer.head!.document as Document;
       if (!isOver) await this.writer.write("progress", { ...head, frame: this.encoder.frame(this.frame) }, true);
     };
-    const saves = late.map(([keeping]) => keeping.then(() => (this.writing = this.writing.then(save))));
+    const saves = late.map(([running]) => running.then(() => (this.writing = this.writing.then(save))));
     return within(ONCE_LIMIT_MS, Promise.allSettled(saves), { holdsProcess: false }).then(() => {
       isOver = true;
       return this.writing.catch(() => {});
@@ -160,9 +157,9 @@ export class Journal implements Observer, Thread {
   /** Saves where the call has stopped, and nothing after that. */
   async close(given: Status | undefined, error?: GraphError): Promise<void> {
     for (const timer of this.routing.values()) clearTimeout(timer);
-    if (this.keeping.size > 0) await this.awaitKeeping();
+    if (this.onces.size > 0) await this.awaitOnces();
     this.closed = true;
-    this.late = [...this.keeping].filter(([, { attempt, key }]) => !attempt.over || !attempt.task!.kept!.has(key));
+    this.late = [...this.onces].filter(([, { attempt, key }]) => !attempt.over || !attempt.task!.kept!.has(key));
     await this.writing;
     if (this.broken) throw this.broken;
     const { tasks, exits, triggers } = this.frame;
@@ -189,15 +186,15 @@ export class Journal implements Observer, Thread {
   }
 
   /** A `run.once` whose result is not saved will run again, so a pause waits for it, and a failure for a good while. */
-  private async awaitKeeping(): Promise<void> {
+  private async awaitOnces(): Promise<void> {
     const root = this.root!;
     const isAwaited = ({ task, aborted }: Attempt): boolean =>
       task!.status !== "done" && (aborted?.error as Error | undefined)?.name !== "TimeoutError";
-    const needed = [...this.keeping].flatMap(([keeping, { attempt }]) => (isAwaited(attempt) ? [keeping] : []));
+    const needed = [...this.onces].flatMap(([running, { attempt }]) => (isAwaited(attempt) ? [running] : []));
     const kept = Promise.allSettled(needed);
     if (!root.stopped) await Promise.race([kept, new Promise((resolve) => (root.onStop = resolve))]);
     else if (!["aborted", "thread-busy", "storage"].includes(root.stopped.code)) await within(ONCE_PATIENCE_MS, kept);
-    await within(ONCE_GRACE_MS, Promise.allSettled(this.keeping.keys()));
+    await within(ONCE_GRACE_MS, Promise.allSettled(this.onces.keys()));
   }
 
   /** Saves whatever has changed. Requests that come while a write is under way share the next one. */

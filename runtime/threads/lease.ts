@@ -1,5 +1,5 @@
-import { randomId } from "../engine/attempt.js";
 import { GraphError, show } from "../dsl/errors.js";
+import { randomId } from "../engine/attempt.js";
 import { stored } from "../saving/storage.js";
 import type { Log } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
@@ -14,7 +14,7 @@ const LONGEST_TIMER = 0x7fff_ffff;
 const PATIENCE_MS = 2000;
 
 /** What the code that saves a run needs of a lease. */
-export type Hold = Pick<Lease, "write" | "onLost">;
+export type HeldLease = Pick<Lease, "write" | "onLost">;
 
 /** One caller's hold on a thread. It renews itself, and every write checks it. */
 export class Lease {

@@ -1,9 +1,9 @@
 // Fits a saved frame to the graph as it is now. Nothing is dropped unless `migrate` says so.
 import { commandOf, END, send, type Send } from "../dsl/commands.js";
+import { GraphError, messageOf, show } from "../dsl/errors.js";
 import type { Frame, Layout, Task } from "../engine/frame.js";
 import { START, type Machine, type Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
-import { GraphError, messageOf, show } from "../dsl/errors.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 
 const layouts = new WeakMap<Machine, Layout>();

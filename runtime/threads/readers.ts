@@ -1,12 +1,12 @@
 // A stream starts no step until its reader has taken the events so far, and a reader may never come back. So a run that waits
 // for nothing else lets its lease lapse, and makes sure of it before it goes on.
+import type { GraphError } from "../dsl/errors.js";
 import type { Execution, Observer } from "../engine/execution.js";
 import type { Frame } from "../engine/frame.js";
-import type { GraphError } from "../dsl/errors.js";
 import type { Journal } from "./journal.js";
 import type { Lease } from "./lease.js";
 
-export function mindReaders(root: Execution, journal: Journal, lease: Lease): void {
+export function lapseWhileUnread(root: Execution, journal: Journal, lease: Lease): void {
   const waiting = new Set<Frame>();
   const isActive = ({ tasks, exits, call }: Frame): boolean =>
     !call?.displaced && (exits.length > 0 || tasks.some(({ status }) => status === "pending"));
@@ -18,9 +18,12 @@ export function mindReaders(root: Execution, journal: Journal, lease: Lease): vo
   // A graph that waits keeps its slot, so with as many waiting as may run, no task is running.
   const concurrency = root.call.slots + 1;
   lease.isIdle = () =>
-    waiting.size > 0 && !root.stopped && !journal.isKeeping && (waiting.size >= concurrency || isWaiting(root.frame));
+    waiting.size > 0 &&
+    !root.stopped &&
+    !journal.hasOnceUnderWay &&
+    (waiting.size >= concurrency || isWaiting(root.frame));
 
-  const minded = (reader: Observer): Observer => ({
+  const tracked = (reader: Observer): Observer => ({
     ...reader,
     async scheduled(execution) {
       waiting.add(execution.frame);
@@ -29,5 +32,5 @@ export function mindReaders(root: Execution, journal: Journal, lease: Lease): vo
       await lease.regain()?.catch((error: GraphError) => journal.stop(error));
     },
   });
-  root.call.observers = root.call.observers.map((one) => (one === journal ? one : minded(one)));
+  root.call.observers = root.call.observers.map((one) => (one === journal ? one : tracked(one)));
 }

@@ -1,21 +1,21 @@
 // When a node starts again, its questions and its calls must each find what belongs to them. One that is made just as
 // before gets its own. One that has changed gets the next in order only if that cannot put an answer to another use. What was
 // used inside a finished `run.once` is retired, since a replay skips that code.
+import { GraphError, show } from "../dsl/errors.js";
 import { describeIssues, type Schema } from "../dsl/schema.js";
 import { Pause, type Attempt } from "../engine/attempt.js";
+import { seedOf } from "../engine/features/keys.js";
 import type { Answer, CallMark, Frame, Question } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import { isPromise } from "../engine/routes.js";
-import { GraphError, show } from "../dsl/errors.js";
-import { seedOf } from "../engine/features/keys.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 import type { Codec } from "../saving/codec.js";
 import { decodeFrame } from "./document.js";
 import { Encoder } from "./encoder.js";
 import { layoutOf, migrate } from "./migrate.js";
-import { buildOf, holdsByOrder, standsForAnother, withdraw } from "./occasions.js";
+import { buildOf, holdsByOrder, standsForAnother, withdraw } from "./provenance.js";
 
-type Memory = Answer | CallMark;
+type Replayable = Answer | CallMark;
 
 /**
  * A `run.once` that is under way. Code that runs before its function returns is `inside`, and the rest of that tick is
@@ -25,7 +25,7 @@ interface Scope {
   key: string;
   phase: "inside" | "beside" | "either";
   /** What was used meanwhile, and whether it was surely inside. */
-  used: Map<Memory, boolean>;
+  used: Map<Replayable, boolean>;
   /** Set when a question was left open meanwhile. */
   asked?: Scope["phase"];
 }
@@ -37,14 +37,14 @@ export class Replay {
   /** Set when an answer has failed its schema. The question is then open again. */
   refusal: GraphError | undefined;
   private readonly codec: Codec;
-  private readonly used = new WeakMap<Attempt, Set<Memory>>();
+  private readonly used = new WeakMap<Attempt, Set<Replayable>>();
   private readonly scopes = new WeakMap<Attempt, Set<Scope>>();
 
   constructor(codec: Codec) {
     this.codec = codec;
   }
 
-  private usedBy(attempt: Attempt): Set<Memory> {
+  private usedBy(attempt: Attempt): Set<Replayable> {
     if (!this.used.has(attempt)) this.used.set(attempt, new Set());
     return this.used.get(attempt)!;
   }
@@ -55,12 +55,12 @@ export class Replay {
     );
   }
 
-  private use(attempt: Attempt, around: Around, one: Memory): void {
+  private use(attempt: Attempt, around: Around, one: Replayable): void {
     this.usedBy(attempt).add(one);
     for (const [scope, phase] of around) scope.used.set(one, phase === "inside");
   }
 
-  private find<T extends Memory>(
+  private find<T extends Replayable>(
     attempt: Attempt,
     all: readonly T[],
     isSame: (one: T) => boolean,

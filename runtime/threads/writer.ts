@@ -1,7 +1,7 @@
 import type { Json } from "../dsl/saved.js";
 import { diff } from "../saving/patch.js";
 import { hasBegun, type Document } from "./document.js";
-import type { Hold } from "./lease.js";
+import type { HeldLease } from "./lease.js";
 import type { Loaded, Log, RowKind } from "./log.js";
 
 /**
@@ -22,9 +22,9 @@ export class Writer {
   private step: number | undefined;
   readonly origin: number;
   private readonly log: Log;
-  private readonly lease: Hold;
+  private readonly lease: HeldLease;
 
-  constructor(log: Log, lease: Hold, from: Loaded | undefined, newest: number) {
+  constructor(log: Log, lease: HeldLease, from: Loaded | undefined, newest: number) {
     this.log = log;
     this.lease = lease;
     this.origin = from?.entry.origin ?? crypto.getRandomValues(new Uint32Array(1))[0]!;

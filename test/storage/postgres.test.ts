@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { postgresCheckpointer, postgresStorage, postgresStore, type PostgresOptions } from "graphc/postgres";
 import pg from "pg";
 import { describe, expect, inject, onTestFinished, test, vi } from "vitest";
-import { Ledger } from "../../dist/runtime/hosts/temporal/ledger.js";
+import { TemporalRecords } from "../../dist/runtime/hosts/temporal/records.js";
 import { buildGraphs } from "../support/project.js";
 
 const { graphs } = await buildGraphs({
@@ -92,13 +92,13 @@ describe.skipIf(!inject("postgres"))("schemas", () => {
     const { url, as, admin } = await database();
     for (const [source, options] of [[url], [as("ann")], [url, { schema: "New one" }]] as const) {
       const { checkpointer } = await tenant(source, options);
-      const { tables } = await Ledger.open(checkpointer);
+      const { storage: tables } = await TemporalRecords.open(checkpointer);
       const data = Uint8Array.of(1);
       await checkpointer["~parts"].storage.claim("t", "call", 600_000);
       const call = { id: "call", thread: "t", seq: 1, ended: false, data, added: [], dropped: [], events: data };
       expect(await tables.commit({ ...call, turn: 0, rows: [{ seq: 1, data }] })).toBe(true);
       expect(await tables.commit({ ...call, turn: 1, rows: [] })).toBe(true);
-      expect(await tables.lastCall("t")).toMatchObject({ turn: 1, held: true });
+      expect(await tables.readLast("t")).toMatchObject({ turn: 1, held: true });
     }
     const made = await admin.query("SELECT schemaname FROM pg_tables WHERE tablename = 'graphc_calls'");
     expect(made.rows.map((row) => String(row.schemaname)).sort()).toEqual(["New one", "ann", "public"]);

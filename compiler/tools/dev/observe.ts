@@ -1,41 +1,15 @@
-// Follows a run from within. The public stream does not say when a node starts, and hides what `output` leaves out.
-import type { Execution, Observer } from "../../../runtime/engine/execution.js";
+// Turns a call into the events of the page. The public stream does not say when a node starts, and hides what `output` leaves out.
+import { setImmediate } from "node:timers/promises";
+import type { Execution, Observer, StreamEvent } from "../../../runtime/engine/execution.js";
 import type { Frame } from "../../../runtime/engine/frame.js";
-import type { Machine } from "../../../runtime/engine/machine.js";
-import type { Checkpointer, Graph } from "../../../runtime/index.js";
 import type { RunEvent } from "./page/protocol.js";
-import { changesOf } from "./shown.js";
+import { changesOf, show } from "./shown.js";
 
-/** A graph shows its machine only to its checkpointer. */
-export async function machineOf(graph: Graph, checkpointer: Checkpointer): Promise<Machine> {
-  let seen: Machine | undefined;
-  const open: Checkpointer["~open"] = (machine, thread) => checkpointer["~open"]((seen = machine), thread);
-  await graph.getState({ thread: "none", checkpointer: { ...checkpointer, "~open": open } });
-  return seen!;
-}
+/** A `custom` event has `data`, and a `token` the rest. */
+type NodeEvent = StreamEvent & { node: string; data?: unknown; task?: unknown; messageId?: unknown; text?: string };
 
-/** The same checkpointer, whose calls report their steps. */
-export function observed(checkpointer: Checkpointer, emit: (event: RunEvent) => void): Checkpointer {
-  return {
-    ...checkpointer,
-    "~open"(machine, id) {
-      const calls = checkpointer["~open"](machine, id);
-      const call = calls.call.bind(calls);
-      calls.call = (input, options, run) =>
-        call(input, options, (frame, thread) => {
-          const started = thread.started.bind(thread);
-          thread.started = (root) => {
-            root.call.observers.push(observerOf(root, emit));
-            started(root);
-          };
-          return run(frame, thread);
-        });
-      return calls;
-    },
-  };
-}
-
-function observerOf(root: Execution, emit: (event: RunEvent) => void): Observer {
+export function pageObserver(emit: (event: RunEvent) => void): Observer {
+  let root: Execution;
   /** The step of each graph that has been announced, and the state that it began with. */
   const begun = new WeakMap<Frame, { step: number; state: object }>();
   let shown = "";
@@ -58,13 +32,21 @@ function observerOf(root: Execution, emit: (event: RunEvent) => void): Observer 
     if (shown !== (shown = JSON.stringify(nodes))) emit({ type: "active", nodes });
   };
 
-  report();
+  /** Lets the follower pass the events on before a node starts, since a node may block the process or end it. */
+  const announce = (): Promise<void> => (report(), setImmediate());
+
   return {
-    scheduled: report,
+    started: (execution) => ((root = execution), announce()),
+    scheduled: announce,
     finished: report,
     committed({ frame, path }) {
       const changes = changesOf(begun.get(frame)?.state ?? {}, frame.state);
       emit({ type: "changed", path: [...path], step: frame.step, changes });
+    },
+    emitted({ type, path, step, node, data, task, messageId, text }: NodeEvent) {
+      const at = { path: [...path], step, node };
+      if (type === "custom") emit({ ...at, type: "note", value: show(data) });
+      if (type === "token" && text) emit({ ...at, type, message: JSON.stringify([node, task, messageId]), text });
     },
   };
 }

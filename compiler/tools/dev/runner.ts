@@ -4,15 +4,26 @@ import { setTimeout } from "node:timers/promises";
 import type { JitiOptions } from "jiti";
 import type { Machine } from "../../../runtime/engine/machine.js";
 import { messageOf } from "../../../runtime/dsl/errors.js";
-import { overwrite, resumeEach, type Checkpointer, type Graph, type GraphError } from "../../../runtime/index.js";
-import type { Snapshot } from "../../../runtime/index.js";
+import {
+  overwrite,
+  resumeEach,
+  type Checkpointer,
+  type Graph,
+  type GraphError,
+  type Snapshot,
+} from "../../../runtime/index.js";
+import type { Parts } from "../../../runtime/hosts/process/define.js";
+import { follow } from "../../../runtime/runs/follow.js";
+import { RunRecords } from "../../../runtime/runs/records.js";
+import { startRun } from "../../../runtime/runs/start.js";
+import { memoryRuns } from "../../../runtime/storage/memory/runs.js";
 import { sqliteCheckpointer, sqliteStore } from "../../../runtime/storage/sqlite/index.js";
 import { jitiFor, readContext } from "../load.js";
 import { describeFailure } from "../terminal/show.js";
 import { serve } from "./child.js";
 import { classesIn } from "./classes.js";
 import { THREADS_FILE, type Branches } from "./notes.js";
-import { machineOf, observed } from "./observe.js";
+import { pageObserver } from "./observe.js";
 import type { Checkpoint, RunEvent, Standing, Start } from "./page/protocol.js";
 import { changesOf, show } from "./shown.js";
 import { Values } from "./values.js";
@@ -29,12 +40,6 @@ export interface Program {
 }
 
 export type Progress = RunEvent | { type: "branched"; checkpoint: string; from: string };
-
-type Event = { path: string[]; step: number; node: string } & (
-  | { type: "token"; task: unknown; messageId: unknown; text: string }
-  | { type: "custom"; data: unknown }
-  | { type: "other" }
-);
 
 /** Short, since a process that is killed leaves its thread claimed for this long. */
 const LEASE_MS = 1500;
@@ -63,18 +68,23 @@ async function inputOf(graph: Graph, start: Start, emit: (event: Progress) => vo
   return null;
 }
 
-async function run(graph: Graph, start: Start, emit: (event: Progress) => void): Promise<void> {
-  const options = { checkpointer: observed(loaded.checkpointer, emit), signal: abort!.signal };
-  for await (const event of graph.stream(await inputOf(graph, start, emit), options) as AsyncIterable<Event>) {
-    const at = { path: event.path, step: event.step, node: event.node };
-    if (event.type === "custom") emit({ ...at, type: "note", value: show(event.data) });
-    if (event.type === "token" && event.text !== "")
-      emit({
-        ...at,
-        type: "token",
-        message: JSON.stringify([event.node, event.task, event.messageId]),
-        text: event.text,
-      });
+function partsOf(graph: Graph): Parts {
+  return (graph as Graph & { "~parts": Parts })["~parts"];
+}
+
+/** The call is the graph's own, since the project may have another copy of graphc than this. */
+async function run(graph: Graph, start: Start, signal: AbortSignal, emit: (event: Progress) => void): Promise<void> {
+  const [load, , preset, call] = partsOf(graph);
+  const attempt = async (): Promise<unknown> =>
+    call(load, await inputOf(graph, start, emit), { ...preset, signal }, pageObserver(emit));
+  try {
+    await attempt().catch((error: GraphError) => {
+      if (error.code !== "thread-busy") throw error;
+      return setTimeout(LEASE_MS).then(attempt);
+    });
+  } catch (error) {
+    emit(failureOf(error));
+    throw error;
   }
 }
 
@@ -107,21 +117,18 @@ const methods = {
     const classes = classesIn(files.map((file) => jiti.cache[file]?.exports as unknown));
     const checkpointer = await sqliteCheckpointer(THREADS_FILE, { classes, leaseMs: LEASE_MS });
     const graph = module.default.with({ context, checkpointer, store: await sqliteStore(THREADS_FILE) });
-    const machine = await machineOf(graph, checkpointer);
+    const machine = partsOf(graph)[0]();
     const values = new Values([...(machine.adapter?.classes ?? []), ...classes]);
     loaded = { program, graph, machine, checkpointer, values };
     return files.filter((file) => file !== program.output);
   },
 
   async run({ thread, start }: { thread: string; start: Start }, emit: (event: Progress) => void): Promise<void> {
-    abort = new AbortController();
-    await run(open(thread), start, emit)
-      .catch(async (error: GraphError) => {
-        if (error.code !== "thread-busy") throw error;
-        await setTimeout(LEASE_MS);
-        await run(open(thread), start, emit);
-      })
-      .catch((error: unknown) => emit(failureOf(error)));
+    const { signal } = (abort = new AbortController());
+    const storage = memoryRuns();
+    const records = new RunRecords(storage, loaded.checkpointer);
+    const { id, saved } = await startRun(records, thread, (record) => run(open(thread), start, signal, record));
+    await Promise.all([saved, follow(records, id, { onEvent: emit, wait: (last) => storage.changed(last) })]);
   },
 
   stop: (): void => abort?.abort(),

@@ -10,7 +10,7 @@ const STOP_GRACE_MS = 2500;
 const REPLACED = "The process has been replaced.";
 const STOPPED = "The run was stopped, and its process was ended since it did not yield.";
 
-interface Host {
+interface RunnerProcess {
   child: Child<Runner>;
   ready: Promise<void>;
   /** A file has been saved since it started. */
@@ -19,9 +19,9 @@ interface Host {
 }
 
 export class Runs {
-  private readonly hosts = new Map<string, Host>();
+  private readonly hosts = new Map<string, RunnerProcess>();
   /** The process of each run that is under way, by spec. */
-  private readonly running = new Map<string, { host: Host; isStopped: boolean }>();
+  private readonly running = new Map<string, { host: RunnerProcess; isStopped: boolean }>();
   private readonly notes: Notes;
   private readonly load: (file: string, child: Child<Runner>) => Promise<void>;
 
@@ -30,7 +30,7 @@ export class Runs {
     this.load = async (file, child) => onLoad(await child.call("load", await programOf(file)));
   }
 
-  private hostOf(file: string): Host {
+  private hostOf(file: string): RunnerProcess {
     const known = this.hosts.get(file);
     if (known && !known.child.ended) return known;
     for (const [other, { child, isLoaded }] of this.hosts) {
@@ -46,7 +46,7 @@ export class Runs {
         throw error;
       },
     );
-    const host: Host = { child, ready, isStale: false, isLoaded: false };
+    const host: RunnerProcess = { child, ready, isStale: false, isLoaded: false };
     this.hosts.set(file, host);
     return host;
   }

@@ -14,7 +14,7 @@ export interface Ceiling {
 }
 
 function ceilingOf(execution: Execution, node: string): Ceiling {
-  return (execution.meter(node).ceiling ??= newCeiling(execution, node));
+  return (execution.visitsOf(node).ceiling ??= newCeiling(execution, node));
 }
 
 function newCeiling(execution: Execution, node: string): Ceiling {
@@ -32,7 +32,7 @@ function newCeiling(execution: Execution, node: string): Ceiling {
 function pass(execution: Execution, trigger: Task, tasks: number): Task | undefined {
   const { node, spent } = trigger;
   const ceiling = ceilingOf(execution, node);
-  if (execution.meter(node).count.used + tasks <= ceiling.max) return trigger;
+  if (execution.visitsOf(node).count.used + tasks <= ceiling.max) return trigger;
   if (ceiling.else === undefined || spent?.includes(node)) {
     throw execution.error("limit", node, `would pass its limit of ${ceiling.max} visits`);
   }
@@ -42,7 +42,7 @@ function pass(execution: Execution, trigger: Task, tasks: number): Task | undefi
 
 function reset(execution: Execution): void {
   for (const { node } of execution.frame.tasks)
-    for (const other of ceilingOf(execution, node).resets) execution.meter(other).count.used = 0;
+    for (const other of ceilingOf(execution, node).resets) execution.visitsOf(other).count.used = 0;
 }
 
 export const limiter: Limiter = { pass, reset };

@@ -1,11 +1,10 @@
 import { commandOf, END, isOverwrite, type Send } from "../../dsl/commands.js";
-import { Attempt } from "../attempt.js";
 import { refuse, updatesOf } from "../commit.js";
 import type { Execution } from "../execution.js";
 import { newTask, type Task } from "../frame.js";
 import type { Next, Stepper } from "../machine.js";
 import { follow, isPromise, labelled, unknownRoute } from "../routes.js";
-import { begin, fail, finish } from "../task.js";
+import { runTask } from "../task.js";
 import { Refusal, show, type GraphError } from "../../dsl/errors.js";
 import { admit } from "./admit.js";
 
@@ -68,22 +67,6 @@ async function route(execution: Execution): Promise<void> {
   frame.exits = [];
 }
 
-export async function performTask(execution: Execution, task: Task): Promise<void> {
-  const attempt = new Attempt(execution, task);
-  let result: unknown;
-  let failed = false;
-  try {
-    result = await begin(execution, task, attempt);
-  } catch (error) {
-    result = error;
-    failed = true;
-  }
-  if (attempt.end) await attempt.end();
-  attempt.close();
-  (failed ? fail : finish)(execution, task, result);
-  for (const observer of execution.call.observers) await observer.finished?.(execution, task);
-}
-
 /** Tasks start this many at a time, a microtask apart, so that quick ones are done and gone before the rest take memory. */
 const BURST = 32;
 
@@ -91,19 +74,19 @@ const BURST = 32;
  * Runs the step's tasks. One worker runs on the slot of whatever started this graph, and each other takes a free slot
  * of the call, so nested graphs share one `concurrency` and cannot deadlock on it.
  */
-async function perform(execution: Execution): Promise<void> {
+export async function performAll(execution: Execution): Promise<void> {
   const { call, frame } = execution;
   const pending = frame.tasks.filter((task) => task.status === "pending");
   await new Promise<void>((resolve) => {
     let started = 0;
     let workers = 0;
-    let resting = false;
+    let isBetweenBursts = false;
     const work = async (): Promise<void> => {
       workers++;
       try {
         while (started < pending.length && !execution.stopped) {
-          await performTask(execution, pending[started++]!);
-          hire(1);
+          await runTask(execution, pending[started++]!);
+          addWorkers(1);
         }
       } catch (error) {
         execution.stop(error as GraphError);
@@ -111,12 +94,12 @@ async function perform(execution: Execution): Promise<void> {
       if (--workers > 0) call.slots++;
       else resolve();
     };
-    const hire = (reserved: number): void => {
-      for (let hired = 0; !resting && started + reserved < pending.length && call.slots > 0; hired++) {
+    const addWorkers = (reserved: number): void => {
+      for (let added = 0; !isBetweenBursts && started + reserved < pending.length && call.slots > 0; added++) {
         if (execution.stopped) return;
-        if (hired === BURST) {
-          resting = true;
-          void Promise.resolve().then(() => ((resting = false), hire(0)));
+        if (added === BURST) {
+          isBetweenBursts = true;
+          void Promise.resolve().then(() => ((isBetweenBursts = false), addWorkers(0)));
           return;
         }
         call.slots--;
@@ -124,7 +107,7 @@ async function perform(execution: Execution): Promise<void> {
       }
     };
     void work();
-    hire(0);
+    addWorkers(0);
   });
   if (!execution.stopped && frame.tasks.length > 1) refuseConflicts(execution);
 }
@@ -153,4 +136,4 @@ export function refuseConflicts(execution: Execution): void {
 }
 
 /** The step of a graph whose tasks can run side by side. */
-export const parallel: Stepper = { route, admit, perform };
+export const parallel: Stepper = { route, admit, perform: performAll };

@@ -3,10 +3,11 @@ import type { Run } from "../../dsl/run.js";
 import { Pause, type Attempt } from "../attempt.js";
 import { Execution } from "../execution.js";
 import { newFrame, newTask, type Frame, type Task } from "../frame.js";
+import { execute } from "../loop.js";
 import type { Machine } from "../machine.js";
 import { GraphError } from "../../dsl/errors.js";
 import { seedOf } from "./keys.js";
-import { parallel } from "./parallel.js";
+import { parallel, performAll } from "./parallel.js";
 
 /** No file can be named this, so no `run.call` is taken for it. */
 const NAME = "/parts";
@@ -47,10 +48,7 @@ export async function runParts(
     inner.stop(new GraphError("aborted", "The node was stopped", { cause: signal.reason }), signal.reason);
   signal.addEventListener("abort", stop);
   try {
-    await new Promise<void>((resolve, reject) => {
-      inner.onStop = reject;
-      parallel.perform!(inner).then(resolve, reject);
-    });
+    await execute(inner, performAll);
   } finally {
     signal.removeEventListener("abort", stop);
   }

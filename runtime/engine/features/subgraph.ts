@@ -30,7 +30,9 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
     frame = { ...newFrame(state), updates: [], seed: seedOf(attempt) };
     if (!attempt.over) task.children = [frame];
   }
-  await enter(attempt, attempt.execution.call.thread?.entered(machine, frame) ?? machine, frame);
+  attempt.execution.call.thread?.entered(machine, frame);
+  await enter(attempt, machine, frame);
+  if (attempt.isWaiting) return;
   task.updates = writesOf(frame, comingOut);
   if (attempt.execution.call.observers.length > 0) task.folded = fold(task.updates, machine.fields);
 }
@@ -134,35 +136,36 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   children.add(child);
   try {
     if (mustWait) await new Promise<void>((resolve) => queue.push(resolve));
-    await execute(child);
+    if (attempt.drive) attempt.isWaiting = await attempt.drive(child);
+    else await execute(child);
   } finally {
     children.delete(child);
     if (queue.length > 0) queue.shift()!();
     else if (children.size > 0) parent.call.slots++;
   }
   signal.throwIfAborted();
-  if (frame.tasks.length === 0) return;
+  if (frame.tasks.length === 0 || attempt.isWaiting) return;
   attempt.task!.status = "paused";
   throw new Pause();
 }
 
 /** The graphs that an attempt runs, and a way to start each of them that waits for a slot. */
-interface Brood {
+interface Children {
   children: Set<Execution>;
   queue: (() => void)[];
 }
 
 /** One listener serves all the children of an attempt, since a signal warns at ten. */
-const watched = new WeakMap<Attempt, Brood>();
+const watched = new WeakMap<Attempt, Children>();
 
-function watch(attempt: Attempt): Brood {
+function watch(attempt: Attempt): Children {
   const children = new Set<Execution>();
   const { signal } = attempt;
-  const brood: Brood = { children, queue: [] };
-  watched.set(attempt, brood);
+  const all: Children = { children, queue: [] };
+  watched.set(attempt, all);
   signal.addEventListener("abort", () => {
     const cause: unknown = signal.reason;
     for (const child of children) child.stop(new GraphError("aborted", "The subgraph was stopped", { cause }), cause);
   });
-  return brood;
+  return all;
 }

@@ -1,22 +1,22 @@
 // One call to a graph, from its input to its result.
 import { isResume, type Resume } from "../../dsl/commands.js";
 import { aborted, onAbort } from "../../engine/abort.js";
-import { Execution, type Observer, type Thread } from "../../engine/execution.js";
-import { askingsOf, newFrame, type Asking, type Frame } from "../../engine/frame.js";
+import { Execution, type Observer, type StreamEvent, type Thread } from "../../engine/execution.js";
+import { newFrame, type Asking, type Frame } from "../../engine/frame.js";
 import { applyInput, checkInput, pick } from "../../engine/input.js";
 import { execute } from "../../engine/loop.js";
 import type { Machine, Values } from "../../engine/machine.js";
 import { GraphError } from "../../dsl/errors.js";
 import type { Options } from "../../threads/graph.js";
 import { checkOptions, threadOf } from "./options.js";
-import type { Control } from "./stream.js";
+import type { StreamControl } from "./stream.js";
 
 export async function call(
   load: () => Machine,
   input: unknown,
   options: Options,
   observer?: Observer,
-  control?: Control,
+  control?: StreamControl,
 ): Promise<Values> {
   const machine = load();
   checkOptions(machine, options);
@@ -34,21 +34,21 @@ export async function call(
     stop = listener;
     if (signal?.aborted || control?.left) abort();
   };
-  const run = (frame: Frame, thread?: Thread): Promise<void> => {
+  const run = async (frame: Frame, thread?: Thread): Promise<void> => {
     const root = (execution = new Execution(machine, frame, {
       context,
       limits: options.limits as Record<string, number> | undefined,
       slots: (concurrency ?? Infinity) - 1,
-      observers: [thread, observer].filter((one) => one !== undefined),
+      observers: [thread, observer].filter((one) => !!one),
       thread,
       store,
       pauseBefore,
       steps: 0,
-      yielded: 0,
     }));
-    thread?.started(root);
     listen((error, reason) => root.stop(error, reason));
-    return machine.adapter?.around(root, options.langchain, () => execute(root)) ?? execute(root);
+    for (const observer of root.call.observers) await observer.started?.(root);
+    await (machine.adapter?.around(root, (options as Values)[machine.adapter.option], () => execute(root)) ??
+      execute(root));
   };
 
   if (control) control.stop = abort;
@@ -70,20 +70,15 @@ export async function call(
     stop = undefined;
     forget?.();
   }
-  const { frame } = execution!;
   // A thread can hold questions that an earlier build asked.
-  return resultWith(machine, frame, control, (calls ?? machine.abilities)?.askingsOf(frame) ?? []);
+  return resultOf(machine, execution!.frame, (calls ?? machine.abilities)?.askingsOf(execution!.frame) ?? [], observer);
 }
 
-/** What a call returns that has ended or paused on `frame`. */
-export function resultOf(machine: Machine, frame: Frame, control: Control | undefined): Values {
-  return resultWith(machine, frame, control, askingsOf(frame));
-}
-
-function resultWith(machine: Machine, frame: Frame, control: Control | undefined, askings: Asking[]): Values {
+/** What a call returns that has ended or paused on `frame`. `observer` gets the events that close its stream. */
+export function resultOf(machine: Machine, frame: Frame, askings: Asking[], observer: Observer | undefined): Values {
   const output = pick(frame.state, machine.output);
   if (frame.tasks.length > 0) output["__interrupt__"] = askings.map(({ question }) => question);
-  if (control)
-    control.last = [...askings.map(({ event }) => event), { type: "done", step: frame.step, path: [], output }];
+  for (const { event } of askings) observer?.emitted?.(event as StreamEvent);
+  observer?.emitted?.({ type: "done", step: frame.step, path: [], output } as StreamEvent);
   return output;
 }

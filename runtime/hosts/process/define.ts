@@ -7,7 +7,7 @@ import { stream } from "./stream.js";
 import type { ThreadCalls } from "../../threads/calls.js";
 
 /** What a graph is made of, for a host that runs it elsewhere. */
-export type Parts = [load: () => Machine, spec: unknown, preset: Options];
+export type Parts = [load: () => Machine, spec: unknown, preset: Options, call: typeof call];
 
 /** The graph that a generated module exports. Its spec is looked at on the first call, so importing never throws. */
 export function define<T extends GraphTypes>(name: string, spec: unknown, factory: MachineFactory): Graph<T> {
@@ -26,7 +26,7 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
     };
     return {
       name,
-      "~parts": [load, spec, preset] satisfies Parts,
+      "~parts": [load, spec, preset, call] satisfies Parts,
       invoke: (input: unknown, options?: Options) => call(load, input, merge(options)),
       stream: (input: unknown, options?: Options) =>
         stream((observer, control) => call(load, input, merge(options), observer, control)),

@@ -1,21 +1,17 @@
 import type { Machine } from "../../engine/machine.js";
 import { isUpdate } from "../../engine/task.js";
 import { GraphError, show } from "../../dsl/errors.js";
-import type { Options } from "../../threads/graph.js";
+import { OPTIONS, type Options } from "../../threads/graph.js";
 import type { ThreadCalls } from "../../threads/calls.js";
 
 function refuse(problem: string): never {
   throw new GraphError("invalid-input", problem);
 }
 
-const OPTIONS =
-  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain".split(
-    " ",
-  );
-
 export function checkOptions(machine: Machine, options: Options): void {
   const isCount = (n: unknown, least: number): boolean => n === Infinity || (Number.isInteger(n) && +n! >= least);
-  for (const key in options) if (!OPTIONS.includes(key)) refuse(`There is no option ${show(key)}`);
+  for (const key in options)
+    if (!OPTIONS.split(" ").includes(key) && key !== machine.adapter?.option) refuse(`There is no option ${show(key)}`);
   if (!isCount(options.concurrency ?? 1, 1)) refuse("concurrency must be a whole number from 1");
   if (options.signal != null && typeof options.signal.addEventListener !== "function")
     refuse("signal must be an AbortSignal");

@@ -3,11 +3,11 @@ import { GraphError, messageOf } from "../../dsl/errors.js";
 import { isOutage } from "../../storage/postgres/database.js";
 import { advance } from "./advance.js";
 import { faultOf, isLasting, isPassing, verdictOn } from "./faults.js";
+import { startsOf, lastHeartbeat } from "./heartbeat.js";
 import type { Host } from "./host.js";
 import { perform } from "./perform.js";
-import type { Activities, Order, Plan, Report } from "./protocol.js";
+import type { Activities, TaskRequest, Plan, TaskReport } from "./protocol.js";
 import { stop } from "./stop.js";
-import { startsOf, tallyOf } from "./tally.js";
 
 /** With the workflow's delays between attempts, these take about a minute, as long as a task waits out an outage. */
 const MOST_FAULTS = 12;
@@ -16,10 +16,10 @@ export function activitiesOf(host: Host, { ApplicationFailure, Context }: typeof
   /** The calls for which a failed task on this worker is planning. One is enough when many fail together. */
   const failing = new Set<string>();
 
-  async function report(order: Order, signal: AbortSignal): Promise<Report> {
-    const { call, isAlone } = order;
+  async function report(request: TaskRequest, signal: AbortSignal): Promise<TaskReport> {
+    const { call, isAlone } = request;
     const { info } = Context.current();
-    const ending = await perform(host, order, Math.floor(info.currentAttemptScheduledTimestampMs), signal);
+    const ending = await perform(host, request, Math.floor(info.currentAttemptScheduledTimestampMs), signal);
     if (ending === "unknown") return { halted: true, plan: { verdict: "unknown" } };
     const halted = ending !== "finished" && ending !== "had-finished";
     // The turn after this task may be what took the last worker down. As an activity of its own, its starts are counted.
@@ -36,7 +36,7 @@ export function activitiesOf(host: Host, { ApplicationFailure, Context }: typeof
   async function giveUp(call: string, error: unknown): Promise<Plan> {
     const verdict = verdictOn(error);
     const detail = messageOf(isOutage(error) ? (error as GraphError).cause : error);
-    await stop(host.ledger, call, faultOf(verdict, detail)).catch(() => {});
+    await stop(host.records, call, faultOf(verdict, detail)).catch(() => {});
     return { verdict };
   }
 
@@ -48,18 +48,20 @@ export function activitiesOf(host: Host, { ApplicationFailure, Context }: typeof
   ): Promise<T> {
     const context = Context.current();
     const { info, cancellationSignal: signal } = context;
-    const tally = tallyOf(info);
+    const heartbeat = lastHeartbeat(info);
     const { heartbeatTimeoutMs } = info;
-    const timer = heartbeatTimeoutMs ? setInterval(() => context.heartbeat(tally), heartbeatTimeoutMs / 5) : undefined;
+    const timer = heartbeatTimeoutMs
+      ? setInterval(() => context.heartbeat(heartbeat), heartbeatTimeoutMs / 5)
+      : undefined;
     try {
       return await work(signal);
     } catch (error) {
       context.log.warn(`graphc: ${messageOf(error)}`);
       if (!isOutage(error) && (error as GraphError).code === "storage") return verdict({ verdict: "unreadable" });
-      const mayPass = signal.aborted || (isPassing(error) && !host.ledger.isClosed());
-      const faults = mayPass ? 0 : tally.faults + 1;
+      const mayPass = signal.aborted || (isPassing(error) && !host.records.db.isClosed());
+      const faults = mayPass ? 0 : heartbeat.faults + 1;
       if (isLasting(error) || faults >= MOST_FAULTS) return verdict(await giveUp(call, error));
-      context.heartbeat({ failures: tally.failures + 1, faults });
+      context.heartbeat({ failures: heartbeat.failures + 1, faults });
       const failure = ApplicationFailure.retryable("The worker could not finish; its log has the reason", "graphc");
       throw Object.assign(failure, { stack: "" });
     } finally {
@@ -74,17 +76,17 @@ export function activitiesOf(host: Host, { ApplicationFailure, Context }: typeof
         (signal) => advance(host, call, startsOf(Context.current().info), signal),
         (plan) => plan,
       ),
-    graphcTask: (order) =>
-      activity<Report>(
-        order.call,
-        (signal) => report(order, signal),
+    graphcTask: (request) =>
+      activity<TaskReport>(
+        request.call,
+        (signal) => report(request, signal),
         (plan) => ({ halted: true, plan }),
       ),
     graphcCancel: (call) =>
       activity<Plan>(
         call,
         async () => {
-          await stop(host.ledger, call, new GraphError("aborted", "The run was cancelled on Temporal"));
+          await stop(host.records, call, new GraphError("aborted", "The run was cancelled on Temporal"));
           return { verdict: "ended" };
         },
         (plan) => plan,

@@ -1,111 +1,104 @@
-// One turn of a call: takes in the results that have come, and runs the engine's loop until it waits for tasks again.
+// One turn of a call: takes in the results that have come, and has the engine say which tasks are next.
 // Nothing is written on the way. The whole turn is committed at its end, or not at all if another has got there first.
-import { Execution } from "../../engine/execution.js";
-import { execute } from "../../engine/loop.js";
 import { GraphError } from "../../dsl/errors.js";
-import { isOutage } from "../../storage/postgres/database.js";
-import type { Json } from "../../dsl/saved.js";
+import { aborted } from "../../engine/abort.js";
+import { Execution } from "../../engine/execution.js";
+import { frameAt, transition, type StartedStep } from "../../engine/features/transition.js";
+import { isOver } from "../../runs/records.js";
 import { same } from "../../saving/patch.js";
+import { isOutage } from "../../storage/postgres/database.js";
+import type { AddedTask } from "../../storage/postgres/runs.js";
+import { closeFailed, closeCall, type OpenCall } from "../../threads/closing.js";
 import { decodeFrame, failed, type Document } from "../../threads/document.js";
 import { Journal } from "../../threads/journal.js";
-import { closeFailed, closeRested, type Sitting } from "../../threads/sitting.js";
 import { Writer } from "../../threads/writer.js";
-import { sealEvents, type SavedEvent } from "./events.js";
-import { frameAt, gather } from "./gather.js";
-import { Setting, type Host } from "./host.js";
-import { Draft, planOf, type Call, type Ledger, type Stand } from "./ledger.js";
+import type { SavedEvent } from "./events.js";
+import { gather } from "./gather.js";
+import { MOST_STARTS } from "./heartbeat.js";
+import { environmentOf, type Host } from "./host.js";
 import type { Plan } from "./protocol.js";
-import { Spread, type Step } from "./spread.js";
-import { aborted } from "../../engine/abort.js";
+import { RowBuffer, planOf, type TemporalRun, type TemporalRecords, type NumberedStep } from "./records.js";
 import { stop } from "./stop.js";
-import type { Change } from "./tables.js";
-import { MOST_STARTS } from "./tally.js";
 
-/** The stands that can go on, each with whether all its tasks are over. One with a failure does not wait for that. */
-type Ready = Map<Stand, boolean>;
+/** The steps that can go on, each with whether all its tasks are over. One with a failure does not wait for that. */
+type Ready = Map<NumberedStep, boolean>;
 
-const DEADLY =
+const LOST_WORKERS =
   `A router, a reducer or the worker's context has lost its worker ${MOST_STARTS} times, as by ending the process, ` +
   "using up its memory or blocking it; once that is mended, go on with invoke(null)";
 
 /** `starts` counts this attempt, and those before it that have lost their worker. */
 export async function advance(host: Host, id: string, starts: number, signal: AbortSignal): Promise<Plan> {
-  const { ledger } = host;
+  const { records } = host;
   for (;;) {
     signal.throwIfAborted();
-    const call = await ledger.read(id);
+    const call = await records.read(id);
     if (!call) return { verdict: "unknown" };
-    if (call.ended || !call.held) return planOf(call);
-    if (call.data.error !== undefined) await stop(ledger, id, undefined);
+    if (isOver(call)) return planOf(call);
+    if (call.data.error !== undefined) await stop(records, id, undefined);
     else {
-      const ready = await readyIn(ledger, call);
+      const ready = await readyIn(records, call);
       if (ready.size === 0 && call.turn > 0) {
         // The tasks also look unready when a rival has just taken them in.
-        if ((await ledger.tables.call(id))?.turn === call.turn) return planOf(call);
+        if ((await records.storage.read(id))?.turn === call.turn) return planOf(call);
         continue;
       }
       if (starts > MOST_STARTS) {
-        await stop(ledger, id, new GraphError("node-failed", DEADLY));
+        await stop(records, id, new GraphError("node-failed", LOST_WORKERS));
         continue;
       }
       const next = await turn(host, call, ready, signal).catch((error: GraphError) => {
         if (isOutage(error)) throw error;
-        return ledger.commit(call, { ...call.data, error: ledger.saveError(error) }, {});
+        return records.commit(call, { ...call.data, error: records.saveError(error) }, {});
       });
       if (next && (next.ended || next.data.error === undefined)) return planOf(next);
     }
   }
 }
 
-async function readyIn({ tables }: Ledger, { id, data }: Call): Promise<Ready> {
+async function readyIn({ storage: tables }: TemporalRecords, { id, data }: TemporalRun): Promise<Ready> {
   const ready: Ready = new Map();
-  for (const stand of data.stands.filter(({ from, to }) => from < to)) {
-    const statuses = await tables.statuses(id, stand);
-    const isOver = statuses.length > 0 && statuses.every((status) => status === "finished" || status === "failed");
-    if (isOver || statuses.includes("failed")) ready.set(stand, isOver);
+  for (const step of data.stands.filter(({ from, to }) => from < to)) {
+    const statuses = await tables.statuses(id, step);
+    const areOver = statuses.length > 0 && statuses.every((status) => status === "finished" || status === "failed");
+    if (areOver || statuses.includes("failed")) ready.set(step, areOver);
   }
   return ready;
 }
 
-async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): Promise<Call | undefined> {
-  const { ledger } = host;
+async function turn(
+  host: Host,
+  call: TemporalRun,
+  ready: Ready,
+  signal: AbortSignal,
+): Promise<TemporalRun | undefined> {
+  const { records } = host;
   const data = { ...call.data };
-  const setting = await Setting.of(host, data);
-  const { graph, codec } = setting;
-  const { loaded, draft, writer } = await ledger.head(call);
+  const environment = await environmentOf(host, data);
+  const { graph, codec } = environment;
+  const { loaded, buffer, writer } = await records.head(call);
 
   let document = loaded.document as Document;
-  const failures = new Map<Stand, GraphError>();
-  for (const stand of ready.keys()) {
-    const gathered = await gather(ledger, call.id, stand, document);
+  const failures = new Map<NumberedStep["path"], GraphError>();
+  for (const step of ready.keys()) {
+    const gathered = await gather(records, call.id, step, document);
     const { error, refusal, hasWorked } = gathered.outcome;
     document = gathered.document;
-    if (error !== undefined) failures.set(stand, ledger.loadError(error));
+    if (error !== undefined) failures.set(step.path, records.loadError(error));
     data.refusal ??= refusal;
     data.hasWorked ||= hasWorked;
   }
   // The client has fitted the thread to its graph, and this one has the same shape.
   const frame = decodeFrame(document.frame, codec);
-  const spread = new Spread(graph, data.tasks);
-  for (const old of data.stands) {
-    const inner = frameAt(frame, old.path);
-    const stand = ready.get(old) ? { ...old, from: old.to } : old;
-    spread.steps.set(inner, { stand, tasks: inner.tasks, failure: failures.get(old) });
-  }
-
-  const journal = new Journal(setting.thread, frame, writer, codec, false);
-  journal.adapt = spread.adapt;
-  if (data.refusal !== undefined) journal.replay.refusal = ledger.loadError(data.refusal);
+  const journal = new Journal(environment.thread, frame, writer, codec, false);
+  if (data.refusal !== undefined) journal.replay.refusal = records.loadError(data.refusal);
   const events: SavedEvent[] = [];
-  const root = new Execution(
-    spread.adapt(graph.machine),
-    frame,
-    setting.shared(journal, null, (one) => events.push(one)),
-  );
+  const shared = environment.callOf(journal, null, (event) => events.push(event));
+  const root = new Execution(graph.machine, frame, shared);
   journal.started(root);
-  const from: Sitting["from"] = async () =>
-    data.from === undefined ? undefined : ledger.parts.logOf(data.thread).load(data.from);
-  const sitting: Sitting = { frame, journal, writer, isIdle: false, from };
+  const from: OpenCall["from"] = async () =>
+    data.from === undefined ? undefined : records.parts.logOf(data.thread).load(data.from);
+  const openCall: OpenCall = { frame, journal, writer, isIdle: false, from };
 
   let isVoid = false;
   const giveUp = (): void => {
@@ -114,25 +107,31 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
   };
   const unwatch = host.watch.add({ call: call.id, turn: call.turn }, giveUp);
   signal.addEventListener("abort", giveUp);
-  let steps: Step[] = [];
+  const failureOf = ({ path, from, to }: NumberedStep, execution: Execution): GraphError | undefined => {
+    const lost = execution.frame.tasks.find(({ status, node }) => status === "pending" && !graph.splits(path, node));
+    if (failures.has(path) || from < to || !lost) return failures.get(path);
+    return execution.error("storage", lost.node, "has no result in the database; go on with invoke(null)");
+  };
+  let open = data.stands.map((step) => (ready.get(step) ? { ...step, from: step.to } : step));
+  let started: StartedStep[] = [];
   try {
     try {
-      let isParked = false;
-      await setting.around(root, () => Promise.race([execute(root), spread.parked.then(() => void (isParked = true))]));
-      if (isParked) {
-        await park(sitting);
-        steps = spread.within(frame);
-      }
+      await environment.around(root, async () => {
+        const next = await transition(root, open, { splits: graph.splits, failureOf });
+        [open, started] = [next.kept, next.started];
+        if (next.failure) throw next.failure.error;
+      });
+      if (open.length + started.length > 0) await savePending(openCall);
     } catch (error) {
       // Tasks that an earlier turn has sent out may be running, and what they save is gathered when the call is stopped.
-      steps = spread.within(frame).filter(({ places, stand }) => !places && stand.from < stand.to);
-      journal.hasWorked ||= data.hasWorked === true || steps.length > 0;
-      await closeFailed(sitting, error);
+      [open, started] = [open.filter(({ from, to }) => from < to), []];
+      journal.hasWorked ||= data.hasWorked === true || open.length > 0;
+      await closeFailed(openCall, error);
     }
-    if (steps.length === 0) await closeRested(sitting);
+    if (open.length + started.length === 0) await closeCall(openCall);
   } catch (error) {
     if (isOutage(error)) throw error;
-    data.error = ledger.saveError(error);
+    data.error = records.saveError(error);
     // A state that cannot be saved leaves the thread at its last row, which lacks the results that this turn has taken in.
     if ((writer.head!.document as Document).frame === (loaded.document as Document).frame)
       await writer.write("rest", failed(document, error as GraphError), true);
@@ -143,44 +142,38 @@ async function turn(host: Host, call: Call, ready: Ready, signal: AbortSignal): 
   if (isVoid) return undefined;
 
   data.hasWorked ||= journal.hasWorked;
-  return ledger.commit(
-    call,
-    { ...data, stands: steps.map(({ stand }) => stand), tasks: spread.count },
-    {
-      rows: draft.rows,
-      added: await tasksOf(ledger, call.id, steps, writer.head!.document as Document),
-      events: await sealEvents(ledger, call.id, events),
-      ended: steps.length === 0,
-    },
-  );
+  const numbered = started.map(({ step, places }) => ({
+    ...step,
+    from: data.tasks,
+    to: (data.tasks += places.length),
+  }));
+  const added = await tasksOf(records, call, started, writer.head!.document as Document);
+  const stands = [...open, ...numbered];
+  return records.commit(call, { ...data, stands }, { rows: buffer.rows, added, events, ended: stands.length === 0 });
 }
 
 /** Saves what has changed since the last row, and leaves the run pending. */
-async function park({ journal, writer }: Sitting): Promise<void> {
+async function savePending({ journal, writer }: OpenCall): Promise<void> {
   if (!same(writer.head!.document, journal.document("pending"))) await journal.saveProgress();
   await journal.close(undefined);
 }
 
 /** The first row of each new task. It holds the task alone, so a fan-out takes room in proportion to its payloads. */
-async function tasksOf(ledger: Ledger, call: string, steps: Step[], document: Document): Promise<Change["added"]> {
-  const added: Change["added"][number][] = [];
-  for (const { stand, places = [] } of steps) {
-    const { layout, step, tasks, seed } = frameAt(document.frame, stand.path);
-    for (const [index, place] of places.entries()) {
-      const frame = {
-        layout,
-        step,
-        state: [],
-        counts: [],
-        exits: [],
-        triggers: [],
-        tasks: [tasks[place]!],
-        ...(seed && { seed }),
-      };
-      const [task, draft] = [stand.from + index, new Draft()];
-      const first: Json = { status: "pending", frame } satisfies Document;
-      await new Writer(ledger.logOf(call, task), draft, undefined, 0).write("progress", first, false);
-      added.push({ task, place, data: draft.rows[0]!.data });
+async function tasksOf(
+  records: TemporalRecords,
+  call: TemporalRun,
+  started: StartedStep[],
+  document: Document,
+): Promise<AddedTask[]> {
+  const added: AddedTask[] = [];
+  for (const { execution, places } of started) {
+    const { layout, step, tasks, seed } = frameAt(document.frame, execution.path);
+    const empty = { layout, step, state: [], counts: [], exits: [], triggers: [] };
+    for (const place of places) {
+      const [task, buffer] = [call.data.tasks + added.length, new RowBuffer()];
+      const first: Document = { status: "pending", frame: { ...empty, tasks: [tasks[place]!], ...(seed && { seed }) } };
+      await new Writer(records.logOf(call.id, task), buffer, undefined, 0).write("progress", first, false);
+      added.push({ task, place, data: buffer.rows[0]!.data });
     }
   }
   return added;

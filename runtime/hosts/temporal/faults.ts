@@ -1,7 +1,7 @@
 // Which faults of a worker another attempt may mend, and what the caller is told of the rest.
 import { GraphError } from "../../dsl/errors.js";
 import { isOutage } from "../../storage/postgres/database.js";
-import type { Fate, Verdict } from "./protocol.js";
+import type { WorkflowEnd, Verdict } from "./protocol.js";
 import { killed } from "./stop.js";
 
 /** Unlike Node's own codes, such as EPIPE, one of PostgreSQL's starts with a digit or with one of four classes. */
@@ -11,7 +11,7 @@ const PASSING = /^(08|40|53300|57P)/;
 /** A missing right, table or schema, a value or a feature that is not allowed, and a trigger that objects. */
 const LASTING = /^(0A|22|3F|42|44|54|P0)/;
 
-const MEANINGS: Readonly<Record<string, string>> = {
+const REASONS: Readonly<Record<string, string>> = {
   "25006": "it is read-only",
   "28000": "the worker's role may not sign in",
   "28P01": "the password is wrong",
@@ -47,11 +47,11 @@ export function verdictOn(error: unknown): Verdict {
 }
 
 /** `detail` is the error's own message, which only the worker has. */
-export function faultOf(verdict: Fate, detail?: string): GraphError {
+export function faultOf(verdict: WorkflowEnd, detail?: string): GraphError {
   const storage = (message: string): GraphError => new GraphError("storage", message);
   if (verdict.startsWith("refused ")) {
     const code = verdict.slice("refused ".length);
-    const reason = detail ?? MEANINGS[code] ?? "the worker's log has the reason";
+    const reason = detail ?? REASONS[code] ?? "the worker's log has the reason";
     return storage(`The database refused a worker: ${reason} (SQLSTATE ${code}); ${GO_ON}`);
   }
   switch (verdict) {

@@ -1,19 +1,7 @@
 // Puts what tasks have saved into the document of their thread. This needs no graph, and runs no code of the user's.
+import { frameAt } from "../../engine/features/transition.js";
 import type { Document, SavedFrame } from "../../threads/document.js";
-import type { Ledger, Outcome, Stand } from "./ledger.js";
-
-interface Nested<Frame> {
-  tasks: { node: string; children?: Frame[] | undefined }[];
-  call?: unknown;
-}
-
-/** The frame of the subgraph at `path`, saved or not. */
-export function frameAt<Frame extends Nested<Frame>>(root: Frame, path: readonly string[]): Frame {
-  return path.reduce(
-    (frame, name) => frame.tasks.find(({ node }) => node === name)!.children!.find(({ call }) => !call)!,
-    root,
-  );
-}
+import type { TemporalRecords, TaskResult, NumberedStep } from "./records.js";
 
 /** A copy of `frame` in which the one at `path` has other tasks. */
 function withTasks(frame: SavedFrame, [name, ...rest]: readonly string[], tasks: SavedFrame["tasks"]): SavedFrame {
@@ -22,22 +10,22 @@ function withTasks(frame: SavedFrame, [name, ...rest]: readonly string[], tasks:
   return { ...frame, tasks: frame.tasks.map((task) => (task.node === name ? { ...task, children } : task)) };
 }
 
-/** The document with the tasks of `stand` as they were last saved, and their outcomes as one. */
+/** The document with the tasks of `step` as they were last saved, and their outcomes as one. */
 export async function gather(
-  ledger: Ledger,
+  records: TemporalRecords,
   call: string,
-  stand: Stand,
+  step: NumberedStep,
   document: Document,
-): Promise<{ document: Document; outcome: Outcome }> {
-  const tasks = [...frameAt(document.frame, stand.path).tasks];
-  const outcome: Outcome = {};
-  for (const { task, place, rows, outcome: sealed } of await ledger.tables.tasks(call, stand)) {
-    const saved = (await ledger.logOf(call, task, rows).load())!.document as Document;
+): Promise<{ document: Document; outcome: TaskResult }> {
+  const tasks = [...frameAt(document.frame, step.path).tasks];
+  const outcome: TaskResult = {};
+  for (const { task, place, rows, outcome: sealed } of await records.storage.tasks(call, step)) {
+    const saved = (await records.logOf(call, task, rows).load())!.document as Document;
     tasks[place] = saved.frame.tasks[0]!;
-    const own = sealed ? await ledger.unseal<Outcome>(sealed, `outcome ${call} ${task}`) : {};
+    const own = sealed ? await records.unseal<TaskResult>(sealed, `outcome ${call} ${task}`) : {};
     outcome.error ??= own.error;
     outcome.refusal ??= own.refusal;
     outcome.hasWorked ||= own.hasWorked;
   }
-  return { document: { ...document, frame: withTasks(document.frame, stand.path, tasks) }, outcome };
+  return { document: { ...document, frame: withTasks(document.frame, step.path, tasks) }, outcome };
 }

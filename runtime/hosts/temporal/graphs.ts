@@ -1,9 +1,9 @@
 // What a worker and a client know of a generated graph.
 import { createHash } from "node:crypto";
-import type { Parts } from "../process/define.js";
+import { invalidInput, show } from "../../dsl/errors.js";
 import type { Machine } from "../../engine/machine.js";
-import { GraphError, show } from "../../dsl/errors.js";
 import type { Options } from "../../threads/graph.js";
+import type { Parts } from "../process/define.js";
 
 /** The default export of any generated module. */
 export interface AnyGraph {
@@ -17,13 +17,13 @@ interface NodeSpec {
   timeout?: unknown;
 }
 
-export interface Known {
+export interface LoadedGraph {
   machine: Machine;
   preset: Options;
   /** Two builds with the same shape can work on one call. */
   shape: string;
   /** Whether a node is a subgraph whose own tasks spread over the workers. */
-  spreads(path: readonly string[], node: string): boolean;
+  splits: (path: readonly string[], node: string) => boolean;
 }
 
 function outline({ fields, nodes, subgraphs = {} }: Machine): unknown {
@@ -32,10 +32,9 @@ function outline({ fields, nodes, subgraphs = {} }: Machine): unknown {
   return [sorted(fields), sorted(nodes), sorted(subgraphs).map(([, inner]) => outline(inner))];
 }
 
-export function know(graph: unknown): Known {
+export function loadGraph(graph: unknown): LoadedGraph {
   const parts = (graph as { "~parts"?: Parts } | undefined)?.["~parts"];
-  if (!parts)
-    throw new GraphError("invalid-input", `Expected the default export of a generated module, and got ${show(graph)}`);
+  if (!parts) throw invalidInput(`Expected the default export of a generated module, and got ${show(graph)}`);
   const [load, spec, preset] = parts;
   const machine = load();
   return {
@@ -44,14 +43,10 @@ export function know(graph: unknown): Known {
     shape: createHash("sha256")
       .update(JSON.stringify(outline(machine)))
       .digest("base64url"),
-    spreads(path, node) {
-      const {
-        graph: inner,
-        retry,
-        timeout,
-      } = [...path, node].reduce((outer, name) => outer.graph!.nodes[name]!, { graph: spec } as NodeSpec);
+    splits(path, name) {
+      const node = [...path, name].reduce((outer, inner) => outer.graph!.nodes[inner]!, { graph: spec } as NodeSpec);
       // A timer and a count of attempts need one process to live in.
-      return inner !== undefined && retry === undefined && timeout === undefined;
+      return node.graph !== undefined && node.retry === undefined && node.timeout === undefined;
     },
   };
 }

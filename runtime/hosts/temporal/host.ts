@@ -1,89 +1,85 @@
 // What a worker brings to a call: the graph, and the options that cannot travel.
-import type { Call as Shared, Execution, Observer } from "../../engine/execution.js";
 import { GraphError, messageOf, show } from "../../dsl/errors.js";
-import type { Options } from "../../threads/graph.js";
+import type { Call, Execution, StreamEvent } from "../../engine/execution.js";
+import type { Values } from "../../engine/machine.js";
 import type { Codec } from "../../saving/codec.js";
-import { telling } from "../process/stream.js";
+import type { Options } from "../../threads/graph.js";
 import type { Journal } from "../../threads/journal.js";
+import { stepEvents } from "../process/stream.js";
 import { saveEvent, type SavedEvent } from "./events.js";
-import type { Known } from "./graphs.js";
-import type { CallData, Ledger } from "./ledger.js";
+import type { LoadedGraph } from "./graphs.js";
+import type { TemporalRunData, TemporalRecords } from "./records.js";
 import type { Watch } from "./watch.js";
 
 /** Called for each activity, so keep what is costly outside it. */
 export type ContextFactory = (call: { graph: string; thread: string | undefined }) => unknown;
 
 export interface Host {
-  ledger: Ledger;
+  records: TemporalRecords;
   watch: Watch;
-  graphs: readonly Known[];
+  graphs: readonly LoadedGraph[];
   context?: ContextFactory | undefined;
-  store?: Options["store"];
-  langchain?: unknown;
+  /** `store`, and the options that adapters name. */
+  options: Values;
 }
 
 /** One activity's means to run nodes and routers of a call. */
-export class Setting {
-  readonly graph: Known;
-  readonly codec: Codec;
+export interface Environment {
+  graph: LoadedGraph;
+  codec: Codec;
   /** As nodes know it. */
-  readonly thread: string | undefined;
-  private context: unknown;
-  private readonly host: Host;
-  private readonly data: CallData;
-
-  private constructor(host: Host, data: CallData, graph: Known) {
-    this.host = host;
-    this.data = data;
-    this.graph = graph;
-    this.codec = host.ledger.parts.codec.with(graph.machine.adapter?.classes);
-    this.thread = data.isBorrowed ? undefined : data.thread;
-  }
-
-  static async of(host: Host, data: CallData): Promise<Setting> {
-    const named = host.graphs.filter(({ machine }) => machine.name === data.graph);
-    const graph = named.find(({ shape }) => shape === data.shape);
-    if (!graph) {
-      const name = show(data.graph);
-      const problem =
-        named.length > 0 ? `a build of ${name} with other fields or nodes than the client's` : `no graph ${name}`;
-      throw new GraphError("stale", `A worker has ${problem}; once they agree, go on with invoke(null)`);
-    }
-    const setting = new Setting(host, data, graph);
-    try {
-      const made = await host.context?.({ graph: data.graph, thread: setting.thread });
-      setting.context = made ?? graph.preset.context ?? {};
-    } catch (cause) {
-      throw new GraphError("node-failed", `A worker could not make the context: ${messageOf(cause)}`, { cause });
-    }
-    return setting;
-  }
-
-  /** What the graphs of one activity share. `tell` gets the events, if the call is streamed. */
-  shared(journal: Journal, slots: number | null, tell: (event: SavedEvent, from: Execution) => void): Shared {
-    const push: Observer["told"] = (execution, type, details) => {
-      try {
-        tell(saveEvent(this.codec, execution, type, details), execution);
-      } catch (error) {
-        journal.stop(error as GraphError);
-      }
-    };
-    return {
-      context: this.context,
-      limits: Object.fromEntries(this.data.limits),
-      slots: (slots ?? Infinity) - 1,
-      observers: this.data.isStreamed ? [journal, telling(push)] : [journal],
-      thread: journal,
-      store: this.host.store ?? this.graph.preset.store,
-      pauseBefore: this.data.pauseBefore,
-      steps: 0,
-      yielded: 0,
-    };
-  }
-
+  thread: string | undefined;
+  /** What the graphs of the activity share. `emit` gets the events, if the call is streamed. */
+  callOf(journal: Journal, slots: number | null, emit: (event: SavedEvent) => void): Call;
   /** Runs `work` as a call in process would. */
-  around(root: Execution, work: () => Promise<void>): Promise<void> {
-    const { machine, preset } = this.graph;
-    return machine.adapter?.around(root, this.host.langchain ?? preset.langchain, work) ?? work();
+  around(root: Execution, work: () => Promise<void>): Promise<void>;
+}
+
+function graphOf({ graphs }: Host, data: TemporalRunData): LoadedGraph {
+  const named = graphs.filter(({ machine }) => machine.name === data.graph);
+  const graph = named.find(({ shape }) => shape === data.shape);
+  if (graph) return graph;
+  const name = show(data.graph);
+  const problem =
+    named.length > 0 ? `a build of ${name} with other fields or nodes than the client's` : `no graph ${name}`;
+  throw new GraphError("stale", `A worker has ${problem}; once they agree, go on with invoke(null)`);
+}
+
+export async function environmentOf(host: Host, data: TemporalRunData): Promise<Environment> {
+  const graph = graphOf(host, data);
+  const { adapter } = graph.machine;
+  const codec = host.records.parts.codec.with(adapter?.classes);
+  const thread = data.isBorrowed ? undefined : data.thread;
+  let context: unknown;
+  try {
+    context = (await host.context?.({ graph: data.graph, thread })) ?? graph.preset.context ?? {};
+  } catch (cause) {
+    throw new GraphError("node-failed", `A worker could not make the context: ${messageOf(cause)}`, { cause });
   }
+  const option = (name: string): unknown => host.options[name] ?? (graph.preset as Values)[name];
+  return {
+    graph,
+    codec,
+    thread,
+    around: (root, work) => adapter?.around(root, option(adapter.option), work) ?? work(),
+    callOf(journal, slots, emit) {
+      const emitted = (event: StreamEvent): void => {
+        try {
+          emit(saveEvent(codec, event));
+        } catch (error) {
+          journal.stop(error as GraphError);
+        }
+      };
+      return {
+        context,
+        limits: Object.fromEntries(data.limits),
+        slots: (slots ?? Infinity) - 1,
+        observers: data.isStreamed ? [journal, { ...stepEvents, emitted }] : [journal],
+        thread: journal,
+        store: option("store") as Options["store"],
+        pauseBefore: data.pauseBefore,
+        steps: 0,
+      };
+    },
+  };
 }

@@ -1,20 +1,21 @@
 // Begins a call in the client, as a call in process begins, and hands its thread to a workflow.
 import { isResume, type Resume } from "../../dsl/commands.js";
+import { GraphError, invalidInput, show } from "../../dsl/errors.js";
+import { aborted } from "../../engine/abort.js";
 import { randomId } from "../../engine/attempt.js";
 import type { Frame } from "../../engine/frame.js";
 import { checkInput } from "../../engine/input.js";
 import type { Values } from "../../engine/machine.js";
-import { GraphError, show } from "../../dsl/errors.js";
-import type { Options } from "../../threads/graph.js";
+import { newRun } from "../../runs/records.js";
 import { stored } from "../../saving/storage.js";
-import type { Known } from "./graphs.js";
-import { Draft, type Call, type CallData, type Ledger } from "./ledger.js";
-import { aborted } from "../../engine/abort.js";
+import type { Options } from "../../threads/graph.js";
+import type { LoadedGraph } from "./graphs.js";
+import { RowBuffer, type TemporalRun, type TemporalRunData, type TemporalRecords } from "./records.js";
 import { killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
 
 export interface Remote {
-  ledger: Ledger;
+  records: TemporalRecords;
   workflows: Workflows;
   /** Aborts when the client is closed. */
   closed: AbortSignal;
@@ -27,13 +28,13 @@ function busy(thread: string): GraphError {
 /** Gives the call, or the frame if there is nothing to run. */
 export async function launch(
   remote: Remote,
-  graph: Known,
+  graph: LoadedGraph,
   input: unknown,
   isStreamed: boolean,
   isLeft: () => boolean,
-): Promise<Call | Frame> {
-  const { ledger, workflows } = remote;
-  const { storage, logOf } = ledger.parts;
+): Promise<TemporalRun | Frame> {
+  const { records, workflows } = remote;
+  const { storage, logOf } = records.parts;
   const { machine, preset: options } = graph;
   const goesOn = input === null || isResume(input);
   if (goesOn && options.thread === undefined)
@@ -44,10 +45,10 @@ export async function launch(
   const id = randomId();
   const thread = options.thread ?? `graphc-${id}`;
   const { name } = logOf(thread);
-  let begun: Call | Frame | undefined;
+  let begun: TemporalRun | Frame | undefined;
   try {
     await claim(remote, thread, id);
-    begun = await begin(ledger, graph, given, { id, thread, isStreamed, namespace: workflows.namespace });
+    begun = await begin(records, graph, given, { id, thread, isStreamed, namespace: workflows.namespace });
   } finally {
     // If this fails too, the lease lapses.
     if (!begun || !("id" in begun)) await storage.release(name, id).catch(() => {});
@@ -56,62 +57,62 @@ export async function launch(
   try {
     await workflows.start(begun);
   } catch (error) {
-    await stop(ledger, id, error as GraphError);
-    if (begun.data.isBorrowed) await ledger.checkpointer.deleteThread(thread);
+    await stop(records, id, error as GraphError);
+    if (begun.data.isBorrowed) await records.checkpointer.deleteThread(thread);
     throw error;
   }
   // The run is under way whatever happens here, and its first turn pins the lease too.
-  await ledger.tables.pin(id, name).catch(() => {});
+  await records.storage.pin(id, name).catch(() => {});
   return begun;
 }
 
 /** Readies a call that holds its thread for a client that has not begun it. */
-export async function adopt({ ledger, workflows }: Remote, call: Call): Promise<void> {
+export async function adopt({ records, workflows }: Remote, call: TemporalRun): Promise<void> {
   const { thread, namespace } = call.data;
   if (!workflows.isHome(call)) {
     const problem = `The run on the thread ${show(thread)} is in the namespace ${show(namespace)}`;
-    throw new GraphError("invalid-input", `${problem}, and this client in ${show(workflows.namespace)}`);
+    throw invalidInput(`${problem}, and this client in ${show(workflows.namespace)}`);
   }
   // A second workflow would do the work of a first that was terminated, and that Temporal has since deleted.
-  if (await ledger.mayHaveStarted(call)) return;
+  if (await records.mayHaveStarted(call)) return;
   // Its client may have died before it could start the workflow.
   await workflows.start(call);
-  await ledger.tables.pin(call.id, ledger.parts.logOf(thread).name).catch(() => {});
+  await records.storage.pin(call.id, records.parts.logOf(thread).name).catch(() => {});
 }
 
 /** A workflow that someone has terminated has left its thread held, and is cleared away here. */
-async function claim({ ledger, workflows }: Remote, thread: string, id: string): Promise<void> {
-  const { storage, logOf, leaseMs } = ledger.parts;
+async function claim({ records, workflows }: Remote, thread: string, id: string): Promise<void> {
+  const { storage, logOf, leaseMs } = records.parts;
   const attempt = (): Promise<boolean> =>
     stored(`claim the thread ${show(thread)}`, () => storage.claim(logOf(thread).name, id, leaseMs));
   if (await attempt()) return;
-  const holder = await ledger.readLast(thread);
+  const holder = await records.readLast(thread);
   if (!holder?.held) throw busy(thread);
-  if (!(await workflows.isOver(holder, await ledger.mayHaveStarted(holder))))
+  if (!(await workflows.isOver(holder, await records.mayHaveStarted(holder))))
     throw new GraphError(
       "thread-busy",
       `A run on Temporal is using the thread ${show(thread)}; attach() waits for it, and cancel() ends it`,
     );
-  await stop(ledger, holder.id, killed());
+  await stop(records, holder.id, killed());
   if (!(await attempt())) throw busy(thread);
 }
 
 async function begin(
-  ledger: Ledger,
-  { machine, shape, preset: options }: Known,
+  records: TemporalRecords,
+  { machine, shape, preset: options }: LoadedGraph,
   input: Values | Resume | null,
-  { id, thread, isStreamed, namespace }: Pick<CallData, "thread" | "isStreamed" | "namespace"> & { id: string },
-): Promise<Call | Frame> {
-  const { storage, logOf, leaseMs } = ledger.parts;
-  const draft = new Draft();
-  const sitting = await ledger.checkpointer["~open"](machine, thread).begin(draft, input, options);
-  if (sitting.isIdle) {
-    const write = (): Promise<boolean> => storage.write(logOf(thread).name, id, leaseMs, draft.rows);
+  { id, thread, isStreamed, namespace }: Pick<TemporalRunData, "thread" | "isStreamed" | "namespace"> & { id: string },
+): Promise<TemporalRun | Frame> {
+  const { storage, logOf, leaseMs } = records.parts;
+  const buffer = new RowBuffer();
+  const openCall = await records.checkpointer["~open"](machine, thread).begin(buffer, input, options);
+  if (openCall.isIdle) {
+    const write = (): Promise<boolean> => storage.write(logOf(thread).name, id, leaseMs, buffer.rows);
     if (!(await stored(`save the thread ${show(thread)}`, write))) throw busy(thread);
-    return sitting.frame;
+    return openCall.frame;
   }
-  if (draft.rows.length === 0) await sitting.journal.saveProgress();
-  const data: CallData = {
+  if (buffer.rows.length === 0) await openCall.journal.saveProgress();
+  const data: TemporalRunData = {
     graph: machine.name,
     shape,
     thread,
@@ -119,19 +120,17 @@ async function begin(
     isBorrowed: options.thread === undefined,
     isStreamed,
     ...settingsOf(options),
-    from: (await sitting.from())?.seq,
+    from: (await openCall.from())?.seq,
     stands: [],
     tasks: 0,
   };
-  const call = await ledger.commit({ id, seq: 0, turn: -1, ended: false, held: true, data }, data, {
-    rows: draft.rows,
-  });
+  const call = await records.commit(newRun(id, data), data, { rows: buffer.rows });
   if (!call) throw busy(thread);
   return call;
 }
 
 /** JSON has no `Infinity`. */
-function settingsOf(options: Options): Pick<CallData, "concurrency" | "limits" | "pauseBefore"> {
+function settingsOf(options: Options): Pick<TemporalRunData, "concurrency" | "limits" | "pauseBefore"> {
   const { concurrency, limits, pauseBefore } = options;
   return {
     concurrency: Number.isFinite(concurrency) ? concurrency! : null,

@@ -16,18 +16,18 @@ export interface Batch {
 export type Verdict = "ended" | "unknown" | "unreadable" | "broken" | `refused ${string}`;
 
 /** What a client finds of a workflow that is over. One that is `gone` was deleted, as happens after its retention. */
-export type Fate = Verdict | "killed" | "gone";
+export type WorkflowEnd = Verdict | "killed" | "gone";
 
 /** What a call waits for. Of two plans, that with the later turn holds. */
 export type Plan = { turn: number; batches: Batch[] } | { verdict: Verdict };
 
-export interface Report {
+export interface TaskReport {
   /** The task has failed or is no longer wanted, so no other of its batch should start. */
   halted: boolean;
   plan?: Plan;
 }
 
-export interface Order {
+export interface TaskRequest {
   call: string;
   task: number;
   /** Its share of `concurrency`, for the tool calls and graphs inside it. */
@@ -39,7 +39,7 @@ export interface Order {
 /** Each can run any number of times, also side by side. */
 export interface Activities {
   graphcAdvance: (call: string) => Promise<Plan>;
-  graphcTask: (order: Order) => Promise<Report>;
+  graphcTask: (request: TaskRequest) => Promise<TaskReport>;
   graphcCancel: (call: string) => Promise<Plan>;
 }
 

@@ -1,19 +1,20 @@
 // A generated graph whose calls run on Temporal.
+import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import { aborted, onAbort } from "../../engine/abort.js";
-import { resultOf } from "../process/call.js";
 import type { Observer } from "../../engine/execution.js";
+import { askingsOf } from "../../engine/frame.js";
 import type { Values } from "../../engine/machine.js";
-import { GraphError, show } from "../../dsl/errors.js";
-import type { Breakpoints, Given, Graph, GraphTypes, Held, Options } from "../../threads/graph.js";
+import type { Breakpoints, Given, Graph, GraphTypes, WithBreakpoints, Options } from "../../threads/graph.js";
+import { resultOf } from "../process/call.js";
 import { checkOptions } from "../process/options.js";
-import { stream, type Control } from "../process/stream.js";
-import { cancel, follow } from "./follow.js";
-import { know, type Known } from "./graphs.js";
+import { stream, type StreamControl } from "../process/stream.js";
+import { loadGraph, type LoadedGraph } from "./graphs.js";
 import { adopt, launch, type Remote } from "./launch.js";
+import { cancel, waitForResult } from "./result.js";
 import { workflowIdOf } from "./workflows.js";
 
 /** The same types, without the options that are the worker's. */
-export type Away<T extends GraphTypes> = Omit<T, "context" | "langchain"> & {
+export type RemoteTypes<T extends GraphTypes> = Omit<T, "context" | "langchain"> & {
   context: undefined;
   langchain: undefined;
 };
@@ -26,41 +27,45 @@ export interface RemoteGraph<T extends GraphTypes = GraphTypes> extends Omit<Gra
   /** Aborts the thread's call on Temporal, whoever has started it. Gives whether there was one. */
   cancel(options?: Options<T>): Promise<boolean>;
   /** The same graph with these options preset. */
-  with(options: Options<T> & Breakpoints<T>): RemoteGraph<Held<T>>;
+  with(options: Options<T> & Breakpoints<T>): RemoteGraph<WithBreakpoints<T>>;
   with(options: Options<T>): RemoteGraph<T>;
 }
 
 const WORKERS_OWN = ["context", "store", "langchain"] as const;
 
 export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
-  const { ledger, closed } = remote;
-  const { checkpointer } = ledger;
+  const { records, closed } = remote;
+  const { checkpointer } = records;
   const graph = given.with({ checkpointer });
 
   /** The local graph, with a call's options preset. */
   const local = (options: Options = {}): Graph => {
     const misplaced = WORKERS_OWN.find((name) => options[name] !== undefined);
-    if (misplaced)
-      throw new GraphError("invalid-input", `The option ${misplaced} cannot travel; give it to the worker`);
+    if (misplaced) throw invalidInput(`The option ${misplaced} cannot travel; give it to the worker`);
     if ((options.checkpointer ?? checkpointer) !== checkpointer)
-      throw new GraphError("invalid-input", "A call on Temporal uses the checkpointer of its client");
+      throw invalidInput("A call on Temporal uses the checkpointer of its client");
     return graph.with(options);
   };
-  const open = (options: Options | undefined, needsThread: boolean): Known => {
+  const open = (options: Options | undefined, needsThread: boolean): LoadedGraph => {
     if (closed.aborted) throw new GraphError("storage", "The client is closed");
-    const known = know(local(options));
+    const known = loadGraph(local(options));
     const { machine, preset } = known;
     checkOptions(machine, preset);
     if (preset.thread === undefined && (needsThread || preset.checkpoint !== undefined))
-      throw new GraphError("invalid-input", "This needs the option thread");
+      throw invalidInput("This needs the option thread");
     return known;
   };
-  const call = async (input: unknown, options?: Options, observer?: Observer, control?: Control): Promise<Values> => {
+  const call = async (
+    input: unknown,
+    options?: Options,
+    observer?: Observer,
+    control?: StreamControl,
+  ): Promise<Values> => {
     const known = open(options, false);
     return leaving(known.preset.signal, control, async (signal) => {
       const begun = await launch(remote, known, input, observer !== undefined, () => signal.aborted);
-      if (!("id" in begun)) return resultOf(known.machine, begun, control);
-      return follow(remote, known.machine, begun, signal, observer, control);
+      if (!("id" in begun)) return resultOf(known.machine, begun, askingsOf(begun), observer);
+      return waitForResult(remote, known.machine, begun, signal, observer);
     });
   };
 
@@ -76,16 +81,16 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     },
     async attach(options) {
       const { machine, preset } = open(options, true);
-      const last = await ledger.readLast(preset.thread!);
+      const last = await records.readLast(preset.thread!);
       if (last?.data.graph !== machine.name) {
         const problem = `The thread ${show(preset.thread)} has no call to ${show(machine.name)} on Temporal`;
         throw new GraphError("invalid-resume", problem);
       }
       if (last.held) await adopt(remote, last);
-      return leaving(preset.signal, undefined, (signal) => follow(remote, machine, last, signal));
+      return leaving(preset.signal, undefined, (signal) => waitForResult(remote, machine, last, signal));
     },
     async cancel(options) {
-      const last = await ledger.readLast(open(options, true).preset.thread!);
+      const last = await records.readLast(open(options, true).preset.thread!);
       if (last?.held) await cancel(remote, last.id, aborted());
       return last?.held === true;
     },
@@ -101,7 +106,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
 /** Gives `work` one signal for the caller's abort and for a reader that leaves. */
 async function leaving<T>(
   signal: AbortSignal | undefined,
-  control: Control | undefined,
+  control: StreamControl | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();

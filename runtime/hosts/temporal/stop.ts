@@ -1,12 +1,13 @@
 // Ends a call that has failed or been cancelled, and keeps all that its tasks have saved. Any process can, at any time.
 import { setTimeout } from "node:timers/promises";
 import { GraphError } from "../../dsl/errors.js";
+import { isOver } from "../../runs/records.js";
 import { isOutage } from "../../storage/postgres/database.js";
 import { failed, type Document } from "../../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../../threads/journal.js";
 import type { Row } from "../../threads/storage.js";
 import { gather } from "./gather.js";
-import type { Call, Ledger } from "./ledger.js";
+import type { TemporalRun, TemporalRecords } from "./records.js";
 
 /** For a worker to hear of the stop, and to save. */
 const MARGIN_MS = 1000;
@@ -16,23 +17,28 @@ export function killed(): GraphError {
 }
 
 /** Gives the call as it has ended, which may be in another way than with `error`. */
-export async function stop(ledger: Ledger, id: string, error: GraphError | undefined): Promise<Call | undefined> {
+export async function stop(
+  records: TemporalRecords,
+  id: string,
+  error: GraphError | undefined,
+): Promise<TemporalRun | undefined> {
   for (;;) {
-    const call = await ledger.read(id);
-    if (!call || call.ended || !call.held) return call;
-    if (call.data.error === undefined) await ledger.commit(call, { ...call.data, error: ledger.saveError(error) }, {});
+    const call = await records.read(id);
+    if (!call || isOver(call)) return call;
+    if (call.data.error === undefined)
+      await records.commit(call, { ...call.data, error: records.saveError(error) }, {});
     else {
-      await quiet(ledger, call);
-      const rows = await closingRows(ledger, call);
-      await ledger.commit(call, { ...call.data, stands: [] }, { rows, ended: true });
+      await awaitTasks(records, call);
+      const rows = await closingRows(records, call);
+      await records.commit(call, { ...call.data, stands: [] }, { rows, ended: true });
     }
   }
 }
 
 /** Waits as a call in process does for a `run.once` that is under way. After this, no task can save. */
-async function quiet(ledger: Ledger, { id, data }: Call): Promise<void> {
-  const { tables } = ledger;
-  const isAbort = ledger.loadError(data.error!).code === "aborted";
+async function awaitTasks(records: TemporalRecords, { id, data }: TemporalRun): Promise<void> {
+  const { storage: tables } = records;
+  const isAbort = records.loadError(data.error!).code === "aborted";
   let deadline = Date.now() + (isAbort ? 0 : ONCE_PATIENCE_MS) + ONCE_GRACE_MS + MARGIN_MS;
   await tables.stopTasks(id);
   for (let writes = await tables.writesOfOwners(id); writes !== undefined && Date.now() < deadline;) {
@@ -44,13 +50,13 @@ async function quiet(ledger: Ledger, { id, data }: Call): Promise<void> {
   await tables.disown(id);
 }
 
-async function closingRows(ledger: Ledger, call: Call): Promise<Row[]> {
+async function closingRows(records: TemporalRecords, call: TemporalRun): Promise<Row[]> {
   try {
-    const { loaded, draft, writer } = await ledger.head(call);
+    const { loaded, buffer, writer } = await records.head(call);
     let document = loaded.document as Document;
-    for (const stand of call.data.stands) ({ document } = await gather(ledger, call.id, stand, document));
-    await writer.write("rest", failed(document, ledger.loadError(call.data.error!)), true);
-    return draft.rows;
+    for (const step of call.data.stands) ({ document } = await gather(records, call.id, step, document));
+    await writer.write("rest", failed(document, records.loadError(call.data.error!)), true);
+    return buffer.rows;
   } catch (error) {
     // A damaged thread is let go as it is, so that it can be branched from or deleted.
     if (isOutage(error)) throw error;

@@ -1,6 +1,6 @@
 // Tells the activities of a worker when their work is no longer wanted, with two queries for them all.
 import { setTimeout } from "node:timers/promises";
-import type { Tables } from "./tables.js";
+import type { RunTables } from "../../storage/postgres/runs.js";
 
 const INTERVAL_MS = 200;
 
@@ -10,9 +10,9 @@ type Subject = { call: string; task: number; owner: string } | { call: string; t
 export class Watch {
   private readonly watched = new Map<Subject, () => void>();
   private isPolling = false;
-  private readonly tables: Tables;
+  private readonly tables: RunTables;
 
-  constructor(tables: Tables) {
+  constructor(tables: RunTables) {
     this.tables = tables;
   }
 

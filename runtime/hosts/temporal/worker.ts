@@ -1,16 +1,16 @@
 import { fileURLToPath } from "node:url";
 import type { NativeConnectionOptions, WorkerOptions as SdkOptions } from "@temporalio/worker";
-import { GraphError, show } from "../../dsl/errors.js";
+import { invalidInput, show } from "../../dsl/errors.js";
 import type { Store } from "../../dsl/store.js";
 import { activitiesOf } from "./activities.js";
-import { know, type AnyGraph, type Known } from "./graphs.js";
+import { loadGraph, type AnyGraph, type LoadedGraph } from "./graphs.js";
 import type { ContextFactory } from "./host.js";
-import { Ledger } from "./ledger.js";
+import { connecting, checkOptionsOf, reaching, type SharedOptions } from "./options.js";
 import { needed } from "./packages.js";
-import { connecting, placeOf, reaching, type Place } from "./place.js";
+import { TemporalRecords } from "./records.js";
 import { Watch } from "./watch.js";
 
-export interface WorkerOptions extends Place<NativeConnectionOptions> {
+export interface WorkerOptions extends SharedOptions<NativeConnectionOptions> {
   /** The default exports of generated modules. */
   graphs: readonly AnyGraph[];
   /** Makes what nodes and routers see as `run.context`. */
@@ -34,15 +34,15 @@ export interface Worker {
 export const workflowsPath: string = fileURLToPath(new URL("workflow.js", import.meta.url));
 
 /** A name is that of the spec's file, which two folders may share, so a call names its graph's shape too. */
-function knowAll(graphs: readonly AnyGraph[]): Known[] {
+function loadGraphs(graphs: readonly AnyGraph[]): LoadedGraph[] {
   if (!Array.isArray(graphs as unknown) || graphs.length === 0)
-    throw new GraphError("invalid-input", "A worker needs the option graphs, a list of at least one");
-  const known: Known[] = [];
-  for (const graph of graphs.map(know)) {
+    throw invalidInput("A worker needs the option graphs, a list of at least one");
+  const known: LoadedGraph[] = [];
+  for (const graph of graphs.map(loadGraph)) {
     const { name } = graph.machine;
     if (known.some(({ machine, shape }) => machine.name === name && shape === graph.shape)) {
       const problem = `Two of the worker's graphs are named ${show(name)} and have the same fields and nodes`;
-      throw new GraphError("invalid-input", `${problem}; rename one of their specs`);
+      throw invalidInput(`${problem}; rename one of their specs`);
     }
     known.push(graph);
   }
@@ -50,14 +50,14 @@ function knowAll(graphs: readonly AnyGraph[]): Known[] {
 }
 
 export async function createWorker(options: WorkerOptions): Promise<Worker> {
-  const { namespace, taskQueue } = placeOf(options, ["graphs", "context", "store", "langchain", "worker"]);
+  const { namespace, taskQueue } = checkOptionsOf(options, ["graphs", "context", "store", "langchain", "worker"]);
   const { context, store, langchain } = options;
   if (context !== undefined && typeof context !== "function")
-    throw new GraphError("invalid-input", "A worker's context must be a function that makes the context");
-  const graphs = knowAll(options.graphs);
-  const ledger = await Ledger.open(options.checkpointer);
+    throw invalidInput("A worker's context must be a function that makes the context");
+  const graphs = loadGraphs(options.graphs);
+  const records = await TemporalRecords.open(options.checkpointer);
   const [sdk, activity] = await needed(Promise.all([import("@temporalio/worker"), import("@temporalio/activity")]));
-  const host = { ledger, watch: new Watch(ledger.tables), graphs, context, store, langchain };
+  const host = { records, watch: new Watch(records.storage), graphs, context, options: { store, langchain } };
 
   const connection = await connecting(options, (to) => sdk.NativeConnection.connect(to));
   const worker = await reaching("start a Temporal worker", () =>

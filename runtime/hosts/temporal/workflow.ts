@@ -75,10 +75,10 @@ class Driver {
 
   private start(queue: Queue, waiting: number): void {
     const slots = this.free === Infinity ? null : Math.max(1, Math.floor(this.free / waiting));
-    const order = { call: this.call, task: queue.from++, slots, isAlone: waiting === 1 && this.pending === 0 };
+    const request = { call: this.call, task: queue.from++, slots, isAlone: waiting === 1 && this.pending === 0 };
     this.free -= slots ?? 0;
     queue.running++;
-    this.track(this.activities.graphcTask(order), ({ halted, plan }) => {
+    this.track(this.activities.graphcTask(request), ({ halted, plan }) => {
       this.free += slots ?? 0;
       queue.running--;
       if (halted) queue.from = queue.to;

@@ -2,10 +2,10 @@
 import { setTimeout } from "node:timers/promises";
 import type { Client, WorkflowExecutionDescription } from "@temporalio/client";
 import { show } from "../../dsl/errors.js";
-import type { Call } from "./ledger.js";
+import { reaching } from "./options.js";
 import { sdk } from "./packages.js";
-import { reaching } from "./place.js";
-import { WORKFLOW, type Fate, type Start, type Verdict } from "./protocol.js";
+import { WORKFLOW, type WorkflowEnd, type Start, type Verdict } from "./protocol.js";
+import type { TemporalRun } from "./records.js";
 
 const [SHORTEST_HEARTBEAT, LONGEST_HEARTBEAT] = [1000, 3_600_000];
 /** A server that has gone silent would otherwise hold a request for good. */
@@ -40,7 +40,7 @@ export class Workflows {
   }
 
   /** Does nothing if the call has had its workflow. */
-  start({ id, data: { graph, concurrency } }: Call): Promise<void> {
+  start({ id, data: { graph, concurrency } }: TemporalRun): Promise<void> {
     const { client, taskQueue, heartbeatMs } = this;
     const start: Start = { call: id, graph, concurrency, heartbeatMs };
     return reaching("start the run on Temporal", async () => {
@@ -61,7 +61,7 @@ export class Workflows {
   }
 
   /** Whether the call's workflow belongs in this namespace. */
-  isHome({ data }: Call): boolean {
+  isHome({ data }: TemporalRun): boolean {
     return (data.namespace ?? this.namespace) === this.namespace;
   }
 
@@ -78,7 +78,7 @@ export class Workflows {
   }
 
   /** False in doubt: a workflow that is not found may be about to start, or be in another namespace. */
-  async isOver(call: Call, mayHaveStarted: boolean): Promise<boolean> {
+  async isOver(call: TemporalRun, mayHaveStarted: boolean): Promise<boolean> {
     try {
       const found = await this.describe(call.id);
       if (!found) return mayHaveStarted && call.data.namespace === this.namespace;
@@ -89,7 +89,7 @@ export class Workflows {
   }
 
   /** Waits for the workflow to close, through any outage of Temporal. Gives nothing once `signal` aborts. */
-  async verdict(call: Call, signal: AbortSignal): Promise<Fate | undefined> {
+  async verdict(call: TemporalRun, signal: AbortSignal): Promise<WorkflowEnd | undefined> {
     const handle = this.client.workflow.getHandle(workflowIdOf(call.id));
     let known = this.namespaceId().catch(() => undefined);
     while (!signal.aborted) {

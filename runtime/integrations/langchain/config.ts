@@ -88,7 +88,7 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
   // The handler of a graph around this one is no reason to trace.
   const hasListener = manager && (callbacks || !manager.handlers.every(isReplyHandler));
   const trace = hasListener ? await open(manager, root.machine.name, root.frame.state) : undefined;
-  const isStreamed = root.call.observers.some((observer) => "told" in observer);
+  const isStreamed = root.call.observers.some((observer) => "emitted" in observer);
   const stream = isStreamed ? { name: `${TOKENS}_${crypto.randomUUID()}`, tasks: new WeakMap(), count: 0 } : undefined;
   calls.set(root.call, { config, trace, stream });
   const signal = signalOf(new Attempt(root, newTask(START), true));

@@ -66,7 +66,7 @@ export class TokenHandler extends BaseCallbackHandler {
   }
 
   override handleCustomEvent(name: string, data: unknown): void {
-    this.attempt.tell("custom", { name, data });
+    this.attempt.publish("custom", { name, data });
   }
 
   private emitToken(runId: string, chunk: AIMessageChunk): void {
@@ -74,7 +74,7 @@ export class TokenHandler extends BaseCallbackHandler {
     // A message keeps the id of its first piece, and LangChain names one that has none after the run.
     const messageId = this.running.get(runId) ?? replyId(this.attempt.execution, runId, chunk.id ?? `run-${runId}`);
     this.running.set(runId, messageId);
-    this.attempt.tell("token", { task: this.task, messageId, text: chunk.text, chunk });
+    this.attempt.publish("token", { task: this.task, messageId, text: chunk.text, chunk });
   }
 }
 

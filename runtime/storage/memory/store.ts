@@ -1,5 +1,5 @@
 import { byCodePoint } from "../../engine/order.js";
-import { takingTurns } from "../../saving/turns.js";
+import { yielding } from "../../saving/yielding.js";
 import type { ItemStorage } from "../../store/storage.js";
 import type { Store } from "../../dsl/store.js";
 import { createStore, type StoreOptions } from "../../store/store.js";
@@ -10,7 +10,7 @@ function memoryItems(): ItemStorage {
     [...items.keys()]
       .filter((path) => byCodePoint(path, low) >= 0 && (high === undefined || byCodePoint(path, high) < 0))
       .sort(byCodePoint);
-  return takingTurns<ItemStorage>({
+  return yielding<ItemStorage>({
     get: async (path, name) => items.get(path)?.get(name),
     async put(path, name, data) {
       items.set(path, (items.get(path) ?? new Map<string, Uint8Array>()).set(name, data));

@@ -1,4 +1,4 @@
-import { takingTurns } from "../../saving/turns.js";
+import { yielding } from "../../saving/yielding.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../../threads/checkpointer.js";
 import type { Row, ThreadStorage } from "../../threads/storage.js";
 
@@ -16,7 +16,7 @@ function after(rows: readonly Row[], seq: number): number {
 export function memoryStorage(): ThreadStorage {
   const threads = new Map<string, Row[]>();
   const leases = new Map<string, { owner: string; lapses: number }>();
-  return takingTurns<Required<ThreadStorage>>({
+  return yielding<Required<ThreadStorage>>({
     async claim(thread, owner, ms) {
       if ((leases.get(thread)?.lapses ?? 0) > Date.now()) return false;
       leases.set(thread, { owner, lapses: Date.now() + ms });

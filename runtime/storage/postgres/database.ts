@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { GraphError } from "../../dsl/errors.js";
+import { GraphError, invalidInput } from "../../dsl/errors.js";
 import { stored } from "../../saving/storage.js";
 import { createPool, type Pool } from "./pool.js";
 import { checkSchema, inSchema, prepareTables, type Tables } from "./schema.js";
@@ -50,7 +50,7 @@ async function send(pool: Pool, sql: string, values?: unknown[]): Promise<unknow
 export function openPostgres(source: string | Pool, schema: string | undefined, tables: Tables): Promise<Postgres> {
   return stored("open the database", async () => {
     if (typeof source === "string" ? source === "" : typeof (source as Pool | undefined)?.query !== "function") {
-      throw new GraphError("invalid-input", "PostgreSQL needs a connection URL or a pg.Pool");
+      throw invalidInput("PostgreSQL needs a connection URL or a pg.Pool");
     }
     checkSchema(schema);
     const own = typeof source === "string" ? await createPool(source) : undefined;

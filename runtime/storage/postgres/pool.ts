@@ -1,4 +1,4 @@
-import { GraphError } from "../../dsl/errors.js";
+import { GraphError, invalidInput } from "../../dsl/errors.js";
 
 /** What graphc needs of a `pg.Pool`. */
 export interface Pool {
@@ -11,8 +11,7 @@ function checkUrl(url: string): void {
   const rest = /^(?:postgres|postgresql|pg):\/\/[^/?#]*(.*)$/is.exec(url)?.[1];
   // Past the host, only the value of a parameter may hold an @.
   if (rest !== undefined && !/^[^?]*@|[?&][^=&]*@|#/.test(rest)) return;
-  throw new GraphError(
-    "invalid-input",
+  throw invalidInput(
     "A PostgreSQL URL must look like postgres://user:password@host:port/database, with any / ? # or @ in the password percent-encoded",
   );
 }

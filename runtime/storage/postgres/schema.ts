@@ -1,5 +1,5 @@
 // Which schema the tables are in, and their making.
-import { GraphError, show } from "../../dsl/errors.js";
+import { invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 
 /** The columns of each table, by its name. */
@@ -36,7 +36,7 @@ interface Found {
 export function checkSchema(schema: unknown): void {
   if (schema === undefined) return;
   if (typeof schema === "string" && /^[^\0\p{Cs}]+$/u.test(schema) && Buffer.byteLength(schema) <= LONGEST_NAME) return;
-  throw new GraphError("invalid-input", `schema must be a name of 1 to ${LONGEST_NAME} bytes, and is ${show(schema)}`);
+  throw invalidInput(`schema must be a name of 1 to ${LONGEST_NAME} bytes, and is ${show(schema)}`);
 }
 
 /** No parameter can stand for a name. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { GraphError, show } from "../../dsl/errors.js";
+import { invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 import { stored } from "../../saving/storage.js";
 import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
@@ -26,10 +26,9 @@ export interface Sqlite {
 /** Opens a file, and makes it and its tables if need be. Several processes may do so at once. */
 export async function openSqlite(file: string, tables: Readonly<Record<string, string>>): Promise<Sqlite> {
   if (typeof file !== "string" || file === "")
-    throw new GraphError("invalid-input", `A SQLite path must name a file, and is ${show(file)}`);
+    throw invalidInput(`A SQLite path must name a file, and is ${show(file)}`);
   // The driver would take a URL for a remote or a temporary database. It may hold a password, so it is not shown.
-  if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file))
-    throw new GraphError("invalid-input", "A SQLite path must name a file, and is a URL");
+  if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file)) throw invalidInput("A SQLite path must name a file, and is a URL");
   return stored(`open ${show(file)}`, async () => {
     const Database = await loadDriver();
     if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });

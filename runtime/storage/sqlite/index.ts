@@ -6,7 +6,7 @@ import { createStore, type StoreOptions } from "../../store/store.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../../threads/checkpointer.js";
 import type { ThreadStorage } from "../../threads/storage.js";
 import { closingOnError } from "../../saving/storage.js";
-import { takingTurns } from "../../saving/turns.js";
+import { yielding } from "../../saving/yielding.js";
 import { bytesOf, openSqlite, textOf } from "./database.js";
 
 const THREAD_TABLES = {
@@ -30,7 +30,7 @@ export async function sqliteStore(path: string, options?: StoreOptions): Promise
 
 export async function sqliteStorage(path: string): Promise<ThreadStorage> {
   const db = await openSqlite(path, THREAD_TABLES);
-  return takingTurns<Required<ThreadStorage>>({
+  return yielding<Required<ThreadStorage>>({
     async claim(thread, owner, ms) {
       // The time is read under the lock, since waiting for that can take longer than a lease.
       return db.write((run) => {
@@ -78,7 +78,7 @@ async function sqliteItems(file: string): Promise<ItemStorage> {
   const db = await openSqlite(file, ITEM_TABLES);
   // In SQLite, every text sorts before every blob.
   const below = (high: string | undefined): string | Uint8Array => high ?? Uint8Array.of(0);
-  return takingTurns<ItemStorage>({
+  return yielding<ItemStorage>({
     async get(path, name) {
       const sql = "SELECT CAST(data AS BLOB) AS data FROM graphc_items WHERE path = ? AND name = ?";
       const [row] = await db.all<{ data: unknown }>(sql, path, name);

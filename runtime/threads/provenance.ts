@@ -1,7 +1,7 @@
 // When an answer still holds for a question that has come out differently: only if the compiler has seen that the difference
 // cannot matter, and neither the build nor the state has changed since the asking.
 import type { Attempt } from "../engine/attempt.js";
-import type { CallMark, Frame, Occasion, Task } from "../engine/frame.js";
+import type { CallMark, Frame, Provenance, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 
@@ -15,7 +15,7 @@ export function buildOf({ byOrder }: Machine, node: string): number | undefined 
   return builds.get(marks);
 }
 
-export function holdsByOrder(machine: Machine, node: string, { build, edited }: Occasion): boolean {
+export function holdsByOrder(machine: Machine, node: string, { build, edited }: Provenance): boolean {
   if (edited) return false;
   return machine.byOrder === undefined || (build !== undefined && build === buildOf(machine, node));
 }

@@ -13,7 +13,7 @@ export function keysSet(before: object, after: object): Key[] | undefined {
   return step?.from === before ? step.keys : undefined;
 }
 
-export class Twin<T extends Container> {
+export class DoubleBuffer<T extends Container> {
   current: T;
   private spare: T | undefined;
   private missed: ReadonlyMap<Key, Json> = new Map();

@@ -1,7 +1,7 @@
 // Warns a waiting caller of a run that gets nowhere. Such a run may yet go on, so it is not failed.
 import type { WorkflowExecutionDescription } from "@temporalio/client";
 import { messageOf } from "../../dsl/errors.js";
-import type { Call } from "./ledger.js";
+import type { TemporalRun } from "./records.js";
 import type { Workflows } from "./workflows.js";
 
 /** A call is looked at once it has stood still for the first of these, and then ever less often. */
@@ -9,14 +9,14 @@ const [FIRST_LOOK_MS, LONGEST_GAP_MS] = [3000, 30_000];
 /** Temporal keeps a workflow's task ten seconds for the worker that had the last one, before it offers it to all. */
 const STICKY_MS = 12_000;
 /** One retry is what any deploy makes. */
-const TELLING_ATTEMPT = 3;
+const WARNING_ATTEMPT = 3;
 /** `SCHEDULED` in Temporal's states of a pending activity and of a pending workflow task. */
 const SCHEDULED = 1;
 /** The start of a workflow, and the scheduling of its first task. */
 const FIRST_EVENTS = 2;
 
 /** What a workflow is waiting for. */
-interface Look {
+interface PendingWork {
   events: number;
   /** The highest among its pending activities and its own task. */
   attempt: number;
@@ -25,7 +25,7 @@ interface Look {
   since: number;
 }
 
-function lookOf({ historyLength: events, raw }: WorkflowExecutionDescription): Look {
+function pendingWorkOf({ historyLength: events, raw }: WorkflowExecutionDescription): PendingWork {
   const { pendingWorkflowTask: own } = raw;
   const pending = [...(raw.pendingActivities ?? []), ...(own ? [own] : [])];
   const isWaiting = pending.length > 0 && pending.every(({ state }) => Number(state) === SCHEDULED);
@@ -39,45 +39,35 @@ function lookOf({ historyLength: events, raw }: WorkflowExecutionDescription): L
   };
 }
 
-export class Doubts {
-  private turn: number | undefined;
-  private gapMs = FIRST_LOOK_MS;
-  private lookAt = 0;
-  private last: Look | undefined;
-  private readonly workflows: Workflows;
-  private readonly over: AbortSignal;
+/** Gives a function to call with each reading of a call's record. Temporal is asked nothing while that moves. */
+export function stallWarner(workflows: Workflows, over: AbortSignal): (call: TemporalRun) => void {
+  const { queue } = workflows;
+  let next: { turn: number; gapMs: number; at: number } | undefined;
+  let latest: PendingWork | undefined;
 
-  constructor(workflows: Workflows, over: AbortSignal) {
-    this.workflows = workflows;
-    this.over = over;
-  }
-
-  /** Takes note of where the call stands. Temporal is asked nothing while it moves. */
-  note({ id, turn }: Call): void {
-    const now = Date.now();
-    if (turn !== this.turn) [this.turn, this.gapMs, this.lookAt] = [turn, FIRST_LOOK_MS, now + FIRST_LOOK_MS];
-    if (now < this.lookAt) return;
-    this.lookAt = now + this.gapMs;
-    this.gapMs = Math.min(this.gapMs * 2, LONGEST_GAP_MS);
-    void this.doubt(id)
-      .catch((error: unknown) => messageOf(error))
-      .then((text) => text !== undefined && !this.over.aborted && this.workflows.warn(text));
-  }
-
-  private async doubt(call: string): Promise<string | undefined> {
-    const { workflows, last } = this;
+  const warningFor = async (call: string): Promise<string | undefined> => {
+    const last = latest;
     const found = await workflows.describe(call);
     if (!found) return undefined;
-    const look = lookOf(found);
+    const look = pendingWorkOf(found);
     const isSame = last?.events === look.events && last.attempt === look.attempt && last.patienceMs === look.patienceMs;
-    if (!isSame) this.last = look;
-    const { queue } = workflows;
-    if (last && look.attempt > last.attempt && look.attempt >= TELLING_ATTEMPT)
+    if (!isSame) latest = look;
+    if (last && look.attempt > last.attempt && look.attempt >= WARNING_ATTEMPT)
       return `A run on ${queue} keeps failing on its workers, or losing them; it is tried again, and their logs have the reason`;
     if (look.patienceMs === undefined) return undefined;
     if (await workflows.isUnserved()) return `No worker serves ${queue}; runs wait until graphc worker does`;
     // Temporal lists a worker for five minutes after it has stopped, so only the work that lies there tells.
     if (!isSame || look.since - last.since < look.patienceMs) return undefined;
     return `No worker takes work from ${queue}; its workers have stopped or are full, and runs wait for one`;
-  }
+  };
+
+  return ({ id, turn }) => {
+    const now = Date.now();
+    if (turn !== next?.turn) next = { turn, gapMs: FIRST_LOOK_MS, at: now + FIRST_LOOK_MS };
+    if (now < next.at) return;
+    next = { turn, gapMs: Math.min(next.gapMs * 2, LONGEST_GAP_MS), at: now + next.gapMs };
+    void warningFor(id)
+      .catch((error: unknown) => messageOf(error))
+      .then((text) => text !== undefined && !over.aborted && workflows.warn(text));
+  };
 }

@@ -1,12 +1,12 @@
-// What PostgreSQL holds of a call beside its thread. Each change is one statement, so it is made wholly or not at all.
-// A call is fenced by its thread's lease and its turn, and a task by its owner.
-import type { Postgres } from "../../storage/postgres/database.js";
+// The record of runs, and the tasks that their workers share. Each change is one statement, so it is made wholly or not at all.
+// A call is fenced by its thread's lease, whose owner is its id, and by its turn. A task is fenced by its owner.
+import type { RunChange, RunRow, RunStorage } from "../../runs/storage.js";
 import { stored } from "../../saving/storage.js";
 import type { Row } from "../../threads/storage.js";
-import type { Batch } from "./protocol.js";
+import type { Postgres } from "./database.js";
 
 /** A call hangs on its last checkpoint, so `prune` and `deleteThread` take it along. The last two keys are for their indexes. */
-export const TABLES = {
+export const RUN_TABLES = {
   graphc_calls: `id text PRIMARY KEY, thread bytea NOT NULL, seq bigint NOT NULL, turn integer NOT NULL,
     ended boolean NOT NULL, data bytea NOT NULL,
     FOREIGN KEY (thread, seq) REFERENCES graphc_checkpoints ON DELETE CASCADE, UNIQUE (thread, seq, id)`,
@@ -22,15 +22,10 @@ export const TABLES = {
 /** Only an `open` task can be taken. One that is `stopping` can still be saved by its owner. */
 export type TaskStatus = "open" | "stopping" | "finished" | "failed";
 
-export interface CallRow {
-  id: string;
-  /** The thread's newest checkpoint. */
-  seq: number;
-  turn: number;
-  ended: boolean;
-  /** Whether it has the thread's lease. */
-  held: boolean;
-  data: Uint8Array;
+/** The numbers of some tasks: `from` up to, but without, `to`. */
+interface TaskRange {
+  from: number;
+  to: number;
 }
 
 export interface TaskRow {
@@ -42,13 +37,14 @@ export interface TaskRow {
   rows: Row[];
 }
 
-/** All that one turn of a call changes. */
-export interface Change extends Omit<CallRow, "held"> {
-  thread: string;
-  rows: readonly Row[];
-  added: readonly { task: number; place: number; data: Uint8Array }[];
-  dropped: readonly Batch[];
-  events: Uint8Array | undefined;
+/** A new task, with its first row. */
+export type AddedTask = Pick<TaskRow, "task" | "place"> & { data: Uint8Array };
+
+/** What is saved together with a turn: the thread's new checkpoints, and the tasks that come and go. */
+export interface TurnRows {
+  rows?: readonly Row[];
+  added?: readonly AddedTask[];
+  dropped?: readonly TaskRange[];
 }
 
 export interface TaskWrite {
@@ -64,7 +60,7 @@ const CALL = `
     EXISTS (SELECT FROM graphc_leases l WHERE l.thread = c.thread AND owner = id) AS held
   FROM graphc_calls c`;
 
-/** Turn 0 leaves the lease to lapse, since its workflow may never start. */
+/** Turn 0 leaves the lease to lapse, since its host may never take it up. */
 const COMMIT = `
   WITH held AS (SELECT FROM graphc_leases WHERE thread = $2 AND owner = $1 FOR UPDATE),
   moved AS (
@@ -84,7 +80,7 @@ const COMMIT = `
   dropped AS (
     DELETE FROM graphc_tasks USING unnest($12::integer[], $13::integer[]) AS given (low, high), moved
     WHERE call = $1 AND task >= low AND task < high),
-  told AS (INSERT INTO graphc_events (call, data) SELECT $1, $14::bytea FROM moved WHERE $14 IS NOT NULL)
+  emitted AS (INSERT INTO graphc_events (call, data) SELECT $1, $14::bytea FROM moved WHERE $14 IS NOT NULL)
   SELECT FROM moved`;
 
 /** A write whose reply was lost can be sent again, and is then not made twice. */
@@ -95,20 +91,20 @@ const WRITE_TASK = `
     WHERE call = $1 AND task = $2 AND owner = $3 AND writes = $9 - 1 RETURNING 1),
   saved AS (
     INSERT INTO graphc_task_rows SELECT $1, $2, seq, data FROM unnest($6::integer[], $7::bytea[]) AS given (seq, data), held),
-  told AS (INSERT INTO graphc_events (call, data) SELECT $1, $8::bytea FROM held WHERE $8 IS NOT NULL)
+  emitted AS (INSERT INTO graphc_events (call, data) SELECT $1, $8::bytea FROM held WHERE $8 IS NOT NULL)
   SELECT FROM held UNION ALL SELECT FROM graphc_tasks WHERE call = $1 AND task = $2 AND owner = $3 AND writes = $9`;
 
 const NEXT_EVENTS = `
   WITH dropped AS (DELETE FROM graphc_events WHERE call = $1 AND seq = ANY($2::bigint[]))
   SELECT seq::float8, data FROM graphc_events e WHERE call = $1 AND seq <> ALL($2) ORDER BY e.seq LIMIT 64`;
 
-const IN_BATCH = "call = $1 AND task >= $2 AND task < $3";
+const IN_RANGE = "call = $1 AND task >= $2 AND task < $3";
 
 function columns<T>(items: readonly T[], ...keys: (keyof T)[]): unknown[][] {
   return keys.map((key) => items.map((item) => item[key]));
 }
 
-export class Tables {
+export class RunTables implements RunStorage<TurnRows> {
   private readonly db: Postgres;
 
   constructor(db: Postgres) {
@@ -116,19 +112,19 @@ export class Tables {
   }
 
   private query<T>(sql: string, ...values: unknown[]): Promise<T[]> {
-    return stored("keep a run on Temporal", () => this.db.query<T>(sql, ...values));
+    return stored("keep the record of a run", () => this.db.query<T>(sql, ...values));
   }
 
-  async call(id: string): Promise<CallRow | undefined> {
-    return (await this.query<CallRow>(`${CALL} WHERE id = $1`, id))[0];
+  async read(id: string): Promise<RunRow | undefined> {
+    return (await this.query<RunRow>(`${CALL} WHERE id = $1`, id))[0];
   }
 
-  async lastCall(thread: string): Promise<CallRow | undefined> {
-    return (await this.query<CallRow>(`${CALL} WHERE thread = $1 ORDER BY c.seq DESC LIMIT 1`, Buffer.from(thread)))[0];
+  async readLast(thread: string): Promise<RunRow | undefined> {
+    return (await this.query<RunRow>(`${CALL} WHERE thread = $1 ORDER BY c.seq DESC LIMIT 1`, Buffer.from(thread)))[0];
   }
 
-  /** Whether it was made, which takes the thread's lease and the turn before this one. */
-  async commit({ id, thread, seq, turn, ended, data, rows, added, dropped, events }: Change): Promise<boolean> {
+  async commit(change: RunChange & TurnRows): Promise<boolean> {
+    const { id, thread, seq, turn, ended, data, events, rows = [], added = [], dropped = [] } = change;
     const lists = [
       ...columns(rows, "seq", "data"),
       ...columns(added, "task", "place", "data"),
@@ -180,14 +176,14 @@ export class Tables {
     return (await this.query(WRITE_TASK, ...values)).length > 0;
   }
 
-  async statuses(call: string, { from, to }: Batch): Promise<TaskStatus[]> {
-    const sql = `SELECT DISTINCT status FROM graphc_tasks WHERE ${IN_BATCH}`;
+  async statuses(call: string, { from, to }: TaskRange): Promise<TaskStatus[]> {
+    const sql = `SELECT DISTINCT status FROM graphc_tasks WHERE ${IN_RANGE}`;
     return (await this.query<{ status: TaskStatus }>(sql, call, from, to)).map(({ status }) => status);
   }
 
-  async tasks(call: string, { from, to }: Batch): Promise<TaskRow[]> {
+  async tasks(call: string, { from, to }: TaskRange): Promise<TaskRow[]> {
     const sql = `SELECT task, place, outcome, seq, data FROM graphc_tasks JOIN graphc_task_rows USING (call, task)
-      WHERE ${IN_BATCH} ORDER BY task, seq DESC`;
+      WHERE ${IN_RANGE} ORDER BY task, seq DESC`;
     const tasks: TaskRow[] = [];
     for (const { task, place, outcome, seq, data } of await this.query<TaskRow & Row>(sql, call, from, to)) {
       if (tasks.at(-1)?.task !== task) tasks.push({ task, place, outcome, rows: [] });
@@ -222,7 +218,6 @@ export class Tables {
     return this.query("SELECT id, turn FROM graphc_calls WHERE id = ANY($1)", calls);
   }
 
-  /** Drops the events that have been read, and gives the oldest of the rest. A reply that is lost loses none. */
   nextEvents(call: string, read: readonly Row[]): Promise<Row[]> {
     return this.query(NEXT_EVENTS, call, ...columns(read, "seq"));
   }

@@ -6,20 +6,20 @@ import type { Info } from "@temporalio/activity";
 export const MOST_STARTS = 10;
 
 /** The details of every heartbeat. */
-export interface Tally {
+export interface Heartbeat {
   /** The attempts that ended in an error. */
   failures: number;
   /** How many of the last of those, in a row, were neither an outage nor a handover. */
   faults: number;
 }
 
-export function tallyOf({ heartbeatDetails, isLocal, attempt }: Info): Tally {
+export function lastHeartbeat({ heartbeatDetails, isLocal, attempt }: Info): Heartbeat {
   // A local activity has no heartbeat, and its count starts again with its worker.
   if (isLocal) return { failures: attempt - 1, faults: attempt - 1 };
-  return (heartbeatDetails as Tally | null | undefined) ?? { failures: 0, faults: 0 };
+  return (heartbeatDetails as Heartbeat | null | undefined) ?? { failures: 0, faults: 0 };
 }
 
 /** The attempts that have lost their worker, and this one. */
 export function startsOf(info: Info): number {
-  return info.attempt - tallyOf(info).failures;
+  return info.attempt - lastHeartbeat(info).failures;
 }

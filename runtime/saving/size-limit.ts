@@ -29,7 +29,7 @@ function bytesOf(value: unknown): number {
 }
 
 /** Weighs one value as it is encoded. */
-export class Scale {
+export class SizeLimit {
   private bytes = 0;
   private objects = 0;
   private heavy: Map<object, { json: Json; depth: number; bytes: number; objects: number }> | undefined;

@@ -29,7 +29,7 @@ function turnIfDue(): Promise<void> | undefined {
 }
 
 /** Each call takes effect at once, and so in order. It is the answer that may wait for a turn. */
-export function takingTurns<Storage extends Record<keyof Storage, (...args: never[]) => Promise<unknown>>>(
+export function yielding<Storage extends Record<keyof Storage, (...args: never[]) => Promise<unknown>>>(
   storage: Storage,
 ): Storage {
   const methods = Object.entries<(...args: never[]) => Promise<unknown>>(storage).map(([name, method]) => [

@@ -1,9 +1,9 @@
 // What a worker and its clients must agree on.
-import { GraphError, messageOf, show } from "../../dsl/errors.js";
+import { GraphError, invalidInput, messageOf, show } from "../../dsl/errors.js";
 import { refuseOthers } from "../../saving/storage.js";
 import type { Checkpointer } from "../../threads/checkpointer.js";
 
-export interface Place<Connection> {
+export interface SharedOptions<Connection> {
   /** From `postgresCheckpointer`, with the same database, `key` and `classes` everywhere. Closing it is up to you. */
   checkpointer: Checkpointer;
   /** Temporal's own options, such as `address`, `tls` and `apiKey`. */
@@ -15,21 +15,23 @@ export interface Place<Connection> {
 }
 
 /** Checks the options, of which `others` are one side's own, and fills in the defaults. */
-export function placeOf(options: Place<object>, others: readonly string[]): { namespace: string; taskQueue: string } {
+export function checkOptionsOf(
+  options: SharedOptions<object>,
+  others: readonly string[],
+): { namespace: string; taskQueue: string } {
   refuseOthers(options, ["checkpointer", "connection", "namespace", "taskQueue", ...others]);
   const { connection = {}, namespace = "default", taskQueue = "graphc" } = options;
   // Temporal would take a bare address for no options, and connect to its default one.
   if (typeof connection !== "object" || connection === null)
-    throw new GraphError("invalid-input", 'connection must be an object, such as { address: "host:7233" }');
+    throw invalidInput('connection must be an object, such as { address: "host:7233" }');
   for (const [name, value] of Object.entries({ namespace, taskQueue })) {
-    if (typeof value !== "string" || value === "")
-      throw new GraphError("invalid-input", `${name} must be a name, and is ${show(value)}`);
+    if (typeof value !== "string" || value === "") throw invalidInput(`${name} must be a name, and is ${show(value)}`);
   }
   return { namespace, taskQueue };
 }
 
 export function connecting<Options extends { address?: string }, T>(
-  { connection }: Place<Options>,
+  { connection }: SharedOptions<Options>,
   connect: (options: Options | undefined) => Promise<T>,
 ): Promise<T> {
   return reaching(`connect to Temporal at ${connection?.address ?? "localhost:7233"}`, () => connect(connection));

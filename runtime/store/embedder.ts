@@ -1,7 +1,7 @@
 // Search by meaning: each value is embedded as it is put, and a query is compared with every item that passes the filter.
-import { GraphError } from "../dsl/errors.js";
-import { fromBase64, toBase64 } from "../saving/bytes.js";
+import { invalidInput } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import { fromBase64, toBase64 } from "../saving/bytes.js";
 
 /** One vector for each text. With LangChain: `(texts) => embeddings.embedDocuments(texts)`. */
 export type Embed = (texts: string[]) => Promise<ArrayLike<number>[]> | ArrayLike<number>[];
@@ -28,15 +28,12 @@ function cosine(a: Float32Array, b: Float32Array): number {
   return dot === 0 ? 0 : dot / Math.sqrt(first * second);
 }
 
-export class Meanings {
+export class Embedder {
   private readonly embed: Embed;
 
   constructor(embed: Embed) {
     if (typeof embed !== "function")
-      throw new GraphError(
-        "invalid-input",
-        "`embed` must be a function, such as (texts) => embeddings.embedDocuments(texts)",
-      );
+      throw invalidInput("`embed` must be a function, such as (texts) => embeddings.embedDocuments(texts)");
     this.embed = embed;
   }
 
@@ -56,7 +53,7 @@ export class Meanings {
       vectors.length !== asked.length ||
       vectors.some((vector) => vector.length === 0 || !vector.every(Number.isFinite))
     ) {
-      throw new GraphError("invalid-input", "`embed` must take a list of texts, and give a list of numbers for each");
+      throw invalidInput("`embed` must take a list of texts, and give a list of numbers for each");
     }
     return texts.map((text) => (text === "" ? new Float32Array() : vectors.shift()!));
   }

@@ -1,13 +1,13 @@
 // How a call leaves its thread.
+import type { GraphError } from "../dsl/errors.js";
 import { aborted, onAbort } from "../engine/abort.js";
 import type { Frame } from "../engine/frame.js";
-import type { GraphError } from "../dsl/errors.js";
 import { ONCE_GRACE_MS, type Journal } from "./journal.js";
 import type { Loaded } from "./log.js";
 import type { Writer } from "./writer.js";
 
 /** A call that has begun on a thread. */
-export interface Sitting {
+export interface OpenCall {
   frame: Frame;
   journal: Journal;
   writer: Writer;
@@ -18,21 +18,21 @@ export interface Sitting {
 }
 
 /** Saves a call that has ended or paused. */
-export async function closeRested({ frame, journal, isIdle }: Sitting): Promise<void> {
+export async function closeCall({ frame, journal, isIdle }: OpenCall): Promise<void> {
   if (!isIdle) await journal.close(frame.tasks.length > 0 ? "paused" : "done");
   if (journal.replay.refusal) throw Object.assign(journal.replay.refusal, { state: frame.state });
 }
 
 /** Saves a call that has failed, and throws what it is to report. */
-export async function closeFailed(sitting: Sitting, error: unknown): Promise<never> {
-  const { frame, journal, writer, isIdle } = sitting;
+export async function closeFailed(openCall: OpenCall, error: unknown): Promise<never> {
+  const { frame, journal, writer, isIdle } = openCall;
   // The graph of a `run.call` is known only once it is called. Its misfit undoes this call, unless work would be lost.
   const isUndone = (error as GraphError).code === "thread-mismatch" && !journal.hasWorked;
   // The failure to report is the first, unless it could not even be saved.
   await journal.close(isIdle || isUndone ? undefined : "failed", error as GraphError).catch((failure: GraphError) => {
     if (failure.code !== "unsaveable") throw Object.assign(failure, { state: frame.state });
   });
-  const from = isUndone ? await sitting.from() : undefined;
+  const from = isUndone ? await openCall.from() : undefined;
   if (from && writer.head!.seq !== from.seq) await writer.write("rest", from.document, true);
   throw error;
 }
