@@ -33,6 +33,7 @@ test("a forbidden import fails the linter, and an allowed one does not", () => {
   const cwd = makeProject({ ...FORBIDDEN, ...ALLOWED });
   for (const name of [".oxlintrc.json", "scripts/lint"])
     fs.cpSync(path.join(ROOT, name), path.join(cwd, name), { recursive: true });
+  fs.symlinkSync(path.join(ROOT, "node_modules/jiti"), path.join(cwd, "node_modules/jiti"));
   const oxlint = path.join(ROOT, "node_modules/oxlint/bin/oxlint");
   const { status, stdout } = spawnSync(process.execPath, [oxlint, "--format", "json", "compiler", "runtime"], {
     cwd,
