@@ -104,3 +104,22 @@ export function moduleLoadedBy(statement: ts.Statement): string | undefined {
   const isTypes = elements.length > 0 && elements.every(({ isTypeOnly }) => isTypeOnly);
   return isTypes ? undefined : (statement.moduleSpecifier as ts.StringLiteral | undefined)?.text;
 }
+
+/** The name of the method that a node calls, or `""`. */
+export function methodOf(node: ts.Node | undefined): string {
+  return node && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
+    ? node.expression.name.text
+    : "";
+}
+
+/** The nodes of a tree that pass a test, in the order in which they end. */
+export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts.Node[] {
+  const found: ts.Node[] = [];
+  // A long chain of calls is a deep tree, so this does not recurse.
+  const open = [root];
+  for (const node of open) {
+    if (test(node)) found.push(node);
+    ts.forEachChild(node, (child) => void open.push(child));
+  }
+  return found.sort((a, b) => a.end - b.end);
+}
