@@ -1,8 +1,16 @@
 // Makes replies fit to be sent again: each call has a result, and a name that providers take.
+import type { Machine, Values } from "../engine/machine.js";
 import type { MessageFormat } from "./library.js";
+import { historiesOf } from "./messages.js";
 import { endOfResults, failure, NO_SUCH_TOOL, openTurnAt } from "./open-calls.js";
 
 const UNFINISHED = "this call did not come to a result. It may or may not have taken effect.";
+
+/** The state that a new run on a thread starts from, given what the last run has left. */
+export function closeHistories<M>(format: MessageFormat<M>, machine: Machine, left: Values, state: Values): Values {
+  const closed = (field: string): M[] => closeHistory(format, state[field] as M[], left[field] as M[]);
+  return { ...state, ...Object.fromEntries(historiesOf(machine).map((field) => [field, closed(field)])) };
+}
 
 /** The history with the replies in `left` answered and mended. The others stay as they were written. */
 export function closeHistory<M>(format: MessageFormat<M>, history: M[], left: readonly M[] = history): M[] {

@@ -1,10 +1,14 @@
 // A history, merged by the ids of its messages.
 import { Refusal, show } from "../dsl/errors.js";
-import type { Copies } from "../engine/machine.js";
+import type { Copies, Machine } from "../engine/machine.js";
 import type { MessageFormat } from "./library.js";
 
 /** The id of a removal that removes all that came before it. */
 export const REMOVE_ALL_MESSAGES = "__remove_all__";
+
+export function historiesOf({ fields }: Machine): string[] {
+  return Object.keys(fields).filter((field) => fields[field] === "messages");
+}
 
 function isRemoval(message: unknown): boolean {
   return (message as { type?: unknown }).type === "remove";

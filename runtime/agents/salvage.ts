@@ -4,6 +4,7 @@ import type { Frame, Task } from "../engine/frame.js";
 import { pick } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import type { MessageFormat } from "./library.js";
+import { historiesOf } from "./messages.js";
 import { lastReplyIn, openTurnAt } from "./open-calls.js";
 
 /** `frame` has its state fitted to the machine, and its tasks as they were saved. */
@@ -49,10 +50,6 @@ function ofSubgraph<M>(format: MessageFormat<M>, { subgraphs = {} }: Machine, ta
   const hasResult = (update: Values): boolean =>
     historiesOf(child).some((field) => [update[field]].flat().some((one) => one && format.roleOf(one as M) === "tool"));
   return updates.some(hasResult) ? updates.map((update) => pick(update, child.output)) : [];
-}
-
-export function historiesOf({ fields }: Machine): string[] {
-  return Object.keys(fields).filter((field) => fields[field] === "messages");
 }
 
 function openIds<M>(format: MessageFormat<M>, history: readonly M[]): string[] {

@@ -11,7 +11,7 @@ import { parseWrite } from "./messages.js";
 import { failure, NO_SUCH_TOOL } from "./open-calls.js";
 
 /** One call, as a node of its own would return it. */
-export async function answer<M, T extends ToolMarks>(
+export async function answerCall<M, T extends ToolMarks>(
   library: ModelLibrary<M, T, never, never>,
   call: ToolCall,
   tools: ReadonlyMap<string, T>,

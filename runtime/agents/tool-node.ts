@@ -11,7 +11,7 @@ import type { Values } from "../engine/machine.js";
 import { withLegalNames } from "./closing.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks } from "./library.js";
 import { lastReplyIn, openTurnAt, type Turn } from "./open-calls.js";
-import { answer } from "./tool-call.js";
+import { answerCall } from "./tool-call.js";
 import { asOneUpdate } from "./updates.js";
 
 export type PerVisit<T> = T | ((run: Run) => Awaitable<T>);
@@ -45,7 +45,9 @@ export async function runTools<M, T extends ToolMarks, Tools>(
   const reason = format.cutOffBy?.(reply);
   const cut = reason && { fault: `your reply was cut off (${reason}), so none of its calls has run.` };
   const calls = turn.open.map((call) => ({ ...call, ...cut }));
-  const finished = await eachCall(library, run, calls, (call, own) => answer(library, call, offered, field, s, own));
+  const finished = await eachCall(library, run, calls, (call, own) =>
+    answerCall(library, call, offered, field, s, own),
+  );
 
   const first = finished.findIndex(({ to }) => to !== undefined);
   const handOff = finished[first]?.to;

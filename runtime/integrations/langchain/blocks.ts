@@ -5,7 +5,7 @@ import { isUpdate } from "../../engine/task.js";
 import { changed } from "./classes.js";
 import { jsonText } from "../../agents/json-text.js";
 
-interface Shape {
+interface BlockShape {
   /** Whether a block has what its type needs. */
   holds(block: Values): boolean;
   /** The keys that it may have beside the common ones. A client drops any other. */
@@ -23,17 +23,17 @@ function holdsMedia(block: Values): boolean {
 
 const COMMON_KEYS = ["type", "id", "index", "annotations", "cache_control", "citations", "extras", "metadata", "_meta"];
 const MEDIA_KEYS = ["data", "url", "fileId", "source", "source_type", "mimeType", "mime_type", "detail"];
-const MEDIA: Shape = { holds: holdsMedia, keys: MEDIA_KEYS };
-const TEXT: Shape = { holds: ({ text }) => isText(text), keys: ["text", "source_type", "mime_type"] };
+const MEDIA: BlockShape = { holds: holdsMedia, keys: MEDIA_KEYS };
+const TEXT: BlockShape = { holds: ({ text }) => isText(text), keys: ["text", "source_type", "mime_type"] };
 const UPLOAD_KEYS = ["image_url", "file_id", "file_data", "file_url"];
-const UPLOAD: Shape = {
+const UPLOAD: BlockShape = {
   holds: (block) => UPLOAD_KEYS.some((key) => isText(block[key])),
   keys: [...UPLOAD_KEYS, "filename", "detail"],
 };
 
 /** LangChain's standard blocks, and those of OpenAI, Anthropic, Google and MCP. */
-const SHAPES = new Map<unknown, Shape>(
-  Object.entries<Shape>({
+const SHAPES = new Map<unknown, BlockShape>(
+  Object.entries<BlockShape>({
     text: TEXT,
     image: MEDIA,
     audio: MEDIA,

@@ -1,21 +1,7 @@
 // LangChain's messages as plain data, and back.
 import { Document } from "@langchain/core/documents";
-import {
-  AIMessage,
-  AIMessageChunk,
-  BaseMessage,
-  ChatMessage,
-  ChatMessageChunk,
-  FunctionMessage,
-  FunctionMessageChunk,
-  HumanMessage,
-  HumanMessageChunk,
-  RemoveMessage,
-  SystemMessage,
-  SystemMessageChunk,
-  ToolMessage,
-  ToolMessageChunk,
-} from "@langchain/core/messages";
+import * as core from "@langchain/core/messages";
+import { BaseMessage, type AIMessage, type AIMessageChunk } from "@langchain/core/messages";
 import type { Values } from "../../engine/machine.js";
 import type { SavedClass } from "../../dsl/saved.js";
 
@@ -23,19 +9,19 @@ type MessageClass = new (fields: never) => BaseMessage;
 
 /** The keys are stored, so they must stay as they are. */
 const CLASSES: Record<string, MessageClass> = {
-  AIMessage,
-  AIMessageChunk,
-  ChatMessage,
-  ChatMessageChunk,
-  FunctionMessage,
-  FunctionMessageChunk,
-  HumanMessage,
-  HumanMessageChunk,
-  RemoveMessage,
-  SystemMessage,
-  SystemMessageChunk,
-  ToolMessage,
-  ToolMessageChunk,
+  AIMessage: core.AIMessage,
+  AIMessageChunk: core.AIMessageChunk,
+  ChatMessage: core.ChatMessage,
+  ChatMessageChunk: core.ChatMessageChunk,
+  FunctionMessage: core.FunctionMessage,
+  FunctionMessageChunk: core.FunctionMessageChunk,
+  HumanMessage: core.HumanMessage,
+  HumanMessageChunk: core.HumanMessageChunk,
+  RemoveMessage: core.RemoveMessage,
+  SystemMessage: core.SystemMessage,
+  SystemMessageChunk: core.SystemMessageChunk,
+  ToolMessage: core.ToolMessage,
+  ToolMessageChunk: core.ToolMessageChunk,
 };
 
 /** A constructor leaves these empty, so they need no saving when they are. */

@@ -39,7 +39,7 @@ function checked(settings: unknown = {}): RunnableConfig {
   throw new GraphError("invalid-input", `The option langchain ${found}; it takes callbacks, tags and metadata`);
 }
 
-async function open(manager: CallbackManager, name: string, input: unknown): Promise<CallbackManagerForChainRun> {
+async function startTrace(manager: CallbackManager, name: string, input: unknown): Promise<CallbackManagerForChainRun> {
   const chain = { lc: 1, type: "not_implemented" as const, id: ["graphc", name] };
   return manager.handleChainStart(chain, asValues(input), undefined, undefined, undefined, undefined, name);
 }
@@ -48,7 +48,7 @@ function asValues(value: unknown): Record<string, unknown> {
   return isUpdate(value) ? value : value === undefined ? {} : { value };
 }
 
-async function closing<T>(
+async function traced<T>(
   trace: CallbackManagerForChainRun,
   work: () => T,
   output: (result: Awaited<T>) => unknown,
@@ -87,7 +87,7 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
   const manager = await getCallbackManagerForConfig({ ...config, ...(callbacks && { callbacks }) });
   // The handler of a graph around this one is no reason to trace.
   const hasListener = manager && (callbacks || !manager.handlers.every(isReplyHandler));
-  const trace = hasListener ? await open(manager, root.machine.name, root.frame.state) : undefined;
+  const trace = hasListener ? await startTrace(manager, root.machine.name, root.frame.state) : undefined;
   const isStreamed = root.call.observers.some((observer) => "emitted" in observer);
   const stream = isStreamed ? { name: `${TOKENS}_${crypto.randomUUID()}`, tasks: new WeakMap(), count: 0 } : undefined;
   calls.set(root.call, { config, trace, stream });
@@ -96,7 +96,7 @@ export async function aroundCall(root: Execution, settings: unknown, work: () =>
     Storage.runWithConfig({ ...config, signal, ...(trace && { callbacks: trace.getChild() }) }, () =>
       watchingReplies(root, work),
     );
-  await (trace ? closing(trace, run, () => root.frame.state) : run());
+  await (trace ? traced(trace, run, () => root.frame.state) : run());
 }
 
 /** Runs one attempt at a node, or at one of its tool calls. `input` is for a tracer. */
@@ -121,25 +121,25 @@ export function withConfig<T>(
   };
   if (isQuiet) return Storage.runWithConfig(config, work);
   // A tool call is traced by its tool, under the node that it is part of.
-  if (execution.frame.inline) return listening(attempt, shared, { ...config, ...pickCallbacks(shared) }, work);
+  if (execution.frame.inline) return withTokens(attempt, shared, { ...config, ...withoutTokens(shared) }, work);
   // `dispatchCustomEvent` needs a run around it, so a node has one even if only the stream listens.
-  return open(shared.trace?.getChild() ?? new CallbackManager(), name, input).then((trace) =>
-    closing(
+  return startTrace(shared.trace?.getChild() ?? new CallbackManager(), name, input).then((trace) =>
+    traced(
       trace,
-      () => listening(attempt, shared, { ...config, callbacks: trace.getChild() }, work),
+      () => withTokens(attempt, shared, { ...config, callbacks: trace.getChild() }, work),
       (result) => result,
     ),
   );
 }
 
 /** The callbacks that are in force, without the handler that emits this call's tokens. */
-function pickCallbacks({ stream }: CallConfig): Pick<RunnableConfig, "callbacks"> {
+function withoutTokens({ stream }: CallConfig): Pick<RunnableConfig, "callbacks"> {
   const callbacks = (ensureConfig().callbacks as CallbackManager).copy();
   for (const handler of callbacks.handlers) if (handler.name === stream?.name) callbacks.removeHandler(handler);
   return { callbacks };
 }
 
-function listening<T>(attempt: Attempt, { stream }: CallConfig, config: RunnableConfig, work: () => T): T {
+function withTokens<T>(attempt: Attempt, { stream }: CallConfig, config: RunnableConfig, work: () => T): T {
   if (!stream) return Storage.runWithConfig(config, work);
   if (!stream.tasks.has(attempt.task!)) stream.tasks.set(attempt.task!, ++stream.count);
   const handler = new TokenHandler(attempt, String(stream.tasks.get(attempt.task!)), stream.name);

@@ -1,17 +1,14 @@
 // What the generated module of a graph that uses LangChain imports, as `graphc/langchain/runtime`.
-import type { BaseMessage } from "@langchain/core/messages";
 import { ensureConfig, type Runnable } from "@langchain/core/runnables";
-import { historiesOf } from "../../agents/salvage.js";
-import { LATER } from "../../agents/updates.js";
-import { commandOf, goto, isOverwrite, overwrite, type Route } from "../../dsl/commands.js";
+import { closeHistories } from "../../agents/closing.js";
+import { salvageCalls } from "../../agents/salvage.js";
+import { parseResult } from "../../agents/updates.js";
 import type { Run } from "../../dsl/run.js";
 import type { Attempt } from "../../engine/attempt.js";
-import type { Adapter, Values } from "../../engine/machine.js";
-import { isUpdate } from "../../engine/task.js";
-import { Refusal, show } from "../../dsl/errors.js";
+import type { Adapter } from "../../engine/machine.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
-import { closeCalls, salvage, toMessages } from "./messages.js";
+import { format } from "./format.js";
 
 export type { LangChainOptions } from "./config.js";
 export { addMessages, type Message, type MessagesWrite } from "./messages.js";
@@ -23,11 +20,8 @@ export const langChain: Adapter = {
   around: aroundCall,
   aroundNode: inLangChain,
   invoke: invokeRunnable,
-  salvage,
-  settle(machine, left, state) {
-    const closed = (field: string): unknown => closeCalls(state[field] as BaseMessage[], left[field] as BaseMessage[]);
-    return { ...state, ...Object.fromEntries(historiesOf(machine).map((field) => [field, closed(field)])) };
-  },
+  salvage: (machine, frame) => salvageCalls(format, machine, frame),
+  settle: (machine, left, state) => closeHistories(format, machine, left, state),
 };
 
 /** Runs a node under LangChain's implicit config. `isGuarded` says that it has a `retry` or a `timeout`. */
@@ -37,30 +31,7 @@ export async function inLangChain(
   node: () => unknown,
   isGuarded?: boolean,
 ): Promise<unknown> {
-  const attempt = run as Attempt;
-  const result = await withConfig(attempt, input, node, isGuarded);
-  const command = commandOf(result);
-  const jump = typeof command === "object" ? command : undefined;
-  const given = jump ? jump.update : result;
-  if (!isUpdate(given) || attempt.over || attempt.task!.status === "paused") return result;
-  const updates = [given, ...((given as { [LATER]?: Values[] })[LATER] ?? [])].map((one) => withIds(attempt, one));
-  if (updates.length > 1) attempt.task!.updates = updates;
-  const update = updates.length > 1 ? undefined : updates[0];
-  return jump ? goto(jump.to as Route, update) : update;
-}
-
-/** A message gets its id once, so that the stream, a subgraph and its parent all see the same. */
-function withIds({ execution, node }: Attempt, update: Values): Values {
-  const entries = Object.entries(update).map(([field, write]) => {
-    if (execution.machine.fields[field] !== "messages" || write === undefined) return [field, write];
-    try {
-      return [field, isOverwrite(write) ? overwrite(toMessages(write.value)) : toMessages(write)];
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      throw execution.error("invalid-update", node, `wrote ${show(write)} to ${show(field)}, but ${error.message}`);
-    }
-  });
-  return Object.fromEntries(entries) as Values;
+  return parseResult(format, run as Attempt, await withConfig(run as Attempt, input, node, isGuarded));
 }
 
 /** Calls a Runnable that stands as a node. It finds the context where `toRunnable` looks for it. */

@@ -1,12 +1,10 @@
 // The `messages()` field, and what is done with a history of LangChain's messages.
 import type { BaseMessage, BaseMessageLike } from "@langchain/core/messages";
 import { closeHistory } from "../../agents/closing.js";
-import { mergeMessages, parseWrite } from "../../agents/messages.js";
+import { mergeMessages } from "../../agents/messages.js";
 import { needsTools } from "../../agents/open-calls.js";
-import { salvageCalls } from "../../agents/salvage.js";
 import type { Field } from "../../dsl/fields.js";
-import type { Frame } from "../../engine/frame.js";
-import type { Machine, Copies, Values } from "../../engine/machine.js";
+import type { Copies } from "../../engine/machine.js";
 import { format } from "./format.js";
 
 export type Message = BaseMessage;
@@ -35,7 +33,3 @@ export function hasToolCalls(messages: readonly BaseMessage[]): boolean {
 export function closeToolCalls(messages: readonly BaseMessage[]): BaseMessage[] {
   return closeHistory(format, [...messages]);
 }
-
-export const toMessages = (write: unknown): BaseMessage[] => parseWrite(format, write);
-export const salvage = (machine: Machine, frame: Frame): Values => salvageCalls(format, machine, frame);
-export const closeCalls = (now: BaseMessage[], left: BaseMessage[]): BaseMessage[] => closeHistory(format, now, left);
