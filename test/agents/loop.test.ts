@@ -1,14 +1,15 @@
 // The tool loop on a library that is not LangChain, with no compiler.
 import { END, memoryCheckpointer, resume, state, sum } from "graphc";
-import { abilities, addend, define, limiter, one, sequential, START } from "graphc/runtime";
+import { abilities, addend, define, limiter, one, sequential, START, stateMachine } from "graphc/runtime";
 import { testRun } from "graphc/testing";
 import { expect, test } from "vitest";
-import { closeHistory } from "../../dist/runtime/agents/closing.js";
+import { closeHistories, closeHistory } from "../../dist/runtime/agents/closing.js";
 import { mergeMessages } from "../../dist/runtime/agents/messages.js";
 import { salvageCalls } from "../../dist/runtime/agents/salvage.js";
 import { runStateTool, type ToolFunction } from "../../dist/runtime/agents/state-tool.js";
 import { agentSpec } from "../../dist/runtime/agents/tool-agent.js";
 import { runTools } from "../../dist/runtime/agents/tool-node.js";
+import { parseResult } from "../../dist/runtime/agents/updates.js";
 import { commandOf } from "../../dist/runtime/dsl/commands.js";
 import { gate } from "../runtime/support.js";
 import { format, library, type Gadget, type Note } from "./library.js";
@@ -42,36 +43,38 @@ function agent(tools: Record<string, Gadget>, ...replies: Note[]) {
   const requests: any[] = [];
   const reply = (request: object): Note => (requests.push(request), replies.shift() ?? { from: "model", text: "done" });
   const spec: any = agentSpec(library, S, { tools, model: { reply }, prompt: "Be brief", limit: 5 });
-  const graph = define<any>("agent", spec, () => ({
-    name: "agent",
-    bounds: { steps: 10, visits: { model: 5, tools: 5 } },
-    stepper: sequential,
-    abilities,
-    limiter,
-    adapter: {
-      option: "notes",
-      classes: [],
-      around: (_root, _settings, work) => work(),
-      salvage: (machine, frame) => salvageCalls(format, machine, frame),
-      settle: (_machine, left: any, s: any) => ({ ...s, messages: closeHistory(format, s.messages, left.messages) }),
-    },
-    fields: { messages: "messages", paid: "sum" },
-    nodes: { model: "run", tools: "run" },
-    input: ["messages"],
-    required: [],
-    output: ["messages", "paid"],
-    limited: ["model"],
-    limit: (node) => (node === "model" ? { max: spec.nodes.model.limit } : undefined),
-    initial: () => ({ messages: [], paid: 0 }),
-    replaces: (field) => (field in S.fields ? false : undefined),
-    reduce(next: any, field, write, owned) {
-      next[field] = field === "paid" ? next.paid + addend(write) : mergeMessages(format, next.messages, write, owned);
-    },
-    run: (node, s, run) => (node === "model" ? spec.nodes.model.run : spec.nodes.tools)(s, run),
-    route: (node, s) =>
-      node === START ? spec.start : node === "model" ? one(spec.edges.model(s), ["tools", END]) : spec.edges.tools,
-    jump: (_node, to) => one(to, [END]),
-  }));
+  const graph = define<any>("agent", spec, () =>
+    stateMachine<any, string>({
+      name: "agent",
+      bounds: { steps: 10, visits: { model: 5, tools: 5 } },
+      stepper: sequential,
+      abilities,
+      limiter,
+      adapter: {
+        option: "notes",
+        classes: [],
+        around: (_root, _settings, work) => work(),
+        aroundNode: async (run: any, _input, work) => parseResult(format, run, await work()),
+        salvage: (machine, frame) => salvageCalls(format, machine, frame),
+        settle: (machine, left, s) => closeHistories(format, machine, left, s),
+      },
+      fields: { messages: "messages", paid: "sum" },
+      nodes: { model: "run", tools: "run" },
+      input: ["messages"],
+      output: ["messages", "paid"],
+      limited: ["model"],
+      initial: () => ({ messages: [], paid: 0 }),
+      reduce: (s, field, write, copies) =>
+        field === "paid" ? s.paid + addend(write) : mergeMessages(format, s.messages, write, copies),
+      step(node, phase, s, run, given): any {
+        if (node === START) return spec.start;
+        if (phase === "run") return (node === "model" ? spec.nodes.model.run : spec.nodes.tools)(s, run);
+        if (phase === "goto") return one(given, [END]);
+        if (phase === "edge") return node === "model" ? one(spec.edges.model(s), ["tools", END]) : spec.edges.tools;
+        return phase === "limit" && node === "model" ? { max: spec.nodes.model.limit } : undefined;
+      },
+    }),
+  );
   return { graph: graph.with({ checkpointer: memoryCheckpointer(), thread: "one" }) as any, requests };
 }
 
