@@ -82,8 +82,6 @@ export interface Node {
   kind: "run" | "each" | "graph";
   /** Whether the spec gives it as a bare function. */
   bare: boolean;
-  /** A LangChain Runnable stands in the place of its function. */
-  runnable?: boolean;
   /** What its function does. A node with a child and no outcomes gets both from the child, in `check/subgraphs.ts`. */
   body: Body;
   outcomes: Outcome[];

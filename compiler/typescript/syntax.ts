@@ -106,10 +106,9 @@ export function moduleLoadedBy(statement: ts.Statement): string | undefined {
 }
 
 /** The name of the method that a node calls, or `""`. */
-export function methodOf(node: ts.Node | undefined): string {
-  return node && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
-    ? node.expression.name.text
-    : "";
+export function methodOf(node: ts.Node): string {
+  const callee = ts.isCallExpression(node) ? unwrap(node.expression) : undefined;
+  return callee && ts.isPropertyAccessExpression(callee) ? callee.name.text : "";
 }
 
 /** The nodes of a tree that pass a test, in the order in which they end. */

@@ -20,13 +20,14 @@ const PARTS = {
   rows: ["the `to` table"],
   target: ["a target"],
   targets: ["a list of targets"],
+  "agent-options": ["toolAgent's options"],
 } satisfies Record<string, [string, string?]>;
 
-/** One of those, the value of a key, or a part that a model library has its own words for. */
-export type PartKind = keyof typeof PARTS | { key: string } | { text: string };
+/** One of those, or the value of a key. */
+export type PartKind = keyof typeof PARTS | { key: string };
 
 function nameOf(part: PartKind): string {
-  return typeof part === "string" ? PARTS[part][0] : "key" in part ? `\`${part.key}\`` : part.text;
+  return typeof part === "string" ? PARTS[part][0] : `\`${part.key}\``;
 }
 
 const RANGES = {
@@ -77,7 +78,11 @@ const typeError = byKind({
     const [message = "", ...notes] = d.text.split("\n").map((line) => line.trim());
     return { message, notes: notes.slice(-3), help: d.cause && CAUSES[d.cause] };
   },
-  library: (d: { text: string; help?: string }) => ({ message: d.text, help: d.help }),
+  "agent-limit": () => ({ message: "toolAgent needs a `limit`: the most calls of the model in one run" }),
+  "tool-result": (d: { key: string }) => ({
+    message: `a stateTool's result has content, update and goto, and no ${JSON.stringify(d.key)}`,
+    help: "to send an object that has `content` itself, return { content: object }",
+  }),
   invalid: (d: { part: PartKind }) => ({
     message: `this is not valid as ${nameOf(d.part)}`,
     help: typeof d.part === "string" ? PARTS[d.part].at(1) : undefined,

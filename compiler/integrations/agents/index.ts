@@ -1,11 +1,18 @@
 // The functions that graphc exports for every model library.
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { ALWAYS } from "../../read/evaluate/guards.js";
-import { getMember, objectOf } from "../../read/evaluate/members.js";
-import { constant, native, UNDEFINED, type Value } from "../../read/evaluate/values.js";
+import {
+  ALWAYS,
+  constant,
+  getMember,
+  isLeftOut,
+  native,
+  objectOf,
+  UNDEFINED,
+  type Evaluator,
+  type Value,
+} from "../../read/evaluate/index.js";
 import { RUN, type ToolKind } from "./state-tools.js";
 import { messagesField, toolAgent } from "./tool-agent.js";
-import { isUndefined, toolNode } from "./tool-node.js";
+import { toolNode } from "./tool-node.js";
 
 export type { ToolKind };
 
@@ -18,7 +25,7 @@ export function agentIntrinsic(ev: Evaluator, kind: ToolKind, name: string): Val
     case "toolNode":
       return native(([tools = UNDEFINED, options], node) => {
         const field = options && getMember(ev, options, constant("field"), node);
-        return toolNode(ev, kind, tools, !field || isUndefined(field) ? constant("messages") : field, node);
+        return toolNode(ev, kind, tools, !field || isLeftOut(field) ? constant("messages") : field, node);
       });
     case "toolAgent":
       return native(([first = UNDEFINED, second], node) => toolAgent(ev, kind, second && first, second ?? first, node));

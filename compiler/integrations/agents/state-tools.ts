@@ -1,10 +1,14 @@
 // Finds the stateTools in a list of tools.
 import { isAssignment, isBinding, propertyType, symbolOf, ts, usesOf, type Type } from "../../typescript/index.js";
-import { typeOf } from "../../read/evaluate/by-type.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { evaluate } from "../../read/evaluate/expressions.js";
-import { declarationOf, itemsOfSingle } from "../../read/evaluate/lists.js";
-import type { Single, Value } from "../../read/evaluate/values.js";
+import {
+  declarationOf,
+  evaluate,
+  itemsOfSingle,
+  typeOf,
+  type Evaluator,
+  type Single,
+  type Value,
+} from "../../read/evaluate/index.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";

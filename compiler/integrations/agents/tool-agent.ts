@@ -1,9 +1,15 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { getMember, objectOf } from "../../read/evaluate/members.js";
-import { constant, native, UNDEFINED, type Value } from "../../read/evaluate/values.js";
+import {
+  constant,
+  getMember,
+  native,
+  objectOf,
+  UNDEFINED,
+  type Evaluator,
+  type Value,
+} from "../../read/evaluate/index.js";
 import type { ToolKind } from "./state-tools.js";
 import { resolved, toolNode } from "./tool-node.js";
 
@@ -44,15 +50,13 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
   }
   const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate"];
   const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
-  const fault = options.properties.has("limit")
-    ? undefined
-    : "toolAgent needs a `limit`: the most calls of the model in one run";
+  const typeError = options.properties.has("limit") ? undefined : ({ kind: "agent-limit" } as const);
   return {
     kind: "spec",
     fields,
     definition,
     node,
-    fault,
-    options: { value: options, of: "toolAgent's options", keys },
+    typeError,
+    options: { value: options, part: "agent-options", keys },
   };
 }

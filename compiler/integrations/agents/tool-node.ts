@@ -1,21 +1,29 @@
 // What the tool node of runtime/agents/ does, whatever the library.
 import type { ts } from "../../typescript/index.js";
-import { expand, typeOf } from "../../read/evaluate/by-type.js";
-import { callValue } from "../../read/evaluate/calls.js";
-import { detached } from "../../read/evaluate/detach.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { followLater } from "../../read/evaluate/foreign.js";
-import { ALWAYS, NEVER } from "../../read/evaluate/guards.js";
-import { one } from "../../read/evaluate/lists.js";
-import { getMember, objectOf } from "../../read/evaluate/members.js";
-import { awaited } from "../../read/evaluate/promises.js";
-import { ANY_COUNT, leastOf } from "../../read/evaluate/ranges.js";
+import {
+  ABSENT,
+  ALWAYS,
+  ANY_COUNT,
+  awaited,
+  callValue,
+  detached,
+  expand,
+  followLater,
+  getMember,
+  isLeftOut,
+  leastOf,
+  native,
+  NEVER,
+  objectOf,
+  one,
+  typeOf,
+  UNDEFINED,
+  type Evaluator,
+  type Property,
+  type Single,
+  type Value,
+} from "../../read/evaluate/index.js";
 import { stateTools, type ToolKind } from "./state-tools.js";
-import { ABSENT, native, UNDEFINED, type Property, type Single, type Value } from "../../read/evaluate/values.js";
-
-export function isUndefined(value: Value): boolean {
-  return value.kind === "absent" || (value.kind === "constant" && value.value === undefined);
-}
 
 /** Calls an option that may be a function, as its runtime does. */
 export function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
@@ -78,7 +86,7 @@ function repeated(ev: Evaluator, field: string, values: readonly Value[], site: 
   const combine = ev.now.fields.get(field)?.combine;
   if (combine !== "add" && combine !== "concat") return [...values];
   const singles = values.flatMap((value) => ev.options(value).map(([, single]) => single));
-  const writes = singles.filter((single) => !isUndefined(single) && single.kind !== "overwrite");
+  const writes = singles.filter((single) => !isLeftOut(single) && single.kind !== "overwrite");
   const adds = (single: Single): boolean => single.kind !== "list" || single.items.length > 0;
   if (!writes.some(adds)) return singles;
   const rises = combine === "add" && writes.every((single) => (leastOf(ev, single) ?? -1) >= 0);
@@ -87,7 +95,7 @@ function repeated(ev: Evaluator, field: string, values: readonly Value[], site: 
 
 /** Each thing that a value is on the current paths, free of those paths. */
 function alternatives(ev: Evaluator, value: Value): Single[] {
-  return ev.options(expand(ev, value)).flatMap(([, single]) => (isUndefined(single) ? [] : single));
+  return ev.options(expand(ev, value)).flatMap(([, single]) => (isLeftOut(single) ? [] : single));
 }
 
 function collect(ev: Evaluator, returned: Value, results: Results): void {
@@ -95,14 +103,8 @@ function collect(ev: Evaluator, returned: Value, results: Results): void {
     if (result.kind !== "object") continue;
     const { content, update, goto, ...others } = Object.fromEntries(result.properties);
     if (!content && !update && !goto) continue;
-    for (const [key, { node }] of Object.entries(others)) {
-      const text = `a stateTool's result has content, update and goto, and no ${JSON.stringify(key)}`;
-      ev.now.misuses.push({
-        node,
-        text,
-        help: "to send an object that has `content` itself, return { content: object }",
-      });
-    }
+    for (const [key, { node }] of Object.entries(others))
+      ev.now.typeErrors.push({ node, error: { kind: "tool-result", key } });
     for (const to of goto ? alternatives(ev, goto.value) : []) results.targets.push(freed(ev, to));
     for (const writes of update ? alternatives(ev, update.value) : []) {
       if (writes.kind !== "object" || writes.open !== NEVER || writes.unstable) results.isOpen = true;

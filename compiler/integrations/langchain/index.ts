@@ -1,5 +1,5 @@
 import { propertyType } from "../../typescript/index.js";
-import type { ModelLibrary } from "../../read/evaluate/library.js";
+import type { ModelLibrary } from "../../read/evaluate/index.js";
 import { agentIntrinsic } from "../agents/index.js";
 import { foreignInterrupts } from "./interrupts.js";
 import { isMessageClass, isNewMessage, isPlainMessage, trimsMessages } from "./messages.js";

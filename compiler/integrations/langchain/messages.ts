@@ -1,7 +1,6 @@
 // What can be told of LangChain's messages by their types and by how they are made.
 import { isType, membersOf, ts, unwrap, type Binding, type Type } from "../../typescript/index.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import type { Unknown } from "../../read/evaluate/values.js";
+import type { Evaluator, Unknown } from "../../read/evaluate/index.js";
 import { makesId } from "../../read/spec/histories.js";
 
 /** Whether a class is one of LangChain's own messages, or its `Document`. */
@@ -10,7 +9,7 @@ export function isMessageClass({ name, declarations }: Binding): boolean {
   return /Message(Chunk)?$|^Document$/.test(name) && file.includes("/@langchain/core/");
 }
 
-export function isLangChain(declaration: ts.Node | undefined): boolean {
+function isLangChain(declaration: ts.Node | undefined): boolean {
   return declaration?.getSourceFile().fileName.includes("/@langchain/") ?? false;
 }
 

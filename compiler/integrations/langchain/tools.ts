@@ -1,6 +1,5 @@
 import { isVague, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import type { Option, Value } from "../../read/evaluate/values.js";
+import type { Evaluator, Option, Value } from "../../read/evaluate/index.js";
 
 /** A Runnable, which a tool is too, is known by its type alone. */
 export function isRunnable({ checker }: Evaluator, type: Type | undefined): boolean {

@@ -7,11 +7,11 @@ import { one } from "../../read/evaluate/lists.js";
 import { awaited } from "../../read/evaluate/promises.js";
 import { native, type Value } from "../../read/evaluate/values.js";
 import { followFunction, type Followed } from "../../read/spec/body.js";
-import type { GraphReading } from "../../read/spec/graph.js";
+import type { GraphEnv } from "../../read/spec/graph.js";
 import type { Library } from "./library.js";
 import type { Given, State } from "./model.js";
 
-export interface Reading extends GraphReading {
+export interface Reading extends GraphEnv {
   library: Library;
   state: State;
 }

@@ -150,7 +150,7 @@ function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value
   return result.kind === "unknown" ? { ...result, circular: true } : result;
 }
 
-export function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, self?: Value): Value {
+function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, self?: Value): Value {
   const node = fn.node as ts.FunctionLikeDeclaration;
   const follow = (): Value => {
     const scope = newScope(fn.scope, true, ts.isArrowFunction(node) ? fn.scope?.self : (self ?? UNDEFINED));

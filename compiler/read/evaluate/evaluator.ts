@@ -1,5 +1,6 @@
 // The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
 // assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
+import type { Params } from "../../diagnostics/messages.js";
 import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
 import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
@@ -72,7 +73,7 @@ export class Activation {
   /** What the generator that is being followed has yielded. */
   readonly yields: Single[] = [];
   /** Wrong uses of graphc's functions that their types let through. */
-  readonly misuses: { node: ts.Node; text: string; help: string }[] = [];
+  readonly typeErrors: { node: ts.Node; error: Params<"type-error"> }[] = [];
   /** What has been stored where it cannot be followed, and may come back under another name. */
   readonly escaped = new Set<ObjectValue | ListValue>();
   readonly phase: number;

@@ -1,5 +1,5 @@
 // What the place of an expression says of how its value is used, for the tracing of replays.
-import { isAssignment, ts } from "../../typescript/index.js";
+import { isAssignment, methodOf, ts } from "../../typescript/index.js";
 
 const CHANGES = /^(push|unshift|pop|shift|splice|sort|reverse|fill|set|add|delete|clear|assign)$/;
 const PICKS = /^(filter|find\w*|some|every|sort|toSorted)$/;
@@ -15,12 +15,6 @@ export function isActedOn(node: ts.Node): boolean {
   const shows = (at: ts.Node): boolean =>
     ts.isCallExpression(at) && /^console\.|(^|\.)(interrupt|emit)$/.test(at.expression.getText());
   return !ts.findAncestor(node, (at) => (ts.isStatement(at) ? "quit" : shows(at)));
-}
-
-function methodOf(call: ts.Node | undefined): string {
-  return call && ts.isCallExpression(call) && ts.isPropertyAccessExpression(call.expression)
-    ? call.expression.name.text
-    : "";
 }
 
 /** The code whose running hangs on the value of an expression. */
@@ -40,7 +34,7 @@ export function decidedBy(node: ts.Node): ts.Node[] {
     : ts.isArrowFunction(parent)
       ? parent
       : undefined;
-  return PICKS.test(methodOf(fn?.parent)) ? [fn!.parent] : [];
+  return fn && PICKS.test(methodOf(fn.parent)) ? [fn.parent] : [];
 }
 
 function holds(node: ts.Node, test: (part: ts.Node) => boolean | "skip"): boolean {

@@ -1,4 +1,6 @@
 // What the evaluator knows of an expression, without running it.
+import type { Params } from "../../diagnostics/messages.js";
+import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Field, Scalar, Variable } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "./guards.js";
@@ -247,9 +249,9 @@ export interface SpecValue {
   definition: Value;
   node: ts.Node;
   /** What the function that made its definition was given, and the keys that it takes. */
-  options?: { value: Value; of: string; keys: readonly string[] };
+  options?: { value: Value; part: PartKind; keys: readonly string[] };
   /** Why the call that made it is wrong. */
-  fault?: string | undefined;
+  typeError?: Params<"type-error"> | undefined;
 }
 
 export const ABSENT: Single = { kind: "absent" };
@@ -257,6 +259,14 @@ export const UNDEFINED: Constant = { kind: "constant", value: undefined };
 
 export function constant(value: Scalar, node?: ts.Node): Constant {
   return { kind: "constant", value, node };
+}
+
+export function isUndefinedConstant(value: Value): boolean {
+  return value.kind === "constant" && value.value === undefined;
+}
+
+export function isLeftOut(value: Value): boolean {
+  return value.kind === "absent" || isUndefinedConstant(value);
 }
 
 export function native(call: Native["call"]): Native {

@@ -3,14 +3,20 @@ import { finding } from "../../diagnostics/messages.js";
 import type { Effect, Unstable } from "../../graph/effects.js";
 import type { Body, Field, Gap, Span } from "../../graph/graph.js";
 import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
-import { expand, typeOf } from "../evaluate/by-type.js";
-import { callValue } from "../evaluate/calls.js";
-import type { Activation, Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, TooComplex, type Guard } from "../evaluate/guards.js";
-import { one } from "../evaluate/lists.js";
-import { awaited } from "../evaluate/promises.js";
-import { Replays } from "../evaluate/replays.js";
-import type { Value } from "../evaluate/values.js";
+import {
+  awaited,
+  callValue,
+  expand,
+  NEVER,
+  one,
+  Replays,
+  TooComplex,
+  typeOf,
+  type Activation,
+  type Evaluator,
+  type Guard,
+  type Value,
+} from "../evaluate/index.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
@@ -59,8 +65,7 @@ export function followFunction<T>(
       now.replays?.use(returned, site);
       const finished = now.guard;
       const result = use(expand(ev, returned), now);
-      for (const { node, ...misuse } of now.misuses)
-        reader.report(finding("type-error", spanOf(node), { kind: "library", ...misuse }));
+      for (const { node, error } of now.typeErrors) reader.report(finding("type-error", spanOf(node), error));
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
       const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");

@@ -3,12 +3,16 @@ import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
 import type { Callee } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
-import { countsOf } from "../evaluate/effects.js";
-import type { Activation, Evaluator } from "../evaluate/evaluator.js";
-import { ALWAYS } from "../evaluate/guards.js";
-import { valueOfSymbol } from "../evaluate/scope.js";
-import type { SpecValue, Value } from "../evaluate/values.js";
-import type { GraphReading } from "./graph.js";
+import {
+  ALWAYS,
+  countsOf,
+  valueOfSymbol,
+  type Activation,
+  type Evaluator,
+  type SpecValue,
+  type Value,
+} from "../evaluate/index.js";
+import type { GraphEnv } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
 import { exportOf, readChild } from "./subgraphs.js";
 import { inputWrites } from "./writes.js";
@@ -22,7 +26,7 @@ interface Called {
 }
 
 /** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
-export function readCallees({ reader }: GraphReading, now: Activation): () => Callee[] {
+export function readCallees({ reader }: GraphEnv, now: Activation): () => Callee[] {
   const { ev } = reader;
   const calls = now.effects.filter((effect) => effect.kind === "call");
   const groups = [...groupBy(calls, ({ spec }) => spec).values()].map((all) => ({

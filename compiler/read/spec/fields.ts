@@ -14,12 +14,17 @@ import {
   type Checker,
   type Type,
 } from "../../typescript/index.js";
-import { callValue } from "../evaluate/calls.js";
-import { TooComplex } from "../evaluate/guards.js";
-import { exactItems, one } from "../evaluate/lists.js";
-import { isUndefined, nullish } from "../evaluate/logic.js";
-import { fieldValue } from "../evaluate/members.js";
-import type { Single, Value } from "../evaluate/values.js";
+import {
+  callValue,
+  exactItems,
+  fieldValue,
+  isUndefined,
+  nullish,
+  one,
+  TooComplex,
+  type Single,
+  type Value,
+} from "../evaluate/index.js";
 import { unsaveablePart } from "./saveable.js";
 import type { Part, Reader } from "./reader.js";
 

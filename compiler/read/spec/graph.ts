@@ -1,8 +1,8 @@
 // Reads what `S.graph()` was given into a `Graph`.
 import { finding } from "../../diagnostics/messages.js";
-import { type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
+import { START, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from "../../typescript/index.js";
-import type { SpecValue, Value } from "../evaluate/values.js";
+import type { SpecValue, Value } from "../evaluate/index.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readNode } from "./nodes.js";
@@ -13,12 +13,12 @@ import { mutationsThroughPayloads } from "./shared-payloads.js";
 import { readVariables } from "./variables.js";
 
 /** The most nodes of a spec, with those of its subgraphs. */
-export const MOST_NODES = 2000;
+const MOST_NODES = 2000;
 
 const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate"];
 
 /** What is known of one graph while its nodes and edges are read. */
-export interface GraphReading {
+export interface GraphEnv {
   reader: Reader;
   fields: ReadonlyMap<string, Field>;
   typed: ReadonlyMap<string, TypedField>;
@@ -52,10 +52,10 @@ export function readGraph(reader: Reader, spec: SpecValue, name: string, type: (
 function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () => Type | undefined): ReadGraph {
   const call = spec.node as ts.CallExpression;
   const partOf = (value: Value, node: ts.Node): Part => ({ value, node, key: node, type: () => undefined });
-  if (spec.options) reader.entries(partOf(spec.options.value, call), { text: spec.options.of }, spec.options.keys);
-  if (spec.fault) {
+  if (spec.options) reader.entries(partOf(spec.options.value, call), spec.options.part, spec.options.keys);
+  if (spec.typeError) {
     reader.claim(call);
-    reader.invalid(call.expression, { kind: "library", text: spec.fault });
+    reader.invalid(call.expression, spec.typeError);
   }
   const whole = partOf(spec.definition, call.arguments[0] ?? call);
   const parts = reader.entries(whole, "graph", KEYS);
@@ -78,7 +78,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   );
   const fields = new Map([...typed].map(([key, { field }]) => [key, field]));
   const context = contextOf(reader.ev.checker, specTypes[0] ?? specTypes[1]);
-  const reading: GraphReading = {
+  const env: GraphEnv = {
     reader,
     fields,
     typed,
@@ -107,13 +107,13 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   };
   const input = reader.attempt(() => fieldList("input"))?.map((item) => item.name);
   const output = reader.attempt(() => fieldList("output"));
-  if (parts.has("inputSchema")) checkInputSchema(reading, required("inputSchema"), input);
+  if (parts.has("inputSchema")) checkInputSchema(env, required("inputSchema"), input);
   for (const key of ["inputSchema", "migrate"]) if (parts.has(key)) shapes.push([key, { is: "anything" }]);
 
-  const start = reader.attempt(() => readEdge(reading, "__start__", required("start")));
-  const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(reading, key, part)));
+  const start = reader.attempt(() => readEdge(env, START, required("start")));
+  const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(env, key, part)));
   const edgeParts = parts.has("edges") ? reader.entries(required("edges"), { key: "edges" }) : new Map<string, Part>();
-  const edges = all(reader, edgeParts, (key, part) => ({ key, part, ...readEdge(reading, key, part) }));
+  const edges = all(reader, edgeParts, (key, part) => ({ key, part, ...readEdge(env, key, part) }));
   if (!start || !nodes) throw new Unreadable();
 
   const byName = new Map<string, Node>(nodes.map(({ node }) => [node.name, node]));
@@ -125,15 +125,15 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
       reader.isBroken = true;
     }
   }
-  checkPayloads(reader, reading.payloads, reading.taken);
-  for (const { node } of nodes) node.body.mutations.push(...mutationsThroughPayloads(reading, node.name));
+  checkPayloads(reader, env.payloads, env.taken);
+  for (const { node } of nodes) node.body.mutations.push(...mutationsThroughPayloads(env, node.name));
   shapes.push(["start", start.shape], ["nodes", { entries: nodes.map(({ node, shape }) => [node.name, shape]) }]);
   if (parts.has("edges")) shapes.push(["edges", { entries: edges.map(({ key, shape }) => [key, shape]) }]);
   const graph: Graph = {
     name,
     span: spanOf(call.expression),
     fields: [...fields.values()],
-    variables: readVariables(reading, fieldParts),
+    variables: readVariables(env, fieldParts),
     start: start.edge,
     nodes: [...byName.values()],
     input,

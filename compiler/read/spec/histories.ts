@@ -2,11 +2,17 @@
 // of another, and a `RemoveMessage` takes one out.
 import type { Transfer, Field } from "../../graph/graph.js";
 import { isType, membersOf, symbolOf, ts, type Type } from "../../typescript/index.js";
-import { typeOf } from "../evaluate/by-type.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER } from "../evaluate/guards.js";
-import { itemsOf, one } from "../evaluate/lists.js";
-import { OWNS_SOME, type Item, type ObjectValue, type Single } from "../evaluate/values.js";
+import {
+  itemsOf,
+  NEVER,
+  one,
+  OWNS_SOME,
+  typeOf,
+  type Evaluator,
+  type Item,
+  type ObjectValue,
+  type Single,
+} from "../evaluate/index.js";
 
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";

@@ -12,12 +12,8 @@ import {
   type ts,
   type Type,
 } from "../../typescript/index.js";
-import { Evaluator } from "../evaluate/evaluator.js";
-import { loadModules } from "../evaluate/modules.js";
-import { valueOfSymbol } from "../evaluate/scope.js";
-import type { Value } from "../evaluate/values.js";
+import { Evaluator, loadModules, valueOfSymbol, type ModelLibrary, type Value } from "../evaluate/index.js";
 import { readIgnores } from "./ignores.js";
-import type { ModelLibrary } from "../evaluate/library.js";
 import type { Loaded } from "../../typescript/program.js";
 import { withoutConsequences } from "./consequences.js";
 import { withFixes } from "./fixes.js";

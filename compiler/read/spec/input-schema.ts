@@ -12,7 +12,7 @@ import {
   type Checker,
   type Type,
 } from "../../typescript/index.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 import type { Part } from "./reader.js";
 
 function sideOf(checker: Checker, schema: Part | undefined, side: "input" | "output"): Type | undefined {
@@ -36,7 +36,7 @@ export function defaultsOf(checker: Checker, schema: Part | undefined): string[]
 
 /** What the schema gives is written to the state. It is an error where no input can fit, and a warning where some can. */
 export function checkInputSchema(
-  { reader, typed }: GraphReading,
+  { reader, typed }: GraphEnv,
   schema: Part,
   input: readonly string[] | undefined,
 ): void {

@@ -2,10 +2,10 @@ import { finding } from "../../diagnostics/messages.js";
 import type { Setting } from "../../diagnostics/wording/source.js";
 import { emptyBody, END, START, type Limit, type Node, type Shape } from "../../graph/graph.js";
 import { spanOf, ts } from "../../typescript/index.js";
-import { typeOf } from "../evaluate/by-type.js";
+import { typeOf } from "../evaluate/index.js";
 import { followFunction, payloadType } from "./body.js";
 import { readCallees } from "./callees.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 import { outcomesOf } from "./outcomes.js";
 import { valueNode, type Part } from "./reader.js";
 import { readEdge, readTarget } from "./routes.js";
@@ -15,24 +15,23 @@ const KINDS = ["run", "each", "graph"] as const;
 const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError", "keepWrites"];
 const FUNCTION: Shape = { is: "function" };
 
-export function readNode(reading: GraphReading, name: string, part: Part): { node: Node; shape: Shape } {
-  const { reader } = reading;
+export function readNode(env: GraphEnv, name: string, part: Part): { node: Node; shape: Shape } {
+  const { reader } = env;
   if (name === END || name === START) reader.invalid(part.key, { kind: "node-name", name });
-  const bare = part.value.kind !== "object" || invokeOf(reading, part) !== undefined;
+  const bare = part.value.kind !== "object" || invokeOf(env, part) !== undefined;
   const options = bare ? new Map([["run", part]]) : reader.entries(part, "node", KEYS);
   const [kind, ...others] = KINDS.filter((key) => options.has(key));
   if (!kind || others.length > 0) return reader.invalid(part.key, { kind: "node-kind", node: name });
 
-  if (kind !== "each") reading.counted?.add(name);
+  if (kind !== "each") env.counted?.add(name);
   const claim = reader.claim(part.node);
-  const invoke = kind === "run" ? invokeOf(reading, options.get(kind)!) : undefined;
+  const invoke = kind === "run" ? invokeOf(env, options.get(kind)!) : undefined;
   const work = invoke ?? options.get(kind)!;
   const node: Node = {
     name,
     span: spanOf(part.key),
     kind,
     bare,
-    runnable: invoke !== undefined,
     body: emptyBody(),
     outcomes: [],
     edge: undefined,
@@ -47,29 +46,29 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
   const workShape: Shape = kind === "graph" || invoke ? { is: "anything" } : FUNCTION;
   const shapes: [string, Shape][] = [[kind, workShape]];
   for (const [key, option] of options) {
-    const shape = key === kind ? undefined : reader.attempt(() => readOption(reading, node, key, option));
+    const shape = key === kind ? undefined : reader.attempt(() => readOption(env, node, key, option));
     if (shape !== undefined) shapes.push([key, shape]);
   }
 
   if (node.keepWrites && (kind !== "graph" || !options.has("onError")))
     reader.invalid(options.get("keepWrites")!.key, { kind: "keep-writes" });
-  if (kind === "graph") node.child = readSubgraph(reading, name, work, claim);
+  if (kind === "graph") node.child = readSubgraph(env, name, work, claim);
   else {
     if (!reader.isFunction(work.value)) reader.notStatic(work, work.value.kind === "spec" ? "spec-as-node" : "node");
     if (kind === "each") {
-      reading.taken.set(name, payloadType(reader.ev, work.value, work.type()));
-      reading.workers.set(name, { fn: work, self: part.value });
+      env.taken.set(name, payloadType(reader.ev, work.value, work.type()));
+      env.workers.set(name, { fn: work, self: part.value });
     }
     const given = {
-      fields: reading.fields,
+      fields: env.fields,
       takes: kind === "each" ? "payload" : "state",
       claim,
       self: bare ? undefined : part.value,
       visit: kind === "each" ? undefined : { node: name, isOver: false },
     } as const;
     const { body, result } = followFunction(reader, work, given, (returned, activation) => ({
-      outcomes: outcomesOf(reading, name, returned, valueNode(work), claim),
-      callees: readCallees(reading, activation),
+      outcomes: outcomesOf(env, name, returned, valueNode(work), claim),
+      callees: readCallees(env, activation),
     }));
     Object.assign(node, { body, outcomes: result.outcomes, callees: result.callees() });
   }
@@ -77,7 +76,7 @@ export function readNode(reading: GraphReading, name: string, part: Part): { nod
 }
 
 /** The function of a library's object, which is known by its type alone. */
-function invokeOf({ reader: { ev } }: GraphReading, part: Part): Part | undefined {
+function invokeOf({ reader: { ev } }: GraphEnv, part: Part): Part | undefined {
   const { value } = part;
   const isInstance = value.kind === "object" && !ts.isObjectLiteralExpression(value.node);
   const type = value.kind === "unknown" ? typeOf(ev, value) : isInstance ? part.type() : undefined;
@@ -90,28 +89,28 @@ function invokeOf({ reader: { ev } }: GraphReading, part: Part): Part | undefine
   return undefined;
 }
 
-function readOption(reading: GraphReading, node: Node, key: string, option: Part): Shape {
-  const { reader } = reading;
+function readOption(env: GraphEnv, node: Node, key: string, option: Part): Shape {
+  const { reader } = env;
   switch (key) {
     case "join":
       return (node.join = reader.constant(option, "boolean", { key: "join" }));
     case "keepWrites":
       return (node.keepWrites = reader.constant(option, "boolean", { key: "keepWrites" }));
     case "onError": {
-      const { edge, shape } = readEdge(reading, node.name, option);
+      const { edge, shape } = readEdge(env, node.name, option);
       node.onError = edge;
       return shape;
     }
     case "timeout":
-      return setting(reading, option, "timeout", (ms) => ms > 0);
+      return setting(env, option, "timeout", (ms) => ms > 0);
     case "retry": {
       node.attempts = null;
       if (option.value.kind !== "object") return { is: "anything" };
       const entries = [...reader.entries(option, { key: "retry" }, ["attempts", "delay", "when"])].map(
         ([name, part]): [string, Shape] => {
           if (name === "when") return [name, { is: "anything" }];
-          if (name === "delay") return [name, setting(reading, part, "delay", (ms) => ms >= 0)];
-          const attempts = setting(reading, part, "attempts", isCount);
+          if (name === "delay") return [name, setting(env, part, "delay", (ms) => ms >= 0)];
+          const attempts = setting(env, part, "attempts", isCount);
           if (typeof attempts === "number" && attempts < Infinity) node.attempts = attempts;
           return [name, attempts];
         },
@@ -119,7 +118,7 @@ function readOption(reading: GraphReading, node: Node, key: string, option: Part
       return { entries };
     }
     default: {
-      const { limit, shape } = readLimit(reading, option);
+      const { limit, shape } = readLimit(env, option);
       node.limit = limit;
       return shape;
     }
@@ -131,14 +130,14 @@ function isCount(n: number): boolean {
 }
 
 /** A number that no proof rests on, so that it may come from the environment. */
-function setting({ reader }: GraphReading, part: Part, name: Setting, isValid: (n: number) => boolean): Shape {
+function setting({ reader }: GraphEnv, part: Part, name: Setting, isValid: (n: number) => boolean): Shape {
   const { value } = part;
   if (value.kind !== "constant" || typeof value.value !== "number") return { is: "anything" };
   return isValid(value.value) ? value.value : reader.invalid(valueNode(part), { kind: "range", setting: name });
 }
 
-function readLimit(reading: GraphReading, option: Part): { limit: Limit; shape: Shape } {
-  const { reader } = reading;
+function readLimit(env: GraphEnv, option: Part): { limit: Limit; shape: Shape } {
+  const { reader } = env;
   const isPlain = option.value.kind !== "object";
   const entries = isPlain ? new Map([["max", option]]) : reader.entries(option, "limit", ["max", "else", "per"]);
   const [given, otherwise, per] = ["max", "else", "per"].map((key) => entries.get(key));
@@ -150,8 +149,8 @@ function readLimit(reading: GraphReading, option: Part): { limit: Limit; shape: 
   const limit: Limit = {
     max,
     span: spanOf(option.node),
-    else: otherwise && readTarget(reading, otherwise),
-    per: per && readTarget(reading, per),
+    else: otherwise && readTarget(env, otherwise),
+    per: per && readTarget(env, per),
   };
   const shapes: [string, Shape][] = [["max", max]];
   if (limit.else) shapes.push(["else", limit.else.node]);

@@ -3,12 +3,17 @@ import { finding } from "../../diagnostics/messages.js";
 import { SURE_PAUSE } from "../../graph/effects.js";
 import type { Outcome, Route, Scalar } from "../../graph/graph.js";
 import { isType, spanOf, type ts } from "../../typescript/index.js";
-import { expand, typeOf } from "../evaluate/by-type.js";
-import { countsOf } from "../evaluate/effects.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, type Guard } from "../evaluate/guards.js";
-import type { Single, Value } from "../evaluate/values.js";
-import type { GraphReading } from "./graph.js";
+import {
+  countsOf,
+  expand,
+  NEVER,
+  typeOf,
+  type Evaluator,
+  type Guard,
+  type Single,
+  type Value,
+} from "../evaluate/index.js";
+import type { GraphEnv } from "./graph.js";
 import type { Claim } from "./reader.js";
 import { routesOf } from "./routes.js";
 import { readWrites, writesUnder } from "./writes.js";
@@ -16,14 +21,8 @@ import { readWrites, writesUnder } from "./writes.js";
 /** Past this many, a write that only some paths make is marked as not sure, and no longer splits its outcome. */
 const MOST_OUTCOMES = 32;
 
-export function outcomesOf(
-  reading: GraphReading,
-  node: string,
-  returned: Value,
-  site: ts.Node,
-  claim: Claim,
-): Outcome[] {
-  const { reader } = reading;
+export function outcomesOf(env: GraphEnv, node: string, returned: Value, site: ts.Node, claim: Claim): Outcome[] {
+  const { reader } = env;
   const { ev } = reader;
   const { guards, now } = ev;
   const finished = now.guard;
@@ -42,7 +41,7 @@ export function outcomesOf(
       if (isRoute) reader.isBroken = true;
       reader.report(finding("update-type", spanOf(at), { kind: "result", node, found, isRoute }));
     }
-    const writes = within(guard, () => readWrites(reading, node, update, at, claim));
+    const writes = within(guard, () => readWrites(env, node, update, at, claim));
     let parts = [guards.and(guard, now.paused), guards.without(guard, now.paused)].filter((part) => part !== NEVER);
     for (const { guard: present } of writes.toSorted((a, b) => Number(b.counts) - Number(a.counts))) {
       const split = parts
@@ -70,7 +69,7 @@ export function outcomesOf(
       finish(guard, result, undefined, at);
       continue;
     }
-    for (const [when, route] of within(guard, () => routesOf(reading, result.to, result.node, claim))) {
+    for (const [when, route] of within(guard, () => routesOf(env, result.to, result.node, claim))) {
       for (const [part, update] of within(when, () => ev.options(expand(ev, result.update), when)))
         finish(part, update, route, at);
     }

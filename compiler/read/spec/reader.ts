@@ -3,11 +3,7 @@ import { finding, type Finding, type Params } from "../../diagnostics/messages.j
 import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Span } from "../../graph/graph.js";
 import { membersOf, moduleLoadedBy, setsPrototype, spanOf, ts, type Type } from "../../typescript/index.js";
-import { typeOf } from "../evaluate/by-type.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER } from "../evaluate/guards.js";
-import { exactItems } from "../evaluate/lists.js";
-import type { SpecValue, Value } from "../evaluate/values.js";
+import { exactItems, isLeftOut, NEVER, typeOf, type Evaluator, type SpecValue, type Value } from "../evaluate/index.js";
 
 /** A value in a spec, and where it was written. */
 export interface Part {
@@ -109,8 +105,7 @@ export class Reader {
       if (setsPrototype(key)) this.refuse(finding("not-static", spanOf(key), { kind: "prototype" }));
       if (allowed && !allowed.includes(name))
         this.invalid(key, { kind: "unknown-key", name, part: what, keys: allowed });
-      const isLeftOut = held.kind === "absent" || (held.kind === "constant" && held.value === undefined);
-      if (!isLeftOut) entries.set(name, { value: held, node, key, type });
+      if (!isLeftOut(held)) entries.set(name, { value: held, node, key, type });
     }
     if (spread) this.notStatic({ ...part, node: spread, value: this.ev.unknown(spread) }, what);
     return entries;

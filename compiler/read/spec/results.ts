@@ -1,6 +1,6 @@
 // The types of all that a function may return, by syntax alone. Its own return type will not do: TypeScript merges
 // `goto(END)` or `{ n: 1 }` into a `{}` that another branch returns.
-import { isAssignment, isType, ts, type Checker, type Type } from "../../typescript/index.js";
+import { descendants, isAssignment, isType, ts, type Checker, type Type } from "../../typescript/index.js";
 
 export function typesReturned(checker: Checker, fn: ts.Node): Type[] {
   const sources = new Set<ts.Node>([fn]);
@@ -42,22 +42,14 @@ const CHOOSING = new Set([
   ts.SyntaxKind.AmpersandAmpersandToken,
 ]);
 
-function childrenOf(node: ts.Node): ts.Node[] {
-  const children: ts.Node[] = [];
-  ts.forEachChild(node, (child) => void children.push(child));
-  return children;
+function returnsIn(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
+  if (ts.isReturnStatement(node) && node.expression) found.push(node.expression);
+  else if (!ts.isFunctionLike(node)) ts.forEachChild(node, (child) => void returnsIn(child, found));
+  return found;
 }
 
-function returnsIn(node: ts.Node): ts.Node[] {
-  if (ts.isReturnStatement(node)) return node.expression ? [node.expression] : [];
-  return ts.isFunctionLike(node) ? [] : childrenOf(node).flatMap(returnsIn);
-}
-
-function assignedIn(checker: Checker, node: ts.Node, variable: ts.Declaration): ts.Node[] {
-  const inner = childrenOf(node).flatMap((child) => assignedIn(checker, child, variable));
-  const isWrite =
-    ts.isBinaryExpression(node) &&
-    isAssignment(node) &&
-    checker.getSymbolAtLocation(node.left)?.valueDeclaration === variable;
-  return isWrite ? [node.right, ...inner] : inner;
+function assignedIn(checker: Checker, scope: ts.Node, variable: ts.Declaration): ts.Node[] {
+  return (descendants(scope, isAssignment) as ts.BinaryExpression[])
+    .filter(({ left }) => checker.getSymbolAtLocation(left)?.valueDeclaration === variable)
+    .map(({ right }) => right);
 }

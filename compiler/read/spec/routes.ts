@@ -2,21 +2,26 @@
 import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
 import { isGeneric, isType, membersOf, spanOf, ts, typeOfLiteral, type Type } from "../../typescript/index.js";
-import { expand, typeOf } from "../evaluate/by-type.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, type Guard } from "../evaluate/guards.js";
-import { itemsOf } from "../evaluate/lists.js";
-import { hullOf } from "../evaluate/ranges.js";
-import type { Single, Value } from "../evaluate/values.js";
+import {
+  expand,
+  hullOf,
+  itemsOf,
+  NEVER,
+  typeOf,
+  type Evaluator,
+  type Guard,
+  type Single,
+  type Value,
+} from "../evaluate/index.js";
 import { followFunction } from "./body.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 import { valueNode, type Claim, type Part } from "./reader.js";
 
 /** A list with more optional items than this is not split into the lists that it can be. */
 const MOST_ROUTES = 64;
 
-export function readEdge(reading: GraphReading, from: string, part: Part): { edge: Edge; shape: Shape } {
-  const { reader } = reading;
+export function readEdge(env: GraphEnv, from: string, part: Part): { edge: Edge; shape: Shape } {
+  const { reader } = env;
   const claim = reader.claim(part.node);
   const edge: Edge = { span: spanOf(part.node), kind: "fixed", body: emptyBody(), choices: [], table: [], missing: [] };
   const follow = (fn: Part, self?: Value): Pick<Edge, "body" | "choices"> => {
@@ -24,14 +29,14 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
       reader,
       fn,
       {
-        fields: reading.fields,
+        fields: env.fields,
         takes: "state",
         claim,
         self,
-        visit: reading.counted?.has(from) ? { node: from, isOver: true } : undefined,
+        visit: env.counted?.has(from) ? { node: from, isOver: true } : undefined,
       },
       (returned) =>
-        routesOf(reading, returned, valueNode(fn), claim).map(([guard, route]) => ({
+        routesOf(env, returned, valueNode(fn), claim).map(([guard, route]) => ({
           when: reader.ev.guards.condition(guard),
           route,
         })),
@@ -46,7 +51,7 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
     const rows = [...reader.entries(to, "rows")].map(([label, row]) => ({
       label,
       row,
-      ...readFixed(reading, row),
+      ...readFixed(env, row),
     }));
     const table = rows.map(({ label, row, route: leads }) => ({
       label,
@@ -65,15 +70,15 @@ export function readEdge(reading: GraphReading, from: string, part: Part): { edg
     };
   }
   if (!reader.isFunction(part.value)) {
-    const { route, shape } = readFixed(reading, part);
+    const { route, shape } = readFixed(env, part);
     return { edge: { ...edge, choices: [{ when: true, route }] }, shape };
   }
-  if (isTypedAsString(reading, part))
+  if (isTypedAsString(env, part))
     claim.suspect = finding("open-route", spanOf(part.key), { node: from, isGoto: false });
   return { edge: { ...edge, kind: "router", ...follow(part) }, shape: { is: "function" } };
 }
 
-export function readTarget({ reader }: GraphReading, part: Part): Target {
+export function readTarget({ reader }: GraphEnv, part: Part): Target {
   return {
     node: reader.constant(part, "string", "target"),
     span: spanOf(valueNode(part)),
@@ -82,23 +87,17 @@ export function readTarget({ reader }: GraphReading, part: Part): Target {
   };
 }
 
-function readFixed(reading: GraphReading, part: Part): { route: Route; shape: Shape } {
+function readFixed(env: GraphEnv, part: Part): { route: Route; shape: Shape } {
   const plural = part.value.kind === "list";
-  const targets = (plural ? reading.reader.items(part, "targets") : [part]).map((item) => readTarget(reading, item));
+  const targets = (plural ? env.reader.items(part, "targets") : [part]).map((item) => readTarget(env, item));
   return {
     route: { targets, plural, open: undefined },
     shape: plural ? { items: targets.map(({ node }) => node) } : targets[0]!.node,
   };
 }
 
-function isTypedAsString(
-  {
-    reader: {
-      ev: { checker },
-    },
-  }: GraphReading,
-  router: Part,
-): boolean {
+function isTypedAsString({ reader }: GraphEnv, router: Part): boolean {
+  const { checker } = reader.ev;
   const result = router.type()?.getCallSignatures()[0]?.getReturnType();
   const settled = result && checker.getAwaitedType(result);
   const members = settled ? membersOf(checker, settled) : [];
@@ -144,8 +143,8 @@ function lookUpLabels(edge: Edge): Edge {
 }
 
 /** Each route that a value can be, with the paths on which it is. */
-export function routesOf(reading: GraphReading, value: Value, site: ts.Node, claim: Claim): [Guard, Route][] {
-  const { ev } = reading.reader;
+export function routesOf(env: GraphEnv, value: Value, site: ts.Node, claim: Claim): [Guard, Route][] {
+  const { ev } = env.reader;
   const { guards } = ev;
   const routes: [Guard, Route][] = [];
   const spell = (given: Value, within: Guard): [Guard, Single][] => {
@@ -159,9 +158,9 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
   const itemRoutes = (item: Value, within: Guard, count: Target["count"]): [Guard, Route][] =>
     spell(item, within).flatMap(([guard, single]): [Guard, Route][] => {
       if (single.kind === "goto") {
-        reading.reader.report(finding("type-error", spanOf(single.node), { kind: "goto-target" }));
+        env.reader.report(finding("type-error", spanOf(single.node), { kind: "goto-target" }));
         claim.spans.push(spanOf(single.node));
-        reading.reader.isBroken = true;
+        env.reader.isBroken = true;
       }
       const send = single.kind === "send";
       return (send ? spell(single.to, guard) : [[guard, single] as const]).flatMap(([when, name]): [Guard, Route][] => {
@@ -170,7 +169,7 @@ export function routesOf(reading: GraphReading, value: Value, site: ts.Node, cla
         // Anything else is no route: TypeScript reports it, and the machine refuses it.
         if (name.kind !== "constant" || name.value == null) return [];
         const target = { node: String(name.value), span: spanOf(placeOf(name.node, site)), send, count };
-        if (send) notePayload(reading, target.node, single, guard, claim);
+        if (send) notePayload(env, target.node, single, guard, claim);
         return [[when, { targets: [target], plural: send, open: undefined }]];
       });
     });
@@ -252,7 +251,7 @@ function placeOf(node: ts.Node | undefined, site: ts.Node): ts.Node {
 }
 
 function notePayload(
-  { reader, payloads, sent }: GraphReading,
+  { reader, payloads, sent }: GraphEnv,
   node: string,
   send: Single & { kind: "send" },
   guard: Guard,

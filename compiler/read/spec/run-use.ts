@@ -1,7 +1,7 @@
 // Whether a function can get at `run.interrupt`, `run.once` or `run.call`. A module that leaves these out fails when they
 // are used, so this goes by syntax alone, and says yes to all that it does not recognise.
 import { ts } from "../../typescript/index.js";
-import type { Value } from "../evaluate/values.js";
+import type { Value } from "../evaluate/index.js";
 
 /** The members of `run` that every machine has. None of them leads back to `run`. */
 const PLAIN = new Set(["context", "signal", "node", "step", "visit", "thread", "store", "error", "emit"]);

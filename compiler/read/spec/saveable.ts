@@ -1,7 +1,7 @@
 // Whether a checkpoint can hold the values of a type. It mirrors runtime/saving/codec.ts.
 import type { Field } from "../../graph/graph.js";
 import { isBinding, isType, ts, typeArgumentsOf, type Sources, type Type } from "../../typescript/index.js";
-import type { ModelLibrary } from "../evaluate/library.js";
+import type { ModelLibrary } from "../evaluate/index.js";
 
 const WHOLE = /^(Date|ArrayBuffer|DataView|Buffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const CONTAINERS = /^(Readonly)?(Map|Set)$/;

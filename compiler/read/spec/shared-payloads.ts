@@ -1,15 +1,14 @@
 // A payload is not copied, so an `each` node that changes a part of the state that it was sent changes the state.
 import type { Mutation } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import type { Single, Value } from "../evaluate/values.js";
+import type { Evaluator, Single, Value } from "../evaluate/index.js";
 import { followFunction } from "./body.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 
 const DEEPEST = 3;
 
 /** Follows an `each` node again, on a stand-in for each payload that holds a part of the state. */
-export function mutationsThroughPayloads({ reader, fields, sent, workers }: GraphReading, node: string): Mutation[] {
+export function mutationsThroughPayloads({ reader, fields, sent, workers }: GraphEnv, node: string): Mutation[] {
   const { ev } = reader;
   const worker = workers.get(node);
   if (!worker) return [];

@@ -4,9 +4,8 @@ import { finding } from "../../diagnostics/messages.js";
 import type { Mismatch } from "../../diagnostics/wording/state.js";
 import type { Callee, Graph } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, type Type } from "../../typescript/index.js";
-import { valueOfSymbol } from "../evaluate/scope.js";
-import type { SpecValue, Value } from "../evaluate/values.js";
-import { readGraph, type GraphReading, type ReadGraph } from "./graph.js";
+import { valueOfSymbol, type SpecValue, type Value } from "../evaluate/index.js";
+import { readGraph, type GraphEnv, type ReadGraph } from "./graph.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 
 /** How deep graphs from one factory may nest before it is taken to have no end. */
@@ -27,7 +26,7 @@ export function readChild(reader: Reader, value: Value, site: ts.Node, type: Par
   return readGraph(reader, value, home?.name === "default" ? path.parse(home.file).name : name, type);
 }
 
-export function readSubgraph({ reader, typed, context }: GraphReading, node: string, part: Part, claim: Claim): Graph {
+export function readSubgraph({ reader, typed, context }: GraphEnv, node: string, part: Part, claim: Claim): Graph {
   const { checker } = reader.ev;
   const { graph, typed: inner, context: needed } = readChild(reader, part.value, valueNode(part), part.type, node);
   const span = spanOf(part.node);

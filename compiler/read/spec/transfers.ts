@@ -11,15 +11,30 @@ import {
   type ts,
   type Type,
 } from "../../typescript/index.js";
-import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, type Guard } from "../evaluate/guards.js";
-import { itemsOf } from "../evaluate/lists.js";
-import { asLinear } from "../evaluate/logic.js";
-import { pathInto } from "../evaluate/paths.js";
-import { hullOf, isFoundTruthy, rangeOf } from "../evaluate/ranges.js";
-import { lengthOf, sizeOf } from "../evaluate/sizes.js";
-import { ABSENT, constant, type Path, type Range, type Single, type Unknown, type Value } from "../evaluate/values.js";
+import {
+  ABSENT,
+  asLinear,
+  constant,
+  expand,
+  hullOf,
+  isClaimed,
+  isFoundTruthy,
+  isUndefinedConstant,
+  itemsOf,
+  lengthOf,
+  NEVER,
+  pathInto,
+  rangeOf,
+  sizeOf,
+  typeOf,
+  type Evaluator,
+  type Guard,
+  type Path,
+  type Range,
+  type Single,
+  type Unknown,
+  type Value,
+} from "../evaluate/index.js";
 import { growthOf } from "./histories.js";
 
 /** Past this many, the cases of one write no longer say on which paths each happens. */
@@ -46,7 +61,7 @@ export type Case = { guard: Guard } & Pick<Write, "transfers" | "parts">;
 export function casesOf(writing: Writing, value: Single): Case[] {
   const { ev, field, overwrites } = writing;
   const paths = ev.paths.changedBy(field.name);
-  const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
+  const isNoWrite = isUndefinedConstant(value) && !overwrites && field.kind !== "value";
   if (isNoWrite) {
     const parts = paths.map(({ name }) => ({ variable: name, sure: false, transfers: [] }));
     return [{ guard: ev.now.guard, transfers: [move(1, 0, 0)], parts }];
@@ -180,7 +195,7 @@ export function partAt(
 
 /** A write to a sum. */
 function added({ ev, field, isOwn }: Writing, value: Single): Transfer[] {
-  if (value.kind === "constant" && value.value === undefined) return [move(1, 0, 0)];
+  if (isUndefinedConstant(value)) return [move(1, 0, 0)];
   const linear = asLinear(ev, value);
   if (isOwn && linear?.path.name === field.name) return [move(linear.scale + 1, linear.offset, linear.offset)];
   const range = rangeOf(ev, linear ?? value);

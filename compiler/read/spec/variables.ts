@@ -1,13 +1,13 @@
 // The variables of a graph beside its fields: the paths and counts that some test in the spec asks about.
 import type { Variable } from "../../graph/graph.js";
 import { literalsOf, propertyType, type Type } from "../../typescript/index.js";
-import { UNDEFINED, type Path } from "../evaluate/values.js";
+import { UNDEFINED, type Path } from "../evaluate/index.js";
 import { partAt } from "./transfers.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 import type { Part } from "./reader.js";
 
-export function readVariables(reading: GraphReading, fields: ReadonlyMap<string, Part>): Variable[] {
-  const { reader, typed, counted } = reading;
+export function readVariables(env: GraphEnv, fields: ReadonlyMap<string, Part>): Variable[] {
+  const { reader, typed, counted } = env;
   const { ev } = reader;
   const inField = ({ name, kind, owner, keys }: Path): Variable => {
     const { value, node } = fields.get(owner)!;

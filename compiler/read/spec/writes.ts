@@ -16,25 +16,31 @@ import {
   typeOfLiteral,
   type Type,
 } from "../../typescript/index.js";
-import { repeatedBy } from "../evaluate/arithmetic.js";
-import { expand, isClaimed, typeOf } from "../evaluate/by-type.js";
-import type { Evaluator } from "../evaluate/evaluator.js";
-import { NEVER, type Guard } from "../evaluate/guards.js";
-import { itemsOf } from "../evaluate/lists.js";
-import { isLiteral, isUndefined, truthy } from "../evaluate/logic.js";
-import { spreadInto } from "../evaluate/members.js";
 import {
   constant,
+  expand,
+  isClaimed,
+  isLiteral,
+  isUndefined,
+  isUndefinedConstant,
+  itemsOf,
+  NEVER,
+  repeatedBy,
+  spreadInto,
+  truthy,
+  typeOf,
   UNDEFINED,
+  type Evaluator,
+  type Guard,
   type ObjectValue,
   type Option,
   type Property,
   type Single,
   type Value,
-} from "../evaluate/values.js";
+} from "../evaluate/index.js";
 import { casesOf } from "./transfers.js";
 import type { TypedField } from "./fields.js";
-import type { GraphReading } from "./graph.js";
+import type { GraphEnv } from "./graph.js";
 import { trims } from "./histories.js";
 import type { Claim } from "./reader.js";
 
@@ -48,14 +54,8 @@ export interface GuardedWrite {
 const MOST_VERDICTS = 4;
 
 /** The writes of one update, on the current paths. */
-export function readWrites(
-  reading: GraphReading,
-  node: string,
-  update: Single,
-  site: ts.Node,
-  claim: Claim,
-): GuardedWrite[] {
-  const { reader, typed } = reading;
+export function readWrites(env: GraphEnv, node: string, update: Single, site: ts.Node, claim: Claim): GuardedWrite[] {
+  const { reader, typed } = env;
   const { ev } = reader;
   const here = ev.now.guard;
   if (update.kind !== "object" && update.kind !== "unknown" && update.kind !== "state") return [];
@@ -82,7 +82,7 @@ export function readWrites(
     } else {
       for (const [guard, given] of options) {
         ev.now.guard = guard;
-        checkType(reading, node, known, property, given, claim);
+        checkType(env, node, known, property, given, claim);
         for (const [when, value] of ev.options(expanded(ev, known.field, given))) {
           ev.now.guard = when;
           writes.push(...writeOf(ev, known.field, property, value));
@@ -95,7 +95,7 @@ export function readWrites(
   for (const { write } of writes) {
     if (ev.now.mutations.some(({ field }) => field === write.field || update.kind === "state")) write.echo = false;
   }
-  return [...writes, ...anyWrites(ev, [...reading.fields.values()], object, site)];
+  return [...writes, ...anyWrites(ev, [...env.fields.values()], object, site)];
 }
 
 /** An unknown write as the things that it can be, where a check can tell them apart. */
@@ -131,7 +131,7 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single,
   const site = property.node;
   return ev.options(overwrites ? given.value : given).flatMap(([guard, value]) => {
     ev.now.guard = guard;
-    const isNoWrite = value.kind === "constant" && value.value === undefined && !overwrites && field.kind !== "value";
+    const isNoWrite = isUndefinedConstant(value) && !overwrites && field.kind !== "value";
     const adds = !overwrites && field.combine !== "replace";
     const isEmpty =
       value.kind === "list"
@@ -224,7 +224,7 @@ function echoes(ev: Evaluator, field: Field, value: Single, site: ts.Node): bool
  * For any other value its verdict decides, since it knows the context; this finds the write that it means.
  */
 function checkType(
-  { reader }: GraphReading,
+  { reader }: GraphEnv,
   node: string,
   { field, holds, write }: TypedField,
   property: Property,
