@@ -14,7 +14,7 @@ import {
 } from "../graph/graph.js";
 import type { Analysis } from "./analysis.js";
 import { reachable } from "../graph/digraph.js";
-import { anyNumberOf, indexOf, isFork, placesOf, type Flow, type Move } from "./model/flow.js";
+import { indexOf, isFork, placesOf, repeatedTransfers, type Flow, type Move } from "./model/flow.js";
 
 export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {
   const { graph } = flow;
@@ -88,9 +88,9 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
   };
 }
 
-/** Like `anyNumberOf`, but a counter that is sure to be moved has moved at least once. */
+/** Like `repeatedTransfers`, but a counter that is sure to be moved has moved at least once. */
 function repeated(transfers: readonly Transfer[], sure: boolean): Transfer[] {
-  return anyNumberOf(transfers).map((total) => {
+  return repeatedTransfers(transfers).map((total) => {
     if (!sure || total.kind !== "move" || total.scale !== 1) return total;
     const shifts = transfers.flatMap((transfer) => (transfer.kind === "move" ? transfer : []));
     const [min, max] = [Math.min(...shifts.map((shift) => shift.min)), Math.max(...shifts.map((shift) => shift.max))];

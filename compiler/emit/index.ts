@@ -1,9 +1,9 @@
 // A checked graph as the text of a module.
 import path from "node:path";
 import { format, resolveConfig } from "prettier";
+import { header } from "../graph/header.js";
 import type { Proof } from "../graph/proof.js";
 import { UsageError } from "../diagnostics/usage-error.js";
-import { header } from "./header.js";
 import { importsThroughLink } from "./linked.js";
 import { boundsText, machineText } from "./machine.js";
 import { literal, Names } from "./text.js";
@@ -47,7 +47,7 @@ export async function emit(proof: Proof, placement: Placement): Promise<string> 
     `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(proof.graph.name)}, spec, ${root.machine});\nexport default graph;`,
   ];
   const imports = importsThroughLink(names.statements(module.specifier(spec)), seenRoutes, names);
-  const text = [header(relative(output, source)), imports, ...body].join("\n\n");
+  const text = [header(literal(relative(output, source))), imports, ...body].join("\n\n");
   return format(text, {
     ...(await prettierOptions(seen)),
     parser: "typescript",

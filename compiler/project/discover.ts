@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { isWithin } from "../typescript/files.js";
 import { Disk } from "./disk/index.js";
-import { sourceOf } from "../emit/header.js";
+import { sourceOf } from "../graph/header.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { reasonOf } from "../diagnostics/file-errors.js";
 

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Disk } from "./disk/index.js";
-import { sourceOf } from "../emit/header.js";
+import { sourceOf } from "../graph/header.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { attempt, isWithin, upFrom } from "../typescript/files.js";
 import { sourcesIn } from "./discover.js";

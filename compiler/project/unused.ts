@@ -3,7 +3,7 @@ import path from "node:path";
 import { memo } from "../graph/collections.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Helper } from "../compile.js";
-import { sourceOf } from "../emit/header.js";
+import { sourceOf } from "../graph/header.js";
 import { upFrom } from "../typescript/files.js";
 import { importsIn, type ImportedName } from "../typescript/imports.js";
 import type { Programs } from "../typescript/program.js";

@@ -13,7 +13,7 @@ export type ValueOf = (variable: string) => Known;
 
 const MOST_CASES = 4096;
 
-export const ANY_LENGTH: Interval = { low: 0, high: Infinity };
+export const NON_NEGATIVE: Interval = { low: 0, high: Infinity };
 
 export function known(value: Scalar): Known {
   if (typeof value !== "number" || Number.isNaN(value)) return { is: value };

@@ -301,9 +301,9 @@ function asOneMove(moves: readonly Move[]): Move {
     overwrites: all.some((write) => write.overwrites),
     empty: all.every((write) => write.empty),
     guessed: all.every((write) => write.guessed),
-    transfers: anyNumberOf(all.flatMap((write) => write.transfers)),
+    transfers: repeatedTransfers(all.flatMap((write) => write.transfers)),
     // The tasks write in the order sent, which is not known.
-    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, transfers: anyNumberOf(part.transfers) })),
+    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, transfers: repeatedTransfers(part.transfers) })),
   }));
   return {
     ...moves[0]!,
@@ -317,7 +317,7 @@ function asOneMove(moves: readonly Move[]): Move {
 }
 
 /** What some transfers come to when they happen any number of times, in any order. */
-export function anyNumberOf(transfers: readonly Transfer[]): Transfer[] {
+export function repeatedTransfers(transfers: readonly Transfer[]): Transfer[] {
   const shifts = transfers.flatMap((transfer) => (transfer.kind === "move" && transfer.scale === 1 ? transfer : []));
   if (transfers.every((transfer) => transfer.kind !== "move" || transfer.scale === 0))
     return transfers.map(({ from: _, ...transfer }) => transfer);

@@ -1,6 +1,6 @@
 // What a variable holds when a run starts, and what it can hold at any time.
 import type { Transfer, Graph, Variable } from "../../graph/graph.js";
-import { ANY_LENGTH, initialOf, isInterval, type Interval, type Known } from "./abstract.js";
+import { initialOf, isInterval, NON_NEGATIVE, type Interval, type Known } from "./abstract.js";
 
 /** How a graph comes to run. */
 export interface Entry {
@@ -28,7 +28,7 @@ export function startOf(entry: Entry, variable: Variable): Known {
 /** A length is a number from 0, whatever else is known. */
 export function asKind({ kind }: Variable, value: Known): Known {
   if (kind === "value") return value;
-  return isInterval(value) ? { low: Math.max(0, value.low), high: Math.max(0, value.high) } : ANY_LENGTH;
+  return isInterval(value) ? { low: Math.max(0, value.low), high: Math.max(0, value.high) } : NON_NEGATIVE;
 }
 
 /** No value yet: any write widens it to just what is written. */

@@ -29,11 +29,10 @@ const ADDS = /^(push|unshift|splice|set|add)$/;
 export function stateTools(ev: Evaluator, kind: ToolKind, list: Value): Value[] {
   const found = new Set<Value>();
   const hidden: ts.Node[] = [];
-  const singles = (value: Value): Single[] => ev.options(value).map(([, single]) => single);
   const look = (single: Single): void => {
     if (single.kind === "object" && single.properties.has(RUN)) found.add(single.properties.get(RUN)!.value);
     if (single.kind === "list") {
-      for (const { value } of single.items) singles(value).forEach(look);
+      for (const { value } of single.items) ev.singles(value).forEach(look);
       if (single.unstable) hidden.push(declarationOf(single.node));
     }
     if (single.kind !== "unknown") return;
@@ -46,14 +45,14 @@ export function stateTools(ev: Evaluator, kind: ToolKind, list: Value): Value[] 
       else if (!isBinding(member?.symbol, "Class")) hidden.push(single.node);
     }
   };
-  singles(list).forEach(look);
+  ev.singles(list).forEach(look);
 
   const seen = new Set<ts.Node>();
   const trace = (node: ts.Node): void => {
     if (seen.has(node) || ts.isTypeNode(node)) return;
     seen.add(node);
     if (ts.isCallExpression(node) && ts.isIdentifier(node.expression)) {
-      const made = singles(ev.activate(undefined, () => evaluate(ev, node, undefined)));
+      const made = ev.singles(ev.activate(undefined, () => evaluate(ev, node, undefined)));
       const isTool = (single: Single): boolean =>
         single.kind === "object"
           ? single.properties.has(RUN)

@@ -85,7 +85,7 @@ export function toolNode(
 function repeated(ev: Evaluator, field: string, values: readonly Value[], site: ts.Node): Value[] {
   const combine = ev.now.fields.get(field)?.combine;
   if (combine !== "add" && combine !== "concat") return [...values];
-  const singles = values.flatMap((value) => ev.options(value).map(([, single]) => single));
+  const singles = values.flatMap((value) => ev.singles(value));
   const writes = singles.filter((single) => !isLeftOut(single) && single.kind !== "overwrite");
   const adds = (single: Single): boolean => single.kind !== "list" || single.items.length > 0;
   if (!writes.some(adds)) return singles;
@@ -95,7 +95,7 @@ function repeated(ev: Evaluator, field: string, values: readonly Value[], site: 
 
 /** Each thing that a value is on the current paths, free of those paths. */
 function alternatives(ev: Evaluator, value: Value): Single[] {
-  return ev.options(expand(ev, value)).flatMap(([, single]) => (isLeftOut(single) ? [] : single));
+  return ev.singles(expand(ev, value)).filter((single) => !isLeftOut(single));
 }
 
 function collect(ev: Evaluator, returned: Value, results: Results): void {
@@ -111,7 +111,7 @@ function collect(ev: Evaluator, returned: Value, results: Results): void {
       for (const [name, property] of writes.kind === "object" ? writes.properties : []) {
         const known = results.writes.get(name) ?? { property, values: [] };
         results.writes.set(name, known);
-        known.values.push(...ev.options(property.value).map(([, single]) => freed(ev, single)));
+        known.values.push(...ev.singles(property.value).map((single) => freed(ev, single)));
       }
     }
   }

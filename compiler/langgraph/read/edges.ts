@@ -13,7 +13,7 @@ import { literalsOf, spanOf } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
 import { isLiteral } from "../../read/evaluate/logic.js";
 import { constant, type Single, type Value } from "../../read/evaluate/values.js";
-import { routesOf } from "../../read/spec/routes.js";
+import { readRoutes } from "../../read/spec/routes.js";
 import { follow, type Reading } from "./follow.js";
 import { callsOf, type Given, type LangGraphNode, type Name, type RouterCall } from "./model.js";
 import { routeTo } from "./nodes.js";
@@ -68,7 +68,7 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
     );
   };
   const { body, result } = follow(reading, router, "state", (returned) =>
-    routesOf(
+    readRoutes(
       reading,
       ev.each(returned, (single) => expandLabel(single, labels)),
       router.syntax,

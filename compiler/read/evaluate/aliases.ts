@@ -25,7 +25,7 @@ interface Reach {
   isLoose: boolean;
 }
 
-export interface Change extends Omit<Reach, "around"> {
+export interface InPlaceChange extends Omit<Reach, "around"> {
   /** The property that is assigned, or the call. */
   site: ts.Node;
   /** What is changed. */
@@ -47,7 +47,7 @@ export function changesTo(
   sources: Sources,
   declaration: ts.Node,
   exists = (_: Reach["path"]): boolean => true,
-): Change[] {
+): InPlaceChange[] {
   const search = new Search(sources, exists);
   const whole = { path: [], around: [], isLoose: false };
   search.toUses(declaration, whole);
@@ -127,14 +127,14 @@ class Search {
   private readonly exists: (path: Reach["path"]) => boolean;
   private readonly seen = new Map<ts.Node, Set<string>>();
   private readonly queue: [ts.Node, Reach][] = [];
-  private readonly changes: Change[] = [];
+  private readonly changes: InPlaceChange[] = [];
 
   constructor(sources: Sources, exists: Search["exists"]) {
     this.sources = sources;
     this.exists = exists;
   }
 
-  run(): Change[] {
+  run(): InPlaceChange[] {
     for (const [node, reach] of this.queue) this.follow(node, reach);
     return this.changes;
   }

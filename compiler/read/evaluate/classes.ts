@@ -5,7 +5,7 @@ import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
-import { define, defineSetter, keyOf } from "./members.js";
+import { define, defineSetter, propertyKey } from "./members.js";
 import { runBody } from "./statements.js";
 import { constant, native, newScope, UNDEFINED, type Closure, type Item, type Value } from "./values.js";
 import { one } from "./lists.js";
@@ -22,7 +22,7 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
   for (const member of members) {
     if (ts.isSetAccessor(member)) defineSetter(ev, instance, member, type.scope);
     if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
-    const key = keyOf(ev, member.name, scope);
+    const key = propertyKey(ev, member.name, scope);
     if (key.kind === "constant" && instance.properties.has(String(key.value))) continue;
     put(key, { kind: "function", node: member, scope: type.scope }, member.name, ts.isGetAccessor(member));
   }
@@ -34,7 +34,8 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
       put(constant(parameter.name.text), scope.slots.get(parameter)!.value, parameter.name);
     }
     for (const member of members.filter(ts.isPropertyDeclaration)) {
-      if (member.initializer) put(keyOf(ev, member.name, scope), evaluate(ev, member.initializer, scope), member.name);
+      if (member.initializer)
+        put(propertyKey(ev, member.name, scope), evaluate(ev, member.initializer, scope), member.name);
     }
   };
   const base = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];

@@ -19,13 +19,12 @@ import {
 
 /** Some values, and all that the containers among them hold, as far as this function has made those. */
 export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
-  const singlesOf = (value: Value): Single[] => ev.options(value).map(([, single]) => single);
-  const found = new Set(values.flatMap(singlesOf));
+  const found = new Set(values.flatMap((value) => ev.singles(value)));
   for (const single of found) {
     if ((single.kind !== "object" && single.kind !== "list") || ev.isOld(single)) continue;
     const held = single.kind === "list" ? single.items : [...single.properties.values()];
     const others = single.kind === "object" ? (single.others ?? []) : [];
-    for (const inner of [...held.flatMap(({ value }) => singlesOf(value)), ...others]) found.add(inner);
+    for (const inner of [...held.flatMap(({ value }) => ev.singles(value)), ...others]) found.add(inner);
   }
   return [...found];
 }

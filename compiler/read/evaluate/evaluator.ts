@@ -9,7 +9,7 @@ import type { Occurrence } from "./effects.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
-import { Paths } from "./paths.js";
+import { VariablePaths } from "./paths.js";
 import type { Replays } from "./replays.js";
 import {
   constant,
@@ -93,7 +93,7 @@ export class Evaluator {
   readonly constants = new Map<ts.Node, Value | undefined>();
   /** The changes in place that have been met at load time, by whether it was known each time what they changed. */
   readonly changes = new Map<ts.Node, "followed" | "lost">();
-  readonly paths = new Paths();
+  readonly paths = new VariablePaths();
   now = new Activation(0, new Map(), this.guards);
   /** Counts the times that a function was found to change something made at load time. */
   lateChanges = 0;
@@ -174,6 +174,11 @@ export class Evaluator {
     return value.options
       .map(([guard, single]): Option => [this.guards.and(within, guard), single])
       .filter(([guard]) => guard !== NEVER);
+  }
+
+  /** The same, without the paths on which it is each. */
+  singles(value: Value, within = this.now.guard): Single[] {
+    return this.options(value, within).map(([, single]) => single);
   }
 
   choose(options: readonly [Guard, Value][]): Value {

@@ -5,7 +5,7 @@ import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { nullish } from "./logic.js";
-import { define, defineSetter, getMember, keyOf, spreadInto } from "./members.js";
+import { define, defineSetter, getMember, propertyKey, spreadInto } from "./members.js";
 import { evaluateOperator } from "./operators.js";
 import { awaited } from "./promises.js";
 import { findSlot, lookUp, valueOfSymbol } from "./scope.js";
@@ -72,7 +72,7 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   if (ts.isYieldExpression(node) && node.expression) {
     const given = evaluate(ev, node.expression, scope);
     const values = node.asteriskToken ? itemsOf(ev, given, node).map(({ value }) => value) : [given];
-    ev.now.yields.push(...values.flatMap((value) => ev.options(value).map(([, single]) => single)));
+    ev.now.yields.push(...values.flatMap((value) => ev.singles(value)));
     ev.mayThrow();
     return ev.unknown(node);
   }
@@ -89,7 +89,7 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
       (sofar, span) => join(join(sofar, evaluate(ev, span.expression, scope)), constant(span.literal.text)),
       constant(node.head.text),
     );
-    const texts = ev.options(text).map(([, single]) => single);
+    const texts = ev.singles(text);
     if (texts.every(({ kind }) => kind === "constant")) return text;
     return texts.length === 1 && isFilledText(texts[0]!) ? text : ev.unknown(node);
   }
@@ -153,7 +153,7 @@ function evaluateObject(ev: Evaluator, node: ts.ObjectLiteralExpression, scope: 
       spreadInto(ev, object, evaluate(ev, member.expression, scope), member);
     } else if (ts.isSetAccessor(member)) defineSetter(ev, object, member, scope);
     else {
-      const key = keyOf(ev, member.name, scope);
+      const key = propertyKey(ev, member.name, scope);
       const source = ts.isPropertyAssignment(member) ? member.initializer : member.name;
       const isMethod = ts.isMethodDeclaration(member) || ts.isGetAccessor(member);
       const property: Omit<Property, "born"> = {

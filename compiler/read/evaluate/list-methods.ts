@@ -250,7 +250,7 @@ function flattened(ev: Evaluator, value: Value, site: ts.Node): Item[] {
 function nested(ev: Evaluator, outer: Item, site: ts.Node): Item[] {
   return flattened(ev, outer.value, site).flatMap((item): Item[] =>
     outer.many
-      ? ev.options(item.value, item.when).map(([, value]) => ({ value, when: outer.when, many: true }))
+      ? ev.singles(item.value, item.when).map((value) => ({ value, when: outer.when, many: true }))
       : [{ ...item, when: ev.guards.and(outer.when, item.when) }],
   );
 }

@@ -45,7 +45,7 @@ export function itemsOf(ev: Evaluator, list: Value, site: ts.Node): Item[] {
 export function itemsOfSingle(ev: Evaluator, list: Single, site: ts.Node): Item[] {
   if (list.kind !== "list") return itemsByType(ev, list, site);
   if (!list.unstable && !(list.soft && ev.isOld(list))) return list.items;
-  const known = list.items.flatMap(({ value }) => ev.options(value, ALWAYS).map(([, single]) => single));
+  const known = list.items.flatMap(({ value }) => ev.singles(value, ALWAYS));
   const kept = ev.dialect ? [] : known.filter(isReference).map((value) => anyNumberOf(one(value)));
   const isWhole = kept.length > 0 && kept.length === known.length && isFilledAtLoad(ev, list);
   return isWhole ? kept : [...kept, ...itemsByType(ev, list, site)];

@@ -28,7 +28,7 @@ import {
   type Value,
 } from "./values.js";
 
-export function keyOf(ev: Evaluator, name: ts.PropertyName, scope: Scope | undefined): Value {
+export function propertyKey(ev: Evaluator, name: ts.PropertyName, scope: Scope | undefined): Value {
   return ts.isComputedPropertyName(name) ? evaluate(ev, name.expression, scope) : constant(name.text, name);
 }
 
@@ -102,9 +102,7 @@ export function anyMember(ev: Evaluator, owner: Single, site: ts.Node): Value {
 /** A member of an object that is not known in full: what it is known to hold that matters, or else anything. */
 export function changing(ev: Evaluator, object: ObjectValue, held: readonly Property[], unknown: Unknown): Value {
   const within = ev.isOld(object) ? ALWAYS : ev.now.guard;
-  const known = held.flatMap(({ value, getter }) =>
-    getter ? [unknown] : ev.options(value, within).map(([, single]) => single),
-  );
+  const known = held.flatMap(({ value, getter }) => (getter ? [unknown] : ev.singles(value, within)));
   const kept = ev.dialect ? [] : [...known, ...(object.others ?? [])].filter(isReference);
   const isWhole =
     kept.length > 0 && known.every((one) => one.kind === "absent" || isReference(one)) && isFilledAtLoad(ev, object);
@@ -199,7 +197,7 @@ export function defineSetter(
   node: ts.SetAccessorDeclaration,
   scope: Scope | undefined,
 ): void {
-  const key = keyOf(ev, node.name, scope);
+  const key = propertyKey(ev, node.name, scope);
   if (key.kind !== "constant" || !node.body || object.setters?.has(String(key.value))) return;
   (object.setters ??= new Map()).set(String(key.value), { kind: "function", node, scope });
 }

@@ -1,7 +1,7 @@
 // The objects and lists of a module. They are constants but for the keys that some code may change, and of those it is
 // still known which functions they were given while the modules loaded, so that a registry of handlers can be followed.
 import { isGeneric, isVague, ts, type Type } from "../../typescript/index.js";
-import { changesTo, runsOnlyAtLoad, type Change } from "./aliases.js";
+import { changesTo, runsOnlyAtLoad, type InPlaceChange } from "./aliases.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { declarationOf } from "./lists.js";
@@ -59,7 +59,7 @@ export function isFilledAtLoad(ev: Evaluator, { changedAt }: Container): boolean
 }
 
 function containersIn(ev: Evaluator, values: readonly Value[]): Container[] {
-  const singles = values.flatMap((value) => ev.options(value, ALWAYS).map(([, single]) => single));
+  const singles = values.flatMap((value) => ev.singles(value, ALWAYS));
   return singles.filter((single) => single.kind === "object" || single.kind === "list");
 }
 
@@ -79,9 +79,9 @@ export function markChanges(
   ev: Evaluator,
   declaration: ts.Node,
   value: Value,
-  counts = (_: Change): boolean => true,
+  counts = (_: InPlaceChange): boolean => true,
 ): void {
-  const at = (path: Change["path"]): Container[] =>
+  const at = (path: InPlaceChange["path"]): Container[] =>
     path.reduce((found, key) => [...new Set(found.flatMap((one) => inside(ev, one, key)))], containersIn(ev, [value]));
   if (at([]).length === 0 || ts.isSourceFile(declaration) || ts.isEnumDeclaration(declaration)) return;
   for (const change of changesTo(ev.sources, declaration, (path) => at(path).length > 0).filter(counts)) {
@@ -123,7 +123,7 @@ export function destabilise(
   stored: readonly Value[],
 ): void {
   const storesCode = stored.some((value) =>
-    ev.options(value).some(([, single]) => isReference(single) || single.kind === "unknown"),
+    ev.singles(value).some((single) => isReference(single) || single.kind === "unknown"),
   );
   const wasWhole = storesCode && isFilledAtLoad(ev, container);
   if (storesCode) container.changedAt = true;

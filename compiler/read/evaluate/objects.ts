@@ -68,7 +68,7 @@ export function listObject(ev: Evaluator, object: Value, part: string, site: ts.
 
   const item = (): Type | undefined => ev.checker.getTypeAtLocation(site).getNumberIndexType();
   const type = (): Type | undefined => (part === "values" ? item() : propertyType(ev.checker, item(), "1"));
-  const held = ev.options(object).flatMap(([, single]): Single[] => {
+  const held = ev.singles(object).flatMap((single): Single[] => {
     if (single.kind === "unknown") return [ev.ofType(site, type, { partOf: single.partOf ?? single.borrows })];
     const members = ev.options(anyMember(ev, single, site)).map(([, member]) => member);
     const typed = members
@@ -99,9 +99,9 @@ export function fromEntries(ev: Evaluator, list: Value, site: ts.Node): Value | 
     return object;
   }
   const values = itemsOf(ev, list, site).flatMap(({ value }) =>
-    ev.options(value).map(([, pair]) => elementAt(ev, pair, 1, site)),
+    ev.singles(value).map((pair) => elementAt(ev, pair, 1, site)),
   );
-  const held = values.flatMap((value) => ev.options(value).map(([, single]) => single)).filter(isReference);
+  const held = values.flatMap((value) => ev.singles(value)).filter(isReference);
   if (held.length === 0 || ev.dialect) return undefined;
   // Its type says which keys it has, and that is all that is known of an update.
   const [first] = held;
@@ -111,7 +111,7 @@ export function fromEntries(ev: Evaluator, list: Value, site: ts.Node): Value | 
   return object;
 }
 
-export function groupBy(ev: Evaluator, list: Value, callback: Value, isMap: boolean, site: ts.Node): Value {
+export function groupItems(ev: Evaluator, list: Value, callback: Value, isMap: boolean, site: ts.Node): Value {
   const group = ev.list(site, itemsOf(ev, list, site).map(anyNumberOf));
   callListMethod(ev, group, "forEach", [one(callback)], site);
   if (isMap) {

@@ -8,7 +8,7 @@ const MOST_KEYS = 4;
 
 type Question = Test extends infer Each ? (Each extends Test ? Omit<Each, "variable"> : never) : never;
 
-export class Paths {
+export class VariablePaths {
   /** Those beside the fields themselves, by name. */
   readonly followed = new Map<string, Path>();
   /** Counts the paths that came to be followed after a write to their field was read, which then said nothing of them. */

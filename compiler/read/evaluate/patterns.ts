@@ -5,7 +5,7 @@ import { evaluate, seenAt } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
 import { isUndefined } from "./logic.js";
 import { elementAt, itemsOf } from "./lists.js";
-import { getMember, keyOf, setMember, spreadInto } from "./members.js";
+import { getMember, propertyKey, setMember, spreadInto } from "./members.js";
 import { findSlot } from "./scope.js";
 import { lessBy, sizeOf, withSize } from "./sizes.js";
 import { constant, type Scope, type Value } from "./values.js";
@@ -40,7 +40,7 @@ export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, s
       for (const key of taken) rest.properties.delete(key);
       part = rest;
     } else {
-      const key = keyOf(ev, element.propertyName ?? (element.name as ts.Identifier), scope);
+      const key = propertyKey(ev, element.propertyName ?? (element.name as ts.Identifier), scope);
       if (key.kind === "constant") taken.push(String(key.value));
       // A field that is only named here is read where the variable is used.
       part = getMember(ev, value, key, element.name, { quietly: ts.isIdentifier(element.name) });

@@ -38,7 +38,7 @@ export function rangeOf(ev: Evaluator, value: Single): Range | undefined {
 
 /** One range for all that a value can be here. */
 export function hullOf(ev: Evaluator, value: Value): Range | undefined {
-  const ranges = ev.options(value).map(([, single]) => rangeOf(ev, single));
+  const ranges = ev.singles(value).map((single) => rangeOf(ev, single));
   if (ranges.length === 0 || !ranges.every((range) => range !== undefined)) return undefined;
   return {
     least: Math.min(...ranges.map(({ least }) => least)),

@@ -20,7 +20,7 @@ export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
   now.guard = guards.blurred(exit, since, 1);
   if (guards.without(exit, now.paused) === NEVER) now.paused = guards.or(now.paused, now.guard);
   for (const slot of new Set(now.assigned.slice(first))) {
-    const loose = (within: Guard): Value => ev.anyOf(ev.options(slot.value, within).map(([, single]) => single));
+    const loose = (within: Guard): Value => ev.anyOf(ev.singles(slot.value, within));
     // The paths that have thrown or jumped out of the loop may read the slot too.
     slot.value = fewer(ev, ev.select(entry, ev.select(now.guard, loose(exit), loose(entry)), slot.value), loop);
   }
@@ -61,7 +61,7 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard): Slot[] 
     if (passes === 1 && guards.without(now.guard, now.paused) === NEVER) now.paused = guards.or(now.paused, later);
 
     for (const slot of repetition.assigned) {
-      const earlier = ev.options(slot.value, later).map(([, single]) => single);
+      const earlier = ev.singles(slot.value, later);
       const latest = detached(ev, slot.value);
       const origins = seen.get(slot) ?? new Set(earlier.map(originOf));
       seen.set(slot, origins);

@@ -157,7 +157,7 @@ export class Replays {
     for (const { pause, guard, shown, isCall } of this.questions) {
       if (isCall ? this.remade.has(pause) : unstable.has(pause)) continue;
       const here = ev.guards.and(guard, ev.now.guard);
-      const origins = here === NEVER ? [] : ev.options(value, here).flatMap(([, single]) => this.originsOf(single));
+      const origins = here === NEVER ? [] : ev.singles(value, here).flatMap((single) => this.originsOf(single));
       const both = origins.filter((one) => shown.has(one));
       const origin = both.find((one) => !one.isSetting);
       this.usesSetting ||= both.length > 0;

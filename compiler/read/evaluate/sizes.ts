@@ -96,7 +96,7 @@ export function slicedSize(
 function widthOf(ev: Evaluator, from: Value, to: Value): number | undefined {
   const [x, y] = [from, to].map((value) => asLinear(ev, value as Single));
   if (x && y && x.path.name === y.path.name && x.scale === y.scale && y.offset >= x.offset) return y.offset - x.offset;
-  const ends = ev.options(to).map(([, single]) => rangeOf(ev, single));
+  const ends = ev.singles(to).map((single) => rangeOf(ev, single));
   const isBounded = ends.every((end) => end !== undefined && end.least >= 0 && end.most < Infinity);
   return isBounded ? Math.max(0, ...ends.map((end) => end!.most)) : undefined;
 }

@@ -10,7 +10,7 @@ import { anyNumberOf, itemsOf, MOST_UNROLLED, one, someItem } from "./lists.js";
 import { asLinear, truthy } from "./logic.js";
 import { callMath } from "./math.js";
 import { getMember, objectOf, spreadInto } from "./members.js";
-import { cloneOf, fromEntries, groupBy, listObject } from "./objects.js";
+import { cloneOf, fromEntries, groupItems, listObject } from "./objects.js";
 import { awaitAll, newPromise, promised } from "./promises.js";
 import { atMost, withSize } from "./sizes.js";
 import { constant, native, UNDEFINED, type Item, type Unknown, type Value } from "./values.js";
@@ -53,7 +53,7 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
     case "Boolean":
       return ev.boolean(truthy(ev, first));
     case "Number":
-      return ev.options(first).every(([, single]) => asLinear(ev, single)) ? first : undefined;
+      return ev.singles(first).every((single) => asLinear(ev, single)) ? first : undefined;
     case "Set":
     case "WeakSet":
     case "Map":
@@ -87,7 +87,7 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
       return fromEntries(ev, first, site);
     case "Object.groupBy":
     case "Map.groupBy":
-      return second && groupBy(ev, first, second, name === "Map.groupBy", site);
+      return second && groupItems(ev, first, second, name === "Map.groupBy", site);
     case "Object.assign":
       if (first.kind !== "object" || args.some((arg) => arg.many)) return undefined;
       for (const { value } of args.slice(1)) spreadInto(ev, first, value, site);

@@ -46,7 +46,7 @@ export function followFunction<T>(
   const { ev } = reader;
   const { takes, fields } = given;
   const site = valueNode(fn);
-  const functions = ev.options(fn.value).flatMap(([, single]) => (single.kind === "function" ? single.node : []));
+  const functions = ev.singles(fn.value).flatMap((single) => (single.kind === "function" ? single.node : []));
   const holders = functions.map(holderOf);
   given.claim.spans.push(...holders.map(spanOf));
   let first: Activation | undefined;

@@ -123,7 +123,7 @@ function readReducer(
       // A reducer is never given `undefined`, so `write ?? current` keeps the last write too, unless that can be null.
       const mayBeNull = !takes || ev.checker.isTypeAssignableTo(ev.checker.getNullType(), takes);
       const given = ev.guards.without(now.guard, mayBeNull ? isUndefined(ev, write) : nullish(ev, write));
-      const results = ev.options(returned, given).map(([, single]) => single);
+      const results = ev.singles(returned, given);
       const isWrite = (single: Single): boolean => single.kind === "unknown" && single.facts === write.facts;
       let combine: Field["combine"] = "other";
       if (results.length > 0 && results.every(isWrite)) combine = "replace";

@@ -15,7 +15,7 @@ import {
 } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import type { Claim } from "./reader.js";
-import { routesOf } from "./routes.js";
+import { readRoutes } from "./routes.js";
 import { readWrites, writesUnder } from "./writes.js";
 
 /** Past this many, a write that only some paths make is marked as not sure, and no longer splits its outcome. */
@@ -69,7 +69,7 @@ export function outcomesOf(env: GraphEnv, node: string, returned: Value, site: t
       finish(guard, result, undefined, at);
       continue;
     }
-    for (const [when, route] of within(guard, () => routesOf(env, result.to, result.node, claim))) {
+    for (const [when, route] of within(guard, () => readRoutes(env, result.to, result.node, claim))) {
       for (const [part, update] of within(when, () => ev.options(expand(ev, result.update), when)))
         finish(part, update, route, at);
     }

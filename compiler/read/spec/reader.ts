@@ -98,7 +98,7 @@ export class Reader {
     const spread = value.open === NEVER ? undefined : firstSpread(value.node);
     const entries = new Map<string, Part>();
     for (const [name, { value: held, node: key, type, getter }] of value.properties) {
-      const node = ts.isObjectLiteralElement(key.parent) && key.parent.name === key ? key.parent : key;
+      const node = entryOf(key);
       const mayBeAbsent = held.kind === "choice" && held.options.some(([, option]) => option.kind === "absent");
       if (mayBeAbsent || getter || spread)
         this.notStatic({ ...part, node: spread ?? node, value: this.ev.unknown(node) }, what);
@@ -126,7 +126,7 @@ export class Reader {
   }
 
   isFunction(value: Value): boolean {
-    return this.ev.options(value).every(([, single]) => {
+    return this.ev.singles(value).every((single) => {
       if (single.kind !== "unknown") return single.kind === "function" || single.kind === "native";
       const type = typeOf(this.ev, single);
       return !type || membersOf(this.ev.checker, type).every((member) => member.getCallSignatures().length > 0);
@@ -138,6 +138,11 @@ interface Primitives {
   string: string;
   number: number;
   boolean: boolean;
+}
+
+/** The whole of `key: value`. */
+export function entryOf(key: ts.Node): ts.Node {
+  return ts.isObjectLiteralElement(key.parent) && key.parent.name === key ? key.parent : key;
 }
 
 export function valueNode({ node }: Part): ts.Node {

@@ -36,7 +36,7 @@ export function readEdge(env: GraphEnv, from: string, part: Part): { edge: Edge;
         visit: env.counted?.has(from) ? { node: from, isOver: true } : undefined,
       },
       (returned) =>
-        routesOf(env, returned, valueNode(fn), claim).map(([guard, route]) => ({
+        readRoutes(env, returned, valueNode(fn), claim).map(([guard, route]) => ({
           when: reader.ev.guards.condition(guard),
           route,
         })),
@@ -143,7 +143,7 @@ function lookUpLabels(edge: Edge): Edge {
 }
 
 /** Each route that a value can be, with the paths on which it is. */
-export function routesOf(env: GraphEnv, value: Value, site: ts.Node, claim: Claim): [Guard, Route][] {
+export function readRoutes(env: GraphEnv, value: Value, site: ts.Node, claim: Claim): [Guard, Route][] {
   const { ev } = env.reader;
   const { guards } = ev;
   const routes: [Guard, Route][] = [];

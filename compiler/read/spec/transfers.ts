@@ -57,12 +57,15 @@ export interface Writing {
 
 export type Case = { guard: Guard } & Pick<Write, "transfers" | "parts">;
 
+export function isNoWrite({ field, overwrites }: Writing, value: Single): boolean {
+  return isUndefinedConstant(value) && !overwrites && field.kind !== "value";
+}
+
 /** What a write does on the current paths, split where those differ. */
 export function casesOf(writing: Writing, value: Single): Case[] {
-  const { ev, field, overwrites } = writing;
+  const { ev, field } = writing;
   const paths = ev.paths.changedBy(field.name);
-  const isNoWrite = isUndefinedConstant(value) && !overwrites && field.kind !== "value";
-  if (isNoWrite) {
+  if (isNoWrite(writing, value)) {
     const parts = paths.map(({ name }) => ({ variable: name, sure: false, transfers: [] }));
     return [{ guard: ev.now.guard, transfers: [move(1, 0, 0)], parts }];
   }
@@ -108,8 +111,7 @@ function onField(writing: Writing, value: Single): [Guard, Transfer[]][] {
     return always(move(value.kind === "unknown" && value.optional ? 0 : 1, Math.max(0, least), most));
   }
   if (!replaces && field.combine !== "add") return always(UNKNOWN);
-  const members =
-    value.kind === "unknown" && !value.path && field.numeric ? ev.options(expand(ev, value)).map(([, one]) => one) : [];
+  const members = value.kind === "unknown" && !value.path && field.numeric ? ev.singles(expand(ev, value)) : [];
   const values = members.length > 0 && members.every(({ kind }) => kind === "constant") ? members : [value];
   return always(...values.flatMap((one) => (replaces ? assigned(writing, field.name, one) : added(writing, one))));
 }

@@ -22,7 +22,6 @@ import {
   isClaimed,
   isLiteral,
   isUndefined,
-  isUndefinedConstant,
   itemsOf,
   NEVER,
   repeatedBy,
@@ -38,11 +37,11 @@ import {
   type Single,
   type Value,
 } from "../evaluate/index.js";
-import { casesOf } from "./transfers.js";
+import { casesOf, isNoWrite } from "./transfers.js";
 import type { TypedField } from "./fields.js";
 import type { GraphEnv } from "./graph.js";
 import { trims } from "./histories.js";
-import type { Claim } from "./reader.js";
+import { entryOf, type Claim } from "./reader.js";
 
 export interface GuardedWrite {
   guard: Guard;
@@ -73,7 +72,7 @@ export function readWrites(env: GraphEnv, node: string, update: Single, site: ts
     const options = ev.options(property.value, here).filter(([, value]) => value.kind !== "absent");
     const known = typed.get(name);
     if (options.length === 0) continue;
-    claim.spans.push(spanOf(entryOf(property)));
+    claim.spans.push(spanOf(entryOf(property.node)));
     const span = spanOf(property.node);
     if (setsPrototype(property.node)) reader.report(finding("not-static", span, { kind: "prototype" }));
     else if (!known) {
@@ -129,9 +128,9 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single,
   const overwrites = given.kind === "overwrite";
   const outer = ev.now.guard;
   const site = property.node;
+  const writing = { ev, field, overwrites, site, isOwn };
   return ev.options(overwrites ? given.value : given).flatMap(([guard, value]) => {
     ev.now.guard = guard;
-    const isNoWrite = isUndefinedConstant(value) && !overwrites && field.kind !== "value";
     const adds = !overwrites && field.combine !== "replace";
     const isEmpty =
       value.kind === "list"
@@ -139,14 +138,14 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single,
         : value.kind === "object" && value.properties.size === 0 && value.open === NEVER && field.combine === "merge";
     const common = {
       field: field.name,
-      span: spanOf(entryOf(property)),
+      span: spanOf(entryOf(property.node)),
       sure: true,
       overwrites,
       echo: adds && echoes(ev, field, value, site),
-      empty: isNoWrite || (adds && isEmpty),
+      empty: isNoWrite(writing, value) || (adds && isEmpty),
       trims: adds && field.kind === "messages" && trims(ev, field, value, site),
     };
-    const cases = casesOf({ ev, field, overwrites, site, isOwn }, value);
+    const cases = casesOf(writing, value);
     ev.now.guard = outer;
     return cases.map(({ guard: when, transfers, parts = [] }) => {
       const counts = [transfers, ...parts.map((part) => part.transfers)].flat().some(({ kind }) => kind !== "unknown");
@@ -206,11 +205,6 @@ function anyWrites(ev: Evaluator, fields: readonly Field[], object: ObjectValue,
   }));
 }
 
-/** The whole of `key: value`. */
-function entryOf({ node }: Property): ts.Node {
-  return ts.isObjectLiteralElement(node.parent) && node.parent.name === node ? node.parent : node;
-}
-
 function echoes(ev: Evaluator, field: Field, value: Single, site: ts.Node): boolean {
   if (field.combine === "add") return repeatedBy(ev, value) === field.name;
   if (field.combine !== "concat" || (value.kind !== "list" && value.kind !== "unknown")) return false;
@@ -244,7 +238,7 @@ function checkType(
     const types = { found, expected: checker.typeToString(expected) };
     return finding("update-type", span, { kind: "write", node, field: field.name, ...types, fault });
   };
-  for (const [, value] of ev.options(given.kind === "overwrite" ? given.value : given)) {
+  for (const value of ev.singles(given.kind === "overwrite" ? given.value : given)) {
     const isConstant = value.kind === "constant" && !value.soft;
     const inner = given.kind === "overwrite" && written ? typeArgumentsOf(checker, written)[0] : written;
     const type = isConstant

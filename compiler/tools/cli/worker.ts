@@ -4,7 +4,7 @@ import { messageOf } from "../../../runtime/dsl/errors.js";
 import type { Graph, GraphError } from "../../../runtime/index.js";
 import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { sourceOf } from "../../emit/header.js";
+import { sourceOf } from "../../graph/header.js";
 import { sourcesIn } from "../../project/discover.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
