@@ -1,15 +1,6 @@
 // The functions that graphc exports for every model library.
-import {
-  ALWAYS,
-  constant,
-  getMember,
-  isLeftOut,
-  native,
-  objectOf,
-  UNDEFINED,
-  type Evaluator,
-  type Value,
-} from "../../read/evaluate/index.js";
+import { ALWAYS, constant, getMember, isLeftOut, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
+import type { Evaluator, Value } from "../../read/evaluate/index.js";
 import { RUN, type ToolKind } from "./state-tools.js";
 import { messagesField, toolAgent } from "./tool-agent.js";
 import { toolNode } from "./tool-node.js";

@@ -1,14 +1,7 @@
 // Finds the stateTools in a list of tools.
 import { isAssignment, isBinding, propertyType, symbolOf, ts, usesOf, type Type } from "../../typescript/index.js";
-import {
-  declarationOf,
-  evaluate,
-  itemsOfSingle,
-  typeOf,
-  type Evaluator,
-  type Single,
-  type Value,
-} from "../../read/evaluate/index.js";
+import { declarationOf, evaluate, itemsOfSingle, typeOf } from "../../read/evaluate/index.js";
+import type { Evaluator, Single, Value } from "../../read/evaluate/index.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";

@@ -1,15 +1,8 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
-import {
-  constant,
-  getMember,
-  native,
-  objectOf,
-  UNDEFINED,
-  type Evaluator,
-  type Value,
-} from "../../read/evaluate/index.js";
+import { constant, getMember, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
+import type { Evaluator, Value } from "../../read/evaluate/index.js";
 import type { ToolKind } from "./state-tools.js";
 import { resolved, toolNode } from "./tool-node.js";
 

@@ -15,17 +15,8 @@ import { promised, started } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
 import { valueOfSymbol } from "./scope.js";
 import { runBody } from "./statements.js";
-import {
-  constant,
-  native,
-  newScope,
-  UNDEFINED,
-  type Closure,
-  type Item,
-  type Scope,
-  type Single,
-  type Value,
-} from "./values.js";
+import { constant, native, newScope, UNDEFINED } from "./values.js";
+import type { Closure, Item, Scope, Single, Value } from "./values.js";
 
 /** How often one function may be on the stack. A factory of graphs may go deeper than a helper that recurses on data. */
 const MOST_NESTED = { loading: 32, running: 3 };

@@ -6,16 +6,8 @@ import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { declarationOf, forgetItems } from "./lists.js";
 import { define, forgetProperties } from "./members.js";
-import {
-  ABSENT,
-  OWNS_SOME,
-  STORED,
-  type ListValue,
-  type ObjectValue,
-  type Single,
-  type Unknown,
-  type Value,
-} from "./values.js";
+import { ABSENT, OWNS_SOME, STORED } from "./values.js";
+import type { ListValue, ObjectValue, Single, Unknown, Value } from "./values.js";
 
 /** Some values, and all that the containers among them hold, as far as this function has made those. */
 export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {

@@ -11,21 +11,8 @@ import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
 import { VariablePaths } from "./paths.js";
 import type { Replays } from "./replays.js";
-import {
-  constant,
-  identity,
-  UNDEFINED,
-  type Birth,
-  type Item,
-  type ListValue,
-  type ObjectValue,
-  type Option,
-  type Single,
-  type Slot,
-  type SpecValue,
-  type Unknown,
-  type Value,
-} from "./values.js";
+import { constant, identity, UNDEFINED } from "./values.js";
+import type { Birth, Item, ListValue, ObjectValue, Option, Single, Slot, SpecValue, Unknown, Value } from "./values.js";
 
 const MOST_UNKNOWNS_TESTED = 5;
 

@@ -1,14 +1,6 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
-import {
-  assertsFirst,
-  isBinding,
-  isType,
-  isVague,
-  ts,
-  type Binding,
-  type Signature,
-  type Type,
-} from "../../typescript/index.js";
+import { assertsFirst, isBinding, isType, isVague, ts } from "../../typescript/index.js";
+import type { Binding, Signature, Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
@@ -27,16 +19,8 @@ import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
 import { looping, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
-import {
-  fieldOfParts,
-  OWNS_SOME,
-  UNDEFINED,
-  type Closure,
-  type Item,
-  type Path,
-  type Single,
-  type Value,
-} from "./values.js";
+import { fieldOfParts, OWNS_SOME, UNDEFINED } from "./values.js";
+import type { Closure, Item, Path, Single, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;

@@ -6,18 +6,8 @@ import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { destabilise, isFilledAtLoad } from "./modules.js";
 import { hasItemAt, lengthOf, sizeOf } from "./sizes.js";
-import {
-  constant,
-  fieldOfParts,
-  isReference,
-  UNDEFINED,
-  type Item,
-  type ListValue,
-  type Option,
-  type Single,
-  type Unknown,
-  type Value,
-} from "./values.js";
+import { constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
+import type { Item, ListValue, Option, Single, Unknown, Value } from "./values.js";
 
 /** A longer list is followed as a loop, and not item by item. */
 export const MOST_UNROLLED = 64;

@@ -14,19 +14,8 @@ import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
 import { ANY_COUNT } from "./ranges.js";
 import { lengthOf } from "./sizes.js";
-import {
-  ABSENT,
-  constant,
-  fieldOfParts,
-  isReference,
-  UNDEFINED,
-  type ObjectValue,
-  type Property,
-  type Scope,
-  type Single,
-  type Unknown,
-  type Value,
-} from "./values.js";
+import { ABSENT, constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
+import type { ObjectValue, Property, Scope, Single, Unknown, Value } from "./values.js";
 
 export function propertyKey(ev: Evaluator, name: ts.PropertyName, scope: Scope | undefined): Value {
   return ts.isComputedPropertyName(name) ? evaluate(ev, name.expression, scope) : constant(name.text, name);

@@ -6,15 +6,8 @@ import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { declarationOf } from "./lists.js";
 import { runStatement } from "./statements.js";
-import {
-  isReference,
-  newScope,
-  UNDEFINED,
-  type ListValue,
-  type ObjectValue,
-  type Single,
-  type Value,
-} from "./values.js";
+import { isReference, newScope, UNDEFINED } from "./values.js";
+import type { ListValue, ObjectValue, Single, Value } from "./values.js";
 
 type Container = ObjectValue | ListValue;
 

@@ -1,15 +1,6 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
-import {
-  exportsOf,
-  homeOf,
-  isBinding,
-  isVar,
-  literalOf,
-  symbolOf,
-  targetOf,
-  ts,
-  type Binding,
-} from "../../typescript/index.js";
+import { exportsOf, homeOf, isBinding, isVar, literalOf, symbolOf, targetOf, ts } from "../../typescript/index.js";
+import type { Binding } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";

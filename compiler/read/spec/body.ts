@@ -3,20 +3,8 @@ import { finding } from "../../diagnostics/messages.js";
 import type { Effect, Unstable } from "../../graph/effects.js";
 import type { Body, Field, Gap, Span } from "../../graph/graph.js";
 import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
-import {
-  awaited,
-  callValue,
-  expand,
-  NEVER,
-  one,
-  Replays,
-  TooComplex,
-  typeOf,
-  type Activation,
-  type Evaluator,
-  type Guard,
-  type Value,
-} from "../evaluate/index.js";
+import { awaited, callValue, expand, NEVER, one, Replays, TooComplex, typeOf } from "../evaluate/index.js";
+import type { Activation, Evaluator, Guard, Value } from "../evaluate/index.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";

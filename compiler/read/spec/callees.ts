@@ -3,15 +3,8 @@ import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
 import type { Callee } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
-import {
-  ALWAYS,
-  countsOf,
-  valueOfSymbol,
-  type Activation,
-  type Evaluator,
-  type SpecValue,
-  type Value,
-} from "../evaluate/index.js";
+import { ALWAYS, countsOf, valueOfSymbol } from "../evaluate/index.js";
+import type { Activation, Evaluator, SpecValue, Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
 import { exportOf, readChild } from "./subgraphs.js";

@@ -14,17 +14,8 @@ import {
   type Checker,
   type Type,
 } from "../../typescript/index.js";
-import {
-  callValue,
-  exactItems,
-  fieldValue,
-  isUndefined,
-  nullish,
-  one,
-  TooComplex,
-  type Single,
-  type Value,
-} from "../evaluate/index.js";
+import { callValue, exactItems, fieldValue, isUndefined, nullish, one, TooComplex } from "../evaluate/index.js";
+import type { Single, Value } from "../evaluate/index.js";
 import { unsaveablePart } from "./saveable.js";
 import type { Part, Reader } from "./reader.js";
 

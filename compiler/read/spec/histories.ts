@@ -2,17 +2,8 @@
 // of another, and a `RemoveMessage` takes one out.
 import type { Transfer, Field } from "../../graph/graph.js";
 import { isType, membersOf, symbolOf, ts, type Type } from "../../typescript/index.js";
-import {
-  itemsOf,
-  NEVER,
-  one,
-  OWNS_SOME,
-  typeOf,
-  type Evaluator,
-  type Item,
-  type ObjectValue,
-  type Single,
-} from "../evaluate/index.js";
+import { itemsOf, NEVER, one, OWNS_SOME, typeOf } from "../evaluate/index.js";
+import type { Evaluator, Item, ObjectValue, Single } from "../evaluate/index.js";
 
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";

@@ -2,16 +2,8 @@
 import path from "node:path";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Graph, Ignore } from "../../graph/graph.js";
-import {
-  exportsOf,
-  isVague,
-  propertyType,
-  Sources,
-  spanOf,
-  targetOf,
-  type ts,
-  type Type,
-} from "../../typescript/index.js";
+import { exportsOf, isVague, propertyType, Sources, spanOf, targetOf } from "../../typescript/index.js";
+import type { ts, Type } from "../../typescript/index.js";
 import { Evaluator, loadModules, valueOfSymbol, type ModelLibrary, type Value } from "../evaluate/index.js";
 import { readIgnores } from "./ignores.js";
 import type { Loaded } from "../../typescript/program.js";

@@ -3,16 +3,8 @@ import { finding } from "../../diagnostics/messages.js";
 import { SURE_PAUSE } from "../../graph/effects.js";
 import type { Outcome, Route, Scalar } from "../../graph/graph.js";
 import { isType, spanOf, type ts } from "../../typescript/index.js";
-import {
-  countsOf,
-  expand,
-  NEVER,
-  typeOf,
-  type Evaluator,
-  type Guard,
-  type Single,
-  type Value,
-} from "../evaluate/index.js";
+import { countsOf, expand, NEVER, typeOf } from "../evaluate/index.js";
+import type { Evaluator, Guard, Single, Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import type { Claim } from "./reader.js";
 import { readRoutes } from "./routes.js";

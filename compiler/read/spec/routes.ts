@@ -2,17 +2,8 @@
 import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
 import { isGeneric, isType, membersOf, spanOf, ts, typeOfLiteral, type Type } from "../../typescript/index.js";
-import {
-  expand,
-  hullOf,
-  itemsOf,
-  NEVER,
-  typeOf,
-  type Evaluator,
-  type Guard,
-  type Single,
-  type Value,
-} from "../evaluate/index.js";
+import { expand, hullOf, itemsOf, NEVER, typeOf } from "../evaluate/index.js";
+import type { Evaluator, Guard, Single, Value } from "../evaluate/index.js";
 import { followFunction } from "./body.js";
 import type { GraphEnv } from "./graph.js";
 import { valueNode, type Claim, type Part } from "./reader.js";
