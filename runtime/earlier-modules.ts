@@ -3,6 +3,10 @@ import type { Run } from "./dsl/run.js";
 import type { Limit, Machine, Next, Phases, START, Values } from "./engine/machine.js";
 
 export interface EarlierMachine<State = Values, Node extends string = string> extends Machine<State, Node> {
+  required: readonly string[];
+  limited: readonly string[];
+  replaces(field: string): boolean | undefined;
+  run(node: Node, s: State, run: Run, payload: unknown): unknown;
   route(node: Node | typeof START, s: State, run: Run): Next | Promise<Next>;
   jump?(node: Node, to: unknown): Next | Promise<Next>;
   recover?(node: Node, s: State, run: Run): Next | Promise<Next>;
@@ -18,6 +22,7 @@ export function noEdge(): never {
 export function machine<State, Node extends string>(typed: Omit<EarlierMachine<State, Node>, "step">): EarlierMachine {
   const earlier = typed as unknown as EarlierMachine;
   const step = (node: string, phase: keyof Phases, s: Values, run: Run, given: unknown): unknown => {
+    if (phase === "run") return earlier.run(node, s, run, given);
     if (phase === "edge") return earlier.route(node, s, run);
     if (phase === "goto") return earlier.jump?.(node, given);
     if (phase === "onError") return earlier.recover?.(node, s, run);

@@ -3,21 +3,19 @@ export { define } from "./hosts/process/define.js";
 export { END, type Overwrite } from "./dsl/commands.js";
 export type { ContextOf, StateOf, WriteOf } from "./dsl/spec.js";
 export type { Interrupt } from "./engine/frame.js";
-export { START } from "./engine/machine.js";
+export { START, stateMachine } from "./engine/machine.js";
 export { addend, appended, defined, merged } from "./engine/reducers.js";
 export { fresh } from "./engine/copy.js";
 export { labelled, one } from "./engine/routes.js";
 export { sequential } from "./engine/sequential.js";
 export { bind } from "./engine/shape.js";
-export { stateMachine } from "./engine/state-machine.js";
 export { abilities } from "./engine/features/abilities.js";
 export { bindWith } from "./engine/features/adapted.js";
-export { callCallee } from "./engine/features/callees.js";
 export { limiter } from "./engine/features/limits.js";
 export { many, manyLabelled, parallel } from "./engine/features/parallel.js";
 export { guarded } from "./engine/features/retry.js";
 export { validating } from "./engine/features/schema.js";
-export { callGraph, keepingWrites, subgraph } from "./engine/features/subgraph.js";
+export { callCallee, callGraph, keepingWrites, subgraph } from "./engine/features/subgraph.js";
 export type {
   CustomEvent,
   DoneEvent,

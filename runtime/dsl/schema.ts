@@ -8,9 +8,16 @@ export interface Schema<Output = unknown> {
 export type SchemaResult<Output> =
   { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
 
-export interface SchemaIssue {
+interface SchemaIssue {
   readonly message: string;
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+/** The schema of `run.interrupt`. With none, any answer passes. */
+export function checkAnswer(schema: Schema | undefined, answer: unknown): SchemaResult<unknown> {
+  const result = schema ? schema["~standard"].validate(answer) : { value: answer };
+  if ("then" in result) throw new TypeError("The schema of an interrupt must be synchronous");
+  return result;
 }
 
 export function describeIssues(issues: readonly SchemaIssue[]): string {

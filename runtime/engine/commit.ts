@@ -2,14 +2,13 @@ import { isOverwrite } from "../dsl/commands.js";
 import { messageOf, Refusal, show, type GraphError } from "../dsl/errors.js";
 import type { Execution } from "./execution.js";
 import { NONE, type Task } from "./frame.js";
-import type { Machine, Copies, Values } from "./machine.js";
+import { isField, type Copies, type Machine, type Values } from "./machine.js";
 
 /** Applies an update to `next`. Throws a `Refusal` that follows the writer's name. */
 export function apply(machine: Machine, next: Values, update: Values, copies?: Copies): void {
   for (const field in update) {
     const write = update[field];
-    if (machine.replaces(field) === undefined)
-      throw new Refusal(`wrote ${show(field)}, which is no field of the state`);
+    if (!isField(machine, field)) throw new Refusal(`wrote ${show(field)}, which is no field of the state`);
     try {
       next[field] = isOverwrite(write) ? write.value : machine.reduce(next, field, write, copies);
     } catch (error) {
@@ -34,7 +33,6 @@ export function commit(execution: Execution): void {
     }
   }
   if (frame.updates) for (const task of tasks) for (const update of updatesOf(task)) frame.updates.push(update);
-  if (frame.held) frame.held = undefined;
   frame.state = next;
   frame.exits = tasks;
   frame.tasks = NONE;

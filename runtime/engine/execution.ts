@@ -1,5 +1,5 @@
 import type { Schema } from "../dsl/schema.js";
-import { GraphError, type ErrorCode } from "../dsl/errors.js";
+import { GraphError, show, type ErrorCode } from "../dsl/errors.js";
 import type { Store } from "../dsl/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
@@ -58,12 +58,20 @@ export interface Call {
 }
 
 /** What one call knows of a node. */
-export interface NodeVisits {
+interface NodeVisits {
   count: Count;
   /** Visits left under the proved bound. */
   left: number;
-  /** What its limit means in this call: the most visits, as the caller lowered it, and the counts that it sets back. */
-  ceiling?: { max: number; else: string | undefined; resets: string[] };
+  ceiling?: Ceiling;
+}
+
+/** What a node's limit means in one call. */
+export interface Ceiling {
+  /** As the caller lowered it. */
+  max: number;
+  else: string | undefined;
+  /** The limited nodes whose count this node sets back. */
+  resets: string[];
 }
 
 /** One graph, running within one call. */
@@ -120,7 +128,7 @@ export class Execution {
   /** An error about a node. `problem` follows the node's name. */
   error(code: ErrorCode, node: string, problem: string, details?: { cause: unknown }): GraphError {
     const name = this.qualify(node);
-    return this.own(new GraphError(code, `${JSON.stringify(name)} ${problem}`, { node: name, ...details }));
+    return this.own(new GraphError(code, `${show(name)} ${problem}`, { node: name, ...details }));
   }
 
   own(error: GraphError): GraphError {

@@ -29,8 +29,8 @@ export function applyInput(machine: Machine, state: Values, input: Values): Valu
   } catch (error) {
     throw refuseInput(machine, (error as Refusal).message, (error as Refusal).cause);
   }
-  const missing = machine.required.filter((field) => !Object.hasOwn(input, field) || next[field] === undefined);
-  if (missing.length > 0) throw refuseInput(machine, `lacks ${missing.map(show).join(", ")}`);
+  const missing = machine.required?.filter((field) => !Object.hasOwn(input, field) || next[field] === undefined);
+  if (missing?.length) throw refuseInput(machine, `lacks ${missing.map(show).join(", ")}`);
   return next;
 }
 

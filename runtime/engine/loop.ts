@@ -28,7 +28,7 @@ async function loop(execution: Execution): Promise<void> {
       let result: unknown;
       let failed = false;
       try {
-        result = await machine.run(task.node, frame.state, attempt, task.sent?.payload);
+        result = await machine.step(task.node, "run", frame.state, attempt, task.sent?.payload);
       } catch (error) {
         result = error;
         failed = true;

@@ -62,6 +62,8 @@ export interface Abilities {
 export interface Limiter {
   /** The trigger itself if its node may run `tasks` more times, or else the one that takes its place, if any. */
   pass(execution: Execution, trigger: Task, tasks: number): Task | undefined;
+  /** The same for the one trigger of a graph that runs a node at a time, and for each that takes its place. */
+  passAlone(execution: Execution, triggers: Task[]): Task[];
   /** Sets back the counts that are `per` a node of the step that has just been scheduled. */
   reset(execution: Execution): void;
 }
@@ -120,16 +122,16 @@ export interface Machine<State = Values, Node extends string = string> {
   subgraphs?: Readonly<Record<string, Machine>>;
   migrate?: Migration;
   input: readonly string[];
-  required: readonly string[];
+  required?: readonly string[];
   output: readonly string[];
   /** Runs an input through the spec's `inputSchema`. */
   validate?: (machine: Machine, input: Values) => Promise<Values>;
   /** The nodes that declare a limit, those of subgraphs as `"sub/inner"`. */
-  limited: readonly string[];
+  limited?: readonly string[];
   /** The state before any input. */
   initial(): Partial<State>;
-  /** Whether a field keeps only its last write, or `undefined` for a name that is no field. */
-  replaces(field: string): boolean | undefined;
+  /** Whether a field keeps only its last write. Absent if just the `value` fields do. */
+  replaces?(field: string): boolean | undefined;
   /** What a field holds after one write. */
   reduce(s: State, field: string, write: unknown, copies: Copies | undefined): unknown;
   /**
@@ -143,7 +145,6 @@ export interface Machine<State = Values, Node extends string = string> {
     run?: Run,
     given?: unknown,
   ): Phases[P] | undefined;
-  run(node: Node, s: State, run: Run, payload: unknown): unknown;
   /** The nodes with an `onError`. */
   recovers?: readonly Node[];
   /** The joins in reverse postorder. */
@@ -154,3 +155,19 @@ export interface Machine<State = Values, Node extends string = string> {
 
 /** Binds a machine to the functions of its spec. */
 export type MachineFactory = (spec: unknown) => Machine;
+
+/** What every object inherits, such as `toString`, is no string. */
+export function isField(machine: Machine, name: string): boolean {
+  return typeof machine.fields[name] === "string";
+}
+
+/** A machine as a generated module writes it. */
+interface MachineSource<State, Node extends string> extends Omit<Machine, "reduce" | "step"> {
+  reduce(s: State, field: keyof State, write: unknown, copies: Copies | undefined): unknown;
+  step(node: Node | typeof START, phase: keyof Phases, s: State, run: Run, given: unknown): unknown;
+}
+
+/** Forgets the machine's own types, which only the module needs. */
+export function stateMachine<State, Node extends string>(source: MachineSource<State, Node>): Machine {
+  return source as Machine;
+}

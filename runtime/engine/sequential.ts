@@ -1,9 +1,9 @@
 import { END } from "../dsl/commands.js";
 import type { Execution } from "./execution.js";
 import { newTask, NONE, type Task } from "./frame.js";
-import { schedule } from "./visits.js";
 import type { Next, Stepper } from "./machine.js";
 import { follow } from "./routes.js";
+import { schedule } from "./step.js";
 
 function trigger(execution: Execution, exit: Task, next: Next): void {
   if (execution.stopped) throw execution.stopped;
@@ -22,10 +22,6 @@ export const sequential: Stepper = {
 
   admit(execution) {
     const { triggers } = execution.frame;
-    let task = triggers[0];
-    const { limiter } = execution.machine;
-    for (let checked: Task | undefined; limiter && task && task !== checked;)
-      task = limiter.pass(execution, (checked = task), 1);
-    schedule(execution, task === triggers[0] ? triggers : task ? [task] : NONE, NONE);
+    schedule(execution, execution.machine.limiter?.passAlone(execution, triggers) ?? triggers, NONE);
   },
 };

@@ -19,6 +19,20 @@ export function startStep(execution: Execution): boolean | Promise<boolean> {
   return isDue || call.observers.length > 0 ? waitFirst(execution, isNew, isDue) : mayRun(execution);
 }
 
+/** Makes `tasks` the next step, and counts their visits. */
+export function schedule(execution: Execution, tasks: Task[], waiting: Task[]): void {
+  const { frame } = execution;
+  frame.tasks = tasks;
+  frame.triggers = waiting;
+  if (tasks.length > 0) frame.step++;
+  for (const task of tasks) {
+    const { count } = execution.visitsOf(task.node);
+    task.visit = ++count.visits;
+    count.used++;
+  }
+  execution.machine.limiter?.reset(execution);
+}
+
 async function waitFirst(execution: Execution, isNew: boolean, isDue: boolean): Promise<boolean> {
   const { call } = execution;
   if (isNew) for (const observer of call.observers) await observer.scheduled?.(execution);

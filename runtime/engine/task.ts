@@ -12,7 +12,7 @@ export async function runTask(execution: Execution, task: Task, drive?: Attempt[
   let result: unknown;
   let failed = false;
   try {
-    result = await execution.machine.run(task.node, execution.frame.state, attempt, task.sent?.payload);
+    result = await execution.machine.step(task.node, "run", execution.frame.state, attempt, task.sent?.payload);
   } catch (error) {
     result = error;
     failed = true;

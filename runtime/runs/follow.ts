@@ -1,7 +1,7 @@
 import type { Row } from "../threads/storage.js";
 import { isOver, type RunData, type RunRecord, type RunRecords } from "./records.js";
 
-export interface Follower<Data extends RunData, Event> {
+interface Follower<Data extends RunData, Event> {
   /** Gets each event once, in order. That uses the event up, so of a run's followers only one may have this. */
   onEvent?: ((event: Event) => void) | undefined;
   /** Settles when the record is worth another look. */
@@ -13,7 +13,7 @@ export interface Follower<Data extends RunData, Event> {
 }
 
 /** Gives a run's record once it is over, or nothing if it has been deleted. */
-export async function follow<Data extends RunData, Extra, Event>(
+export async function followRun<Data extends RunData, Extra, Event>(
   records: RunRecords<Data, Extra>,
   id: string,
   follower: Follower<Data, Event>,

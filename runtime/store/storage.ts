@@ -1,4 +1,4 @@
-export interface ItemRow {
+interface ItemRow {
   path: string;
   name: string;
   data: Uint8Array;

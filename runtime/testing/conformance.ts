@@ -1,10 +1,9 @@
 // The tests that every checkpointer's storage must pass. They need no test framework.
 import { define } from "../hosts/process/define.js";
 import { END, resume } from "../dsl/commands.js";
-import { START } from "../engine/machine.js";
+import { START, stateMachine } from "../engine/machine.js";
 import { appended } from "../engine/reducers.js";
 import { sequential } from "../engine/sequential.js";
-import { stateMachine } from "../engine/state-machine.js";
 import type { GraphError } from "../dsl/errors.js";
 import { abilities } from "../engine/features/abilities.js";
 import type { Graph } from "../threads/graph.js";

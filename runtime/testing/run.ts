@@ -1,9 +1,8 @@
 // A `run` for calling one node or router in a unit test.
 import type { Run } from "../dsl/run.js";
-import { describeIssues } from "../dsl/schema.js";
+import { checkAnswer, describeIssues } from "../dsl/schema.js";
 import type { AnySpec } from "../dsl/spec.js";
 import { Pause, randomId } from "../engine/attempt.js";
-import { isPromise } from "../engine/routes.js";
 import { GraphError, show } from "../dsl/errors.js";
 import { idempotencyKey } from "../engine/features/keys.js";
 import { memoryStore } from "../storage/memory/store.js";
@@ -46,10 +45,8 @@ export function testRun<Context = Record<string, never>>(options: TestRunOptions
       const index = questions.push(question) - 1;
       if (index >= answers.length)
         throw Object.assign(new Pause(), { message: `The node paused on ${show(question)}; give testRun an answer` });
-      if (!schema) return answers[index] as never;
-      const result = schema["~standard"].validate(answers[index]);
-      if (isPromise(result)) throw new TypeError("The schema of an interrupt must be synchronous");
-      if (!result.issues) return result.value;
+      const result = checkAnswer(schema, answers[index]);
+      if (!result.issues) return result.value as never;
       throw new GraphError("invalid-resume", `Answer ${index + 1} fails its schema: ${describeIssues(result.issues)}`);
     },
     once(key, fn) {

@@ -25,9 +25,6 @@ import { lapseWhileUnread } from "./readers.js";
 import { seeded } from "./seeds.js";
 import { Writer } from "./writer.js";
 
-/** Runs a frame to its end or a pause. */
-export type Runner = (frame: Frame, thread: Thread) => Promise<void>;
-
 /** One thread of a checkpointer, as one graph sees it. */
 export class ThreadCalls {
   readonly askingsOf = askingsOf;
@@ -43,8 +40,12 @@ export class ThreadCalls {
     this.hold = hold;
   }
 
-  /** New input has passed its checks already. */
-  call(input: Values | Resume | null, options: Options, run: Runner): Promise<void> {
+  /** New input has passed its checks already. `run` takes a frame to its end or a pause. */
+  call(
+    input: Values | Resume | null,
+    options: Options,
+    run: (frame: Frame, thread: Thread) => Promise<void>,
+  ): Promise<void> {
     return unlessStuck(options.signal, (onAborted) =>
       this.hold(async (lease) => {
         const openCall = await this.begin(lease, input, options);

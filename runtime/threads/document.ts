@@ -17,10 +17,12 @@ import { loadFailure } from "./failures.js";
 
 export type Status = "pending" | "paused" | "failed" | "done";
 
-/** What has ended a call. */
-export type Fault = { code: ErrorCode; node?: string; message: string };
-
-export type Document = { status: Status; frame: SavedFrame; error?: Fault };
+/** `error` is what has ended a call that has failed. */
+export type Document = {
+  status: Status;
+  frame: SavedFrame;
+  error?: { code: ErrorCode; node?: string; message: string };
+};
 
 /** Names are kept as pairs, since a node or a field may be called `__proto__`. */
 export type Pairs<T> = [string, T][];

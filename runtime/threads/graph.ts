@@ -50,6 +50,10 @@ export interface Options<T extends GraphTypes = GraphTypes> {
   langchain?: T["langchain"] | undefined;
 }
 
+/** The options of the adapters that graphc has. On Temporal they are a worker's. */
+export const ADAPTER_OPTIONS = ["langchain"] as const;
+export type AdapterOption = (typeof ADAPTER_OPTIONS)[number];
+
 /** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */
 export const OPTIONS =
   "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain";

@@ -13,14 +13,14 @@ import type { RowKind } from "./log.js";
 import { layoutOf } from "./migrate.js";
 import { buildOf } from "./provenance.js";
 import { Replay } from "./replay.js";
-import { within } from "./timers.js";
+import { within } from "../engine/timers.js";
 import type { Writer } from "./writer.js";
 
 /** How long a call waits for a `run.once` that is under way: when told to stop, and when it has failed. */
 export const ONCE_GRACE_MS = 2000;
 export const ONCE_PATIENCE_MS = 30_000;
 /** How long after that the thread stays held for it, so that its result is saved. */
-export const ONCE_LIMIT_MS = 600_000;
+const ONCE_LIMIT_MS = 600_000;
 
 export class Journal implements Thread {
   readonly id: string | undefined;
@@ -83,6 +83,7 @@ export class Journal implements Thread {
 
   committed(execution: Execution): void {
     const { frame } = execution;
+    frame.held = undefined;
     for (const update of frame.exits.flatMap(updatesOf))
       for (const field in update) this.encoder.fields.written(frame, field, update[field]);
     // If a router takes time, the step's writes are saved meanwhile, so that a crash repeats only the routing.

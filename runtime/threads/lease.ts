@@ -1,20 +1,22 @@
 import { GraphError, show } from "../dsl/errors.js";
 import { randomId } from "../engine/attempt.js";
+import { inBackground, LONGEST_TIMER } from "../engine/timers.js";
 import { stored } from "../saving/storage.js";
 import type { Log } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
-import { inBackground } from "./timers.js";
 
 /** For each storage, the owners whose calls have ended and whose leases could not be given up, with their threads. */
 const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
-
-const LONGEST_TIMER = 0x7fff_ffff;
 
 /** How long a write that is under way stands in for renewals. Past this, its connection may have gone silent. */
 const PATIENCE_MS = 2000;
 
 /** What the code that saves a run needs of a lease. */
-export type HeldLease = Pick<Lease, "write" | "onLost">;
+export type HeldLease = Pick<Lease, "write">;
+
+export function busy(thread: string): GraphError {
+  return new GraphError("thread-busy", `Another call is using the thread ${show(thread)}`);
+}
 
 /** One caller's hold on a thread. It renews itself, and every write checks it. */
 export class Lease {
@@ -43,9 +45,7 @@ export class Lease {
   /** Holds a thread for as long as `work` takes. */
   static async hold<T>(storage: ThreadStorage, log: Log, ms: number, work: (lease: Lease) => Promise<T>): Promise<T> {
     const lease = new Lease(storage, log, ms);
-    if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) {
-      throw new GraphError("thread-busy", `Another call is using the thread ${show(log.id)}`);
-    }
+    if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) throw busy(log.id);
     lease.keepUp();
     try {
       return await work(lease);

@@ -2,7 +2,7 @@
 import { commandOf, END, send, type Send } from "../dsl/commands.js";
 import { GraphError, messageOf, show } from "../dsl/errors.js";
 import type { Frame, Layout, Task } from "../engine/frame.js";
-import { START, type Machine, type Values } from "../engine/machine.js";
+import { isField, START, type Machine, type Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 
@@ -31,8 +31,7 @@ export function migrate(machine: Machine, frame: Frame, pending: boolean): void 
   const now = layoutOf(machine);
   const saved = new Map(frame.layout!.fields);
   const old = frame.state;
-  const isField = (field: string): boolean => Object.hasOwn(machine.fields, field);
-  const fits = (field: string): boolean => isField(field) && saved.get(field) === machine.fields[field];
+  const fits = (field: string): boolean => isField(machine, field) && saved.get(field) === machine.fields[field];
   const misfits = Object.keys(old).filter((field) => !fits(field) && old[field] !== undefined);
   // A function that was there when the thread was saved has had its turn, and must not run again for a later new field.
   const isNew = now.migration !== frame.layout!.migration && now.fields.some(([field]) => !saved.has(field));
@@ -43,13 +42,15 @@ export function migrate(machine: Machine, frame: Frame, pending: boolean): void 
       : undefined;
   if (!convert && misfits.length > 0) {
     const [field = ""] = misfits;
-    const change = isField(field) ? `was ${saved.get(field)}() and is ${machine.fields[field]}()` : "is no field";
+    const change = isField(machine, field)
+      ? `was ${saved.get(field)}() and is ${machine.fields[field]}()`
+      : "is no field";
     throw mismatch(machine, `it holds ${show(field)}, which ${change}; say what becomes of it in \`migrate.state\``);
   }
   const kept = Object.entries(old).filter(([field]) => fits(field));
   const made = convert ? Object.entries(converted(machine, convert, old)) : [];
   const isSet = ([field, value]: [string, unknown]): boolean =>
-    isField(field) && (value !== undefined || kept.some(([name]) => name === field));
+    isField(machine, field) && (value !== undefined || kept.some(([name]) => name === field));
   frame.state = { ...machine.initial(), ...Object.fromEntries([...kept, ...made.filter(isSet)]) };
   frame.layout = now;
   if (!pending) return;
@@ -88,7 +89,7 @@ function converted(machine: Machine, convert: (old: Values) => Values, old: Valu
   );
   const state = { ...convert(new Proxy({ ...old }, { get })) };
   const extra = Object.keys(state).find(
-    (field) => !Object.hasOwn(machine.fields, field) && state[field] !== undefined && (reads.get(field) ?? 0) < 2,
+    (field) => !isField(machine, field) && state[field] !== undefined && (reads.get(field) ?? 0) < 2,
   );
   if (extra !== undefined) throw mismatch(machine, `\`migrate.state\` left ${show(extra)}, which is no field`);
   return state;
@@ -127,7 +128,7 @@ function destinations(
   let moved: string[];
   try {
     moved = Object.entries(convert!({ ...old, [field]: marker })).flatMap(([to, value]) =>
-      value === marker && Object.hasOwn(machine.fields, to) ? to : [],
+      value === marker && isField(machine, to) ? to : [],
     );
   } catch {
     throw refusal;

@@ -2,12 +2,11 @@
 // before gets its own. One that has changed gets the next in order only if that cannot put an answer to another use. What was
 // used inside a finished `run.once` is retired, since a replay skips that code.
 import { GraphError, show } from "../dsl/errors.js";
-import { describeIssues, type Schema } from "../dsl/schema.js";
+import { checkAnswer, describeIssues, type Schema } from "../dsl/schema.js";
 import { Pause, type Attempt } from "../engine/attempt.js";
 import { seedOf } from "../engine/features/keys.js";
 import type { Answer, CallMark, Frame, Question } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
-import { isPromise } from "../engine/routes.js";
 import { crc32, utf8 } from "../saving/bytes.js";
 import type { Codec } from "../saving/codec.js";
 import { decodeFrame } from "./document.js";
@@ -99,9 +98,7 @@ export class Replay {
     const others = task.answers!.filter((one) => one !== found);
     task.answers = others.toSpliced(others.findLastIndex((one) => used.has(one)) + 1, 0, found);
     this.use(attempt, around, found);
-    const answer = this.codec.decode(found.answer);
-    const result = schema ? schema["~standard"].validate(answer) : { value: answer };
-    if (isPromise(result)) throw new TypeError("The schema of an interrupt must be synchronous");
+    const result = checkAnswer(schema, this.codec.decode(found.answer));
     if (!result.issues) return { answer: result.value };
     const node = attempt.execution.qualify(attempt.node);
     const message = `The answer to ${show(node)} fails its schema: ${describeIssues(result.issues)}`;

@@ -1,6 +1,6 @@
 import { memoryCheckpointer } from "graphc";
 import { expect, test } from "vitest";
-import { follow } from "../../dist/runtime/runs/follow.js";
+import { followRun } from "../../dist/runtime/runs/follow.js";
 import { newRun, RunRecords, statusOf } from "../../dist/runtime/runs/records.js";
 import { startRun } from "../../dist/runtime/runs/start.js";
 import { memoryRuns } from "../../dist/runtime/storage/memory/runs.js";
@@ -24,7 +24,7 @@ test("a follower that comes late gets each event once, in order, and every follo
   await idle();
   const events: object[] = [];
   const followers = [(event: object) => void events.push(event), undefined];
-  const ends = Promise.all(followers.map((onEvent) => follow(records, id, { onEvent, wait })));
+  const ends = Promise.all(followers.map((onEvent) => followRun(records, id, { onEvent, wait })));
   await idle();
   expect([events, statusOf((await records.readLast("t"))!)]).toEqual([[{ n: 1 }, { n: 2 }], "running"]);
   held.open();
@@ -44,5 +44,5 @@ test("only one of two rivals takes a turn, and a run that has ended stays as it 
   expect(await records.commit(first, data, { events: [{ lost: true }] })).toBeUndefined();
   expect(await records.commit(ended, data, {})).toBeUndefined();
   expect([statusOf((await records.read("r"))!), await records.storage.nextEvents("r", [])]).toEqual(["done", []]);
-  expect(await follow(records, "unknown", { wait })).toBeUndefined();
+  expect(await followRun(records, "unknown", { wait })).toBeUndefined();
 });

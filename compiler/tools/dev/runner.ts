@@ -13,7 +13,7 @@ import {
   type Snapshot,
 } from "../../../runtime/index.js";
 import type { Parts } from "../../../runtime/hosts/process/define.js";
-import { follow } from "../../../runtime/runs/follow.js";
+import { followRun } from "../../../runtime/runs/follow.js";
 import { RunRecords } from "../../../runtime/runs/records.js";
 import { startRun } from "../../../runtime/runs/start.js";
 import { memoryRuns } from "../../../runtime/storage/memory/runs.js";
@@ -128,7 +128,7 @@ const methods = {
     const storage = memoryRuns();
     const records = new RunRecords(storage, loaded.checkpointer);
     const { id, saved } = await startRun(records, thread, (record) => run(open(thread), start, signal, record));
-    await Promise.all([saved, follow(records, id, { onEvent: emit, wait: (last) => storage.changed(last) })]);
+    await Promise.all([saved, followRun(records, id, { onEvent: emit, wait: (last) => storage.changed(last) })]);
   },
 
   stop: (): void => abort?.abort(),

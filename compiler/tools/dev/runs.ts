@@ -19,9 +19,9 @@ interface RunnerProcess {
 }
 
 export class Runs {
-  private readonly hosts = new Map<string, RunnerProcess>();
+  private readonly runners = new Map<string, RunnerProcess>();
   /** The process of each run that is under way, by spec. */
-  private readonly running = new Map<string, { host: RunnerProcess; isStopped: boolean }>();
+  private readonly running = new Map<string, { runner: RunnerProcess; isStopped: boolean }>();
   private readonly notes: Notes;
   private readonly load: (file: string, child: Child<Runner>) => Promise<void>;
 
@@ -30,35 +30,35 @@ export class Runs {
     this.load = async (file, child) => onLoad(await child.call("load", await programOf(file)));
   }
 
-  private hostOf(file: string): RunnerProcess {
-    const known = this.hosts.get(file);
+  private runnerOf(file: string): RunnerProcess {
+    const known = this.runners.get(file);
     if (known && !known.child.ended) return known;
-    for (const [other, { child, isLoaded }] of this.hosts) {
-      const isSpare = this.hosts.size >= MOST_PROCESSES && isLoaded && child.isIdle && !this.running.has(other);
+    for (const [other, { child, isLoaded }] of this.runners) {
+      const isSpare = this.runners.size >= MOST_PROCESSES && isLoaded && child.isIdle && !this.running.has(other);
       if (isSpare) child.end(REPLACED);
-      if (child.ended) this.hosts.delete(other);
+      if (child.ended) this.runners.delete(other);
     }
     const child = new Child<Runner>(new URL("runner.js", import.meta.url), "Your code");
     const ready = this.load(file, child).then(
-      () => void (host.isLoaded = true),
+      () => void (runner.isLoaded = true),
       (error: Error) => {
         child.end(error.message);
         throw error;
       },
     );
-    const host: RunnerProcess = { child, ready, isStale: false, isLoaded: false };
-    this.hosts.set(file, host);
-    return host;
+    const runner: RunnerProcess = { child, ready, isStale: false, isLoaded: false };
+    this.runners.set(file, runner);
+    return runner;
   }
 
   /** A read that a save has cut off is made again, on the new code. */
   async read<T>(file: string, work: (child: Child<Runner>) => Promise<T>): Promise<T> {
-    const host = this.hostOf(file);
+    const runner = this.runnerOf(file);
     try {
-      await host.ready;
-      return await work(host.child);
+      await runner.ready;
+      return await work(runner.child);
     } catch (error) {
-      if (host.child.ended === REPLACED) return this.read(file, work);
+      if (runner.child.ended === REPLACED) return this.read(file, work);
       throw error;
     }
   }
@@ -70,10 +70,10 @@ export class Runs {
     left: AbortSignal,
   ): Promise<void> {
     if (this.running.has(file)) throw new Error(`${file} is already running; stop that run first`);
-    const run = { host: this.hostOf(file), isStopped: false };
+    const run = { runner: this.runnerOf(file), isStopped: false };
     this.running.set(file, run);
     left.addEventListener("abort", () => this.running.get(file) === run && this.stop(file));
-    const { child, ready } = run.host;
+    const { child, ready } = run.runner;
     const saves: Promise<void>[] = [];
     try {
       await ready;
@@ -97,29 +97,29 @@ export class Runs {
       await Promise.all(saves);
       this.running.delete(file);
       // A node that does not listen to its signal would go on in the background.
-      if (run.host.isStale || run.isStopped) child.end(REPLACED);
+      if (run.runner.isStale || run.isStopped) child.end(REPLACED);
     }
   }
 
   /** Asks first, so that the thread is saved. Code that never yields cannot hear it. */
   stop(file: string): void {
     const run = this.running.get(file);
-    if (!run) return this.hosts.get(file)?.child.end("Your code was stopped.");
+    if (!run) return this.runners.get(file)?.child.end("Your code was stopped.");
     run.isStopped = true;
-    run.host.child.call("stop", undefined).catch(() => {});
-    setTimeout(() => this.running.get(file) === run && run.host.child.end(STOPPED), STOP_GRACE_MS).unref();
+    run.runner.child.call("stop", undefined).catch(() => {});
+    setTimeout(() => this.running.get(file) === run && run.runner.child.end(STOPPED), STOP_GRACE_MS).unref();
   }
 
   /** A run that is under way finishes on the code that it started with. */
   reload(): void {
-    for (const [file, host] of this.hosts) {
-      host.isStale = true;
-      if (this.running.get(file)?.host !== host) host.child.end(REPLACED);
+    for (const [file, runner] of this.runners) {
+      runner.isStale = true;
+      if (this.running.get(file)?.runner !== runner) runner.child.end(REPLACED);
     }
   }
 
   close(): void {
-    for (const { child } of this.hosts.values()) child.end("graphc dev has stopped.");
+    for (const { child } of this.runners.values()) child.end("graphc dev has stopped.");
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Execution } from "../execution.js";
 import type { Task } from "../frame.js";
-import { schedule } from "../visits.js";
 import { byCodePoint } from "../order.js";
+import { schedule } from "../step.js";
 
 /** The triggers of each node: one for a plain node, and one for each send to an `each` node. */
 type Groups = Map<string, Task[]>;

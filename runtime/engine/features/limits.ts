@@ -1,17 +1,8 @@
 // A node's declared `limit`, with its `else` and `per`.
 import { END } from "../../dsl/commands.js";
-import type { Execution } from "../execution.js";
-import { newTask, type Task } from "../frame.js";
+import type { Ceiling, Execution } from "../execution.js";
+import { newTask, NONE, type Task } from "../frame.js";
 import type { Limiter } from "../machine.js";
-
-/** What a limit means in one call. */
-export interface Ceiling {
-  /** As the caller lowered it. */
-  max: number;
-  else: string | undefined;
-  /** The limited nodes whose count this node sets back. */
-  resets: string[];
-}
 
 function ceilingOf(execution: Execution, node: string): Ceiling {
   return (execution.visitsOf(node).ceiling ??= newCeiling(execution, node));
@@ -25,7 +16,7 @@ function newCeiling(execution: Execution, node: string): Ceiling {
   return {
     max: Math.min(limit?.max ?? Infinity, lowered ?? Infinity),
     else: limit?.else,
-    resets: machine.limited.filter((other) => machine.step(other, "limit")?.per === node),
+    resets: machine.limited!.filter((other) => machine.step(other, "limit")?.per === node),
   };
 }
 
@@ -40,9 +31,15 @@ function pass(execution: Execution, trigger: Task, tasks: number): Task | undefi
   return { ...newTask(ceiling.else, trigger.cause), spent: [...(spent ?? []), node] };
 }
 
+function passAlone(execution: Execution, triggers: Task[]): Task[] {
+  const next = triggers[0] && pass(execution, triggers[0], 1);
+  if (next === triggers[0]) return triggers;
+  return next ? passAlone(execution, [next]) : NONE;
+}
+
 function reset(execution: Execution): void {
   for (const { node } of execution.frame.tasks)
     for (const other of ceilingOf(execution, node).resets) execution.visitsOf(other).count.used = 0;
 }
 
-export const limiter: Limiter = { pass, reset };
+export const limiter: Limiter = { pass, passAlone, reset };

@@ -114,13 +114,15 @@ export async function performAll(execution: Execution): Promise<void> {
 
 /** Two tasks may not write a field that keeps one write, nor may one overwrite a field that another writes. */
 export function refuseConflicts(execution: Execution): void {
+  const { machine, frame } = execution;
   const writers = new Map<string, { task: Task; alone: boolean }>();
-  for (const task of execution.frame.tasks) {
+  for (const task of frame.tasks) {
     for (const update of updatesOf(task)) {
       for (const field in update) {
         const write = update[field];
-        if (write === undefined && execution.machine.fields[field] !== "value") continue;
-        const alone = execution.machine.replaces(field) === true || isOverwrite(write);
+        const isValue = machine.fields[field] === "value";
+        if (write === undefined && !isValue) continue;
+        const alone = (machine.replaces?.(field) ?? isValue) || isOverwrite(write);
         const other = writers.get(field);
         if (!other) writers.set(field, { task, alone });
         else if (other.task === task) other.alone ||= alone;

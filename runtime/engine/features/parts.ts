@@ -32,7 +32,8 @@ export async function runParts(
     migrate: { nodes: migrate?.nodes ?? {} },
     recovers: [],
     initial: () => ({}),
-    run: (_node, _state, run, key) => work(key as string, run),
+    step: (name, phase, state, run, key) =>
+      phase === "run" ? (work(key as string, run!) as never) : outer.machine.step(name, phase, state, run, key),
   };
   const fresh: Frame = { ...newFrame({}), exits: [], step: outer.frame.step, inline: true, seed: seedOf(attempt) };
   const { thread } = outer.call;

@@ -12,7 +12,7 @@ interface Advising {
   cause?: unknown;
 }
 
-export interface Advice {
+interface Advice {
   isRetryable: boolean;
   /** The milliseconds that the server has asked for, or 0. */
   wait: number;

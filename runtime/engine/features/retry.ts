@@ -2,14 +2,13 @@ import type { Run } from "../../dsl/run.js";
 import type { Retry } from "../../dsl/spec.js";
 import { Attempt } from "../attempt.js";
 import { isRecoverable } from "../task.js";
+import { LONGEST_TIMER, sleep } from "../timers.js";
 import { adviceOf } from "./retry-advice.js";
 
 const FIRST_DELAY = 500;
 const LONGEST_BACKOFF = 30_000;
 /** A server that asks for a longer wait than this is not waited for, since the call holds its thread meanwhile. */
 const LONGEST_RETRY_AFTER = 300_000;
-/** A timer of more than this fires at once. */
-const LONGEST_TIMER = 0x7fff_ffff;
 
 /** Runs a node under its `retry` and `timeout`. Each attempt has a `run` and a signal of its own. */
 export async function guarded(run: Run, options: object, body: (run: Run) => unknown): Promise<unknown> {
@@ -18,7 +17,7 @@ export async function guarded(run: Run, options: object, body: (run: Run) => unk
   for (let attempts = 1; ; attempts++) {
     let asked: number;
     try {
-      return await once(new Attempt(execution, task!), timeout, body);
+      return await runAttempt(new Attempt(execution, task!), timeout, body);
     } catch (error) {
       const mayRetry = retry && attempts < retry.attempts && !execution.stopped && task!.status !== "paused";
       if (!mayRetry || !isRecoverable(execution, error)) throw error;
@@ -38,7 +37,11 @@ export async function guarded(run: Run, options: object, body: (run: Run) => unk
   }
 }
 
-async function once(attempt: Attempt, timeout: number | undefined, body: (run: Run) => unknown): Promise<unknown> {
+async function runAttempt(
+  attempt: Attempt,
+  timeout: number | undefined,
+  body: (run: Run) => unknown,
+): Promise<unknown> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const work = async (): Promise<unknown> => {
     try {
@@ -62,23 +65,4 @@ async function once(attempt: Attempt, timeout: number | undefined, body: (run: R
     clearTimeout(timer);
     attempt.close();
   }
-}
-
-function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const cancel = (): void => {
-      clearTimeout(timer);
-      reject(signal.reason as Error);
-    };
-    const timer = setTimeout(
-      () => {
-        signal.removeEventListener("abort", cancel);
-        if (signal.aborted) cancel();
-        else resolve();
-      },
-      Math.min(ms, LONGEST_TIMER),
-    );
-    signal.addEventListener("abort", cancel, { once: true });
-  });
 }

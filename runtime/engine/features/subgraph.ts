@@ -5,7 +5,7 @@ import { Execution } from "../execution.js";
 import { newFrame, type Frame } from "../frame.js";
 import { applyInput, checkInput, pick } from "../input.js";
 import { execute } from "../loop.js";
-import type { Machine, MachineFactory, Values } from "../machine.js";
+import { isField, type Machine, type MachineFactory, type Values } from "../machine.js";
 import { GraphError } from "../../dsl/errors.js";
 import { fold } from "./fold.js";
 import { seedOf } from "./keys.js";
@@ -79,7 +79,13 @@ function machineOf(factory: MachineFactory, spec: object): Machine | undefined {
   return known.get(spec);
 }
 
-/** Serves `run.call`: finds the machine that was compiled for `spec`, and runs it on a state of its own. */
+/** Serves `run.call` with the graphs that the node's case lists. */
+export function callCallee(node: string, run: Run, spec: unknown, input: unknown): Promise<unknown> | undefined {
+  const callees = (run as Attempt).execution.machine.step(node, "callees") as readonly Callee[] | undefined;
+  return callees && callGraph(run, spec, input, callees);
+}
+
+/** Finds the machine that was compiled for `spec`, and runs it on a state of its own. */
 export async function callGraph(run: Run, spec: unknown, input: unknown, callees: readonly Callee[]): Promise<Values> {
   const attempt = run as Attempt;
   const { execution, node } = attempt;
@@ -117,9 +123,7 @@ export function nested(parent: Execution, node: string, machine: Machine, frame:
   const child = new Execution(machine, frame, parent.call, parent, [...parent.path, node]);
   for (let outer: Execution | undefined = parent; outer; outer = outer.parent) {
     const around = outer.machine;
-    child.visible = child.visible.filter(
-      (field) => around.replaces(field) === undefined || around.output.includes(field),
-    );
+    child.visible = child.visible.filter((field) => !isField(around, field) || around.output.includes(field));
   }
   return child;
 }

@@ -23,7 +23,7 @@ export interface StartedStep {
   places: number[];
 }
 
-export interface Scheduler<Step> {
+interface Scheduler<Step> {
   /** Whether a node is a subgraph whose tasks are handed out one by one. One with `retry` or `timeout` cannot be. */
   splits(path: readonly string[], node: string): boolean;
   /** What `runTask` has thrown for a task of this step. The step then fails without waiting for the others. */
@@ -31,7 +31,7 @@ export interface Scheduler<Step> {
 }
 
 /** With no step in either list, the call has ended or paused. */
-export interface Transition<Step> {
+interface Transition<Step> {
   /** Those of the given steps that are still open. After a failure, their tasks are to be stopped. */
   kept: Step[];
   started: StartedStep[];

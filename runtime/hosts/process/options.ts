@@ -21,7 +21,7 @@ export function checkOptions(machine: Machine, options: Options): void {
     if (!Object.hasOwn(machine.bounds.visits, node)) refuse(`pauseBefore names ${show(node)}, which is no node`);
   }
   for (const [node, max] of Object.entries(options.limits ?? {})) {
-    if (!machine.limited.includes(node)) refuse(`limits names ${show(node)}, which is no node with a limit`);
+    if (!machine.limited?.includes(node)) refuse(`limits names ${show(node)}, which is no node with a limit`);
     if (!isCount(max ?? 0, 0)) refuse(`The limit of ${show(node)} must be a whole number from 0`);
   }
 }

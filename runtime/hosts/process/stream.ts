@@ -3,10 +3,8 @@ import type { Observer } from "../../engine/execution.js";
 import { pick } from "../../engine/input.js";
 import type { Values } from "../../engine/machine.js";
 
-/** Starts a call. `stop` is where it leaves a way to abort it. */
-export type Starter = (observer: Observer, control: StreamControl) => Promise<Values>;
-
 export interface StreamControl {
+  /** Where the call leaves a way to abort it. */
   stop?: () => void;
   /** Set when the reader has left before the call could start. */
   left?: boolean;
@@ -24,7 +22,9 @@ export const stepEvents: Observer = {
 };
 
 /** The events of one call. No step starts until the reader has taken the events of the step before. */
-export function stream(start: Starter): AsyncGenerator<object, void> {
+export function stream(
+  start: (observer: Observer, control: StreamControl) => Promise<Values>,
+): AsyncGenerator<object, void> {
   const control: StreamControl = {};
   const queue: object[] = [];
   const held: (() => void)[] = [];

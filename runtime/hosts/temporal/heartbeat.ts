@@ -6,7 +6,7 @@ import type { Info } from "@temporalio/activity";
 export const MOST_STARTS = 10;
 
 /** The details of every heartbeat. */
-export interface Heartbeat {
+interface Heartbeat {
   /** The attempts that ended in an error. */
   failures: number;
   /** How many of the last of those, in a row, were neither an outage nor a handover. */

@@ -19,7 +19,7 @@ export interface Host {
   watch: Watch;
   graphs: readonly LoadedGraph[];
   context?: ContextFactory | undefined;
-  /** `store`, and the options that adapters name. */
+  /** The worker's, for `store` and the options that adapters name. */
   options: Values;
 }
 

@@ -9,6 +9,7 @@ import type { Values } from "../../engine/machine.js";
 import { newRun } from "../../runs/records.js";
 import { stored } from "../../saving/storage.js";
 import type { Options } from "../../threads/graph.js";
+import { busy } from "../../threads/lease.js";
 import type { LoadedGraph } from "./graphs.js";
 import { RowBuffer, type TemporalRun, type TemporalRunData, type TemporalRecords } from "./records.js";
 import { killed, stop } from "./stop.js";
@@ -19,10 +20,6 @@ export interface Remote {
   workflows: Workflows;
   /** Aborts when the client is closed. */
   closed: AbortSignal;
-}
-
-function busy(thread: string): GraphError {
-  return new GraphError("thread-busy", `Another call is using the thread ${show(thread)}`);
 }
 
 /** Gives the call, or the frame if there is nothing to run. */

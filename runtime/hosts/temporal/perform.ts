@@ -11,7 +11,7 @@ import { isOutage } from "../../storage/postgres/database.js";
 import { wake } from "../../threads/answers.js";
 import { decodeFrame, type Document } from "../../threads/document.js";
 import { Journal } from "../../threads/journal.js";
-import { within } from "../../threads/timers.js";
+import { within } from "../../engine/timers.js";
 import { Writer } from "../../threads/writer.js";
 import type { SavedEvent } from "./events.js";
 import { MOST_STARTS } from "./heartbeat.js";

@@ -49,7 +49,6 @@ export type TemporalRun = RunRecord<TemporalRunData>;
 
 /** Keeps the rows of a turn back, so that they are saved together with the rest of it. */
 export class RowBuffer implements HeldLease {
-  onLost: HeldLease["onLost"];
   readonly rows: Row[] = [];
 
   async write(rows: readonly Row[]): Promise<void> {

@@ -4,7 +4,16 @@ import { aborted, onAbort } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
 import { askingsOf } from "../../engine/frame.js";
 import type { Values } from "../../engine/machine.js";
-import type { Breakpoints, Given, Graph, GraphTypes, WithBreakpoints, Options } from "../../threads/graph.js";
+import { ADAPTER_OPTIONS } from "../../threads/graph.js";
+import type {
+  AdapterOption,
+  Breakpoints,
+  Given,
+  Graph,
+  GraphTypes,
+  WithBreakpoints,
+  Options,
+} from "../../threads/graph.js";
 import { resultOf } from "../process/call.js";
 import { checkOptions } from "../process/options.js";
 import { stream, type StreamControl } from "../process/stream.js";
@@ -14,10 +23,8 @@ import { cancel, waitForResult } from "./result.js";
 import { workflowIdOf } from "./workflows.js";
 
 /** The same types, without the options that are the worker's. */
-export type RemoteTypes<T extends GraphTypes> = Omit<T, "context" | "langchain"> & {
-  context: undefined;
-  langchain: undefined;
-};
+export type RemoteTypes<T extends GraphTypes> = Omit<T, WorkersOwn> & Record<WorkersOwn, undefined>;
+type WorkersOwn = "context" | AdapterOption;
 
 export interface RemoteGraph<T extends GraphTypes = GraphTypes> extends Omit<Graph<T, true>, "with"> {
   /** Starts a call on a thread, and does not wait for it. There is no workflow if there was nothing to run. */
@@ -31,8 +38,6 @@ export interface RemoteGraph<T extends GraphTypes = GraphTypes> extends Omit<Gra
   with(options: Options<T>): RemoteGraph<T>;
 }
 
-const WORKERS_OWN = ["context", "store", "langchain"] as const;
-
 export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
   const { records, closed } = remote;
   const { checkpointer } = records;
@@ -40,7 +45,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
 
   /** The local graph, with a call's options preset. */
   const local = (options: Options = {}): Graph => {
-    const misplaced = WORKERS_OWN.find((name) => options[name] !== undefined);
+    const misplaced = (["context", "store", ...ADAPTER_OPTIONS] as const).find((name) => options[name] !== undefined);
     if (misplaced) throw invalidInput(`The option ${misplaced} cannot travel; give it to the worker`);
     if ((options.checkpointer ?? checkpointer) !== checkpointer)
       throw invalidInput("A call on Temporal uses the checkpointer of its client");

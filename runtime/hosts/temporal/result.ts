@@ -6,10 +6,10 @@ import { aborted } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
 import { askingsOf } from "../../engine/frame.js";
 import type { Machine, Values } from "../../engine/machine.js";
-import { follow } from "../../runs/follow.js";
+import { followRun } from "../../runs/follow.js";
 import { isOutage } from "../../storage/postgres/database.js";
 import { decodeFrame, type Document } from "../../threads/document.js";
-import { within } from "../../threads/timers.js";
+import { within } from "../../engine/timers.js";
 import { resultOf } from "../process/call.js";
 import { loadEvent, type SavedEvent } from "./events.js";
 import { faultOf } from "./faults.js";
@@ -67,7 +67,7 @@ export async function waitForResult(
   };
   const warnIfStalled = stallWarner(workflows, over.signal);
   try {
-    const call = await follow(records, id, {
+    const call = await followRun(records, id, {
       read,
       retry: async (request) => (abort ? [] : retrying(request)),
       onEvent: observer && ((event: SavedEvent) => observer.emitted!(loadEvent(codec, event))),

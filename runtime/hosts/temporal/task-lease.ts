@@ -11,7 +11,7 @@ import type { TemporalRecords, TaskResult } from "./records.js";
 const GATHER_MS = 20;
 
 export class TaskLease implements HeldLease {
-  onLost: HeldLease["onLost"];
+  onLost: ((error: GraphError) => void) | undefined;
   /** Set once a write has failed or been refused. What the database holds is then not known, and nothing more is written. */
   broken: GraphError | undefined;
   readonly call: string;

@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { NativeConnectionOptions, WorkerOptions as SdkOptions } from "@temporalio/worker";
 import { invalidInput, show } from "../../dsl/errors.js";
 import type { Store } from "../../dsl/store.js";
+import { ADAPTER_OPTIONS, type AdapterOption } from "../../threads/graph.js";
 import { activitiesOf } from "./activities.js";
 import { loadGraph, type AnyGraph, type LoadedGraph } from "./graphs.js";
 import type { ContextFactory } from "./host.js";
@@ -10,15 +11,15 @@ import { needed } from "./packages.js";
 import { TemporalRecords } from "./records.js";
 import { Watch } from "./watch.js";
 
-export interface WorkerOptions extends SharedOptions<NativeConnectionOptions> {
+/** The option of a model library, such as `langchain`, is as in a call. */
+export interface WorkerOptions
+  extends SharedOptions<NativeConnectionOptions>, Partial<Record<AdapterOption, object | undefined>> {
   /** The default exports of generated modules. */
   graphs: readonly AnyGraph[];
   /** Makes what nodes and routers see as `run.context`. */
   context?: ContextFactory | undefined;
   /** What they see as `run.store`. */
   store?: Store | undefined;
-  /** `callbacks`, `tags` and `metadata` for the models and tools inside. */
-  langchain?: object | undefined;
   /** More of Temporal's own options, such as `maxConcurrentActivityTaskExecutions`. */
   worker?: Omit<SdkOptions, "connection" | "namespace" | "taskQueue" | "activities" | "workflowsPath"> | undefined;
 }
@@ -50,14 +51,20 @@ function loadGraphs(graphs: readonly AnyGraph[]): LoadedGraph[] {
 }
 
 export async function createWorker(options: WorkerOptions): Promise<Worker> {
-  const { namespace, taskQueue } = checkOptionsOf(options, ["graphs", "context", "store", "langchain", "worker"]);
-  const { context, store, langchain } = options;
+  const { namespace, taskQueue } = checkOptionsOf(options, [
+    "graphs",
+    "context",
+    "store",
+    ...ADAPTER_OPTIONS,
+    "worker",
+  ]);
+  const { context } = options;
   if (context !== undefined && typeof context !== "function")
     throw invalidInput("A worker's context must be a function that makes the context");
   const graphs = loadGraphs(options.graphs);
   const records = await TemporalRecords.open(options.checkpointer);
   const [sdk, activity] = await needed(Promise.all([import("@temporalio/worker"), import("@temporalio/activity")]));
-  const host = { records, watch: new Watch(records.storage), graphs, context, options: { store, langchain } };
+  const host = { records, watch: new Watch(records.storage), graphs, context, options: { ...options } };
 
   const connection = await connecting(options, (to) => sdk.NativeConnection.connect(to));
   const worker = await reaching("start a Temporal worker", () =>

@@ -1,7 +1,7 @@
 import type { RunRow, RunStorage } from "../../runs/storage.js";
 import type { Row } from "../../threads/storage.js";
 
-export interface MemoryRuns extends RunStorage {
+interface MemoryRuns extends RunStorage {
   /** Resolves once a run is past this turn. */
   changed(run: Pick<RunRow, "id" | "turn">): Promise<void>;
 }

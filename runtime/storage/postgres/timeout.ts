@@ -6,7 +6,7 @@ import type { Pool } from "./pool.js";
 const SHARE = 0.9;
 const LONGEST_MS = 0x7fff_ffff;
 
-interface Client extends Pool {
+interface PoolClient extends Pool {
   /** The id that the other end gave at the start. A pooler makes one up. */
   processID?: number;
   connectionParameters?: { query_timeout?: unknown };
@@ -17,7 +17,7 @@ interface Client extends Pool {
 
 interface DriverPool extends Pool {
   totalCount: number;
-  connect(): Promise<Client>;
+  connect(): Promise<PoolClient>;
 }
 
 const SESSION = "SELECT pg_backend_pid() AS pid, setting FROM pg_settings WHERE name = 'statement_timeout'";
@@ -26,7 +26,7 @@ const SESSION = "SELECT pg_backend_pid() AS pid, setting FROM pg_settings WHERE 
 export function stoppingOnServer(given: Pool, isOwn: boolean): Pool {
   const pool = given as DriverPool;
   if (typeof pool.connect !== "function" || typeof pool.totalCount !== "number") return given;
-  const senders = new WeakMap<Client, Pool>();
+  const senders = new WeakMap<PoolClient, Pool>();
   let hasNoTimeout = false;
   return {
     async query(sql, values) {
@@ -52,7 +52,7 @@ export function stoppingOnServer(given: Pool, isOwn: boolean): Pool {
   };
 }
 
-async function limited(client: Client, driverMs: number, isOwn: boolean): Promise<Pool> {
+async function limited(client: PoolClient, driverMs: number, isOwn: boolean): Promise<Pool> {
   const ms = Math.min(Math.ceil(driverMs * SHARE), LONGEST_MS);
   const { pid, setting } = (await client.query(SESSION)).rows[0] as { pid: number; setting: string };
   if (Number(setting) > 0 && Number(setting) < driverMs) return client;

@@ -13,13 +13,13 @@ const BUSY_MS = 15_000;
 const BLOCKING_MS = 20;
 
 /** Runs a statement, and returns how many rows it changed. */
-type Run = (sql: string, ...parameters: Parameter[]) => number;
+type RunStatement = (sql: string, ...parameters: Parameter[]) => number;
 
 export interface Sqlite {
   /** Select with `CAST(… AS BLOB)`: damage can leave a value of any type in a column. */
   all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
   /** One transaction, which is durable when it resolves. */
-  write<T>(work: (run: Run) => T): Promise<T>;
+  write<T>(work: (run: RunStatement) => T): Promise<T>;
   close(): void;
 }
 
@@ -101,7 +101,8 @@ function wrap(database: Connection): Sqlite {
       throw error;
     }
   };
-  const run: Run = (sql, ...parameters) => execute(sql, (statement) => Number(statement.run(...parameters).changes));
+  const run: RunStatement = (sql, ...parameters) =>
+    execute(sql, (statement) => Number(statement.run(...parameters).changes));
   return {
     all: (sql, ...parameters) => whileOpen(() => execute(sql, (statement) => statement.all(...parameters) as never[])),
     write: (work) =>

@@ -17,7 +17,7 @@ export interface Connection {
   close(): void;
 }
 
-type Driver = new (file: string) => Connection;
+type DatabaseClass = new (file: string) => Connection;
 
 /**
  * Both have one API. The package is optional, so that graphc installs and builds where it has no binary. It comes first
@@ -27,17 +27,17 @@ const DRIVERS = ["@photostructure/sqlite", "node:sqlite"];
 
 const FIRST_SAFE = "3.51.3";
 
-let loading: Promise<Driver> | undefined;
+let loading: Promise<DatabaseClass> | undefined;
 
-export function loadDriver(): Promise<Driver> {
+export function loadDriver(): Promise<DatabaseClass> {
   return (loading ??= findDriver());
 }
 
-async function findDriver(): Promise<Driver> {
+async function findDriver(): Promise<DatabaseClass> {
   const problems: string[] = [];
   for (const name of DRIVERS) {
     try {
-      const { DatabaseSync } = (await import(name)) as { DatabaseSync: Driver };
+      const { DatabaseSync } = (await import(name)) as { DatabaseSync: DatabaseClass };
       const version = versionOf(DatabaseSync);
       if (version.localeCompare(FIRST_SAFE, "en", { numeric: true }) >= 0) return DatabaseSync;
       problems.push(`${name} has SQLite ${version}`);
@@ -51,7 +51,7 @@ async function findDriver(): Promise<Driver> {
   );
 }
 
-function versionOf(Database: Driver): string {
+function versionOf(Database: DatabaseClass): string {
   const database = new Database(":memory:");
   try {
     return (database.prepare("SELECT sqlite_version() AS version").all()[0] as { version: string }).version;
