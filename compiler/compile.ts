@@ -1,32 +1,23 @@
 // Reads a spec, checks it, and emits its module.
-import type { Analysis } from "./check/index.js";
 import { proofOf } from "./check/proof.js";
-import { checkHelper, checkSpec, internalError } from "./check/spec.js";
-import { hasErrors, type Diagnostic } from "./diagnostics/diagnostic.js";
+import { checkHelper, checkSpec, internalError, type CheckedHelper, type CheckedSpec } from "./check/spec.js";
+import { hasErrors } from "./diagnostics/diagnostic.js";
 import { UsageError } from "./diagnostics/usage-error.js";
 import type { Placement } from "./emit/index.js";
 import { LIBRARIES } from "./integrations/index.js";
 import { readSpecFile } from "./read/spec/index.js";
 import type { Loaded } from "./typescript/program.js";
 
-export interface CompiledSpec {
+export interface CompiledSpec extends CheckedSpec {
   isSpec: true;
   file: string;
-  /** Absent when the spec's shape could not be read. */
-  analysis?: Analysis | undefined;
-  diagnostics: Diagnostic[];
   /** The text of its module. Absent after an error. */
   emit?: (placement: Omit<Placement, "importExtension">) => Promise<string>;
   /** The result depends on files that the spec does not import. */
   needsProject?: boolean;
 }
 
-/** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */
-export interface Helper {
-  isSpec: false;
-  graphs: string[];
-  warnings: Diagnostic[];
-}
+export type Helper = { isSpec: false } & CheckedHelper;
 
 /** `file` is one of those that `loaded` was made for. */
 export function compile(file: string, loaded: Loaded, maxSteps?: number): CompiledSpec | Helper {
@@ -41,22 +32,20 @@ export function compile(file: string, loaded: Loaded, maxSteps?: number): Compil
 function runPhases(file: string, loaded: Loaded, maxSteps: number | undefined): CompiledSpec | Helper {
   try {
     const read = readSpecFile(loaded, file, loaded.realPath(file), LIBRARIES);
-    const { named = [], ignores } = read;
-    if (!read.isSpec)
-      return { isSpec: false, graphs: named.map(({ name }) => name), warnings: checkHelper(named, ignores) };
+    if (!read.isSpec) return { isSpec: false, ...checkHelper(read) };
 
-    const { analysis, diagnostics } = checkSpec(read, maxSteps);
-    if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, analysis, diagnostics };
+    const checked = checkSpec(read, maxSteps);
+    const { analysis, diagnostics } = checked;
+    if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, ...checked };
 
-    // The emitter brings Prettier with it, which a check has no use for.
-    const emit: CompiledSpec["emit"] = async (placement) =>
-      (await import("./emit/index.js")).emit(proofOf(analysis), {
-        ...placement,
-        importExtension: loaded.importExtension,
-      });
-    return { isSpec: true, file, analysis, diagnostics, emit };
+    const emit: CompiledSpec["emit"] = async (placement) => {
+      // The emitter brings Prettier with it, which a check has no use for.
+      const emitter = await import("./emit/index.js");
+      return emitter.emit(proofOf(analysis), { ...placement, importExtension: loaded.importExtension });
+    };
+    return { isSpec: true, file, ...checked, emit };
   } catch (error) {
     if (error instanceof UsageError || process.env.GRAPHC_DEBUG) throw error;
-    return { isSpec: true, file, diagnostics: [internalError(file, error)] };
+    return { isSpec: true, file, ...internalError(file, error) };
   }
 }

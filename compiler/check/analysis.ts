@@ -19,8 +19,6 @@ export interface Analysis {
   children: Map<string, Analysis[]>;
   /** Those of this graph alone. A check sees what the checks before it have found. */
   findings: Finding[];
-  /** On a spec's own graph: the findings behind all of its diagnostics, those of the reader too. */
-  specFindings?: Finding[];
 }
 
 export type Check = (analysis: Analysis) => Finding[];

@@ -9,13 +9,20 @@ import { analyse } from "./index.js";
 interface ReadSpec {
   graph: Graph | undefined;
   ignores: Ignore[];
+  /** The graphs that a helper exports. */
+  named?: { name: string; span: Span; local: string; isUsedHere: boolean }[];
   findings: (found: readonly Finding[]) => Finding[];
 }
 
-export function checkSpec(
-  spec: ReadSpec,
-  maxSteps: number | undefined,
-): { analysis: Analysis | undefined; diagnostics: Diagnostic[] } {
+export interface CheckedSpec {
+  /** Absent when the spec's shape could not be read. */
+  analysis?: Analysis | undefined;
+  /** What the diagnostics say, as data. Those that a comment silences are here too. */
+  findings: Finding[];
+  diagnostics: Diagnostic[];
+}
+
+export function checkSpec(spec: ReadSpec, maxSteps: number | undefined): CheckedSpec {
   const analysis = spec.graph && analyse(spec.graph);
   const analyses = analysis ? analysesIn(analysis) : [];
   const all = spec.findings(analyses.flatMap((one) => one.findings));
@@ -24,8 +31,7 @@ export function checkSpec(
   const findings = all.filter(({ code }) => !isMisspelt || code !== "read-before-write");
   const worded = applyIgnores(findings.map(diagnosticOf), spec.ignores);
   const costs = maxSteps === undefined || hasErrors(worded) ? [] : analyses.flatMap((one) => checkSteps(one, maxSteps));
-  const diagnostics = tidy([...worded, ...costs.map(diagnosticOf)]);
-  return { analysis: analysis && { ...analysis, specFindings: findings }, diagnostics };
+  return { analysis, findings: [...findings, ...costs], diagnostics: tidy([...worded, ...costs.map(diagnosticOf)]) };
 }
 
 /** A subgraph is one step of its parent, so its own steps are held to the ceiling apart. */
@@ -33,18 +39,22 @@ function checkSteps({ graph: { name, span }, bounds: { steps } }: Analysis, most
   return steps === null || steps > most ? [finding("too-many-steps", span, { graph: name, steps, most })] : [];
 }
 
-/** The warnings that stand if no other file uses a helper's graphs. */
-export function checkHelper(
-  graphs: readonly { span: Span; local: string; isUsedHere: boolean }[],
-  ignores: readonly Ignore[],
-): Diagnostic[] {
-  const idle = graphs
-    .filter(({ isUsedHere }) => !isUsedHere)
-    .map(({ span, local }) => diagnosticOf(finding("no-default-export", span, { name: local })));
-  return applyIgnores(idle, ignores).filter(({ code }) => code === "no-default-export");
+/** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */
+export interface CheckedHelper {
+  graphs: string[];
+  warnings: Diagnostic[];
 }
 
-export function internalError(file: string, error: unknown): Diagnostic {
+export function checkHelper({ named = [], ignores }: ReadSpec): CheckedHelper {
+  const idle = named
+    .filter(({ isUsedHere }) => !isUsedHere)
+    .map(({ span, local }) => diagnosticOf(finding("no-default-export", span, { name: local })));
+  const warnings = applyIgnores(idle, ignores).filter(({ code }) => code === "no-default-export");
+  return { graphs: named.map(({ name }) => name), warnings };
+}
+
+export function internalError(file: string, error: unknown): CheckedSpec {
   const span = { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
-  return diagnosticOf(finding("internal-error", span, { error: String(error) }));
+  const found = finding("internal-error", span, { error: String(error) });
+  return { findings: [found], diagnostics: [diagnosticOf(found)] };
 }

@@ -1,7 +1,6 @@
+import type { Attributes } from "./markup.js";
 import { coloursOf, LIGHT, lineColourOf } from "./palette.js";
-import type { Arrow, Box, Picture, Scope } from "./picture.js";
-
-type Attributes = Record<string, string | number | false | undefined>;
+import type { Arrow, Box, Picture, Cluster } from "./picture.js";
 
 /** Graphviz reads entities and backslash escapes within quotes. */
 function text(lines: readonly string[]): string {
@@ -28,7 +27,7 @@ function boxLines(box: Box): string[] {
   return [
     `subgraph cluster_${id} {`,
     `  graph ${list({ ...look, labelloc: "t" })};`,
-    ...inner.flatMap(scopeLines),
+    ...inner.flatMap(clusterLines),
     "}",
   ];
 }
@@ -51,7 +50,7 @@ function arrowLine(arrow: Arrow): string {
   })};`;
 }
 
-function scopeLines({ boxes, arrows }: Scope): string[] {
+function clusterLines({ boxes, arrows }: Cluster): string[] {
   return [...boxes.flatMap(boxLines), ...arrows.map(arrowLine)].map((line) => `  ${line}`);
 }
 
@@ -61,7 +60,7 @@ export function toDot(picture: Picture): string {
     `  graph ${list({ label: text(picture.caption), compound: "true", fontname: "Helvetica", fontsize: 12 })};`,
     "  node [shape=box, fontname=Helvetica, fontsize=12];",
     "  edge [fontname=Helvetica, fontsize=10];",
-    ...scopeLines(picture),
+    ...clusterLines(picture),
     "}",
     "",
   ].join("\n");

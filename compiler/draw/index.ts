@@ -2,13 +2,13 @@
 import type { Graph } from "../graph/graph.js";
 import { toDot } from "./dot.js";
 import { toMermaid } from "./mermaid.js";
-import { pictureOf, type Findings } from "./picture.js";
+import { pictureOf, type Annotations } from "./picture.js";
 import { toSvg } from "./svg.js";
 
 const WRITERS = { mermaid: toMermaid, dot: toDot, svg: toSvg };
 
-export type Format = keyof typeof WRITERS;
+export type PictureFormat = keyof typeof WRITERS;
 
-export function draw(graph: Graph, format: Format, findings?: Findings): string {
-  return WRITERS[format](pictureOf(graph, findings));
+export function draw(graph: Graph, format: PictureFormat, annotations?: Annotations): string {
+  return WRITERS[format](pictureOf(graph, annotations));
 }

@@ -2,7 +2,7 @@
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import stringWidth from "string-width";
 import { groupBy } from "../graph/collections.js";
-import type { Arrow, Box, Scope } from "./picture.js";
+import type { Arrow, Box, Cluster } from "./picture.js";
 
 export type Point = { x: number; y: number };
 export type Size = { width: number; height: number };
@@ -52,14 +52,14 @@ function labelSizeOf({ notes }: Arrow): Size {
     : { width: widthOf(notes, NOTE.size) + 8, height: notes.length * NOTE.line + 4 };
 }
 
-export function layOut(scopes: readonly Scope[]): Layout {
-  const arrows = scopes.flatMap((scope) => scope.arrows);
+export function layOut(clusters: readonly Cluster[]): Layout {
+  const arrows = clusters.flatMap((cluster) => cluster.arrows);
   const ends = groupBy(
     arrows.flatMap(({ from, to }) => [from, to]),
     (box) => box,
   );
-  const sized = scopes
-    .flatMap((scope) => scope.boxes)
+  const sized = clusters
+    .flatMap((cluster) => cluster.boxes)
     .map((box) => {
       const inner = box.inner.length > 0 ? layOut(box.inner) : undefined;
       const { width, height } = sizeOf(box, inner);
@@ -76,13 +76,11 @@ function place(sized: readonly Omit<Placed, keyof Point>[], arrows: readonly Arr
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ nodesep: 30, edgesep: 22, ranksep: 44 });
   const roomOf = (box: Box): number => (loops.has(box) ? LOOP + loops.get(box)!.width : 0);
-  for (const { box, width, height } of sized) {
-    const size = {
+  for (const { box, width, height } of sized)
+    graph.setNode(box.id, {
       width: width + roomOf(box) * sides,
       height: Math.max(height, loops.get(box)?.height ?? 0),
-    };
-    graph.setNode(box.id, size);
-  }
+    });
   for (const arrow of between) graph.setEdge(arrow.from.id, arrow.to.id, { ...labelSizeOf(arrow), labelpos: "c" });
   layout(graph, { useDynamic: false });
   const centreOf = ({ id }: Box): Point => graph.node(id) as Point;

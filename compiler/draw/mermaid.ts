@@ -1,5 +1,5 @@
 import { coloursOf, LIGHT } from "./palette.js";
-import type { Arrow, Box, Picture, Scope } from "./picture.js";
+import type { Arrow, Box, Picture, Cluster } from "./picture.js";
 
 /** Mermaid finds markup, Markdown, maths, icons and `direction` even between quotes. */
 const SPECIAL = /[!-/:-@[-`{-~°¶]|(?<= ) |(?<=direction)\s/g;
@@ -33,17 +33,17 @@ export function toMermaid(picture: Picture): string {
     const [open, close] = bracketsOf(box);
     if (box.inner.length === 0) return [`${box.id}${open}${text([box.label, ...box.notes])}${close}`];
     const title = text([[box.label, ...box.notes].join(" · ")]);
-    return [`subgraph ${box.id}[${title}]`, "  direction TB", ...box.inner.flatMap(scopeLines), "end"];
+    return [`subgraph ${box.id}[${title}]`, "  direction TB", ...box.inner.flatMap(clusterLines), "end"];
   };
   const arrowLine = ({ from, to, conditional, notes, fault }: Arrow): string => {
     if (fault) styles.push(`linkStyle ${links} stroke:${LIGHT[fault]},stroke-width:2px`);
     links++;
     return `${from.id} ${conditional ? "-.->" : "-->"}${notes.length > 0 ? `|${text(notes)}|` : ""} ${to.id}`;
   };
-  const scopeLines = ({ boxes, arrows }: Scope): string[] =>
+  const clusterLines = ({ boxes, arrows }: Cluster): string[] =>
     [...boxes.flatMap(boxLines), ...arrows.map(arrowLine)].map((line) => `  ${line}`);
 
-  const body = scopeLines(picture);
+  const body = clusterLines(picture);
   const caption = [`caption[${text(picture.caption)}]`, "style caption fill:none,stroke:none"];
   return ["flowchart TB", ...body, ...[...caption, ...styles].map((line) => `  ${line}`), ""].join("\n");
 }

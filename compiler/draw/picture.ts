@@ -5,13 +5,15 @@ import { plural } from "../diagnostics/words.js";
 import { effectsOf, hasPause } from "../graph/effects.js";
 import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
 import { arrowsFrom } from "./arrows.js";
-import { markFaults } from "./faults.js";
+import { markFaults, type AnyFinding } from "./faults.js";
 import { legible } from "../diagnostics/legible.js";
 
-export interface Findings {
+export interface Annotations {
   bounds?: Bounds | undefined;
   /** Their files must be named as in the graph's own spans. */
   diagnostics?: readonly Diagnostic[] | undefined;
+  /** Those behind the diagnostics, which say what nodes each is about. */
+  findings?: readonly AnyFinding[] | undefined;
 }
 
 export interface Part {
@@ -32,7 +34,7 @@ export interface Box extends Part {
   join: boolean;
   pauses: boolean;
   /** Its subgraph, or the graphs that it calls. */
-  inner: Scope[];
+  inner: Cluster[];
 }
 
 export interface Arrow extends Part {
@@ -43,21 +45,21 @@ export interface Arrow extends Part {
 }
 
 /** One graph. Its first box is its start. */
-export interface Scope {
+export interface Cluster {
   boxes: Box[];
   arrows: Arrow[];
 }
 
-export interface Picture extends Scope {
+export interface Picture extends Cluster {
   title: string;
   /** The bound on steps, and the faults that belong to no box or arrow. */
   caption: string[];
 }
 
-export function pictureOf(graph: Graph, { bounds, diagnostics = [] }: Findings = {}): Picture {
+export function pictureOf(graph: Graph, { bounds, diagnostics = [], findings = [] }: Annotations = {}): Picture {
   let count = 0;
-  const scopes: Scope[] = [];
-  const scopeOf = ({ nodes, start, fields }: Graph, around: string[], startLabel: string): Scope => {
+  const clusters: Cluster[] = [];
+  const clusterOf = ({ nodes, start, fields }: Graph, around: string[], startLabel: string): Cluster => {
     const boxes = new Map<string, Box>();
     const add = (name: string, label: string, kind: Box["kind"], rest?: Partial<Box>): Box => {
       const blank = { notes: [], fault: undefined, spans: [], join: false, pauses: false, inner: [] };
@@ -73,7 +75,7 @@ export function pictureOf(graph: Graph, { bounds, diagnostics = [] }: Findings =
         spans: spansOf(node),
         join: node.join,
         pauses: hasPause(node.body),
-        inner: childrenOf(node).map((child) => scopeOf(child, path, node.child ? "start" : child.name)),
+        inner: childrenOf(node).map((child) => clusterOf(child, path, node.child ? "start" : child.name)),
       });
     }
     const boxOf = (name: string): Box =>
@@ -83,12 +85,12 @@ export function pictureOf(graph: Graph, { bounds, diagnostics = [] }: Findings =
       ...arrowsFrom(first, { edge: start, onError: undefined, outcomes: [], limit: undefined }, fields, boxOf),
       ...nodes.flatMap((node) => arrowsFrom(boxOf(node.name), node, fields, boxOf)),
     ];
-    scopes.push({ boxes: [...boxes.values()], arrows });
-    return scopes.at(-1)!;
+    clusters.push({ boxes: [...boxes.values()], arrows });
+    return clusters.at(-1)!;
   };
 
-  const root = scopeOf(graph, [], "start");
-  const unplaced = markFaults(scopes, diagnostics);
+  const root = clusterOf(graph, [], "start");
+  const unplaced = markFaults(clusters, diagnostics, findings);
   const steps = bounds && (bounds.steps === null ? "no bound on steps" : `at most ${plural(bounds.steps, "step")}`);
   const title = legible(graph.name);
   return { ...root, title, caption: [steps ? `${title}: ${steps}` : title, ...unplaced] };

@@ -1,5 +1,5 @@
 // The `switch` of a machine. A node's case says all that is its own: its limit, what it runs, and where it goes.
-import { gotosOf, sharedFields, START, type Edge, type Node } from "../graph/graph.js";
+import { gotosOf, sharedFields, START, type Graph, type Node } from "../graph/graph.js";
 import { conditions, summary } from "./comments.js";
 import type { Declarations, Module } from "./declarations.js";
 import { checked, edgeText } from "./routes.js";
@@ -7,7 +7,7 @@ import { list, literal, member, namesOf, object, type Names } from "./text.js";
 
 export function stepText(own: Declarations, module: Module): string {
   const { graph, nodes } = own.proof;
-  const start = [...edgeComment(own, graph.start), `return ${edgeText(graph.start, "start", module.names)};`];
+  const start = [...conditions(graph.start.choices, graph), `return ${edgeText(graph.start, "start", module.names)};`];
   const cases = graph.nodes.flatMap((node, index) => [
     `case ${literal(node.name)}: ${summary(nodes[index]!, graph)}`,
     ...phases(own, node, module),
@@ -26,18 +26,14 @@ export function stepText(own: Declarations, module: Module): string {
     .slice(0, used.findLastIndex(([, is]) => is) + 1)
     .map(([name, is]) => (is ? name : `_${name}`));
   const body = ["switch (node) {", `case ${module.names.target(START)}:`, ...start, ...cases, "}"];
-  return [`step(${parameters.join(", ")}) {`, ...body, ...(nodes.length > 0 ? ["return undefined;"] : []), "}"].join(
-    "\n",
-  );
-}
-
-function edgeComment({ proof }: Declarations, edge: Edge): string[] {
-  return conditions(edge.choices, proof.graph);
+  if (nodes.length > 0) body.push("return undefined;");
+  return [`step(${parameters.join(", ")}) {`, ...body, "}"].join("\n");
 }
 
 /** In the order in which the engine asks for them. */
 function phases(own: Declarations, node: Node, module: Module): string[] {
   const { names } = module;
+  const { graph } = own.proof;
   const { name, limit, edge, onError, outcomes } = node;
   const join = own.joins.find((one) => one.node === name);
   const gotos = gotosOf(node);
@@ -55,28 +51,24 @@ function phases(own: Declarations, node: Node, module: Module): string[] {
     ];
     answer("limit", `{ ${parts.filter(Boolean).join(", ")} }`);
   }
-  answer("run", runText(own, node, names));
+  answer("run", runText(graph, node, names));
   if (node.callees.length > 0) answer("callees", calleesText(own, node, module));
   if (gotos.length > 0) {
     const ways = outcomes.map(({ when, goto }) => ({ when, route: goto }));
-    answer("goto", checked("given", gotos, names), conditions(ways, own.proof.graph));
+    answer("goto", checked("given", gotos, names), conditions(ways, graph));
   }
   if (onError)
-    answer("onError", edgeText(onError, `${member("nodes", name)}.onError`, names), edgeComment(own, onError));
-  if (edge) answer("edge", edgeText(edge, member("edges", name), names), edgeComment(own, edge));
+    answer("onError", edgeText(onError, `${member("nodes", name)}.onError`, names), conditions(onError.choices, graph));
+  if (edge) answer("edge", edgeText(edge, member("edges", name), names), conditions(edge.choices, graph));
   return lines;
 }
 
-function runText(
-  { proof }: Declarations,
-  { name, kind, bare, guarded, child, keepWrites }: Node,
-  names: Names,
-): string {
+function runText(graph: Graph, { name, kind, bare, guarded, child, keepWrites }: Node, names: Names): string {
   const source = member("nodes", name);
   const guard = (call: string): string =>
     guarded ? `${names.runtime("guarded")}(run, ${source}, (run) => ${call})` : call;
   if (!child) return guard(`${bare ? source : `${source}.${kind}`}(${kind === "each" ? "given" : "s"}, run)`);
-  const { goingIn, comingOut } = sharedFields(proof.graph, child);
+  const { goingIn, comingOut } = sharedFields(graph, child);
   const shared = `{ goingIn: ${namesOf(goingIn)}, comingOut: ${namesOf(comingOut)} }`;
   const call = guard(`${names.runtime("subgraph")}(run, ${member("subgraphs", name)}, ${shared})`);
   return keepWrites ? `${names.runtime("keepingWrites")}(run, ${namesOf(comingOut)}, ${call})` : call;

@@ -36,6 +36,7 @@ export function declarationsOf(proof: Proof, names: Names, path: string[] = []):
   const lower = prefix.slice(0, 1).toLowerCase() + prefix.slice(1);
   const edges = [proof.graph.start, ...proof.graph.nodes.flatMap(edgesOf)];
   const isParallel = routesOf(proof.graph).some(({ plural }) => plural) || edges.some((edge) => edge.listsLabels);
+  const inside = (node: string, child: Proof): Declarations => declarationsOf(child, names, [...path, node]);
   return {
     proof,
     path,
@@ -45,12 +46,7 @@ export function declarationsOf(proof: Proof, names: Names, path: string[] = []):
     state: names.claim(`${prefix}State`),
     update: names.claim(`${prefix}Update`),
     node: names.claim(`${prefix}Node`),
-    children: new Map(
-      [...proof.children].map(([node, all]) => [
-        node,
-        all.map((child) => declarationsOf(child, names, [...path, node])),
-      ]),
-    ),
+    children: new Map([...proof.children].map(([node, all]) => [node, all.map((child) => inside(node, child))])),
   };
 }
 

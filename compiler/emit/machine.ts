@@ -31,6 +31,9 @@ export function machineText(own: Declarations, module: Module): string {
   const listed = (label: string, all: readonly string[]): string | false =>
     all.length > 0 && `${label}: ${list(all.map(literal))}`;
   const nodesWith = (test: (node: Node) => unknown): string[] => nodes.filter(test).map(({ name }) => name);
+  const joins = own.joins.map(({ node }) => node);
+  const recovers = nodesWith(({ onError }) => onError);
+  const byInput = nodesWith(({ body }) => effectsOf(body, "call").some((call) => call.unstable && call.isRemade));
   const feature = (name: string): string => (names.runtime(name) === name ? name : `${name}: ${names.runtime(name)}`);
 
   const members = [
@@ -39,21 +42,12 @@ export function machineText(own: Declarations, module: Module): string {
     `stepper: ${names.runtime(own.isParallel ? "parallel" : "sequential")}`,
     isRoot && adapter && `adapter: ${adapter}`,
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,
-    listed(
-      "byInput",
-      nodesWith(({ body }) => effectsOf(body, "call").some(({ unstable, isRemade }) => unstable && isRemade)),
-    ),
+    listed("byInput", byInput),
     nodes.some(({ callees }) => callees.length > 0) && `call: ${names.runtime("callCallee")}`,
     nodes.some(({ limit }) => limit) && feature("limiter"),
     listed("limited", limitedIn(own)),
-    listed(
-      "joins",
-      own.joins.map(({ node }) => node),
-    ),
-    listed(
-      "recovers",
-      nodesWith(({ onError }) => onError),
-    ),
+    listed("joins", joins),
+    listed("recovers", recovers),
     `nodes: ${kindsOf(nodes)}`,
     subgraphs.length > 0 && "subgraphs",
     graph.hasMigration && "migrate",

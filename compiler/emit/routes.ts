@@ -3,13 +3,8 @@ import type { Edge, Route } from "../graph/graph.js";
 import { list, literal, switchOn, type Names } from "./text.js";
 
 function namesIn(routes: readonly Route[], send: boolean, names: Names): string[] {
-  return [
-    ...new Set(
-      routes.flatMap(({ targets }) =>
-        targets.filter((target) => target.send === send).map(({ node }) => names.target(node)),
-      ),
-    ),
-  ];
+  const targets = routes.flatMap((route) => route.targets).filter((target) => target.send === send);
+  return [...new Set(targets.map(({ node }) => names.target(node)))];
 }
 
 /** Checks the value of `choice` against some routes. */

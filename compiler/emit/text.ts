@@ -115,10 +115,7 @@ export class Names {
           ([name, { local, isType }]) =>
             `${isType && !onlyTypes ? "type " : ""}${name}${local === name ? "" : ` as ${local}`}`,
         );
-        const clauses = [
-          ...(from === specModule ? ["spec"] : []),
-          ...(parts.length > 0 ? [`{ ${parts.join(", ")} }`] : []),
-        ];
+        const clauses = [from === specModule && "spec", parts.length > 0 && `{ ${parts.join(", ")} }`].filter(Boolean);
         return `import ${onlyTypes ? "type " : ""}${clauses.join(", ")} from ${literal(from)};`;
       });
     return [...namespaces.sort(), ...named];

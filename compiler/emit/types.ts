@@ -1,7 +1,7 @@
 // The types of a generated module.
-import { groupBy } from "../graph/collections.js";
+import { groupBy, uniqueBy } from "../graph/collections.js";
 import { effectsOf } from "../graph/effects.js";
-import { canPause, requiredInput, type Field, type Outcome } from "../graph/graph.js";
+import { canPause, requiredInput, type Field, type Node, type Outcome } from "../graph/graph.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, withInner, type Module, type Declarations } from "./declarations.js";
 
@@ -52,18 +52,14 @@ function write(own: Declarations, field: Field, module: Module): string {
 export function graphTypes(own: Declarations, module: Module): string {
   const { fields, nodes } = own.proof.graph;
   const exported = own.path.length > 0 ? "" : "export ";
-  return [
-    `${exported}type ${own.node} = ${union(nodes.map(({ name }) => literal(name)))};`,
-    `${exported}type ${own.state} = ${block(fields.map((field) => `${key(field.name)}: ${holds(own, field, module)}`))};`,
-    ...(exported || own.isUpdateShown
-      ? [
-          `${exported}type ${own.update} = ${block(
-            fields.map((field) => `${key(field.name)}?: ${write(own, field, module)}`),
-            "given",
-          )};`,
-        ]
-      : []),
-  ].join("\n");
+  const held = (field: Field): string => `${key(field.name)}: ${holds(own, field, module)}`;
+  const written = (field: Field): string => `${key(field.name)}?: ${write(own, field, module)}`;
+  const types = [
+    `${own.node} = ${union(nodes.map(({ name }) => literal(name)))}`,
+    `${own.state} = ${block(fields.map(held))}`,
+  ];
+  if (exported || own.isUpdateShown) types.push(`${own.update} = ${block(fields.map(written), "given")}`);
+  return types.map((type) => `${exported}type ${type};`).join("\n");
 }
 
 function outputFields({ proof: { graph } }: Declarations): Field[] {
@@ -92,9 +88,11 @@ function stateSoFar(own: Declarations, fields: readonly Field[]): string {
 }
 
 /** An update as the stream shows it, where what was written to a history is a list of whole messages. */
-function updateOf(own: Declarations, fields: readonly Field[], outcomes: readonly Outcome[]): string {
-  const isOverwritten = (name: string): boolean =>
-    outcomes.some(({ writes }) => writes.some(({ field, overwrites }) => field === name && overwrites));
+function updateOf(own: Declarations, visible: readonly Field[], outcomes: readonly Outcome[]): string {
+  const writes = outcomes.flatMap((outcome) => outcome.writes);
+  const written = new Set(writes.map(({ field }) => field));
+  const fields = visible.filter(({ name }) => written.has(name));
+  const isOverwritten = (name: string): boolean => writes.some(({ field, overwrites }) => field === name && overwrites);
   const histories = fields.filter(({ name, kind }) => kind === "messages" && !isOverwritten(name));
   const others = fields.filter((field) => !histories.includes(field));
   if (histories.length === 0 || others.length > 0) own.isUpdateShown = true;
@@ -105,18 +103,11 @@ function updateOf(own: Declarations, fields: readonly Field[], outcomes: readonl
 function events(own: Declarations, around: readonly Declarations[], names: Names): string[] {
   const visible = shown(own, around);
   const path = own.path.length > 0 ? `, ${list(own.path.map(literal))}` : "";
-  const updates = new Map<string, string[]>();
-  for (const { name, outcomes } of own.proof.nodes) {
-    const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
-    const type = updateOf(
-      own,
-      visible.filter((field) => written.has(field.name)),
-      outcomes,
-    );
-    updates.set(type, [...(updates.get(type) ?? []), literal(name)]);
-  }
+  const updates = groupBy(own.proof.nodes, ({ outcomes }) => updateOf(own, visible, outcomes));
+  const event = (type: string, nodes: readonly Node[]): string =>
+    `${names.runtimeType("UpdateEvent")}<${union(nodes.map(({ name }) => literal(name)))}, ${type}${path}>`;
   return [
-    ...[...updates].map(([type, nodes]) => `${names.runtimeType("UpdateEvent")}<${union(nodes)}, ${type}${path}>`),
+    ...[...updates].map(([type, nodes]) => event(type, nodes)),
     `${names.runtimeType("StateEvent")}<${stateSoFar(own, visible)}${path}>`,
     ...[...own.children.values()].flat().flatMap((child) => events(child, [...around, own], names)),
   ];
@@ -146,23 +137,18 @@ export function publicTypes(root: Declarations, module: Module): string {
       : block(returned.map((field) => `${key(field.name)}${isSet(field) ? "" : "?"}: ${holds(root, field, module)}`));
 
   const pauses = canPause(graph);
-  const questions = graphs.flatMap((own) =>
-    own.proof.graph.nodes.flatMap(({ name, body }) =>
-      [
-        ...effectsOf(body, "pause").map(({ question }) => (question ? typeOf(question, module) : "unknown")),
-        ...(body.mayPause ? ["unknown"] : []),
-      ].map((type) => `${names.runtimeType("Interrupt")}<${literal(qualified(own, name))}, ${type}>`),
-    ),
+  const typesOf = ({ body }: Node, side: "question" | "answer"): string[] => [
+    ...effectsOf(body, "pause").map(({ [side]: type }) => (type ? typeOf(type, module) : "unknown")),
+    ...(body.mayPause ? ["unknown"] : []),
+  ];
+  const all = graphs.flatMap((own) => own.proof.graph.nodes.map((node) => ({ node, name: qualified(own, node.name) })));
+  const questions = all.flatMap(({ node, name }) =>
+    typesOf(node, "question").map((type) => `${names.runtimeType("Interrupt")}<${literal(name)}, ${type}>`),
   );
-  const answers = graphs
-    .flatMap(({ proof }) => proof.graph.nodes)
-    .flatMap(({ body }) => [
-      ...effectsOf(body, "pause").map(({ answer }) => (answer ? typeOf(answer, module) : "unknown")),
-      ...(body.mayPause ? ["unknown"] : []),
-    ]);
+  const answers = all.flatMap(({ node }) => typesOf(node, "answer"));
   // Linters object to a union that holds one type under two names.
   const namesOf = ({ proof }: Declarations): string => JSON.stringify(proof.graph.nodes.map(({ name }) => name).sort());
-  const nodeTypes = [...groupBy(graphs, namesOf).values()].map((same) => same[0]!.node);
+  const nodeTypes = uniqueBy(graphs, namesOf).map(({ node }) => node);
   const allEvents = [
     ...events(root, [], names),
     `${names.runtimeType("CustomEvent")}<${union([...nodeTypes, `typeof ${names.runtime("START")}`])}>`,
@@ -170,9 +156,7 @@ export function publicTypes(root: Declarations, module: Module): string {
     ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
     `${names.runtimeType("DoneEvent")}<Result>`,
   ];
-  const inner = graphs
-    .slice(1)
-    .flatMap((own) => own.proof.graph.nodes.map(({ name }) => literal(qualified(own, name))));
+  const inner = all.slice(graph.nodes.length).map(({ name }) => literal(name));
   return [
     `export type Input = ${input};`,
     `export type Output = ${output};`,

@@ -24,7 +24,7 @@ export interface Progress {
   total: number;
 }
 
-export interface IncrementalOptions {
+interface IncrementalOptions {
   cwd: string;
   maxSteps?: number | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

@@ -45,7 +45,7 @@ function specOf(file: string, text: string, disk: Disk): string | undefined {
 }
 
 /** Where the output of a spec already is, if an earlier build has mirrored any of the folders around it. */
-export function placeOf(spec: string, output: string, folder: string, disk: Disk): string | undefined {
+export function existingOutput(spec: string, output: string, folder: string, disk: Disk): string | undefined {
   const parts = [...path.dirname(spec).split(path.sep), path.basename(output)];
   const places = [output, ...parts.map((_, index) => path.join(...parts.slice(index)))];
   return places

@@ -9,7 +9,7 @@ import type { Dependency, Files } from "./disk/dependencies.js";
 import { Disk } from "./disk/index.js";
 import { hasCrashed, IncrementalCompiler, type FileResult, type Progress } from "./incremental.js";
 import { fromCwd, placementOf } from "./links.js";
-import { applyChanges, placeOf, plan, type Change, type Output } from "./outputs.js";
+import { applyChanges, existingOutput, plan, type Change, type Output } from "./outputs.js";
 import { styleReader } from "./style.js";
 import { ownCode } from "./toolchain.js";
 
@@ -167,7 +167,7 @@ export class Workspace {
     const modules = [];
     for (const { file: spec, output, key } of specs) {
       // A file named on its own does not say which folder the outputs mirror, so its module must not move.
-      const old = this.paths.includes(spec) ? placeOf(spec, output, folder, this.disk) : undefined;
+      const old = this.paths.includes(spec) ? existingOutput(spec, output, folder, this.disk) : undefined;
       const file = old ?? path.join(folder, output);
       const style = await styleOf(spec, file);
       this.#isRepeatable &&= style.isComplete;

@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { draw, type Format } from "../../dist/compiler/draw/index.js";
+import { draw, type PictureFormat } from "../../dist/compiler/draw/index.js";
 import { legible } from "../../dist/compiler/diagnostics/legible.js";
-import { pictureOf, type Scope } from "../../dist/compiler/draw/picture.js";
+import { pictureOf, type Cluster } from "../../dist/compiler/draw/picture.js";
 import { compileSpecs } from "../../dist/compiler/project/workspace.js";
 import { cli, ENDLESS, tsconfig } from "../cli/support.js";
 import { findBrowser, findProgram } from "../support/programs.js";
@@ -16,19 +16,19 @@ import { NAMES, SPECS } from "./specs.js";
 const cwd = makeProject({ ...specFiles(SPECS), "tsconfig.json": tsconfig() });
 const specs = await compileSpecs("specs", { cwd });
 const specOf = (name: string) => specs.find(({ output }) => output === `${name}.ts`)!;
-const findings = (name: string) => ({ bounds: specOf(name).analysis!.bounds, diagnostics: specOf(name).diagnostics });
+const findings = (name: string) => ({ ...specOf(name), bounds: specOf(name).analysis!.bounds });
 const picture = (name: string) => pictureOf(specOf(name).analysis!.graph, findings(name));
-const text = (name: string, format: Format) => draw(specOf(name).analysis!.graph, format, findings(name));
+const text = (name: string, format: PictureFormat) => draw(specOf(name).analysis!.graph, format, findings(name));
 
-const arrowsOf = ({ arrows }: Scope) =>
+const arrowsOf = ({ arrows }: Cluster) =>
   arrows.map(({ from, to, conditional, notes }) =>
     [from.label, conditional ? "-.->" : "-->", to.label, ...notes].join(" "),
   );
-const faultsOf = ({ boxes, arrows }: Scope) => [
+const faultsOf = ({ boxes, arrows }: Cluster) => [
   ...boxes.filter(({ fault }) => fault).map(({ label, notes }) => [label, ...notes.slice(-1)].join(" ")),
   ...arrows.filter(({ fault }) => fault).map(({ from, to }) => `${from.label} > ${to.label}`),
 ];
-const scopesOf = (scope: Scope): Scope[] => [scope, ...scope.boxes.flatMap(({ inner }) => inner.flatMap(scopesOf))];
+const scopesOf = (scope: Cluster): Cluster[] => [scope, ...scope.boxes.flatMap(({ inner }) => inner.flatMap(scopesOf))];
 
 describe("what a picture shows", () => {
   test("a conditional edge is dashed and labelled", () => {

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { tidy, withPaths, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyIgnores } from "../../diagnostics/ignores.js";
+import type { Finding } from "../../diagnostics/messages.js";
 import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { routesOf } from "../../graph/graph.js";
@@ -28,6 +29,8 @@ export interface AuditOptions {
 export interface AuditedGraph extends FoundGraph {
   /** Of what could be read. Absent if that is nothing. */
   analysis: LangGraphAnalysis | undefined;
+  /** Those of its checks, as data. */
+  findings: (Finding | LangGraphFinding)[];
   diagnostics: Diagnostic[];
 }
 
@@ -83,28 +86,34 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
       ...checkLoops(one),
       ...checkUnset(one, handedIn, texts),
     ];
-    const { analysis, diagnostics: all } = checked(found, (one) => {
+    const {
+      analysis,
+      findings,
+      diagnostics: all,
+    } = checked(found, (one) => {
       const own = found.gaps.length === 0 ? ownFindings(one) : [];
-      return [...generalFindings(found, one, own, derived).map(inLangGraphTerms), ...own.map(diagnosticOf)];
+      const general = generalFindings(found, one, own, derived);
+      const diagnostics = [...general.map(inLangGraphTerms), ...own.map(diagnosticOf)];
+      return { findings: [...general, ...own], diagnostics };
     });
     const [unread] = found.gaps;
     if (unread) all.push(diagnosticOf(finding("not-static", unread.span, { graph: found.name, unread })));
     const ignores = [...new Set([found.span, ...all].map(({ file }) => file))].flatMap(ignoresIn);
-    return { ...found, analysis, diagnostics: tidy(applyIgnores(all, ignores)) };
+    return { ...found, analysis, findings, diagnostics: tidy(applyIgnores(all, ignores)) };
   });
 }
 
 function checked(
   found: FoundGraph,
-  diagnosticsOf: (analysis: LangGraphAnalysis) => Diagnostic[],
-): Pick<AuditedGraph, "analysis" | "diagnostics"> {
+  check: (analysis: LangGraphAnalysis) => Pick<AuditedGraph, "findings" | "diagnostics">,
+): Pick<AuditedGraph, "analysis" | "findings" | "diagnostics"> {
   try {
     const analysis = found.derived && analyseLangGraph(found.derived.graph);
-    return { analysis, diagnostics: analysis ? diagnosticsOf(analysis) : [] };
+    return { analysis, ...(analysis ? check(analysis) : { findings: [], diagnostics: [] }) };
   } catch (error) {
     if (process.env.GRAPHC_DEBUG) throw error;
     found.gaps.push({ cause: "crash", error: String(error), span: found.span });
-    return { analysis: undefined, diagnostics: [] };
+    return { analysis: undefined, findings: [], diagnostics: [] };
   }
 }
 

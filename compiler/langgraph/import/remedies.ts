@@ -32,7 +32,7 @@ export class Remedies {
       return true;
     }
     const fields = drafts.flatMap((draft) => draft.fields.map(({ name }) => name));
-    for (const found of verdicts.flatMap((one) => one?.analysis?.specFindings ?? [])) this.mendField(found, fields);
+    for (const found of verdicts.flatMap((one) => one?.findings ?? [])) this.mendField(found, fields);
     if (this.isChanged) return true;
 
     const unset: string[] = [];

@@ -2,16 +2,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "../../graph/collections.js";
-import { upFrom } from "../../typescript/files.js";
+import { attempt, upFrom } from "../../typescript/files.js";
 import { ask, WORK_TREE, type Dependency } from "./dependencies.js";
 
 /** A link to nothing does not count as absent: its target can appear while its folder stays the same. */
 function isAbsent(at: string): boolean {
-  try {
-    return fs.lstatSync(at, { throwIfNoEntry: false }) === undefined;
-  } catch {
-    return false;
-  }
+  return attempt(() => fs.lstatSync(at, { throwIfNoEntry: false }) === undefined) ?? false;
 }
 
 /** A folder's stamp changes when a name is added to it, so one stamp answers for all that it lacks. */
@@ -30,13 +26,10 @@ function stampListing(dependency: Dependency): Dependency {
   const [query, folder, answer] = dependency;
   if (query !== "list" && query !== "declarations") return dependency;
   const stamp = WORK_TREE.stamp(folder);
-  try {
-    const hasLink = fs.readdirSync(folder, { withFileTypes: true }).some((entry) => entry.isSymbolicLink());
-    if (stamp && !hasLink && ask(WORK_TREE, query, folder).answer === answer) return [query, folder, answer, stamp];
-  } catch {
-    // Then it is listed in every run.
-  }
-  return dependency;
+  const entries = attempt(() => fs.readdirSync(folder, { withFileTypes: true }));
+  const isPlain = entries?.every((entry) => !entry.isSymbolicLink());
+  const isSettled = stamp && isPlain && ask(WORK_TREE, query, folder).answer === answer;
+  return isSettled ? [query, folder, answer, stamp] : dependency;
 }
 
 export function condense(all: readonly Dependency[]): Dependency[] {

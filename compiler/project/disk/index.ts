@@ -3,7 +3,7 @@ import path from "node:path";
 import { decode, upFrom, type Entry, type FileSystem, type Kind } from "../../typescript/files.js";
 import { ask, isUnchanged, WORK_TREE, type Dependency, type Files, type Query } from "./dependencies.js";
 
-interface Answer {
+interface QueryResult {
   dependency: Dependency;
   value: unknown;
   text?: string;
@@ -14,7 +14,7 @@ interface Answer {
 export class Disk implements FileSystem {
   readonly files: Files;
   layout = 0;
-  readonly #answers = new Map<string, Answer>();
+  readonly #answers = new Map<string, QueryResult>();
   #isTracking = false;
 
   constructor(files: Files = WORK_TREE) {
@@ -98,7 +98,7 @@ export class Disk implements FileSystem {
     }
   }
 
-  #ask(query: Query, at: string): Answer {
+  #ask(query: Query, at: string): QueryResult {
     const key = `${query} ${at}`;
     let known = this.#answers.get(key);
     if (!known) {

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { repositoryOf } from "../disk/index.js";
-import { git } from "../disk/staged.js";
+import { gitText } from "../disk/staged.js";
 import { isWithin } from "../../typescript/files.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { huskyFolder, hookManager, installedAt, read } from "./neighbours.js";
@@ -68,12 +68,7 @@ export function addHook(setup: Setup): void {
   }
 
   const place = (...args: string[]): string =>
-    path.resolve(
-      root,
-      git(root, "rev-parse", ...args)
-        .toString()
-        .replace(/\r?\n$/, ""),
-    );
+    path.resolve(root, gitText(root, "rev-parse", ...args).replace(/\r?\n$/, ""));
   const hooks = place("--git-path", "hooks");
   const husky = huskyFolder(cwd, root, hooks, hooks === path.join(place("--git-common-dir"), "hooks"));
   const manager = husky === undefined ? hookManager(root) : undefined;

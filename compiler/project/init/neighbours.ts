@@ -1,7 +1,7 @@
 // What the other tools of a repository will do at the next install, which a hook that is written now must outlast.
 import fs from "node:fs";
 import path from "node:path";
-import { isWithin, upFrom } from "../../typescript/files.js";
+import { attempt, isWithin, upFrom } from "../../typescript/files.js";
 import { shownPath } from "../../diagnostics/report.js";
 
 interface Manifest {
@@ -17,11 +17,8 @@ export function read(file: string): string {
 }
 
 function manifestOf(folder: string): Manifest {
-  try {
-    return Object(JSON.parse(read(path.join(folder, "package.json")).replace(/^\uFEFF/, ""))) as Manifest;
-  } catch {
-    return {};
-  }
+  const text = (): string => read(path.join(folder, "package.json")).replace(/^\uFEFF/, "");
+  return Object(attempt((): unknown => JSON.parse(text()))) as Manifest;
 }
 
 function isWorkspaceOf(top: string, project: string): boolean {

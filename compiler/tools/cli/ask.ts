@@ -5,9 +5,8 @@ import type { Interrupt } from "../../../runtime/index.js";
 import { printable } from "../../diagnostics/pretty.js";
 
 function wordsOf({ node, value }: Interrupt): string {
-  const lines =
-    typeof value === "string" ? value.split("\n") : inspect(value, { depth: null, maxStringLength: null }).split("\n");
-  return `${printable(node)} asks: ${lines.map(printable).join("\n")}`;
+  const text = typeof value === "string" ? value : inspect(value, { depth: null, maxStringLength: null });
+  return `${printable(node)} asks: ${text.split("\n").map(printable).join("\n")}`;
 }
 
 /**

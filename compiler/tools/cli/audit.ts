@@ -4,7 +4,7 @@ import { listOf, plural } from "../../diagnostics/words.js";
 import { fails } from "../../diagnostics/report.js";
 import { Disk } from "../../project/disk/index.js";
 import type { CheckFlags } from "./check.js";
-import { countFindings, printDiagnostics, reportText } from "../terminal/print.js";
+import { atMost, countFindings, printDiagnostics, reportText } from "../terminal/print.js";
 
 export async function auditCommand(paths: string[], flags: CheckFlags): Promise<number> {
   const report = await audit(paths);
@@ -18,11 +18,7 @@ export async function auditCommand(paths: string[], flags: CheckFlags): Promise<
 }
 
 function describe({ file, line, name, nodes, bounds: { steps }, unread: [reason], opaque }: AuditSummary): string {
-  const verdict = reason
-    ? `not read in full: ${reason}`
-    : steps === null
-      ? "no bound on steps"
-      : `at most ${plural(steps, "step")}`;
+  const verdict = reason ? `not read in full: ${reason}` : atMost(steps, "step");
   const unseen =
     opaque.length > 0 ? `; cannot tell what ${listOf(opaque)} ${opaque.length > 1 ? "return" : "returns"}` : "";
   return `${file}:${line} ${name}: ${plural(nodes.length, "node")}, ${verdict}${unseen}`;

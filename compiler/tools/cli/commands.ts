@@ -159,8 +159,8 @@ export async function execute(): Promise<void> {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   }
 
-  // What `run` has loaded may hold a connection or a timer open, which would keep the process alive.
-  if (program.args[0] === "run") {
+  // The user's code may hold a connection or a timer open, which would keep the process alive.
+  if (program.args[0] === "run" || program.args[0] === "worker") {
     for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
     process.exit();
   }

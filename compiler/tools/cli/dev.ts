@@ -2,12 +2,10 @@ import fs from "node:fs";
 import { startDev } from "../dev/index.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 
-export interface DevFlags {
-  context?: string;
-  port?: number;
-}
-
-export async function devCommand(paths: string[], { context, port }: DevFlags): Promise<void> {
+export async function devCommand(
+  paths: string[],
+  { context, port }: { context?: string; port?: number },
+): Promise<void> {
   if (context !== undefined && !fs.existsSync(context))
     throw new UsageError(`--context ${context} cannot be read: there is no such file`);
   const dev = await startDev(paths, context, port);

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Analysis, Bounds } from "../../check/index.js";
+import type { Analysis } from "../../check/index.js";
 import { hasErrors, tidy, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { listOf } from "../../diagnostics/words.js";
-import { draw, type Format } from "../../draw/index.js";
+import { draw, type PictureFormat } from "../../draw/index.js";
+import type { Annotations } from "../../draw/picture.js";
 import { childrenOf, type Span } from "../../graph/graph.js";
 import { compileSpecs } from "../../project/workspace.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
@@ -13,7 +14,7 @@ import { UsageError } from "../../diagnostics/usage-error.js";
 import { printDiagnostics } from "../terminal/print.js";
 
 export interface DrawFlags {
-  format: Format;
+  format: PictureFormat;
   out?: string;
   graph?: string;
 }
@@ -21,11 +22,10 @@ export interface DrawFlags {
 const EXTENSIONS = { mermaid: ".mmd", dot: ".dot", svg: ".svg" };
 
 /** One graph to draw. `stem` names its file under `--out`. */
-interface Subject {
+interface Drawing extends Annotations {
   name: string;
   stem: string;
-  analysis: Analysis | undefined;
-  bounds: Bounds | undefined;
+  analysis?: Analysis | undefined;
   diagnostics: Diagnostic[];
 }
 
@@ -40,36 +40,36 @@ export async function drawCommand(given: string, { format, out, graph }: DrawFla
   const found = await (kind?.isFile() && isLangGraph(given)
     ? langGraphs(given, cwd, !graph && !out)
     : specs(given, cwd));
-  const subjects = found.filter(({ name }) => name === (graph ?? name));
-  if (subjects.length === 0 || (subjects.length > 1 && out === undefined)) {
+  const drawings = found.filter(({ name }) => name === (graph ?? name));
+  if (drawings.length === 0 || (drawings.length > 1 && out === undefined)) {
     const names = listOf(found.map(({ name }) => name));
     throw new UsageError(`${given} has ${names}; choose one with --graph NAME, or give --out DIR`);
   }
-  const all = tidy(subjects.flatMap(({ diagnostics }) => diagnostics));
+  const all = tidy(drawings.flatMap(({ diagnostics }) => diagnostics));
   printDiagnostics(
     all.map((one) => ({ ...one, file: shownPath(one.file, cwd) })),
     process.stderr,
   );
-  for (const { name, stem, analysis, bounds, diagnostics } of subjects) {
+  for (const { name, stem, analysis, bounds, diagnostics, findings } of drawings) {
     if (!analysis) {
       console.error(`${printable(name)} is not drawn, since its shape cannot be read`);
       continue;
     }
     // With an error, nothing has been proved.
-    const text = draw(analysis.graph, format, { bounds: hasErrors(diagnostics) ? undefined : bounds, diagnostics });
+    const proved = hasErrors(diagnostics) ? undefined : bounds;
+    const text = draw(analysis.graph, format, { bounds: proved, diagnostics, findings });
     if (out === undefined) process.stdout.write(text);
     else write(path.join(out, stem + EXTENSIONS[format]), text);
   }
-  return hasErrors(all) || subjects.some(({ analysis }) => !analysis) ? 1 : 0;
+  return hasErrors(all) || drawings.some(({ analysis }) => !analysis) ? 1 : 0;
 }
 
-async function specs(given: string, cwd: string): Promise<Subject[]> {
-  return (await compileSpecs(given)).map(({ file, output, analysis, diagnostics }) => ({
-    name: analysis?.graph.name ?? shownPath(file, cwd),
-    stem: output.replace(/\.[^.]+$/, ""),
-    analysis,
-    bounds: analysis?.bounds,
-    diagnostics,
+async function specs(given: string, cwd: string): Promise<Drawing[]> {
+  return (await compileSpecs(given)).map((spec) => ({
+    ...spec,
+    name: spec.analysis?.graph.name ?? shownPath(spec.file, cwd),
+    stem: spec.output.replace(/\.[^.]+$/, ""),
+    bounds: spec.analysis?.bounds,
   }));
 }
 
@@ -79,7 +79,7 @@ function isLangGraph(file: string): boolean {
 }
 
 /** With `outermost`, a graph that is a box in another's picture is left out. */
-async function langGraphs(file: string, cwd: string, outermost: boolean): Promise<Subject[]> {
+async function langGraphs(file: string, cwd: string, outermost: boolean): Promise<Drawing[]> {
   const { auditedGraphs, summaryOf } = await import("../../langgraph/audit/index.js");
   const graphs = auditedGraphs([path.resolve(file)], cwd);
   if (graphs.length === 0) throw new UsageError(`there is neither a spec nor a LangGraph graph in ${file}`);
@@ -92,13 +92,7 @@ async function langGraphs(file: string, cwd: string, outermost: boolean): Promis
     const name =
       shown.filter((other) => other.name === found.name).length > 1 ? `${found.name}-${index + 1}` : found.name;
     const stem = name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
-    return {
-      name,
-      stem,
-      analysis: found.analysis,
-      bounds: complete ? bounds : undefined,
-      diagnostics: found.diagnostics,
-    };
+    return { ...found, name, stem, bounds: complete ? bounds : undefined };
   });
 }
 

@@ -20,17 +20,14 @@ export interface WorkerFlags {
   maxTasks: number;
 }
 
-/** Ends the process, since the user's context may hold a connection or a timer open. */
-export async function workerCommand(paths: string[], flags: WorkerFlags): Promise<never> {
-  let status = 0;
+export async function workerCommand(paths: string[], flags: WorkerFlags): Promise<number> {
   try {
     await serve(paths.length > 0 ? paths : ["generated"], flags);
+    return 0;
   } catch (error) {
     console.error(`graphc: ${printable(messageOf(error))}`);
-    status = error instanceof UsageError || (error as GraphError).code === "invalid-input" ? 2 : 1;
+    return error instanceof UsageError || (error as GraphError).code === "invalid-input" ? 2 : 1;
   }
-  for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
-  process.exit(status);
 }
 
 async function serve(paths: string[], flags: WorkerFlags): Promise<void> {

@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { loadingOptions } from "../load.js";
-import { countFindings } from "../terminal/print.js";
+import { atMost, countFindings } from "../terminal/print.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { renderPretty } from "../../diagnostics/pretty.js";
 import { plural } from "../../diagnostics/words.js";
-import { pictureOf, type Picture, type Scope } from "../../draw/picture.js";
+import { pictureOf, type Picture, type Cluster } from "../../draw/picture.js";
 import { toMarkup } from "../../draw/svg.js";
 import type { CompiledSpec } from "../../compile.js";
 import type { FileResult } from "../../project/incremental.js";
@@ -23,81 +23,73 @@ const cwd = process.cwd();
 const MOST_BOXES = 200;
 
 function drawn(picture: Picture): View["picture"] {
-  const count = ({ boxes }: Scope): number =>
+  const count = ({ boxes }: Cluster): number =>
     boxes.flatMap(({ inner }) => inner).reduce((sum, inner) => sum + count(inner), boxes.length);
   return count(picture) > MOST_BOXES ? "This graph is too large to draw here. Use graphc draw." : toMarkup(picture);
 }
 
+/** Kept warm, so that a save costs only what it touches. */
+let workspace: Workspace | undefined;
 /** The server starts one check at a time, and asks about a spec only when the last has ended. */
-class Checks {
-  /** Kept warm, so that a save costs only what it touches. */
-  #workspace: Workspace | undefined;
-  #specs: FileResult[] = [];
+let checked: FileResult[] = [];
 
+/** By the name that the page knows. */
+function specNamed(name: string): CompiledSpec & { real: string } {
+  const found = checked.find(({ file }) => shownPath(file, cwd) === name);
+  if (!found) throw new Error(`${name} is not among the specs`);
+  return { ...workspace!.compiled(found.file), real: found.real };
+}
+
+function soundSpec(name: string): CompiledSpec & { real: string } {
+  const spec = specNamed(name);
+  if (!spec.emit) throw new Error(`${name} has an error, so it does not run`);
+  return spec;
+}
+
+const methods = {
   /** `files` are those that the graphs were read from. */
   async check(paths: string[]): Promise<Listing & { files: string[] }> {
-    this.#specs = [];
-    this.#specs = await (this.#workspace ??= new Workspace(paths)).specs();
-    const specs = this.#specs.map(({ file, report }) => {
+    checked = [];
+    checked = await (workspace ??= new Workspace(paths)).specs();
+    const specs = checked.map(({ file, report }) => {
       const count = (wanted: string): number => report.diagnostics.filter(({ severity }) => severity === wanted).length;
       return { file: shownPath(file, cwd), errors: count("error"), warnings: count("warning") };
     });
-    return { files: this.#workspace.filesRead(), specs };
-  }
-
-  /** By the name that the page knows. */
-  spec(name: string): CompiledSpec & { real: string } {
-    const found = this.#specs.find(({ file }) => shownPath(file, cwd) === name);
-    if (!found) throw new Error(`${name} is not among the specs`);
-    return { ...this.#workspace!.compiled(found.file), real: found.real };
-  }
-
-  soundSpec(name: string): CompiledSpec & { real: string } {
-    const spec = this.spec(name);
-    if (!spec.emit) throw new Error(`${name} has an error, so it does not run`);
-    return spec;
-  }
-}
-
-const checks = new Checks();
-
-const methods = {
-  check: (paths: string[]) => checks.check(paths),
+    return { files: workspace.filesRead(), specs };
+  },
 
   view(file: string): View {
-    const { analysis, diagnostics } = checks.spec(file);
+    const { analysis, diagnostics, findings } = specNamed(file);
     const bounds = hasErrors(diagnostics) ? undefined : analysis?.bounds;
-    const most = (count: number | null, noun: string): string =>
-      count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
     const read = (name: string): string | undefined =>
       fs.existsSync(name) ? fs.readFileSync(name, "utf8") : undefined;
     const facts = [
       analysis && plural(analysis.graph.nodes.length, "node"),
-      bounds && most(bounds.steps, "step"),
+      bounds && atMost(bounds.steps, "step"),
       countFindings(diagnostics),
     ];
     return {
       summary: facts.filter(Boolean).join(" · "),
       canRun: bounds !== undefined,
       picture: analysis
-        ? drawn(pictureOf(analysis.graph, { bounds, diagnostics }))
+        ? drawn(pictureOf(analysis.graph, { bounds, diagnostics, findings }))
         : "The shape of this graph cannot be read.",
       diagnostics: diagnostics.map((one) => ({
         severity: one.severity,
         text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read, longest: 72 }),
       })),
-      visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => [node, most(count, "visit")]),
+      visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => [node, atMost(count, "visit")]),
     };
   },
 
   forms(file: string): Forms {
-    const spec = checks.soundSpec(file);
+    const spec = soundSpec(file);
     return formsOf(spec.file, spec.analysis!.graph);
   },
 
   /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
   async program(file: string): Promise<Omit<Program, "context">> {
-    const { file: seen, real: spec, emit } = checks.soundSpec(file);
+    const { file: seen, real: spec, emit } = soundSpec(file);
     const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
     const text = await emit!({ spec, output });
     return { file, spec, output, text, options: await loadingOptions(seen) };

@@ -5,7 +5,7 @@ import { samplesOf, type Sample } from "../../typescript/samples.js";
 import type { Control, Forms } from "./page/protocol.js";
 import { Values } from "./values.js";
 
-interface Wanted {
+interface FormItem {
   name: string;
   type: TypeText | undefined;
   required: boolean;
@@ -16,7 +16,7 @@ function typeName(type: TypeText | undefined): string {
   return text.replace(/^\(([^()]*)\)$/, "$1").replace(/"([A-Za-z_$][\w$]*)"(?=\??: )/g, "$1");
 }
 
-function answersOf({ nodes }: Graph, around: string): Wanted[] {
+function answersOf({ nodes }: Graph, around: string): FormItem[] {
   return nodes.flatMap((node) => {
     const name = around + node.name;
     const types = effectsOf(node.body, "pause").map(({ answer }) => answer);
@@ -27,7 +27,7 @@ function answersOf({ nodes }: Graph, around: string): Wanted[] {
   });
 }
 
-function controlOf({ name, type, required }: Wanted, sample: Sample | undefined, field: Field | undefined): Control {
+function controlOf({ name, type, required }: FormItem, sample: Sample | undefined, field: Field | undefined): Control {
   const control = { name, required, type: typeName(type), text: "" };
   if (!required) control.type = control.type.replace(/ \| undefined$/, "");
   if (field?.kind === "messages") return { ...control, kind: "message", type: "a message" };
@@ -50,10 +50,8 @@ export function formsOf(spec: string, graph: Graph): Forms {
     })),
     ...answersOf(graph, ""),
   ];
-  const samples = samplesOf(
-    spec,
-    wanted.map(({ type }) => type),
-  );
+  const types = wanted.map(({ type }) => type);
+  const samples = samplesOf(spec, types);
   const controls = wanted.map((one, at) => controlOf(one, samples[at], fields[at]));
   return {
     input: controls.slice(0, fields.length),

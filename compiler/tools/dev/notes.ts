@@ -45,9 +45,7 @@ export class Notes {
   }
 
   async close(): Promise<void> {
-    await this.store?.then(
-      (store) => store.close(),
-      () => {},
-    );
+    const store = await this.store?.catch(() => undefined);
+    await store?.close();
   }
 }

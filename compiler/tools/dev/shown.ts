@@ -1,18 +1,7 @@
 // Values and their changes, as text for the page.
 import { inspect, isDeepStrictEqual } from "node:util";
+import { isMessage } from "../terminal/values.js";
 import type { Change, Shown } from "./page/protocol.js";
-
-/** What is read of a LangChain message. The class is not imported, since a project may do without it. */
-interface Message {
-  type: string;
-  text: string;
-  name?: string;
-  tool_calls?: { name: string; args: unknown }[];
-}
-
-function isMessage(value: unknown): value is Message {
-  return Symbol.for("langchain.message") in Object(value);
-}
 
 function textOf(value: unknown): string {
   return inspect(value, { depth: 8, breakLength: 56, maxArrayLength: 200, maxStringLength: null });

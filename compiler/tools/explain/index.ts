@@ -6,8 +6,9 @@ import { gapsOf } from "../../check/gaps.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { describeGap, plural } from "../../diagnostics/words.js";
 import { reasonsOf } from "../../check/reasons.js";
+import type { Span } from "../../graph/span.js";
 
-interface Row {
+interface NodeCost {
   node: string;
   visits: number;
   attempts: number;
@@ -15,17 +16,16 @@ interface Row {
 
 export function explanationOf(analysis: Analysis, file: string, cwd: string): string {
   const { steps } = analysis.bounds;
+  const at = (span: Span): string => `(${printable(path.relative(cwd, span.file))}:${span.line})`;
   const loops = loopsOf(analysis, []).flatMap(({ cycle, why, span }) => [
     `  ${printable([...cycle, cycle[0]].join(" → "))}`,
-    `    ${printable(why)} (${printable(path.relative(cwd, span.file))}:${span.line})`,
+    `    ${printable(why)} ${at(span)}`,
   ]);
   const gaps = analysesIn(analysis)
     .flatMap(({ graph }) => gapsOf(graph))
-    .map(
-      (gap) => `  ${printable(describeGap(gap))} (${printable(path.relative(cwd, gap.span.file))}:${gap.span.line})`,
-    );
+    .map((gap) => `  ${printable(describeGap(gap))} ${at(gap.span)}`);
   const count = (n: number): string => (Number.isSafeInteger(n) ? n.toLocaleString("en-US") : "no bound");
-  const rows = rowsOf(analysis, 1, 1).map(({ node, visits, attempts }) => [
+  const rows = costsOf(analysis, 1, 1).map(({ node, visits, attempts }) => [
     printable(node),
     count(visits),
     count(attempts),
@@ -55,14 +55,14 @@ function loopsOf(analysis: Analysis, around: readonly string[]): ReturnType<type
 }
 
 /** A node inside a subgraph runs again for each attempt of the node around it. */
-function rowsOf({ graph, bounds, children }: Analysis, entries: number, tries: number): Row[] {
+function costsOf({ graph, bounds, children }: Analysis, entries: number, tries: number): NodeCost[] {
   const times = (...factors: number[]): number => (factors.includes(0) ? 0 : factors.reduce((a, b) => a * b));
   return graph.nodes.flatMap(({ name, attempts, child, callees }) => {
     const own = bounds.visits[name] ?? Infinity;
     const row = { node: name, visits: times(entries, own), attempts: times(tries, own, attempts ?? Infinity) };
     const inner = children.get(name)!.flatMap((analysis, at) => {
       const calls = child ? 1 : callees[at]!.most;
-      return rowsOf(analysis, times(row.visits, calls), times(row.attempts, calls));
+      return costsOf(analysis, times(row.visits, calls), times(row.attempts, calls));
     });
     return [row, ...inner.map((one) => ({ ...one, node: `${name}/${one.node}` }))];
   });

@@ -15,7 +15,7 @@ export function hasColour(stream: NodeJS.WriteStream): boolean {
   return !NO_COLOR && (FORCE_COLOR ? !/^(0|false)$/.test(FORCE_COLOR) : Boolean(stream.isTTY) && TERM !== "dumb");
 }
 
-export function diagnosticsText(diagnostics: readonly Diagnostic[], stream: NodeJS.WriteStream, disk: Disk): string {
+function diagnosticsText(diagnostics: readonly Diagnostic[], stream: NodeJS.WriteStream, disk: Disk): string {
   const options = { colour: hasColour(stream), read: (file: string) => disk.text(path.resolve(file)) };
   return diagnostics.map((diagnostic) => `${renderPretty(diagnostic, options)}\n\n`).join("");
 }
@@ -27,8 +27,13 @@ export function printDiagnostics(
   if (diagnostics.length > 0) stream.write(diagnosticsText(diagnostics, stream, new Disk()));
 }
 
+/** A bound in words. */
+export function atMost(count: number | null, noun: string): string {
+  return count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
+}
+
 export function describeGraph({ file, nodes, bounds: { steps } }: GraphSummary): string {
-  return `${printable(file)}: ${plural(nodes.length, "node")}, ${steps === null ? "no bound on steps" : `at most ${plural(steps, "step")}`}`;
+  return `${printable(file)}: ${plural(nodes.length, "node")}, ${atMost(steps, "step")}`;
 }
 
 /** Such as "1 error, 2 warnings, 1 note", or nothing when there is none. */

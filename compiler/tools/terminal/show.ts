@@ -26,7 +26,7 @@ export type Event = { step: number; path: string[] } & (
   | { type: "done"; output: { __interrupt__?: Interrupt[] } }
 );
 
-function placeOf({ step, path: around, node }: Event & { node: string }): string {
+function stepAndNode({ step, path: around, node }: Event & { node: string }): string {
   return `${String(step).padStart(3)}  ${printable([...around, node].join("/"))}`;
 }
 
@@ -40,7 +40,7 @@ export function eventPrinter(json = false): (event: Event) => void {
     if (event.type === "token") {
       if (json || !process.stdout.isTTY || event.text === "") return;
       const start =
-        openMessage === event.messageId ? "" : `${openMessage === undefined ? "" : "\n"}${placeOf(event)}  says `;
+        openMessage === event.messageId ? "" : `${openMessage === undefined ? "" : "\n"}${stepAndNode(event)}  says `;
       openMessage = event.messageId;
       process.stdout.write(start + event.text.split("\n").map(printable).join("\n"));
       return;
@@ -50,9 +50,9 @@ export function eventPrinter(json = false): (event: Event) => void {
     if (event.type === "done")
       print(json ? JSON.stringify(event.output, asJson, 2) : `\n${describeValue(event.output, "full", colors)}`);
     else if (json) return;
-    else if (event.type === "update") print(`${placeOf(event)}  ${brief(event.update)}`);
-    else if (event.type === "custom") print(`${placeOf(event)}  emits ${brief(event.data)}`);
-    else if (event.type === "interrupt") print(`${placeOf(event)}  asks ${brief(event.value)}`);
+    else if (event.type === "update") print(`${stepAndNode(event)}  ${brief(event.update)}`);
+    else if (event.type === "custom") print(`${stepAndNode(event)}  emits ${brief(event.data)}`);
+    else if (event.type === "interrupt") print(`${stepAndNode(event)}  asks ${brief(event.value)}`);
   };
 }
 

@@ -1,5 +1,5 @@
 // The foot of the right-hand panel: whatever can be done next.
-import type { Control, Forms, Standing, Start } from "./protocol.js";
+import type { Control, Forms, Standing, Start, Typed } from "./protocol.js";
 import { button, fill, h, type Content } from "./dom.js";
 import { formOf } from "./form.js";
 import { namesOf } from "./steps.js";
@@ -21,11 +21,8 @@ export class Dock {
   /** The focus stays in the dock as its controls come and go. It skips Stop, which a second Enter would press. */
   show(...content: Content[]): void {
     const nodes = content.filter(Boolean);
-    if (
-      nodes.length === this.element.childNodes.length &&
-      nodes.every((one, at) => one === this.element.childNodes[at])
-    )
-      return;
+    const old = this.element.childNodes;
+    if (nodes.length === old.length && nodes.every((one, at) => one === old[at])) return;
     const { activeElement } = document;
     this.wantsFocus = this.element.contains(activeElement) || (this.wantsFocus && activeElement === document.body);
     fill(this.element, ...nodes);
@@ -39,17 +36,11 @@ export class Dock {
       control: { ...(answers.find(([name]) => name === node)?.[1] ?? ANYTHING), name: "answer" },
       above: h("div", "question", h("small", "", `${node} asks`), shown(value)),
     }));
-    if (questions.length > 0) {
-      const submit = (values: [string, string][]): Promise<string | undefined> =>
-        this.start({ kind: "answers", values });
-      return this.show(this.keep("answers", questions, () => formOf(questions, { action: "Answer", submit })));
-    }
-    const form = this.keep("input", input, () =>
-      formOf(
-        input.map((control) => ({ control })),
-        { action: "Run", submit: (values) => this.start({ kind: "input", values }) },
-      ),
-    );
+    const submitAs = (kind: "input" | "answers") => (values: Typed) => this.start({ kind, values });
+    const ask = (): HTMLFormElement => formOf(questions, { action: "Answer", submit: submitAs("answers") });
+    if (questions.length > 0) return this.show(this.keep("answers", questions, ask));
+    const fields = input.map((control) => ({ control }));
+    const form = this.keep("input", input, () => formOf(fields, { action: "Run", submit: submitAs("input") }));
     const isOver = !standing || standing.status === "done";
     const left = standing?.next.length ? `Not finished: ${namesOf(standing.next)}` : "The run has not finished.";
     const goOn = button("Continue", () => this.start({ kind: "continue" }));

@@ -1,7 +1,7 @@
 import type { Control, Typed } from "./protocol.js";
 import { fill, h, problem, type Content } from "./dom.js";
 
-export interface Question {
+export interface FormRow {
   control: Control;
   /** What the value is sent under, if not the control's name. */
   key?: string;
@@ -39,7 +39,7 @@ function jsonOf({ kind, name }: Control, text: string): string {
   }
 }
 
-export function formOf(questions: readonly Question[], options: FormOptions): HTMLFormElement {
+export function formOf(questions: readonly FormRow[], options: FormOptions): HTMLFormElement {
   const rows = questions.map((question) => {
     const input = inputFor(question.control);
     return { ...question, input, first: input.value };

@@ -11,19 +11,10 @@ export function entryOf(checkpoint: Checkpoint, onBranch: () => unknown): HTMLEl
     ? `branch from #${branchedFrom}`
     : namesOf(ran) || (step === 0 && changes.length > 0 ? "input" : "no step");
   const branch = Object.assign(button("Branch", onBranch, "small"), { ariaLabel: `Branch from #${id}` });
-  return h(
-    "section",
-    "entry",
-    h(
-      "div",
-      "row",
-      h("h3", "", h("small", "", `#${id}`), title),
-      status !== "pending" && h("span", `badge ${status}`, status),
-      branch,
-    ),
-    ...changed(changes),
-    next.length > 0 && h("small", "", `Next: ${namesOf(next)}`),
-  );
+  const badge = status !== "pending" && h("span", `badge ${status}`, status);
+  const head = h("div", "row", h("h3", "", h("small", "", `#${id}`), title), badge, branch);
+  const foot = next.length > 0 && h("small", "", `Next: ${namesOf(next)}`);
+  return h("section", "entry", head, ...changed(changes), foot);
 }
 
 /** Only the fields that are edited are sent, so the others stay exactly as they were saved. */
@@ -32,15 +23,13 @@ export function askForEdits(
   { fields, next }: Standing,
   branch: (edits: Typed, onBegin: () => void) => Promise<string | undefined>,
 ): void {
-  const form = formOf(
-    fields.map(({ control }) => ({ control })),
-    {
-      action: "Branch and run",
-      beside: button("Cancel", () => dialog.close()),
-      editsOnly: true,
-      submit: (edits) => branch(edits, () => dialog.close()),
-    },
-  );
+  const rows = fields.map(({ control }) => ({ control }));
+  const form = formOf(rows, {
+    action: "Branch and run",
+    beside: button("Cancel", () => dialog.close()),
+    editsOnly: true,
+    submit: (edits) => branch(edits, () => dialog.close()),
+  });
   const title = `Branch from #${id}`;
   const then = next.length > 0 ? `The run goes on with ${namesOf(next)}.` : "No node is left to run.";
   const dialog = h(
