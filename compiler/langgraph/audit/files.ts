@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
+import { attempt } from "../../typescript/files.js";
 
 const SOURCE = /(?<!\.d|\.min)\.[cm]?[jt]sx?$/;
 /** A larger file is a bundle. */
@@ -19,10 +20,8 @@ export function readSources(paths: readonly string[], cwd: string): Map<string, 
         throw new UsageError(`${shown(given)} is not a TypeScript or JavaScript file`);
       for (const file of isFolder ? filesIn(given, (name) => SOURCE.test(name)) : [given]) {
         const bytes = fs.readFileSync(file);
-        if (
-          /^(fffe|feff)/.test(bytes.toString("hex", 0, 2)) &&
-          bytes.includes(Buffer.from("StateGraph", "utf16le").subarray(0, -1))
-        )
+        const isUtf16 = /^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
+        if (isUtf16 && bytes.includes(Buffer.from("StateGraph", "utf16le").subarray(0, -1)))
           throw new UsageError(`${shown(file)} is saved as UTF-16; save it as UTF-8`);
         texts.set(file, bytes.toString());
       }
@@ -56,20 +55,13 @@ export function workspacesAround(files: readonly string[]): Map<string, string> 
   const isRoot = (folder: string): boolean =>
     manifestIn(folder)?.workspaces !== undefined ||
     ["pnpm-workspace.yaml", "lerna.json"].some((name) => fs.existsSync(path.join(folder, name)));
-  const packages = [...folders].filter(isRoot).flatMap((root) => {
-    try {
-      return filesIn(root, (name) => name === "package.json", 4).map((file) => path.dirname(file));
-    } catch {
-      return [];
-    }
-  });
+  const packages = [...folders]
+    .filter(isRoot)
+    .flatMap((root) => attempt(() => filesIn(root, (name) => name === "package.json", 4)) ?? [])
+    .map((file) => path.dirname(file));
   return new Map(packages.map((folder) => [manifestIn(folder)?.name ?? "", folder] as const).filter(([name]) => name));
 }
 
 function manifestIn(folder: string): { name?: string; workspaces?: unknown } | undefined {
-  try {
-    return JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8").trim()) as object;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8").trim()) as object);
 }

@@ -1,13 +1,13 @@
 // Decides which findings of the general checks hold under LangGraph's rules.
 import type { Analysis } from "../../check/index.js";
-import { place, RUN } from "../../check/model/flow.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
 import { uniqueBy } from "../../graph/collections.js";
-import { reachable } from "../../graph/digraph.js";
 import { hasPause } from "../../graph/effects.js";
 import type { Graph, Node, Span } from "../../graph/graph.js";
 import type { LangGraphFinding } from "../check/messages.js";
 import type { FoundGraph } from "../read/index.js";
+import { writesIn } from "../read/model.js";
+import { isFilledBefore } from "../check/subgraph-echoes.js";
 
 /** These rest on one function, so they hold even where the shape is not known. */
 const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
@@ -62,8 +62,7 @@ function suitsAnother(found: Finding, own: Graph, all: readonly Graph[]): boolea
 
 function holds(found: Finding, { graph, flow }: Analysis): boolean {
   const isHere = isAt(found);
-  const writes = ({ outcomes }: Node, name: string): boolean =>
-    outcomes.some((one) => one.writes.some(({ field }) => field === name));
+  const writes = (node: Node, name: string): boolean => writesIn(node).some(({ field }) => field === name);
   switch (found.code) {
     case "no-exit":
       return !graph.nodes.some(
@@ -84,15 +83,9 @@ function holds(found: Finding, { graph, flow }: Analysis): boolean {
     }
     case "no-op-write":
       // An empty update is a common way to say nothing. It is meant to clear only where there is something to clear.
-      return graph.nodes.some(({ outcomes }, index) => {
-        const field = outcomes.flatMap((one) => one.writes).find(isHere)?.field;
-        const earlier =
-          field === undefined || field === "messages"
-            ? []
-            : [...reachable(flow.previous(place(index, RUN)), flow.previous)];
-        return earlier.some((at) =>
-          flow.moves[at]!.some((move) => move.writes.some((one) => one.field === field && !one.empty && !one.guessed)),
-        );
+      return graph.nodes.some((node, index) => {
+        const field = writesIn(node).find(isHere)?.field;
+        return field !== undefined && field !== "messages" && isFilledBefore(flow, index, field);
       });
     default:
       return true;

@@ -3,6 +3,7 @@ import { sharedFields, type Field } from "../../graph/graph.js";
 import { reachable } from "../../graph/digraph.js";
 import { place, RUN, type Flow } from "../../check/model/flow.js";
 import { finding, type LangGraphFinding } from "./messages.js";
+import { writesIn } from "../read/model.js";
 
 /** `byId` are the fields whose reducer knows an item that it already holds. */
 export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): LangGraphFinding[] {
@@ -10,28 +11,23 @@ export function checkSubgraphEchoes(flow: Flow, byId: readonly string[]): LangGr
     const { name, span, child, kind } = flow.nodes[index]!;
     if (!child || kind === "each") return [];
     const { goingIn, comingOut } = sharedFields(flow.graph, child);
-    const earlier = [...reachable(flow.previous(place(index, RUN)), flow.previous)].flatMap((at) => flow.moves[at]!);
+    const written = child.nodes.flatMap(writesIn);
     const echoes = (inner: Field): boolean => {
       const { combine, initial } = flow.graph.fields.find((field) => field.name === inner.name)!;
-      const writes = (all: Flow["moves"][number][number]["writes"]): boolean =>
-        all.some(({ field, empty, guessed }) => field === inner.name && !empty && !guessed);
-      const isKept =
-        inner.combine === combine ||
-        !child.nodes.some(({ outcomes }) =>
-          outcomes.some((one) => one.writes.some(({ field }) => field === inner.name)),
-        );
+      const accumulates = (combine === "concat" || combine === "add") && !byId.includes(inner.name);
+      const isKept = inner.combine === combine || !written.some(({ field }) => field === inner.name);
+      if (!accumulates || !isKept || !comingOut.includes(inner)) return false;
       // Messages come with the input. Any other field may well be empty until a node writes it.
-      const isFilled =
-        inner.name === "messages" || Boolean(initial?.value) || earlier.some((move) => writes(move.writes));
-      return (
-        (combine === "concat" || combine === "add") &&
-        !byId.includes(inner.name) &&
-        comingOut.includes(inner) &&
-        isKept &&
-        isFilled
-      );
+      return inner.name === "messages" || Boolean(initial?.value) || isFilledBefore(flow, index, inner.name);
     };
     const fields = goingIn.filter(echoes).map((field) => field.name);
     return fields.length > 0 ? finding("subgraph-echo", span, { node: name, fields }) : [];
   });
+}
+
+/** Whether code that can run before a node is seen to put something in a field. */
+export function isFilledBefore(flow: Flow, index: number, name: string): boolean {
+  return [...reachable(flow.previous(place(index, RUN)), flow.previous)]
+    .flatMap((at) => flow.moves[at]!)
+    .some(({ writes }) => writes.some(({ field, empty, guessed }) => field === name && !empty && !guessed));
 }

@@ -6,6 +6,7 @@ import type { EarlyRead } from "../../check/model/data-flow.js";
 import { uniqueBy } from "../../graph/collections.js";
 import type { Graph, Write } from "../../graph/graph.js";
 import { finding, type LangGraphFinding } from "./messages.js";
+import { writesIn } from "../read/model.js";
 
 /** `handedIn` are the channels that a parent graph has too. */
 export function checkUnset(
@@ -13,7 +14,7 @@ export function checkUnset(
   handedIn: ReadonlySet<string>,
   texts: ReadonlyMap<string, string>,
 ): LangGraphFinding[] {
-  const writes = graph.nodes.flatMap(({ outcomes }) => outcomes.flatMap((outcome) => outcome.writes));
+  const writes = graph.nodes.flatMap(writesIn);
   const writesOf = (name: string): Write[] => writes.filter(({ field }) => field === name);
   const isCounter = (name: string): boolean =>
     graph.fields.some((field) => field.name === name && field.numeric && field.combine === "replace") &&

@@ -8,10 +8,10 @@ import { liveFiles } from "../../typescript/files.js";
 import { findConfig } from "../../typescript/program.js";
 import { describeUnread } from "../read/unread.js";
 import { outermostGraphs, translator } from "../translate/index.js";
-import type { Note } from "../translate/model.js";
+import type { ImportNote } from "../translate/model.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { mend } from "./mend.js";
-import { fileName, placeOf } from "./places.js";
+import { fileName, destinationOf } from "./places.js";
 import { writeNew } from "./write.js";
 
 export interface ImportOptions {
@@ -27,7 +27,7 @@ export interface ImportOptions {
 export interface ImportReport extends Report {
   /** The files that were written, the spec first. */
   files: string[];
-  notes: Note[];
+  notes: ImportNote[];
 }
 
 /** Rejects with a `UsageError`, and writes nothing, if there is no one graph to import or a file is in the way. */
@@ -54,7 +54,7 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
 
   const { name, dir } = path.parse(file);
   const stem = options.graph === undefined ? (name === "index" ? path.basename(dir) : name) : graph.name;
-  const place = placeOf(path.resolve(cwd, options.out ?? "specs"), fileName(stem));
+  const place = destinationOf(path.resolve(cwd, options.out ?? "specs"), fileName(stem));
   const { files, notes, report } = await mend(translator(project, graph, cwd), place, cwd);
   writeNew(files, cwd);
   const [spec = file] = files.keys();

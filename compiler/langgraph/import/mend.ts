@@ -3,10 +3,10 @@ import { compile } from "../../compile.js";
 import { reportOf, type Report } from "../../diagnostics/report.js";
 import { liveFiles } from "../../typescript/files.js";
 import { Programs } from "../../typescript/program.js";
-import type { FieldForms, Note, Translation } from "../translate/model.js";
+import type { FieldForms, ImportNote, Translation } from "../translate/model.js";
 import { formatted } from "./format.js";
 import { modulesOf } from "./modules.js";
-import type { Place } from "./places.js";
+import type { Destination } from "./places.js";
 import { Remedies } from "./remedies.js";
 import { specCode } from "./spec.js";
 import { refuseExisting } from "./write.js";
@@ -16,9 +16,9 @@ const MOST_ROUNDS = 40;
 
 export async function mend(
   translate: (forms: FieldForms) => Translation,
-  place: Place,
+  place: Destination,
   cwd: string,
-): Promise<{ files: Map<string, string>; notes: Note[]; report: Report }> {
+): Promise<{ files: Map<string, string>; notes: ImportNote[]; report: Report }> {
   const remedies = new Remedies();
   const files = new Map<string, string>();
   const programs = new Programs(liveFiles(files));
@@ -32,10 +32,8 @@ export async function mend(
     const loaded = programs.load(specs);
     const compiled = specs.map((spec) => compile(spec, loaded.get(spec)!)).map((one) => (one.isSpec ? one : undefined));
     if (round < MOST_ROUNDS && remedies.apply(translation.specs, compiled)) continue;
-    const report = reportOf(
-      compiled.filter((one) => one !== undefined),
-      cwd,
-    );
+    const checked = compiled.filter((one) => one !== undefined);
+    const report = reportOf(checked, cwd);
     return { files, notes: [...translation.notes, ...remedies.notes(translation.specs)], report };
   }
 }

@@ -1,28 +1,23 @@
 // The text of each module: its imports, its pieces in an order that loads, and a name for everything.
 import path from "node:path";
 import { groupBy } from "../../graph/collections.js";
-import { MARKS, type Code, type Import, type Link, type Translation } from "../translate/model.js";
-import { layOut, linksIn, piecesIn, type Layout, type Place } from "./places.js";
+import { MARKS, type Snippet, type Import, type Link, type Translation } from "../translate/model.js";
+import { layOut, linksIn, piecesIn, type Homes, type Destination } from "./places.js";
 
 /** By path: the specs, and then what they share. `bodies` are the specs' default exports. */
 export function modulesOf(
   translation: Translation,
-  bodies: readonly Code[],
-  place: Place,
+  bodies: readonly Snippet[],
+  place: Destination,
 ): { texts: Map<string, string>; specs: string[] } {
   const { pieces, links, specs } = translation;
   const layout = layOut(translation, bodies, place);
   const files = [...new Set([...layout.specs, ...layout.pieces.filter((file) => file !== undefined).sort()])];
   const codes = new Map(
     files.map((file) => {
-      const own = inOrder(
-        translation,
-        [...pieces.keys()].filter((index) => layout.pieces[index] === file),
-      );
-      return [
-        file,
-        [...own.map((index) => pieces[index]!.code), bodies[layout.specs.indexOf(file)] ?? ""].join("\n\n"),
-      ];
+      const own = [...pieces.keys()].filter((index) => layout.pieces[index] === file);
+      const parts = inOrder(translation, own).map((index) => pieces[index]!.code);
+      return [file, [...parts, bodies[layout.specs.indexOf(file)] ?? ""].join("\n\n")];
     }),
   );
   const homeOf = ({ to }: Link): string | undefined => ("piece" in to ? layout.pieces[to.piece] : undefined);
@@ -47,22 +42,22 @@ export function modulesOf(
         ? []
         : [{ from: home, imported: names.get(home)!.get(index) ?? link.name, isType, isSource: true, local }];
     });
-    const forEffects = effectsOf(layout, file, specs[layout.specs.indexOf(file)]?.effects ?? []);
+    const bare = bareImportsOf(layout, file, specs[layout.specs.indexOf(file)]?.statements ?? []);
     const body = code.replace(MARKS, (_, kind: string, number: string) => {
       const index = Number(number);
       if (kind === "export") return exported.has(index) ? "export " : "";
       const [{ name }, local] = [links[index]!, own.get(index)!];
       return kind === "shorthand" && local !== name ? `${name}: ${local}` : local;
     });
-    return [file, `${importsText([...forEffects, ...imports], file, place)}\n\n${body}`];
+    return [file, `${importsText([...bare, ...imports], file, place)}\n\n${body}`];
   });
   return { texts: new Map(texts), specs: layout.specs };
 }
 
 type Named = Import & { local: string };
 
-function effectsOf(layout: Layout, file: string, effects: readonly number[]): Named[] {
-  const homes = new Set(effects.map((index) => layout.pieces[index]!).filter((home) => home !== file));
+function bareImportsOf(layout: Homes, file: string, statements: readonly number[]): Named[] {
+  const homes = new Set(statements.map((index) => layout.pieces[index]!).filter((home) => home !== file));
   return [...homes].map((from) => ({ from, imported: "", isType: false, isSource: true, local: "" }));
 }
 
@@ -85,7 +80,7 @@ function inOrder(translation: Translation, own: readonly number[]): number[] {
 }
 
 /** The user's own declarations have the first claim on a name, and graphc's the last. */
-function namesFor({ links, globals }: Translation, code: Code, isOwn: (link: Link) => boolean): Map<number, string> {
+function namesFor({ links, globals }: Translation, code: Snippet, isOwn: (link: Link) => boolean): Map<number, string> {
   const isGraphc = ({ to }: Link): boolean => "from" in to && /^graphc\b/.test(to.from);
   const rank = (index: number): number => (isOwn(links[index]!) ? 0 : isGraphc(links[index]!) ? 2 : 1);
   const taken = new Set([...RESERVED, ...globals]);
@@ -105,7 +100,7 @@ function namesFor({ links, globals }: Translation, code: Code, isOwn: (link: Lin
 /** A method may have such a name, and a function may not; or the code that is written around the user's has it. */
 const RESERVED = "run s delete default new continue return catch finally import export switch do in for".split(" ");
 
-function importsText(imports: readonly Named[], file: string, { importExtension }: Place): string {
+function importsText(imports: readonly Named[], file: string, { importExtension }: Destination): string {
   const specifier = ({ from, isSource }: Import): string => {
     if (!path.isAbsolute(from)) return from;
     const route = path.relative(path.dirname(file), from).split(path.sep).join("/");

@@ -5,7 +5,7 @@ import type { Finding } from "../../diagnostics/messages.js";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { edgesOf, requiredInput, type Graph } from "../../graph/graph.js";
 import type { CompiledSpec } from "../../compile.js";
-import type { Draft, FieldForms, Note, Place } from "../translate/model.js";
+import type { Draft, FieldForms, ImportNote, SourceLine } from "../translate/model.js";
 import type { Additions } from "./spec.js";
 
 export class Remedies {
@@ -45,16 +45,10 @@ export class Remedies {
     return this.isChanged;
   }
 
-  notes(drafts: readonly Draft[]): Note[] {
+  notes(drafts: readonly Draft[]): ImportNote[] {
     const noted = new Set<string>();
-    return drafts.flatMap((draft, at): Note[] => {
+    return drafts.flatMap((draft, at): ImportNote[] => {
       const { limits, input } = this.additionsTo(at);
-      const note = ({ file, line }: Place, kind: Note["kind"], message: string): Note => ({
-        file,
-        line,
-        kind,
-        message,
-      });
       const required = [...this.required(at)];
       const refused = draft.fields.map(({ name }) => name).filter((name) => input && !input.includes(name));
       const rules = [
@@ -118,10 +112,9 @@ export class Remedies {
         ? asked.includes(name) && !isTested(name) && !(written.has(name) && !isRead(graph, name))
         : isNeeded(name),
     );
-    for (const name of needed) this.required(at).add(name);
-    const loose = unset.filter((name) => !needed.includes(name));
-
     const required = this.required(at);
+    for (const name of needed) required.add(name);
+    const loose = unset.filter((name) => !needed.includes(name));
     if (!draft.input && required.size > 0) {
       // A counter that a caller can set ends no loop, but a subgraph must be handed all that it shares.
       const compared = graph.nodes.flatMap((node) => [node, ...edgesOf(node)]).flatMap(({ body }) => body.comparisons);
@@ -159,6 +152,10 @@ export class Remedies {
       limit(candidates[0]?.name, draft.recursionLimit);
     }
   }
+}
+
+function note({ file, line }: SourceLine, kind: ImportNote["kind"], message: string): ImportNote {
+  return { file, line, kind, message };
 }
 
 function writtenIn({ nodes }: Graph): string[] {

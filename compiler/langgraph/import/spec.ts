@@ -1,5 +1,5 @@
 // The default export of a spec.
-import { keyText, property, type Code, type Draft, type DraftNode, type Link } from "../translate/model.js";
+import { keyText, property, type Snippet, type Draft, type DraftNode, type Link } from "../translate/model.js";
 
 /** What a spec has that its source does not, because graphc's checks ask for it. */
 export interface Additions {
@@ -10,13 +10,15 @@ export interface Additions {
   input: string[] | undefined;
 }
 
-export function specCode(draft: Draft, links: readonly Link[], { limits, ends, input = draft.input }: Additions): Code {
-  const node = ({ name, comments, options }: DraftNode): Code => {
+export function specCode(
+  draft: Draft,
+  links: readonly Link[],
+  { limits, ends, input = draft.input }: Additions,
+): Snippet {
+  const node = ({ name, comments, options }: DraftNode): Snippet => {
     const all = [...(limits.has(name) ? [["limit", String(limits.get(name))]] : []), ...options];
-    const code =
-      all.length === 1 && all[0]![0] === "run"
-        ? all[0]![1]!
-        : `{ ${all.map(([key, value]) => `${key}: ${value}`).join(", ")} }`;
+    const isBare = all.length === 1 && all[0]![0] === "run";
+    const code = isBare ? all[0]![1]! : `{ ${all.map(([key, value]) => `${key}: ${value}`).join(", ")} }`;
     return `${comments}${property(links, name, code)},`;
   };
   const edges = draft.nodes.flatMap(({ name, edge }) =>

@@ -4,7 +4,7 @@ import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER, TooComplex } from "../../read/evaluate/guards.js";
 import { exactItems } from "../../read/evaluate/lists.js";
 import { native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
-import type { Given } from "./model.js";
+import type { Argument } from "./model.js";
 
 /** An object of a library, known by its properties. */
 export function withMembers(member: NonNullable<Native["member"]>, call: Native["call"] = () => UNDEFINED): Native {
@@ -12,13 +12,11 @@ export function withMembers(member: NonNullable<Native["member"]>, call: Native[
 }
 
 /** A function that sees the syntax of its arguments too. */
-export function taking(work: (args: Given[], site: ts.Node) => Value): Native {
+export function taking(work: (args: Argument[], site: ts.Node) => Value): Native {
   return native((values, site) => {
     const written = (ts.isCallExpression(site) || ts.isNewExpression(site)) && site.arguments;
-    return work(
-      values.map((value, index) => ({ value, syntax: (written && written[index]) || site })),
-      site,
-    );
+    const args = values.map((value, index) => ({ value, syntax: (written && written[index]) || site }));
+    return work(args, site);
   });
 }
 
@@ -28,7 +26,7 @@ export function only(ev: Evaluator, value: Value | undefined): Single | undefine
   return options.length === 1 ? options[0]![1] : undefined;
 }
 
-export function isLeftOut(ev: Evaluator, given: Given | undefined): boolean {
+export function isLeftOut(ev: Evaluator, given: Argument | undefined): boolean {
   const value = only(ev, given?.value);
   return !given || value?.kind === "absent" || (value?.kind === "constant" && value.value == null);
 }
@@ -36,8 +34,8 @@ export function isLeftOut(ev: Evaluator, given: Given | undefined): boolean {
 /** The known entries of an object, each with its key, and whether there may be more. */
 export function entriesOf(
   ev: Evaluator,
-  given: Given | undefined,
-): { entries: Map<string, Given & { key: ts.Node }>; open: boolean } {
+  given: Argument | undefined,
+): { entries: Map<string, Argument & { key: ts.Node }>; open: boolean } {
   const object = only(ev, given?.value);
   if (object?.kind !== "object") return { entries: new Map(), open: !isLeftOut(ev, given) };
   const entries = [...object.properties]
@@ -51,7 +49,7 @@ export function entriesOf(
 }
 
 /** The items of a list, if it is known just which there are. */
-export function itemsIn(ev: Evaluator, { value, syntax }: Given): Given[] | undefined {
+export function itemsIn(ev: Evaluator, { value, syntax }: Argument): Argument[] | undefined {
   const items = only(ev, value)?.kind === "list" ? exactItems(ev, value, syntax) : undefined;
   const written =
     ts.isArrayLiteralExpression(syntax) && !syntax.elements.some(ts.isSpreadElement) ? syntax.elements : [];
@@ -59,7 +57,7 @@ export function itemsIn(ev: Evaluator, { value, syntax }: Given): Given[] | unde
 }
 
 /** Follows `work` on its own. Gives nothing if it is too much. */
-export function attempt<T>(ev: Evaluator, work: () => T): T | undefined {
+export function tryFollowing<T>(ev: Evaluator, work: () => T): T | undefined {
   try {
     return ev.activate(new Map(), work);
   } catch (error) {

@@ -4,7 +4,7 @@ import type { ts } from "../../typescript/index.js";
 import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
 import type { Library } from "./library.js";
-import type { Builder, Given, Name, RouterCall, BuilderCall } from "./model.js";
+import type { Builder, Argument, Name, RouterCall, BuilderCall } from "./model.js";
 import { addChannels } from "./state.js";
 import type { Unread } from "./unread.js";
 
@@ -42,9 +42,9 @@ class Recorder {
     this.site = site;
   }
 
-  record(method: string, args: Given[]): void {
+  record(method: string, args: Argument[]): void {
     const { ev } = this.library;
-    const nothing: Given = { value: UNDEFINED, syntax: this.site };
+    const nothing: Argument = { value: UNDEFINED, syntax: this.site };
     const [first = nothing, second = nothing, third] = args;
     const fixed = (text: string): Name => ({ text, syntax: this.site });
     if (method !== "compile" && ev.now.repetitions.some(({ once }) => !once)) this.gap("loop", this.site);
@@ -96,7 +96,7 @@ class Recorder {
     this.builder.gaps.push({ cause, syntax });
   }
 
-  private name({ value, syntax }: Given): Name {
+  private name({ value, syntax }: Argument): Name {
     const single = only(this.library.ev, value);
     if (single?.kind === "constant" && typeof single.value === "string") return { text: single.value, syntax };
     const isEither = this.library.ev
@@ -106,11 +106,11 @@ class Recorder {
     return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
   }
 
-  private names(given: Given): Name[] {
+  private names(given: Argument): Name[] {
     return (itemsIn(this.library.ev, given) ?? [given]).map((item) => this.name(item));
   }
 
-  private node(given: Given, action: Given, settings: Given | undefined): Name {
+  private node(given: Argument, action: Argument, settings?: Argument): Name {
     const { ev, objects, schemas } = this.library;
     const name = this.name(given);
     const options = entriesOf(ev, settings).entries;
@@ -118,32 +118,23 @@ class Recorder {
     if (input) addChannels(this.builder.state, schemas, input);
     const single = only(ev, action.value);
     const { compiled, toolNode } = (single && objects.get(single)) ?? {};
-    this.add({
-      kind: "node",
-      name,
-      action,
-      options,
-      ends: isLeftOut(ev, ends) ? [] : this.names(ends!),
-      subgraph: compiled,
-      toolNode,
-    });
+    const targets = isLeftOut(ev, ends) ? [] : this.names(ends!);
+    this.add({ kind: "node", name, action, options, ends: targets, subgraph: compiled, toolNode });
     return name;
   }
 
   /** An object of nodes, or a list of `[name, action, options]`. */
-  private nodes(given: Given): Name[] {
+  private nodes(given: Argument): Name[] {
     const { ev } = this.library;
     const rows = itemsIn(ev, given)?.map((row) => itemsIn(ev, row));
     if (rows?.every((row) => row !== undefined && row.length > 1))
       return rows.map((row) => this.node(row![0]!, row![1]!, row![2]));
     const { entries, open } = entriesOf(ev, given);
     if (open) this.gap("nodes", given.syntax);
-    return [...entries].map(([name, action]) =>
-      this.node({ value: constant(name), syntax: action.key }, action, undefined),
-    );
+    return [...entries].map(([name, action]) => this.node({ value: constant(name), syntax: action.key }, action));
   }
 
-  private paths(given: Given | undefined): RouterCall["paths"] {
+  private paths(given: Argument | undefined): RouterCall["paths"] {
     const { ev } = this.library;
     if (!given || isLeftOut(ev, given)) return undefined;
     const listed = itemsIn(ev, given)?.map((item) => this.name(item));
@@ -160,13 +151,11 @@ class Recorder {
 
 /** Equal for calls that give a graph the same shape. */
 export function keyOf(call: BuilderCall): string {
-  const names =
-    call.kind === "node"
-      ? [call.name]
-      : call.kind === "edge"
-        ? [...call.from, call.to]
-        : call.kind === "router"
-          ? [call.from, ...(call.paths ?? []).map(({ to }) => to)]
-          : [];
-  return JSON.stringify([call.kind, ...names.map(({ text }) => text)]);
+  return JSON.stringify([call.kind, ...namesIn(call).map(({ text }) => text)]);
+}
+
+function namesIn(call: BuilderCall): Name[] {
+  if (call.kind === "node") return [call.name];
+  if (call.kind === "edge") return [...call.from, call.to];
+  return call.kind === "router" ? [call.from, ...(call.paths ?? []).map(({ to }) => to)] : [];
 }

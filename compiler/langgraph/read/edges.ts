@@ -15,7 +15,7 @@ import { isLiteral } from "../../read/evaluate/logic.js";
 import { constant, type Single, type Value } from "../../read/evaluate/values.js";
 import { readRoutes } from "../../read/spec/routes.js";
 import { follow, type Reading } from "./follow.js";
-import { callsOf, type Given, type LangGraphNode, type Name, type RouterCall } from "./model.js";
+import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type RouterCall } from "./model.js";
 import { routeTo } from "./nodes.js";
 import { functionAround } from "./syntax.js";
 
@@ -26,20 +26,12 @@ export function fixedEdge(span: Span, route: Route): Edge {
 export function readRouter(reading: Reading, { router, paths }: RouterCall, nodes: readonly Node[]): Edge {
   const { ev } = reading.reader;
   const span = spanOf(router.syntax);
-  const labels = paths?.map(({ label }) => label) ?? [...nodes.map(({ name }) => name), END];
+  const names = nodes.map(({ name }) => name);
+  const labels = paths?.map(({ label }) => label) ?? [...names, END];
   let guessed = false;
   /** A label that is not in the code is one of those that its type, or the writes of its channel, allow. */
   const expandLabel = (single: Single, among: readonly string[]): Value => {
-    if (single.kind === "send")
-      return {
-        ...single,
-        to: ev.each(single.to, (to) =>
-          expandLabel(
-            to,
-            nodes.map(({ name }) => name),
-          ),
-        ),
-      };
+    if (single.kind === "send") return { ...single, to: ev.each(single.to, (to) => expandLabel(to, names)) };
     if (single.kind === "list") {
       const items = single.items.map((item) => ({
         ...item,
@@ -67,41 +59,25 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
       ]),
     );
   };
-  const { body, result } = follow(reading, router, "state", (returned) =>
-    readRoutes(
-      reading,
-      ev.each(returned, (single) => expandLabel(single, labels)),
-      router.syntax,
-      { spans: [] },
-    ).map(([guard, route]) => ({
-      when: ev.guards.condition(guard),
-      route,
-    })),
-  );
+  const { body, result } = follow(reading, router, "state", (returned) => {
+    const expanded = ev.each(returned, (single) => expandLabel(single, labels));
+    const routes = readRoutes(reading, expanded, router.syntax, { spans: [] });
+    return routes.map(([guard, route]) => ({ when: ev.guards.condition(guard), route }));
+  });
   const choices = result.length > 0 ? result : [{ when: true, route: { targets: [], plural: false, open: span } }];
-  const edge: Edge = {
-    span,
-    kind: "router",
-    body,
-    choices,
-    table: [],
-    missing: [],
-    guessed: guessed || result.length === 0,
-  };
+  guessed ||= result.length === 0;
+  const edge: Edge = { span, kind: "router", body, choices, table: [], missing: [], guessed };
+  const home = spanOf(router.value.kind === "function" ? router.value.node : router.syntax).file;
   if (!paths) return edge;
   const mapped = throughMap(edge, paths);
   const missing = mapped.missing
     .filter(({ label }) => !isMappedElsewhere(reading, router, label))
-    .map((one) => (one.span.file === homeOf(router) ? one : { ...one, span }));
+    .map((one) => (one.span.file === home ? one : { ...one, span }));
   return { ...mapped, missing };
 }
 
-function homeOf({ value, syntax }: Given): string {
-  return spanOf(value.kind === "function" ? value.node : syntax).file;
-}
-
 /** A router that serves several nodes may have labels that only some of them lead to. */
-function isMappedElsewhere({ library }: Reading, { value }: Given, label: string): boolean {
+function isMappedElsewhere({ library }: Reading, { value }: Argument, label: string): boolean {
   const isSame = (other: Value): boolean =>
     other.kind === "function" && value.kind === "function" && other.node === value.node && !functionAround(value.node);
   return library.builders
@@ -112,7 +88,7 @@ function isMappedElsewhere({ library }: Reading, { value }: Given, label: string
 /** The values that the nodes write to a channel, if they write nothing but constants. */
 function constantsOf(field: string, nodes: readonly Node[]): string[] | undefined {
   const transfers = nodes
-    .flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes))
+    .flatMap(writesIn)
     .flatMap((write) => (write.field === field ? write.transfers : []))
     .filter((transfer) => transfer.kind !== "move");
   return transfers.every((transfer) => transfer.kind === "set")

@@ -27,6 +27,7 @@ import { Library } from "./library.js";
 import type { ProjectSources } from "./program.js";
 import { stubAt, stubFor } from "./stubs.js";
 import { functionAround, isBuildingCall, MENTIONS_BUILDER } from "./syntax.js";
+import { isCompiled } from "./model.js";
 
 /** The most steps for one call, by how much it is likely to matter. */
 const STEPS = { building: Infinity, loading: 3000, running: 20_000 };
@@ -100,7 +101,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   /** Follows some load-time code on its own. */
   apart(site: ts.Node, work: () => Value): Value {
-    return this.activate(undefined, () => this.shielded(site, Infinity, work));
+    return this.activate(undefined, () => this.withBudget(site, Infinity, work));
   }
 
   resolve(symbol: Binding, site: ts.Node): Value | undefined {
@@ -123,12 +124,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     }
     // A constant of an outer function, where an inner one is followed on its own.
     const { name, initializer } = variable;
-    if (
-      !initializer ||
-      isReassigned(this.sources, declaration, "anywhere") ||
-      changesTo(this.sources, declaration).length > 0
-    )
-      return undefined;
+    if (!initializer || mayChange(this, declaration)) return undefined;
     return atLoadTime(this, declaration, site, () => {
       const scope = newScope(undefined, true);
       bindPattern(this, name, evaluate(this, initializer, undefined), scope);
@@ -151,20 +147,20 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     if (this.now.phase > 0 || (declaration && this.sources.isLibrary(declaration))) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
     for (const builder of this.buildersAmong(args)) {
-      if (!builder.calls.some(({ kind }) => kind === "compile")) builder.gaps.push({ cause: "escape", syntax: site });
+      if (!isCompiled(builder)) builder.gaps.push({ cause: "escape", syntax: site });
     }
     return type ? undefined : this.unknown(site);
   }
 
   enter(fn: Closure, args: Item[], site: ts.Node, follow: () => Value): Value {
     this.project.include(fn.node.getSourceFile());
-    if (this.now.phase > 0 && this.isAside(fn, args, site)) return UNDEFINED;
-    if (this.now.phase > 0) return this.now.stack.length > 1 ? this.shielded(site, STEPS.running, follow) : follow();
+    if (this.now.phase > 0 && this.isIgnorable(fn, args, site)) return UNDEFINED;
+    if (this.now.phase > 0) return this.now.stack.length > 1 ? this.withBudget(site, STEPS.running, follow) : follow();
     this.followed.add(fn.node);
     const matters = this.now.stack.length === 1 && site === fn.node;
     const builders = this.buildersAmong(args);
     const steps = matters || builders.length > 0 || this.builds(fn.node) ? STEPS.building : STEPS.loading;
-    return this.shielded(site, steps, () => (this.library.touched.push(...builders), follow()));
+    return this.withBudget(site, steps, () => (this.library.touched.push(...builders), follow()));
   }
 
   isListCall(self: Single, method: string): boolean {
@@ -177,7 +173,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   /** Whether a call, such as of a logger, has its result dropped and is given nothing that matters. */
-  private isAside({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
+  private isIgnorable({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
     const isInert = (single: Single): boolean =>
       single.kind === "constant" ||
       single.kind === "linear" ||
@@ -199,7 +195,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   /** Follows `work` for at most some steps. If that is not enough, its result is unknown. */
-  private shielded(site: ts.Node, steps: number, work: () => Value): Value {
+  private withBudget(site: ts.Node, steps: number, work: () => Value): Value {
     const { now, guards, library } = this;
     const { guard, thrown, paused } = now;
     const [depth, loops, touched] = [now.stack.length, now.repetitions.length, library.touched.length];
@@ -215,11 +211,9 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       if (process.env.GRAPHC_DEBUG && !(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
       Object.assign(now, { guard, thrown, paused, mayPause: true });
       [now.stack.length, now.repetitions.length] = [depth, loops];
-
       now.effort.steps += STEPS.loading;
       for (const builder of new Set(library.touched.slice(touched))) {
-        if (!builder.calls.some(({ kind }) => kind === "compile"))
-          builder.gaps.push({ cause: "too-large", syntax: builder.site });
+        if (!isCompiled(builder)) builder.gaps.push({ cause: "too-large", syntax: builder.site });
       }
       return this.ofType(site, () => undefined);
     } finally {
@@ -227,6 +221,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       this.limits.set(now, steps === Infinity ? outer + now.effort.steps - before : outer);
     }
   }
+}
+
+/** Whether any code assigns to a variable, or changes what it holds. */
+export function mayChange({ sources }: Evaluator, declaration: ts.Node): boolean {
+  return isReassigned(sources, declaration, "anywhere") || changesTo(sources, declaration).length > 0;
 }
 
 /** What `exports.name = …` or `module.exports = { name: … }` gives a name. */

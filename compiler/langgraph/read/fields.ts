@@ -1,4 +1,5 @@
 // A channel as a field. A reducer is recognised by what the evaluator makes of it on a few samples, however it is written.
+import { groupBy } from "../../graph/collections.js";
 import type { Field, Scalar } from "../../graph/graph.js";
 import { includesUndefined, isVague, literalsOf, spanOf, typeText, type ts } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
@@ -7,50 +8,26 @@ import { NEVER } from "../../read/evaluate/guards.js";
 import { exactItems, one } from "../../read/evaluate/lists.js";
 import { define, fieldValue } from "../../read/evaluate/members.js";
 import { constant, type Value } from "../../read/evaluate/values.js";
-import { attempt, only } from "./arguments.js";
-import type { Channel, Given } from "./model.js";
+import { tryFollowing, only } from "./arguments.js";
+import type { Channel, Argument } from "./model.js";
 
 type Sample = Scalar | Sample[] | { [key: string]: Sample };
 
-/** Each row is a current value, a write, and the result. */
-const SAMPLES: [Field["combine"], [Sample, Sample, Sample][]][] = [
-  [
-    "replace",
-    [
-      [5, 3, 3],
-      [3, 5, 5],
-      [5, 0, 0],
-      ["a", "b", "b"],
-    ],
-  ],
-  [
-    "add",
-    [
-      [5, 3, 8],
-      [5, 5, 10],
-      [5, 0, 5],
-      [500, -1, 499],
-    ],
-  ],
-  [
-    "concat",
-    [
-      [["a"], ["a", "b"], ["a", "a", "b"]],
-      [["a"], [], ["a"]],
-      [
-        ["a", "b"],
-        ["a", "b", "c"],
-        ["a", "b", "a", "b", "c"],
-      ],
-    ],
-  ],
-  [
-    "merge",
-    [
-      [{ a: 1, b: 1 }, { b: 2 }, { a: 1, b: 2 }],
-      [{ a: 1 }, {}, { a: 1 }],
-    ],
-  ],
+/** A reducer is of a kind if it gives the result of each of that kind's rows. */
+const SAMPLES: { combine: Field["combine"]; current: Sample; write: Sample; result: Sample }[] = [
+  { combine: "replace", current: 5, write: 3, result: 3 },
+  { combine: "replace", current: 3, write: 5, result: 5 },
+  { combine: "replace", current: 5, write: 0, result: 0 },
+  { combine: "replace", current: "a", write: "b", result: "b" },
+  { combine: "add", current: 5, write: 3, result: 8 },
+  { combine: "add", current: 5, write: 5, result: 10 },
+  { combine: "add", current: 5, write: 0, result: 5 },
+  { combine: "add", current: 500, write: -1, result: 499 },
+  { combine: "concat", current: ["a"], write: ["a", "b"], result: ["a", "a", "b"] },
+  { combine: "concat", current: ["a"], write: [], result: ["a"] },
+  { combine: "concat", current: ["a", "b"], write: ["a", "b", "c"], result: ["a", "b", "a", "b", "c"] },
+  { combine: "merge", current: { a: 1, b: 1 }, write: { b: 2 }, result: { a: 1, b: 2 } },
+  { combine: "merge", current: { a: 1 }, write: {}, result: { a: 1 } },
 ];
 
 export function readChannel(ev: Evaluator, channel: Channel): Field {
@@ -60,7 +37,7 @@ export function readChannel(ev: Evaluator, channel: Channel): Field {
   const type = declared && !isVague(declared) ? declared : undefined;
   const own = typeof reducer === "object" ? reducer : undefined;
   const combine = !reducer ? "replace" : reducer === "messages" ? "concat" : own ? combineOf(ev, own) : "other";
-  const initial = channel.initial && attempt(ev, () => sampleOf(ev, made(ev, channel.initial!), syntax));
+  const initial = channel.initial && tryFollowing(ev, () => sampleOf(ev, made(ev, channel.initial!), syntax));
   const numeric = type
     ? checker.isTypeAssignableTo(type.getNonNullableType(), checker.getNumberType())
     : zod
@@ -91,27 +68,23 @@ function isCounted({ sources }: Evaluator, name: string): boolean {
   return sources.files.some(({ text }) => use.test(text));
 }
 
-function made(ev: Evaluator, { value, syntax }: Given): Value {
+function made(ev: Evaluator, { value, syntax }: Argument): Value {
   return value.kind === "function" ? callValue(ev, value, [], syntax) : value;
 }
 
-function combineOf(ev: Evaluator, { value, syntax }: Given): Field["combine"] {
-  const gives = ([current, write, result]: Sample[]): boolean | undefined =>
-    attempt(ev, () => {
+function combineOf(ev: Evaluator, { value, syntax }: Argument): Field["combine"] {
+  const gives = ({ current, write, result }: (typeof SAMPLES)[number]): boolean | undefined =>
+    tryFollowing(ev, () => {
       const args = [current, write].map((sample) => one(valueOf(ev, sample, syntax)));
       return JSON.stringify(sampleOf(ev, callValue(ev, value, args, syntax), syntax)?.is) === JSON.stringify(result);
     });
-  return SAMPLES.find(([, rows]) => rows.every(gives))?.[0] ?? "other";
+  return [...groupBy(SAMPLES, ({ combine }) => combine)].find(([, rows]) => rows.every(gives))?.[0] ?? "other";
 }
 
-function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Given): Field["mutations"] {
-  const found = attempt(ev, () => {
-    callValue(
-      ev,
-      value,
-      [one(fieldValue(ev, field, syntax, () => undefined)), one(ev.ofType(syntax, () => undefined))],
-      syntax,
-    );
+function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Argument): Field["mutations"] {
+  const found = tryFollowing(ev, () => {
+    const [current, write] = [fieldValue(ev, field, syntax, () => undefined), ev.ofType(syntax, () => undefined)];
+    callValue(ev, value, [one(current), one(write)], syntax);
     // Setting a key twice does no harm, and adding an item twice does.
     return ev.now.mutations.filter(({ node }) => /\.(push|unshift)$/.test(node.getText()));
   });
@@ -120,11 +93,10 @@ function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Given): Fi
 
 function valueOf(ev: Evaluator, sample: Sample, node: ts.Node): Value {
   if (typeof sample !== "object" || sample === null) return constant(sample);
-  if (Array.isArray(sample))
-    return ev.list(
-      node,
-      sample.map((item) => one(valueOf(ev, item, node))),
-    );
+  if (Array.isArray(sample)) {
+    const items = sample.map((item) => one(valueOf(ev, item, node)));
+    return ev.list(node, items);
+  }
   const object = ev.object(node);
   for (const [key, held] of Object.entries(sample))
     define(ev, object, constant(key), { value: valueOf(ev, held, node), node, type: () => undefined });

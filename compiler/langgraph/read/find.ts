@@ -7,14 +7,14 @@ import { callValue } from "../../read/evaluate/calls.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
 import { UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
-import { attempt } from "./arguments.js";
+import { tryFollowing } from "./arguments.js";
 import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
-import { callsOf, type Builder, type RecordedCall } from "./model.js";
+import { callsOf, isCompiled, sitesOf, type Builder, type RecordedCall } from "./model.js";
 import type { LoadedProject } from "./program.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
-import { descendants, functionAround, isBuildingCall, methodOf, nameOfFunction } from "./syntax.js";
+import { callersOf, descendants, functionAround, isBuildingCall, methodOf } from "./syntax.js";
 
 const MOST_CALLER_LEVELS = 2;
 const MOST_CALLERS = 8;
@@ -30,16 +30,14 @@ export function findBuilders(
   const calls = everywhere(isBuildingCall);
   const follow = follower(ev);
   const followUnmet = (nodes: readonly ts.Node[]): void => {
-    for (const node of nodes)
-      if (!builders.some(({ site, calls: made }) => site === node || made.some((call) => call.site === node)))
-        follow(node);
+    for (const node of nodes) if (!builders.some((builder) => sitesOf(builder).includes(node))) follow(node);
   };
   for (const site of sites) ev.load(site.getSourceFile());
   followUnmet(sites);
 
   // Other libraries have an `addNode` or a `compile` too, so only code that can get hold of a builder is followed.
   const fileOf = (node: ts.Node): string => node.getSourceFile().fileName;
-  const unfinished = builders.filter((builder) => callsOf(builder, "compile").length === 0);
+  const unfinished = builders.filter((builder) => !isCompiled(builder));
   const users = usersOf(unfinished.map(({ site }) => fileOf(site)));
   const compiles = everywhere((node) => methodOf(node) === "compile");
   const outermost = calls.filter((call) => !functionAround(functionAround(call) ?? call));
@@ -49,7 +47,7 @@ export function findBuilders(
   let wanting = sites.filter((site) => !builders.some((builder) => builder.site === site && unknownsOf(builder) === 0));
   for (const site of wanting) follow(site, "with defaults");
   for (let level = 0; level < MOST_CALLER_LEVELS; level++) {
-    wanting = wanting.flatMap((node) => callersOf(ev, node));
+    wanting = wanting.flatMap((node) => callersOf(ev, functionAround(node)).slice(0, MOST_CALLERS));
     for (const node of wanting) follow(node);
   }
 
@@ -104,32 +102,12 @@ function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") 
     ev.load(node.getSourceFile());
     const self = member && !isStatic ? instanceOf(member.parent as ts.ClassLikeDeclaration) : undefined;
     if (!fn?.body || ts.isConstructorDeclaration(fn)) return;
-    if (how && fn.parameters.some(({ initializer }) => initializer))
-      call(
-        fn,
-        unknowns(fn).map((item, at) => (fn.parameters[at]!.initializer ? one(UNDEFINED) : item)),
-        self,
-      );
+    const withDefaults = (item: Item, at: number): Item => (fn.parameters[at]!.initializer ? one(UNDEFINED) : item);
+    if (how && fn.parameters.some(({ initializer }) => initializer)) call(fn, unknowns(fn).map(withDefaults), self);
     if (done.has(fn) || (!wasFollowed && ev.followed.has(fn))) return;
     done.add(fn);
     call(fn, unknowns(fn), self);
   };
-}
-
-/** The calls, in the files that are loaded, of the function around a node. */
-function callersOf(ev: ProjectEvaluator, node: ts.Node): ts.Node[] {
-  const fn = functionAround(node);
-  const name = fn && nameOfFunction(fn);
-  if (!name) return [];
-  const isCall = (at: ts.Node): boolean =>
-    (ts.isCallExpression(at) || ts.isNewExpression(at)) &&
-    at.expression.getText().split(".").at(-1) === name &&
-    ev.checker.getResolvedSignature(at)?.declaration === fn;
-  return ev.sources.program
-    .getSourceFiles()
-    .filter((file) => !file.isDeclarationFile && file.text.includes(name))
-    .flatMap((file) => descendants(file, isCall))
-    .slice(0, MOST_CALLERS);
 }
 
 function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node[]): void {
@@ -139,7 +117,7 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
   const isOptional = ({ kind, guard }: RecordedCall): boolean =>
     kind !== "compile" &&
     (compiles.length > 0 ? compiles : [builder]).some(
-      (end) => attempt(ev, () => guards.without(end.guard, guard)) !== NEVER,
+      (end) => tryFollowing(ev, () => guards.without(end.guard, guard)) !== NEVER,
     );
   const optional = calls.find(isOptional);
   if (optional) gaps.push({ cause: "conditional", syntax: optional.site });
@@ -159,7 +137,7 @@ function unknownsOf(builder: Builder): number {
   const guards = new Set(builder.calls.map(({ guard }) => guard));
   return (
     builder.gaps.length * 100 +
-    (callsOf(builder, "compile").length === 0 ? 50 : 0) +
+    (isCompiled(builder) ? 0 : 50) +
     Number(guards.size > 1) +
     Number(builder.state.open) +
     functions.filter(({ value }) => value.kind === "unknown").length
@@ -173,10 +151,9 @@ function fullest(readings: Builder[]): Builder[] {
     (builder: Builder) => new Set(builder.calls.filter(({ kind }) => kind !== "compile").map(keyOf)),
   );
   for (const builder of readings.toSorted((a, b) => unknownsOf(a) - unknownsOf(b) || b.calls.length - a.calls.length)) {
-    const isFinished = callsOf(builder, "compile").length > 0;
     const covers = (other: Builder): boolean =>
       [...shapeOf(builder)].every((key) => shapeOf(other).has(key)) &&
-      (!isFinished || shapeOf(other).size === shapeOf(builder).size);
+      (!isCompiled(builder) || shapeOf(other).size === shapeOf(builder).size);
     // One reading with gaps says all there is to say, and none is needed where callers have filled them.
     const isSpeltOut =
       builder.gaps.length > 0 &&

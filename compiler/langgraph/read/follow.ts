@@ -9,17 +9,17 @@ import { native, type Value } from "../../read/evaluate/values.js";
 import { followFunction, type Followed } from "../../read/spec/body.js";
 import type { GraphEnv } from "../../read/spec/graph.js";
 import type { Library } from "./library.js";
-import type { Given, State } from "./model.js";
+import type { Argument, GraphState } from "./model.js";
 
 export interface Reading extends GraphEnv {
   library: Library;
-  state: State;
+  state: GraphState;
 }
 
 /** `use` gets the result as it is: a type in such a project is only a claim, so nothing is spelt out from one. */
 export function follow<T>(
   reading: Reading,
-  fn: Given,
+  fn: Argument,
   takes: "state" | "payload",
   use: (result: Value) => T,
 ): Followed<T> {

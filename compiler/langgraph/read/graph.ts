@@ -52,15 +52,9 @@ export function deriveGraph(
 
   // Only the routes tell which nodes are sent a payload, so those nodes are read again.
   const first = [...added.values()].map((call) => read(call, false));
-  const leaving = edgesOf(
-    reading,
-    builder,
-    first.map(({ node }) => node),
-  );
-  const routes = [
-    ...leaving.flatMap(({ edge }) => edge.choices.map(({ route }) => route)),
-    ...first.flatMap(({ node }) => gotosOf(node)),
-  ];
+  const nodes = first.map(({ node }) => node);
+  const leaving = edgesOf(reading, builder, nodes);
+  const routes = [...leaving.flatMap(({ edge }) => edge.choices.map(({ route }) => route)), ...nodes.flatMap(gotosOf)];
   const targets = routes.flatMap((route) => route.targets);
   const all = first.map((one) =>
     targets.some(({ node, send }) => send && node === one.node.name) ? read(added.get(one.node.name)!, true) : one,

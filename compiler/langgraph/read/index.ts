@@ -1,18 +1,17 @@
 // Reads the LangGraph.js graphs of some files. Nothing in them is run.
 import path from "node:path";
-import type { Ignore, Span } from "../../graph/graph.js";
+import type { Graph, Ignore, Span } from "../../graph/graph.js";
 import { spanIn, spanOf, ts } from "../../typescript/index.js";
 import { readIgnores } from "../../read/spec/ignores.js";
 import { ProjectEvaluator } from "./evaluator.js";
 import { findBuilders } from "./find.js";
 import { deriveGraph, type Derived } from "./graph.js";
-import type { Builder } from "./model.js";
+import { sitesOf, type Builder } from "./model.js";
 import { loadProject, ProjectSources, type Workspaces } from "./program.js";
 import { methodOf, nameAt } from "./syntax.js";
 import type { Unread } from "./unread.js";
 
 export { MENTIONS_BUILDER } from "./syntax.js";
-export type { Workspaces };
 
 export interface FoundGraph {
   name: string;
@@ -36,7 +35,7 @@ export interface LangGraphProject {
 }
 
 /** `files` are absolute, and not none. What they import is read as far as it is needed. */
-export function readLangGraph(files: readonly string[], workspaces: Workspaces = new Map()): LangGraphProject {
+export function readLangGraph(files: readonly string[], workspaces: Workspaces): LangGraphProject {
   const { program, usersOf } = loadProject(files, workspaces);
   const given = files.flatMap((file) => program.getSourceFile(file) ?? []);
   const imported = program
@@ -46,24 +45,19 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces =
   const ev = new ProjectEvaluator(new ProjectSources(program, given[0]!), roots);
 
   const derived = new Map<Builder, Derived | undefined>();
+  const childOf = (child: Builder): Graph | undefined => (child.gaps.length > 0 ? undefined : derive(child)?.graph);
   const derive = (builder: Builder): Derived | undefined => {
     if (derived.has(builder)) return derived.get(builder);
     derived.set(builder, undefined);
     try {
-      derived.set(
-        builder,
-        deriveGraph(ev.library, builder, usersOf, (child) =>
-          child.gaps.length > 0 ? undefined : derive(child)?.graph,
-        ),
-      );
+      derived.set(builder, deriveGraph(ev.library, builder, usersOf, childOf));
     } catch (error) {
       if (process.env.GRAPHC_DEBUG) throw error;
       builder.gaps.push({ cause: "crash", error: String(error), syntax: builder.site });
     }
     return derived.get(builder);
   };
-  const isAsked = ({ site, calls }: Builder): boolean =>
-    [site, ...calls.map((call) => call.site)].some((node) => given.includes(node.getSourceFile()));
+  const isAsked = (builder: Builder): boolean => sitesOf(builder).some((site) => given.includes(site.getSourceFile()));
   const graphs = findBuilders(ev, roots, usersOf)
     .filter(isAsked)
     .map((builder): FoundGraph => {

@@ -6,7 +6,7 @@ import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, taking, withMembers } from "./arguments.js";
 import { builderValue } from "./builder.js";
-import type { Builder, Given, State } from "./model.js";
+import type { Builder, Argument, GraphState } from "./model.js";
 import { Schemas } from "./schemas.js";
 import { emptyState, readState } from "./state.js";
 import type { Stub } from "./stubs.js";
@@ -14,7 +14,7 @@ import type { Stub } from "./stubs.js";
 export interface LibraryObject {
   builder?: Builder;
   compiled?: Builder;
-  toolNode?: Given[];
+  toolNode?: Argument[];
 }
 
 export class Library {
@@ -81,7 +81,7 @@ export class Library {
     }
   }
 
-  private builder(state: State, site: ts.Node): Value {
+  private builder(state: GraphState, site: ts.Node): Value {
     const builder: Builder = { site, state, calls: [], gaps: [], guard: this.ev.now.guard };
     if (this.ev.now.phase === 0) {
       this.builders.push(builder);
@@ -90,7 +90,7 @@ export class Library {
     return builderValue(this, builder);
   }
 
-  private command(options: Given | undefined, node: ts.Node): Value {
+  private command(options: Argument | undefined, node: ts.Node): Value {
     const { ev } = this;
     const part = (key: string): Value =>
       ev.each(options?.value ?? UNDEFINED, (value) => {

@@ -1,5 +1,5 @@
 // What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
-import type { Graph, Node, Outcome, Span } from "../../graph/graph.js";
+import type { Graph, Node, Outcome, Span, Write } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
@@ -20,7 +20,7 @@ export interface LangGraphNode extends Node {
 export type LangGraphOutcome = Outcome & { keepsEdge?: boolean };
 
 /** An argument, or a part of one. A function's own syntax is the `node` of its value. */
-export interface Given {
+export interface Argument {
   value: Value;
   syntax: ts.Node;
 }
@@ -34,7 +34,7 @@ export interface Name {
 /** One `new StateGraph`, as one caller builds it. */
 export interface Builder {
   site: ts.Node;
-  state: State;
+  state: GraphState;
   /** `addSequence` and the other shorthands are spelt out. */
   calls: RecordedCall[];
   /** Why the calls may not be the whole graph. */
@@ -49,13 +49,13 @@ export type RecordedCall = BuilderCall & { site: ts.Node; guard: Guard };
 export interface NodeCall {
   kind: "node";
   name: Name;
-  action: Given;
+  action: Argument;
   /** Such as `retryPolicy` and `errorHandler`. */
-  options: ReadonlyMap<string, Given>;
+  options: ReadonlyMap<string, Argument>;
   ends: Name[];
   subgraph: Builder | undefined;
   /** The arguments of `new ToolNode`, if it is one. */
-  toolNode: Given[] | undefined;
+  toolNode: Argument[] | undefined;
 }
 
 export interface EdgeCall {
@@ -68,20 +68,20 @@ export interface EdgeCall {
 export interface RouterCall {
   kind: "router";
   from: Name;
-  router: Given;
+  router: Argument;
   paths: { label: string; to: Name; syntax: ts.Node }[] | undefined;
 }
 
 export interface CompileCall {
   kind: "compile";
-  options: ReadonlyMap<string, Given>;
+  options: ReadonlyMap<string, Argument>;
   /** The nodes of `interruptBefore` and `interruptAfter`. */
   breakpoints: string[];
 }
 
-export interface State {
+export interface GraphState {
   /** The main schema, or the object of channels. */
-  schema: Given | undefined;
+  schema: Argument | undefined;
   /** With those of the input and output schemas, and of the nodes' own. */
   channels: Channel[];
   /** It may have channels that could not be read. */
@@ -91,7 +91,7 @@ export interface State {
   input: string[] | undefined;
   output: string[] | undefined;
   /** The schema of the config or the context. */
-  context: Given | undefined;
+  context: Argument | undefined;
 }
 
 export interface Channel extends Declaration {
@@ -103,9 +103,9 @@ export interface Channel extends Declaration {
 /** What an `Annotation`, a zod schema or the like says of one channel. */
 export interface Declaration {
   /** `unread` where it is not known whether there is one. */
-  reducer?: Given | "messages" | "unread" | undefined;
+  reducer?: Argument | "messages" | "unread" | undefined;
   /** A value, or a function that makes it. */
-  initial?: Given | undefined;
+  initial?: Argument | undefined;
   optional?: boolean;
   /** The zod function that made it, such as `number`. */
   zod?: string;
@@ -117,4 +117,17 @@ export function callsOf<Kind extends RecordedCall["kind"]>(
   kind: Kind,
 ): (RecordedCall & { kind: Kind })[] {
   return calls.filter((call): call is RecordedCall & { kind: Kind } => call.kind === kind);
+}
+
+export function isCompiled({ calls }: Builder): boolean {
+  return calls.some(({ kind }) => kind === "compile");
+}
+
+/** The `new StateGraph`, and each call of its methods. */
+export function sitesOf({ site, calls }: Builder): ts.Node[] {
+  return [site, ...calls.map((call) => call.site)];
+}
+
+export function writesIn({ outcomes }: Node): Write[] {
+  return outcomes.flatMap(({ writes }) => writes);
 }

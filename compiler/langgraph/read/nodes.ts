@@ -13,7 +13,7 @@ import {
 import { spanOf, ts } from "../../typescript/index.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
-import type { Given, LangGraphNode, Name, NodeCall } from "./model.js";
+import { writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
 import { descendants } from "./syntax.js";
 import { asOutcome, type Unknowns } from "./updates.js";
 
@@ -22,14 +22,8 @@ export interface ReadNode {
   unknowns: Unknowns;
 }
 
-export function routeTo(...names: Name[]): Route {
-  const targets = names.map(({ text, syntax }) => ({
-    node: text,
-    span: spanOf(syntax),
-    send: false,
-    count: "one" as const,
-  }));
-  return { targets, plural: names.length > 1, open: undefined };
+export function routeTo({ text, syntax }: Name): Route {
+  return { targets: [{ node: text, span: spanOf(syntax), send: false, count: "one" }], plural: false, open: undefined };
 }
 
 export function readNode(reading: Reading, call: NodeCall, isSent: boolean, child: Graph | undefined): ReadNode {
@@ -81,7 +75,7 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
 function readAction(
   reading: Reading,
   name: string,
-  action: Given,
+  action: Argument,
   isSent: boolean,
   unknowns: Unknowns,
 ): Pick<Node, "body" | "outcomes"> {
@@ -103,25 +97,16 @@ function readAction(
 }
 
 /** Where a node returns the state itself, which has no syntax of its own to point at. */
-function returnOfState({ value, syntax }: Given): ts.Node {
-  const name =
-    value.kind === "function" && ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
-  const isIt = (node: ts.Node): boolean =>
-    ts.isReturnStatement(node) && name !== undefined && node.expression?.getText() === name;
-  return (value.kind === "function" && descendants(value.node, isIt)[0]) || syntax;
+function returnOfState({ value, syntax }: Argument): ts.Node {
+  if (value.kind !== "function") return syntax;
+  const name = ts.isFunctionLike(value.node) ? value.node.parameters[0]?.name.getText() : undefined;
+  const isIt = (node: ts.Node): boolean => ts.isReturnStatement(node) && node.expression?.getText() === name;
+  return (name !== undefined && descendants(value.node, isIt)[0]) || syntax;
 }
 
 function guess(field: string, span: Span): Write {
-  return {
-    field,
-    span,
-    sure: false,
-    overwrites: false,
-    transfers: [{ kind: "unknown" }],
-    echo: false,
-    empty: false,
-    guessed: true,
-  };
+  const transfers: Write["transfers"] = [{ kind: "unknown" }];
+  return { field, span, sure: false, overwrites: false, transfers, echo: false, empty: false, guessed: true };
 }
 
 /** Corrects a write for LangGraph, where messages are merged by their ids and the state can be changed in place. */
@@ -137,7 +122,7 @@ function settle({ state }: Reading, write: Write, changed: ReadonlySet<string>):
 
 /** A subgraph's update is its whole final state. */
 function returnedBy({ fields }: Reading, child: Graph, span: Span): Write[] {
-  const written = child.nodes.flatMap(({ outcomes }) => outcomes.flatMap(({ writes }) => writes));
+  const written = child.nodes.flatMap(writesIn);
   const isReturned = ({ name }: Field): boolean =>
     fields.has(name) && (child.output?.some((one) => one.name === name) ?? true);
   return child.fields.filter(isReturned).map(({ name }) => {

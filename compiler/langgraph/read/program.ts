@@ -129,19 +129,11 @@ function sourcesOfPackage(specifier: string, workspaces: Workspaces): string[] {
   const [, name = "", inner = ""] = /^((?:@[^/]+\/)?[^/]+)\/?(.*)$/.exec(specifier) ?? [];
   const folder = workspaces.get(name);
   if (!folder) return [];
-  const { exports, main } = JSON.parse(fs.readFileSync(path.join(folder, "package.json"), "utf8").trim()) as Record<
-    string,
-    unknown
-  >;
+  const manifest = fs.readFileSync(path.join(folder, "package.json"), "utf8").trim();
+  const { exports, main } = JSON.parse(manifest) as { exports?: Record<string, unknown>; main?: unknown };
   const leaves = (entry: unknown): string[] =>
-    typeof entry === "string"
-      ? [entry]
-      : entry && typeof entry === "object"
-        ? Object.values(entry).flatMap(leaves)
-        : [];
-  const named = leaves(
-    (exports as Record<string, unknown> | undefined)?.[inner ? `./${inner}` : "."] ?? (inner ? [] : [exports, main]),
-  );
+    typeof entry === "string" ? [entry] : Object.values(entry ?? {}).flatMap(leaves);
+  const named = leaves(exports?.[inner ? `./${inner}` : "."] ?? (inner ? [] : [exports, main]));
   const entries = [...named, inner || "index"].map((entry) =>
     entry.replace(/^\.\//, "").replace(/(\.d)?\.[cm]?[jt]s$/, ""),
   );

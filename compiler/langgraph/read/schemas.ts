@@ -5,7 +5,7 @@ import { ALWAYS } from "../../read/evaluate/guards.js";
 import { define, spreadInto } from "../../read/evaluate/members.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, only, taking, withMembers } from "./arguments.js";
-import type { Channel, Declaration, Given } from "./model.js";
+import type { Channel, Declaration, Argument } from "./model.js";
 
 /** A declaration of one channel or, with a `shape`, of several. */
 interface Schema extends Declaration {
@@ -69,12 +69,12 @@ export class Schemas {
     );
   }
 
-  isWhole(given: Given | undefined): boolean {
+  isWhole(given: Argument | undefined): boolean {
     return this.of(given?.value)?.shape !== undefined;
   }
 
   /** The channels of a schema, or of an object of them. `whole` is the state's type, where it is written apart. */
-  channelsOf(given: Given, whole?: () => Type | undefined): { channels: Channel[]; open: boolean } {
+  channelsOf(given: Argument, whole?: () => Type | undefined): { channels: Channel[]; open: boolean } {
     const { ev } = this;
     const { entries, open } = entriesOf(ev, { ...given, value: this.of(given.value)?.shape ?? given.value });
     const channels = [...entries].map(([name, entry]): Channel => {
@@ -96,12 +96,12 @@ export class Schemas {
   }
 
   /** With no reducer, the `default` of an `Annotation` is never used. */
-  private annotation(options: Given | undefined): Declaration {
+  private annotation(options: Argument | undefined): Declaration {
     const declared = this.withOptions({}, options);
     return declared.reducer ? declared : {};
   }
 
-  private withOptions(base: Schema, options: Given | undefined): Schema {
+  private withOptions(base: Schema, options: Argument | undefined): Schema {
     const { entries, open } = entriesOf(this.ev, options);
     const given = [entries.get("reducer"), entries.get("value")].find((one) => !isLeftOut(this.ev, one));
     const reducer = this.reducer(entriesOf(this.ev, given).entries.get("fn") ?? given);
@@ -112,7 +112,7 @@ export class Schemas {
     };
   }
 
-  private reducer(given: Given | undefined): Declaration["reducer"] {
+  private reducer(given: Argument | undefined): Declaration["reducer"] {
     return given && only(this.ev, given.value) === this.messagesReducer ? "messages" : given;
   }
 
@@ -124,7 +124,7 @@ export class Schemas {
 
   private member(self: Native, schema: Schema, key: string): Value | undefined {
     const { ev } = this;
-    const changed = (change: (args: Given[], site: ts.Node) => Schema): Native =>
+    const changed = (change: (args: Argument[], site: ts.Node) => Schema): Native =>
       taking((args, site) => this.schema({ ...schema, ...change(args, site) }));
     switch (key) {
       case "spec":

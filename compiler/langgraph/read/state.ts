@@ -2,18 +2,18 @@
 import { ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { entriesOf } from "./arguments.js";
-import type { Given, State } from "./model.js";
+import type { Argument, GraphState } from "./model.js";
 import type { Schemas } from "./schemas.js";
 
-export function emptyState(): State {
+export function emptyState(): GraphState {
   const unknown = { schema: undefined, input: undefined, output: undefined, context: undefined };
   return { channels: [], open: false, keyless: false, ...unknown };
 }
 
-export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Given[], site: ts.Node): State {
+export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Argument[], site: ts.Node): GraphState {
   const state = emptyState();
   const [own, more] = [entriesOf(ev, first).entries, entriesOf(ev, second).entries];
-  const option = (...keys: string[]): Given | undefined =>
+  const option = (...keys: string[]): Argument | undefined =>
     keys.map((key) => own.get(key) ?? more.get(key)).find(Boolean);
   const [input, output] = [option("input"), option("output")];
   const main = option("stateSchema", "state", "channels") ?? (own.has("input") ? input : first);
@@ -29,9 +29,9 @@ export function readState(ev: Evaluator, schemas: Schemas, [first, second]: Give
 
 /** Returns the schema's keys, if they are all known. */
 export function addChannels(
-  state: State,
+  state: GraphState,
   schemas: Schemas,
-  schema: Given,
+  schema: Argument,
   type?: () => Type | undefined,
 ): string[] | undefined {
   const { channels, open } = schemas.channelsOf(schema, type);

@@ -51,13 +51,10 @@ function asUpdate(reading: Reading, given: Single, site: ts.Node, unknowns: Unkn
     if ((!isOwn && !isWritten(property)) || (!field && reading.state.open)) object.properties.delete(name);
     else if (field?.kind === "reducer") {
       // A reducer is called with `undefined` too, and may do anything with it.
-      property.value = ev.each(property.value, (value) =>
-        value.kind === "constant" && value.value == null
-          ? ev.ofType(at, () => undefined)
-          : value.kind === "absent"
-            ? ABSENT
-            : value,
-      );
+      property.value = ev.each(property.value, (value) => {
+        if (value.kind === "absent") return ABSENT;
+        return value.kind === "constant" && value.value == null ? ev.ofType(at, () => undefined) : value;
+      });
     }
   }
   return object;

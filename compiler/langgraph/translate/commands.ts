@@ -2,20 +2,18 @@
 import { END } from "../../graph/graph.js";
 import { isType, ts, unwrap } from "../../typescript/index.js";
 import { callsOf } from "../read/model.js";
-import { descendants, functionAround } from "../read/syntax.js";
+import { descendants, functionAround, type Invocation } from "../read/syntax.js";
 import { memberOfRun } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Snippet } from "./model.js";
 import { commentsOf, contains, propertiesOf } from "./names.js";
 import { freeName, runAt } from "./run.js";
 import { stateOf } from "./state.js";
 import { updateType } from "./types.js";
 
-type Invocation = ts.CallExpression | ts.NewExpression;
-
 /** Nothing if it cannot be translated, which the name itself then reports. */
-export function libraryCall(c: Copier, node: Invocation, name: string): Code | undefined {
+export function libraryCall(c: Copier, node: Invocation, name: string): Snippet | undefined {
   const [first, second] = node.arguments ?? [];
   switch (name) {
     case "Command":
@@ -35,8 +33,7 @@ export function libraryCall(c: Copier, node: Invocation, name: string): Code | u
       const isTyped =
         schema ?? (ts.isAsExpression(node.parent) || (ts.isVariableDeclaration(node.parent) && node.parent.type));
       const type = answer ? `<${c.code(answer)}>` : isTyped ? "" : "<any>";
-      c.note(
-        "differs",
+      c.differs(
         node,
         "answer this with resume(answer); one answer to several open questions, or new input while it is open, is an error",
       );
@@ -58,30 +55,26 @@ export function libraryCall(c: Copier, node: Invocation, name: string): Code | u
   }
 }
 
-export function toolsRoute(c: Copier, messages: Code, site: ts.Node): Code {
-  return `(${c.own("hasToolCalls", site, "graphc/langchain")}(${messages}) ? "tools" : ${c.own("END", site)})`;
+export function toolsRoute(c: Copier, messages: Snippet, site: ts.Node): Snippet {
+  return `(${c.adapter("hasToolCalls", site)}(${messages}) ? "tools" : ${c.own("END", site)})`;
 }
 
-function toolNode(c: Copier, node: Invocation, tools: ts.Expression, options: ts.Expression | undefined): Code {
+function toolNode(c: Copier, node: Invocation, tools: ts.Expression, options: ts.Expression | undefined): Snippet {
   const handles =
     options && (propertiesOf(options)?.get("handleToolErrors")?.getText() ?? (propertiesOf(options) ? "true" : ""));
   if (handles !== undefined && handles !== "true")
     c.refuse(options!, "toolNode always gives a tool's error to the model, and has no handleToolErrors");
-  c.note(
-    "differs",
-    node,
-    "toolNode words a tool's error differently, and does not repeat a finished call after a pause",
-  );
-  const make = c.own("toolNode", node, "graphc/langchain");
+  c.differs(node, "toolNode words a tool's error differently, and does not repeat a finished call after a pause");
+  const make = c.adapter("toolNode", node);
   const fn = functionAround(node);
   if (fn && c.isInside(fn)) return `${make}(${c.code(tools)})`;
   const list = c.apart(tools);
   return `${make}(${c.requirements.needRun.has(tools) ? `(${freeName(tools, "run")}: ${runType(c, node)}) => ${list}` : list})`;
 }
 
-function command(c: Copier, node: Invocation, options: ts.Expression | undefined): Code | undefined {
+function command(c: Copier, node: Invocation, options: ts.Expression | undefined): Snippet | undefined {
   const parts = propertiesOf(options);
-  const kept = (problem: string): Code => {
+  const kept = (problem: string): Snippet => {
     c.refuse(node, problem);
     return `/* ${node.getText().replaceAll("*/", "* /")} */ (undefined as never)`;
   };
@@ -102,7 +95,7 @@ function command(c: Copier, node: Invocation, options: ts.Expression | undefined
     update &&
     fn &&
     !fn.type &&
-    !c.frame.roots.some((root) => root === fn && ts.isExpression(fn)) &&
+    !c.scope.roots.some((root) => root === fn && ts.isExpression(fn)) &&
     descendants(update, isLiteralValue).length > 0;
   const write = update && `(${c.code(update)})${isWidened ? ` satisfies ${updateType(c, node)}` : ""}`;
   if (!to) return `(${write ?? "{}"})`;
@@ -119,10 +112,10 @@ function isAnyString({ survey }: Copier, node: ts.Expression): boolean {
 }
 
 /** A target whose type is just `string` is given the names that LangGraph allows there. */
-function targetCode(c: Copier, to: ts.Expression): Code {
-  const { builders, steps } = c.survey;
+function targetCode(c: Copier, to: ts.Expression): Snippet {
+  const { builders, callbacks } = c.survey;
   const code = c.code(to);
-  const [variable] = c.survey.target(to).declarations;
+  const [variable] = c.survey.lookUp(to).declarations;
   const isLet =
     variable &&
     ts.isVariableDeclaration(variable) &&
@@ -130,8 +123,8 @@ function targetCode(c: Copier, to: ts.Expression): Code {
     !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) &&
     /^(END|["'])/.test(variable.initializer?.getText() ?? "");
   if (!isLet && !isAnyString(c, to)) return code;
-  const fn = ts.findAncestor(to, (at) => steps.has(at));
-  const nodes = callsOf((fn && steps.get(fn)) ?? builders[0]!, "node");
+  const fn = ts.findAncestor(to, (at) => callbacks.has(at));
+  const nodes = callsOf((fn && callbacks.get(fn)) ?? builders[0]!, "node");
   const own = nodes.filter(({ action: { value } }) => value.kind === "function" && contains(value.node, to));
   const ends = own.flatMap((node) => node.ends.map(({ text }) => text));
   const names = new Set([...(ends.length > 0 ? ends : nodes.map(({ name }) => name.text)), END]);
@@ -140,7 +133,7 @@ function targetCode(c: Copier, to: ts.Expression): Code {
 }
 
 /** A tool's `Command`, if its update answers the call with one message that is written out. */
-function toolResult(c: Copier, to: ts.Expression | undefined, update: ts.Expression | undefined): Code | undefined {
+function toolResult(c: Copier, to: ts.Expression | undefined, update: ts.Expression | undefined): Snippet | undefined {
   const writes = propertiesOf(update);
   const list = writes?.get("messages") && unwrap(writes.get("messages")!);
   const [message, ...more] = list && ts.isArrayLiteralExpression(list) ? list.elements : [];
@@ -157,11 +150,11 @@ function toolResult(c: Copier, to: ts.Expression | undefined, update: ts.Express
 }
 
 /** `tool(fn, definition)`, where the function needs the run. */
-export function toolCall(c: Copier, node: ts.CallExpression): Code | undefined {
+export function toolCall(c: Copier, node: ts.CallExpression): Snippet | undefined {
   const [fn, definition] = node.arguments;
-  const isTool = fn && definition && c.survey.target(node.expression).via?.imported === "tool";
+  const isTool = fn && definition && c.survey.lookUp(node.expression).via?.imported === "tool";
   const graph = isTool ? c.survey.tools.get(c.survey.functionOf(fn) ?? fn) : undefined;
   if (!graph) return undefined;
-  c.note("differs", node, "this tool needs the run, so it is a stateTool, which only toolNode can call");
-  return `${c.own("stateTool", node, "graphc/langchain")}(${stateOf(c, graph, node)}, ${c.code(definition!)}, ${c.code(fn!)})`;
+  c.differs(node, "this tool needs the run, so it is a stateTool, which only toolNode can call");
+  return `${c.adapter("stateTool", node)}(${stateOf(c, graph, node)}, ${c.code(definition!)}, ${c.code(fn!)})`;
 }

@@ -2,7 +2,7 @@
 import { isWrapper, ts, unwrap } from "../../typescript/index.js";
 import { methodOf } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Snippet } from "./model.js";
 import { configName, runAt } from "./run.js";
 
 /** The run's member for each of the config's, and for the keys that LangGraph itself puts inside those. */
@@ -33,7 +33,7 @@ export function memberOfRun(c: Copier, site: ts.Node, key: string): string | und
   if (!member) return c.refuse(site, `the config's ${key} has no counterpart on the run; pass it in the context`);
   if (member === "context") c.requirements.context.set(`.${key}`, site);
   const isNoted = c.notes.some(({ message }) => message === NOTES.get(key));
-  if (NOTES.has(key) && !isNoted) c.note("differs", site, NOTES.get(key)!);
+  if (NOTES.has(key) && !isNoted) c.differs(site, NOTES.get(key)!);
   return member;
 }
 
@@ -46,17 +46,17 @@ function access(node: ts.Node): { of: ts.Expression; key: string; isOptional: bo
 }
 
 function parameterOf(c: Copier, config: ts.Node): ts.ParameterDeclaration | undefined {
-  const [declaration] = c.survey.target(config).declarations;
+  const [declaration] = c.survey.lookUp(config).declarations;
   return declaration && ts.isParameter(declaration) && c.isInside(declaration) ? declaration : undefined;
 }
 
-function runFor(c: Copier, config: ts.Expression): Code {
+function runFor(c: Copier, config: ts.Expression): Snippet {
   if (ts.isCallExpression(config)) return runAt(c, config);
   const parameter = parameterOf(c, config);
   return parameter ? configName(c, parameter) : c.edited(config);
 }
 
-export function configUse(c: Copier, node: ts.Node): Code | undefined {
+export function configUse(c: Copier, node: ts.Node): Snippet | undefined {
   const { survey } = c;
   if (
     ts.isBinaryExpression(node) &&
@@ -69,15 +69,13 @@ export function configUse(c: Copier, node: ts.Node): Code | undefined {
   }
   const outer = access(node);
   const inner = outer && access(outer.of);
-  const dot = ({ of, isOptional }: NonNullable<typeof outer>): Code => {
+  const dot = ({ of, isOptional }: NonNullable<typeof outer>): Snippet => {
     const parameter = parameterOf(c, of);
     const isSure = parameter && !parameter.questionToken && !parameter.initializer;
     return runFor(c, of) + (isOptional && !isSure ? "?." : ".");
   };
-  if (inner && MEMBERS.has(`${inner.key}.${outer.key}`) && survey.isConfig(inner.of)) {
-    const member = MEMBERS.get(`${inner.key}.${outer.key}`)!;
-    return dot(inner) + member;
-  }
+  const nested = inner && MEMBERS.get(`${inner.key}.${outer.key}`);
+  if (nested && survey.isConfig(inner.of)) return dot(inner) + nested;
   if (outer && survey.isConfig(outer.of)) {
     const member = memberOfRun(c, node, outer.key);
     const isWhole = !access(ts.findAncestor(node.parent, (at) => !isWrapper(at))!);
@@ -100,45 +98,44 @@ function readsThread({ survey }: Copier): boolean {
   );
 }
 
-function configurableOf(c: Copier, run: Code): Code {
+function configurableOf(c: Copier, run: Snippet): Snippet {
   return readsThread(c) ? `({ ...${run}context, thread_id: ${run}thread } as Record<string, any>)` : `${run}context`;
 }
 
 /** The config as a whole. Code of the project takes the run in its place, and a package gets a config made from it. */
-function whole(c: Copier, config: ts.Expression): Code {
+function whole(c: Copier, config: ts.Expression): Snippet {
   const run = runFor(c, config);
   const use = ts.findAncestor(config, (at) => !isWrapper(at.parent))!;
   const { parent } = use;
   const call = ts.isCallExpression(parent) || ts.isNewExpression(parent) ? parent : undefined;
   const callee = call && unwrap(call.expression);
-  const isOwn = callee && (c.survey.functionOf(callee) ?? c.survey.target(callee).declarations[0]) !== undefined;
+  const isOwn = callee && (c.survey.functionOf(callee) ?? c.survey.lookUp(callee).declarations[0]) !== undefined;
   if (!ts.isSpreadAssignment(parent) && (!call || isOwn)) {
     if (ts.isObjectLiteralElement(parent) || ts.isReturnStatement(parent))
-      c.note("decide", config, "the config is handed on here, and is the run now; see to what reads it");
+      c.decide(config, "the config is handed on here, and is the run now; see to what reads it");
     return run;
   }
   c.requirements.context.set(".configurable", config);
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
   const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
   if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;
-  if (callee && /langgraph/.test(c.survey.target(callee).via?.from ?? "")) {
+  if (callee && /langgraph/.test(c.survey.lookUp(callee).via?.from ?? "")) {
     c.refuse(config, `${callee.getText()} works only with LangGraph's own config; use run.emit, and return the writes`);
     return "(undefined as any)";
   }
-  c.note("decide", config, "this config is made from the run, and has only configurable, signal and writer");
+  c.decide(config, "this config is made from the run, and has only configurable, signal and writer");
   return `{ ${parts}, writer: ${run}${dot}emit }`;
 }
 
-export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Code {
+export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Snippet {
   const elements = pattern.elements.map((element) => {
     const key = element.dotDotDotToken ? "rest" : (element.propertyName ?? element.name).getText();
     const member = memberOfRun(c, element, key) ?? key;
     if (key === "configurable" && /\bthread_id\b/.test(ts.findAncestor(pattern, ts.isFunctionLike)?.getText() ?? ""))
       c.refuse(element, "thread_id is not in the context; read run.thread");
     const name = c.code(element.name);
-    return (
-      (name === member ? name : `${member}: ${name}`) + (element.initializer ? ` = ${c.code(element.initializer)}` : "")
-    );
+    const binding = name === member ? name : `${member}: ${name}`;
+    return element.initializer ? `${binding} = ${c.code(element.initializer)}` : binding;
   });
   return `{ ${elements.join(", ")} }`;
 }

@@ -1,15 +1,24 @@
 // Copies the user's code, with LangGraph's forms rewritten, and gathers whatever that code needs.
 import path from "node:path";
+import { shownPath } from "../../diagnostics/report.js";
 import { spanOf, ts } from "../../typescript/index.js";
-import { rewrite } from "./forms.js";
-import { mark, type Code, type FieldForms, type Import, type Link, type Note, type Piece } from "./model.js";
+import { rewrite } from "./rewrite.js";
+import {
+  mark,
+  type Snippet,
+  type FieldForms,
+  type Link,
+  type ImportNote,
+  type Piece,
+  type SourceLine,
+} from "./model.js";
 import { contains } from "./names.js";
 import type { Survey } from "./survey.js";
 
 export interface Edit {
   start: number;
   end: number;
-  code: Code;
+  code: Snippet;
 }
 
 /** What is learnt in one pass, and changes code that the pass may already have copied. */
@@ -23,25 +32,25 @@ export interface Requirements {
 }
 
 /** The code that is being copied. */
-export interface Frame {
+export interface CopyScope {
   roots: ts.Node[];
   /** The statements that fail the build, to go above it. */
   todos: string[];
   /** The code for a variable that differs from one node or field to the next. */
-  given?: ((declaration: ts.Node) => Code | undefined) | undefined;
+  given?: ((declaration: ts.Node) => Snippet | undefined) | undefined;
 }
 
 export class Copier {
   readonly pieces: Piece[] = [];
   readonly links: Link[] = [];
   readonly globals = new Set<string>();
-  readonly notes: Note[] = [];
+  readonly notes: ImportNote[] = [];
   /** The declarations that have a copy. */
   readonly copied = new Map<ts.Node, number>();
   readonly survey: Survey;
   readonly requirements: Requirements;
   readonly forms: FieldForms;
-  frame: Frame = { roots: [], todos: [] };
+  scope: CopyScope = { roots: [], todos: [] };
 
   private readonly cwd: string;
   private readonly made = new Map<unknown, number>();
@@ -55,29 +64,29 @@ export class Copier {
     this.cwd = cwd;
   }
 
-  code(node: ts.Node): Code {
+  code(node: ts.Node): Snippet {
     return rewrite(this, node) ?? this.edited(node);
   }
 
   /** Copies code that stands apart from its surroundings, so that their variables are not its own. */
-  apart(node: ts.Node, given = this.frame.given): Code {
-    return this.within({ ...this.frame, roots: [node], given }, () => this.code(node));
+  apart(node: ts.Node, given = this.scope.given): Snippet {
+    return this.within({ ...this.scope, roots: [node], given }, () => this.code(node));
   }
 
-  within<T>(frame: Frame, work: () => T): T {
-    const outer = this.frame;
-    this.frame = frame;
+  within<T>(scope: CopyScope, work: () => T): T {
+    const outer = this.scope;
+    this.scope = scope;
     const result = work();
-    this.frame = outer;
+    this.scope = outer;
     return result;
   }
 
   isInside(node: ts.Node): boolean {
-    return this.frame.roots.some((root) => contains(root, node));
+    return this.scope.roots.some((root) => contains(root, node));
   }
 
   /** A node's text with its parts copied, except where an edit takes their place. */
-  edited(node: ts.Node, edits: readonly Edit[] = [], start = node.getStart()): Code {
+  edited(node: ts.Node, edits: readonly Edit[] = [], start = node.getStart()): Snippet {
     const all = [...edits];
     ts.forEachChild(node, (child) => {
       const [from, end] = [child.getStart(), child.end];
@@ -94,20 +103,12 @@ export class Copier {
   }
 
   /** The piece for a key. Its code is written later, so that a long chain of uses is no deep recursion. */
-  piece(key: unknown, about: Partial<Piece>, roots: ts.Node[], write: (index: number) => Code): number {
+  piece(key: unknown, about: Partial<Piece>, roots: ts.Node[], write: (index: number) => Snippet): number {
     if (this.made.has(key)) return this.made.get(key)!;
     const [first] = roots;
     const file = first && path.resolve(first.getSourceFile().fileName);
-    const piece = {
-      code: "",
-      file,
-      topic: "state",
-      position: first?.pos ?? -1,
-      isType: false,
-      floats: true,
-      effects: [],
-      ...about,
-    };
+    const position = first?.pos ?? -1;
+    const piece = { code: "", file, topic: "state", position, isType: false, floats: true, statements: [], ...about };
     const index = this.pieces.push(piece) - 1;
     this.made.set(key, index);
     this.pending.push(() => {
@@ -119,14 +120,15 @@ export class Copier {
   }
 
   /** A declaration that the source does not have. `write` gets its name. */
-  invent(key: unknown, name: string, about: Partial<Piece>, write: (name: Code) => Code, site?: ts.Node): Code {
-    const piece = this.piece(
-      key,
-      about,
-      [],
-      (index) => mark("export", index) + write(this.use(name, { piece: index })),
-    );
-    return this.use(name, { piece }, site);
+  invent(
+    key: unknown,
+    name: string,
+    about: Partial<Piece>,
+    write: (name: Snippet) => Snippet,
+    site?: ts.Node,
+  ): Snippet {
+    const declaration = (piece: number): Snippet => mark("export", piece) + write(this.use(name, { piece }));
+    return this.use(name, { piece: this.piece(key, about, [], declaration) }, site);
   }
 
   /** Writes the pieces that have been asked for. Says whether there were any. */
@@ -136,7 +138,7 @@ export class Copier {
     return hadWork;
   }
 
-  use(name: string, to: Link["to"], site?: ts.Node): Code {
+  use(name: string, to: Link["to"], site?: ts.Node): Snippet {
     const key = JSON.stringify([name, "from" in to ? [to.from, to.imported] : to]);
     if (!this.linked.has(key)) this.linked.set(key, this.links.push({ name, to, hidden: new Set() }) - 1);
     const index = this.linked.get(key)!;
@@ -147,23 +149,35 @@ export class Copier {
   }
 
   /** Something that graphc exports. */
-  own(name: string, site?: ts.Node, from = "graphc"): Code {
-    return this.use(name, { from, imported: name, isType: /^[A-Z][a-z]/.test(name) } satisfies Import, site);
+  own(name: string, site?: ts.Node, from = "graphc"): Snippet {
+    return this.use(name, { from, imported: name, isType: /^[A-Z][a-z]/.test(name) }, site);
   }
 
-  note(kind: Note["kind"], site: ts.Node, message: string): void {
-    const { file, line } = spanOf(site);
-    const isSame = (one: Note): boolean => one.file === file && one.line === line && one.message === message;
+  /** Something that graphc exports for LangChain. */
+  adapter(name: string, site?: ts.Node): Snippet {
+    return this.own(name, site, "graphc/langchain");
+  }
+
+  differs(site: ts.Node, message: string): void {
+    this.note("differs", spanOf(site), message);
+  }
+
+  decide(site: ts.Node, message: string): void {
+    this.note("decide", spanOf(site), message);
+  }
+
+  private note(kind: ImportNote["kind"], { file, line }: SourceLine, message: string): void {
+    const isSame = (one: ImportNote): boolean => one.file === file && one.line === line && one.message === message;
     if (!this.notes.some(isSame)) this.notes.push({ kind, file, line, message });
   }
 
   /** Makes the build fail, with a message, until a person has dealt with something. */
   refuse(site: ts.Node, message: string): undefined {
     const { file, line } = spanOf(site);
-    const where = `${path.relative(this.cwd, file).split(path.sep).join("/")}:${line}`;
+    const where = `${shownPath(file, this.cwd)}:${line}`;
     const todo = `${JSON.stringify(`TODO ${where}: ${message}`)} satisfies never;\n`;
-    if (!this.frame.todos.includes(todo)) this.frame.todos.push(todo);
-    this.note("todo", site, message);
+    if (!this.scope.todos.includes(todo)) this.scope.todos.push(todo);
+    this.note("todo", { file, line }, message);
   }
 
   /** The names that the copied code itself declares around a place. */

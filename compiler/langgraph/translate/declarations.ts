@@ -1,27 +1,25 @@
 // Writes the copy of one declaration as a declaration at the top of a module.
 import { isAssignment, ts } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
-import { isReassigned } from "../../read/evaluate/changes.js";
 import { descendants } from "../read/syntax.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
-import { mark, type Code } from "./model.js";
+import { mark, type Snippet } from "./model.js";
 import { commentsOf, isTopLevel, statementOf } from "./names.js";
 import { isReassignedMember } from "./references.js";
 import { functionCode, runName } from "./run.js";
 import { declareState, isContextSchema, isState } from "./state.js";
+import { mayChange } from "../read/evaluator.js";
 
 /** `roots` are the declarations of one name, such as a function's overloads. Gives their piece. */
 export function declare(c: Copier, name: string, roots: ts.Node[]): number {
   const first = roots[0]!;
   const floats = !isTopLevel(first) || roots.some((root) => isState(c, root));
-  const isType = roots.every(
-    (root) =>
-      ts.isTypeAliasDeclaration(root) ||
-      ts.isInterfaceDeclaration(root) ||
-      (isContextSchema(c, root) && isState(c, root)),
-  );
-  const piece = c.piece(first, { floats, isType }, roots, (index) =>
+  const isType = (root: ts.Node): boolean =>
+    ts.isTypeAliasDeclaration(root) ||
+    ts.isInterfaceDeclaration(root) ||
+    (isContextSchema(c, root) && isState(c, root));
+  const piece = c.piece(first, { floats, isType: roots.every(isType) }, roots, (index) =>
     roots
       .map((root) => {
         const comments = ts.isParameter(root) ? "" : commentsOf(statementOf(root));
@@ -51,11 +49,11 @@ export function initialOfMember({ name, parent, initializer }: ts.PropertyDeclar
   return isPlain && others.length === 0 ? first.right : undefined;
 }
 
-function declaration(c: Copier, root: ts.Node, name: Code): Code {
+function declaration(c: Copier, root: ts.Node, name: Snippet): Snippet {
   if (ts.isVariableDeclaration(root)) {
     if (isState(c, root)) return declareState(c, root, name);
     const isConstant = (ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const) !== 0;
-    noteTwin(c, root);
+    noteSecondCopy(c, root);
     const code = c.requirements.needRun.has(root) ? undefined : c.code(root);
     return code ? `${isConstant ? "const" : "let"} ${code};` : variable(c, root, name, root.initializer!, isConstant);
   }
@@ -74,45 +72,34 @@ function declaration(c: Copier, root: ts.Node, name: Code): Code {
   const exports = (ts.canHaveModifiers(root) ? (ts.getModifiers(root) ?? []) : []).filter((modifier) =>
     /^(export|default)$/.test(modifier.getText()),
   );
-  return c.edited(
-    root,
-    exports.map((modifier) => ({ start: modifier.getStart(), end: modifier.end, code: "" })),
-  );
+  const removals = exports.map((modifier) => ({ start: modifier.getStart(), end: modifier.end, code: "" }));
+  return c.edited(root, removals);
 }
 
 type Variable = ts.VariableDeclaration | ts.ParameterDeclaration | ts.PropertyDeclaration;
 
-function variable(c: Copier, root: Variable, name: Code, value: ts.Expression, isConstant: boolean): Code {
-  const type =
-    root.type && !root.getChildren().some(({ kind }) => kind === ts.SyntaxKind.QuestionToken)
-      ? `: ${c.code(root.type)}`
-      : "";
-  const code = c.within({ ...c.frame, roots: [root, value] }, () => c.code(value));
+function variable(c: Copier, root: Variable, name: Snippet, value: ts.Expression, isConstant: boolean): Snippet {
+  const isOptional = root.getChildren().some(({ kind }) => kind === ts.SyntaxKind.QuestionToken);
+  const type = root.type && !isOptional ? `: ${c.code(root.type)}` : "";
+  const code = c.within({ ...c.scope, roots: [root, value] }, () => c.code(value));
   const isPattern = ts.isObjectBindingPattern(root.name) || ts.isArrayBindingPattern(root.name);
   if (!c.requirements.needRun.has(root))
     return `${isConstant ? "const" : "let"} ${isPattern ? c.code(root.name) : name}${type} = ${code};`;
   const shown = root.name.getText().replace(/\s+/g, " ");
-  const { sources } = c.survey.ev;
-  if (
-    isPattern ||
-    !isConstant ||
-    changesTo(sources, root).length > 0 ||
-    descendants(value, ts.isAwaitExpression).length > 0
-  )
+  const isAwaited = descendants(value, ts.isAwaitExpression).length > 0;
+  if (isPattern || !isConstant || changesTo(c.survey.ev.sources, root).length > 0 || isAwaited)
     c.refuse(
       root,
       `${shown} is made once from what the graph is built with; make it in the caller, and pass it in the context`,
     );
-  else c.note("differs", root, `${shown} is made from the context, and so at each use and not once`);
+  else c.differs(root, `${shown} is made from the context, and so at each use and not once`);
   return `const ${name} = (${runName(root)}: ${runType(c)})${type} => (${code});`;
 }
 
 /** A variable that changes now exists twice, which matters if code that stays behind uses it too. */
-function noteTwin(c: Copier, root: ts.VariableDeclaration): void {
-  const { sources } = c.survey.ev;
-  if (isTopLevel(root) && (isReassigned(sources, root, "anywhere") || changesTo(sources, root).length > 0))
-    c.note(
-      "differs",
+function noteSecondCopy(c: Copier, root: ts.VariableDeclaration): void {
+  if (isTopLevel(root) && mayChange(c.survey.ev, root))
+    c.differs(
       root,
       `${root.name.getText()} changes, and the spec has a copy of its own, which the code left here does not see`,
     );

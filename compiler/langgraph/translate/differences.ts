@@ -1,13 +1,11 @@
 // The places in a graph's shape where graphc runs it differently from LangGraph.
 import { listOf, quote } from "../../diagnostics/words.js";
 import { END, gotosOf, routesOf, START, type Graph } from "../../graph/graph.js";
-import type { ts } from "../../typescript/index.js";
 import { callsOf, type Builder, type LangGraphOutcome } from "../read/model.js";
 import type { Copier } from "./copier.js";
 
 export function noteDifferences(c: Copier, builder: Builder): void {
   const { graph } = c.survey.derive(builder)!;
-  const differs = (site: ts.Node, message: string): void => c.note("differs", site, message);
   const [edges, routers] = [callsOf(builder, "edge"), callsOf(builder, "router")];
 
   for (const { name, options, subgraph } of callsOf(builder, "node")) {
@@ -24,9 +22,9 @@ export function noteDifferences(c: Copier, builder: Builder): void {
         c.notes.push({ kind: "differs", file: span.file, line: span.line, message });
     }
     if (options.has("defer") && node.join)
-      differs(name.syntax, `${who} waits for the branches that can reach it, and not for all other work`);
+      c.differs(name.syntax, `${who} waits for the branches that can reach it, and not for all other work`);
     if (node.kind === "each" && (isRouted || fixed.some((to) => to !== END)))
-      differs(name.syntax, `the edge from ${who} is followed even if nothing is sent, where LangGraph stops`);
+      c.differs(name.syntax, `the edge from ${who} is followed even if nothing is sent, where LangGraph stops`);
     if (!subgraph || node.kind === "each") continue;
     const isShared = (key: string): boolean =>
       subgraph.state.channels.some((one) => one.name === key) && (subgraph.state.output?.includes(key) ?? true);
@@ -35,39 +33,30 @@ export function noteDifferences(c: Copier, builder: Builder): void {
       .map((channel) => channel.name)
       .filter((key) => graph.fields.find((field) => field.name === key)?.combine !== "replace");
     if (echoed.length > 0)
-      differs(
+      c.differs(
         name.syntax,
         `${who} returns only its own writes to ${listOf(echoed)}, where LangGraph adds what went in again`,
       );
   }
-  for (const { from, to } of edges.filter((edge) => edge.from.length > 1))
-    differs(
-      to.syntax,
-      `${quote(to.text)} runs once no branch can still reach it, even if ${listOf(
-        from.map(({ text }) => text),
-        "or",
-      )} was skipped`,
-    );
+  for (const { from, to } of edges.filter((edge) => edge.from.length > 1)) {
+    const sources = from.map(({ text }) => text);
+    const skipped = listOf(sources, "or");
+    c.differs(to.syntax, `${quote(to.text)} runs once no branch can still reach it, even if ${skipped} was skipped`);
+  }
   for (const { from, router } of routers) {
-    const node = graph.nodes.find(({ name }) => name === from.text);
-    if (node?.kind === "each")
-      differs(
-        router.syntax,
-        `this router runs once for all the tasks of ${quote(from.text)}, and sees all their writes`,
-      );
+    const who = quote(from.text);
+    if (c.survey.isSentTo(builder, from.text))
+      c.differs(router.syntax, `this router runs once for all the tasks of ${who}, and sees all their writes`);
     else if (from.text !== START && isBehindFork(graph, from.text))
-      differs(
-        router.syntax,
-        `this router sees the writes of the whole step, and not only those of ${quote(from.text)}`,
-      );
+      c.differs(router.syntax, `this router sees the writes of the whole step, and not only those of ${who}`);
   }
   if (builder.state.channels.some(({ zod }) => zod))
-    differs(
+    c.differs(
       builder.site,
       "the state's zod schemas give types and defaults, and no longer validate; an inputSchema can check the input",
     );
   if (builder === c.survey.builders[0])
-    differs(builder.site, "an unknown key in the input or in an update is an error, where LangGraph drops it");
+    c.differs(builder.site, "an unknown key in the input or in an update is an error, where LangGraph drops it");
 }
 
 /** Whether a node lies behind a fork, so that another may run in its step. */

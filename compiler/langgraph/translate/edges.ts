@@ -3,10 +3,10 @@ import { END, START } from "../../graph/graph.js";
 import { isType, ts, type Type } from "../../typescript/index.js";
 import { callsOf, type Builder, type RecordedCall, type RouterCall } from "../read/model.js";
 import type { Copier } from "./copier.js";
-import { keyText, type Code, type DraftEdge } from "./model.js";
+import { keyText, type Snippet, type DraftEdge } from "./model.js";
 import { commentsAt, commentsOf } from "./names.js";
 import { takesRun } from "./run.js";
-import { functionOf, stepCode } from "./steps.js";
+import { functionOf, callbackCode } from "./callbacks.js";
 
 /** The comments on one call of a chain, or on the statement that it starts. */
 export function commentsOn(site: ts.Node): string {
@@ -19,7 +19,7 @@ export function commentsOn(site: ts.Node): string {
   return (isFirst ? commentsAt(file, statement.pos) : "") + commentsAt(file, before.end) + after;
 }
 
-function targetCode(c: Copier, name: string): Code {
+function targetCode(c: Copier, name: string): Snippet {
   return name === END ? c.own("END") : JSON.stringify(name);
 }
 
@@ -50,7 +50,7 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
       );
     rows.set(label, to);
   }
-  const codes = routers.map(({ router, from: name }) => stepCode(c, router, name));
+  const codes = routers.map(({ router, from: name }) => callbackCode(c, router, name));
   const route = codes.length + targets.length === 1 ? codes[0]! : together(c, targets, routers, codes);
   if (rows.size === 0) return { comments, code: route };
   const table = [...rows].map(
@@ -60,7 +60,7 @@ export function edgeFrom(c: Copier, builder: Builder, from: string): DraftEdge |
 }
 
 /** In LangGraph every edge and router of a node fires. */
-function together(c: Copier, targets: string[], routers: RouterCall[], codes: Code[]): Code {
+function together(c: Copier, targets: string[], routers: RouterCall[], codes: Snippet[]): Snippet {
   const calls = routers.map(({ router }, at) => {
     const fn = functionOf(c, router);
     const result = resultType(c, router.syntax);
@@ -101,17 +101,12 @@ function tableOf(
     );
   if (!isOpen && !edge?.guessed && !isVague && !isNeeded) return undefined;
   if (isOpen)
-    c.note(
-      "decide",
+    c.decide(
       router.syntax,
       "this router can return any string, so its table lists every node; remove those that it never picks",
     );
   if (isOpen || edge?.guessed)
-    c.note(
-      "differs",
-      router.syntax,
-      "a name that is not in this router's table is an error, where LangGraph ends the branch",
-    );
+    c.differs(router.syntax, "a name that is not in this router's table is an error, where LangGraph ends the branch");
   const names = isOpen
     ? [...graph.nodes.map(({ name }) => name), END]
     : routes.flatMap(({ targets }) => targets.map(({ node }) => node));

@@ -1,9 +1,9 @@
 // A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
 import { ts, unwrap } from "../../typescript/index.js";
-import type { Channel, Given } from "../read/model.js";
+import type { Channel, Argument } from "../read/model.js";
 import { descendants } from "../read/syntax.js";
-import type { Copier, Frame } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Copier, CopyScope } from "./copier.js";
+import type { Snippet } from "./model.js";
 import { resultOf, sidesOf } from "./names.js";
 import { functionCode } from "./run.js";
 import { channelsAt } from "./state.js";
@@ -20,7 +20,7 @@ const USUAL: [kind: string, result: RegExp][] = [
 /** The expression that makes a channel, and the code for the parameters of any function that it is in. */
 interface Origin {
   made: ts.Expression | undefined;
-  given: Frame["given"];
+  given: CopyScope["given"];
 }
 
 function originOf(c: Copier, channel: Channel): Origin {
@@ -30,10 +30,10 @@ function originOf(c: Copier, channel: Channel): Origin {
   return start ? traced(c, start as ts.Expression, undefined) : { made: undefined, given: undefined };
 }
 
-function traced(c: Copier, made: ts.Expression, given: Frame["given"], depth = 0): Origin {
+function traced(c: Copier, made: ts.Expression, given: CopyScope["given"], depth = 0): Origin {
   if (depth > 8 || ts.isExpressionWithTypeArguments(made)) return { made, given };
   const bare = unwrap(made);
-  const [variable] = c.survey.target(bare).declarations;
+  const [variable] = c.survey.lookUp(bare).declarations;
   if (variable && ts.isVariableDeclaration(variable) && variable.initializer && c.survey.mentionsLibrary(variable))
     return traced(c, variable.initializer, given, depth + 1);
   if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
@@ -45,21 +45,19 @@ function traced(c: Copier, made: ts.Expression, given: Frame["given"], depth = 0
   const fn = ts.isCallExpression(bare) ? c.survey.functionOf(bare.expression) : undefined;
   const result = fn && resultOf(fn);
   if (!result || !ts.isCallExpression(bare)) return { made: bare, given };
-  const inner = (declaration: ts.Node): Code | undefined => {
-    const [at, typeAt] = [fn.parameters, fn.typeParameters ?? []].map((list) =>
-      list.findIndex((one) => one === declaration),
-    );
-    if (typeAt! >= 0)
-      return bare.typeArguments?.[typeAt!]
-        ? c.apart(bare.typeArguments[typeAt!]!, given)
-        : plainType(c, bare.arguments[0]);
-    const argument = at! < 0 ? undefined : (bare.arguments[at!] ?? fn.parameters[at!]!.initializer);
-    return at! < 0 ? undefined : argument ? `(${c.apart(argument, given)})` : "undefined";
+  const inner = (declaration: ts.Node): Snippet | undefined => {
+    const typeAt = fn.typeParameters?.findIndex((one) => one === declaration) ?? -1;
+    const type = bare.typeArguments?.[typeAt];
+    if (typeAt >= 0) return type ? c.apart(type, given) : plainType(c, bare.arguments[0]);
+    const at = fn.parameters.findIndex((one) => one === declaration);
+    if (at < 0) return undefined;
+    const argument = bare.arguments[at] ?? fn.parameters[at]!.initializer;
+    return argument ? `(${c.apart(argument, given)})` : "undefined";
   };
   return traced(c, result, inner, depth + 1);
 }
 
-function plainType({ survey: { checker } }: Copier, value: ts.Expression | undefined): Code {
+function plainType({ survey: { checker } }: Copier, value: ts.Expression | undefined): Snippet {
   const text = value && checker.typeToString(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(value)));
   return /^(string|number|boolean)(\[\])*$/.test(text ?? "") ? text! : "any";
 }
@@ -69,16 +67,20 @@ function functionIn(given: Channel["reducer"]): ts.FunctionLikeDeclaration | und
   return value?.kind === "function" && ts.isFunctionLike(value.node) ? value.node : undefined;
 }
 
-function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Code; write: Code | undefined } {
+export function typesOf(
+  c: Copier,
+  channel: Channel,
+  whole?: ts.TypeNode,
+): { holds: Snippet; write: Snippet | undefined } {
   const { made, given } = originOf(c, channel);
   const isAnnotation =
-    made && c.survey.target("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
+    made && c.survey.lookUp("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
   const [holds, write] = isAnnotation ? ((made as ts.CallExpression).typeArguments ?? []) : [];
   const fn = functionIn(channel.reducer);
   const [current, update] = fn?.typeParameters ? [] : (fn?.parameters ?? []).map(({ type }) => type);
-  const code = (type: ts.TypeNode | undefined): Code | undefined => type && c.apart(type, given);
+  const code = (type: ts.TypeNode | undefined): Snippet | undefined => type && c.apart(type, given);
   if (holds) return { holds: code(holds)!, write: code(write) };
-  const zod = made && !isAnnotation ? c.within({ ...c.frame, given }, () => zodType(c, made)) : undefined;
+  const zod = made && !isAnnotation ? c.within({ ...c.scope, given }, () => zodType(c, made)) : undefined;
   if (zod) return { holds: zod.holds, write: zod.write ?? code(update) };
   const member = whole && `(${code(whole)})[${JSON.stringify(channel.name)}]`;
   const initial = functionIn(channel.initial);
@@ -86,10 +88,6 @@ function typesOf(c: Copier, channel: Channel, whole?: ts.TypeNode): { holds: Cod
     holds: member ?? code(current) ?? plainType(c, initial && resultOf(initial)),
     write: member ? undefined : code(update),
   };
-}
-
-export function heldType(c: Copier, channel: Channel): Code {
-  return typesOf(c, channel).holds;
 }
 
 function usualKind(fn: ts.FunctionLikeDeclaration | undefined): string | undefined {
@@ -104,19 +102,13 @@ function usualKind(fn: ts.FunctionLikeDeclaration | undefined): string | undefin
   return USUAL.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
-function expressionCode(c: Copier, { value, syntax }: Given, given: Frame["given"]): Code {
-  const method =
-    value.kind === "function" && ts.isMethodDeclaration(value.node) && value.node.name === syntax
-      ? value.node
-      : undefined;
-  if (!method) return c.apart(syntax, given);
-  return c.within(
-    { ...c.frame, roots: [method], given },
-    () => `function ${functionCode(c, method, method.parameters.pos - 1)}`,
-  );
+function expressionCode(c: Copier, { value, syntax }: Argument, given: CopyScope["given"]): Snippet {
+  const fn = value.kind === "function" ? value.node : undefined;
+  if (!fn || !ts.isMethodDeclaration(fn) || fn.name !== syntax) return c.apart(syntax, given);
+  return c.within({ ...c.scope, roots: [fn], given }, () => `function ${functionCode(c, fn, fn.parameters.pos - 1)}`);
 }
 
-function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"]): Code | undefined {
+function initialCode(c: Copier, { name, initial }: Channel, given: CopyScope["given"]): Snippet | undefined {
   if (!initial) return undefined;
   const fn = functionIn(initial);
   const isInline = fn && (fn === initial.syntax || fn.name === initial.syntax);
@@ -127,8 +119,7 @@ function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"
     ts.isCallExpression(node) ||
     (ts.isNewExpression(node) && !/^(Map|Set|\w+Message)$/.test(node.expression.getText()));
   if (fn ? descendants(fn, isCall).length > 0 : isFactory)
-    c.note(
-      "differs",
+    c.differs(
       initial.syntax,
       `the default of ${JSON.stringify(name)} is computed once, when the spec is loaded, and not for each run`,
     );
@@ -136,18 +127,19 @@ function initialCode(c: Copier, { name, initial }: Channel, given: Frame["given"
   return c.apart(ts.isParenthesizedExpression(result) ? result.expression : result, given);
 }
 
-export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Code {
+export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Snippet {
   const { name, reducer, syntax } = channel;
+  const shown = JSON.stringify(name);
   const { optional, unchecked, reduced } = c.forms;
   const { given } = originOf(c, channel);
   const initial = initialCode(c, channel, given);
   const isEmpty = initial === undefined || /^\[\]( as .*)?$/s.test(initial);
   if (reducer === "messages") {
-    if (!isEmpty) c.refuse(syntax, `messages() starts empty; put the default of ${JSON.stringify(name)} in the input`);
-    return `${c.own("messages", undefined, "graphc/langchain")}()`;
+    if (!isEmpty) c.refuse(syntax, `messages() starts empty; put the default of ${shown} in the input`);
+    return `${c.adapter("messages")}()`;
   }
   if (reducer === "unread")
-    c.refuse(syntax, `the channel ${JSON.stringify(name)} is of a kind that cannot be translated; choose its field`);
+    c.refuse(syntax, `the channel ${shown} is of a kind that cannot be translated; choose its field`);
   const { holds, write } = typesOf(c, channel, whole);
   const kind = typeof reducer !== "object" ? "value" : reduced.has(name) ? undefined : usualKind(functionIn(reducer));
   if (kind === "value") {
@@ -159,26 +151,22 @@ export function fieldCode(c: Copier, channel: Channel, whole?: ts.TypeNode): Cod
   const isBuiltIn =
     kind === "sum" ? holds === "number" && isSame : kind === "append" ? isEmpty && isSame : kind === "merge";
   if (isBuiltIn && initial === undefined)
-    c.note(
-      "differs",
-      syntax,
-      `${JSON.stringify(name)} starts ${kind === "sum" ? "at 0" : "empty"}, where LangGraph leaves it unset`,
-    );
+    c.differs(syntax, `${shown} starts ${kind === "sum" ? "at 0" : "empty"}, where LangGraph leaves it unset`);
   if (isBuiltIn && kind === "sum") return `${c.own("sum")}(${initial === "0" ? "" : (initial ?? "")})`;
   if (isBuiltIn && kind === "append") return `${c.own("append")}<${itemOf(holds)}>()`;
   if (isBuiltIn) return `${c.own("merge")}<${holds}>(${initial ?? `{} as ${holds}`})`;
   const types = `<${holds}${isSame ? "" : `, ${write}`}>`;
-  const fn = expressionCode(c, reducer as Given, given);
+  const fn = expressionCode(c, reducer as Argument, given);
   return initial === undefined ? `${startsUnset(c)}${types}(${fn})` : `${c.own("reducer")}${types}(${fn}, ${initial})`;
 }
 
-function itemOf(list: Code): Code {
+function itemOf(list: Snippet): Snippet {
   if (list === "any") return list;
   const item = /^([^|&=]*|\([^()]*\)|\{[^{}]*\})\[\]$/.exec(list) ?? /^Array<([^<>]*)>$/.exec(list);
   return item?.[1] ?? `NonNullable<${list}>[number]`;
 }
 
-function startsUnset(c: Copier): Code {
+function startsUnset(c: Copier): Snippet {
   return c.invent("unset", "reducerWithNoDefault", {}, (name) =>
     [
       `function ${name}<T, U = T>(fn: (current: T, write: U) => T) {`,

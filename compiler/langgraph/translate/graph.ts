@@ -1,21 +1,21 @@
 // One builder, as the draft of a spec.
 import { START } from "../../graph/graph.js";
 import { spanOf, ts } from "../../typescript/index.js";
-import { attempt, entriesOf, isLeftOut } from "../read/arguments.js";
-import { callsOf, type Builder, type Given, type NodeCall } from "../read/model.js";
+import { tryFollowing, entriesOf, isLeftOut } from "../read/arguments.js";
+import { callsOf, type Builder, type Argument, type NodeCall } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { descendants, methodOf, nameAt } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
 import { noteDifferences } from "./differences.js";
 import { commentsOn, edgeFrom } from "./edges.js";
-import { keyText, type Code, type Draft, type DraftNode, type Place } from "./model.js";
+import { keyText, type Snippet, type Draft, type DraftNode, type SourceLine } from "./model.js";
 import { commentsAt, propertiesOf } from "./names.js";
 import { stateOf } from "./state.js";
-import { stepCode } from "./steps.js";
+import { callbackCode } from "./callbacks.js";
 
 const DEFAULT_RECURSION_LIMIT = 25;
 
-function placeOf(node: ts.Node): Place {
+function lineOf(node: ts.Node): SourceLine {
   const { file, line } = spanOf(node);
   return { file, line };
 }
@@ -34,11 +34,11 @@ export function draftOf(c: Copier, builder: Builder): Draft {
     noteDifferences(c, builder);
     const parent = survey.builders.flatMap((one) => callsOf(one, "node")).find(({ subgraph }) => subgraph === builder);
     const draft = {
-      ...placeOf(site),
+      ...lineOf(site),
       name: parent?.name.text ?? nameAt(site),
       comments: statement ? commentsAt(site.getSourceFile(), statement.pos) : "",
       state: stateOf(c, builder),
-      fields: state.channels.map(({ name, syntax }) => ({ ...placeOf(syntax), name, isTested: isTested(name, texts) })),
+      fields: state.channels.map(({ name, syntax }) => ({ ...lineOf(syntax), name, isTested: isTested(name, texts) })),
       input: state.input,
       output: state.output,
       start: edgeFrom(c, builder, START) ?? { comments: "", code: c.own("END") },
@@ -46,7 +46,7 @@ export function draftOf(c: Copier, builder: Builder): Draft {
         ...draftNode(c, builder, call),
         comments: all[at - 1]?.site === call.site ? "" : commentsOn(call.site),
       })),
-      effects: [],
+      statements: [],
       end: c.own("END"),
       recursionLimit:
         limits.length > 0 ? Math.max(...limits.map(([, limit]) => Number(limit))) : DEFAULT_RECURSION_LIMIT,
@@ -70,13 +70,11 @@ function refuseSettings(c: Copier, builder: Builder): void {
   for (const config of builder === c.survey.builders[0] ? c.survey.unservedConfigs : [])
     c.refuse(config, "toolNode gives a tool no config.configurable; make this tool a stateTool");
   for (const { site: compile } of callsOf(builder, "compile")) {
-    const [settings] = methodOf(compile.parent.parent) ? (compile.parent.parent as ts.CallExpression).arguments : [];
+    const next = compile.parent.parent;
+    const [settings] = methodOf(next).startsWith("with") ? (next as ts.CallExpression).arguments : [];
     const keys = settings ? [...(propertiesOf(settings)?.keys() ?? ["settings"])] : [];
-    if (
-      methodOf(compile.parent.parent).startsWith("with") &&
-      keys.some((key) => !/^(runName|recursionLimit)$/.test(key))
-    )
-      c.note("decide", settings!, "these settings are left out; give the generated graph its own with graph.with(…)");
+    if (keys.some((key) => !/^(runName|recursionLimit)$/.test(key)))
+      c.decide(settings!, "these settings are left out; give the generated graph its own with graph.with(…)");
   }
   for (const file of new Set(builder.calls.map((call) => call.site.getSourceFile())))
     for (const call of descendants(file, (node) => methodOf(node) === "setNodeDefaults"))
@@ -89,19 +87,18 @@ function refuseSettings(c: Copier, builder: Builder): void {
     if (/^interrupt(Before|After)$/.test(key))
       c.refuse(given.syntax, `graphc has no ${key}; call run.interrupt in the node, or in a node before or after it`);
     else if (key === "checkpointer" && builder !== c.survey.builders[0])
-      c.note("differs", given.syntax, "a subgraph starts afresh each time, and is saved with its parent");
+      c.differs(given.syntax, "a subgraph starts afresh each time, and is saved with its parent");
     else if (/^(checkpointer|store)$/.test(key))
-      c.note(
-        "decide",
+      c.decide(
         given.syntax,
         `give the generated graph a graphc ${key}, with graph.with({ ${key} }); what LangGraph has saved is not carried over`,
       );
-    else if (key !== "name" && key !== "description") c.note("differs", given.syntax, `the option ${key} is left out`);
+    else if (key !== "name" && key !== "description") c.differs(given.syntax, `the option ${key} is left out`);
   }
 }
 
-function isAbsent({ survey: { ev } }: Copier, given: Given): boolean {
-  return attempt(ev, () => isLeftOut(ev, given)) === true || given.syntax.getText() === "[]";
+function isAbsent({ survey: { ev } }: Copier, given: Argument): boolean {
+  return tryFollowing(ev, () => isLeftOut(ev, given)) === true || given.syntax.getText() === "[]";
 }
 
 function draftNode(c: Copier, builder: Builder, call: NodeCall): Omit<DraftNode, "comments"> {
@@ -113,25 +110,27 @@ function draftNode(c: Copier, builder: Builder, call: NodeCall): Omit<DraftNode,
     if (key === "retryPolicy") options.push(["retry", retryCode(c, given)]);
     else if (key === "timeout" && given.value.kind !== "object") options.push([key, c.apart(given.syntax)]);
     else if (key === "input")
-      c.note(
-        "differs",
-        given.syntax,
-        `${JSON.stringify(name.text)} sees the whole state, and not only this schema's keys`,
-      );
-    else if (/^(metadata|cachePolicy)$/.test(key)) c.note("differs", given.syntax, `the option ${key} is left out`);
-    else
+      c.differs(given.syntax, `${JSON.stringify(name.text)} sees the whole state, and not only this schema's keys`);
+    else if (/^(metadata|cachePolicy)$/.test(key)) c.differs(given.syntax, `the option ${key} is left out`);
+    else if (key === "errorHandler")
       c.refuse(
         given.syntax,
-        `the option ${key} cannot be translated${key === "errorHandler" ? "; make the handler a node, and lead to it with onError" : ""}`,
+        `the option ${key} cannot be translated; make the handler a node, and lead to it with onError`,
       );
+    else c.refuse(given.syntax, `the option ${key} cannot be translated`);
   }
   options.push(work(c, builder, call, read.kind === "each"));
   const edge = edgeFrom(c, builder, name.text) ?? (read.edge && { comments: "", code: c.own("END") });
-  return { ...placeOf(name.syntax), name: name.text, options, edge };
+  return { ...lineOf(name.syntax), name: name.text, options, edge };
 }
 
-function work(c: Copier, { state }: Builder, { name, action, subgraph }: NodeCall, isSentTo: boolean): [string, Code] {
-  if (!subgraph) return [isSentTo ? "each" : "run", stepCode(c, action, name)];
+function work(
+  c: Copier,
+  { state }: Builder,
+  { name, action, subgraph }: NodeCall,
+  isSentTo: boolean,
+): [string, Snippet] {
+  if (!subgraph) return [isSentTo ? "each" : "run", callbackCode(c, action, name)];
   const wanted = ts.isIdentifier(action.syntax) ? action.syntax.text : "subgraph";
   const spec = c.use(wanted, { spec: c.survey.builders.indexOf(subgraph) });
   if (!isSentTo) return ["graph", spec];
@@ -142,19 +141,19 @@ function work(c: Copier, { state }: Builder, { name, action, subgraph }: NodeCal
   return ["each", `async (payload: ${c.own("InputOf")}<typeof ${spec}>, run) => {\n${body}\n}`];
 }
 
-function retryCode(c: Copier, policy: Given): Code {
+function retryCode(c: Copier, policy: Argument): Snippet {
   const { ev } = c.survey;
-  const { entries, open } = attempt(ev, () => entriesOf(ev, policy))!;
+  const { entries, open } = tryFollowing(ev, () => entriesOf(ev, policy))!;
   if (open)
     c.refuse(policy.syntax, "this retry policy is known only at run time; write it as { attempts, delay, when }");
-  const part = (key: string, from: string): Code[] =>
+  const part = (key: string, from: string): Snippet[] =>
     entries.has(from) ? [`${key}: ${c.apart(entries.get(from)!.syntax)}`] : [];
   const others = [...entries.keys()].filter((key) => !/^(maxAttempts|initialInterval|retryOn|logWarning)$/.test(key));
   const changes = [
     ...(entries.has("retryOn") ? [] : ["every error is retried, even an HTTP 400, unless you add `when`"]),
     ...(others.length > 0 ? [`the delay doubles up to 30 s, with jitter, whatever ${others.join(" and ")} said`] : []),
   ];
-  if (changes.length > 0) c.note("differs", policy.syntax, changes.join("; "));
+  if (changes.length > 0) c.differs(policy.syntax, changes.join("; "));
   const when = part("when", "retryOn").map((code) => code.replace(/^when: \(?(\w+)\)? =>/, "when: ($1: any) =>"));
   return `{ ${[part("attempts", "maxAttempts")[0] ?? "attempts: 3", ...part("delay", "initialInterval"), ...when].join(", ")} }`;
 }

@@ -1,7 +1,7 @@
 // Translates a LangGraph graph, and the code that it uses, into the parts of a spec. Nothing in it is run.
 import type { FoundGraph, LangGraphProject } from "../read/index.js";
 import { Copier, type Requirements } from "./copier.js";
-import { copyEffects, noteLeftBehind } from "./effects.js";
+import { copyStatements, noteLeftBehind } from "./statements.js";
 import { draftOf } from "./graph.js";
 import type { FieldForms, Translation } from "./model.js";
 import { Survey } from "./survey.js";
@@ -26,7 +26,7 @@ export function translator(
     const c = new Copier(survey, requirements, forms, cwd);
     const specs = survey.builders.map((one) => draftOf(c, one));
     c.flush();
-    do specs[0]!.effects = copyEffects(c);
+    do specs[0]!.statements = copyStatements(c);
     while (c.flush());
     noteLeftBehind(c);
     return known() > before

@@ -2,7 +2,7 @@
 // is known which module each piece goes to.
 
 /** Source text with marks in it. */
-export type Code = string;
+export type Snippet = string;
 
 export interface Translation {
   /** The graph that was asked for, and then the graphs inside it. */
@@ -11,15 +11,15 @@ export interface Translation {
   links: Link[];
   /** The names of the language and its host that the code uses, which no copy may take. */
   globals: Set<string>;
-  notes: Note[];
+  notes: ImportNote[];
 }
 
-export interface Place {
+export interface SourceLine {
   file: string;
   line: number;
 }
 
-export interface Note extends Place {
+export interface ImportNote extends SourceLine {
   /** A `todo` fails the build. */
   kind: "todo" | "decide" | "differs" | "added";
   message: string;
@@ -27,7 +27,7 @@ export interface Note extends Place {
 
 /** A declaration or a statement that the spec has a copy of. */
 export interface Piece {
-  code: Code;
+  code: Snippet;
   /** Where it was. Absent for one that the source does not have. */
   file: string | undefined;
   /** The name of its module, if it is to be shared and has no file. */
@@ -38,7 +38,7 @@ export interface Piece {
   /** It was not at the top of a module, or is needed sooner there, so it may go wherever it is first used. */
   floats: boolean;
   /** The statements that go with it. */
-  effects: number[];
+  statements: number[];
 }
 
 /** What a name stands for. */
@@ -59,40 +59,40 @@ export interface Import {
   isSource?: boolean;
 }
 
-export interface Draft extends Place {
+export interface Draft extends SourceLine {
   name: string;
   comments: string;
   /** What cannot be translated, as statements that fail the build. */
-  todos: Code;
-  state: Code;
+  todos: Snippet;
+  state: Snippet;
   fields: DraftField[];
   input: string[] | undefined;
   output: string[] | undefined;
   start: DraftEdge;
   nodes: DraftNode[];
-  effects: number[];
+  statements: number[];
   /** A mark for graphc's `END`. */
-  end: Code;
+  end: Snippet;
   recursionLimit: number;
 }
 
-export interface DraftField extends Place {
+export interface DraftField extends SourceLine {
   name: string;
   /** Some code allows for its being unset. */
   isTested: boolean;
 }
 
-export interface DraftNode extends Place {
+export interface DraftNode extends SourceLine {
   name: string;
   comments: string;
   /** One of `run`, `each` and `graph` comes last. */
-  options: [key: string, value: Code][];
+  options: [key: string, value: Snippet][];
   edge: DraftEdge | undefined;
 }
 
 export interface DraftEdge {
   comments: string;
-  code: Code;
+  code: Snippet;
 }
 
 /** How fields, by name, depart from their plainest form. graphc's checks tell which must. */
@@ -111,7 +111,7 @@ export type MarkKind = "name" | "shorthand" | "export";
 // oxlint-disable-next-line no-control-regex -- no source text has this
 export const MARKS = /\0(name|shorthand|export) (\d+)\0/g;
 
-export function mark(kind: MarkKind, index: number): Code {
+export function mark(kind: MarkKind, index: number): Snippet {
   return `\0${kind} ${index}\0`;
 }
 
@@ -121,7 +121,7 @@ export function keyText(name: string): string {
 }
 
 /** `key: value`, or the shorthand for that. */
-export function property(links: readonly Link[], key: string, value: Code): Code {
+export function property(links: readonly Link[], key: string, value: Snippet): Snippet {
   const [whole, , index] = new RegExp(MARKS).exec(value) ?? [];
   if (whole === value && links[Number(index)]!.name === key) return mark("shorthand", Number(index));
   return value === key && keyText(key) === key ? key : `${keyText(key)}: ${value}`;

@@ -4,7 +4,7 @@ import { bindingAt, targetOf, ts, unwrap, type Binding, type Checker } from "../
 import { stubAt, stubFor } from "../read/stubs.js";
 import type { Import } from "./model.js";
 
-export interface Target {
+export interface Referent {
   /** Its name, if LangGraph exports it. */
   library?: string | undefined;
   /** How the file imports it. */
@@ -13,7 +13,7 @@ export interface Target {
   declarations: ts.Node[];
 }
 
-const NOTHING: Target = { declarations: [] };
+const NOTHING: Referent = { declarations: [] };
 
 export function isLangGraph(specifier: string): boolean {
   return stubFor(specifier) === "langgraph" && specifier.includes("langgraph");
@@ -90,10 +90,10 @@ function importOf(declaration: ts.Node): Import | undefined {
 }
 
 /** Takes an identifier, or a member of a module that is imported whole. */
-export function destinationOf(checker: Checker, node: ts.Node): Target {
+export function referentOf(checker: Checker, node: ts.Node): Referent {
   const sides = sidesOf(node);
   if (sides) {
-    const { via } = ts.isIdentifier(sides[0]) ? destinationOf(checker, sides[0]) : NOTHING;
+    const { via } = ts.isIdentifier(sides[0]) ? referentOf(checker, sides[0]) : NOTHING;
     if (via?.imported !== "*" && !(via?.imported === "default" && isLangGraph(via.from))) return NOTHING;
     return behind(checker, checker.getSymbolAtLocation(sides[1]), { ...via, imported: sides[1].text });
   }
@@ -107,7 +107,7 @@ export function destinationOf(checker: Checker, node: ts.Node): Target {
   return first ? behind(checker, symbol, importOf(first)) : NOTHING;
 }
 
-function behind(checker: Checker, given: Binding | undefined, via: Import | undefined): Target {
+function behind(checker: Checker, given: Binding | undefined, via: Import | undefined): Referent {
   if (via && isLangGraph(via.from)) return { library: via.imported, via, declarations: [] };
   const symbol = given && targetOf(checker, given);
   const all = symbol?.declarations ?? [];

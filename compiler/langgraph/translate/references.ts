@@ -5,21 +5,21 @@ import { descendants, functionAround } from "../read/syntax.js";
 import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
-import type { Code, Import } from "./model.js";
+import type { Snippet, Import } from "./model.js";
 import { contains, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
 import { runAt } from "./run.js";
 
 /** Nothing if the name can stand as it is. `node` is where it is to stand, if it takes the place of another. */
-export function reference(c: Copier, given: ts.Node, node = given): Code | undefined {
-  const { via, declarations } = c.survey.target(given);
+export function reference(c: Copier, given: ts.Node, node = given): Snippet | undefined {
+  const { via, declarations } = c.survey.lookUp(given);
   const name = (sidesOf(given)?.[1] ?? given).getText();
   const [declaration] = declarations;
-  const imported = (from: Import): Code => c.use(name, { ...from, isType: from.isType || isInType(node) }, node);
+  const imported = (from: Import): Snippet => c.use(name, { ...from, isType: from.isType || isInType(node) }, node);
   if (!declaration && !via && isReference(given)) c.globals.add(name);
   if (!declaration) return via && ts.isIdentifier(given) ? imported(via) : undefined;
   const roots = [...new Set(declarations.map(rootOf))];
   const root = roots[0]!;
-  if (c.isInside(root) && !c.frame.roots.some((one) => one === root && c.copied.has(root))) return undefined;
+  if (c.isInside(root) && !c.scope.roots.some((one) => one === root && c.copied.has(root))) return undefined;
   if (!isTopLevel(root)) return local(c, node, name, declaration, roots);
 
   // An index file that passes a name on may load the old graph as well.
@@ -30,12 +30,12 @@ export function reference(c: Copier, given: ts.Node, node = given): Code | undef
     c.copied.has(root) || c.requirements.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
   if (isCopied && ts.isClassLike(root)) c.requirements.classes.add(root);
   if (source && !isCopied && !isInType(node) && c.survey.loadsHome(root.getSourceFile()))
-    c.note("decide", root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
+    c.decide(root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
   if (source && !isCopied) return ts.isIdentifier(given) ? imported(source) : undefined;
   return copyOf(c, node, ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() ?? name, roots);
 }
 
-function copyOf(c: Copier, node: ts.Node, name: string, roots: ts.Node[]): Code | undefined {
+function copyOf(c: Copier, node: ts.Node, name: string, roots: ts.Node[]): Snippet | undefined {
   const root = roots[0]!;
   if (holdsGraph(c, root) && !c.isInside(root))
     return c.refuse(node, `${name} builds or holds a LangGraph graph; import that graph, and use run.call on its spec`);
@@ -60,15 +60,15 @@ function exportOf({ survey: { checker } }: Copier, declaration: ts.Node): Import
 }
 
 /** A variable of a function that builds the graph. */
-function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roots: ts.Node[]): Code | undefined {
+function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roots: ts.Node[]): Snippet | undefined {
   const root = roots[0]!;
-  const given = c.frame.given?.(declaration);
+  const given = c.scope.given?.(declaration);
   if (given !== undefined) return given;
   if (ts.isTypeParameterDeclaration(root)) return "any";
   if (c.survey.varies(root) && !isInType(node)) {
     const isConstant = ts.isVariableDeclaration(root) && ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const;
     const value = isConstant && root === declaration ? root.initializer : undefined;
-    const isStateless = value && (ts.isFunctionLike(value) || c.frame.roots.includes(node));
+    const isStateless = value && (ts.isFunctionLike(value) || c.scope.roots.includes(node));
     if (isStateless) return `(${c.apart(value)})`;
     return c.refuse(
       node,
@@ -80,11 +80,7 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
   if (!argument) return fromContext(c, node, name, declaration);
   const owner = ts.findAncestor(root, isTopLevel);
   if (owner && ts.getCombinedModifierFlags(owner as ts.Declaration) & ts.ModifierFlags.Export)
-    c.note(
-      "decide",
-      argument,
-      `${name} is fixed at what it is given here; if other callers differ, pass it in the context`,
-    );
+    c.decide(argument, `${name} is fixed at what it is given here; if other callers differ, pass it in the context`);
   const isAlias = root === declaration && ts.isIdentifier(argument) && argument !== root.initializer;
   return isAlias ? (reference(c, argument, node) ?? argument.text) : copyOf(c, node, name, roots);
 }
@@ -92,7 +88,7 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
 /** The class whose instance `this` is, if only parts of that class are copied. */
 export function classLeftBehind(c: Copier, node: ts.Node): ts.ClassLikeDeclaration | undefined {
   if (node.kind !== ts.SyntaxKind.ThisKeyword) {
-    const [type] = c.survey.target(node).declarations;
+    const [type] = c.survey.lookUp(node).declarations;
     const builds = type && ts.isClassLike(type) && c.survey.builders.some(({ site }) => contains(type, site));
     return builds ? type : undefined;
   }
@@ -104,7 +100,7 @@ export function classLeftBehind(c: Copier, node: ts.Node): ts.ClassLikeDeclarati
 }
 
 /** `this.name`, in a class that builds the graph. A method becomes a function, and a property a variable. */
-export function member(c: Copier, node: ts.PropertyAccessExpression): Code | undefined {
+export function member(c: Copier, node: ts.PropertyAccessExpression): Snippet | undefined {
   const name = node.name.text.replace(/^#/, "");
   const declarations = symbolOf(c.survey.ev, node.name)?.declarations ?? [];
   const [first] = declarations;

@@ -4,7 +4,7 @@ import { descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { configPattern } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier, Edit } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Snippet } from "./model.js";
 import { isReference, isTopLevel } from "./names.js";
 import { stateOf } from "./state.js";
 import type { Fn } from "./survey.js";
@@ -37,32 +37,28 @@ function configOf({ survey }: Copier, fn: ts.Node): ts.ParameterDeclaration | un
 
 /** The name of the run at a place. The function around it gets one if it has none. */
 export function runAt(c: Copier, site: ts.Node): string {
-  const { survey, requirements, frame } = c;
+  const { survey, requirements, scope } = c;
   let outermost: ts.Node | undefined;
   for (let at = site.parent; at && c.isInside(at); at = at.parent) {
     if (!ts.isFunctionLike(at)) continue;
     const config = configOf(c, at);
     if (config && ts.isIdentifier(config.name))
-      return configName(c, config) + (config.questionToken && !survey.steps.has(at) ? "!" : "");
-    if (config || survey.steps.has(at) || survey.tools.has(at)) {
+      return configName(c, config) + (config.questionToken && !survey.callbacks.has(at) ? "!" : "");
+    if (config || survey.callbacks.has(at) || survey.tools.has(at)) {
       requirements.needRun.add(at);
       return runName(at);
     }
     outermost = at;
   }
-  const [root = site] = frame.roots;
+  const [root = site] = scope.roots;
   const isNamed = outermost && (outermost === root || outermost.parent === root) && nameOfFunction(outermost);
   const isValue =
     ts.isExpression(root) ||
     ts.isPropertyDeclaration(root) ||
     ts.isParameter(root) ||
     (ts.isVariableDeclaration(root) && !isTopLevel(root));
-  const owner =
-    isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root)
-      ? outermost
-      : isValue
-        ? root
-        : undefined;
+  const isFunction = isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root);
+  const owner = isFunction ? outermost : isValue ? root : undefined;
   if (owner) requirements.needRun.add(owner);
   else
     c.refuse(site, "this needs the run or its context, and is in no node; move it into one, or pass `run` down to it");
@@ -72,7 +68,7 @@ export function runAt(c: Copier, site: ts.Node): string {
 /** Where a function that had no config takes the run. */
 export function placeOfRun(c: Copier, fn: Fn): number | undefined {
   if (!c.requirements.needRun.has(fn) || configOf(c, fn) || c.survey.tools.has(fn)) return undefined;
-  if (c.survey.steps.has(fn)) return 1;
+  if (c.survey.callbacks.has(fn)) return 1;
   const optional = fn.parameters.findIndex((one) => one.questionToken ?? one.initializer ?? one.dotDotDotToken);
   return optional < 0 ? fn.parameters.length : optional;
 }
@@ -82,13 +78,13 @@ export function takesRun(c: Copier, fn: Fn | undefined): boolean {
 }
 
 /** A function with the parameters and the types that it needs in graphc. */
-export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
+export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet {
   const { survey } = c;
-  const [graph, tool] = [survey.steps.get(fn), survey.tools.get(fn)];
+  const [graph, tool] = [survey.callbacks.get(fn), survey.tools.get(fn)];
   const isScript = /\.[cm]?jsx?$/.test(fn.getSourceFile().fileName);
-  const isInferred = ts.isExpression(fn) && (c.frame.roots.includes(fn) || hasTypeFromOutside(fn));
-  const typed = (name: Code, type: () => Code): Code => (isInferred ? name : `${name}: ${type()}`);
-  const stateType = (): Code => `${c.own("StateOf", fn)}<typeof ${stateOf(c, (graph ?? tool)!, fn)}>`;
+  const isInferred = ts.isExpression(fn) && (c.scope.roots.includes(fn) || hasTypeFromOutside(fn));
+  const typed = (name: Snippet, type: () => Snippet): Snippet => (isInferred ? name : `${name}: ${type()}`);
+  const stateType = (): Snippet => `${c.own("StateOf", fn)}<typeof ${stateOf(c, (graph ?? tool)!, fn)}>`;
   const edits: Edit[] = [];
   let isChanged = false;
 
@@ -109,9 +105,9 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
     return `${c.code(parameter)}: ${isState ? stateType() : parameter.dotDotDotToken ? "any[]" : "any"}`;
   });
   const place = placeOfRun(c, fn);
-  const run = (): Code => typed(runName(fn), () => runType(c, fn));
+  const run = (): Snippet => typed(runName(fn), () => runType(c, fn));
   if (tool) {
-    const readsState = descendants(fn, (node) => survey.target(node).library === "getCurrentTaskInput").length > 0;
+    const readsState = descendants(fn, (node) => survey.lookUp(node).library === "getCurrentTaskInput").length > 0;
     const state = typed(freeName(fn, readsState ? "s" : "_s"), stateType);
     parameters.splice(0, 2, parameters[0] ?? typed("_args", () => "unknown"), state, parameters[1] ?? run());
   } else if (place !== undefined) {
@@ -121,14 +117,9 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Code {
   if (isChanged || tool || place !== undefined) {
     const { pos, end } = fn.parameters;
     const hasBrackets = fn.getChildren().some(({ kind }) => kind === ts.SyntaxKind.OpenParenToken);
-    const list = parameters
-      .map(
-        (code, at) =>
-          (place === undefined && !tool && fn.parameters[at]
-            ? fn.getSourceFile().text.slice(fn.parameters[at].pos, fn.parameters[at].getStart())
-            : "") + code,
-      )
-      .join(", ");
+    const keepsOrder = place === undefined && !tool;
+    const trivia = fn.parameters.map((one) => fn.getSourceFile().text.slice(one.pos, one.getStart()));
+    const list = parameters.map((code, at) => (keepsOrder ? trivia[at] + code : code)).join(", ");
     edits.push(
       hasBrackets ? { start: pos, end, code: list } : { start: fn.parameters[0]!.getStart(), end, code: `(${list})` },
     );
@@ -145,8 +136,8 @@ function hasTypeFromOutside({ parent }: ts.Node): boolean {
   return ts.isVariableDeclaration(parent) && parent.type !== undefined;
 }
 
-function prologue({ body }: Fn, statement: Code): Edit[] {
-  const at = (position: number, code: Code): Edit => ({ start: position, end: position, code });
+function prologue({ body }: Fn, statement: Snippet): Edit[] {
+  const at = (position: number, code: Snippet): Edit => ({ start: position, end: position, code });
   if (!body) return [];
   if (ts.isBlock(body)) return [at(body.getStart(), `{\n${statement}\n`), at(body.end, "}")];
   return [at(body.getStart(), `{\n${statement}\nreturn `), at(body.end, ";\n}")];

@@ -4,12 +4,12 @@ import { memo } from "../../graph/collections.js";
 import { bindingAt, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
-import { attempt, only } from "../read/arguments.js";
+import { tryFollowing, only } from "../read/arguments.js";
 import type { ProjectEvaluator } from "../read/evaluator.js";
 import type { LangGraphProject } from "../read/index.js";
-import { callsOf, type Builder } from "../read/model.js";
-import { descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
-import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, destinationOf, type Target } from "./names.js";
+import { callsOf, sitesOf, type Builder } from "../read/model.js";
+import { callersOf, descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
+import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, referentOf, type Referent } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
 
@@ -22,14 +22,14 @@ export class Survey {
   /** The graph that is imported, and the graphs inside it. */
   readonly builders: Builder[] = [];
   /** The nodes and routers, each with its graph. */
-  readonly steps = new Map<ts.Node, Builder>();
+  readonly callbacks = new Map<ts.Node, Builder>();
   /** The functions of tools that need the run, each with the graph that runs them. */
   readonly tools = new Map<ts.Node, Builder>();
   /** The parameters and variables that hold the config. */
   readonly configs = new Set<ts.Node>();
   /** The configs of tools that `toolNode` will run and that cannot be made stateTools. */
   readonly unservedConfigs = new Set<ts.Node>();
-  readonly target = memo((node: ts.Node): Target => destinationOf(this.checker, node));
+  readonly lookUp = memo((node: ts.Node): Referent => referentOf(this.checker, node));
 
   private readonly namesIn = memo((root: ts.Node) =>
     descendants(root, (node) => ts.isIdentifier(node) || sidesOf(node) !== undefined),
@@ -38,16 +38,16 @@ export class Survey {
     const used = this.namesIn(root).flatMap((name) => {
       const [owner, member] = sidesOf(name) ?? [];
       const isOwn = owner?.kind === ts.SyntaxKind.ThisKeyword;
-      const declarations = isOwn ? (symbolOf(this.ev, member!)?.declarations ?? []) : this.target(name).declarations;
+      const declarations = isOwn ? (symbolOf(this.ev, member!)?.declarations ?? []) : this.lookUp(name).declarations;
       return declarations.map(rootOf).filter((one) => !contains(root, one) && !(ts.isClassLike(one) && isInType(name)));
     });
     return [...new Set(used)];
   });
-  private readonly usesLibrary = memo((root: ts.Node) => this.namesIn(root).some((name) => this.target(name).library));
+  private readonly usesLibrary = memo((root: ts.Node) => this.namesIn(root).some((name) => this.lookUp(name).library));
   private readonly builds = memo(
     (root: ts.Node) =>
       descendants(root, isBuildingCall).length > 0 ||
-      this.namesIn(root).some((name) => this.target(name).library === "StateGraph" && !isInType(name)),
+      this.namesIn(root).some((name) => this.lookUp(name).library === "StateGraph" && !isInType(name)),
   );
 
   constructor({ ev, derive }: LangGraphProject, root: Builder) {
@@ -61,13 +61,13 @@ export class Survey {
   /** What a name holds once its module is loaded. */
   valueOf(node: ts.Node): Single | undefined {
     const symbol = symbolOf(this.ev, sidesOf(node)?.[1] ?? node);
-    return symbol && attempt(this.ev, () => only(this.ev, valueOfSymbol(this.ev, symbol, node)));
+    return symbol && tryFollowing(this.ev, () => only(this.ev, valueOfSymbol(this.ev, symbol, node)));
   }
 
   /** The graph that a call such as `child.invoke(input)` runs. */
   readonly calledBy = memo((node: ts.Node): Builder | undefined => {
     const sides = ts.isCallExpression(node) ? sidesOf(node.expression) : undefined;
-    const [held] = sides?.[1].text === "invoke" ? this.target(sides[0]).declarations : [];
+    const [held] = sides?.[1].text === "invoke" ? this.lookUp(sides[0]).declarations : [];
     const value = held && this.touchesGraph(held) ? this.valueOf(sides![0]) : undefined;
     return value && this.ev.library.objects.get(value)?.compiled;
   });
@@ -90,22 +90,11 @@ export class Survey {
     return found.find(Boolean);
   }
 
-  /** The calls of a function or a constructor, in the files that are loaded. */
-  readonly callsTo = memo((fn: ts.Node): (ts.CallExpression | ts.NewExpression)[] => {
-    const name = nameOfFunction(fn);
-    const isCall = (at: ts.Node): boolean =>
-      (ts.isCallExpression(at) || ts.isNewExpression(at)) &&
-      at.expression.getText().split(".").at(-1) === name &&
-      this.checker.getResolvedSignature(at)?.declaration === fn;
-    return this.ev.sources.program
-      .getSourceFiles()
-      .filter((file) => name !== undefined && !file.isDeclarationFile && file.text.includes(name))
-      .flatMap((file) => descendants(file, isCall) as ts.CallExpression[]);
-  });
+  readonly callsTo = memo((fn: ts.Node) => callersOf(this.ev, fn));
 
   /** Whether a node's function is given what a `Send` carries, in place of the state. */
   takesPayload(fn: ts.Node): boolean {
-    const builder = this.steps.get(fn)!;
+    const builder = this.callbacks.get(fn)!;
     return callsOf(builder, "node").some(
       ({ name, action: { value } }) =>
         value.kind === "function" && value.node === fn && this.isSentTo(builder, name.text),
@@ -129,10 +118,10 @@ export class Survey {
 
   isConfig(given: ts.Node): boolean {
     const node = isWrapper(given) ? unwrap(given) : given;
-    const callee = ts.isCallExpression(node) ? this.target(node.expression).library : undefined;
+    const callee = ts.isCallExpression(node) ? this.lookUp(node.expression).library : undefined;
     if (callee) return callee === "getConfig";
     const member = sidesOf(node)?.[1];
-    const [declaration] = member ? (symbolOf(this.ev, member)?.declarations ?? []) : this.target(node).declarations;
+    const [declaration] = member ? (symbolOf(this.ev, member)?.declarations ?? []) : this.lookUp(node).declarations;
     return declaration !== undefined && this.holdsConfig(declaration);
   }
 
@@ -141,7 +130,7 @@ export class Survey {
     const isConfigType = (one: ts.Node): boolean =>
       ts.isUnionTypeNode(one)
         ? one.types.some(isConfigType)
-        : ts.isTypeReferenceNode(one) && CONFIG_TYPES.test(this.target(one.typeName).library ?? "");
+        : ts.isTypeReferenceNode(one) && CONFIG_TYPES.test(this.lookUp(one.typeName).library ?? "");
     return this.configs.has(declaration) || (type !== undefined && isConfigType(type));
   }
 
@@ -170,9 +159,7 @@ export class Survey {
 
   /** A file that builds a graph may well run it too, so nothing is imported from one. */
   isHome(file: ts.SourceFile): boolean {
-    return this.builders.some(({ site, calls }) =>
-      [site, ...calls.map((call) => call.site)].some((node) => node.getSourceFile() === file),
-    );
+    return this.builders.flatMap(sitesOf).some((site) => site.getSourceFile() === file);
   }
 
   /** Whether loading a file loads one that builds the graph. */
@@ -225,13 +212,13 @@ export class Survey {
       ...nodes.flatMap(({ action, subgraph }) => (subgraph ? [] : action)),
       ...callsOf(builder, "router").map(({ router }) => router),
     ];
-    for (const { value, syntax } of given) this.addStep(builder, value, this.functionOf(syntax));
+    for (const { value, syntax } of given) this.addCallback(builder, value, this.functionOf(syntax));
     for (const { subgraph } of nodes) if (subgraph) this.add(subgraph);
     const starts = given.flatMap(({ syntax }) => [syntax, this.functionOf(syntax) ?? syntax]);
     const used = new Set(starts.flatMap((start) => [...this.closureOf(start, this.builds)]));
     const inUse = (test: (node: ts.Node) => boolean): ts.Node[] => [...used].flatMap((root) => descendants(root, test));
     const made = inUse(ts.isNewExpression) as ts.NewExpression[];
-    const runsTools = made.some(({ expression }) => this.target(expression).library === "ToolNode");
+    const runsTools = made.some(({ expression }) => this.lookUp(expression).library === "ToolNode");
     for (const call of inUse(ts.isCallExpression) as ts.CallExpression[]) {
       const child = this.calledBy(call);
       if (child) this.add(child);
@@ -239,35 +226,32 @@ export class Survey {
     }
     for (const { expression, arguments: [options] = [] } of runsTools ? made : []) {
       const func =
-        /^Dynamic\w*Tool$/.test(this.target(expression).via?.imported ?? "") && propertiesOf(options)?.get("func");
+        /^Dynamic\w*Tool$/.test(this.lookUp(expression).via?.imported ?? "") && propertiesOf(options)?.get("func");
       const config = func && this.functionOf(func)?.parameters[2];
       if (config) this.unservedConfigs.add(config);
     }
   }
 
-  private addStep(builder: Builder, value: Value, written?: Fn): void {
+  private addCallback(builder: Builder, value: Value, written?: Fn): void {
     const closure = value.kind === "function" ? value : undefined;
     const fn = closure && ts.isFunctionLike(closure.node) ? closure.node : written;
     if (!fn) return;
     const [state, config] = fn.parameters;
-    if (!this.steps.has(fn)) this.steps.set(fn, builder);
+    if (!this.callbacks.has(fn)) this.callbacks.set(fn, builder);
     if (config) this.configs.add(config);
     // A wrapper hands the state on to the function that it was given.
-    for (const {
-      expression,
-      arguments: [first],
-    } of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
-      const [callee] = this.target(expression).declarations;
+    for (const { expression, arguments: args } of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
+      const [callee] = this.lookUp(expression).declarations;
       const inner = callee && !isTopLevel(rootOf(callee)) ? findSlot(closure?.scope, callee)?.value : undefined;
-      const isHandedOn = first && state && this.target(first).declarations[0] === state;
-      if (inner && inner !== value && isHandedOn && ts.isParameter(callee!)) this.addStep(builder, inner);
+      const isHandedOn = args[0] && state && this.lookUp(args[0]).declarations[0] === state;
+      if (inner && inner !== value && isHandedOn && ts.isParameter(callee!)) this.addCallback(builder, inner);
     }
   }
 
   private addTool(builder: Builder, { expression, arguments: [given] }: ts.CallExpression): void {
-    const fn = given && this.target(expression).via?.imported === "tool" ? this.functionOf(given) : undefined;
+    const fn = given && this.lookUp(expression).via?.imported === "tool" ? this.functionOf(given) : undefined;
     const needsRun = (root: ts.Node): boolean =>
-      this.namesIn(root).some((name) => /^(interrupt|Command|get[A-Z]\w+)$/.test(this.target(name).library ?? ""));
+      this.namesIn(root).some((name) => /^(interrupt|Command|get[A-Z]\w+)$/.test(this.lookUp(name).library ?? ""));
     if (!fn || this.tools.has(fn) || (fn.parameters.length < 2 && !this.reaches(fn, needsRun))) return;
     this.tools.set(fn, builder);
     if (fn.parameters[1]) this.configs.add(fn.parameters[1]);
@@ -275,7 +259,7 @@ export class Survey {
 
   private followConfig(config: ts.Node): void {
     const scope = ts.findAncestor(config, ts.isFunctionLike) ?? config;
-    for (const name of this.namesIn(scope).filter((one) => this.target(one).declarations[0] === config)) {
+    for (const name of this.namesIn(scope).filter((one) => this.lookUp(one).declarations[0] === config)) {
       const use = ts.findAncestor(name, (at) => !isWrapper(at.parent))!;
       const { parent } = use;
       if (ts.isVariableDeclaration(parent) && parent.initializer === use) this.configs.add(parent);

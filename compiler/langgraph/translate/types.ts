@@ -4,7 +4,7 @@ import { ts } from "../../typescript/index.js";
 import { descendants } from "../read/syntax.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Snippet } from "./model.js";
 import { sidesOf } from "./names.js";
 import { isContextSchema, isState, stateOf } from "./state.js";
 import { CONFIG_TYPES } from "./survey.js";
@@ -28,35 +28,35 @@ function stateIn(c: Copier, name: ts.Node | undefined): ts.Node | undefined {
   if (!name) return undefined;
   if (ts.isParenthesizedTypeNode(name)) return stateIn(c, name.type);
   if (ts.isTypeQueryNode(name)) return stateIn(c, name.exprName);
-  const { library, declarations } = c.survey.target(name);
+  const { library, declarations } = c.survey.lookUp(name);
   if (/^Messages(Annotation|ZodState)$/.test(library ?? "") || declarations.some((one) => isState(c, one))) return name;
   return /^(spec|fields)$/.test(sidesOf(name)?.[1].text ?? "") ? stateIn(c, sidesOf(name)![0]) : undefined;
 }
 
-function derived(c: Copier, schema: ts.Node | undefined, how: string): Code | undefined {
+function derived(c: Copier, schema: ts.Node | undefined, how: string): Snippet | undefined {
   const state = DERIVED.has(how) ? stateIn(c, schema) : undefined;
   if (!state) return undefined;
-  if (c.survey.target(state).declarations.some((one) => isContextSchema(c, one))) return c.code(state);
+  if (c.survey.lookUp(state).declarations.some((one) => isContextSchema(c, one))) return c.code(state);
   return `${c.own(DERIVED.get(how)!, state)}<typeof ${c.code(state)}>`;
 }
 
 /** The type of an update in the graph that some code belongs to. */
-export function updateType(c: Copier, site: ts.Node): Code {
-  const { steps, builders } = c.survey;
-  const fn = ts.findAncestor(site, (at) => steps.has(at));
-  const graph = fn ? steps.get(fn) : builders.length === 1 ? builders[0] : undefined;
+export function updateType(c: Copier, site: ts.Node): Snippet {
+  const { callbacks, builders } = c.survey;
+  const fn = ts.findAncestor(site, (at) => callbacks.has(at));
+  const graph = fn ? callbacks.get(fn) : builders.length === 1 ? builders[0] : undefined;
   return graph ? `${c.own("UpdateOf", site)}<typeof ${stateOf(c, graph, site)}>` : "any";
 }
 
-export function typeCode(c: Copier, node: ts.TypeNode): Code | undefined {
+export function typeCode(c: Copier, node: ts.TypeNode): Snippet | undefined {
   if (ts.isTypeQueryNode(node)) {
-    if (c.survey.target(node.exprName).library === "START") return JSON.stringify(START);
+    if (c.survey.lookUp(node.exprName).library === "START") return JSON.stringify(START);
     const [schema, key] = sidesOf(node.exprName) ?? [];
     return key && derived(c, schema, key.text);
   }
   if (ts.isIndexedAccessTypeNode(node)) return derived(c, node.objectType, node.indexType.getText().slice(1, -1));
   if (!ts.isTypeReferenceNode(node)) return undefined;
-  const { library = "", via } = c.survey.target(node.typeName);
+  const { library = "", via } = c.survey.lookUp(node.typeName);
   if (CONFIG_TYPES.test(library)) return runType(c, node);
   // The type of a wrapper's argument must follow the function that it is given.
   if (via?.imported === "RunnableConfig" && ts.isFunctionTypeNode(node.parent.parent)) return runType(c, node);
@@ -71,14 +71,14 @@ export function typeCode(c: Copier, node: ts.TypeNode): Code | undefined {
 }
 
 /** `const f: GraphNode<typeof State> = …` is typed by the state's own `node`, and a router by its `router`. */
-export function typedStep(c: Copier, { name, type, initializer }: ts.VariableDeclaration): Code | undefined {
+export function typedCallback(c: Copier, { name, type, initializer }: ts.VariableDeclaration): Snippet | undefined {
   if (!type || !initializer) return undefined;
   const kind = ts.isTypeReferenceNode(type)
-    ? c.survey.target(type.typeName).library
+    ? c.survey.lookUp(type.typeName).library
     : ts.isTypeQueryNode(type) && stateIn(c, sidesOf(type.exprName)?.[0]) && sidesOf(type.exprName)![1].text;
   if (!/^(GraphNode|Node|ConditionalEdgeRouter)$/.test(kind || "")) return undefined;
   const state = descendants(type, ts.isIdentifier).find((one) => stateIn(c, one));
-  const graph = c.survey.steps.get(c.survey.functionOf(initializer) ?? initializer);
+  const graph = c.survey.callbacks.get(c.survey.functionOf(initializer) ?? initializer);
   const owner = graph ? stateOf(c, graph, name) : state && c.code(state);
   return (
     owner &&

@@ -1,7 +1,7 @@
 // The type that a zod schema describes.
 import { ts, unwrap } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
-import { keyText, type Code } from "./model.js";
+import { keyText, type Snippet } from "./model.js";
 import { propertiesOf, sidesOf } from "./names.js";
 
 const PLAIN = new Map([
@@ -14,11 +14,11 @@ const NEUTRAL =
   /^(describe|meta|register|min|max|length|int|positive|nonnegative|email|url|uuid|regex|trim|refine|catch|reducer|metadata)$/;
 
 /** Nothing if the expression is no schema. `write` is the type of an update, where one is declared. */
-export function zodType(c: Copier, made: ts.Expression): { holds: Code; write: Code | undefined } | undefined {
+export function zodType(c: Copier, made: ts.Expression): { holds: Snippet; write: Snippet | undefined } | undefined {
   const node = unwrap(made);
   const call = ts.isCallExpression(node) || ts.isNewExpression(node) ? node : undefined;
   const [first, second] = call?.arguments ?? [];
-  const isWrapped = call && /^(ReducedValue|withLangGraph)$/.test(c.survey.target(call.expression).library ?? "");
+  const isWrapped = call && /^(ReducedValue|withLangGraph)$/.test(c.survey.lookUp(call.expression).library ?? "");
   if (ts.isObjectLiteralExpression(node) || node.kind === ts.SyntaxKind.NullKeyword || node.getText() === "undefined")
     return undefined;
   const options = propertiesOf(second);
@@ -30,26 +30,26 @@ export function zodType(c: Copier, made: ts.Expression): { holds: Code; write: C
   return { holds: typeOf(c, isWrapped ? first! : node), write: update && typeOf(c, update) };
 }
 
-function typeOf(c: Copier, given: ts.Expression): Code {
+function typeOf(c: Copier, given: ts.Expression): Snippet {
   const node = unwrap(given);
-  const zod = (): Code => c.use("z", { from: "zod", imported: "z", isType: true });
+  const zod = (): Snippet => c.use("z", { from: "zod", imported: "z", isType: true });
   if (ts.isIdentifier(node)) return `${zod()}.infer<typeof ${c.apart(node)}>`;
   if (ts.isPropertyAccessExpression(node) && node.name.text === "langgraph") return typeOf(c, node.expression);
   const written = ts.isCallExpression(node) ? typeOfCall(c, node) : undefined;
   if (written) return written;
   const about = { file: node.getSourceFile().fileName, position: node.pos };
-  const { given: variables } = c.frame;
+  const { given: variables } = c.scope;
   return `${zod()}.infer<typeof ${c.invent(node, "schema", about, (name) => `const ${name} = ${c.apart(node, variables)};`)}>`;
 }
 
 function typeOfCall(
   c: Copier,
   { expression, arguments: [first, second], typeArguments }: ts.CallExpression,
-): Code | undefined {
+): Snippet | undefined {
   const [owner, { text: method = "" } = {}] = sidesOf(expression) ?? [];
   if (!owner) return undefined;
-  const of = (schema: ts.Node): Code => typeOf(c, schema as ts.Expression);
-  if (!/^zod\b/.test(c.survey.target(owner).via?.from ?? "")) {
+  const of = (schema: ts.Node): Snippet => typeOf(c, schema as ts.Expression);
+  if (!/^zod\b/.test(c.survey.lookUp(owner).via?.from ?? "")) {
     if (NEUTRAL.test(method)) return of(owner);
     if (/^(default|prefault)$/.test(method)) return of(owner).replace(/ \| undefined$/, "");
     if (method === "array") return `(${of(owner)})[]`;

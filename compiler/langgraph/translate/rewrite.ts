@@ -4,26 +4,27 @@ import { ts, unwrap } from "../../typescript/index.js";
 import { libraryCall, toolCall } from "./commands.js";
 import { configUse } from "./config.js";
 import type { Copier } from "./copier.js";
-import { property, type Code } from "./model.js";
+import { property, type Snippet } from "./model.js";
 import { isInType, propertiesOf, sidesOf } from "./names.js";
 import { classLeftBehind, member, reference } from "./references.js";
 import { functionCode, placeOfRun, runAt, takesRun } from "./run.js";
 import { messagesState } from "./state.js";
 import type { Fn } from "./survey.js";
-import { typeCode, typedStep } from "./types.js";
+import { typeCode, typedCallback } from "./types.js";
+import type { Invocation } from "../read/syntax.js";
 
 /** What works outside a LangGraph graph as it does inside one. */
 const STANDS_ALONE = /^(messagesStateReducer|addMessages|createReactAgent)$/;
 
 /** Nothing if only its parts may change. */
-export function rewrite(c: Copier, node: ts.Node): Code | undefined {
+export function rewrite(c: Copier, node: ts.Node): Snippet | undefined {
   if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer) return shorthand(c, node.name);
   if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && ts.isIdentifier(node.name)) {
     const isShort = !node.propertyName && !node.dotDotDotToken;
     if (isShort) return shorthand(c, node.name) + (node.initializer ? ` = ${c.code(node.initializer)}` : "");
   }
   if (ts.isFunctionLike(node) && "body" in node) return functionCode(c, node as Fn);
-  if (ts.isVariableDeclaration(node)) return typedStep(c, node) ?? widened(c, node);
+  if (ts.isVariableDeclaration(node)) return typedCallback(c, node) ?? widened(c, node);
   if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return typeCode(c, node);
   if (node.kind === ts.SyntaxKind.ThisKeyword && classLeftBehind(c, node))
     return c.refuse(
@@ -31,7 +32,7 @@ export function rewrite(c: Copier, node: ts.Node): Code | undefined {
       "the class that built the graph is not copied, so there is no `this`; pass it in the context",
     );
   if (ts.isMetaProperty(node) || /^__(dir|file)name$/.test(ts.isIdentifier(node) ? node.text : ""))
-    c.note("decide", node, "this code asks where its file is, and its copy is in another folder");
+    c.decide(node, "this code asks where its file is, and its copy is in another folder");
   const found =
     configUse(c, node) ?? (ts.isCallExpression(node) || ts.isNewExpression(node) ? call(c, node) : undefined);
   if (found !== undefined) return found;
@@ -40,37 +41,36 @@ export function rewrite(c: Copier, node: ts.Node): Code | undefined {
     return member(c, node) ?? node.getText();
   }
   if (!ts.isIdentifier(node) && !sidesOf(node)) return undefined;
-  const target = c.survey.target(node);
+  const target = c.survey.lookUp(node);
   if (target.library) return library(c, node, target.library);
   if (target.declarations.length > 0) checkHandedOn(c, node);
   return reference(c, node);
 }
 
-function shorthand(c: Copier, name: ts.Identifier): Code {
+function shorthand(c: Copier, name: ts.Identifier): Snippet {
   return property(c.links, name.text, c.code(name));
 }
 
 /** LangGraph's `END` widens to a string in a `let`, and graphc's does not. */
-function widened(c: Copier, node: ts.VariableDeclaration): Code | undefined {
-  const isEnd = node.initializer && c.survey.target(node.initializer).library === "END";
+function widened(c: Copier, node: ts.VariableDeclaration): Snippet | undefined {
+  const isEnd = node.initializer && c.survey.lookUp(node.initializer).library === "END";
   if (!isEnd || node.type || ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) return undefined;
   return c.edited(node, [{ start: node.name.end, end: node.name.end, code: ": string" }]);
 }
 
-function library(c: Copier, node: ts.Node, name: string): Code {
+function library(c: Copier, node: ts.Node, name: string): Snippet {
   if (name === "END") return c.own("END", node);
   if (name === "START") return JSON.stringify(START);
-  if (name === "REMOVE_ALL_MESSAGES") return c.own(name, node, "graphc/langchain");
+  if (name === "REMOVE_ALL_MESSAGES") return c.adapter(name, node);
   if (/^Messages(Annotation|ZodState)$/.test(name)) return messagesState(c, node);
   if (name === "createReactAgent")
-    c.note(
-      "decide",
+    c.decide(
       node,
       "this agent still runs on LangGraph, unchecked and unable to pause the graph; toolAgent is graphc's",
     );
-  else if (STANDS_ALONE.test(name) || isInType(node)) c.note("decide", node, `${name} still comes from LangGraph`);
+  else if (STANDS_ALONE.test(name) || isInType(node)) c.decide(node, `${name} still comes from LangGraph`);
   else c.refuse(node, `LangGraph's ${name} cannot be translated as it is used here`);
-  const via = c.survey.target(node).via!;
+  const via = c.survey.lookUp(node).via!;
   return c.use(ts.isIdentifier(node) ? node.text : name, { ...via, isType: isInType(node) }, node);
 }
 
@@ -80,29 +80,26 @@ function checkHandedOn(c: Copier, node: ts.Node): void {
   const isCalled = ts.isCallExpression(parent) && parent.expression === node;
   if (isCalled || isInType(node) || (parent as ts.NamedDeclaration).name === node) return;
   const fn = c.requirements.needRun.size > 0 ? c.survey.functionOf(node) : undefined;
-  if (fn && !c.survey.steps.has(fn) && placeOfRun(c, fn) !== undefined)
+  if (fn && !c.survey.callbacks.has(fn) && placeOfRun(c, fn) !== undefined)
     c.refuse(node, `${node.getText()} needs the run now, and is handed on here; call it with \`run\``);
 }
 
-function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | undefined {
+function call(c: Copier, node: Invocation): Snippet | undefined {
   const { survey } = c;
   const callee = unwrap(node.expression);
   const args = [...(node.arguments ?? [])];
-  const name = survey.target(callee).library;
+  const name = survey.lookUp(callee).library;
   if (name) return libraryCall(c, node, name);
-  const lambda = survey.target(sidesOf(callee)?.[0] ?? callee).via?.imported === "RunnableLambda" ? args[0] : undefined;
+  const lambda = survey.lookUp(sidesOf(callee)?.[0] ?? callee).via?.imported === "RunnableLambda" ? args[0] : undefined;
   const wrapped = propertiesOf(lambda)?.get("func") ?? lambda;
-  if (wrapped && survey.steps.has(survey.functionOf(wrapped) ?? wrapped)) return c.code(wrapped);
+  if (wrapped && survey.callbacks.has(survey.functionOf(wrapped) ?? wrapped)) return c.code(wrapped);
   if (!ts.isCallExpression(node)) return undefined;
   const child = survey.calledBy(node);
   if (child && survey.builders.includes(child)) {
     if (args[1] && !survey.isConfig(args[1]))
-      c.note("differs", args[1], "run.call takes no config: the graph shares its caller's context and thread");
-    const spec = c.use(
-      sidesOf(callee)![0].getText().split(".").at(-1)!,
-      { spec: survey.builders.indexOf(child) },
-      node,
-    );
+      c.differs(args[1], "run.call takes no config: the graph shares its caller's context and thread");
+    const wanted = sidesOf(callee)![0].getText().split(".").at(-1)!;
+    const spec = c.use(wanted, { spec: survey.builders.indexOf(child) }, node);
     return `${runAt(c, node)}.call(${spec}, ${args[0] ? c.code(args[0]) : "{}"})`;
   }
   if (callee.kind === ts.SyntaxKind.ImportKeyword && /^["'`]\./.test(args[0]?.getText() ?? ""))
@@ -116,14 +113,9 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
     const list = takesRun(c, fn) ? "s, run" : fn?.parameters.length ? "s" : "";
     // The checks follow a call, and not a bound function.
     const isMethod = sidesOf(owner!)?.[0].getText() === args[0]!.getText();
-    if (isMethod && c.frame.roots.includes(node)) return `(${list}) => ${c.code(owner!)}(${list})`;
+    if (isMethod && c.scope.roots.includes(node)) return `(${list}) => ${c.code(owner!)}(${list})`;
   }
-  if (
-    /^(get|search)$/.test(method?.text ?? "") &&
-    /(\b|[a-z])store(\(\))?!?$/i.test(owner!.getText()) &&
-    !node.typeArguments &&
-    isStore(c, owner!)
-  )
+  if (/^(get|search)$/.test(method?.text ?? "") && !node.typeArguments && isStore(c, owner!))
     return c.edited(node, [{ start: node.arguments.pos - 1, end: node.arguments.pos - 1, code: "<any>" }]);
   const fn = survey.functionOf(callee);
   const place = fn && placeOfRun(c, fn);
@@ -135,12 +127,13 @@ function call(c: Copier, node: ts.CallExpression | ts.NewExpression): Code | und
 }
 
 function isToolNode({ survey }: Copier, node: ts.Node): boolean {
-  const made = survey.target(node).declarations.find(ts.isVariableDeclaration)?.initializer ?? node;
-  return ts.isNewExpression(made) && survey.target(made.expression).library === "ToolNode";
+  const made = survey.lookUp(node).declarations.find(ts.isVariableDeclaration)?.initializer ?? node;
+  return ts.isNewExpression(made) && survey.lookUp(made.expression).library === "ToolNode";
 }
 
 /** Whether something is LangGraph's store, whose items are typed more loosely than graphc's. */
 function isStore({ survey }: Copier, node: ts.Node): boolean {
-  const origins = [node, ...survey.target(unwrap(node as ts.Expression)).declarations];
+  if (!/(\b|[a-z])store(\(\))?!?$/i.test(node.getText())) return false;
+  const origins = [node, ...survey.lookUp(unwrap(node as ts.Expression)).declarations];
   return origins.some((one) => /\b(BaseStore|getStore|config\w*|runtime)\b/.test(one.getText()));
 }

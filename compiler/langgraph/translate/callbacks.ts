@@ -2,30 +2,30 @@
 import { ts } from "../../typescript/index.js";
 import { findSlot } from "../../read/evaluate/scope.js";
 import type { Value } from "../../read/evaluate/values.js";
-import type { Given, Name } from "../read/model.js";
+import type { Argument, Name } from "../read/model.js";
 import { nameOfFunction } from "../read/syntax.js";
 import { toolsRoute } from "./commands.js";
 import type { Copier } from "./copier.js";
-import type { Code } from "./model.js";
+import type { Snippet } from "./model.js";
 import { isTopLevel } from "./names.js";
 import { reference } from "./references.js";
 import { freeName, functionCode, runName, takesRun } from "./run.js";
 import type { Fn } from "./survey.js";
 
-export function functionOf(c: Copier, { value, syntax }: Given): Fn | undefined {
+export function functionOf(c: Copier, { value, syntax }: Argument): Fn | undefined {
   return value.kind === "function" && ts.isFunctionLike(value.node) ? value.node : c.survey.functionOf(syntax);
 }
 
 /** `name` is the node's. In a loop, it and the function's own variables tell which lap this is. */
-export function stepCode(c: Copier, action: Given, name: Name): Code {
+export function callbackCode(c: Copier, action: Argument, name: Name): Snippet {
   const { value, syntax } = action;
   const { survey } = c;
-  if (survey.target(syntax).library === "toolsCondition") return `(s) => ${toolsRoute(c, "s.messages", syntax)}`;
+  if (survey.lookUp(syntax).library === "toolsCondition") return `(s) => ${toolsRoute(c, "s.messages", syntax)}`;
   const fn = functionOf(c, action);
   const scope = value.kind === "function" ? value.scope : undefined;
   const factory = ts.isCallExpression(syntax) ? survey.functionOf(syntax.expression) : undefined;
-  const given = (declaration: ts.Node): Code | undefined => {
-    const isIt = (node: ts.Node): boolean => survey.target(node).declarations[0] === declaration;
+  const given = (declaration: ts.Node): Snippet | undefined => {
+    const isIt = (node: ts.Node): boolean => survey.lookUp(node).declarations[0] === declaration;
     if (!survey.varies(declaration)) return undefined;
     if (isIt(name.syntax)) return JSON.stringify(name.text);
     const passed = factory?.parameters[(syntax as ts.CallExpression).arguments.findIndex(isIt)];
@@ -33,7 +33,7 @@ export function stepCode(c: Copier, action: Given, name: Name): Code {
   };
   if (fn && ts.isMethodDeclaration(fn) && fn.name === syntax) {
     const head = ts.getCombinedModifierFlags(fn) & ts.ModifierFlags.Async ? "async function" : "function";
-    return c.within({ ...c.frame, roots: [fn], given }, () => head + functionCode(c, fn, fn.parameters.pos - 1));
+    return c.within({ ...c.scope, roots: [fn], given }, () => head + functionCode(c, fn, fn.parameters.pos - 1));
   }
   // A row of a list that is not written out has no syntax of its own.
   const isListed =
@@ -45,19 +45,19 @@ export function stepCode(c: Copier, action: Given, name: Name): Code {
       "() => ({})"
     );
   const code = c.apart(syntax, given);
-  if (!c.requirements.needRun.has(syntax) || (ts.isFunctionLike(syntax) && survey.steps.has(syntax))) return code;
-  c.note("differs", syntax, "this function is made from the context, and so for each visit and not once");
+  if (!c.requirements.needRun.has(syntax) || (ts.isFunctionLike(syntax) && survey.callbacks.has(syntax))) return code;
+  c.differs(syntax, "this function is made from the context, and so for each visit and not once");
   const [s, run] = [freeName(syntax, "s"), runName(syntax)];
   return `(${s}, ${run}) => (${code})(${takesRun(c, fn) ? `${s}, ${run}` : fn?.parameters.length === 0 ? "" : s})`;
 }
 
-function knownCode(c: Copier, value: Value | undefined): Code | undefined {
+function knownCode(c: Copier, value: Value | undefined): Snippet | undefined {
   if (value?.kind === "constant")
     return typeof value.value === "string" ? JSON.stringify(value.value) : `(${value.value})`;
   if (value?.kind !== "function") return undefined;
   const { node } = value;
   const holder = ts.isVariableDeclaration(node.parent) ? node.parent : node;
   if (nameOfFunction(node) && isTopLevel(holder) && "name" in holder && holder.name) return reference(c, holder.name);
-  const given = (declaration: ts.Node): Code | undefined => knownCode(c, findSlot(value.scope, declaration)?.value);
+  const given = (declaration: ts.Node): Snippet | undefined => knownCode(c, findSlot(value.scope, declaration)?.value);
   return ts.isExpression(node) ? `(${c.apart(node, given)})` : undefined;
 }

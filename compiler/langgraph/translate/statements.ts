@@ -3,9 +3,10 @@ import path from "node:path";
 import { isAssignment, ts } from "../../typescript/index.js";
 import { descendants, functionAround, methodOf } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
-import { commentsOf, importIn, isLangGraph, statementOf } from "./names.js";
+import { commentsOf, contains, importIn, isLangGraph, statementOf } from "./names.js";
+import { sitesOf } from "../read/model.js";
 
-function isEffect(statement: ts.Statement): boolean {
+function isImperative(statement: ts.Statement): boolean {
   const acts =
     ts.isExpressionStatement(statement) ||
     ts.isIfStatement(statement) ||
@@ -16,23 +17,27 @@ function isEffect(statement: ts.Statement): boolean {
   return acts && !/^(console\.|["']use |(module\.)?exports\b|super\(|this\.#?\w+ = )/.test(statement.getText());
 }
 
+/** The files and the function bodies that some sites are in, and then `more`, each once. */
+function scopesAround(sites: ts.Node[], more: (ts.Node | undefined)[] = []): (ts.SourceFile | ts.Block)[] {
+  const all = new Set([...sites.flatMap((site) => [site.getSourceFile(), functionAround(site)?.body]), ...more]);
+  return [...all].flatMap((scope) => (scope && (ts.isSourceFile(scope) || ts.isBlock(scope)) ? scope : []));
+}
+
 /** Copies the statements that go with the declarations so far. Gives those that the spec as a whole needs. */
-export function copyEffects(c: Copier): number[] {
+export function copyStatements(c: Copier): number[] {
   const { survey } = c;
-  const sites = survey.builders.flatMap(({ site, calls }) => [site, ...calls.map((call) => call.site)]);
+  const sites = survey.builders.flatMap(sitesOf);
   const scopeOf = (root: ts.Node): ts.Node | undefined =>
     ts.isClassElement(root)
       ? (root.parent as ts.ClassDeclaration).members.find(ts.isConstructorDeclaration)?.body
       : statementOf(root).parent;
-  const around = sites.flatMap((site) => [site.getSourceFile(), functionAround(site)?.body]);
   const general: number[] = [];
-  for (const scope of new Set([...around, ...[...c.copied.keys()].map(scopeOf)])) {
-    if (!scope || (!ts.isSourceFile(scope) && !ts.isBlock(scope))) continue;
+  for (const scope of scopesAround(sites, [...c.copied.keys()].map(scopeOf))) {
     const file = scope.getSourceFile();
     const built = Math.max(...sites.filter((site) => site.getSourceFile() === file).map(({ end }) => end));
     for (const statement of scope.statements) {
       if (ts.isImportDeclaration(statement) && !statement.importClause) general.push(...bareImport(c, statement));
-      if (!isEffect(statement)) continue;
+      if (!isImperative(statement)) continue;
       if (survey.touchesGraph(statement)) {
         if (statement.pos >= built || !changesCopy(c, statement)) continue;
         const problem =
@@ -44,10 +49,9 @@ export function copyEffects(c: Copier): number[] {
       const owners = used.filter((root) => !ts.isFunctionLike(root)).flatMap((root) => c.copied.get(root) ?? []);
       const isSetUp = ts.isSourceFile(scope) && (statement.pos < built || (built < 0 && used.length === 0));
       if (owners.length === 0 && !isSetUp) continue;
-      const piece = c.piece(statement, { floats: !ts.isSourceFile(scope) }, [statement], () => {
-        return commentsOf(statement) + c.code(statement);
-      });
-      for (const list of owners.length > 0 ? owners.map((owner) => c.pieces[owner]!.effects) : [general])
+      const write = (): string => commentsOf(statement) + c.code(statement);
+      const piece = c.piece(statement, { floats: !ts.isSourceFile(scope) }, [statement], write);
+      for (const list of owners.length > 0 ? owners.map((owner) => c.pieces[owner]!.statements) : [general])
         if (!list.includes(piece)) list.push(piece);
     }
   }
@@ -56,18 +60,15 @@ export function copyEffects(c: Copier): number[] {
 
 /** Whether a statement that builds the graph also changes a copied variable, as a loop that fills a table may. */
 function changesCopy(c: Copier, statement: ts.Node): boolean {
-  const changed = (node: ts.Node): ts.Node | undefined =>
-    isAssignment(node)
-      ? node.left
-      : /^(push|unshift|set|add)$/.test(methodOf(node))
-        ? (node as ts.CallExpression).expression
-        : undefined;
+  const changed = (node: ts.Node): ts.Node | undefined => {
+    if (isAssignment(node)) return node.left;
+    return /^(push|unshift|set|add)$/.test(methodOf(node)) ? (node as ts.CallExpression).expression : undefined;
+  };
   const base = (node: ts.Node): ts.Node =>
     ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node;
-  return descendants(
-    statement,
-    (node) => changed(node) !== undefined && functionAround(node) === functionAround(statement),
-  ).some((node) => c.survey.target(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));
+  return descendants(statement, (node) => changed(node) !== undefined)
+    .filter((node) => functionAround(node) === functionAround(statement))
+    .some((node) => c.survey.lookUp(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));
 }
 
 function bareImport(c: Copier, statement: ts.ImportDeclaration): number[] {
@@ -81,19 +82,16 @@ function bareImport(c: Copier, statement: ts.ImportDeclaration): number[] {
 /** Lists the statements beside the builder's calls that have no part in the spec. */
 export function noteLeftBehind(c: Copier): void {
   const { survey } = c;
-  const sites = survey.builders.flatMap(({ site, calls }) => [site, ...calls.map((call) => call.site)]);
-  for (const scope of new Set(sites.flatMap((site) => [site.getSourceFile(), functionAround(site)?.body]))) {
-    if (!scope || (!ts.isSourceFile(scope) && !ts.isBlock(scope))) continue;
-    for (const statement of scope.statements.filter(isEffect)) {
-      const builds = sites.some(
-        (site) =>
-          site.getSourceFile() === scope.getSourceFile() && statement.pos <= site.pos && site.end <= statement.end,
-      );
+  const sites = survey.builders.flatMap(sitesOf);
+  for (const scope of scopesAround(sites)) {
+    const file = scope.getSourceFile();
+    for (const statement of scope.statements.filter(isImperative)) {
+      const builds = sites.some((site) => contains(statement, site));
       const isCopied = c.pieces.some(
-        ({ file, position }) => position === statement.pos && file === path.resolve(scope.getSourceFile().fileName),
+        (one) => one.position === statement.pos && one.file === path.resolve(file.fileName),
       );
       if (!builds && !isCopied && !survey.touchesGraph(statement))
-        c.note("decide", statement, "this statement is not copied, since nothing in the graph is seen to depend on it");
+        c.decide(statement, "this statement is not copied, since nothing in the graph is seen to depend on it");
     }
   }
 }
