@@ -93,11 +93,9 @@ class Counter {
     const report = (loop: Loop | undefined, broken: BrokenBound): LangGraphFinding | undefined =>
       loop && finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound: { test, ...broken } });
     const transfers = this.moves.flatMap((move) => this.transfersOf(move));
-    if (transfers.some(({ kind }) => kind === "unknown") && movers.length === 0) return undefined;
     if (movers.length === 0) {
-      const constants = new Set(
-        transfers.map((transfer) => JSON.stringify(transfer)).filter((_, index) => isAbsolute(transfers[index]!)),
-      );
+      if (transfers.some(({ kind }) => kind === "unknown")) return undefined;
+      const constants = new Set(transfers.filter(isAbsolute).map((transfer) => JSON.stringify(transfer)));
       const isVaried =
         constants.size > 1 || transfers.some((transfer) => transfer.kind === "move" && transfer.min !== transfer.max);
       if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;

@@ -97,11 +97,10 @@ class Recorder {
   }
 
   private name({ value, syntax }: Argument): Name {
-    const single = only(this.library.ev, value);
+    const { ev } = this.library;
+    const single = only(ev, value);
     if (single?.kind === "constant" && typeof single.value === "string") return { text: single.value, syntax };
-    const isEither = this.library.ev
-      .options(value)
-      .every(([, one]) => one.kind === "constant" && typeof one.value === "string");
+    const isEither = ev.options(value).every(([, one]) => one.kind === "constant" && typeof one.value === "string");
     this.gap(isEither ? "conditional" : "name", syntax);
     return { text: `<${syntax.getText().replace(/\s+/g, " ").slice(0, 40)}>`, syntax };
   }

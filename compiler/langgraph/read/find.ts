@@ -2,7 +2,7 @@
 // followed with unknown arguments and, where that leaves questions open, from its callers.
 import { groupBy, memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
-import { symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { descendants, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
@@ -14,7 +14,7 @@ import { callsOf, isCompiled, sitesOf, type Builder, type RecordedCall } from ".
 import type { LoadedProject } from "./program.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
-import { callersOf, descendants, functionAround, isBuildingCall, methodOf } from "./syntax.js";
+import { callersOf, functionAround, isBuildingCall, calledMethod } from "./syntax.js";
 
 const MOST_CALLER_LEVELS = 2;
 const MOST_CALLERS = 8;
@@ -39,7 +39,7 @@ export function findBuilders(
   const fileOf = (node: ts.Node): string => node.getSourceFile().fileName;
   const unfinished = builders.filter((builder) => !isCompiled(builder));
   const users = usersOf(unfinished.map(({ site }) => fileOf(site)));
-  const compiles = everywhere((node) => methodOf(node) === "compile");
+  const compiles = everywhere((node) => calledMethod(node) === "compile");
   const outermost = calls.filter((call) => !functionAround(functionAround(call) ?? call));
   for (const file of files) if (users.has(file.fileName)) ev.load(file);
   followUnmet([...compiles, ...outermost].filter((node) => users.has(fileOf(node))));
@@ -54,9 +54,8 @@ export function findBuilders(
   const recorded = new Set(builders.flatMap((builder) => builder.calls.map(({ site }) => site)));
   const lost = calls.filter((call) => {
     const fn = functionAround(call);
-    return (
-      !recorded.has(call) && (ev.strays.has(call) || (fn && !ev.followed.has(fn) && !ts.isConstructorDeclaration(fn)))
-    );
+    const isUnfollowed = fn && !ev.followed.has(fn) && !ts.isConstructorDeclaration(fn);
+    return !recorded.has(call) && (ev.strays.has(call) || isUnfollowed);
   });
   for (const builder of builders) noteGaps(ev, builder, lost);
   const unmet = sites

@@ -8,7 +8,7 @@ import { findBuilders } from "./find.js";
 import { deriveGraph, type Derived } from "./graph.js";
 import { sitesOf, type Builder } from "./model.js";
 import { loadProject, ProjectSources, type Workspaces } from "./program.js";
-import { methodOf, nameAt } from "./syntax.js";
+import { calledMethod, nameAt } from "./syntax.js";
 import type { Unread } from "./unread.js";
 
 export { MENTIONS_BUILDER } from "./syntax.js";
@@ -88,7 +88,7 @@ function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] 
 /** A call in a chain spans the whole chain, so its method's name stands for it. */
 function shortened(node: ts.Node): ts.Node {
   if (ts.isNewExpression(node)) return node.expression;
-  return methodOf(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
+  return calledMethod(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
     ? node.expression.name
     : node;
 }

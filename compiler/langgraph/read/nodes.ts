@@ -10,11 +10,10 @@ import {
   type Span,
   type Write,
 } from "../../graph/graph.js";
-import { spanOf, ts } from "../../typescript/index.js";
+import { descendants, spanOf, ts } from "../../typescript/index.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
 import { writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
-import { descendants } from "./syntax.js";
 import { asOutcome, type Unknowns } from "./updates.js";
 
 export interface ReadNode {

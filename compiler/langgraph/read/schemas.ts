@@ -17,12 +17,11 @@ const NO_SCHEMA = /^((safe)?parse|spa$|is[A-Z]|to[A-Z]|_|options$|enum$|descript
 
 export class Schemas {
   private readonly known = new WeakMap<Single, Schema>();
-  private readonly messagesReducer: Native;
+  private readonly messagesReducer = native((_, site) => this.ev.unknown(site));
   private readonly ev: Evaluator;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
-    this.messagesReducer = native((_, site) => ev.unknown(site));
   }
 
   /** What LangGraph exports under a name, if that is to do with state. */

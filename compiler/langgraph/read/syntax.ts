@@ -1,6 +1,6 @@
 // Where a file's text builds graphs.
 import path from "node:path";
-import { isAssignment, ts, unwrap } from "../../typescript/index.js";
+import { descendants, isAssignment, ts, unwrap } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { BUILDING } from "./builder.js";
 
@@ -9,24 +9,14 @@ export type Invocation = ts.CallExpression | ts.NewExpression;
 export const MENTIONS_BUILDER =
   /\b(State|Message)Graph\b|\.(addNode|addEdge|addConditionalEdges|addSequence|compile)\b/;
 
-export function methodOf(node: ts.Node): string {
+/** Unlike `methodOf`, it sees through casts, as in `(builder.addEdge as any)(…)`. */
+export function calledMethod(node: ts.Node): string {
   const callee = ts.isCallExpression(node) ? unwrap(node.expression) : undefined;
   return callee && ts.isPropertyAccessExpression(callee) ? callee.name.text : "";
 }
 
 export function isBuildingCall(node: ts.Node): boolean {
-  return BUILDING.test(methodOf(node));
-}
-
-export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts.Node[] {
-  const found: ts.Node[] = [];
-  // A long chain of calls is a deep tree, so this does not recurse.
-  const open = [root];
-  for (const node of open) {
-    if (test(node)) found.push(node);
-    ts.forEachChild(node, (child) => void open.push(child));
-  }
-  return found.sort((a, b) => a.end - b.end);
+  return BUILDING.test(calledMethod(node));
 }
 
 export function functionAround({ parent }: ts.Node): ts.FunctionLikeDeclaration | undefined {

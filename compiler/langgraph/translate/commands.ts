@@ -1,13 +1,13 @@
 // Calls of what LangGraph exports: `Command`, `Send`, `interrupt`, `ToolNode` and the like.
 import { END } from "../../graph/graph.js";
-import { isType, ts, unwrap } from "../../typescript/index.js";
+import { descendants, isType, ts, unwrap } from "../../typescript/index.js";
 import { callsOf } from "../read/model.js";
-import { descendants, functionAround, type Invocation } from "../read/syntax.js";
+import { functionAround, type Invocation } from "../read/syntax.js";
 import { memberOfRun } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
-import { commentsOf, contains, propertiesOf } from "./names.js";
+import { commentsOf, contains, isConst, propertiesOf } from "./names.js";
 import { freeName, runAt } from "./run.js";
 import { stateOf } from "./state.js";
 import { updateType } from "./types.js";
@@ -91,12 +91,8 @@ function command(c: Copier, node: Invocation, options: ts.Expression | undefined
     );
   const fn = functionAround(node);
   // With no type from outside, TypeScript would widen "done" to a string.
-  const isWidened =
-    update &&
-    fn &&
-    !fn.type &&
-    !c.scope.roots.some((root) => root === fn && ts.isExpression(fn)) &&
-    descendants(update, isLiteralValue).length > 0;
+  const isInferred = fn && !fn.type && !(ts.isExpression(fn) && c.scope.roots.includes(fn));
+  const isWidened = isInferred && update && descendants(update, isLiteralValue).length > 0;
   const write = update && `(${c.code(update)})${isWidened ? ` satisfies ${updateType(c, node)}` : ""}`;
   if (!to) return `(${write ?? "{}"})`;
   const target = commentsOf(to.parent) + targetCode(c, to);
@@ -115,13 +111,9 @@ function isAnyString({ survey }: Copier, node: ts.Expression): boolean {
 function targetCode(c: Copier, to: ts.Expression): Snippet {
   const { builders, callbacks } = c.survey;
   const code = c.code(to);
-  const [variable] = c.survey.lookUp(to).declarations;
-  const isLet =
-    variable &&
-    ts.isVariableDeclaration(variable) &&
-    !variable.type &&
-    !(ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) &&
-    /^(END|["'])/.test(variable.initializer?.getText() ?? "");
+  const [first] = c.survey.lookUp(to).declarations;
+  const isUntyped = first && ts.isVariableDeclaration(first) && !first.type;
+  const isLet = isUntyped && !isConst(first) && /^(END|["'])/.test(first.initializer?.getText() ?? "");
   if (!isLet && !isAnyString(c, to)) return code;
   const fn = ts.findAncestor(to, (at) => callbacks.has(at));
   const nodes = callsOf((fn && callbacks.get(fn)) ?? builders[0]!, "node");

@@ -1,11 +1,10 @@
 // Writes the copy of one declaration as a declaration at the top of a module.
-import { isAssignment, ts } from "../../typescript/index.js";
+import { descendants, isAssignment, ts } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
-import { descendants } from "../read/syntax.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
 import { mark, type Snippet } from "./model.js";
-import { commentsOf, isTopLevel, statementOf } from "./names.js";
+import { commentsOf, isConst, isTopLevel, statementOf } from "./names.js";
 import { isReassignedMember } from "./references.js";
 import { functionCode, runName } from "./run.js";
 import { declareState, isContextSchema, isState } from "./state.js";
@@ -52,7 +51,7 @@ export function initialOfMember({ name, parent, initializer }: ts.PropertyDeclar
 function declaration(c: Copier, root: ts.Node, name: Snippet): Snippet {
   if (ts.isVariableDeclaration(root)) {
     if (isState(c, root)) return declareState(c, root, name);
-    const isConstant = (ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const) !== 0;
+    const isConstant = isConst(root);
     noteSecondCopy(c, root);
     const code = c.requirements.needRun.has(root) ? undefined : c.code(root);
     return code ? `${isConstant ? "const" : "let"} ${code};` : variable(c, root, name, root.initializer!, isConstant);

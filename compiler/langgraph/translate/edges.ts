@@ -94,11 +94,8 @@ function tableOf(
   const isOpen = routes.some(({ open }) => open);
   const isText = (type: Type | undefined): boolean => isType(type, "string");
   const isWide = !ts.isFunctionLike(router.syntax) || (router.syntax as ts.ArrowFunction).type !== undefined;
-  const isVague =
-    isWide &&
-    resultType(c, router.syntax).some(
-      (type) => isText(type) || (isText(type.getNumberIndexType()) && survey.checker.isArrayLikeType(type)),
-    );
+  const isTexts = (type: Type): boolean => isText(type.getNumberIndexType()) && survey.checker.isArrayLikeType(type);
+  const isVague = isWide && resultType(c, router.syntax).some((type) => isText(type) || isTexts(type));
   if (!isOpen && !edge?.guessed && !isVague && !isNeeded) return undefined;
   if (isOpen)
     c.decide(

@@ -1,7 +1,6 @@
 // A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
-import { ts, unwrap } from "../../typescript/index.js";
+import { descendants, ts, unwrap } from "../../typescript/index.js";
 import type { Channel, Argument } from "../read/model.js";
-import { descendants } from "../read/syntax.js";
 import type { Copier, CopyScope } from "./copier.js";
 import type { Snippet } from "./model.js";
 import { resultOf, sidesOf } from "./names.js";

@@ -62,6 +62,10 @@ export function statementOf(root: ts.Node): ts.Node {
   return ts.isVariableDeclaration(root) && ts.isVariableStatement(root.parent.parent) ? root.parent.parent : root;
 }
 
+export function isConst(variable: ts.VariableDeclaration): boolean {
+  return (ts.getCombinedNodeFlags(variable) & ts.NodeFlags.Const) !== 0;
+}
+
 export function isTopLevel(root: ts.Node): boolean {
   const { parent } = statementOf(root);
   return parent !== undefined && ts.isSourceFile(parent);

@@ -1,12 +1,12 @@
 // Brings what a name stands for into the spec: by an import, by a copy, or through the context.
 import path from "node:path";
-import { exportsOf, isAssignment, symbolOf, targetOf, ts } from "../../typescript/index.js";
-import { descendants, functionAround } from "../read/syntax.js";
+import { descendants, exportsOf, isAssignment, symbolOf, targetOf, ts } from "../../typescript/index.js";
+import { functionAround } from "../read/syntax.js";
 import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
 import type { Snippet, Import } from "./model.js";
-import { contains, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
+import { contains, isConst, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
 import { runAt } from "./run.js";
 
 /** Nothing if the name can stand as it is. `node` is where it is to stand, if it takes the place of another. */
@@ -66,7 +66,7 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
   if (given !== undefined) return given;
   if (ts.isTypeParameterDeclaration(root)) return "any";
   if (c.survey.varies(root) && !isInType(node)) {
-    const isConstant = ts.isVariableDeclaration(root) && ts.getCombinedNodeFlags(root) & ts.NodeFlags.Const;
+    const isConstant = ts.isVariableDeclaration(root) && isConst(root);
     const value = isConstant && root === declaration ? root.initializer : undefined;
     const isStateless = value && (ts.isFunctionLike(value) || c.scope.roots.includes(node));
     if (isStateless) return `(${c.apart(value)})`;

@@ -5,7 +5,7 @@ import { libraryCall, toolCall } from "./commands.js";
 import { configUse } from "./config.js";
 import type { Copier } from "./copier.js";
 import { property, type Snippet } from "./model.js";
-import { isInType, propertiesOf, sidesOf } from "./names.js";
+import { isConst, isInType, propertiesOf, sidesOf } from "./names.js";
 import { classLeftBehind, member, reference } from "./references.js";
 import { functionCode, placeOfRun, runAt, takesRun } from "./run.js";
 import { messagesState } from "./state.js";
@@ -54,7 +54,7 @@ function shorthand(c: Copier, name: ts.Identifier): Snippet {
 /** LangGraph's `END` widens to a string in a `let`, and graphc's does not. */
 function widened(c: Copier, node: ts.VariableDeclaration): Snippet | undefined {
   const isEnd = node.initializer && c.survey.lookUp(node.initializer).library === "END";
-  if (!isEnd || node.type || ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) return undefined;
+  if (!isEnd || node.type || isConst(node)) return undefined;
   return c.edited(node, [{ start: node.name.end, end: node.name.end, code: ": string" }]);
 }
 

@@ -1,6 +1,6 @@
 // LangGraph finds the current run by itself, and graphc passes it. So `run` is handed down to whatever needs it.
-import { ts } from "../../typescript/index.js";
-import { descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
+import { descendants, ts } from "../../typescript/index.js";
+import { isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { configPattern } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier, Edit } from "./copier.js";

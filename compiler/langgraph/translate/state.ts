@@ -1,9 +1,8 @@
 // Schemas of state, as calls of `state`.
 import path from "node:path";
-import { ts, unwrap } from "../../typescript/index.js";
+import { descendants, ts, unwrap } from "../../typescript/index.js";
 import { tryFollowing } from "../read/arguments.js";
 import type { Builder, Channel, Argument } from "../read/model.js";
-import { descendants } from "../read/syntax.js";
 import { contextType, hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { fieldCode, typesOf } from "./fields.js";

@@ -1,14 +1,14 @@
 // What must be known of the whole project before any code is copied: which functions LangGraph calls, where its config
 // flows, and which declarations therefore cannot stay as they are.
 import { memo } from "../../graph/collections.js";
-import { bindingAt, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
+import { bindingAt, descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
 import { tryFollowing, only } from "../read/arguments.js";
 import type { ProjectEvaluator } from "../read/evaluator.js";
 import type { LangGraphProject } from "../read/index.js";
 import { callsOf, sitesOf, type Builder } from "../read/model.js";
-import { callersOf, descendants, isBuildingCall, nameOfFunction } from "../read/syntax.js";
+import { callersOf, isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, referentOf, type Referent } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
@@ -82,10 +82,9 @@ export class Survey {
     const symbol = ts.isIdentifier(node) || sidesOf(node) ? symbolOf(this.ev, sidesOf(node)?.[1] ?? node) : undefined;
     const found = (symbol?.declarations ?? []).map((one) => {
       if (ts.isShorthandPropertyAssignment(one)) return this.functionOf(one.name, depth + 1);
+      if (ts.isParameter(one)) return undefined;
       const held = ts.isExportAssignment(one) ? one.expression : (one as ts.VariableDeclaration).initializer;
-      return ts.isParameter(one)
-        ? undefined
-        : this.functionOf(held ?? one, ts.isFunctionLike(one) || held ? depth + 1 : 9);
+      return held || ts.isFunctionLike(one) ? this.functionOf(held ?? one, depth + 1) : undefined;
     });
     return found.find(Boolean);
   }

@@ -1,7 +1,6 @@
 // The types that name a state or the config.
 import { START } from "../../graph/graph.js";
-import { ts } from "../../typescript/index.js";
-import { descendants } from "../read/syntax.js";
+import { descendants, ts } from "../../typescript/index.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
