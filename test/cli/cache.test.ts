@@ -251,7 +251,7 @@ describe.concurrent("on the command line", () => {
     fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(copy, "node_modules"));
     const check = () => execute(cwd, process.execPath, [path.join(copy, path.relative(ROOT, CLI)), "check"]);
     expect((await check()).stdout).toContain("can run forever");
-    const table = path.join(copy, "dist/compiler/diagnostics/messages.js");
+    const table = path.join(copy, "dist/compiler/diagnostics/wording/loops.js");
     fs.writeFileSync(table, fs.readFileSync(table, "utf8").replaceAll("can run forever", "may spin"));
     expect((await check()).stdout).toContain("may spin");
   });

@@ -2,7 +2,7 @@
 // followed with unknown arguments and, where that leaves questions open, from its callers.
 import { groupBy, memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
-import { descendants, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { methodOf, descendants, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
@@ -14,7 +14,7 @@ import { callsOf, isCompiled, sitesOf, type Builder, type RecordedCall } from ".
 import type { LoadedProject } from "./program.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
-import { callersOf, functionAround, isBuildingCall, calledMethod } from "./syntax.js";
+import { callersOf, functionAround, isBuildingCall } from "./syntax.js";
 
 const MOST_CALLER_LEVELS = 2;
 const MOST_CALLERS = 8;
@@ -39,7 +39,7 @@ export function findBuilders(
   const fileOf = (node: ts.Node): string => node.getSourceFile().fileName;
   const unfinished = builders.filter((builder) => !isCompiled(builder));
   const users = usersOf(unfinished.map(({ site }) => fileOf(site)));
-  const compiles = everywhere((node) => calledMethod(node) === "compile");
+  const compiles = everywhere((node) => methodOf(node) === "compile");
   const outermost = calls.filter((call) => !functionAround(functionAround(call) ?? call));
   for (const file of files) if (users.has(file.fileName)) ev.load(file);
   followUnmet([...compiles, ...outermost].filter((node) => users.has(fileOf(node))));

@@ -1,14 +1,14 @@
 // Reads the LangGraph.js graphs of some files. Nothing in them is run.
 import path from "node:path";
 import type { Graph, Ignore, Span } from "../../graph/graph.js";
-import { spanIn, spanOf, ts } from "../../typescript/index.js";
+import { methodOf, spanIn, spanOf, ts } from "../../typescript/index.js";
 import { readIgnores } from "../../read/spec/ignores.js";
 import { ProjectEvaluator } from "./evaluator.js";
 import { findBuilders } from "./find.js";
 import { deriveGraph, type Derived } from "./graph.js";
 import { sitesOf, type Builder } from "./model.js";
 import { loadProject, ProjectSources, type Workspaces } from "./program.js";
-import { calledMethod, nameAt } from "./syntax.js";
+import { nameAt } from "./syntax.js";
 import type { Unread } from "./unread.js";
 
 export { MENTIONS_BUILDER } from "./syntax.js";
@@ -88,7 +88,7 @@ function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] 
 /** A call in a chain spans the whole chain, so its method's name stands for it. */
 function shortened(node: ts.Node): ts.Node {
   if (ts.isNewExpression(node)) return node.expression;
-  return calledMethod(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
+  return methodOf(node) && ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)
     ? node.expression.name
     : node;
 }

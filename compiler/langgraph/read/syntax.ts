@@ -1,6 +1,6 @@
 // Where a file's text builds graphs.
 import path from "node:path";
-import { descendants, isAssignment, ts, unwrap } from "../../typescript/index.js";
+import { methodOf, descendants, isAssignment, ts } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { BUILDING } from "./builder.js";
 
@@ -9,14 +9,8 @@ export type Invocation = ts.CallExpression | ts.NewExpression;
 export const MENTIONS_BUILDER =
   /\b(State|Message)Graph\b|\.(addNode|addEdge|addConditionalEdges|addSequence|compile)\b/;
 
-/** Unlike `methodOf`, it sees through casts, as in `(builder.addEdge as any)(…)`. */
-export function calledMethod(node: ts.Node): string {
-  const callee = ts.isCallExpression(node) ? unwrap(node.expression) : undefined;
-  return callee && ts.isPropertyAccessExpression(callee) ? callee.name.text : "";
-}
-
 export function isBuildingCall(node: ts.Node): boolean {
-  return BUILDING.test(calledMethod(node));
+  return BUILDING.test(methodOf(node));
 }
 
 export function functionAround({ parent }: ts.Node): ts.FunctionLikeDeclaration | undefined {

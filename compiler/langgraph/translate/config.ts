@@ -1,6 +1,5 @@
 // Uses of LangGraph's config, as uses of the run.
-import { isWrapper, ts, unwrap } from "../../typescript/index.js";
-import { calledMethod } from "../read/syntax.js";
+import { methodOf, isWrapper, ts, unwrap } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
 import { configName, runAt } from "./run.js";
@@ -118,7 +117,7 @@ function whole(c: Copier, config: ts.Expression): Snippet {
   c.requirements.context.set(".configurable", config);
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
   const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
-  if (call && /^(invoke|stream|batch|streamEvents)$/.test(calledMethod(call))) return `{ ${parts} }`;
+  if (call && /^(invoke|stream|batch|streamEvents)$/.test(methodOf(call))) return `{ ${parts} }`;
   if (callee && /langgraph/.test(c.survey.lookUp(callee).via?.from ?? "")) {
     c.refuse(config, `${callee.getText()} works only with LangGraph's own config; use run.emit, and return the writes`);
     return "(undefined as any)";

@@ -1,10 +1,10 @@
 // One builder, as the draft of a spec.
 import { START } from "../../graph/graph.js";
-import { descendants, spanOf, ts } from "../../typescript/index.js";
+import { methodOf, descendants, spanOf, ts } from "../../typescript/index.js";
 import { tryFollowing, entriesOf, isLeftOut } from "../read/arguments.js";
 import { callsOf, type Builder, type Argument, type NodeCall } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
-import { calledMethod, nameAt } from "../read/syntax.js";
+import { nameAt } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
 import { noteDifferences } from "./differences.js";
 import { commentsOn, edgeFrom } from "./edges.js";
@@ -71,13 +71,13 @@ function refuseSettings(c: Copier, builder: Builder): void {
     c.refuse(config, "toolNode gives a tool no config.configurable; make this tool a stateTool");
   for (const { site: compile } of callsOf(builder, "compile")) {
     const next = compile.parent.parent;
-    const [settings] = calledMethod(next).startsWith("with") ? (next as ts.CallExpression).arguments : [];
+    const [settings] = methodOf(next).startsWith("with") ? (next as ts.CallExpression).arguments : [];
     const keys = settings ? [...(propertiesOf(settings)?.keys() ?? ["settings"])] : [];
     if (keys.some((key) => !/^(runName|recursionLimit)$/.test(key)))
       c.decide(settings!, "these settings are left out; give the generated graph its own with graph.with(…)");
   }
   for (const file of new Set(builder.calls.map((call) => call.site.getSourceFile())))
-    for (const call of descendants(file, (node) => calledMethod(node) === "setNodeDefaults"))
+    for (const call of descendants(file, (node) => methodOf(node) === "setNodeDefaults"))
       c.refuse(
         (call as ts.CallExpression).arguments[0] ?? call,
         "graphc has no defaults for nodes; give each its own retry and timeout",

@@ -1,7 +1,7 @@
 // The statements that declare nothing and still matter to copied code, such as `tools.push(search)` or `dotenv.config()`.
 import path from "node:path";
-import { descendants, isAssignment, ts } from "../../typescript/index.js";
-import { functionAround, calledMethod } from "../read/syntax.js";
+import { methodOf, descendants, isAssignment, ts } from "../../typescript/index.js";
+import { functionAround } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
 import { commentsOf, contains, importIn, isLangGraph, statementOf } from "./names.js";
 import { sitesOf } from "../read/model.js";
@@ -62,7 +62,7 @@ export function copyStatements(c: Copier): number[] {
 function changesCopy(c: Copier, statement: ts.Node): boolean {
   const changed = (node: ts.Node): ts.Node | undefined => {
     if (isAssignment(node)) return node.left;
-    return /^(push|unshift|set|add)$/.test(calledMethod(node)) ? (node as ts.CallExpression).expression : undefined;
+    return /^(push|unshift|set|add)$/.test(methodOf(node)) ? (node as ts.CallExpression).expression : undefined;
   };
   const base = (node: ts.Node): ts.Node =>
     ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node;
