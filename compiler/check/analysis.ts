@@ -11,7 +11,9 @@ import type { Runs } from "./model/runs.js";
 export interface Analysis {
   graph: Graph;
   bounds: Bounds;
+  /** The graph as places, and the moves between them. */
   flow: Flow;
+  /** What can happen in one step and across steps, for the checks on races and reads. */
   runs: Runs;
   termination: Termination;
   dataFlow: DataFlow;

@@ -100,6 +100,7 @@ export interface Node {
 }
 
 export interface Limit {
+  /** It may be `Infinity`. */
   max: number;
   span: Span;
   else: Target | undefined;
