@@ -16,6 +16,8 @@ export { many, manyLabelled, parallel } from "./engine/features/parallel.js";
 export { guarded } from "./engine/features/retry.js";
 export { validating } from "./engine/features/schema.js";
 export { callCallee, callGraph, keepingWrites, subgraph } from "./engine/features/subgraph.js";
+export type { UsageEvent } from "./dsl/usage.js";
+export { meter } from "./usage/index.js";
 export type {
   CustomEvent,
   DoneEvent,

@@ -21,6 +21,7 @@ export type {
   UpdateOf,
   WriteOf,
 } from "./dsl/spec.js";
+export type { Budget, Price, Tokens, Usage, UsageEvent } from "./dsl/usage.js";
 export type { Interrupt } from "./engine/frame.js";
 export type { Bounds } from "./engine/machine.js";
 export { GraphError, type ErrorCode } from "./dsl/errors.js";

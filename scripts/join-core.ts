@@ -9,6 +9,8 @@ const FOLDERS = [
   "dsl",
   "engine",
   "engine/features",
+  "prices",
+  "usage",
   "saving",
   "store",
   "threads",

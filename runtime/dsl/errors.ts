@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "node-failed"
   | "limit"
+  | "budget"
   | "aborted"
   | "invalid-input"
   | "invalid-update"

@@ -1,6 +1,7 @@
 import type { Store } from "./store.js";
 import type { Schema } from "./schema.js";
 import type { AnySpec, InputOf, OutputOf } from "./spec.js";
+import type { Tokens, Usage } from "./usage.js";
 
 /** What the function of a `run.once` is given. */
 export interface Effect {
@@ -35,4 +36,12 @@ export declare abstract class Run<Context = unknown> {
   get once(): <T>(key: string, fn: (effect: Effect) => T) => Promise<Awaited<T>>;
   /** Runs another graph with a state of its own. */
   get call(): <Child extends AnySpec<Context>>(spec: Child, input: InputOf<Child>) => Promise<OutputOf<Child>>;
+  /** What the run's model calls had used before this step. A router also sees the step that it follows. */
+  get usage(): Readonly<Usage>;
+  /** Meters one model call through any client. `fn` makes the request, once the budget allows it. */
+  get spend(): <T>(
+    model: string,
+    fn: () => T,
+    usageOf: (result: Awaited<T>) => Tokens | undefined,
+  ) => Promise<Awaited<T>>;
 }

@@ -2,6 +2,7 @@ import type { End, Goto, Overwrite, Route, Send } from "./commands.js";
 import type { Fields } from "./fields.js";
 import type { Run } from "./run.js";
 import type { Schema } from "./schema.js";
+import type { Budget } from "./usage.js";
 
 export type Awaitable<T> = T | PromiseLike<T>;
 type Types<F, Key extends "holds" | "write" | "preset"> = F extends { readonly "~types"?: infer T }
@@ -55,6 +56,8 @@ interface NodeOptions<F extends Fields, C, Name extends string> {
   retry?: Retry;
   /** Milliseconds for one attempt. */
   timeout?: number;
+  /** The most model calls in one attempt, those of its tools and of the graphs inside it too. */
+  calls?: number;
   /** Taken in place of the node's edge when the last attempt fails. */
   onError?: Edge<F, C, Name>;
 }
@@ -83,6 +86,8 @@ export interface Definition<F extends Fields, C, Name extends string, In, Out> {
   /** The fields that `invoke` and the stream show. Absent: all. */
   output?: readonly Out[];
   inputSchema?: Schema;
+  /** A ceiling on the model calls of a run. Even an empty one has the graph metered. */
+  budget?: Budget;
   /** For threads that an earlier shape of this graph has saved. */
   migrate?: {
     /** The new name of each node that is gone. */

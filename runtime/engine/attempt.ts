@@ -1,7 +1,6 @@
 import type { Run } from "../dsl/run.js";
 import type { Execution } from "./execution.js";
 import type { Failure, Task } from "./frame.js";
-import type { Abilities } from "./machine.js";
 
 /** Unwinds a node that has paused. Catching it changes nothing: the task's status is what counts. */
 export class Pause extends Error {
@@ -33,6 +32,8 @@ export class Attempt implements Run {
   declare drive?: (child: Execution) => Promise<boolean>;
   /** `drive` has said so, and the task stays pending. */
   declare isWaiting?: boolean;
+  /** Lets go of the model calls that the node leaves behind. */
+  declare onClose?: () => void;
   declare private controller?: AbortController;
 
   constructor(execution: Execution, task: Task, isRouter?: boolean) {
@@ -74,21 +75,29 @@ export class Attempt implements Run {
   }
 
   get interrupt(): Run["interrupt"] {
-    return (value, schema) => this.abilities.interrupt(this, value, schema) as never;
+    return (value, schema) => this.built(this.execution.machine.abilities).interrupt(this, value, schema) as never;
   }
 
   get once(): Run["once"] {
-    return (key, fn) => this.abilities.once(this, key, fn) as never;
+    return (key, fn) => this.built(this.execution.machine.abilities).once(this, key, fn) as never;
   }
 
   get call(): Run["call"] {
-    return (spec, input) => this.abilities.call(this, spec, input) as never;
+    return (spec, input) => this.built(this.execution.machine.abilities).call(this, spec, input) as never;
   }
 
-  /** Their lack stops the run, so that a node cannot catch it and go on as if it had paused. */
-  private get abilities(): Abilities {
+  get spend(): Run["spend"] {
+    return (model, fn, usageOf) => this.built(this.execution.call.meter).spend(this, model, fn, usageOf) as never;
+  }
+
+  get usage(): Run["usage"] {
+    return this.built(this.execution.call.meter).usage(this);
+  }
+
+  /** A part that the module lacks stops the run, so that a node cannot catch that and go on as if it had paused. */
+  private built<Part>(part: Part | undefined): Part {
+    if (part) return part;
     const { execution, node } = this;
-    if (execution.machine.abilities) return execution.machine.abilities;
     execution.stop(execution.error("stale", node, "has changed since this module was generated; run graphc build"));
     throw execution.stopped;
   }
@@ -102,5 +111,6 @@ export class Attempt implements Run {
   close(): void {
     this.over = true;
     this.execution.listening?.delete(this);
+    this.onClose?.();
   }
 }

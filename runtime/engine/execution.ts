@@ -4,6 +4,7 @@ import type { Store } from "../dsl/store.js";
 import type { Attempt } from "./attempt.js";
 import type { Count, Frame, Task } from "./frame.js";
 import type { Machine } from "./machine.js";
+import type { CallMeter, UsageKeeper } from "./meter.js";
 
 /** What every event of a stream has. `path` is the subgraph nodes around it. */
 export interface StreamEvent {
@@ -27,7 +28,7 @@ export interface Observer {
 }
 
 /** What a run on a thread asks of it. The code behind this comes with the checkpointer. */
-export interface Thread extends Observer {
+export interface Thread extends Observer, UsageKeeper {
   readonly id: string | undefined;
   /** Whether a breakpoint stops the frame's step. */
   holds(frame: Frame): boolean;
@@ -50,6 +51,7 @@ export interface Call {
   thread: Thread | undefined;
   store: Store | undefined;
   pauseBefore: readonly string[] | undefined;
+  meter?: CallMeter;
   /** The errors that this call made. Any other, a `GraphError` too, is a node's own failure. */
   errors?: WeakSet<object>;
   steps: number;
@@ -80,6 +82,8 @@ export class Execution {
   declare readonly frame: Frame;
   declare readonly call: Call;
   declare readonly parent: Execution | undefined;
+  /** The attempt that this graph runs inside, if that is in this process. */
+  declare caller?: Attempt;
   /** The subgraph nodes around this graph. */
   declare readonly path: readonly string[];
   /** The fields that the stream shows. */
@@ -128,6 +132,7 @@ export class Execution {
   /** An error about a node. `problem` follows the node's name. */
   error(code: ErrorCode, node: string, problem: string, details?: { cause: unknown }): GraphError {
     const name = this.qualify(node);
+    code = this.call.meter?.codeOf(details?.cause) ?? code;
     return this.own(new GraphError(code, `${show(name)} ${problem}`, { node: name, ...details }));
   }
 

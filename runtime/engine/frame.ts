@@ -1,4 +1,5 @@
 import type { Json } from "../dsl/saved.js";
+import type { Usage } from "../dsl/usage.js";
 import { START, type Values } from "./machine.js";
 
 /** A question that a paused run waits on. */
@@ -93,6 +94,10 @@ export interface Frame {
   call?: CallMark;
   /** Tells this run from every other. Idempotency keys are made from it. */
   seed?: string;
+  /** What `run.usage` gives in this step. */
+  usage?: Usage;
+  /** Within a subgraph that has a budget: an id for each run from the outermost subgraph down to this one. */
+  runs?: string[];
 }
 
 export interface CallMark extends Provenance {

@@ -3,9 +3,11 @@ import type { FieldKind } from "../dsl/fields.js";
 import type { Effect, Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { SavedClass } from "../dsl/saved.js";
+import type { Budget } from "../dsl/usage.js";
 import type { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
 import type { Asking, Frame, Task } from "./frame.js";
+import type { Meter } from "./meter.js";
 
 /** Stands for the graph's `start` where a node's name is expected. */
 export const START = "__start__";
@@ -96,6 +98,8 @@ export interface Phases {
   join: readonly string[];
   /** The graphs that it gives to `run.call`. */
   callees: readonly object[];
+  /** The most model calls in one attempt. */
+  calls: number;
   run: unknown;
   goto: Next | Promise<Next>;
   onError: Next | Promise<Next>;
@@ -117,6 +121,11 @@ export interface Machine<State = Values, Node extends string = string> {
   /** The nodes that use, after a pause, what varies in the input of a `run.call`. A call of theirs is found by input alone. */
   byInput?: readonly string[];
   limiter?: Limiter;
+  /** Only that of the outermost graph is used. */
+  meter?: Meter;
+  budget?: Budget;
+  /** On the outermost graph: some function may read `run.usage`, so calls get a price though nothing else shows one. */
+  readsUsage?: boolean;
   fields: Readonly<Record<string, FieldKind>>;
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;
   subgraphs?: Readonly<Record<string, Machine>>;

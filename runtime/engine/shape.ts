@@ -1,5 +1,6 @@
 import type { Schema } from "../dsl/schema.js";
 import { GraphError } from "../dsl/errors.js";
+import type { Budget } from "../dsl/usage.js";
 import type { Migration, Values } from "./machine.js";
 
 /**
@@ -23,6 +24,7 @@ export type SpecFunction = (input: unknown, second: unknown) => unknown;
 interface OpenParts {
   inputSchema: Schema;
   migrate: Migration;
+  budget: Budget;
 }
 
 /** Hands out a spec's functions, once it is sure that the spec still has the shape that was compiled. */

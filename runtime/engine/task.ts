@@ -50,7 +50,7 @@ export function settle(execution: Execution, task: Task, result: unknown, failed
 
 /** Whether `retry` and `onError` may see an error: they answer for the work of a node, and not for the call around it. */
 export function isRecoverable(execution: Execution, error: unknown): boolean {
-  return !execution.owns(error) || error.code === "node-failed" || error.code === "limit";
+  return !execution.owns(error) || ["node-failed", "limit", "budget"].includes(error.code);
 }
 
 /** Only a plain object will do: the entries of a list or a `Map`, or inherited keys, would be dropped. */

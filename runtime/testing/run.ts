@@ -2,13 +2,15 @@
 import type { Run } from "../dsl/run.js";
 import { checkAnswer, describeIssues } from "../dsl/schema.js";
 import type { AnySpec } from "../dsl/spec.js";
+import type { Tokens } from "../dsl/usage.js";
 import { Pause, randomId } from "../engine/attempt.js";
 import { GraphError, show } from "../dsl/errors.js";
 import { idempotencyKey } from "../engine/features/keys.js";
 import { memoryStore } from "../storage/memory/store.js";
+import { RUN, usageIn } from "../usage/ledger.js";
 
 export interface TestRunOptions<Context> extends Partial<
-  Pick<Run, "node" | "step" | "visit" | "error" | "signal" | "thread" | "store">
+  Pick<Run, "node" | "step" | "visit" | "error" | "signal" | "thread" | "store" | "usage">
 > {
   context?: Context;
   /** What `interrupt` returns, in order. Past the last, it throws. */
@@ -21,12 +23,15 @@ export interface TestRun<Context> extends Run<Context> {
   /** What the node has given to `emit` and to `interrupt`. */
   readonly emitted: unknown[];
   readonly questions: unknown[];
+  /** The model of each `spend`, and the tokens that it has reported. */
+  readonly spent: ({ model: string } & Partial<Tokens>)[];
 }
 
 export function testRun<Context = Record<string, never>>(options: TestRunOptions<Context> = {}): TestRun<Context> {
   const { context = {}, answers = [], call, node = "test", step = 1, visit = 1, error, thread } = options;
-  const { signal = new AbortController().signal, store = memoryStore() } = options;
+  const { signal = new AbortController().signal, store = memoryStore(), usage = usageIn(undefined, RUN) } = options;
   const [emitted, questions]: [unknown[], unknown[]] = [[], []];
+  const spent: TestRun<Context>["spent"] = [];
   const kept = new Map<string, Promise<unknown>>();
   const seed = randomId();
   return {
@@ -40,6 +45,8 @@ export function testRun<Context = Record<string, never>>(options: TestRunOptions
     store,
     emitted,
     questions,
+    usage,
+    spent,
     emit: (data) => void emitted.push(data),
     interrupt(question, schema) {
       const index = questions.push(question) - 1;
@@ -57,6 +64,17 @@ export function testRun<Context = Record<string, never>>(options: TestRunOptions
           work().catch((failure: unknown) => (kept.delete(key), Promise.reject(failure))),
         );
       return kept.get(key) as Promise<never>;
+    },
+    async spend<T>(
+      model: string,
+      fn: () => T,
+      usageOf: (result: Awaited<T>) => Tokens | undefined,
+    ): Promise<Awaited<T>> {
+      const call = { model };
+      spent.push(call);
+      const result = await fn();
+      Object.assign(call, usageOf(result));
+      return result;
     },
     async call(spec, input) {
       if (!call) throw new Error("The node used run.call; give testRun a `call` that stands in for the graph");

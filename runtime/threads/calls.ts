@@ -11,7 +11,9 @@ import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import type { Codec } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
+import { forNewRun, RUN, THREAD, usageIn } from "../usage/ledger.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
+import { rewound } from "./branches.js";
 import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
 import { decodeFrame, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
@@ -72,8 +74,10 @@ export class ThreadCalls {
     const { from, writer } = await this.open(lease, options.checkpoint);
     const saved = from?.document as Document | undefined;
     let frame: Frame;
-    if (isNew) frame = this.start(saved, input, options);
-    else {
+    if (isNew) {
+      frame = this.start(saved, input, options);
+      writer.ledger &&= forNewRun(writer.ledger);
+    } else {
       if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
       frame = this.restore(saved, true);
       wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
@@ -140,7 +144,7 @@ export class ThreadCalls {
       if (!same(before, encoder.state(frame))) markEdited(frame);
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
       await writer.write("rest", document, false);
-      return this.snapshot(writer.head!.seq, document, writer.head!.time, false);
+      return this.snapshot(writer.head!.seq, writer.head!.document, writer.head!.time, false);
     });
   }
 
@@ -186,7 +190,11 @@ export class ThreadCalls {
     const from = await this.load(checkpoint);
     const newest = checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
     const writer = new Writer(this.log, lease, from, newest);
-    return { from: from && { ...from, document: seeded(from, writer, this.log.id) }, writer };
+    if (!from) return { from, writer };
+    let document = seeded(from, writer, this.log.id);
+    if (from.seq !== newest) document = await rewound(this.log, from.seq, document);
+    writer.ledger = document.usage;
+    return { from: { ...from, document }, writer };
   }
 
   private restore({ frame: saved }: Document, pending: boolean): Frame {
@@ -215,6 +223,7 @@ export class ThreadCalls {
       step: frame.step - Number(frame.tasks.length > 0),
       ...(time !== undefined && { updatedAt: new Date(time) }),
       isRunning,
+      usage: { run: usageIn(document.usage, RUN), thread: usageIn(document.usage, THREAD) },
       ...(document.status === "failed" && document.error && { error: { ...document.error } }),
     };
   }

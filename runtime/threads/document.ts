@@ -2,6 +2,7 @@
 import { overwrite, send } from "../dsl/commands.js";
 import type { ErrorCode, GraphError } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
+import type { Usage } from "../dsl/usage.js";
 import {
   newTask,
   type Answer,
@@ -13,6 +14,7 @@ import {
 } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
 import type { Codec } from "../saving/codec.js";
+import type { Ledger } from "../usage/ledger.js";
 import { loadFailure } from "./failures.js";
 
 export type Status = "pending" | "paused" | "failed" | "done";
@@ -22,6 +24,8 @@ export type Document = {
   status: Status;
   frame: SavedFrame;
   error?: { code: ErrorCode; node?: string; message: string };
+  /** Absent until the thread's first model call. */
+  usage?: Ledger;
 };
 
 /** Names are kept as pairs, since a node or a field may be called `__proto__`. */
@@ -40,6 +44,8 @@ export type SavedFrame = {
   inline?: true;
   call?: SavedProvenance & { graph: string; input: number; retired: Retired; hasAsked?: true; displaced?: true };
   seed?: string;
+  usage?: { [K in keyof Usage]: Usage[K] };
+  runs?: string[];
 };
 
 /** A write is `[field, value]`, or `[field, value, true]` for an `overwrite`. */
@@ -74,7 +80,7 @@ export function hasBegun({ status = "pending", answers, kept, children }: Task |
 }
 
 export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
-  const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call, seed } = saved;
+  const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call, seed, usage, runs } = saved;
   const decodeTasks = (all: readonly SavedTask[]): Task[] => all.map((task) => decodeTask(task, codec));
   return {
     layout,
@@ -89,6 +95,8 @@ export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
     ...(held && { held }),
     ...(call && { call: { ...call } }),
     ...(seed && { seed }),
+    ...(usage && { usage }),
+    ...(runs && { runs }),
   };
 }
 

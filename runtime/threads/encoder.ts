@@ -71,7 +71,7 @@ export class Encoder {
   }
 
   frame(frame: Frame): SavedFrame {
-    const { layout, step, counts, exits, triggers, tasks, updates, held, inline, call, seed } = frame;
+    const { layout, step, counts, exits, triggers, tasks, updates, held, inline, call, seed, usage, runs } = frame;
     return {
       layout: layout!,
       state: this.state(frame),
@@ -94,6 +94,8 @@ export class Encoder {
       ...(held && { held }),
       ...(call && { call: present(call) }),
       ...(seed && { seed }),
+      ...(usage && { usage }),
+      ...(runs && { runs }),
     };
   }
 

@@ -2,6 +2,7 @@
 import type { Resume } from "../dsl/commands.js";
 import type { ErrorCode } from "../dsl/errors.js";
 import type { Store } from "../dsl/store.js";
+import type { Usage, UsageOptions } from "../dsl/usage.js";
 import type { Interrupt } from "../engine/frame.js";
 import type { Checkpointer } from "./checkpointer.js";
 
@@ -25,7 +26,7 @@ export interface GraphTypes {
   langchain?: unknown;
 }
 
-export interface Options<T extends GraphTypes = GraphTypes> {
+export interface Options<T extends GraphTypes = GraphTypes> extends UsageOptions {
   /** What nodes and routers see as `run.context`. */
   context?: T["context"];
   signal?: AbortSignal | undefined;
@@ -56,7 +57,7 @@ export type AdapterOption = (typeof ADAPTER_OPTIONS)[number];
 
 /** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */
 export const OPTIONS =
-  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain";
+  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain budget prices onUsage";
 
 /** A thread at one checkpoint. */
 export interface Snapshot<T extends GraphTypes = GraphTypes> {
@@ -75,6 +76,8 @@ export interface Snapshot<T extends GraphTypes = GraphTypes> {
   updatedAt?: Date;
   /** Whether a live call holds the thread. It is `false` for any checkpoint but the newest. */
   isRunning: boolean;
+  /** What model calls had used when the checkpoint was saved: in its run, and in the whole thread. */
+  usage: { run: Usage; thread: Usage };
   /** What ended a run that has `failed`. */
   error?: { code: ErrorCode; node?: string; message: string };
 }

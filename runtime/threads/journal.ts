@@ -7,6 +7,7 @@ import type { Execution, Thread } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
 import type { Machine } from "../engine/machine.js";
 import type { Codec } from "../saving/codec.js";
+import type { Ledger } from "../usage/ledger.js";
 import { failed, hasBegun, type Document, type Status } from "./document.js";
 import { Encoder } from "./encoder.js";
 import type { RowKind } from "./log.js";
@@ -132,6 +133,15 @@ export class Journal implements Thread {
     const running = keep().finally(() => this.onces.delete(running));
     this.onces.set(running, { attempt, key });
     return running;
+  }
+
+  get ledger(): Ledger | undefined {
+    return this.writer.ledger;
+  }
+
+  saveLedger(ledger: Ledger): Promise<void> {
+    this.writer.ledger = ledger;
+    return this.saveProgress();
   }
 
   /** Whether a `run.once` is under way. */

@@ -32,5 +32,5 @@ export function lapseWhileUnread(root: Execution, journal: Journal, lease: Lease
       await lease.regain()?.catch((error: GraphError) => journal.stop(error));
     },
   });
-  root.call.observers = root.call.observers.map((one) => (one === journal ? one : tracked(one)));
+  root.call.observers = root.call.observers.map((one) => (one.emitted ? tracked(one) : one));
 }

@@ -12,8 +12,13 @@ export function seeded(from: Loaded, { origin, newest }: Writer, thread: string)
   const document = from.document as Document;
   const { frame } = document;
   if (frame.seed !== undefined && from.seq === newest) return document;
-  const run = frame.seed?.split(" ")[0] ?? `${origin}.${crc32(utf8(thread))}`;
+  const run = runOf(document) ?? `${origin}.${crc32(utf8(thread))}`;
   return { ...document, frame: withSeed(frame, `${run} ${newest + 1}`) };
+}
+
+/** Tells the run of a document from every other. All its branches share this. */
+export function runOf({ frame }: Document): string | undefined {
+  return frame.seed?.split(" ")[0];
 }
 
 function withSeed(frame: SavedFrame, seed: string): SavedFrame {

@@ -1,5 +1,6 @@
 import type { Json } from "../dsl/saved.js";
 import { diff } from "../saving/patch.js";
+import type { Ledger } from "../usage/ledger.js";
 import { hasBegun, type Document } from "./document.js";
 import type { HeldLease } from "./lease.js";
 import type { Loaded, Log, RowKind } from "./log.js";
@@ -16,6 +17,8 @@ export class Writer {
   /** The row that the next one builds on. */
   head: { seq: number; document: Json; time?: number } | undefined;
   newest: number;
+  /** It goes into every document, so that writing an earlier one again refunds nothing. */
+  ledger: Ledger | undefined;
   private weight: number;
   private weighAt = LIGHTEST_CHAIN;
   /** The `step` row of the step that is under way. */
@@ -30,6 +33,7 @@ export class Writer {
     this.origin = from?.entry.origin ?? crypto.getRandomValues(new Uint32Array(1))[0]!;
     this.head = from;
     this.newest = newest;
+    this.ledger = (from?.document as Document | undefined)?.usage;
     this.weight = from?.weight ?? 0;
     this.step = from?.seq !== newest ? undefined : from.entry.kind === "step" ? from.seq : from.entry.replaces;
   }
@@ -38,7 +42,8 @@ export class Writer {
    * `isSameStep` says that the state is still that of the last `step` row. This row then takes its place in the
    * history, unless it holds work: the start of the step stays, to branch from.
    */
-  async write(kind: RowKind, document: Json, isSameStep: boolean): Promise<void> {
+  async write(kind: RowKind, given: Json, isSameStep: boolean): Promise<void> {
+    const document = this.ledger ? { ...(given as Document), usage: this.ledger } : given;
     let base = this.head;
     if (base && this.weight > this.weighAt) {
       this.weighAt = HEAVIEST_CHAIN * JSON.stringify(document).length + LIGHTEST_CHAIN;

@@ -10,23 +10,25 @@ export interface Folder {
 }
 
 const ENGINE = ["runtime/dsl", "runtime/engine", "runtime/engine/features"];
-const SAVED = [...ENGINE, "runtime/saving", "runtime/store", "runtime/threads"];
+const SAVED = [...ENGINE, "runtime/usage", "runtime/saving", "runtime/store", "runtime/threads"];
 const STORAGE = [...SAVED, "runtime/runs", "runtime/storage/memory"];
 
 const RUNTIME: Folder[] = [
   { path: "runtime/dsl" },
   { path: "runtime/engine", uses: ["runtime/dsl"] },
   { path: "runtime/engine/features", uses: ["runtime/dsl", "runtime/engine"] },
+  { path: "runtime/prices", uses: ["runtime/dsl"] },
+  { path: "runtime/usage", uses: [...ENGINE, "runtime/prices"] },
   { path: "runtime/saving", uses: ["runtime/dsl", "runtime/engine"] },
   { path: "runtime/store", uses: [...ENGINE, "runtime/saving"] },
-  { path: "runtime/threads", uses: [...ENGINE, "runtime/saving"] },
+  { path: "runtime/threads", uses: [...ENGINE, "runtime/usage", "runtime/saving"] },
   { path: "runtime/runs", uses: SAVED },
   { path: "runtime/storage/memory", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/storage/*", uses: [...SAVED, "runtime/runs"], packages: ["*"] },
-  { path: "runtime/agents", uses: ENGINE },
+  { path: "runtime/agents", uses: [...ENGINE, "runtime/usage"] },
   {
     path: "runtime/integrations/*",
-    uses: [...ENGINE, "runtime/saving", "runtime/threads", "runtime/agents"],
+    uses: [...ENGINE, "runtime/usage", "runtime/saving", "runtime/threads", "runtime/agents"],
     packages: ["*"],
   },
   { path: "runtime/hosts/process", uses: [...SAVED, "runtime/runs"] },

@@ -45,6 +45,7 @@ export async function runParts(
   );
 
   const inner = new Execution(machine, frame, outer.call, outer, outer.path);
+  inner.caller = attempt;
   const stop = (): void =>
     inner.stop(new GraphError("aborted", "The node was stopped", { cause: signal.reason }), signal.reason);
   signal.addEventListener("abort", stop);

@@ -3,7 +3,7 @@ import type { Retry } from "../../dsl/spec.js";
 import { Attempt } from "../attempt.js";
 import { isRecoverable } from "../task.js";
 import { LONGEST_TIMER, sleep } from "../timers.js";
-import { adviceOf } from "./retry-advice.js";
+import { adviceOf, isOverBudget } from "./retry-advice.js";
 
 const FIRST_DELAY = 500;
 const LONGEST_BACKOFF = 30_000;
@@ -20,7 +20,7 @@ export async function guarded(run: Run, options: object, body: (run: Run) => unk
       return await runAttempt(new Attempt(execution, task!), timeout, body);
     } catch (error) {
       const mayRetry = retry && attempts < retry.attempts && !execution.stopped && task!.status !== "paused";
-      if (!mayRetry || !isRecoverable(execution, error)) throw error;
+      if (!mayRetry || !isRecoverable(execution, error) || isOverBudget(error)) throw error;
       const { isRetryable, wait } = adviceOf(error);
       if (!(retry.when ? retry.when(error) : isRetryable && wait <= LONGEST_RETRY_AFTER)) throw error;
       asked = Math.min(wait, LONGEST_RETRY_AFTER);

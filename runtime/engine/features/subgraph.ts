@@ -133,6 +133,7 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   const { execution: parent, signal } = attempt;
   signal.throwIfAborted();
   const child = nested(parent, attempt.node, machine, frame);
+  child.caller = attempt;
   const { children, queue } = watched.get(attempt) ?? watch(attempt);
   // One child runs on its node's slot. Each other takes a free slot of the call, or waits for a sibling's.
   const mustWait = children.size > 0 && parent.call.slots <= 0;

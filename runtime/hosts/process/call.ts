@@ -39,7 +39,7 @@ export async function call(
       context,
       limits: options.limits as Record<string, number> | undefined,
       slots: (concurrency ?? Infinity) - 1,
-      observers: [thread, observer].filter((one) => !!one),
+      observers: [machine.meter?.open?.(options), thread, observer].filter((one) => !!one),
       thread,
       store,
       pauseBefore,

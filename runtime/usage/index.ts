@@ -1,0 +1,28 @@
+// Metering: what a generated module names, and what the integration of a model library calls.
+import type { ModelName } from "../dsl/usage.js";
+import type { Attempt } from "../engine/attempt.js";
+import type { Meter } from "../engine/meter.js";
+import { UsageMeter } from "./meter.js";
+import { MeteredCall, type ModelCall } from "./model-call.js";
+import { checkUsageOptions } from "./options.js";
+
+export type { ModelName, Tokens } from "../dsl/usage.js";
+export type { ModelCall, ModelCallResult } from "./model-call.js";
+
+export const meter: Meter = {
+  check: checkUsageOptions,
+  open: ({ budget, prices, onUsage }) => new UsageMeter({ budgets: budget ? [budget] : [], prices, onUsage }),
+};
+
+/**
+ * Waits for its turn under the budget, records the call durably, and only then lets the request leave. Rejects with
+ * `budget`. A node's `calls` is counted by `attempt`, so that must be the node's own. In a graph that is not metered it
+ * does nothing.
+ */
+export async function startModelCall(attempt: Attempt, model: ModelName): Promise<ModelCall> {
+  const metering = attempt.execution.call.meter as UsageMeter | undefined;
+  if (!metering) return { finish: async () => {} };
+  const call = new MeteredCall(metering, attempt, model);
+  await call.start();
+  return call;
+}
