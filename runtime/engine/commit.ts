@@ -32,7 +32,7 @@ export function commit(execution: Execution): void {
       throw refuse(execution, task, error as Refusal);
     }
   }
-  if (frame.updates) for (const task of tasks) for (const update of updatesOf(task)) frame.updates.push(update);
+  execution.onCommit?.(tasks);
   frame.state = next;
   frame.exits = tasks;
   frame.tasks = NONE;

@@ -90,6 +90,8 @@ export class Execution {
   declare visible: readonly string[];
   declare stopped: GraphError | undefined;
   declare onStop: ((error: GraphError) => void) | undefined;
+  /** Gets the tasks of each step whose writes are taken. */
+  declare onCommit?: (tasks: readonly Task[]) => void;
   /** The attempts that must hear of a stop. */
   declare listening: Set<Attempt> | undefined;
   /** The steps that it has started, and its visits. Both count against the proved bounds. */
@@ -103,7 +105,7 @@ export class Execution {
     this.parent = parent;
     this.path = path;
     this.visible = machine.output;
-    this.stopped = this.onStop = this.listening = undefined;
+    this.stopped = this.listening = undefined;
     this.steps = 0;
     this.visits = new Map();
   }

@@ -28,16 +28,15 @@ export function labelled(label: unknown, to: (label: string) => Next | undefined
   return next;
 }
 
-/** Where a finished task leads: by its `goto`, its `onError` or its edge. */
-export function follow(execution: Execution, exit: Task): Next | Promise<Next> {
+/** Where a finished task leads: by its `goto`, its `onError` or its edge, and with none of those `otherwise`. */
+export function follow(execution: Execution, exit: Task, otherwise?: Next): Next | Promise<Next> {
   const attempt = new Attempt(execution, exit, true);
   let next: Next | Promise<Next> | undefined;
   try {
     const phase = exit.goto ? "goto" : exit.failure ? "onError" : "edge";
     next =
       execution.machine.step(exit.node, phase, execution.frame.state, attempt, exit.goto?.to) ??
-      // An empty fan-out to a node with no edge ends its branch.
-      (exit.goto ? one(exit.goto.to, []) : exit.skipped ? [] : undefined);
+      (exit.goto ? one(exit.goto.to, []) : otherwise);
     if (next === undefined) throw new Refusal("returned no goto, and has no edge");
   } catch (error) {
     attempt.close();

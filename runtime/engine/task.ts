@@ -57,5 +57,6 @@ export function isRecoverable(execution: Execution, error: unknown): boolean {
 export function isUpdate(candidate: unknown): candidate is Values {
   if (typeof candidate !== "object" || candidate === null || commandOf(candidate)) return false;
   const prototype: unknown = Object.getPrototypeOf(candidate);
-  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+  // Each realm has an `Object.prototype` of its own.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

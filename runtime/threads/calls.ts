@@ -27,30 +27,28 @@ import { lapseWhileUnread } from "./readers.js";
 import { seeded } from "./seeds.js";
 import { Writer } from "./writer.js";
 
-/** One thread of a checkpointer, as one graph sees it. */
+/** One thread of a checkpointer, as one graph sees it under some options. */
 export class ThreadCalls {
   readonly askingsOf = askingsOf;
   private readonly machine: Machine;
+  private readonly options: Options;
   private readonly log: Log;
   private readonly codec: Codec;
   private readonly hold: <T>(work: (lease: Lease) => Promise<T>) => Promise<T>;
 
-  constructor(machine: Machine, log: Log, codec: Codec, hold: ThreadCalls["hold"]) {
+  constructor(machine: Machine, options: Options, log: Log, codec: Codec, hold: ThreadCalls["hold"]) {
     this.machine = machine;
+    this.options = options;
     this.log = log;
     this.codec = codec;
     this.hold = hold;
   }
 
   /** New input has passed its checks already. `run` takes a frame to its end or a pause. */
-  call(
-    input: Values | Resume | null,
-    options: Options,
-    run: (frame: Frame, thread: Thread) => Promise<void>,
-  ): Promise<void> {
-    return unlessStuck(options.signal, (onAborted) =>
+  call(input: Values | Resume | null, run: (frame: Frame, thread: Thread) => Promise<void>): Promise<void> {
+    return unlessStuck(this.options.signal, (onAborted) =>
       this.hold(async (lease) => {
-        const openCall = await this.begin(lease, input, options);
+        const openCall = await this.begin(lease, input);
         const { frame, journal } = openCall;
         lease.onLost = (error) => journal.stop(error);
         journal.onStart = (root) => lapseWhileUnread(root, journal, lease);
@@ -68,14 +66,14 @@ export class ThreadCalls {
   }
 
   /** The part of a call that comes before any node or router: new input is applied, or answers are handed out. */
-  async begin(lease: HeldLease, input: Values | Resume | null, options: Options): Promise<OpenCall> {
-    const { log, codec } = this;
+  async begin(lease: HeldLease, input: Values | Resume | null): Promise<OpenCall> {
+    const { log, codec, options } = this;
     const isNew = input !== null && !isResume(input);
-    const { from, writer } = await this.open(lease, options.checkpoint);
+    const { from, writer } = await this.open(lease);
     const saved = from?.document as Document | undefined;
     let frame: Frame;
     if (isNew) {
-      frame = this.start(saved, input, options);
+      frame = this.start(saved, input);
       writer.ledger &&= forNewRun(writer.ledger);
     } else {
       if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
@@ -97,9 +95,9 @@ export class ThreadCalls {
     return { frame, journal, writer, isIdle, from: async () => from };
   }
 
-  private start(saved: Document | undefined, input: Values, { discard }: Options): Frame {
+  private start(saved: Document | undefined, input: Values): Frame {
     const { machine } = this;
-    if (saved?.status === "paused" && !discard) {
+    if (saved?.status === "paused" && !this.options.discard) {
       throw new GraphError(
         "thread-paused",
         `The thread ${show(this.log.id)} is paused; resume it, or pass discard: true to drop what is pending`,
@@ -122,12 +120,12 @@ export class ThreadCalls {
     return machine.adapter.salvage(machine, { ...decodeFrame({ ...saved.frame, state: [] }, codec), state });
   }
 
-  updateState(update: unknown, { checkpoint }: Options): Promise<Snapshot> {
+  updateState(update: unknown): Promise<Snapshot> {
     const { machine } = this;
     return this.hold(async (lease) => {
       if (!isUpdate(update))
         throw new GraphError("invalid-update", `updateState takes a plain object, and was given ${show(update)}`);
-      const { from, writer } = await this.open(lease, checkpoint);
+      const { from, writer } = await this.open(lease);
       const saved = from?.document as Document | undefined;
       const frame = saved
         ? this.restore(saved, true)
@@ -148,13 +146,13 @@ export class ThreadCalls {
     });
   }
 
-  async getState({ checkpoint }: Options): Promise<Snapshot | undefined> {
+  async getState(): Promise<Snapshot | undefined> {
     // The lease is looked at first, so that a run that ends meanwhile is not taken for one whose process has died.
     const isHeld = await this.log.isHeld();
-    const loaded = await this.load(checkpoint);
+    const loaded = await this.load();
     if (!loaded) return undefined;
     const { seq, document, entry } = loaded;
-    const isNewest = checkpoint === undefined || seq === (await this.log.newest());
+    const isNewest = this.options.checkpoint === undefined || seq === (await this.log.newest());
     return this.snapshot(seq, document, entry.time, isNewest && (await this.isRunning(document, isHeld)));
   }
 
@@ -163,8 +161,8 @@ export class ThreadCalls {
     return wasHeld === undefined ? isPending : wasHeld || (isPending && (await this.log.isHeld()) === true);
   }
 
-  async *getStateHistory({ checkpoint }: Options): AsyncGenerator<Snapshot, void> {
-    const upTo = checkpoint === undefined ? NEWEST : (await this.load(checkpoint))!.seq;
+  async *getStateHistory(): AsyncGenerator<Snapshot, void> {
+    const upTo = this.options.checkpoint === undefined ? NEWEST : (await this.load())!.seq;
     const [isHeld, newest] = [await this.log.isHeld(), await this.log.newest()];
     for await (const { seq, entry, listed, document } of this.log.history(upTo)) {
       if (!listed) continue;
@@ -173,7 +171,8 @@ export class ThreadCalls {
     }
   }
 
-  private async load(checkpoint: string | undefined): Promise<Loaded | undefined> {
+  private async load(): Promise<Loaded | undefined> {
+    const { checkpoint } = this.options;
     if (checkpoint === undefined) return this.log.load();
     const loaded =
       typeof checkpoint === "string" && /^[1-9]\d{0,14}$/.test(checkpoint)
@@ -183,12 +182,9 @@ export class ThreadCalls {
     return loaded;
   }
 
-  private async open(
-    lease: HeldLease,
-    checkpoint: string | undefined,
-  ): Promise<{ from: Loaded | undefined; writer: Writer }> {
-    const from = await this.load(checkpoint);
-    const newest = checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
+  private async open(lease: HeldLease): Promise<{ from: Loaded | undefined; writer: Writer }> {
+    const from = await this.load();
+    const newest = this.options.checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
     const writer = new Writer(this.log, lease, from, newest);
     if (!from) return { from, writer };
     let document = seeded(from, writer, this.log.id);

@@ -5,6 +5,7 @@ import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
 import { refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
 import { ThreadCalls } from "./calls.js";
+import type { Options } from "./graph.js";
 import { Lease } from "./lease.js";
 import { Log, NEWEST } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
@@ -24,7 +25,7 @@ export interface Checkpointer {
   prune(thread: string, options?: { keep?: number }): Promise<void>;
   close(): Promise<void>;
   /** What a graph calls. The code for threads comes with the checkpointer, so a bundle without one has none of it. */
-  readonly "~open": (machine: Machine, thread: string) => ThreadCalls;
+  readonly "~open": (machine: Machine, options: Options) => ThreadCalls;
   /** What a host needs that holds threads in a way of its own. */
   readonly "~parts": CheckpointerParts;
 }
@@ -71,9 +72,9 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
       isClosed = true;
       return stored("close", () => storage.close());
     },
-    "~open"(machine, thread) {
-      const log = logOf(thread);
-      return new ThreadCalls(machine, log, codec.with(machine.adapter?.classes), (work) => hold(log, work));
+    "~open"(machine, given) {
+      const log = logOf(given.thread!);
+      return new ThreadCalls(machine, given, log, codec.with(machine.adapter?.classes), (work) => hold(log, work));
     },
     "~parts": { storage, codec, envelope, leaseMs: Math.ceil(leaseMs), logOf },
   };

@@ -30,11 +30,13 @@ export interface ModelRequest {
   priceOf: PriceOf;
 }
 
+export type Unit = "calls" | "tokens" | "usd";
+
 /** `problem` follows the name of the node. */
 export type Decision = "start" | "wait" | { key: string; problem: string };
 
-/** The share of a budget that a call of unknown size is charged while there is nothing to go by. */
-const BLIND_SHARE = 0.1;
+/** While there is nothing to go by, a call of unknown size is charged a share of the budget, up to these amounts. */
+const BLIND = { share: 0.1, tokens: 100_000, usd: 1 };
 
 /** The budgets of a graph and of those around it, and the ones that the caller has `given`. */
 export function budgetsOf(execution: Execution, given: readonly Budget[]): AppliedBudget[] {
@@ -56,8 +58,8 @@ export function runsOf({ frame, parent }: Execution): string[] {
   return frame.inline ? runsOf(parent) : (frame.runs ??= [...runsOf(parent), randomId()]);
 }
 
-export function caps(budgets: readonly Budget[], unit: "calls" | "tokens" | "usd"): boolean {
-  return budgets.some((budget) => (budget[unit] ?? Infinity) < Infinity);
+export function caps(budgets: readonly Budget[], units: readonly Unit[] = ["calls", "tokens", "usd"]): boolean {
+  return budgets.some((budget) => units.some((unit) => (budget[unit] ?? Infinity) < Infinity));
 }
 
 /** The calls under way in a tally that a request may wait for. */
@@ -78,7 +80,7 @@ export function decide(draft: Ledger, open: readonly Reservation[], request: Mod
       problem: `may not call a model: ${owner} budget of ${amount} for the ${per} is spent${used}`,
     });
     if (tallyIn(draft, key).calls >= calls) return refusal(counted(calls, "call"));
-    if (caps([budget], "usd")) {
+    if (caps([budget], ["usd"])) {
       reprice(draft, key, request.priceOf);
       const model = tallyIn(draft, key).unpriced[0]?.[0];
       if (model !== undefined) {
@@ -114,7 +116,7 @@ function spentOf(
   const { inputTokens, outputTokens, usd, unfinished, unreported } = tallyIn(ledger, key);
   const unknown = unreported + Math.max(0, unfinished - open.filter(({ keys }) => keys.includes(key)).length);
   const sizes = [ledger.largest[unit], reservation[unit]].filter((size) => size !== null);
-  const each = sizes.length > 0 ? Math.max(...sizes) : most * BLIND_SHARE;
+  const each = sizes.length > 0 ? Math.max(...sizes) : Math.min(most * BLIND.share, BLIND[unit]);
   const spent = unit === "usd" ? rounded(usd + unknown * each) : inputTokens + outputTokens + Math.ceil(unknown * each);
   return { spent, unknown };
 }

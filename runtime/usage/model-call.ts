@@ -6,7 +6,7 @@ import type { Execution } from "../engine/execution.js";
 import { within } from "../engine/timers.js";
 import { loadDefaultPrices } from "../prices/index.js";
 import { allowancesOf, endOf, endWith, hasEnded, type Allowance, type PendingCall } from "./attempts.js";
-import { budgetsOf, caps, counted, type ModelRequest } from "./budgets.js";
+import { budgetsOf, caps, counted, type ModelRequest, type Unit } from "./budgets.js";
 import { RUN, THREAD, UNNAMED, type Charge } from "./ledger.js";
 import { inside, outerRequest } from "./nesting.js";
 import { isAmount } from "./options.js";
@@ -75,12 +75,12 @@ export class MeteredCall implements ModelCall, PendingCall {
     };
   }
 
-  private caps(...units: ("calls" | "tokens" | "usd")[]): boolean {
-    return units.some((unit) => caps(this.request.budgets, unit));
+  private caps(...units: Unit[]): boolean {
+    return caps(this.request.budgets, units);
   }
 
   private get isLimited(): boolean {
-    return this.allowances.length > 0 || this.caps("calls", "tokens", "usd");
+    return this.allowances.length > 0 || caps(this.request.budgets);
   }
 
   async start(): Promise<void> {
@@ -104,7 +104,10 @@ export class MeteredCall implements ModelCall, PendingCall {
       for (const { calls } of allowances) calls.delete(this);
       this.end();
       if (error instanceof Refusal) return this.refuse(error.message);
-      if (!this.isCancelled) this.metering.root.stop(error as GraphError);
+      if (this.isCancelled) throw error;
+      if (!this.isLimited && hasEnded(attempt)) return;
+      // No `catch`, `retry` or `onError` may go on with a ledger that cannot be saved.
+      this.metering.root.stop(error as GraphError);
       throw error;
     }
   }

@@ -2,7 +2,7 @@
 import { Refusal } from "../dsl/errors.js";
 import type { UsageKeeper } from "../engine/meter.js";
 import { inBackground } from "../engine/timers.js";
-import { awaitedBy, decide, type ModelRequest, type Reservation } from "./budgets.js";
+import { awaitedBy, caps, decide, type ModelRequest, type Reservation } from "./budgets.js";
 import { chargeCall, countCall, draftOf, type Charge, type Ledger } from "./ledger.js";
 
 /** A refusal fails the run and stops the calls under way, which are paid for. So it gives them this long to end. */
@@ -206,7 +206,11 @@ export class ModelCallQueue {
 
   private announce({ started, refused }: Batch, listeners: Waiter[]): void {
     for (const { resolve } of listeners) resolve();
-    for (const request of started) this.answer(request)?.resolve();
+    for (const request of started) {
+      this.answer(request)?.resolve();
+      // Under no budget, nothing waits for it.
+      if (!caps(request.budgets)) this.open.delete(request);
+    }
     for (const [request, problem] of refused) this.answer(request)?.reject(new Refusal(problem));
   }
 }

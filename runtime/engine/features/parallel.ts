@@ -49,7 +49,8 @@ async function route(execution: Execution): Promise<void> {
   };
   const triggers = [...frame.triggers];
   for (let exits = frame.exits.filter(isNew); exits.length > 0;) {
-    const routes = await Promise.all(exits.map(async (exit) => follow(execution, exit)));
+    // An empty fan-out to a node with no edge ends its branch.
+    const routes = await Promise.all(exits.map(async (exit) => follow(execution, exit, exit.skipped ? [] : undefined)));
     const skipped: Task[] = [];
     exits.forEach(({ failure }, index) => {
       const next = routes[index]!;

@@ -1,6 +1,7 @@
 import { overwrite } from "../../dsl/commands.js";
 import type { Run } from "../../dsl/run.js";
 import { Pause, type Attempt } from "../attempt.js";
+import { updatesOf } from "../commit.js";
 import { Execution } from "../execution.js";
 import { newFrame, type Frame } from "../frame.js";
 import { applyInput, checkInput, pick } from "../input.js";
@@ -134,6 +135,7 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   signal.throwIfAborted();
   const child = nested(parent, attempt.node, machine, frame);
   child.caller = attempt;
+  if (frame.updates) child.onCommit = (tasks) => tasks.flatMap(updatesOf).forEach((one) => frame.updates!.push(one));
   const { children, queue } = watched.get(attempt) ?? watch(attempt);
   // One child runs on its node's slot. Each other takes a free slot of the call, or waits for a sibling's.
   const mustWait = children.size > 0 && parent.call.slots <= 0;

@@ -24,7 +24,7 @@ export interface StartedStep {
 }
 
 interface Scheduler<Step> {
-  /** Whether a node is a subgraph whose tasks are handed out one by one. One with `retry` or `timeout` cannot be. */
+  /** Whether a node is a subgraph whose tasks are handed out one by one. One with `retry`, `timeout` or `calls` cannot be. */
   splits(path: readonly string[], node: string): boolean;
   /** What `runTask` has thrown for a task of this step. The step then fails without waiting for the others. */
   failureOf(step: Step, execution: Execution): GraphError | undefined;

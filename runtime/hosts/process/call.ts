@@ -60,9 +60,7 @@ export async function call(
       if (goesOn) resolve(input);
       else checkInput(machine, input).then(resolve, reject);
     });
-    await (calls
-      ? calls.call(given, options, run)
-      : run(newFrame(applyInput(machine, machine.initial(), given as Values))));
+    await (calls ? calls.call(given, run) : run(newFrame(applyInput(machine, machine.initial(), given as Values))));
   } catch (error) {
     if (execution?.owns(error)) error.state = execution.frame.state;
     throw error;

@@ -30,11 +30,11 @@ export function define<T extends GraphTypes>(name: string, spec: unknown, factor
       invoke: (input: unknown, options?: Options) => call(load, input, merge(options)),
       stream: (input: unknown, options?: Options) =>
         stream((observer, control) => call(load, input, merge(options), observer, control)),
-      getState: async (options?: Options) => open(options).getState(merge(options)),
+      getState: async (options?: Options) => open(options).getState(),
       async *getStateHistory(options?: Options) {
-        yield* open(options).getStateHistory(merge(options));
+        yield* open(options).getStateHistory();
       },
-      updateState: async (update: unknown, options?: Options) => open(options).updateState(update, merge(options)),
+      updateState: async (update: unknown, options?: Options) => open(options).updateState(update),
       with: (options: Options) => withPreset(merge(options)),
     };
   };

@@ -13,7 +13,8 @@ export function checkOptions(machine: Machine, options: Options): void {
   for (const key in options)
     if (!OPTIONS.split(" ").includes(key) && key !== machine.adapter?.option) refuse(`There is no option ${show(key)}`);
   if (machine.meter) machine.meter.check(machine, options);
-  else if (options.budget ?? options.onUsage) refuse("This graph is not metered; add budget: {} to its spec");
+  else if (options.budget ?? options.onUsage)
+    refuse("This module has no meter; add budget: {} to the spec and run graphc build");
   if (!isCount(options.concurrency ?? 1, 1)) refuse("concurrency must be a whole number from 1");
   if (options.signal != null && typeof options.signal.addEventListener !== "function")
     refuse("signal must be an AbortSignal");
@@ -28,8 +29,8 @@ export function checkOptions(machine: Machine, options: Options): void {
   }
 }
 
-export function threadOf(machine: Machine, { thread, checkpointer }: Options): ThreadCalls {
-  if (thread === undefined || !checkpointer?.["~open"])
+export function threadOf(machine: Machine, options: Options): ThreadCalls {
+  if (options.thread === undefined || !options.checkpointer?.["~open"])
     refuse("This needs the options thread and checkpointer (an awaited one)");
-  return checkpointer["~open"](machine, thread);
+  return options.checkpointer["~open"](machine, options);
 }

@@ -15,7 +15,8 @@ import { Writer } from "../../threads/writer.js";
 import type { SavedEvent } from "./events.js";
 import { gather } from "./gather.js";
 import { MOST_STARTS } from "./heartbeat.js";
-import { environmentOf, type Host } from "./host.js";
+import { announce, inEnvironment, type Environment, type Host } from "./host.js";
+import { CallLedger } from "./ledger.js";
 import type { Plan } from "./protocol.js";
 import { RowBuffer, planOf, type TemporalRun, type TemporalRecords, type NumberedStep } from "./records.js";
 import { stop } from "./stop.js";
@@ -47,10 +48,12 @@ export async function advance(host: Host, id: string, starts: number, signal: Ab
         await stop(records, id, new GraphError("node-failed", LOST_WORKERS));
         continue;
       }
-      const next = await turn(host, call, ready, signal).catch((error: GraphError) => {
-        if (isOutage(error)) throw error;
-        return records.commit(call, { ...call.data, error: records.saveError(error) }, {});
-      });
+      const next = await inEnvironment(host, call, (environment) => turn(host, environment, call, ready, signal)).catch(
+        (error: GraphError) => {
+          if (isOutage(error)) throw error;
+          return records.commit(call, { ...call.data, error: records.saveError(error) }, {});
+        },
+      );
       if (next && (next.ended || next.data.error === undefined)) return planOf(next);
     }
   }
@@ -68,15 +71,20 @@ async function readyIn({ storage: tables }: TemporalRecords, { id, data }: Tempo
 
 async function turn(
   host: Host,
+  environment: Environment,
   call: TemporalRun,
   ready: Ready,
   signal: AbortSignal,
 ): Promise<TemporalRun | undefined> {
   const { records } = host;
   const data = { ...call.data };
-  const environment = await environmentOf(host, data);
-  const { graph, codec } = environment;
+  const { graph, codec, queue } = environment;
   const { loaded, buffer, writer } = await records.head(call);
+  if (queue) {
+    data.metering ??= {};
+    writer.ledger = queue.ledger;
+    await new CallLedger(records, call).reopen();
+  }
 
   let document = loaded.document as Document;
   const failures = new Map<NumberedStep["path"], GraphError>();
@@ -95,7 +103,7 @@ async function turn(
   const events: SavedEvent[] = [];
   const shared = environment.callOf(journal, null, (event) => events.push(event));
   const root = new Execution(graph.machine, frame, shared);
-  journal.started(root);
+  announce(root);
   const from: OpenCall["from"] = async () =>
     data.from === undefined ? undefined : records.parts.logOf(data.thread).load(data.from);
   const openCall: OpenCall = { frame, journal, writer, isIdle: false, from };
@@ -147,14 +155,23 @@ async function turn(
     from: data.tasks,
     to: (data.tasks += places.length),
   }));
-  const added = await tasksOf(records, call, started, writer.head!.document as Document);
   const stands = [...open, ...numbered];
+  if (data.metering && stands.length === 0) await saveLastUsage(new CallLedger(records, call), writer);
+  const added = await tasksOf(records, call, started, writer.head!.document as Document);
   return records.commit(call, { ...data, stands }, { rows: buffer.rows, added, events, ended: stands.length === 0 });
+}
+
+/** A router of this turn, or a task that it leaves behind, may have called a model since the turn began. */
+async function saveLastUsage(shared: CallLedger, writer: Writer): Promise<void> {
+  writer.ledger = await shared.close();
+  const last = writer.head!.document as Document;
+  if (!same(last.usage, writer.ledger)) await writer.write("rest", last, true);
 }
 
 /** Saves what has changed since the last row, and leaves the run pending. */
 async function savePending({ journal, writer }: OpenCall): Promise<void> {
-  if (!same(writer.head!.document, journal.document("pending"))) await journal.saveProgress();
+  const { usage: _usage, ...last } = writer.head!.document as Document;
+  if (!same(last, journal.document("pending"))) await journal.saveProgress();
   await journal.close(undefined);
 }
 
@@ -167,11 +184,12 @@ async function tasksOf(
 ): Promise<AddedTask[]> {
   const added: AddedTask[] = [];
   for (const { execution, places } of started) {
-    const { layout, step, tasks, seed } = frameAt(document.frame, execution.path);
+    const { layout, step, tasks, seed, usage, runs } = frameAt(document.frame, execution.path);
     const empty = { layout, step, state: [], counts: [], exits: [], triggers: [] };
+    const shared = { ...(seed && { seed }), ...(usage && { usage }), ...(runs && { runs }) };
     for (const place of places) {
       const [task, buffer] = [call.data.tasks + added.length, new RowBuffer()];
-      const first: Document = { status: "pending", frame: { ...empty, tasks: [tasks[place]!], ...(seed && { seed }) } };
+      const first: Document = { status: "pending", frame: { ...empty, tasks: [tasks[place]!], ...shared } };
       await new Writer(records.logOf(call.id, task), buffer, undefined, 0).write("progress", first, false);
       added.push({ task, place, data: buffer.rows[0]!.data });
     }

@@ -15,6 +15,7 @@ interface NodeSpec {
   graph?: { nodes: Record<string, NodeSpec> };
   retry?: unknown;
   timeout?: unknown;
+  calls?: unknown;
 }
 
 export interface LoadedGraph {
@@ -22,9 +23,13 @@ export interface LoadedGraph {
   preset: Options;
   /** Two builds with the same shape can work on one call. */
   shape: string;
+  isMetered: boolean;
   /** Whether a node is a subgraph whose own tasks spread over the workers. */
   splits: (path: readonly string[], node: string) => boolean;
 }
+
+/** Follows the shape of a call that needs a meter. A worker of an earlier release finds no such graph, and refuses. */
+export const METERED = " metered";
 
 function outline({ fields, nodes, subgraphs = {} }: Machine): unknown {
   const sorted = <T>(object: Readonly<Record<string, T>>): [string, T][] =>
@@ -43,10 +48,11 @@ export function loadGraph(graph: unknown): LoadedGraph {
     shape: createHash("sha256")
       .update(JSON.stringify(outline(machine)))
       .digest("base64url"),
+    isMetered: machine.meter?.open !== undefined,
     splits(path, name) {
       const node = [...path, name].reduce((outer, inner) => outer.graph!.nodes[inner]!, { graph: spec } as NodeSpec);
-      // A timer and a count of attempts need one process to live in.
-      return node.graph !== undefined && node.retry === undefined && node.timeout === undefined;
+      // A timer, and a count of attempts or of one attempt's model calls, need one process to live in.
+      return node.graph !== undefined && (node.retry ?? node.timeout ?? node.calls) === undefined;
     },
   };
 }

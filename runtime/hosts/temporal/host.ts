@@ -5,10 +5,13 @@ import type { Values } from "../../engine/machine.js";
 import type { Codec } from "../../saving/codec.js";
 import type { Options } from "../../threads/graph.js";
 import type { Journal } from "../../threads/journal.js";
+import { UsageMeter } from "../../usage/meter.js";
+import type { ModelCallQueue } from "../../usage/queue.js";
 import { stepEvents } from "../process/stream.js";
 import { saveEvent, type SavedEvent } from "./events.js";
-import type { LoadedGraph } from "./graphs.js";
-import type { TemporalRunData, TemporalRecords } from "./records.js";
+import { METERED, type LoadedGraph } from "./graphs.js";
+import type { Queues } from "./queues.js";
+import type { TemporalRun, TemporalRunData, TemporalRecords } from "./records.js";
 import type { Watch } from "./watch.js";
 
 /** Called for each activity, so keep what is costly outside it. */
@@ -17,6 +20,7 @@ export type ContextFactory = (call: { graph: string; thread: string | undefined 
 export interface Host {
   records: TemporalRecords;
   watch: Watch;
+  queues: Queues;
   graphs: readonly LoadedGraph[];
   context?: ContextFactory | undefined;
   /** The worker's, for `store` and the options that adapters name. */
@@ -29,6 +33,8 @@ export interface Environment {
   codec: Codec;
   /** As nodes know it. */
   thread: string | undefined;
+  /** Present if the graph is metered. */
+  queue: ModelCallQueue | undefined;
   /** What the graphs of the activity share. `emit` gets the events, if the call is streamed. */
   callOf(journal: Journal, slots: number | null, emit: (event: SavedEvent) => void): Call;
   /** Runs `work` as a call in process would. */
@@ -37,16 +43,46 @@ export interface Environment {
 
 function graphOf({ graphs }: Host, data: TemporalRunData): LoadedGraph {
   const named = graphs.filter(({ machine }) => machine.name === data.graph);
-  const graph = named.find(({ shape }) => shape === data.shape);
-  if (graph) return graph;
+  const graph = named.find(({ shape }) => [shape, shape + METERED].includes(data.shape));
+  if (graph && (graph.isMetered || graph.shape === data.shape)) return graph;
   const name = show(data.graph);
-  const problem =
-    named.length > 0 ? `a build of ${name} with other fields or nodes than the client's` : `no graph ${name}`;
+  const difference = graph ? "no meter, unlike the client's" : "other fields or nodes than the client's";
+  const problem = named.length > 0 ? `a build of ${name} with ${difference}` : `no graph ${name}`;
   throw new GraphError("stale", `A worker has ${problem}; once they agree, go on with invoke(null)`);
 }
 
-export async function environmentOf(host: Host, data: TemporalRunData): Promise<Environment> {
-  const graph = graphOf(host, data);
+/** Gives `work` the environment of an activity, for as long as that takes. */
+export async function inEnvironment<T>(
+  host: Host,
+  call: TemporalRun,
+  work: (environment: Environment) => Promise<T>,
+): Promise<T> {
+  const graph = graphOf(host, call.data);
+  if (!graph.isMetered) return work(await environmentOf(host, call.data, graph));
+  return host.queues.using(call, async (queue) => {
+    await queue.sync();
+    return work(await environmentOf(host, call.data, graph, queue));
+  });
+}
+
+/** The budget and the prices of a worker's own preset hold too. */
+function meterOf(
+  { metering, isStreamed }: TemporalRunData,
+  { preset }: LoadedGraph,
+  queue: ModelCallQueue,
+  emit: (event: StreamEvent) => void,
+): UsageMeter {
+  const budgets = [metering?.budget, preset.budget].filter((budget) => budget !== undefined);
+  const onUsage = metering?.isReported && !isStreamed ? emit : undefined;
+  return new UsageMeter({ budgets, prices: { ...preset.prices, ...metering?.prices }, onUsage }, queue);
+}
+
+async function environmentOf(
+  host: Host,
+  data: TemporalRunData,
+  graph: LoadedGraph,
+  queue?: ModelCallQueue,
+): Promise<Environment> {
   const { adapter } = graph.machine;
   const codec = host.records.parts.codec.with(adapter?.classes);
   const thread = data.isBorrowed ? undefined : data.thread;
@@ -61,6 +97,7 @@ export async function environmentOf(host: Host, data: TemporalRunData): Promise<
     graph,
     codec,
     thread,
+    queue,
     around: (root, work) => adapter?.around(root, option(adapter.option), work) ?? work(),
     callOf(journal, slots, emit) {
       const emitted = (event: StreamEvent): void => {
@@ -70,11 +107,13 @@ export async function environmentOf(host: Host, data: TemporalRunData): Promise<
           journal.stop(error as GraphError);
         }
       };
+      const meter = queue && meterOf(data, graph, queue, emitted);
+      const reader = data.isStreamed ? { ...stepEvents, emitted } : undefined;
       return {
         context,
         limits: Object.fromEntries(data.limits),
         slots: (slots ?? Infinity) - 1,
-        observers: data.isStreamed ? [journal, { ...stepEvents, emitted }] : [journal],
+        observers: [meter, journal, reader].filter((one) => one !== undefined),
         thread: journal,
         store: option("store") as Options["store"],
         pauseBefore: data.pauseBefore,
@@ -82,4 +121,9 @@ export async function environmentOf(host: Host, data: TemporalRunData): Promise<
       };
     },
   };
+}
+
+/** Tells the journal and the meter of the graph that an activity runs. Neither waits for anything. */
+export function announce(root: Execution): void {
+  for (const observer of root.call.observers) void observer.started?.(root);
 }

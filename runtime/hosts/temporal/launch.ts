@@ -10,7 +10,7 @@ import { newRun } from "../../runs/records.js";
 import { stored } from "../../saving/storage.js";
 import type { Options } from "../../threads/graph.js";
 import { busy } from "../../threads/lease.js";
-import type { LoadedGraph } from "./graphs.js";
+import { METERED, type LoadedGraph } from "./graphs.js";
 import { RowBuffer, type TemporalRun, type TemporalRunData, type TemporalRecords } from "./records.js";
 import { killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
@@ -38,6 +38,7 @@ export async function launch(
     throw new GraphError("invalid-resume", "There is nothing to go on with, since this call has no thread");
   const given = goesOn ? input : await checkInput(machine, input);
   if (isLeft()) throw aborted(options.signal?.reason);
+  if (graph.isMetered) await records.ledgers.prepare();
 
   const id = randomId();
   const thread = options.thread ?? `graphc-${id}`;
@@ -96,13 +97,13 @@ async function claim({ records, workflows }: Remote, thread: string, id: string)
 
 async function begin(
   records: TemporalRecords,
-  { machine, shape, preset: options }: LoadedGraph,
+  { machine, shape, isMetered, preset: options }: LoadedGraph,
   input: Values | Resume | null,
   { id, thread, isStreamed, namespace }: Pick<TemporalRunData, "thread" | "isStreamed" | "namespace"> & { id: string },
 ): Promise<TemporalRun | Frame> {
   const { storage, logOf, leaseMs } = records.parts;
   const buffer = new RowBuffer();
-  const openCall = await records.checkpointer["~open"](machine, thread).begin(buffer, input, options);
+  const openCall = await records.checkpointer["~open"](machine, { ...options, thread }).begin(buffer, input);
   if (openCall.isIdle) {
     const write = (): Promise<boolean> => storage.write(logOf(thread).name, id, leaseMs, buffer.rows);
     if (!(await stored(`save the thread ${show(thread)}`, write))) throw busy(thread);
@@ -111,12 +112,13 @@ async function begin(
   if (buffer.rows.length === 0) await openCall.journal.saveProgress();
   const data: TemporalRunData = {
     graph: machine.name,
-    shape,
+    shape: (options.budget ?? options.onUsage ?? machine.budget) ? shape + METERED : shape,
     thread,
     namespace,
     isBorrowed: options.thread === undefined,
     isStreamed,
     ...settingsOf(options),
+    ...(isMetered && { metering: meteringOf(options) }),
     from: (await openCall.from())?.seq,
     stands: [],
     tasks: 0,
@@ -134,4 +136,9 @@ function settingsOf(options: Options): Pick<TemporalRunData, "concurrency" | "li
     limits: Object.entries(limits ?? {}).filter((entry): entry is [string, number] => Number.isFinite(entry[1])),
     pauseBefore: pauseBefore ? [...pauseBefore] : undefined,
   };
+}
+
+function meteringOf({ budget, prices, onUsage }: Options): NonNullable<TemporalRunData["metering"]> {
+  const finite = budget && Object.fromEntries(Object.entries(budget).filter(([, value]) => value !== Infinity));
+  return { budget: finite, prices, isReported: onUsage !== undefined };
 }

@@ -15,7 +15,7 @@ import { within } from "../../engine/timers.js";
 import { Writer } from "../../threads/writer.js";
 import type { SavedEvent } from "./events.js";
 import { MOST_STARTS } from "./heartbeat.js";
-import { environmentOf, type Host, type Environment } from "./host.js";
+import { announce, inEnvironment, type Host, type Environment } from "./host.js";
 import type { TaskRequest } from "./protocol.js";
 import type { TemporalRun, TaskResult } from "./records.js";
 import { stop } from "./stop.js";
@@ -44,7 +44,9 @@ export async function perform(host: Host, request: TaskRequest, issued: number, 
     try {
       // The start that was to fail the node is lost too, so the fault lies before it: in the context, or in loading.
       if (starts > MOST_STARTS + 1) throw new GraphError("node-failed", `A task ${LOST}, also before its node began`);
-      const ending = await run(host, call, request, lease, starts, signal);
+      const ending = await inEnvironment(host, call, (environment) =>
+        run(host, environment, call, request, lease, starts, signal),
+      );
       if (ending) return ending;
     } catch (error) {
       failure = error;
@@ -62,6 +64,7 @@ export async function perform(host: Host, request: TaskRequest, issued: number, 
 /** Gives nothing if the task was called off. */
 async function run(
   host: Host,
+  environment: Environment,
   call: TemporalRun,
   { task: number, slots }: TaskRequest,
   lease: TaskLease,
@@ -69,7 +72,6 @@ async function run(
   signal: AbortSignal,
 ): Promise<TaskEnd | undefined> {
   const { records } = host;
-  const environment = await environmentOf(host, call.data);
   const { codec } = environment;
   const [saved] = await records.storage.tasks(call.id, { from: number, to: number + 1 });
   if (!saved) return "unwanted";
@@ -94,7 +96,7 @@ async function run(
     (outer, node) => nested(outer, node, outer.machine.subgraphs![node]!, outer.frame),
     new Execution(environment.graph.machine, { ...own, state }, shared),
   );
-  journal.started(execution);
+  announce(execution);
 
   let isCalledOff = false;
   const callOff = (error: GraphError): void => {

@@ -2,10 +2,12 @@
 import { setTimeout } from "node:timers/promises";
 import { GraphError, invalidInput } from "../../dsl/errors.js";
 import type { Json } from "../../dsl/saved.js";
+import type { Budget, Price } from "../../dsl/usage.js";
 import type { OpenStep } from "../../engine/features/transition.js";
 import { isOver, RunRecords, type RunData, type RunRecord } from "../../runs/records.js";
 import { stored } from "../../saving/storage.js";
 import { DATABASE, isOutage, type Postgres } from "../../storage/postgres/database.js";
+import { LedgerTable } from "../../storage/postgres/ledgers.js";
 import { RUN_TABLES, RunTables, type TaskRow, type TurnRows } from "../../storage/postgres/runs.js";
 import type { Checkpointer } from "../../threads/checkpointer.js";
 import type { HeldLease } from "../../threads/lease.js";
@@ -37,6 +39,8 @@ export interface TemporalRunData extends RunData, TaskResult {
   concurrency: number | null;
   limits: [node: string, max: number][];
   pauseBefore: readonly string[] | undefined;
+  /** Present if the call is metered. `isReported` says that the client wants each `usage` event. */
+  metering?: { budget?: Budget | undefined; prices?: Record<string, Price> | undefined; isReported?: boolean };
   /** The checkpoint that it began on. */
   from: number | undefined;
   /** Its open steps. */
@@ -68,11 +72,13 @@ export class TemporalRecords extends RunRecords<TemporalRunData, TurnRows> {
   declare readonly storage: RunTables;
   readonly checkpointer: Checkpointer;
   readonly db: Postgres;
+  readonly ledgers: LedgerTable;
 
   private constructor(checkpointer: Checkpointer, db: Postgres) {
     super(new RunTables(db), checkpointer);
     this.checkpointer = checkpointer;
     this.db = db;
+    this.ledgers = new LedgerTable(db);
   }
 
   static async open(checkpointer: Checkpointer): Promise<TemporalRecords> {
@@ -83,12 +89,12 @@ export class TemporalRecords extends RunRecords<TemporalRunData, TurnRows> {
   }
 
   /** Repeats `work` through a short outage of the database, until `signal` aborts. */
-  async retrying<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  async retrying<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     for (const deadline = Date.now() + OUTAGE_MS; ;) {
       try {
         return await work();
       } catch (error) {
-        if (!isOutage(error) || isLasting(error) || this.db.isClosed() || signal.aborted || Date.now() > deadline)
+        if (!isOutage(error) || isLasting(error) || this.db.isClosed() || signal?.aborted || Date.now() > deadline)
           throw error;
       }
       await setTimeout(250);

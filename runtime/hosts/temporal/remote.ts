@@ -1,5 +1,6 @@
 // A generated graph whose calls run on Temporal.
 import { GraphError, invalidInput, show } from "../../dsl/errors.js";
+import type { UsageEvent } from "../../dsl/usage.js";
 import { aborted, onAbort } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
 import { askingsOf } from "../../engine/frame.js";
@@ -14,6 +15,7 @@ import type {
   WithBreakpoints,
   Options,
 } from "../../threads/graph.js";
+import { tellCaller } from "../../usage/model-call.js";
 import { resultOf } from "../process/call.js";
 import { checkOptions } from "../process/options.js";
 import { stream, type StreamControl } from "../process/stream.js";
@@ -70,7 +72,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     return leaving(known.preset.signal, control, async (signal) => {
       const begun = await launch(remote, known, input, observer !== undefined, () => signal.aborted);
       if (!("id" in begun)) return resultOf(known.machine, begun, askingsOf(begun), observer);
-      return waitForResult(remote, known.machine, begun, signal, observer);
+      return waitForResult(remote, known.machine, begun, signal, reporting(known.preset, observer));
     });
   };
 
@@ -81,11 +83,13 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
       stream((observer, control) => call(input, options, observer, control)),
     async start(input, options) {
       const known = open(options, true);
+      refuseOnUsage(known.preset, "start");
       const begun = await launch(remote, known, input, false, () => known.preset.signal?.aborted === true);
       return { workflowId: "id" in begun ? workflowIdOf(begun.id) : undefined };
     },
     async attach(options) {
       const { machine, preset } = open(options, true);
+      refuseOnUsage(preset, "attach");
       const last = await records.readLast(preset.thread!);
       if (last?.data.graph !== machine.name) {
         const problem = `The thread ${show(preset.thread)} has no call to ${show(machine.name)} on Temporal`;
@@ -106,6 +110,24 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     updateState: async (update, options) => local(options).updateState(update),
     with: (options: Options) => remoteGraph(remote, local(options)),
   } as RemoteGraph;
+}
+
+function refuseOnUsage({ onUsage }: Options, method: string): void {
+  if (onUsage)
+    throw invalidInput(
+      `${method} gets no events, so it cannot serve onUsage; use invoke or stream, or read getState().usage`,
+    );
+}
+
+/** Passes the workers' `usage` events to `onUsage` too. */
+function reporting({ onUsage }: Options, observer: Observer | undefined): Observer | undefined {
+  if (!onUsage) return observer;
+  return {
+    emitted(event) {
+      observer?.emitted?.(event);
+      if (event.type === "usage") tellCaller(onUsage, { ...event } as UsageEvent);
+    },
+  };
 }
 
 /** Gives `work` one signal for the caller's abort and for a reader that leaves. */

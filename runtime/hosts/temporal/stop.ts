@@ -7,6 +7,7 @@ import { failed, type Document } from "../../threads/document.js";
 import { ONCE_GRACE_MS, ONCE_PATIENCE_MS } from "../../threads/journal.js";
 import type { Row } from "../../threads/storage.js";
 import { gather } from "./gather.js";
+import { CallLedger } from "./ledger.js";
 import type { TemporalRun, TemporalRecords } from "./records.js";
 
 /** For a worker to hear of the stop, and to save. */
@@ -55,6 +56,7 @@ async function closingRows(records: TemporalRecords, call: TemporalRun): Promise
     const { loaded, buffer, writer } = await records.head(call);
     let document = loaded.document as Document;
     for (const step of call.data.stands) ({ document } = await gather(records, call.id, step, document));
+    if (call.data.metering) writer.ledger = await new CallLedger(records, call).close();
     await writer.write("rest", failed(document, records.loadError(call.data.error!)), true);
     return buffer.rows;
   } catch (error) {

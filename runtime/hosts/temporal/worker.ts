@@ -3,11 +3,13 @@ import type { NativeConnectionOptions, WorkerOptions as SdkOptions } from "@temp
 import { invalidInput, show } from "../../dsl/errors.js";
 import type { Store } from "../../dsl/store.js";
 import { ADAPTER_OPTIONS, type AdapterOption } from "../../threads/graph.js";
+import { checkOptions } from "../process/options.js";
 import { activitiesOf } from "./activities.js";
 import { loadGraph, type AnyGraph, type LoadedGraph } from "./graphs.js";
 import type { ContextFactory } from "./host.js";
 import { connecting, checkOptionsOf, reaching, type SharedOptions } from "./options.js";
 import { needed } from "./packages.js";
+import { Queues } from "./queues.js";
 import { TemporalRecords } from "./records.js";
 import { Watch } from "./watch.js";
 
@@ -41,6 +43,8 @@ function loadGraphs(graphs: readonly AnyGraph[]): LoadedGraph[] {
   const known: LoadedGraph[] = [];
   for (const graph of graphs.map(loadGraph)) {
     const { name } = graph.machine;
+    // A client's `onUsage` hears of every call, so a worker takes only these two from its preset.
+    checkOptions(graph.machine, { budget: graph.preset.budget, prices: graph.preset.prices });
     if (known.some(({ machine, shape }) => machine.name === name && shape === graph.shape)) {
       const problem = `Two of the worker's graphs are named ${show(name)} and have the same fields and nodes`;
       throw invalidInput(`${problem}; rename one of their specs`);
@@ -63,8 +67,16 @@ export async function createWorker(options: WorkerOptions): Promise<Worker> {
     throw invalidInput("A worker's context must be a function that makes the context");
   const graphs = loadGraphs(options.graphs);
   const records = await TemporalRecords.open(options.checkpointer);
+  if (graphs.some(({ isMetered }) => isMetered)) await records.ledgers.prepare();
   const [sdk, activity] = await needed(Promise.all([import("@temporalio/worker"), import("@temporalio/activity")]));
-  const host = { records, watch: new Watch(records.storage), graphs, context, options: { ...options } };
+  const host = {
+    records,
+    watch: new Watch(records.storage),
+    queues: new Queues(records),
+    graphs,
+    context,
+    options: { ...options },
+  };
 
   const connection = await connecting(options, (to) => sdk.NativeConnection.connect(to));
   const worker = await reaching("start a Temporal worker", () =>
