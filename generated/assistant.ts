@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { abilities, bindWith, define, END, limiter, one, sequential, START, stateMachine } from "graphc/runtime";
+import { abilities, bindWith, define, END, limiter, meter, one, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/assistant.js";
 
 export type Node = "model" | "tools";
@@ -20,6 +20,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -43,6 +44,9 @@ type Types = {
  */
 export const bounds = { steps: 16, visits: { model: 8, tools: 8 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 8, byNode: { model: 8, tools: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { nodes, edges } = bindWith(langChain, source, {
@@ -57,6 +61,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     abilities,
     byOrder: {},
     limiter,

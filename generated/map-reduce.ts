@@ -45,6 +45,9 @@ type Types = {
 /** The worst case of one call, which the machine enforces. */
 export const bounds = { steps: 2, visits: { count: 1000, rank: 1 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { count: 0, rank: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { start, nodes } = bind(source, {

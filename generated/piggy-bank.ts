@@ -61,6 +61,9 @@ type Types = {
  */
 export const bounds = { steps: 2, visits: { Deposit: 2, Full: 1 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { Deposit: 0, Full: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges, inputSchema } = bind(source, {

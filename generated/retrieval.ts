@@ -66,6 +66,12 @@ export const bounds = {
   visits: { retrieve: 3, grade: 3, rewrite: 2, generate: 1, approve: 1, giveUp: 1 },
 } as const;
 
+/** The most model calls of one call. */
+export const cost = {
+  calls: 0,
+  byNode: { retrieve: 0, grade: 0, rewrite: 0, generate: 0, approve: 0, giveUp: 0 },
+} as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges } = bind(source, {

@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { bindWith, define, END, sequential, START, stateMachine } from "graphc/runtime";
+import { bindWith, define, END, meter, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/review-chain.js";
 
 export type Node = "write" | "review" | "revise";
@@ -20,6 +20,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -40,6 +41,9 @@ type Types = {
 /** The worst case of one call, which the machine enforces. */
 export const bounds = { steps: 3, visits: { write: 1, review: 1, revise: 1 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 3, byNode: { write: 1, review: 1, revise: 1 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { nodes } = bindWith(langChain, source, {
@@ -54,6 +58,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     nodes: { write: "run", review: "run", revise: "run" },
     fields: { messages: "messages" },
     input: ["messages"],

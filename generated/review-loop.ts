@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { addend, bindWith, define, END, one, sequential, START, stateMachine } from "graphc/runtime";
+import { addend, bindWith, define, END, meter, one, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/review-loop.js";
 
 export type Node = "coder" | "reviewer";
@@ -24,6 +24,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -48,6 +49,9 @@ type Types = {
  */
 export const bounds = { steps: 6, visits: { coder: 3, reviewer: 3 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 6, byNode: { coder: 3, reviewer: 3 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges } = bindWith(langChain, source, {
@@ -63,6 +67,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     nodes: { coder: "run", reviewer: "run" },
     fields: { messages: "messages", iterations: "sum" },
     input: ["messages"],

@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { bindWith, define, defined, END, limiter, one, sequential, START, stateMachine } from "graphc/runtime";
+import { bindWith, define, defined, END, limiter, meter, one, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/sales.js";
 
 export type Node = "seller" | "householder";
@@ -23,6 +23,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -46,6 +47,9 @@ type Types = {
  */
 export const bounds = { steps: 16, visits: { seller: 8, householder: 8 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 16, byNode: { seller: 8, householder: 8 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges } = bindWith(langChain, source, {
@@ -61,6 +65,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     limiter,
     limited: ["seller"],
     nodes: { seller: "run", householder: "run" },

@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { abilities, bindWith, define, END, limiter, one, sequential, START, stateMachine } from "graphc/runtime";
+import { abilities, bindWith, define, END, limiter, meter, one, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/shell.js";
 
 export type Node = "Agent" | "Tool";
@@ -22,6 +22,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.InterruptEvent<Question>
   | graphc.DoneEvent<Result>;
 
@@ -46,6 +47,9 @@ type Types = {
  */
 export const bounds = { steps: 20, visits: { Agent: 10, Tool: 10 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 10, byNode: { Agent: 10, Tool: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { nodes, edges } = bindWith(langChain, source, {
@@ -60,6 +64,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     abilities,
     byOrder: {},
     limiter,

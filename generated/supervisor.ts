@@ -9,6 +9,7 @@ import {
   define,
   END,
   limiter,
+  meter,
   one,
   sequential,
   START,
@@ -35,6 +36,7 @@ export type Event =
   | graphc.StateEvent<ConverterState, ["converter"]>
   | graphc.CustomEvent<Node | ForecasterNode | typeof START>
   | langchain.TokenEvent<Node | ForecasterNode>
+  | graphc.UsageEvent<Node | ForecasterNode | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -70,6 +72,21 @@ export const bounds = {
   },
 } as const;
 
+/** The most model calls of one call. */
+export const cost = {
+  calls: 25,
+  byNode: {
+    supervisor: 5,
+    handOff: 0,
+    forecaster: 20,
+    "forecaster/model": 20,
+    "forecaster/tools": 0,
+    converter: 20,
+    "converter/model": 20,
+    "converter/tools": 0,
+  },
+} as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { nodes, edges } = bindWith(langChain, source, {
@@ -93,6 +110,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     abilities,
     byOrder: {},
     limiter,

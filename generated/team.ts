@@ -11,6 +11,7 @@ import {
   defined,
   END,
   limiter,
+  meter,
   one,
   sequential,
   START,
@@ -59,6 +60,7 @@ export type Event =
   | graphc.StateEvent<Pick<State, "code" | "tests" | "passed" | "reports">>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -87,6 +89,12 @@ type Types = {
 export const bounds = {
   steps: 145,
   visits: { Load: 1, Leader: 12, Programmer: 120, TestWriter: 120, Evaluator: 120, Stuck: 12 },
+} as const;
+
+/** The most model calls of one call. */
+export const cost = {
+  calls: 132,
+  byNode: { Load: 0, Leader: 12, Programmer: 120, TestWriter: 120, Evaluator: 120, Stuck: 0 },
 } as const;
 
 function rootMachine(source: unknown) {
@@ -122,6 +130,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     abilities,
     byOrder: {},
     limiter,

@@ -5,6 +5,7 @@
 //   // says: TEXT                       some message, note or help holds this text
 //   // bounds: steps=6 coder=3          the exact worst case of one call
 //   // at least: steps=6                a figure that may be higher, or null
+//   // calls: 12 write=12                cost.calls, and some of cost.byNode
 import fs from "node:fs";
 import path from "node:path";
 import { check } from "graphc/compiler";
@@ -37,6 +38,9 @@ test.each(cases.filter(({ text }) => directives(text, "expect").length > 0))("$f
   const pairs = (name: string) =>
     directives(text, name).flatMap((line) => line.split(" ").map((pair) => pair.split("=")));
   for (const [name, figure] of pairs("bounds")) expect(`${name}=${figureOf(name!)}`).toBe(`${name}=${figure}`);
+  const cost = report.graphs.find((graph) => graph.file === file)?.cost;
+  for (const [name, figure] of pairs("calls"))
+    expect(String(figure ? cost?.byNode[name!] : cost?.calls), figure && name).toBe(figure ?? name);
   for (const [name, least] of pairs("at least"))
     if (figureOf(name!) !== null) expect(figureOf(name!), name).toBeGreaterThanOrEqual(Number(least));
 });

@@ -3,7 +3,7 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { bindWith, define, defined, END, limiter, one, sequential, START, stateMachine } from "graphc/runtime";
+import { bindWith, define, defined, END, limiter, meter, one, sequential, START, stateMachine } from "graphc/runtime";
 import spec from "../specs/chat.js";
 
 export type Node = "speak";
@@ -26,6 +26,7 @@ export type Event =
   | graphc.StateEvent<State>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
+  | graphc.UsageEvent<Node | typeof START>
   | graphc.DoneEvent<Result>;
 
 type Types = {
@@ -49,6 +50,9 @@ type Types = {
  */
 export const bounds = { steps: 10000, visits: { speak: 10000 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { speak: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { nodes, edges } = bindWith(langChain, source, {
@@ -64,6 +68,7 @@ function rootMachine(source: unknown) {
     bounds,
     stepper: sequential,
     adapter: langChain,
+    meter,
     limiter,
     limited: ["speak"],
     nodes: { speak: "run" },

@@ -39,6 +39,9 @@ type Types = {
 /** The worst case of one call, which the machine enforces. */
 export const bounds = { steps: 1, visits: { send: 1 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { send: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes } = bind(source, {

@@ -39,6 +39,9 @@ type Types = {
  */
 export const bounds = { steps: 1000, visits: { step: 1000 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { step: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges } = bind(source, {

@@ -55,6 +55,9 @@ type Types = {
  */
 export const bounds = { steps: 100000, visits: { note: 100000 } } as const;
 
+/** The most model calls of one call. */
+export const cost = { calls: 0, byNode: { note: 0 } } as const;
+
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
   const { fields, nodes, edges } = bind(source, {

@@ -1,6 +1,6 @@
 // A pause that is caught, that is in a router, or whose question a replay may change.
 import { finding, type Finding } from "../diagnostics/messages.js";
-import { effectsOf, type Effect } from "../graph/effects.js";
+import { effectsOf } from "../graph/effects.js";
 import { bodiesOf, canPause } from "../graph/graph.js";
 import { oncePerPlace, type Analysis } from "./analysis.js";
 
@@ -16,12 +16,10 @@ export function checkCaughtPauses({ graph }: Analysis): Finding[] {
 export function checkQuestions({ graph }: Analysis): Finding[] {
   const all = graph.nodes.flatMap(({ name, body, callees }) => {
     const asks = callees.some((callee) => canPause(callee.graph));
-    const mayAsk = (effect: Effect): boolean => effect.kind === "pause" || effect.isRemade === true || asks;
-    return body.effects
-      .filter(mayAsk)
-      .flatMap(({ kind, span, unstable }) =>
-        unstable ? finding("unstable-question", span, { node: name, isCall: kind === "call", ...unstable }) : [],
-      );
+    const calls = effectsOf(body, "call").filter(({ isRemade }) => isRemade || asks);
+    return [...effectsOf(body, "pause"), ...calls].flatMap(({ kind, span, unstable }) =>
+      unstable ? finding("unstable-question", span, { node: name, isCall: kind === "call", ...unstable }) : [],
+    );
   });
   return oncePerPlace(all);
 }

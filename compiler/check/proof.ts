@@ -3,12 +3,13 @@ import type { Analysis } from "./index.js";
 import { reasonsOf } from "./reasons.js";
 
 export function proofOf(analysis: Analysis): Proof {
-  const { graph, flow, bounds, dataFlow } = analysis;
+  const { graph, flow, bounds, cost, dataFlow } = analysis;
   const nameOf = (index: number): string => graph.nodes[index]!.name;
   return {
     graph,
     nodes: flow.nodes,
     bounds,
+    cost,
     loops: reasonsOf(analysis),
     joins: flow.joins.map((join) => ({
       node: nameOf(join),

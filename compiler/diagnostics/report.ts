@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Graph } from "../graph/graph.js";
-import type { Bounds } from "../graph/proof.js";
+import type { Bounds, Cost } from "../graph/proof.js";
 import { tidy, withPaths, type Diagnostic } from "./diagnostic.js";
 
 export interface GraphSummary {
@@ -8,6 +8,7 @@ export interface GraphSummary {
   file: string;
   nodes: string[];
   bounds: Bounds;
+  cost: Cost;
 }
 
 /** What `graphc check --format json` prints. Paths are relative, with forward slashes. */
@@ -36,7 +37,7 @@ export function joinReports(parts: readonly Report[], cwd: string): Report {
 export function reportOf(
   specs: readonly {
     file: string;
-    analysis?: { graph: Graph; bounds: Bounds } | undefined;
+    analysis?: { graph: Graph; bounds: Bounds; cost: Cost } | undefined;
     diagnostics: Diagnostic[];
   }[],
   cwd: string,
@@ -45,8 +46,11 @@ export function reportOf(
     // A graph over the ceiling on steps is sound, and its bounds are what the reader needs to see.
     if (!analysis || fails(diagnostics.filter(({ code }) => code !== "too-many-steps")))
       return { diagnostics, graphs: [] };
-    const { graph, bounds } = analysis;
-    return { diagnostics, graphs: [{ name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds }] };
+    const { graph, bounds, cost } = analysis;
+    return {
+      diagnostics,
+      graphs: [{ name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds, cost }],
+    };
   });
   return joinReports(parts, cwd);
 }

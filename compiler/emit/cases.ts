@@ -51,6 +51,7 @@ function phases(own: Declarations, node: Node, module: Module): string[] {
     ];
     answer("limit", `{ ${parts.filter(Boolean).join(", ")} }`);
   }
+  if (node.calls !== undefined) answer("calls", String(node.calls));
   answer("run", runText(graph, node, names));
   if (node.callees.length > 0) answer("callees", calleesText(own, node, module));
   if (gotos.length > 0) {

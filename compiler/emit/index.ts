@@ -5,7 +5,7 @@ import { header } from "../graph/header.js";
 import type { Proof } from "../graph/proof.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { importsThroughLink } from "./linked.js";
-import { boundsText, machineText } from "./machine.js";
+import { boundsText, costText, machineText } from "./machine.js";
 import { literal, Names } from "./text.js";
 import { publicTypes, TYPE_NAMES, graphTypes } from "./types.js";
 import { declarationsOf, withInner, type Module } from "./declarations.js";
@@ -42,6 +42,7 @@ export async function emit(proof: Proof, placement: Placement): Promise<string> 
     graphTypes(root, module),
     publicTypes(root, module),
     boundsText(root),
+    costText(root),
     machineText(root, module),
     ...inner.flatMap((own) => [graphTypes(own, module), machineText(own, module)]),
     `const graph: ${names.runtimeType("Graph")}<Types> = ${names.runtime("define")}(${literal(proof.graph.name)}, spec, ${root.machine});\nexport default graph;`,

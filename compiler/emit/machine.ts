@@ -18,6 +18,12 @@ export function boundsText(root: Declarations): string {
   return `${comment}\nexport const bounds = ${boundsValue(root)} as const;`;
 }
 
+export function costText({ proof: { cost } }: Declarations): string {
+  const byNode = object(Object.entries(cost.byNode).map(([node, count]) => [node, String(count)]));
+  const unknown = cost.calls === null ? " `graphc explain` says why it is not known." : "";
+  return `/** The most model calls of one call.${unknown} */\nexport const cost = { calls: ${cost.calls}, byNode: ${byNode} } as const;`;
+}
+
 export function machineText(own: Declarations, module: Module): string {
   const { names, integration } = module;
   const { graph } = own.proof;
@@ -41,6 +47,8 @@ export function machineText(own: Declarations, module: Module): string {
     isRoot ? "bounds" : [...reasons(own.proof).map((line) => `// ${line}`), `bounds: ${boundsValue(own)}`].join("\n"),
     `stepper: ${names.runtime(own.isParallel ? "parallel" : "sequential")}`,
     isRoot && adapter && `adapter: ${adapter}`,
+    isRoot && graph.isMetered && feature("meter"),
+    graph.budget && "budget",
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,
     listed("byInput", byInput),
     nodes.some(({ callees }) => callees.length > 0) && `call: ${names.runtime("callCallee")}`,
@@ -67,6 +75,7 @@ export function machineText(own: Declarations, module: Module): string {
     nodes.some(({ edge }) => edge && edge.kind !== "fixed") && "edges",
     graph.hasInputSchema && "inputSchema",
     graph.hasMigration && "migrate",
+    graph.budget && "budget",
     adapter && marked.length > 0 && "unwrapped",
   ].filter(Boolean);
   const shape = shapeText(graph.shape, names).replace("{ ", "{\n");

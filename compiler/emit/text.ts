@@ -52,7 +52,7 @@ export function switchOn(
 /** Tracks what a module's text uses, and gives each import a name that nothing else has. */
 export class Names {
   private readonly taken = new Set(
-    "Date Error Float32Array Float64Array Function Map Object Partial Pick Readonly ReadonlyMap ReadonlySet Record RegExp Required Set URL ArrayBuffer Uint8Array spec graph bounds".split(
+    "Date Error Float32Array Float64Array Function Map Object Partial Pick Readonly ReadonlyMap ReadonlySet Record RegExp Required Set URL ArrayBuffer Uint8Array spec graph bounds cost budget".split(
       " ",
     ),
   );

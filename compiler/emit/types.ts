@@ -153,6 +153,9 @@ export function publicTypes(root: Declarations, module: Module): string {
     ...events(root, [], names),
     `${names.runtimeType("CustomEvent")}<${union([...nodeTypes, `typeof ${names.runtime("START")}`])}>`,
     ...(integration ? [`${names.libraryType(integration, "TokenEvent")}<${union(nodeTypes)}>`] : []),
+    ...(graph.isMetered
+      ? [`${names.runtimeType("UsageEvent")}<${union([...nodeTypes, `typeof ${names.runtime("START")}`])}>`]
+      : []),
     ...(pauses ? [`${names.runtimeType("InterruptEvent")}<Question>`] : []),
     `${names.runtimeType("DoneEvent")}<Result>`,
   ];

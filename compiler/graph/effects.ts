@@ -1,4 +1,5 @@
 // What a function does beside reading and writing the state. A new kind of effect is one more case of `Effect`.
+import { groupBy } from "./collections.js";
 import type { Body, Condition, Outcome, Span, TypeText } from "./graph.js";
 
 /** One place in a function. */
@@ -13,7 +14,17 @@ export type Effect = { span: Span } & (
     }
   /** A `run.call`. `isRemade`: what is unstable in its input is also used after a pause. */
   | { kind: "call"; unstable?: Unstable | undefined; isRemade?: boolean | undefined }
+  /** `text` is the function that is called, in the user's words. */
+  | { kind: "model"; text: string; uncounted?: Uncounted | undefined }
+  /** A call of a function with no body, which is assumed to call no model. */
+  | { kind: "foreign"; text: string }
 );
+
+/** Why some model calls have no number, and the code that it is due to. */
+export interface Uncounted {
+  cause: "loop" | "batch" | "callback" | "tool" | "recursion" | "handed" | "unknown-make" | "not-followed";
+  span: Span;
+}
 
 /** What a replay makes again, though a question or a call's input shows it and the code after the pause uses it, or may. */
 export interface Unstable {
@@ -30,6 +41,8 @@ export interface EffectCount {
   most: number;
   /** It happens whenever its outcome does. */
   sure?: boolean;
+  /** They come after a pause, so only a visit that is resumed makes them. */
+  afterPause?: boolean;
   when: Condition;
   /** The counts of two branches are never on one path. */
   branch: number;
@@ -47,4 +60,15 @@ export function hasPause(body: Body | undefined): boolean {
 
 export function isSureToPause({ effects }: Outcome): boolean {
   return effects.some(({ kind, sure }) => kind === "pause" && sure);
+}
+
+/** The counts of each branch. With none, there is one branch on which nothing happens. */
+export function byBranch(counts: readonly EffectCount[]): EffectCount[][] {
+  return counts.length > 0 ? [...groupBy(counts, ({ branch }) => branch).values()] : [[]];
+}
+
+/** The counts of two functions that both run. */
+export function inTurn(first: readonly EffectCount[], second: readonly EffectCount[]): EffectCount[] {
+  const pairs = byBranch(first).flatMap((one) => byBranch(second).map((other) => [...one, ...other]));
+  return pairs.flatMap((counts, branch) => counts.map((count) => ({ ...count, branch })));
 }

@@ -28,6 +28,10 @@ export interface Graph {
   hasMigration: boolean;
   /** The model library that its nodes run under, and whose messages its threads can hold. */
   integration?: Integration | undefined;
+  /** Its `budget`, with the ceiling on calls if that is a constant. */
+  budget?: { calls: number; span: Span } | undefined;
+  /** It calls a model, asks for its usage or limits it, or may. */
+  isMetered?: boolean;
   shape: Shape;
 }
 
@@ -91,6 +95,8 @@ export interface Node {
   join: boolean;
   /** The most attempts of one visit; `null` when that is a run-time value. */
   attempts: number | null;
+  /** The most model calls that it allows itself in one attempt. */
+  calls?: number | undefined;
   /** Whether it has a `retry` or a `timeout`. */
   guarded: boolean;
   child: Graph | undefined;
@@ -127,6 +133,8 @@ export interface Body {
   mutations: Mutation[];
   comparisons: Comparison[];
   effects: Effect[];
+  /** On all its paths, those that throw too. */
+  counts: EffectCount[];
   /** It cannot be followed, and may pause for all that is known. */
   mayPause: boolean;
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
@@ -228,7 +236,7 @@ export interface Edge {
   kind: "fixed" | "router" | "table";
   body: Body;
   /** Everything that it can lead to. With a table, labels are already looked up. */
-  choices: { when: Condition; route: Route }[];
+  choices: { when: Condition; route: Route; effects?: EffectCount[] | undefined }[];
   table: { label: string; span: Span; route: Route; chosen: boolean }[];
   /** Its router can return a list of labels, or a send. */
   listsLabels?: boolean;
@@ -277,7 +285,7 @@ export interface Ignore {
 }
 
 export function emptyBody(): Body {
-  return { reads: [], mutations: [], comparisons: [], effects: [], mayPause: false };
+  return { reads: [], mutations: [], comparisons: [], effects: [], counts: [], mayPause: false };
 }
 
 /** By name, with the fields first. */

@@ -7,6 +7,13 @@ export interface Bounds {
   visits: Record<string, number | null>;
 }
 
+/** The most model calls of one call. `null` where that is not known. */
+export interface Cost {
+  calls: number | null;
+  /** Each node's own worst case, with the calls of its routers and of the graphs inside it. */
+  byNode: Record<string, number | null>;
+}
+
 /** A loop, and the line that ends it. */
 export interface Reason {
   cycle: string[];
@@ -19,6 +26,7 @@ export interface Proof {
   /** Its nodes, each `graph` node with the outcomes that its child gives it. */
   nodes: readonly Node[];
   bounds: Bounds;
+  cost: Cost;
   loops: Reason[];
   /** The joins in the order in which they are released, each with the nodes that can still reach it. */
   joins: { node: string; feeders: string[] }[];

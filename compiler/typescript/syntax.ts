@@ -122,3 +122,7 @@ export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts
   }
   return found.sort((a, b) => a.end - b.end);
 }
+
+export function isAccess(node: ts.Node): node is ts.AccessExpression {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}

@@ -38,7 +38,7 @@ const RUNTIME: Folder[] = [
 ];
 
 const DATA = ["compiler/graph", "compiler/diagnostics"];
-const CHECK = ["compiler/check/model", "compiler/check/bounds", "compiler/check"];
+const CHECK = ["compiler/check/model", "compiler/check/bounds", "compiler/check/cost", "compiler/check"];
 const READ = ["compiler/typescript", "compiler/read/evaluate", "compiler/read/spec"];
 const OUTPUT = ["compiler/emit", "compiler/draw"];
 const PHASES = [...DATA, ...CHECK, ...OUTPUT, ...READ, "compiler/compile.ts"];
@@ -63,7 +63,8 @@ const COMPILER: Folder[] = [
   },
   { path: "compiler/check/model", uses: ["compiler/graph"] },
   { path: "compiler/check/bounds", uses: ["compiler/graph", "compiler/check/model"] },
-  { path: "compiler/check", uses: [...DATA, "compiler/check/model", "compiler/check/bounds"] },
+  { path: "compiler/check/cost", uses: ["compiler/graph", "compiler/check/model", "compiler/check/bounds"] },
+  { path: "compiler/check", uses: [...DATA, ...CHECK] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },
   { path: "compiler/typescript", uses: DATA, packages: ["node:", "ts-morph"] },

@@ -1,7 +1,7 @@
 // Puts the two analyses together. Each is sound, so the lower of their figures is too.
 import type { Variable } from "../../graph/graph.js";
 import { keyOf } from "../model/abstract.js";
-import type { Space } from "../model/explore.js";
+import type { Settings, Space } from "../model/explore.js";
 import { ENTER, indexOf, isRun, stageOf, type Flow } from "../model/flow.js";
 import { testsIn, trackForBounds, trackForLoops, type Tracked } from "../model/tracking.js";
 import { prove, type CutProof } from "./cuts.js";
@@ -19,6 +19,8 @@ export interface Termination extends WorstCase {
   measured: { measure: Measure; places: number[] }[];
   /** The variables that were followed. */
   variables: Variable[];
+  /** How they were followed, if the exploration got to its end. */
+  settings: Pick<Settings, "tracked" | "splits"> | undefined;
   /** The nodes that the exploration found on a cycle with no end. */
   endless: ReadonlySet<number> | undefined;
   /** Whether every configuration was explored. */
@@ -28,6 +30,7 @@ export interface Termination extends WorstCase {
 interface Explored {
   space: Space;
   tracked: readonly Tracked[];
+  splits?: boolean;
   measures: Measure[];
 }
 
@@ -52,7 +55,7 @@ export function terminationOf(flow: Flow, { explore = true } = {}): Termination 
       more.map(({ variable }) => variable),
     );
     const finer = spaceOf(flow, { tracked: more, splits: true, marksOf: marksOf(flow, measures) });
-    if (finer) best = combine(flow, proof, { space: finer, tracked: more, measures });
+    if (finer) best = combine(flow, proof, { space: finer, tracked: more, splits: true, measures });
     if (best?.unbounded.length === 0) break;
   }
   return best ?? { ...combine(flow, proof, plain), isExact: false };
@@ -98,6 +101,7 @@ function combine(flow: Flow, proof: CutProof, explored: Explored | undefined): T
     followed,
     measured,
     variables: explored?.tracked.map(({ variable }) => variable) ?? [],
+    settings: explored && { tracked: explored.tracked, splits: explored.splits === true },
     endless: ranking?.endless,
     isExact: exact !== undefined,
   };

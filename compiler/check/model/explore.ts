@@ -27,6 +27,9 @@ export interface Ending {
   routed: Set<number>;
   /** The steps that can follow, each with the marks of the moves on every way there. */
   next: Map<Configuration, number[]>;
+  /** The moves of the tasks that `Settings.labelOf` tells apart, and each way in which the routers can add theirs. */
+  moves: readonly Move[];
+  ways: { moves: readonly Move[]; next: Configuration[] }[];
   /** The run can be over. */
   finishes: boolean;
   /** Where a later run starts, if this one gets no further. */
@@ -52,6 +55,8 @@ export interface Settings {
   tasksOf?: TasksOf;
   /** Bits that say something of a move, for the caller to find on the ways between configurations. */
   marksOf?: (move: Move) => number;
+  /** Keeps the moves that have a label on the ways that take them. Of two with one label, either stands for both. */
+  labelOf?: (move: Move) => number | undefined;
   /** The work after which to give up. */
   budget?: number;
 }
@@ -69,6 +74,8 @@ interface Routing {
   exits: number[];
   followed: number[];
   marks: number;
+  moves: readonly Move[];
+  labels: string;
 }
 
 /** Nothing if there are too many configurations. */
@@ -180,6 +187,8 @@ class Explorer {
       exits: configuration.isStart ? [flow.start] : [],
       followed: [],
       marks: 0,
+      moves: [],
+      labels: "",
     };
     let partials: Partial[] = [
       { values: this.stepped(configuration), pauses: false, sureWrites: 0n, mayWrites: 0n, routing },
@@ -216,15 +225,20 @@ class Explorer {
         ...rest,
         routed: new Set(),
         next: new Map(),
+        moves: begun.moves,
+        ways: [],
         finishes: false,
         restarts: this.starts(rest.values),
       };
-      for (const { triggers, marks } of this.routed(begun, ending)) {
+      for (const { triggers, marks, moves } of this.routed(begun, ending)) {
+        const way: Ending["ways"][number] = { moves, next: [] };
+        ending.ways.push(way);
         for (const pending of admissions(flow, this.settings.loose, configuration, triggers, this.spent, this.spend)) {
           ending.finishes ||= pending.tasks.size === 0;
           const places = [...pending.tasks.keys()].map((task) => place(task, RUN));
           for (const values of places.length > 0 ? this.split(ending.values, places) : []) {
             const next = this.configuration(pending, values);
+            way.next.push(next);
             ending.next.set(next, [...(ending.next.get(next) ?? []), marks]);
           }
         }
@@ -275,8 +289,11 @@ class Explorer {
 
   /** Each way in which a move can add to a routing. */
   private taken(routing: Routing, move: Move): Routing[] {
-    const { marksOf, tasksOf } = this.settings;
+    const { marksOf, tasksOf, labelOf } = this.settings;
     let all = [marksOf ? { ...routing, marks: routing.marks | marksOf(move) } : routing];
+    const label = labelOf?.(move);
+    if (label !== undefined)
+      all = [{ ...all[0]!, moves: [...routing.moves, move], labels: `${routing.labels},${label}` }];
     for (const arrival of move.to) {
       const { place: at, count } = arrival;
       const add = (before: Routing): Routing => {
@@ -319,6 +336,6 @@ class Explorer {
   }
 }
 
-function routingKey({ triggers, exits, followed, marks }: Routing): string {
-  return `${[...triggers].sort(([a], [b]) => a - b).join(";")} ${exits.join()} ${followed.join()} ${marks}`;
+function routingKey({ triggers, exits, followed, marks, labels }: Routing): string {
+  return `${[...triggers].sort(([a], [b]) => a - b).join(";")} ${exits.join()} ${followed.join()} ${marks}${labels}`;
 }

@@ -1,7 +1,7 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
 import { groupBy, memo } from "../../graph/collections.js";
-import { isSureToPause } from "../../graph/effects.js";
+import { isSureToPause, type EffectCount } from "../../graph/effects.js";
 import {
   changeOf,
   END,
@@ -52,6 +52,8 @@ export interface Move {
   when: Condition;
   writes: Write[];
   pauses: boolean;
+  /** Absent where it can have all those of its function. */
+  effects?: EffectCount[] | undefined;
   /** It can end its branch, or leads somewhere that does not exist. */
   ends: boolean;
   /** Its node always throws. */
@@ -236,10 +238,10 @@ export class Flow {
 
   private addEdge(from: number, edge: Edge | undefined): void {
     const sends = sendsOf(edge?.choices.map(({ route }) => route) ?? []);
-    for (const { when, route } of edge?.choices ?? []) {
+    for (const { when, route, effects } of edge?.choices ?? []) {
       for (const way of this.ways(route, sends)) {
         const isSkip = way.to.some((arrival) => stageOf(arrival.place) === LEAVE);
-        this.add(from, isSkip ? "skip" : "route", edge!.span, { ...way, when });
+        this.add(from, isSkip ? "skip" : "route", edge!.span, { ...way, when, effects });
       }
     }
   }
@@ -260,9 +262,9 @@ export class Flow {
     const run = place(index, RUN);
     const sends = sendsOf(node.outcomes.flatMap(({ goto }) => goto ?? []));
     for (const outcome of node.outcomes) {
-      const { when, writes } = outcome;
+      const { when, writes, effects } = outcome;
       for (const way of this.waysAfter(outcome, at(LEAVE), sends))
-        this.add(run, "outcome", outcome.span, { when, writes, pauses: isSureToPause(outcome), ...way });
+        this.add(run, "outcome", outcome.span, { when, writes, effects, pauses: isSureToPause(outcome), ...way });
     }
     if (node.outcomes.length === 0 && node.edge) this.add(run, "outcome", span, { to: at(LEAVE), never: true });
     const writes = node.keepWrites ? node.outcomes.flatMap((outcome) => outcome.writes.map(cutShort)) : [];
@@ -312,6 +314,7 @@ function asOneMove(moves: readonly Move[]): Move {
     writes,
     when: true,
     pauses: false,
+    effects: undefined,
     ends: moves.some((move) => move.ends),
   };
 }

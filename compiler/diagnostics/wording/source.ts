@@ -34,6 +34,9 @@ const RANGES = {
   timeout: "timeout must be more than 0",
   delay: "delay must be 0 or more",
   attempts: "attempts must be a whole number from 1",
+  calls: "calls must be a whole number from 0",
+  tokens: "tokens must be a whole number from 0",
+  usd: "usd must be 0 or more",
   limit: "a limit must be a whole number from 1, or Infinity",
 };
 

@@ -91,3 +91,15 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
   });
   return [root, ...(loop && ts.isForOfStatement(loop) ? [loop.expression] : []), ...given];
 }
+
+/** The tools of a list that are no stateTools. Where its items are hidden, the list itself stands for them. */
+export function otherTools(ev: Evaluator, list: Value): Single[] {
+  return ev.singles(list).flatMap((single) => {
+    if (single.kind === "object" && single.properties.has(RUN)) return [];
+    if (single.kind !== "list") return single;
+    const hidden = single.unstable
+      ? [ev.unknown(single.node, { perUse: ev.modelCalls.ofCode(declarationOf(single.node)) })]
+      : [];
+    return [...single.items.flatMap(({ value }) => otherTools(ev, value)), ...hidden];
+  });
+}

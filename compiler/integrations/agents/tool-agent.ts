@@ -1,7 +1,7 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
-import { constant, getMember, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
+import { constant, dearestOf, getMember, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
 import type { Evaluator, Value } from "../../read/evaluate/index.js";
 import type { ToolKind } from "./state-tools.js";
 import { resolved, toolNode } from "./tool-node.js";
@@ -20,9 +20,12 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
     Value,
   ];
   const ask = native(([s = UNDEFINED, run = UNDEFINED]) => {
-    for (const option of [model, tools]) resolved(ev, option, [run], node);
+    const chosen = resolved(ev, model, [run], node);
+    resolved(ev, tools, [run], node);
     resolved(ev, prompt, [s, run], node);
     getMember(ev, s, constant("messages"), node);
+    ev.modelCalls.add(dearestOf([{ most: 1 }, ev.modelCalls.perUse(chosen, node)]), node);
+    ev.mayThrow();
     return objectOf(ev, node, { messages: ev.ofType(node, () => undefined) });
   });
   const route = native(([s = UNDEFINED]) => {
@@ -41,7 +44,7 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
     if (ofModelNode.includes(key)) modelNode.properties.set(key, property);
     else if (!own.includes(key)) definition.properties.set(key, property);
   }
-  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate"];
+  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate", "budget"];
   const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
   const typeError = options.properties.has("limit") ? undefined : ({ kind: "agent-limit" } as const);
   return {

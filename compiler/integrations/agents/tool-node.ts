@@ -17,13 +17,14 @@ import {
   objectOf,
   one,
   typeOf,
+  uncounted,
   UNDEFINED,
   type Evaluator,
   type Property,
   type Single,
   type Value,
 } from "../../read/evaluate/index.js";
-import { stateTools, type ToolKind } from "./state-tools.js";
+import { otherTools, stateTools, type ToolKind } from "./state-tools.js";
 
 /** Calls an option that may be a function, as its runtime does. */
 export function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
@@ -58,9 +59,18 @@ export function toolNode(
     const targets = direct && kind.mayReturnDirect(ev, list) ? [direct] : [];
     const results: Results = { writes: new Map(), targets, isOpen: false };
     // The model decides which tools run and how often, so nothing that they do is sure.
+    const { effects } = ev.now;
+    const [first] = effects.mark;
     for (const fn of stateTools(ev, kind, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));
+    }
+    const inTool = uncounted("tool", made);
+    for (const effect of effects.seen.slice(first)) if (effect.kind === "model") effect.uncounted = inTool.uncounted;
+    for (const tool of otherTools(ev, list)) {
+      const site = ("node" in tool && tool.node) || made;
+      if (ev.modelCalls.reach.isInValue(tool)) ev.modelCalls.add(inTool, site);
+      else if (tool.kind !== "unknown" || !tool.perUse || tool.perUse.assumes) effects.add({ kind: "foreign" }, site);
     }
     ev.mayThrow();
 

@@ -3,6 +3,7 @@ import type { ModelLibrary } from "../../read/evaluate/index.js";
 import { agentIntrinsic } from "../agents/index.js";
 import { foreignInterrupts } from "./interrupts.js";
 import { isMessageClass, isNewMessage, isPlainMessage, trimsMessages } from "./messages.js";
+import { callsOfType, readCall } from "./runnables.js";
 import { isRunnable, mayReturnDirect } from "./tools.js";
 
 export const langChain: ModelLibrary = {
@@ -16,6 +17,8 @@ export const langChain: ModelLibrary = {
     valueDeclaration!.getSourceFile().fileName.includes("/langchain/")
       ? agentIntrinsic(ev, { isTool: isRunnable, mayReturnDirect }, name)
       : undefined,
+  callsOfType,
+  readCall,
   savesClass: isMessageClass,
   nodeFunctionOf: (ev, type) => (isRunnable(ev, type) ? propertyType(ev.checker, type, "invoke") : undefined),
   isPlainMessage,

@@ -128,6 +128,7 @@ export function summaryOf({ name, span, builder, gaps, derived, analysis }: Audi
     line: span.line,
     nodes,
     bounds: analysis && unread.length === 0 ? boundsOf(analysis) : unknown,
+    cost: { calls: null, byNode: unknown.visits },
     complete: unread.length === 0,
     unread,
     opaque: derived?.opaque ?? [],

@@ -9,6 +9,7 @@ import {
   type Span,
   type Target,
 } from "../../graph/graph.js";
+import { inTurn } from "../../graph/effects.js";
 import { literalsOf, spanOf } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
 import { isLiteral } from "../../read/evaluate/logic.js";
@@ -150,6 +151,7 @@ export function merged(edges: readonly Edge[]): Edge {
       mutations: [...a.body.mutations, ...b.body.mutations],
       comparisons: [...a.body.comparisons, ...b.body.comparisons],
       effects: [...a.body.effects, ...b.body.effects],
+      counts: inTurn(a.body.counts, b.body.counts),
       mayPause: a.body.mayPause || b.body.mayPause,
     },
     choices: a.choices.flatMap((x) =>

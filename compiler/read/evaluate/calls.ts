@@ -10,6 +10,7 @@ import { reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
+import { uncounted } from "./model-calls.js";
 import { bindPattern, withDefault } from "./patterns.js";
 import { promised, started } from "./promises.js";
 import { repeatCallback } from "./repeat.js";
@@ -81,7 +82,9 @@ function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Ite
 /** Calls what the site itself names as its callee. */
 export function callNamed(ev: Evaluator, callee: Value, args: Item[], site: ts.Node, self?: Value): Value {
   return ev.each(callee, (fn) =>
-    fn.kind === "unknown" ? callForeign(ev, fn, args, site, true) : callValue(ev, fn, args, site, self),
+    fn.kind === "unknown"
+      ? callForeign(ev, fn, args, site, { isNamed: true, self })
+      : callValue(ev, fn, args, site, self),
   );
 }
 
@@ -98,7 +101,7 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
       ev.raise(ALWAYS);
       return UNDEFINED;
     }
-    if (fn.kind !== "function") return callForeign(ev, fn, args, site, false);
+    if (fn.kind !== "function") return callForeign(ev, fn, args, site, { isNamed: false, self });
     const depth = ev.now.stack.filter((node) => node === fn.node).length;
     if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
     if (ev.now.effort.skips(fn.node, () => kindsOf(ev, args))) return recurse(ev, fn, args, site);
@@ -126,6 +129,8 @@ function kindsOf(ev: Evaluator, args: readonly Item[]): string {
 /** A call that is not followed may do again, any number of times, what the earlier ones were seen to do. */
 function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value {
   ev.now.recursed = true;
+  if ([fn, ...args.map(({ value }) => value)].some((value) => ev.modelCalls.reach.isInValue(value)))
+    ev.modelCalls.add(uncounted("recursion", site), site);
   for (let scope = fn.scope; scope; scope = scope.parent) {
     for (const [declaration, slot] of scope.slots)
       if (isReassigned(ev.sources, declaration, "in a closure")) slot.volatile = true;
@@ -135,8 +140,7 @@ function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value
     ev.ofType(site, () => ev.checker.getTypeAtLocation(fn.node)),
     args,
     site,
-    true,
-    true,
+    { isNamed: true, isSeen: true },
   );
   return result.kind === "unknown" ? { ...result, circular: true } : result;
 }
@@ -151,7 +155,7 @@ function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, se
   if (node.asteriskToken) {
     const { yields } = ev.now;
     const first = yields.length;
-    for (const slot of repeatCallback(ev, site, follow)) slot.volatile = true;
+    for (const slot of repeatCallback(ev, site, follow, () => 1)) slot.volatile = true;
     const parts = yields.splice(first).flatMap((value) => (value.kind === "unknown" ? (value.partOf ?? []) : []));
     return ev.unknown(site, { borrows: parts[0] });
   }

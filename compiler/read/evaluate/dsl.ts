@@ -3,12 +3,12 @@ import type { Field } from "../../graph/graph.js";
 import { ts, type Binding } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
-import { occur } from "./effects.js";
+import { uncounted } from "./model-calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { one } from "./lists.js";
 import { objectOf } from "./members.js";
 import { pathOfCount } from "./paths.js";
-import { promised } from "./promises.js";
+import { awaited, promised, started } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
@@ -74,11 +74,31 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
     }
     case "emit":
       return native(() => UNDEFINED);
+    case "usage":
+      ev.isMetered = true;
+      return undefined;
+    case "spend": {
+      ev.isMetered = true;
+      const spend = native(([, fn = UNDEFINED, usageOf = UNDEFINED], node) =>
+        started(ev, node, () => {
+          ev.mayThrow();
+          ev.modelCalls.add({ most: 1 }, node);
+          const { mark } = now.effects;
+          const result = awaited(ev, callValue(ev, fn, [], node));
+          callValue(ev, usageOf, [one(result)], node);
+          now.effects.dropModelCalls(mark, "assumptions");
+          ev.mayThrow();
+          return result;
+        }),
+      );
+      return { ...spend, callsModels: true, onHandOver: (site) => ev.modelCalls.add(uncounted("handed", site), site) };
+    }
     case "interrupt": {
       const interrupt = native(([question = UNDEFINED], node) => {
         now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
-        occur(ev, { kind: "pause" }, node);
+        now.effects.add({ kind: "pause" }, node);
+        if (now.thrown === undefined) now.effects.stop();
         ev.mayThrow();
         return ev.unknown(node, { origins: [] });
       });
@@ -99,7 +119,7 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
         for (const [guard, single] of ev.options(spec)) {
           // A lookup that finds nothing fails the call.
           const isMissing = spec.kind === "choice" && single.kind === "constant" && single.value === undefined;
-          if (!isMissing) occur(ev, { kind: "call", spec: single, input }, node, guard);
+          if (!isMissing) now.effects.add({ kind: "call", spec: single, input }, node, 1, guard);
         }
         now.replays?.asked(node, given, true);
         ev.mayThrow();

@@ -1,71 +1,184 @@
 // The effects that a function has been seen to have, and how many of them one path can have together.
-import type { EffectCount } from "../../graph/effects.js";
-import type { ts } from "../../typescript/index.js";
+import type { EffectCount, Uncounted } from "../../graph/effects.js";
+import { spanOf, type ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
-import { NEVER, TooComplex, type Guard } from "./guards.js";
+import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import type { Single, Value } from "./values.js";
 
-type Details = { kind: "pause"; caught?: boolean } | { kind: "call"; spec: Single; input: Value };
+type Details =
+  | { kind: "pause"; caught?: boolean }
+  | { kind: "call"; spec: Single; input: Value }
+  | { kind: "model"; uncounted?: Uncounted | undefined }
+  | { kind: "foreign" };
 
-/** An effect that happens up to `times` times on the paths of `guard`. */
-export type Occurrence = Details & { node: ts.Node; guard: Guard; times: number };
+/** An effect at one place, on the paths of `guard`. */
+export type SeenEffect = Details & { node: ts.Node; guard: Guard };
 
-/** Some paths, and how often each thing happens on them: a graph that is called, or another kind of effect. */
+/** What is counted together: the calls of one graph, or all effects of another kind. */
+interface Subject extends Pick<EffectCount, "kind" | "callee"> {
+  afterPause: boolean;
+}
+
+/** Something happens up to `times` times on the paths of `guard`. */
+interface Term {
+  subject: Subject;
+  guard: Guard;
+  times: number;
+}
+
 interface Branch {
   guard: Guard;
-  counts: Map<number, number>;
+  counts: Map<Subject, number>;
 }
+
+/** How many effects and terms there were at some moment. */
+export type Mark = readonly [seen: number, terms: number];
 
 /** Past this many, one branch with the most of everything stands for them all. */
 const MOST_BRANCHES = 128;
 
-export function occur({ now }: Evaluator, details: Details, node: ts.Node, guard = now.guard): void {
-  now.effects.push({ ...details, node, guard, times: now.repetitions.every(({ once }) => once) ? 1 : Infinity });
-}
+export class Effects {
+  seen: SeenEffect[] = [];
+  /** The paths on which a pause has been thrown that nothing catches. */
+  private stopped: Guard = NEVER;
+  private terms: Term[] = [];
+  private readonly subjects: Subject[] = [];
+  private readonly specs: Single[] = [];
+  private readonly ev: Evaluator;
 
-/** Occurrences that are counted together have the place of the first of them. */
-export function idOf({ now }: Evaluator, effect: Occurrence): number {
-  const subjectOf = (one: Occurrence): unknown => (one.kind === "call" ? one.spec : one.kind);
-  return now.effects.findIndex((other) => subjectOf(other) === subjectOf(effect));
-}
+  constructor(ev: Evaluator) {
+    this.ev = ev;
+  }
 
-function branchesOf(ev: Evaluator, effects: readonly Occurrence[], within: Guard): Branch[] {
-  const { guards } = ev;
-  let branches: Branch[] = [{ guard: within, counts: new Map() }];
-  for (const effect of effects) {
-    const id = idOf(ev, effect);
-    const times = ev.now.recursed ? Infinity : effect.times;
-    const added = ({ counts }: Branch): Branch["counts"] => new Map(counts).set(id, (counts.get(id) ?? 0) + times);
-    const merged = new Map<string, Branch>();
-    const keep = (guard: Guard, counts: Branch["counts"]): void => {
-      const key = [...counts].sort(([a], [b]) => a - b).join();
-      if (guard !== NEVER) merged.set(key, { guard: guards.or(guard, merged.get(key)?.guard ?? NEVER), counts });
-    };
-    try {
-      for (const branch of branches) {
-        keep(guards.and(branch.guard, effect.guard), added(branch));
-        keep(guards.without(branch.guard, effect.guard), branch.counts);
-      }
-      if (merged.size > MOST_BRANCHES) throw new TooComplex();
-      branches = [...merged.values()];
-    } catch (error) {
-      if (!(error instanceof TooComplex)) throw error;
-      const all = branches.flatMap((branch) => [...added(branch)]);
-      branches = [{ guard: within, counts: new Map(all.sort(([, a], [, b]) => a - b || 0)) }];
+  get mark(): Mark {
+    return [this.seen.length, this.terms.length];
+  }
+
+  add(details: Details, node: ts.Node, times = 1, guard = this.ev.now.guard): void {
+    if (guard === NEVER || times === 0) return;
+    this.seen.push({ ...details, node, guard });
+    const { kind } = details;
+    if (kind === "foreign") return;
+    const callee = kind === "call" ? this.idOf(details.spec) : undefined;
+    const after = kind !== "pause" && this.roughly(() => this.ev.guards.without(guard, this.stopped), ALWAYS) === NEVER;
+    const isIt = (one: Subject): boolean => one.kind === kind && one.callee === callee && one.afterPause === after;
+    if (!this.subjects.some(isIt)) this.subjects.push({ kind, callee, afterPause: after });
+    this.terms.push({ subject: this.subjects.find(isIt)!, guard, times });
+  }
+
+  /** The current paths end here, unless the node is being resumed. */
+  stop(): void {
+    const { guards, now } = this.ev;
+    this.stopped = this.roughly(() => guards.or(this.stopped, now.guard), this.stopped);
+  }
+
+  idOf(spec: Single): number {
+    return this.specs.includes(spec) ? this.specs.indexOf(spec) : this.specs.push(spec) - 1;
+  }
+
+  /** Takes back the model calls since a mark, and the assumptions, where something else answers for that code. */
+  dropModelCalls([seen, terms]: Mark, what: "calls" | "assumptions"): void {
+    const isKept = ({ kind }: SeenEffect): boolean => kind !== "foreign" && (kind !== "model" || what !== "calls");
+    this.seen = this.seen.filter((effect, at) => at < seen || isKept(effect));
+    if (what === "calls") this.terms = this.terms.filter(({ subject }, at) => at < terms || subject.kind !== "model");
+  }
+
+  /**
+   * What has happened since a mark was one lap of a loop, of which there are up to `laps()`. A path of the loop stands for
+   * its last lap, so the earlier ones are added to it. The paths of `goesOn` go round again, and those of `left` have left
+   * before their lap began.
+   */
+  repeat(
+    [seen, first]: Mark,
+    paths: { entry: Guard; goesOn: readonly Guard[]; left: Guard },
+    laps: () => number,
+    { cause, site }: { cause: Uncounted["cause"]; site: ts.Node },
+  ): void {
+    const terms = this.terms.slice(first).filter(({ subject }) => subject.kind !== "pause");
+    if (terms.length === 0) return;
+    const { guards } = this.ev;
+    const goesOn = this.roughly(() => paths.goesOn.reduce((all, one) => guards.or(all, one), NEVER), paths.entry);
+    const branches = this.branchesOf(terms, goesOn).filter(({ counts }) => counts.size > 0);
+    if (branches.length === 0) return;
+    const most = laps();
+    this.addAny(branches, paths.entry, Math.max(0, most - 1));
+    this.addAny(branches, paths.left, Math.min(1, most));
+    for (const effect of most === Infinity ? this.seen.slice(seen) : []) {
+      const isRepeated = this.roughly(() => guards.and(effect.guard, goesOn), ALWAYS) !== NEVER;
+      if (effect.kind === "model" && isRepeated) effect.uncounted ??= { cause, span: spanOf(site) };
     }
   }
-  return branches;
+
+  /** A `try` block can throw where nothing shows it, so its handler may come after all that the block can do. */
+  beforeHandler([, first]: Mark, thrown: Guard): void {
+    const terms = this.terms.slice(first).filter(({ subject }) => subject.kind !== "pause");
+    if (terms.length === 0) return;
+    const branches = this.branchesOf(terms, ALWAYS);
+    for (const term of terms) term.guard = this.roughly(() => this.ev.guards.without(term.guard, thrown), term.guard);
+    this.addAny(branches, thrown, 1);
+  }
+
+  /** How often things happen on the paths of `within`: all of them, or only the calls of one graph. */
+  countsOf(within: Guard, callee?: number): EffectCount[] {
+    const { guards, now } = this.ev;
+    const terms = callee === undefined ? this.terms : this.terms.filter(({ subject }) => subject.callee === callee);
+    if (terms.length === 0) return [];
+    return this.branchesOf(terms, within).flatMap(({ guard, counts }, branch) => {
+      const when = this.roughly(() => guards.condition(guard), true);
+      return [...counts].map(([subject, most]) => {
+        return { ...subject, most: now.recursed && subject.kind === "call" ? Infinity : most, when, branch };
+      });
+    });
+  }
+
+  /** Adds the counts of any one of some branches, as far as the state allows it, to the paths of `within`. */
+  private addAny(branches: readonly Branch[], within: Guard, factor: number): void {
+    const { guards } = this.ev;
+    const apart = this.roughly(() => guards.split(branches.length), []);
+    for (const [at, { guard: own, counts }] of factor > 0 ? branches.entries() : []) {
+      const guard = this.roughly(
+        () => guards.and(guards.and(within, apart[at] ?? ALWAYS), guards.project(own)),
+        within,
+      );
+      for (const [subject, times] of counts) this.terms.push({ subject, guard, times: times * factor });
+    }
+  }
+
+  private branchesOf(terms: readonly Term[], within: Guard): Branch[] {
+    const { guards } = this.ev;
+    let branches: Branch[] = [{ guard: within, counts: new Map() }];
+    for (const { subject, guard, times } of terms) {
+      const added = ({ counts }: Branch): Branch["counts"] =>
+        new Map(counts).set(subject, (counts.get(subject) ?? 0) + times);
+      const split = (): Branch[] => {
+        const merged = new Map<string, Branch>();
+        const keep = (paths: Guard, counts: Branch["counts"]): void => {
+          const key = this.subjects.map((one) => counts.get(one)).join();
+          if (paths !== NEVER) merged.set(key, { guard: guards.or(paths, merged.get(key)?.guard ?? NEVER), counts });
+        };
+        for (const branch of branches) {
+          keep(guards.and(branch.guard, guard), added(branch));
+          keep(guards.without(branch.guard, guard), branch.counts);
+        }
+        if (merged.size > MOST_BRANCHES) throw new TooComplex();
+        return [...merged.values()];
+      };
+      branches = this.roughly(split, undefined) ?? [{ guard: within, counts: mostOfEach(branches.map(added)) }];
+    }
+    return branches;
+  }
+
+  /** No verdict rests on a count, so counting costs the function nothing, and gives up where it would be costly. */
+  private roughly<T, U>(work: () => T, otherwise: U): T | U {
+    try {
+      return this.ev.guards.aside(work);
+    } catch (error) {
+      if (error instanceof TooComplex) return otherwise;
+      throw error;
+    }
+  }
 }
 
-/** How often some of the function's effects happen on the paths of `within`. */
-export function countsOf(ev: Evaluator, within: Guard, effects: readonly Occurrence[] = ev.now.effects): EffectCount[] {
-  const { guards, now } = ev;
-  return guards
-    .aside(() => branchesOf(ev, effects, within))
-    .flatMap(({ guard, counts }, branch) =>
-      [...counts].map(([id, most]) => {
-        const { kind } = now.effects[id]!;
-        return { kind, callee: kind === "call" ? id : undefined, most, when: guards.roughCondition(guard), branch };
-      }),
-    );
+function mostOfEach(all: readonly Branch["counts"][]): Branch["counts"] {
+  return new Map(all.flatMap((counts) => [...counts]).sort(([, a], [, b]) => Number(a > b) - Number(a < b)));
 }

@@ -5,10 +5,11 @@ import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
 import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
 import type { Dialect } from "./dialect.js";
-import type { Occurrence } from "./effects.js";
+import { Effects } from "./effects.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
+import { ModelCalls } from "./model-calls.js";
 import { VariablePaths } from "./paths.js";
 import type { Replays } from "./replays.js";
 import { constant, identity, UNDEFINED } from "./values.js";
@@ -43,6 +44,8 @@ export class Activation {
   recursed = false;
   /** The place from which the runtime calls the function, and awaits it. */
   root: ts.Node | undefined;
+  /** The type of `run.context`. */
+  context: Type | undefined;
   /** Absent where nothing can pause. */
   replays: Replays | undefined;
   /** The node whose counts `run` shows, and whether its visit has finished, as it has in a router. */
@@ -54,7 +57,7 @@ export class Activation {
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly mutations: { field: string; node: ts.Node }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
-  readonly effects: Occurrence[] = [];
+  readonly effects: Effects;
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
   readonly handOvers: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
   /** What the generator that is being followed has yielded. */
@@ -67,8 +70,9 @@ export class Activation {
   readonly fields: ReadonlyMap<string, Field>;
   readonly effort: Effort;
 
-  constructor(phase: number, fields: ReadonlyMap<string, Field>, guards: Guards) {
-    this.effort = new Effort(guards, phase === 0);
+  constructor(phase: number, fields: ReadonlyMap<string, Field>, ev: Evaluator) {
+    this.effects = new Effects(ev);
+    this.effort = new Effort(ev.guards, phase === 0);
     this.phase = phase;
     this.fields = fields;
   }
@@ -81,11 +85,14 @@ export class Evaluator {
   /** The changes in place that have been met at load time, by whether it was known each time what they changed. */
   readonly changes = new Map<ts.Node, "followed" | "lost">();
   readonly paths = new VariablePaths();
-  now = new Activation(0, new Map(), this.guards);
+  now = new Activation(0, new Map(), this);
   /** Counts the times that a function was found to change something made at load time. */
   lateChanges = 0;
   /** The model library that the spec has been seen to use. */
   modelLibrary: ModelLibrary | undefined;
+  /** Some function calls a model or asks for the usage, or may. */
+  isMetered = false;
+  readonly modelCalls = new ModelCalls(this);
   /** Absent for a spec. */
   dialect: Dialect | undefined;
   readonly sources: Sources;
@@ -103,7 +110,7 @@ export class Evaluator {
 
   /** Follows `work` apart from whatever is being followed now. With no fields, it is load-time code. */
   activate<T>(fields: ReadonlyMap<string, Field> | undefined, work: (activation: Activation) => T): T {
-    return this.resume(new Activation(fields ? ++this.phases : 0, fields ?? new Map(), this.guards), work);
+    return this.resume(new Activation(fields ? ++this.phases : 0, fields ?? new Map(), this), work);
   }
 
   /** Goes back to a function that has been followed, to ask more of its values. */

@@ -6,6 +6,7 @@ import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { nullish } from "./logic.js";
 import { define, defineSetter, getMember, propertyKey, spreadInto } from "./members.js";
+import { uncounted } from "./model-calls.js";
 import { evaluateOperator } from "./operators.js";
 import { awaited } from "./promises.js";
 import { findSlot, lookUp, valueOfSymbol } from "./scope.js";
@@ -100,6 +101,8 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
     else if (!ts.isTypeNode(child)) ts.forEachChild(child, visit);
   };
   ts.forEachChild(node, visit);
+  if (ts.isTaggedTemplateExpression(node) && ev.now.phase > 0 && ev.modelCalls.reach.isInCode(node.tag))
+    ev.modelCalls.add(uncounted("not-followed", node), node);
   ev.mayThrow();
   return ev.unknown(node);
 }

@@ -9,6 +9,7 @@ import { noteHandOvers } from "./hand-overs.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeEscaped, changeEscapedLists, markEscaped, reachedFrom, store } from "./escaped.js";
+import { noLongerThan } from "./laps.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
@@ -23,6 +24,7 @@ import { fieldOfParts, OWNS_SOME, UNDEFINED } from "./values.js";
 import type { Closure, Item, Path, Single, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
+const NEVER_LENGTHENS = /^(map|filter|slice|entries|keys|values|toSorted|toReversed)$/;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
 /** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
 const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
@@ -51,12 +53,22 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     if (!isList) store(ev, self, values.slice(-1));
   }
 
+  if (
+    self.kind === "unknown" &&
+    self.owner &&
+    ev.modelCalls.reach.isInValue(self) &&
+    /^(bind|call|apply)$/.test(method)
+  ) {
+    if (method === "bind") return self;
+    return callValue(ev, self, method === "call" ? args.slice(1) : [], site);
+  }
   if (["then", "catch", "finally"].includes(method)) return callPromiseMethod(ev, self, method, values, site);
   if (CHANGES_ITS_ARGUMENT.test(name)) ev.each(first, (single) => (noteChange(ev, single, site), UNDEFINED));
   const modelled = looping(ev, site, () => {
     if (self.kind === "list" && self.collection) return callCollectionMethod(ev, self, method, args, site);
     return isList ? callListMethod(ev, self, method, args, site) : callStatic(ev, name, args, site);
   });
+  if (NEVER_LENGTHENS.test(method)) noLongerThan(ev, self, modelled, site);
   if (modelled) return modelled;
 
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
@@ -117,7 +129,7 @@ function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node,
       if (single.kind === "object" && !ev.isOld(single))
         for (const held of single.properties.values()) follow(held.value);
       if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value);
-      if (single.kind === "native") single.onHandOver?.();
+      if (single.kind === "native") single.onHandOver?.(site);
       if (single.kind !== "function" || ts.isClassLike(single.node) || ev.now.stack.includes(single.node)) continue;
       const args = single.node.parameters.map(({ name }, index) =>
         one(ev.unknown(name, { partOf: index === 0 ? partOf : undefined })),
@@ -156,8 +168,7 @@ export function callForeign(
   fn: Single,
   args: Item[],
   site: ts.Node,
-  isNamed: boolean,
-  isSeen = false,
+  { isNamed, isSeen = false, self }: { isNamed: boolean; isSeen?: boolean; self?: Value | undefined },
 ): Value {
   const special = ev.dialect?.callForeign(fn, args, site);
   if (special) return special;
@@ -173,8 +184,22 @@ export function callForeign(
   if (modelled) return modelled;
 
   if (isLibrary && ts.isNewExpression(site)) markEscaped(ev, values);
+  const { mark } = ev.now.effects;
   followCallbacks(ev, values, site);
   if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
+  const result = signature?.getReturnType();
+  const [owner, key] = fn.kind === "unknown" ? [fn.owner, fn.key] : [];
+  const method = key ?? (declaration && ts.getNameOfDeclaration(declaration)?.getText());
+  const call = {
+    fn,
+    self: self?.kind === "choice" ? owner : (self ?? owner),
+    method,
+    args: values,
+    site,
+    declaration,
+    result,
+  };
+  const perUse = isLibrary || isSeen ? undefined : ev.modelCalls.noteCall(call, mark);
   const escaping = isLibrary ? [] : values.filter((value, index) => handOver(ev, value, signature, index, site));
   if (!isSeen) {
     noteHandOvers(ev, escaping, site, values);
@@ -183,9 +208,8 @@ export function callForeign(
   if (!HARMLESS.test(name)) ev.mayThrow();
   const isAssertion = signature && assertsFirst(ev.checker, signature);
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
-  const result = signature?.getReturnType();
   if (isType(result, "never")) ev.raise(ALWAYS);
-  return ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values) });
+  return ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
 }
 
 /** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */

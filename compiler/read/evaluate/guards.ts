@@ -150,22 +150,13 @@ export class Guards {
     }
   }
 
-  /** As `condition`, but `true` where that would be costly. */
-  roughCondition(guard: Guard): Condition {
-    try {
-      return this.aside(() => this.condition(guard));
-    } catch (error) {
-      if (error instanceof TooComplex) return true;
-      throw error;
-    }
-  }
-
   /** What must be true of the state for a guard to be able to hold. */
   condition(guard: Guard): Condition {
     return this.export(this.project(guard));
   }
 
-  private project(guard: Guard): Guard {
+  /** The same as a guard. */
+  project(guard: Guard): Guard {
     if (guard <= ALWAYS) return guard;
     if (!this.projected.has(guard)) {
       const variable = this.variable[guard]!;

@@ -2,7 +2,25 @@
 import type { Integration } from "../../graph/integration.js";
 import type { Binding, Sources, ts, Type } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
-import type { Unknown, Value } from "./values.js";
+import type { CallCount, Single, Unknown, Value } from "./values.js";
+
+/** A call of a function with no body. */
+export interface ForeignCall {
+  fn: Single;
+  /** What it is a method of, and under which name. */
+  self: Single | undefined;
+  method: string | undefined;
+  args: Value[];
+  site: ts.Node;
+  declaration: ts.Node | undefined;
+  result: Type | undefined;
+}
+
+/** What a call of a library's own function does: it `uses` a model now, or `makes` something that will. Or neither. */
+export interface LibraryCall {
+  uses?: CallCount;
+  makes?: CallCount;
+}
 
 export interface ModelLibrary {
   integration: Integration;
@@ -10,6 +28,10 @@ export interface ModelLibrary {
   modules: RegExp;
   /** The meaning of a function that graphc exports for this library. */
   intrinsic(ev: Evaluator, symbol: Binding): Value | undefined;
+  /** The model calls in one use of a value of this type: 1 for a model, and `Infinity` if that hangs on how it was made. */
+  callsOfType(ev: Evaluator, type: Type): number;
+  /** Nothing for a call that the library does not know. */
+  readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefined;
   /** Whether the library's adapter saves the instances of a class. */
   savesClass?(symbol: Binding): boolean;
   /** The function of an object that may stand in the place of a node's. */

@@ -7,6 +7,7 @@ import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
+import { mostItems } from "./laps.js";
 import { changeList, LIST_MUTATORS, takenBy } from "./list-changes.js";
 import {
   anyNumberOf,
@@ -122,14 +123,22 @@ export function callListMethod(
     case "entries":
       return ev.list(
         site,
-        items.map((item) =>
-          anyNumberOf({
+        withSize(
+          items.map((item) => ({
             ...item,
             repeats: undefined,
             value: ev.list(site, [one(someIndex(ev, site)), one(item.value)]),
-          }),
+          })),
+          () => atMost(ev, size(), site),
         ),
       );
+    case "keys":
+      return list.kind === "list"
+        ? ev.list(
+            site,
+            withSize([one(someIndex(ev, site))], () => atMost(ev, size(), site)),
+          )
+        : undefined;
     case "next":
       return objectOf(ev, site, { value: pick(ev, items, undefined, site), done: ev.ofType(site, () => undefined) });
     case "reduce":
@@ -186,7 +195,12 @@ function fold(
     return exact.reduce((sofar, item, at) => step(sofar, item, constant(at)), initial!);
   const items = itemsOf(ev, list, site);
   const slot = { value: initial ?? someItem(ev, items), born: ev.birth() };
-  repeatCallback(ev, site, () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))));
+  repeatCallback(
+    ev,
+    site,
+    () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))),
+    () => mostItems(ev, list, site),
+  );
   return slot.value;
 }
 
@@ -274,9 +288,14 @@ function visit(ev: Evaluator, list: Single, method: string, callback: Value, sit
     }));
   }
   const results: Item[] = [];
-  repeatCallback(ev, site, () => {
-    const result = call(someItem(ev, items), someIndex(ev, site));
-    results.push(...detached(ev, result).map(one).map(anyNumberOf));
-  });
+  repeatCallback(
+    ev,
+    site,
+    () => {
+      const result = call(someItem(ev, items), someIndex(ev, site));
+      results.push(...detached(ev, result).map(one).map(anyNumberOf));
+    },
+    () => mostItems(ev, list, site),
+  );
   return results;
 }

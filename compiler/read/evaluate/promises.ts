@@ -64,7 +64,7 @@ export function awaited(ev: Evaluator, value: Value): Value {
     if (type && settled === type) return single;
     if (isType(settled, "never")) return ev.fail();
     ev.mayThrow();
-    return ev.ofType(single.node, () => settled, { origins: single.origins });
+    return ev.ofType(single.node, () => settled, { origins: single.origins, perUse: single.perUse });
   });
 }
 

@@ -1,4 +1,4 @@
-import type { ts } from "../../typescript/index.js";
+import { ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
@@ -41,9 +41,12 @@ function fewer(ev: Evaluator, value: Value, site: ts.Node): Value {
  * the earlier passes could leave; when a pass adds no new value, it stands for all that follow.
  *
  * `pass` returns the paths that leave the loop, and leaves those that would go round again as the current guard.
+ * `laps` gives the most that there are. It is asked afterwards, and only if they have effects to count.
  */
-export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard): Slot[] {
+export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: () => number): Slot[] {
   const { now, guards } = ev;
+  const { mark } = now.effects;
+  const goesOn: Guard[] = [];
   const repetition = ev.repetition();
   const seen = new Map<Slot, Set<unknown>>();
   const forgotten = new Map<Slot, Single>();
@@ -57,6 +60,7 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard): Slot[] 
     later = guards.without(later, here);
     repetition.grew = false;
     left = guards.or(left, pass());
+    goesOn.push(now.guard);
     // The later passes come after a first one, so they share a pause that it is sure to make.
     if (passes === 1 && guards.without(now.guard, now.paused) === NEVER) now.paused = guards.or(now.paused, later);
 
@@ -85,6 +89,9 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard): Slot[] 
     repetition.widening = true;
   }
   now.repetitions.pop();
+  now.guard = repetition.entry;
+  const paths = { entry: repetition.entry, goesOn, left: ts.isDoStatement(site) ? NEVER : left };
+  now.effects.repeat(mark, paths, laps ?? (() => Infinity), { cause: laps ? "loop" : "callback", site });
   now.guard = left;
   return [...repetition.assigned];
 }
@@ -121,7 +128,7 @@ function originOf(value: Single): unknown {
 }
 
 /** Follows a callback that something else calls, any number of times. Returns the slots that it assigns. */
-export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void): Slot[] {
+export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void, laps?: () => number): Slot[] {
   const pass = (): Guard => {
     const { now, guards } = ev;
     const done = guards.and(now.guard, guards.fresh());
@@ -129,7 +136,7 @@ export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void): 
     call();
     return done;
   };
-  return looping(ev, site, () => repeat(ev, site, pass));
+  return looping(ev, site, () => repeat(ev, site, pass, laps));
 }
 
 /** Follows code that runs at most once, and may not have by the time that what it assigns is read. */

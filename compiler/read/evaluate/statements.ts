@@ -12,6 +12,7 @@ import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import { countedLaps, mostItems } from "./laps.js";
 import { exactItems, isUnrolled, itemsOf, someItem } from "./lists.js";
 import { truthy } from "./logic.js";
 import { assignTo, bindPattern } from "./patterns.js";
@@ -145,13 +146,14 @@ function runTry(
   const { now, guards } = ev;
   const guarded = (): void => {
     if (!catchClause) return void run(ev, tryBlock, scope, jumps);
-    const before = now.effects.length;
+    const { mark } = now.effects;
     // Almost anything can throw in a way that types do not show, so the handler's targets and writes always count.
     const unforeseen = guards.and(now.guard, guards.fresh());
     now.guard = guards.without(now.guard, unforeseen);
     const foreseen = ev.catching(() => run(ev, tryBlock, scope, jumps));
     const thrown = foreseen === NEVER ? unforeseen : foreseen;
-    const pauses = now.effects.slice(before).filter((effect) => effect.kind === "pause");
+    const pauses = now.effects.seen.slice(mark[0]).filter((effect) => effect.kind === "pause");
+    now.effects.beforeHandler(mark, thrown);
     const { throws } = now;
     const finished = now.guard;
     now.guard = thrown;
@@ -205,13 +207,18 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
       // The list may have grown while it was walked.
       if (now.guard === NEVER || exactItems(ev, source, node.expression)?.length === exact.length) return;
     }
-    repeat(ev, node, () => {
-      if (source.kind !== "list") ev.mayThrow();
-      const left = test(guards.fresh());
-      const key = ev.ofType(node.expression, () => ev.checker.getStringType());
-      visit(ts.isForOfStatement(node) ? someItem(ev, itemsOf(ev, source, node.expression)) : key);
-      return left;
-    });
+    repeat(
+      ev,
+      node,
+      () => {
+        if (source.kind !== "list") ev.mayThrow();
+        const left = test(guards.fresh());
+        const key = ev.ofType(node.expression, () => ev.checker.getStringType());
+        visit(ts.isForOfStatement(node) ? someItem(ev, itemsOf(ev, source, node.expression)) : key);
+        return left;
+      },
+      () => (ts.isForOfStatement(node) ? mostItems(ev, source, node.expression) : Infinity),
+    );
     return;
   }
 
@@ -234,12 +241,17 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
     own = { ...own, slots: new Map([...own.slots].map(([name, slot]) => [name, { ...slot }])) };
     evaluate(ev, incrementor, own);
   }
-  repeat(ev, node, () => {
-    const before = ts.isDoStatement(node) ? NEVER : check();
-    body(newScope(own));
-    if (incrementor) evaluate(ev, incrementor, own);
-    return ts.isDoStatement(node) ? check() : before;
-  });
+  repeat(
+    ev,
+    node,
+    () => {
+      const before = ts.isDoStatement(node) ? NEVER : check();
+      body(newScope(own));
+      if (incrementor) evaluate(ev, incrementor, own);
+      return ts.isDoStatement(node) ? check() : before;
+    },
+    countedLaps(ev, node, condition, own),
+  );
 }
 
 /** Whether a loop that is inside no other tests one number against another that is near it. */

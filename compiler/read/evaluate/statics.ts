@@ -12,6 +12,7 @@ import { callMath } from "./math.js";
 import { getMember, objectOf, spreadInto } from "./members.js";
 import { cloneOf, fromEntries, groupItems, listObject } from "./objects.js";
 import { awaitAll, newPromise, promised } from "./promises.js";
+import { hullOf } from "./ranges.js";
 import { atMost, withSize } from "./sizes.js";
 import { constant, native, UNDEFINED, type Item, type Unknown, type Value } from "./values.js";
 
@@ -41,6 +42,17 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
       return second && getMember(ev, first, second, site);
     case "Reflect.apply":
       return args[2] && callValue(ev, first, itemsOf(ev, args[2].value, site), site, second);
+    case "Array": {
+      // `Array(3).fill(x)` and `[...Array(3)]` are ways to say three times.
+      const isCount = args.length === 1 && (hullOf(ev, first)?.most ?? Infinity) < Infinity;
+      const isUsedUp = ts.isPropertyAccessExpression(site.parent) || ts.isSpreadElement(site.parent);
+      return isCount && isUsedUp
+        ? ev.list(
+            site,
+            withSize([one(UNDEFINED)], () => atMost(ev, first, site)),
+          )
+        : undefined;
+    }
     case "Array.of":
       return ev.list(site, args);
     case "Promise.reject":

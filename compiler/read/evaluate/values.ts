@@ -1,6 +1,7 @@
 // What the evaluator knows of an expression, without running it.
 import type { Params } from "../../diagnostics/messages.js";
 import type { PartKind } from "../../diagnostics/wording/source.js";
+import type { Uncounted } from "../../graph/effects.js";
 import type { Field, Scalar, Variable } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "./guards.js";
@@ -89,6 +90,8 @@ export interface Unknown {
   exists?: (() => Guard) | undefined;
   /** It is a function that a package has made of these, and that may call them with what it is given. */
   wraps?: Closure[] | undefined;
+  /** What one use of it costs, where that is known from how it was made. */
+  perUse?: CallCount | undefined;
   /** It is the first item of its `owner`. */
   isHead?: boolean;
   /** It is a write of messages that removes none. */
@@ -103,6 +106,14 @@ export interface Unknown {
   settled?: boolean;
   /** It is defined in terms of itself. */
   circular?: boolean;
+}
+
+/** The most model calls of something. */
+export interface CallCount {
+  most: number;
+  uncounted?: Uncounted | undefined;
+  /** It also calls functions with no body. */
+  assumes?: boolean;
 }
 
 /** How to get at a variable: from a field through some keys, or as a count of a node's `run`. */
@@ -222,7 +233,9 @@ export interface Native {
   kind: "native";
   call: (args: Value[], site: ts.Node) => Value;
   /** Called when it is given to a function with no body, which may call it with anything. */
-  onHandOver?: () => void;
+  onHandOver?: (site: ts.Node) => void;
+  /** It is `run.spend`. */
+  callsModels?: boolean;
   /** It is `run.call`. */
   callsGraphs?: boolean;
   /** Its properties, where it stands for an object of a library. */

@@ -1,10 +1,12 @@
 // Follows one node or router, and collects what it does with the state.
 import { finding } from "../../diagnostics/messages.js";
+import { groupBy } from "../../graph/collections.js";
 import type { Effect, Unstable } from "../../graph/effects.js";
 import type { Body, Field, Gap, Span } from "../../graph/graph.js";
 import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
 import { awaited, callValue, expand, NEVER, one, Replays, TooComplex, typeOf } from "../evaluate/index.js";
 import type { Activation, Evaluator, Guard, Value } from "../evaluate/index.js";
+import { ALWAYS, uncounted } from "../evaluate/index.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
@@ -28,6 +30,7 @@ export function followFunction<T>(
     claim: Claim;
     self?: Value | undefined;
     visit?: Activation["visit"];
+    context?: Type | undefined;
   },
   use: (result: Value, activation: Activation) => T,
 ): Followed<T> {
@@ -41,11 +44,19 @@ export function followFunction<T>(
   const follow = (callee: Value, failed?: Activation): Followed<T> =>
     ev.activate(fields, (now) => {
       first ??= now;
-      Object.assign(now, { root: site, visit: given.visit, replays: reader.mayPause ? new Replays(ev) : undefined });
+      Object.assign(now, {
+        root: site,
+        visit: given.visit,
+        context: given.context,
+        replays: reader.mayPause ? new Replays(ev) : undefined,
+      });
       const argument: Value =
         takes === "state" ? { kind: "state" } : takes === "payload" ? payload(ev, callee, site) : takes();
       let returned = awaited(ev, callValue(ev, callee, [one(argument), one({ kind: "run" })], site, given.self));
       if (failed && !ev.dialect) {
+        const hasCalled = failed.effects.seen.some(({ kind }) => kind === "model");
+        if (hasCalled || ev.modelCalls.reach.isInValue(fn.value))
+          ev.modelCalls.add(uncounted("not-followed", site), site);
         assumeWorst(ev, failed, takes === "state", site);
         const types = functions.flatMap((node) => typesReturned(ev.checker, node));
         returned = ev.anyOf([returned, ...types.map((type) => ev.ofType(site, () => type))]);
@@ -78,7 +89,7 @@ function assumeWorst({ now, guards }: Evaluator, failed: Activation, hasState: b
   now.handOvers.push({
     kind: "run",
     node,
-    specs: failed.effects.flatMap((one) => (one.kind === "call" && one.spec.kind === "spec" ? one.spec : [])),
+    specs: failed.effects.seen.flatMap((one) => (one.kind === "call" && one.spec.kind === "spec" ? one.spec : [])),
   });
   for (const field of hasState ? now.fields.keys() : []) now.reads.push({ field, node, guard: guards.fresh() });
 }
@@ -148,12 +159,21 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
       span: spanOf(node),
       text: textOf(node),
     })),
-    effects: firstOfEach(now.effects).map((effect): Effect => {
-      const { node } = effect;
-      const place = { span: spanOf(node), unstable: unstableAt(node) };
-      if (effect.kind === "call") return { kind: "call", ...place, isRemade: replays?.remade.has(node) };
-      return { kind: "pause", ...place, caught: effect.caught === true, ...typesOfPause(ev, node) };
-    }),
+    effects: [...groupBy(now.effects.seen, ({ kind }) => kind).values()].flatMap((same) =>
+      [...groupBy(same, ({ node }) => node)].map(([node, all]): Effect => {
+        const [effect, span] = [all.at(-1)!, spanOf(node)];
+        const text = (): string => textOf(ts.isCallExpression(node) ? node.expression : node);
+        if (effect.kind === "foreign") return { kind: "foreign", span, text: text() };
+        if (effect.kind === "model") {
+          const causes = all.map((one) => (one.kind === "model" ? one.uncounted : undefined));
+          return { kind: "model", span, text: text(), uncounted: causes.find(Boolean) };
+        }
+        const unstable = unstableAt(node);
+        if (effect.kind === "call") return { kind: "call", span, unstable, isRemade: replays?.remade.has(node) };
+        return { kind: "pause", span, unstable, caught: effect.caught === true, ...typesOfPause(ev, node) };
+      }),
+    ),
+    counts: now.effects.countsOf(ALWAYS),
     mayPause: now.mayPause,
   };
 }

@@ -1,9 +1,10 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
 import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
+import { byBranch } from "../../graph/effects.js";
 import type { Callee } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
-import { ALWAYS, countsOf, valueOfSymbol } from "../evaluate/index.js";
+import { ALWAYS, valueOfSymbol } from "../evaluate/index.js";
 import type { Activation, Evaluator, SpecValue, Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import { Unreadable, type Reader } from "./reader.js";
@@ -21,22 +22,22 @@ interface Called {
 /** Counts a node's `run.call`s while its paths are at hand. The function that it returns reads the graphs. */
 export function readCallees({ reader }: GraphEnv, now: Activation): () => Callee[] {
   const { ev } = reader;
-  const calls = now.effects.filter((effect) => effect.kind === "call");
-  const groups = [...groupBy(calls, ({ spec }) => spec).values()].map((all) => ({
-    all,
-    counts: countsOf(ev, ALWAYS, all),
-  }));
+  const calls = now.effects.seen.filter((effect) => effect.kind === "call");
+  const groups = [...groupBy(calls, ({ spec }) => spec)].map(([spec, all]) => {
+    const id = now.effects.idOf(spec);
+    const branches = byBranch(now.effects.countsOf(ALWAYS, id));
+    const totals = branches.map((counts) => counts.reduce((sum, { most }) => sum + most, 0));
+    return { all, ids: [id], most: Math.max(1, ...totals) };
+  });
   return () => {
-    const seen = groups.map(({ all, counts }, index): Called => {
+    const seen = groups.map(({ all, ids, most }, index): Called => {
       const { spec, node: site } = all[0]!;
       const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
       const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
       const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
-      const most = Math.max(...counts.map((count) => count.most));
       const inputs = ev.resume(now, () =>
         all.map(({ guard, input }) => ((now.guard = guard), inputWrites(ev, graph.fields, input, site))),
       );
-      const ids = [counts[0]!.callee!];
       return {
         spec: spec as SpecValue,
         callee: { graph, span: spanOf(argument), ids, most, inputs, exported: undefined },
@@ -50,7 +51,7 @@ export function readCallees({ reader }: GraphEnv, now: Activation): () => Callee
 function withGuesses(reader: Reader, now: Activation, seen: Called[]): Called[] {
   const handOvers = now.handOvers.filter(({ kind }) => kind === "run");
   if (handOvers.length === 0 || reader.guesses >= DEEPEST_GUESS) return seen;
-  const followed = new Set(now.effects.flatMap(({ kind, node }) => (kind === "call" ? node : [])));
+  const followed = new Set(now.effects.seen.flatMap(({ kind, node }) => (kind === "call" ? node : [])));
   const all = [...seen];
   for (const spec of new Set([...handOvers.flatMap(({ specs }) => specs), ...graphsInReach(reader.ev, followed)])) {
     const known = seen.find((one) => one.spec === spec);

@@ -3,6 +3,7 @@ import { finding } from "../../diagnostics/messages.js";
 import { START, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from "../../typescript/index.js";
 import type { SpecValue, Value } from "../evaluate/index.js";
+import { readBudget } from "./budget.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readNode } from "./nodes.js";
@@ -15,7 +16,7 @@ import { readVariables } from "./variables.js";
 /** The most nodes of a spec, with those of its subgraphs. */
 const MOST_NODES = 2000;
 
-const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate"];
+const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate", "budget"];
 
 /** What is known of one graph while its nodes and edges are read. */
 export interface GraphEnv {
@@ -78,6 +79,8 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   );
   const fields = new Map([...typed].map(([key, { field }]) => [key, field]));
   const context = contextOf(reader.ev.checker, specTypes[0] ?? specTypes[1]);
+  // A model in the context may be called by code that is out of sight, and must be metered there too.
+  if (context) reader.ev.modelLibrary ??= reader.ev.modelCalls.reach.libraryIn(context);
   const env: GraphEnv = {
     reader,
     fields,
@@ -109,6 +112,9 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   const output = reader.attempt(() => fieldList("output"));
   if (parts.has("inputSchema")) checkInputSchema(env, required("inputSchema"), input);
   for (const key of ["inputSchema", "migrate"]) if (parts.has(key)) shapes.push([key, { is: "anything" }]);
+  const { budget, shape: ofBudget } =
+    (parts.has("budget") && reader.attempt(() => readBudget(reader, required("budget")))) || {};
+  if (ofBudget) shapes.push(["budget", ofBudget]);
 
   const start = reader.attempt(() => readEdge(env, START, required("start")));
   const nodes = reader.attempt(() => all(reader, nodeParts, (key, part) => readNode(env, key, part)));
@@ -143,6 +149,8 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     takesContext: context !== undefined && !isVague(context),
     hasMigration: parts.has("migrate"),
     integration: reader.ev.modelLibrary?.integration,
+    budget,
+    isMetered: reader.ev.isMetered || reader.ev.modelLibrary !== undefined,
     shape: { entries: shapes },
   };
   return { graph, typed, context };

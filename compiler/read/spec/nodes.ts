@@ -12,7 +12,7 @@ import { readEdge, readTarget } from "./routes.js";
 import { readSubgraph } from "./subgraphs.js";
 
 const KINDS = ["run", "each", "graph"] as const;
-const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError", "keepWrites"];
+const KEYS = [...KINDS, "limit", "join", "retry", "timeout", "onError", "keepWrites", "calls"];
 const FUNCTION: Shape = { is: "function" };
 
 export function readNode(env: GraphEnv, name: string, part: Part): { node: Node; shape: Shape } {
@@ -63,7 +63,8 @@ export function readNode(env: GraphEnv, name: string, part: Part): { node: Node;
       fields: env.fields,
       takes: kind === "each" ? "payload" : "state",
       claim,
-      self: bare ? undefined : part.value,
+      context: env.context,
+      self: invoke ? options.get(kind)!.value : bare ? undefined : part.value,
       visit: kind === "each" ? undefined : { node: name, isOver: false },
     } as const;
     const { body, result } = followFunction(reader, work, given, (returned, activation) => ({
@@ -101,6 +102,12 @@ function readOption(env: GraphEnv, node: Node, key: string, option: Part): Shape
       node.onError = edge;
       return shape;
     }
+    case "calls":
+      reader.ev.isMetered = true;
+      node.calls = reader.constant(option, "number", { key });
+      return Number.isSafeInteger(node.calls) && node.calls >= 0
+        ? node.calls
+        : reader.invalid(valueNode(option), { kind: "range", setting: key });
     case "timeout":
       return setting(env, option, "timeout", (ms) => ms > 0);
     case "retry": {

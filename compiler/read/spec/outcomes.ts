@@ -3,7 +3,7 @@ import { finding } from "../../diagnostics/messages.js";
 import { SURE_PAUSE } from "../../graph/effects.js";
 import type { Outcome, Route, Scalar } from "../../graph/graph.js";
 import { isType, spanOf, type ts } from "../../typescript/index.js";
-import { countsOf, expand, NEVER, typeOf } from "../evaluate/index.js";
+import { expand, NEVER, typeOf } from "../evaluate/index.js";
 import type { Evaluator, Guard, Single, Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import type { Claim } from "./reader.js";
@@ -43,7 +43,7 @@ export function outcomesOf(env: GraphEnv, node: string, returned: Value, site: t
     }
     for (const part of parts) {
       const pauses = guards.without(part, now.paused) === NEVER;
-      const counts = countsOf(ev, part).filter(({ kind }) => !pauses || kind !== "pause");
+      const counts = now.effects.countsOf(part).filter(({ kind }) => !pauses || kind !== "pause");
       outcomes.push({
         when: guards.condition(part),
         writes: writesUnder(ev, writes, part),

@@ -24,12 +24,14 @@ export function readEdge(env: GraphEnv, from: string, part: Part): { edge: Edge;
         takes: "state",
         claim,
         self,
+        context: env.context,
         visit: env.counted?.has(from) ? { node: from, isOver: true } : undefined,
       },
-      (returned) =>
+      (returned, { effects }) =>
         readRoutes(env, returned, valueNode(fn), claim).map(([guard, route]) => ({
           when: reader.ev.guards.condition(guard),
           route,
+          effects: effects.countsOf(guard),
         })),
     );
     return { body, choices: result };
@@ -109,9 +111,9 @@ function lookUpLabels(edge: Edge): Edge {
     row.chosen = true;
     return row.route.targets.map((target) => ({ ...target, count }));
   };
-  const choices = edge.choices.flatMap(({ when, route }): Edge["choices"] => {
+  const choices = edge.choices.flatMap(({ route, ...choice }): Edge["choices"] => {
     if (route.open && !route.plural) {
-      return edge.table.map((row) => ({ when, route: { ...row.route, targets: choose(row, "one") } }));
+      return edge.table.map((row) => ({ ...choice, route: { ...row.route, targets: choose(row, "one") } }));
     }
     const rows = route.targets.map((target) => (target.send ? [] : rowsFor(target)));
     const targets = route.targets.flatMap((target, at) =>
@@ -120,7 +122,7 @@ function lookUpLabels(edge: Edge): Edge {
     if (route.open) targets.push(...edge.table.flatMap((row) => choose(row, "maybe")));
     return [
       {
-        when,
+        ...choice,
         route: { targets, plural: route.plural || rows.flat().some((row) => row.route.plural), open: undefined },
       },
     ];

@@ -3,8 +3,20 @@
 import { ts } from "../../typescript/index.js";
 import type { Value } from "../evaluate/index.js";
 
-/** The members of `run` that every machine has. None of them leads back to `run`. */
-const PLAIN = new Set(["context", "signal", "node", "step", "visit", "thread", "store", "error", "emit"]);
+/** The members of `run` that need none of them. None of them leads back to `run`. */
+const PLAIN = new Set([
+  "context",
+  "signal",
+  "node",
+  "step",
+  "visit",
+  "thread",
+  "store",
+  "error",
+  "emit",
+  "spend",
+  "usage",
+]);
 
 export function mayUseAbilities(fn: Value): boolean {
   if (fn.kind !== "function" || ts.isClassLike(fn.node) || !fn.node.body) return true;

@@ -1,0 +1,45 @@
+// The most model calls of one attempt at a node, and of one turn of a router.
+import { byBranch, effectsOf, type EffectCount } from "../../graph/effects.js";
+import { bodiesOf, childrenOf, type Graph, type Node } from "../../graph/graph.js";
+import { times } from "../bounds/polynomial.js";
+import { mayHold, type Known } from "../model/abstract.js";
+
+/** What is known of the state, and whether the step is the first of a call, which alone gets past a pause. */
+export interface Circumstances {
+  valueOf: (variable: string) => Known;
+  isResumed: boolean;
+}
+
+export const ANY: Circumstances = { valueOf: () => undefined, isResumed: true };
+
+export function callsIn(
+  counts: readonly EffectCount[],
+  { valueOf, isResumed }: Circumstances,
+  ofCallee: (id: number) => number = () => 0,
+): number {
+  const callsOf = ({ kind, callee, most, afterPause, when }: EffectCount): number => {
+    if (kind === "pause" || (afterPause && !isResumed) || !mayHold(when, valueOf)) return 0;
+    return kind === "call" ? times(most, ofCallee(callee!)) : most;
+  };
+  return Math.max(...byBranch(counts).map((branch) => branch.reduce((sum, count) => sum + callsOf(count), 0)));
+}
+
+/** `inner` has the figure of each graph inside the node. `counts` are those of some of its paths. */
+export function attemptOf(
+  node: Node,
+  inner: readonly number[],
+): (circumstances: Circumstances, counts?: readonly EffectCount[]) => number {
+  const { body, callees, child, calls = Infinity } = node;
+  // What is out of sight may be just why the author has given a number.
+  if (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions)))
+    return () => calls;
+  if (child || callees.some(({ most }, at) => most === Infinity && inner[at]! > 0))
+    return () => Math.min(calls, child ? inner[0]! : Infinity);
+  const ofCallee = (id: number): number => inner[callees.findIndex(({ ids }) => ids.includes(id))] ?? 0;
+  return (circumstances, counts = body.counts) => Math.min(calls, callsIn(counts, circumstances, ofCallee));
+}
+
+function hasAssumptions(graph: Graph): boolean {
+  const own = bodiesOf(graph).some(({ body }) => effectsOf(body, "foreign").length > 0);
+  return own || graph.nodes.flatMap(childrenOf).some(hasAssumptions);
+}

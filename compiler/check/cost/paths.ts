@@ -1,0 +1,110 @@
+// The dearest path of one call through the configurations that a graph can be in. As for steps, a call may start at any of
+// them, and gets past a pause only in its first step. It may also stop at any, with every attempt of every task failed.
+import { memo } from "../../graph/collections.js";
+import { components } from "../../graph/digraph.js";
+import { spaceOf } from "../bounds/exact.js";
+import type { Termination } from "../bounds/index.js";
+import { times } from "../bounds/polynomial.js";
+import type { Configuration, Space } from "../model/explore.js";
+import { indexOf, isRun, type Flow, type Move } from "../model/flow.js";
+import { ANY, callsIn, type attemptOf, type Circumstances } from "./calls.js";
+
+/** Calls by node, with a router's under its node. */
+type Charges = (readonly [node: number, calls: number])[];
+
+/** One way through a step. With no `next`, the call ends there. */
+interface Leg {
+  fresh: Charges | undefined;
+  resumed: Charges;
+  next: number[];
+}
+
+export interface Paths {
+  /** The most calls that some of the nodes make together. */
+  dearest(isCounted: (node: number) => boolean): number;
+  /** What one question costs. */
+  size: number;
+}
+
+/** Nothing if there are too many configurations. */
+export function pathsOf(
+  flow: Flow,
+  { settings, visits }: Termination,
+  attempts: readonly ReturnType<typeof attemptOf>[],
+): Paths | undefined {
+  const callsAt = (at: number, circumstances: Circumstances, move?: Move): number =>
+    isRun(at)
+      ? attempts[indexOf(at)]!(circumstances, move?.effects)
+      : callsIn(move?.effects ?? flow.edgeAt(at)?.body.counts ?? [], circumstances);
+  const labels = new Map<string, number>();
+  const labelOf = memo((move: Move): number | undefined => {
+    if (callsAt(move.from, ANY) === 0) return undefined;
+    const key = JSON.stringify([move.from, move.effects], (_, value: unknown) =>
+      typeof value === "number" ? String(value) : value,
+    );
+    return labels.get(key) ?? labels.set(key, labels.size).get(key);
+  });
+  const space = settings && spaceOf(flow, { ...settings, labelOf });
+  if (!space) return undefined;
+
+  const legsFrom = ({ tasks, values, endings }: Configuration, { valueIn }: Space): Leg[] => {
+    const sizeOf = (node: number): number => Math.min(tasks.get(node)!, visits[node]!);
+    /** The tasks' attempts, with `moves` for their last ones. */
+    const ofTasks = (isResumed: boolean, moves?: readonly Move[]): Charges =>
+      [...tasks.keys()].map((node) => {
+        const circumstances = { valueOf: valueIn(values), isResumed };
+        const worst = attempts[node]!(circumstances);
+        const move = moves?.find(({ from }) => isRun(from) && indexOf(from) === node);
+        const last = move ? callsAt(move.from, circumstances, move) : worst;
+        return [node, times(sizeOf(node), times((flow.nodes[node]!.attempts ?? Infinity) - 1, worst) + last)];
+      });
+    const legs: Leg[] = [{ fresh: ofTasks(false), resumed: ofTasks(true), next: [] }];
+    for (const ending of endings) {
+      const after = { valueOf: valueIn(ending.values), isResumed: true };
+      const [fresh, resumed] = [ofTasks(false, ending.moves), ofTasks(true, ending.moves)];
+      const add = (routers: Charges, next: readonly Configuration[]): void =>
+        void legs.push({
+          fresh: ending.pauses ? undefined : [...fresh, ...routers],
+          resumed: [...resumed, ...routers],
+          next: next.map(({ id }) => id),
+        });
+      add(
+        [...ending.routed].map((at) => [indexOf(at), callsAt(at, after)]),
+        [],
+      );
+      for (const { moves, next } of ending.ways)
+        add(
+          moves.filter(({ from }) => !isRun(from)).map((move) => [indexOf(move.from), callsAt(move.from, after, move)]),
+          next,
+        );
+    }
+    return legs;
+  };
+  const legs = space.configurations.map((configuration) => legsFrom(configuration, space));
+  return { dearest: dearestOver(legs), size: legs.flat().length };
+}
+
+function dearestOver(legs: readonly Leg[][]): Paths["dearest"] {
+  const groups = components(legs.keys(), (id) => [
+    ...new Set(legs[id]!.flatMap(({ fresh, next }) => (fresh ? next : []))),
+  ]);
+  const groupOf = new Int32Array(legs.length);
+  groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
+  return (isCounted) => {
+    const total = (charges: Charges): number =>
+      charges.reduce((sum, [node, calls]) => (isCounted(node) ? sum + calls : sum), 0);
+    const ahead = new Float64Array(groups.length);
+    const beyond = (next: readonly number[]): number =>
+      next.reduce((most, id) => Math.max(most, ahead[groupOf[id]!]!), 0);
+    for (let group = groups.length - 1; group >= 0; group--) {
+      let most = 0;
+      for (const { fresh, next } of groups[group]!.flatMap((id) => legs[id]!)) {
+        const own = fresh ? total(fresh) : 0;
+        const goesRound = own > 0 && next.some((id) => groupOf[id] === group);
+        if (fresh) most = Math.max(most, goesRound ? Infinity : own + beyond(next));
+      }
+      ahead[group] = most;
+    }
+    return legs.flat().reduce((most, { resumed, next }) => Math.max(most, total(resumed) + beyond(next)), 0);
+  };
+}

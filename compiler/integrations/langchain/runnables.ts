@@ -1,0 +1,134 @@
+// What LangChain's Runnables cost. A model is known by its type, and what is made of models by how it was made.
+import {
+  allOf,
+  ALWAYS,
+  constant,
+  dearestOf,
+  getMember,
+  hullOf,
+  mostItems,
+  NO_CALLS,
+} from "../../read/evaluate/index.js";
+import { timesOf, typeOf, uncounted, UNDEFINED } from "../../read/evaluate/index.js";
+import type { CallCount, Evaluator, ForeignCall, LibraryCall, Single, Value } from "../../read/evaluate/index.js";
+import { isAccess, symbolOf, ts, type Type } from "../../typescript/index.js";
+
+const USES =
+  /^(invoke|stream|streamEvents|streamLog|transform|call|predict\w*|completionWithRetry|_(generate|call|stream)\w*)$/;
+const BATCHES = /^(batch|generate|generatePrompt)$/;
+const KEEPS = /^(bind|bindTools|withConfig|withStructuredOutput|withListeners|pick|asTool|partial)$/;
+const ADDS = /^(pipe|assign|withFallbacks)$/;
+/** These run each Runnable and function that they are given, once at most. */
+const COMBINES =
+  /^(Runnable(Sequence|Map|Parallel|Lambda|Passthrough|Assign|Pick|Binding|WithFallbacks|WithMessageHistory)|Dynamic(Structured)?Tool|tool)$/;
+/** A method that only a prompt, a parser, a retriever or a tool has. They call no model, unless they were made of one. */
+const OTHER_KINDS = ["formatPromptValue", "parseResult", "_getRelevantDocuments", "transformDocuments", "returnDirect"];
+/** `RunnableRetry` makes this many unless it is told otherwise. */
+const ATTEMPTS = 3;
+
+function isIn(folder: RegExp, declaration: ts.Node | undefined): boolean {
+  return declaration !== undefined && folder.test(declaration.getSourceFile().fileName);
+}
+
+const PACKAGES = /\/(@langchain\/[^/]+|langchain)\/dist\//;
+const CORE = /\/@langchain\/core\/dist\//;
+const MODELS = /\/@langchain\/core\/dist\/language_models\//;
+
+function isRunnable(type: Type): boolean {
+  return ["invoke", "batch", "lc_runnable"].some((name) => isIn(PACKAGES, type.getProperty(name)?.declarations?.[0]));
+}
+
+export function callsOfType(_ev: Evaluator, type: Type): number {
+  if (!isRunnable(type)) return 0;
+  if (type.getProperty("_llmType") || isIn(MODELS, type.getProperty("invoke")?.declarations?.[0])) return 1;
+  return OTHER_KINDS.some((name) => type.getProperty(name)) ? 0 : Infinity;
+}
+
+export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefined {
+  const { self, method = "", args, site, declaration, result } = call;
+  const [first = UNDEFINED] = args;
+  const own = costOfOwner(ev, call);
+  if (own) {
+    if (USES.test(method)) return { uses: own };
+    if (BATCHES.test(method)) return { uses: timesOf(own, mostItems(ev, first, site), uncounted("batch", site)) };
+    if (KEEPS.test(method)) return { makes: own };
+    if (ADDS.test(method)) return { makes: allOf([own, costOfAll(ev, first, site)]) };
+    if (method === "withRetry") return { makes: timesOf(own, attemptsIn(ev, args[0], site), uncounted("loop", site)) };
+    if (isIn(PACKAGES, declaration)) return {};
+  }
+  const maker = makerAt(ev, site);
+  if (maker === "RunnableBranch" && method === "from") return { makes: costOfBranches(ev, first, site) };
+  if (COMBINES.test(maker)) return { makes: costOfAll(ev, first, site) };
+  if (!isIn(CORE, declaration) || (self?.kind === "unknown" && self.perUse?.uncounted)) return undefined;
+  // `trimMessages` takes a model only to count tokens with it.
+  if (isIn(/\/core\/dist\/messages\//, declaration)) return { makes: NO_CALLS };
+  return result && isRunnable(result) && args.some((arg) => ev.modelCalls.reach.isInValue(arg)) ? undefined : {};
+}
+
+/** One use of the Runnable whose method is called. Nothing if it is no Runnable. */
+function costOfOwner(ev: Evaluator, { self, declaration, site }: ForeignCall): CallCount | undefined {
+  const callee = ts.isCallExpression(site) && isAccess(site.expression) ? site.expression : undefined;
+  const type =
+    self?.kind === "unknown" ? typeOf(ev, self) : self && callee && ev.checker.getTypeAtLocation(callee.expression);
+  const isMade = self?.kind === "unknown" && self.perUse !== undefined && self.perUse.uncounted?.cause !== "handed";
+  const members = type?.isUnion() ? type.types : type ? [type] : [];
+  if (self && (members.some(isRunnable) || (isMade && self.perUse!.most > 0))) return costOfOne(ev, self, site);
+  if (!declaration || !ts.isMethodDeclaration(declaration) || !isIn(PACKAGES, declaration)) return undefined;
+  if (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Static) return undefined;
+  // The method has been parted from its object.
+  const most = callsOfType(ev, ev.checker.getTypeAtLocation(declaration.parent));
+  return most === 0 ? undefined : most === 1 ? { most } : uncounted("unknown-make", site);
+}
+
+function costOfOne(ev: Evaluator, single: Single, site: ts.Node): CallCount {
+  const cost = ev.modelCalls.perUse(single, site);
+  const type = single.kind === "unknown" && !single.perUse ? typeOf(ev, single) : undefined;
+  const isPlain = ["formatPromptValue", "parseResult"].some((name) => type?.getProperty(name));
+  return isPlain && cost.most === 0 ? NO_CALLS : cost;
+}
+
+/** A Runnable, a function, or a list or a record of them, of which each is used once. */
+function costOfAll(ev: Evaluator, value: Value, site: ts.Node, depth = 0): CallCount {
+  const ofSingle = (single: Single): CallCount => {
+    const inner = (part: Value): CallCount => costOfAll(ev, part, site, depth + 1);
+    const isPlain = (single.kind === "list" || single.kind === "object") && !single.unstable && depth < 8;
+    if (isPlain && single.kind === "list")
+      return allOf(
+        single.items.map(({ value: item, many }) => timesOf(inner(item), many ? Infinity : 1, uncounted("loop", site))),
+      );
+    if (isPlain && single.kind === "object" && ts.isObjectLiteralExpression(single.node))
+      return allOf([...single.properties.values()].map((property) => inner(property.value)));
+    return costOfOne(ev, single, site);
+  };
+  return dearestOf(ev.singles(value, ALWAYS).map(ofSingle));
+}
+
+/** Every test may run, and then one of the branches. */
+function costOfBranches(ev: Evaluator, list: Value, site: ts.Node): CallCount {
+  if (list.kind !== "list" || list.unstable || list.items.some(({ many }) => many)) return costOfAll(ev, list, site);
+  const pairs = list.items.map(({ value }) =>
+    value.kind === "list" && value.items.length === 2 ? value.items.map((item) => item.value) : [UNDEFINED, value],
+  );
+  const [tests, branches] = [0, 1].map((at) => pairs.map((pair) => costOfAll(ev, pair[at]!, site)));
+  return allOf([...tests!, dearestOf(branches!)]);
+}
+
+function attemptsIn(ev: Evaluator, options: Value | undefined, site: ts.Node): number {
+  const given = ev.singles(options ? getMember(ev, options, constant("stopAfterAttempt"), site) : UNDEFINED);
+  const most = given.map((one) =>
+    one.kind === "constant" && one.value === undefined ? ATTEMPTS : hullOf(ev, one)?.most,
+  );
+  return Math.ceil(Math.max(1, ...most.map((count) => count ?? Infinity)));
+}
+
+/** The class or function of LangChain's core that a call makes something with. */
+function makerAt(ev: Evaluator, site: ts.Node): string {
+  if (!ts.isCallOrNewExpression(site)) return "";
+  const names = [
+    site.expression,
+    ...(ts.isPropertyAccessExpression(site.expression) ? [site.expression.expression] : []),
+  ];
+  const isMaker = (declaration: ts.Node | undefined): boolean =>
+    isIn(CORE, declaration) && (ts.isClassDeclaration(declaration!) || ts.isFunctionDeclaration(declaration!));
+  return names.map((name) => symbolOf(ev, name)).find((symbol) => isMaker(symbol?.valueDeclaration))?.name ?? "";
+}

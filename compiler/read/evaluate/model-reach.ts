@@ -1,0 +1,199 @@
+// Whether some code or some value can get at a model. This errs toward yes, and spares the evaluator all else.
+import { memo } from "../../graph/collections.js";
+import {
+  descendants,
+  isAccess,
+  isType,
+  membersOf,
+  symbolOf,
+  ts,
+  typeArgumentsOf,
+  usesOf,
+  type Type,
+} from "../../typescript/index.js";
+import { typeOf } from "./by-type.js";
+import type { Evaluator } from "./evaluator.js";
+import { ALWAYS } from "./guards.js";
+import type { ModelLibrary } from "./library.js";
+import type { Closure, Single, Unknown, Value } from "./values.js";
+
+/** How far into the properties of a type a model is looked for. */
+const DEEPEST = 4;
+
+export class ModelReach {
+  private readonly ev: Evaluator;
+
+  constructor(ev: Evaluator) {
+    this.ev = ev;
+  }
+
+  /** The model calls in one use of a value of some type. */
+  readonly callsOfType = memo((type: Type): number => {
+    const { ev } = this;
+    const members = membersOf(ev.checker, type);
+    return Math.max(0, ...ev.libraries.flatMap((library) => members.map((member) => library.callsOfType(ev, member))));
+  });
+
+  isInType(type: Type): boolean {
+    return this.libraryIn(type) !== undefined;
+  }
+
+  /** The library of a model that a type is, or has inside. The insides of a package's own classes are not looked at. */
+  readonly libraryIn = memo((whole: Type): ModelLibrary | undefined => {
+    const { checker, libraries, sources } = this.ev;
+    const depths = new Map([[whole, 0]]);
+    for (const [type, depth] of depths) {
+      if (!isType(type, "object", "union", "intersection")) continue;
+      const library = libraries.find((one) => one.callsOfType(this.ev, type) > 0);
+      if (library) return library;
+      if (depth === DEEPEST) continue;
+      const isOwn = ({ valueDeclaration }: { valueDeclaration?: ts.Node }): boolean =>
+        !!valueDeclaration &&
+        (sources.isGraphc(valueDeclaration) || !valueDeclaration.getSourceFile().isDeclarationFile);
+      const parts = type.isUnionOrIntersection()
+        ? type.types
+        : [
+            ...typeArgumentsOf(checker, type),
+            ...checker.getIndexInfosOfType(type).map((index) => index.type),
+            ...type
+              .getProperties()
+              .filter(isOwn)
+              .map((property) => checker.getTypeOfSymbol(property)),
+          ];
+      for (const part of parts) if (!depths.has(part)) depths.set(part, depth + 1);
+    }
+    return undefined;
+  });
+
+  /** Whether some code names a model or `spend`, or hands a model on; or names other code that does. */
+  readonly isInCode = memo((code: ts.Node): boolean => {
+    const reached = new Set([code]);
+    for (const node of reached) {
+      const { isDirect, named } = this.scan(node);
+      if (isDirect) return true;
+      for (const other of named) reached.add(other);
+    }
+    return false;
+  });
+
+  /** Whether code that is given a value can call a model through it. */
+  isInValue(value: Value): boolean {
+    const { ev } = this;
+    const found = new Set(ev.singles(value, ALWAYS));
+    for (const single of found) {
+      if (this.isIn(single)) return true;
+      for (const inner of heldBy(single)) for (const one of ev.singles(inner, ALWAYS)) found.add(one);
+    }
+    return false;
+  }
+
+  /** Whether some code calls anything but the standard library. */
+  callsOut(code: ts.Node): boolean {
+    const { checker, sources } = this.ev;
+    return descendants(code, ts.isCallExpression).some((call) => {
+      const callee = checker.getResolvedSignature(call as ts.CallExpression)?.declaration;
+      return !callee || !sources.isLibrary(callee);
+    });
+  }
+
+  /** Whether a function has captured another that can call a model. */
+  capturesCaller(fn: Closure): boolean {
+    return heldBy(fn).some((value) => this.isInValue(value));
+  }
+
+  /** Whether a variable can come to hold one of the user's functions that can call a model. */
+  readonly holdsCaller = memo((variable: ts.Node): boolean => {
+    const { sources } = this.ev;
+    const reached = new Set(this.sourcesOf(variable));
+    for (const node of reached) {
+      if (ts.isFunctionLike(node) && this.isInCode(node)) return true;
+      if (ts.isFunctionLike(node) || ts.isTypeNode(node)) continue;
+      ts.forEachChild(node, (child) => void reached.add(child));
+      // A function that is called on the spot gives its result, which has a type to go by.
+      const isCalled = ts.isCallExpression(node.parent) && node.parent.expression === node;
+      const declaration = ts.isIdentifier(node) && !isCalled ? symbolOf(sources, node)?.valueDeclaration : undefined;
+      if (declaration && sources.files.includes(declaration.getSourceFile()))
+        for (const source of this.sourcesOf(declaration)) reached.add(source);
+    }
+    return false;
+  });
+
+  /** The code that gives a variable its values. */
+  private sourcesOf(declaration: ts.Node): ts.Node[] {
+    const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+    if (!ts.isVariableDeclaration(root)) return ts.isParameter(root) || ts.isSourceFile(root) ? [] : [root];
+    const stores = usesOf(this.ev.sources, declaration).flatMap((use) => {
+      let at: ts.Node = use;
+      while (isAccess(at.parent) && at.parent.expression === at) at = at.parent;
+      const { parent } = at;
+      if (ts.isBinaryExpression(parent) && parent.left === at) return parent.right;
+      return ts.isCallExpression(parent) && STORES.test(at.getText()) ? parent.arguments : [];
+    });
+    const loop = root.parent.parent;
+    return [root, ...(ts.isForOfStatement(loop) ? [loop.expression] : []), ...stores];
+  }
+
+  private isIn(single: Single): boolean {
+    const { ev } = this;
+    if (single.kind === "run") return ev.now.context !== undefined && this.isInType(ev.now.context);
+    if (single.kind === "native") return single.callsModels === true;
+    if (single.kind === "function") return this.isInCode(single.node);
+    if (single.kind === "object" || single.kind === "list")
+      return ts.isNewExpression(single.node) && this.callsOfType(ev.checker.getTypeAtLocation(single.node)) > 0;
+    return single.kind === "unknown" && this.isInUnknown(single);
+  }
+
+  private isInUnknown(value: Unknown): boolean {
+    if (value.perUse) return value.perUse.most > 0;
+    const type = typeOf(this.ev, value);
+    const isMethod = value.owner !== undefined && (type?.getCallSignatures().length ?? 0) > 0;
+    const owner = isMethod ? typeOf(this.ev, value.owner!) : undefined;
+    return (type !== undefined && this.isInType(type)) || (owner !== undefined && this.callsOfType(owner) > 0);
+  }
+
+  private readonly scan = memo((code: ts.Node): { isDirect: boolean; named: ts.Node[] } => {
+    const { checker, sources } = this.ev;
+    const names = descendants(code, ts.isIdentifier).filter((name) => !ts.findAncestor(name, ts.isPartOfTypeNode));
+    const declarations = names.flatMap((name) => symbolOf(sources, name)?.valueDeclaration ?? []);
+    const isSpend = (declaration: ts.Node): boolean =>
+      sources.isGraphc(declaration) && ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() === "spend";
+    const handsOn = (call: ts.Node): boolean => {
+      if (
+        !ts.isCallOrNewExpression(call) ||
+        !call.arguments?.some((one) => this.isInType(checker.getTypeAtLocation(one)))
+      )
+        return false;
+      const callee = checker.getResolvedSignature(call)?.declaration;
+      return !callee || (!("body" in callee && callee.body) && !sources.isLibrary(callee) && !sources.isGraphc(callee));
+    };
+    const isDirect =
+      declarations.some(isSpend) ||
+      names.some((name) => this.callsOfType(checker.getTypeAtLocation(name)) > 0) ||
+      descendants(code, handsOn).length > 0;
+    const own = [...new Set(declarations)].filter((one) => sources.files.includes(one.getSourceFile()));
+    return { isDirect, named: isDirect ? [] : own.flatMap((one) => this.sourcesOf(one)) };
+  });
+}
+
+const STORES = /\.(push|unshift|splice|set|add)$/;
+
+/** What a container holds, and what a function has captured. */
+function heldBy(single: Single): Value[] {
+  if (single.kind === "list") return single.items.map(({ value }) => value);
+  if (single.kind === "object")
+    return [...[...single.properties.values()].map(({ value }) => value), ...(single.others ?? [])];
+  if (single.kind === "unknown") return single.wraps ?? [];
+  return single.kind === "function"
+    ? capturedBy(single).filter(({ kind }) => kind !== "run" && kind !== "unknown")
+    : [];
+}
+
+function capturedBy({ node, scope }: Closure): Value[] {
+  const names = new Set(descendants(node, ts.isIdentifier).map((name) => name.getText()));
+  const values: Value[] = [];
+  for (let at = scope; at; at = at.parent) {
+    for (const [declaration, { value }] of at.slots)
+      if (names.has(ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() ?? "")) values.push(value);
+  }
+  return values;
+}

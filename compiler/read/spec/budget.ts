@@ -1,0 +1,22 @@
+import type { Graph, Shape } from "../../graph/graph.js";
+import { spanOf } from "../../typescript/index.js";
+import { valueNode, type Part, type Reader } from "./reader.js";
+
+/** Only a constant `calls` is built into a figure. All else is read when the graph runs, and may come from the environment. */
+export function readBudget(reader: Reader, part: Part): { budget: Graph["budget"]; shape: Shape } {
+  reader.ev.isMetered = true;
+  const budget = { calls: Infinity, span: spanOf(part.node) };
+  const { value: whole } = part;
+  if (whole.kind !== "object" || whole.unstable || whole.open) return { budget, shape: { is: "anything" } };
+  const entries = [...reader.entries(part, { key: "budget" }, ["calls", "tokens", "usd", "per"])];
+  const shapes = entries.map(([key, entry]): [string, Shape] => {
+    const { value } = entry;
+    if (key === "per" || value.kind !== "constant" || typeof value.value !== "number") return [key, { is: "anything" }];
+    const isValid =
+      value.value >= 0 && (key === "usd" || value.value === Infinity || Number.isSafeInteger(value.value));
+    if (!isValid) reader.invalid(valueNode(entry), { kind: "range", setting: key as "calls" | "tokens" | "usd" });
+    if (key === "calls") budget.calls = value.value;
+    return [key, key === "calls" ? value.value : { is: "anything" }];
+  });
+  return { budget, shape: budget.calls < Infinity ? { entries: shapes } : { is: "anything" } };
+}
