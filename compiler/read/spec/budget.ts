@@ -8,10 +8,11 @@ export function readBudget(reader: Reader, part: Part): { budget: Graph["budget"
   const budget = { calls: Infinity, span: spanOf(part.node) };
   const { value: whole } = part;
   if (whole.kind !== "object" || whole.unstable || whole.open) return { budget, shape: { is: "anything" } };
-  const entries = [...reader.entries(part, { key: "budget" }, ["calls", "tokens", "usd", "per"])];
+  const entries = [...reader.entries(part, { key: "budget" }, ["calls", "tokens", "usd", "per", "tokensPerCall"])];
   const shapes = entries.map(([key, entry]): [string, Shape] => {
     const { value } = entry;
-    if (key === "per" || value.kind !== "constant" || typeof value.value !== "number") return [key, { is: "anything" }];
+    if (key === "per" || key === "tokensPerCall" || value.kind !== "constant" || typeof value.value !== "number")
+      return [key, { is: "anything" }];
     const isValid =
       value.value >= 0 && (key === "usd" || value.value === Infinity || Number.isSafeInteger(value.value));
     if (!isValid) reader.invalid(valueNode(entry), { kind: "range", setting: key as "calls" | "tokens" | "usd" });
