@@ -3,6 +3,7 @@ import { goto, isOverwrite } from "../dsl/commands.js";
 import type { Fields } from "../dsl/fields.js";
 import type { Run } from "../dsl/run.js";
 import { Attempt, Pause } from "../engine/attempt.js";
+import { isOverBudget } from "../engine/features/retry-advice.js";
 import type { Values } from "../engine/machine.js";
 import { isRecoverable } from "../engine/task.js";
 import { GraphError, messageOf, Refusal, show } from "../dsl/errors.js";
@@ -39,6 +40,8 @@ export async function answerCall<M, T extends ToolMarks>(
       const problem = `ran the tool ${show(call.name)}, which ${error.message}`;
       throw execution?.error("invalid-update", run.node, problem) ?? new GraphError("invalid-update", problem);
     }
+    // A model that is told of a spent budget could only go on to ask for more.
+    if (isOverBudget(error)) throw error;
     if (error instanceof Pause || run.signal.aborted || (execution && !isRecoverable(execution, error))) throw error;
     return failed(
       typeof error === "string" ? error : messageOf(error) + (library.detailsOf?.(error, tool, call) ?? ""),

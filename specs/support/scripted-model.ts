@@ -1,14 +1,23 @@
 // A chat model that is no model: a function says what it answers. It streams and calls tools as a real one does.
 import type { CallbackManagerForLLMRun } from "@langchain/core/callbacks/manager";
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { AIMessageChunk, type BaseMessage } from "@langchain/core/messages";
+import { AIMessageChunk, type BaseMessage, type UsageMetadata } from "@langchain/core/messages";
 import { ChatGenerationChunk, type ChatResult } from "@langchain/core/outputs";
 
 /** Text, or calls of tools as their names and arguments. */
 export type Line = string | [name: string, args: object][];
 export type Script = (messages: BaseMessage[]) => Line | Promise<Line>;
 
+/** A real model takes about four characters for a token, and a few more for each message. */
+function usageOf(messages: BaseMessage[], line: Line): UsageMetadata {
+  const count = (text: string): number => 3 + Math.ceil(text.length / 4);
+  const input = messages.reduce((total, { text }) => total + count(text), 0);
+  const output = count(typeof line === "string" ? line : JSON.stringify(line));
+  return { input_tokens: input, output_tokens: output, total_tokens: input + output };
+}
+
 export class ScriptedModel extends BaseChatModel {
+  readonly model = "scripted";
   private readonly script: Script;
 
   constructor(script: Script) {
@@ -28,11 +37,9 @@ export class ScriptedModel extends BaseChatModel {
     const line = await this.script(messages);
     const calls = typeof line === "string" ? [] : line.map(([name, args]) => ({ id: crypto.randomUUID(), name, args }));
     const text = typeof line === "string" ? line : "";
-    return {
-      generations: [
-        { text, message: new AIMessageChunk({ id: crypto.randomUUID(), content: text, tool_calls: calls }) },
-      ],
-    };
+    const message = new AIMessageChunk({ id: crypto.randomUUID(), content: text, tool_calls: calls });
+    message.usage_metadata = usageOf(messages, line);
+    return { generations: [{ text, message }] };
   }
 
   override async *_streamResponseChunks(
@@ -40,19 +47,18 @@ export class ScriptedModel extends BaseChatModel {
     _options: unknown,
     run?: CallbackManagerForLLMRun,
   ): AsyncGenerator<ChatGenerationChunk> {
-    const {
-      id,
-      text,
-      tool_calls: calls = [],
-    } = (await this._generate(messages)).generations[0]!.message as AIMessageChunk;
+    const reply = (await this._generate(messages)).generations[0]!.message as AIMessageChunk;
+    const { id, text, tool_calls: calls = [], usage_metadata: usage } = reply;
     const fragments = calls.map((call, index) => ({
       ...call,
       index,
       args: JSON.stringify(call.args),
       type: "tool_call_chunk" as const,
     }));
-    for (const [index, word] of text.split(/(?<= )/).entries()) {
+    const words = text.split(/(?<= )/);
+    for (const [index, word] of words.entries()) {
       const message = new AIMessageChunk({ id: id!, content: word, tool_call_chunks: index === 0 ? fragments : [] });
+      if (usage && index === words.length - 1) message.usage_metadata = usage;
       const chunk = new ChatGenerationChunk({ text: word, message });
       yield chunk;
       await run?.handleLLMNewToken(word, undefined, undefined, undefined, undefined, { chunk });

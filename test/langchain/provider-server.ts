@@ -4,7 +4,19 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
+/** `input` includes what is cached and what is `written` to a cache, and `output` includes the reasoning. */
+export interface Usage {
+  input: number;
+  output: number;
+  cached?: number;
+  written?: number;
+  reasoning?: number;
+}
+
 export interface Reply {
+  model?: string;
+  /** `null` leaves it out. */
+  usage?: Usage | null;
   text?: string;
   /** Names, and arguments as JSON text. */
   calls?: [name: string, args: string][];
@@ -22,6 +34,8 @@ export interface Reply {
 }
 
 interface Answer {
+  model: string;
+  usage: Usage | null;
   id: string;
   stop: string | undefined;
   search: string | undefined;
@@ -45,6 +59,15 @@ interface Format {
 
 const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
 
+const openaiUsage = (usage: Usage | null) =>
+  usage && {
+    prompt_tokens: usage.input,
+    completion_tokens: usage.output,
+    total_tokens: usage.input + usage.output,
+    ...(usage.cached && { prompt_tokens_details: { cached_tokens: usage.cached } }),
+    ...(usage.reasoning && { completion_tokens_details: { reasoning_tokens: usage.reasoning } }),
+  };
+
 const openai: Format = {
   turn: (message) => ({
     asks: (message.tool_calls ?? []).map(({ id }: any) => id),
@@ -62,10 +85,10 @@ const openai: Format = {
       : undefined;
   },
   ending: 3,
-  whole: ({ id, words, calls, stop }) => ({
+  whole: ({ model, usage, id, words, calls, stop }) => ({
     id,
     object: "chat.completion",
-    model: "mock",
+    model,
     choices: [
       {
         index: 0,
@@ -83,11 +106,11 @@ const openai: Format = {
         },
       },
     ],
-    usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 },
+    usage: openaiUsage(usage),
   }),
-  frames({ id, words, calls, stop }) {
+  frames({ model, usage, id, words, calls, stop }) {
     const frame = (rest: object) =>
-      `data: ${JSON.stringify({ id, object: "chat.completion.chunk", model: "mock", ...rest })}\n\n`;
+      `data: ${JSON.stringify({ id, object: "chat.completion.chunk", model, ...rest })}\n\n`;
     const delta = (delta: object, reason: string | null = null) =>
       frame({ choices: [{ index: 0, delta, finish_reason: reason }] });
     return [
@@ -98,11 +121,49 @@ const openai: Format = {
         ...halves(args).map((part) => delta({ tool_calls: [{ index, function: { arguments: part } }] })),
       ]),
       delta({}, stop ?? (calls.length > 0 ? "tool_calls" : "stop")),
-      frame({ choices: [], usage: { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 } }),
+      frame({ choices: [], usage: openaiUsage(usage) }),
       "data: [DONE]\n\n",
     ];
   },
 };
+
+/** OpenAI's Responses API, for text alone. */
+const responses: Format = {
+  turn: () => ({ asks: [], answers: [] }),
+  refusal: () => undefined,
+  ending: 1,
+  whole: ({ model, usage, id, words }) => ({
+    id,
+    object: "response",
+    model,
+    status: "completed",
+    output: [
+      { id, type: "message", role: "assistant", content: [{ type: "output_text", text: words.join(""), annotations: [] }] },
+    ],
+    usage: usage && {
+      input_tokens: usage.input,
+      output_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+      input_tokens_details: { cached_tokens: usage.cached ?? 0 },
+      output_tokens_details: { reasoning_tokens: usage.reasoning ?? 0 },
+    },
+  }),
+  frames: (answer) =>
+    [
+      { type: "response.created", response: { id: answer.id, model: answer.model } },
+      ...answer.words.map((delta) => ({ type: "response.output_text.delta", output_index: 0, content_index: 0, delta })),
+      { type: "response.completed", response: responses.whole(answer) },
+    ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`),
+};
+
+/** Anthropic counts what is cached apart from the rest of the input. */
+const anthropicUsage = (usage: Usage | null) =>
+  usage && {
+    input_tokens: usage.input - (usage.cached ?? 0) - (usage.written ?? 0),
+    output_tokens: usage.output,
+    cache_read_input_tokens: usage.cached,
+    cache_creation_input_tokens: usage.written,
+  };
 
 const SEARCH = { type: "server_tool_use", id: "srvtoolu_1", name: "web_search", input: {} };
 
@@ -127,20 +188,20 @@ const anthropic: Format = {
     return isSearching && messages.at(-1).role === "user" ? "a search has no result" : undefined;
   },
   ending: 2,
-  whole: ({ id, words, calls, stop, search }) => ({
+  whole: ({ model, usage, id, words, calls, stop, search }) => ({
     id,
     type: "message",
     role: "assistant",
-    model: "mock",
+    model,
     content: [
       ...(words.length > 0 ? [{ type: "text", text: words.join("") }] : []),
       ...calls.map(({ id, name, args }) => ({ type: "tool_use", id, name, input: JSON.parse(args || "{}") })),
       ...(search ? [{ ...SEARCH, input: { query: search } }] : []),
     ],
     stop_reason: stop ?? (calls.length > 0 ? "tool_use" : "end_turn"),
-    usage: { input_tokens: 3, output_tokens: 4 },
+    usage: anthropicUsage(usage),
   }),
-  frames({ id, words, calls, stop, search }) {
+  frames({ model, usage, id, words, calls, stop, search }) {
     const frame = (type: string, rest: object = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...rest })}\n\n`;
     const blocks = [
       ...(words.length > 0
@@ -158,9 +219,9 @@ const anthropic: Format = {
       id,
       type: "message",
       role: "assistant",
-      model: "mock",
+      model,
       content: [],
-      usage: { input_tokens: 3, output_tokens: 0 },
+      usage: anthropicUsage(usage && { ...usage, output: 1 }),
     };
     const [start = "", ...rest] = blocks.flatMap(({ start, deltas }, index) => [
       frame("content_block_start", { index, content_block: start }),
@@ -172,18 +233,18 @@ const anthropic: Format = {
       ...rest,
       frame("message_delta", {
         delta: { stop_reason: stop ?? (calls.length > 0 ? "tool_use" : "end_turn") },
-        usage: { output_tokens: 4 },
+        usage: { output_tokens: usage?.output },
       }),
       frame("message_stop"),
     ];
   },
 };
 
-const ollamaLine = (message: object, done: boolean, stop = "stop") => ({
-  model: "mock",
+const ollamaLine = ({ model, usage, stop = "stop" }: Answer, message: object, done: boolean) => ({
+  model,
   message: { role: "assistant", content: "", ...message },
   done,
-  ...(done && { done_reason: stop, prompt_eval_count: 3, eval_count: 4 }),
+  ...(done && { done_reason: stop, prompt_eval_count: usage?.input, eval_count: usage?.output }),
 });
 const ollamaCalls = (calls: Answer["calls"]) =>
   calls.length > 0
@@ -195,16 +256,28 @@ const ollama: Format = {
   turn: (message) => ({ asks: (message.tool_calls ?? []).map(() => ""), answers: message.role === "tool" ? [""] : [] }),
   refusal: () => undefined,
   ending: 1,
-  whole: ({ words, calls, stop }) => ollamaLine({ content: words.join(""), ...ollamaCalls(calls) }, true, stop),
-  frames: ({ words, calls, stop }) =>
+  whole: (answer) => ollamaLine(answer, { content: answer.words.join(""), ...ollamaCalls(answer.calls) }, true),
+  frames: (answer) =>
     [
-      ...words.map((content) => ollamaLine({ content }, false)),
-      ollamaLine(ollamaCalls(calls), false),
-      ollamaLine({}, true, stop),
+      ...answer.words.map((content) => ollamaLine(answer, { content }, false)),
+      ollamaLine(answer, ollamaCalls(answer.calls), false),
+      ollamaLine(answer, {}, true),
+    ].map((line) => `${JSON.stringify(line)}\n`),
+};
+
+/** Ollama's text models. It reads `response`, and passes over the rest. */
+const ollamaText: Format = {
+  ...ollama,
+  frames: (answer) =>
+    [
+      ...answer.words.map((response) => ({ ...ollamaLine(answer, {}, false), response })),
+      ollamaLine(answer, {}, true),
     ].map((line) => `${JSON.stringify(line)}\n`),
 };
 
 const FORMATS: Record<string, Format> = {
+  "/v1/responses": responses,
+  "/api/generate": ollamaText,
   "/v1/chat/completions": openai,
   "/v1/messages": anthropic,
   "/api/chat": ollama,
@@ -239,12 +312,15 @@ export async function providerServer(...script: Reply[]) {
         format === ollama ? { error: message } : { type: "error", error: { type: "error", message } },
         headers,
       );
-    const fault =
-      faultOf(body.messages.map((message: unknown) => format.turn(message))) ?? format.refusal(body.messages);
+    const { messages = [] } = body;
+    const fault = faultOf(messages.map((message: unknown) => format.turn(message))) ?? format.refusal(messages);
     if (fault) return refuse(400, fault);
-    const { text, calls = [], id = `msg_${n}`, stop, search, status, headers, isUnfinished, trouble } = script.shift()!;
+    const reply = script.shift()!;
+    const { text, calls = [], id = `msg_${n}`, stop, search, status, headers, isUnfinished, trouble } = reply;
     if (status) return refuse(status, "slow down", headers);
     const answer = {
+      model: reply.model ?? body.model,
+      usage: reply.usage === undefined ? { input: 3, output: 4 } : reply.usage,
       id,
       stop,
       search,

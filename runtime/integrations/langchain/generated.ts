@@ -9,6 +9,7 @@ import type { Adapter } from "../../engine/machine.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
 import { format } from "./format.js";
+import { metered } from "./metering/scope.js";
 
 export type { LangChainOptions } from "./config.js";
 export { addMessages, type Message, type MessagesWrite } from "./messages.js";
@@ -31,7 +32,8 @@ export async function inLangChain(
   node: () => unknown,
   isGuarded?: boolean,
 ): Promise<unknown> {
-  return parseResult(format, run as Attempt, await withConfig(run as Attempt, input, node, isGuarded));
+  const attempt = run as Attempt;
+  return parseResult(format, attempt, await metered(attempt, () => withConfig(attempt, input, node, isGuarded)));
 }
 
 /** Calls a Runnable that stands as a node. It finds the context where `toRunnable` looks for it. */

@@ -7,16 +7,19 @@ import { messageOf, show } from "../../dsl/errors.js";
 import { fitResult } from "./blocks.js";
 import { withConfig } from "./config.js";
 import { format } from "./format.js";
+import { hookCopyOf } from "./metering/hooks.js";
+import { metered, scopes } from "./metering/scope.js";
 import { resultOf, type Tool } from "./tool-result.js";
 
 export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatModel> = {
   format,
   byName,
   runTool: resultOf,
-  aroundTool: (attempt, work) => withConfig(attempt, undefined, work),
+  aroundTool: (attempt, work) => metered(attempt, () => withConfig(attempt, undefined, work)),
   detailsOf: faultsOf,
   async ask(model, { system, messages, tools }) {
     if (tools.length > 0 && !model.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
+    if (scopes.getStore()) hookCopyOf(model);
     const bound = tools.length > 0 ? model.bindTools!([...tools]) : model;
     // The results may have been made for another provider's model.
     const provider = (model as Partial<BaseChatModel>)._llmType?.();

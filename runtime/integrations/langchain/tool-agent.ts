@@ -21,7 +21,7 @@ interface AgentTool<F extends Fields, C> extends Tool {
 
 export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F> extends Pick<
   Definition<F, C, "model" | "tools", In, Out>,
-  "input" | "output" | "inputSchema" | "migrate"
+  "input" | "output" | "inputSchema" | "migrate" | "budget"
 > {
   /** The most calls of the model in one run. With `else: END` the run ends there, and otherwise it fails with `limit`. */
   limit: number | { max: number; else?: End };

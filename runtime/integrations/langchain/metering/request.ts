@@ -1,0 +1,127 @@
+// One request of a model, as a call in each run that it is made inside.
+import type { ModelName } from "../../../dsl/usage.js";
+import type { Attempt } from "../../../engine/attempt.js";
+import { allowancesOf } from "../../../usage/attempts.js";
+import { budgetsOf } from "../../../usage/budgets.js";
+import { startModelCall, type ModelCall, type ModelCallResult } from "../../../usage/index.js";
+import type { UsageMeter } from "../../../usage/meter.js";
+import { scopes, type MeterScope, type OpenStream } from "./scope.js";
+import { nameOf, readResult, type Generated, type Model, type Reported } from "./usage.js";
+
+/** A method of a model that sends a request, and what it is given. */
+export type Send = (this: unknown, ...args: unknown[]) => unknown;
+export type SendArguments = [input: unknown, options: { signal?: AbortSignal } | undefined, ...rest: unknown[]];
+
+export type Ending = Pick<ModelCallResult, "failed" | "cutOff">;
+
+/** A call that has waited this long for its turn may be waiting for a stream that its own node has yet to read. */
+const READ_AHEAD_AFTER_MS = 50;
+/** These come of a request that the provider may have served. OpenAI's client throws the last on a reply that is cut off. */
+const MAY_HAVE_COST = /Abort|Timeout|FinishReason/;
+
+export class MeteredRequest {
+  readonly reported: Reported = {};
+  private readonly calls = new Map<Attempt, ModelCall>();
+  private readonly scope: MeterScope;
+  private readonly model: Model;
+  private readonly name: ModelName;
+  private readonly signal: AbortSignal | undefined;
+
+  constructor(scope: MeterScope, model: Model, options: SendArguments[1]) {
+    this.scope = scope;
+    this.model = model;
+    this.name = nameOf(model, options);
+    this.signal = options?.signal;
+  }
+
+  /** Resolves once the request may leave. The first request that a model's own code makes is that model's call. */
+  async start(streams: readonly OpenStream[]): Promise<void> {
+    const { attempts, sending } = this.scope;
+    const readAhead = (): void => streams.forEach((stream) => void stream.readAhead());
+    const timer = streams.length > 0 ? setTimeout(readAhead, READ_AHEAD_AFTER_MS) : undefined;
+    for (const [attempt, call] of sending?.calls ?? []) this.calls.set(attempt, call);
+    sending?.calls.clear();
+    try {
+      for (const attempt of attempts.length > 1 ? limitedFirst(attempts) : attempts)
+        if (!this.calls.has(attempt)) this.calls.set(attempt, await startModelCall(attempt, this.name));
+    } catch (error) {
+      await this.finish({ failed: true });
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Runs some of the model's own code. */
+  within<T>(work: () => T): T {
+    return scopes.run({ ...this.scope, sending: { model: this.model, calls: this.calls } }, work);
+  }
+
+  /** Some clients end an aborted stream as if it were whole. */
+  ended(): Ending {
+    return { cutOff: this.signal?.aborted && !this.reported.tokens };
+  }
+
+  failedWith(error: unknown): Ending {
+    const kind = error instanceof Error ? `${error.name} ${error.constructor.name}` : "";
+    return { failed: true, cutOff: this.signal?.aborted || MAY_HAVE_COST.test(kind) };
+  }
+
+  /** Only the first time counts. */
+  finish(ending: Ending): Promise<unknown> | undefined {
+    const calls = [...this.calls];
+    this.calls.clear();
+    const { sending } = this.scope;
+    const { tokens, name = this.name.name } = this.reported;
+    // One method of a model may send the request, and the one that called it add the usage.
+    if (sending?.model === this.model && !tokens && !ending.failed && !ending.cutOff) {
+      for (const [attempt, call] of calls) sending.calls.set(attempt, call);
+      return undefined;
+    }
+    // What a stream has reported before it was cut off is not all that it has used.
+    const result = { ...ending, tokens: ending.cutOff ? undefined : tokens, model: { ...this.name, name } };
+    return calls.length === 1 ? calls[0]![1].finish(result) : Promise.all(calls.map(([, call]) => call.finish(result)));
+  }
+}
+
+/** A run that cannot refuse is asked last, so that it counts no call that another refuses. */
+function limitedFirst(attempts: readonly Attempt[]): Attempt[] {
+  const isLimited = (attempt: Attempt): boolean =>
+    allowancesOf(attempt).length > 0 ||
+    budgetsOf(attempt.execution, (attempt.execution.call.meter as UsageMeter).settings.budgets).length > 0;
+  return [...attempts.filter(isLimited), ...attempts.filter((attempt) => !isLimited(attempt))];
+}
+
+/** Meters `_generate`. A text model is given all its prompts at once, and is asked for each apart. */
+export function meteredResult(scope: MeterScope, model: Model, send: Send, args: SendArguments): Promise<Generated> {
+  const [input, ...rest] = args;
+  const prompts = model._modelType() === "base_llm" ? (input as string[]) : [];
+  if (prompts.length <= 1) return generate(scope, model, send, args);
+  return Promise.all(prompts.map((prompt) => generate(scope, model, send, [[prompt], ...rest]))).then(joined);
+}
+
+async function generate(scope: MeterScope, model: Model, send: Send, args: SendArguments): Promise<Generated> {
+  const request = new MeteredRequest(scope, model, args[1]);
+  await request.start([...scope.streams]);
+  let result: Generated;
+  try {
+    result = (await request.within(() => send.apply(model, args))) as Generated;
+    readResult(request.reported, result);
+  } catch (error) {
+    await request.finish(request.failedWith(error));
+    throw error;
+  }
+  await request.finish(request.ended());
+  return result;
+}
+
+function joined(results: Generated[]): Generated {
+  const tokenUsage: Record<string, number> = {};
+  for (const [key, count = 0] of results.flatMap(({ llmOutput }) => Object.entries(llmOutput?.tokenUsage ?? {})))
+    tokenUsage[key] = (tokenUsage[key] ?? 0) + count;
+  const { llmOutput } = results[0]!;
+  return {
+    generations: results.flatMap(({ generations }) => generations as never[]),
+    ...(llmOutput && { llmOutput: { ...llmOutput, tokenUsage } }),
+  };
+}
