@@ -138,7 +138,12 @@ const responses: Format = {
     model,
     status: "completed",
     output: [
-      { id, type: "message", role: "assistant", content: [{ type: "output_text", text: words.join(""), annotations: [] }] },
+      {
+        id,
+        type: "message",
+        role: "assistant",
+        content: [{ type: "output_text", text: words.join(""), annotations: [] }],
+      },
     ],
     usage: usage && {
       input_tokens: usage.input,
@@ -151,7 +156,12 @@ const responses: Format = {
   frames: (answer) =>
     [
       { type: "response.created", response: { id: answer.id, model: answer.model } },
-      ...answer.words.map((delta) => ({ type: "response.output_text.delta", output_index: 0, content_index: 0, delta })),
+      ...answer.words.map((delta) => ({
+        type: "response.output_text.delta",
+        output_index: 0,
+        content_index: 0,
+        delta,
+      })),
       { type: "response.completed", response: responses.whole(answer) },
     ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`),
 };

@@ -1,4 +1,5 @@
 // One request of a model, as a call in each run that it is made inside.
+import { AsyncLocalStorageProviderSingleton as Storage } from "@langchain/core/singletons";
 import type { ModelName } from "../../../dsl/usage.js";
 import type { Attempt } from "../../../engine/attempt.js";
 import { allowancesOf } from "../../../usage/attempts.js";
@@ -28,7 +29,8 @@ export class MeteredRequest {
   private readonly signal: AbortSignal | undefined;
 
   constructor(scope: MeterScope, model: Model, options: SendArguments[1]) {
-    this.scope = scope;
+    // A callback runs amid a model's code and is no part of it. LangChain gives it no implicit config.
+    this.scope = scope.sending && !Storage.getInstance().getStore() ? { ...scope, sending: undefined } : scope;
     this.model = model;
     this.name = nameOf(model, options);
     this.signal = options?.signal;

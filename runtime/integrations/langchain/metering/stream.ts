@@ -12,7 +12,13 @@ export class MeteredStream<T> implements AsyncIterableIterator<T>, OpenStream {
   /** What has been read before the reader asked for it. */
   private readonly ahead: Promise<IteratorResult<T>>[] = [];
 
-  constructor(read: (to: Reported, piece: T) => void, scope: MeterScope, model: Model, send: Send, args: SendArguments) {
+  constructor(
+    read: (to: Reported, piece: T) => void,
+    scope: MeterScope,
+    model: Model,
+    send: Send,
+    args: SendArguments,
+  ) {
     this.attempt = scope.attempts[0]!;
     this.open = scope.streams;
     this.request = new MeteredRequest(scope, model, args[1]);
@@ -51,11 +57,15 @@ export class MeteredStream<T> implements AsyncIterableIterator<T>, OpenStream {
     return this.request.finish(ending);
   }
 
-  private async *piecesOf(send: () => AsyncIterable<T>, read: (to: Reported, piece: T) => void): AsyncGenerator<T, void> {
+  private async *piecesOf(
+    send: () => AsyncIterable<T>,
+    read: (to: Reported, piece: T) => void,
+  ): AsyncGenerator<T, void> {
     const { request, open } = this;
     const others = [...open];
     let source: AsyncIterator<T> | undefined;
     let hasBegun = false;
+    let ending: Ending = { cutOff: true };
     open.add(this);
     try {
       await request.start(others);
@@ -67,12 +77,12 @@ export class MeteredStream<T> implements AsyncIterableIterator<T>, OpenStream {
         read(request.reported, piece.value);
         yield piece.value;
       }
+      ending = request.ended();
     } catch (error) {
-      await this.finish(hasBegun ? { failed: true, cutOff: true } : request.failedWith(error));
+      ending = hasBegun ? { failed: true, cutOff: true } : request.failedWith(error);
       throw error;
     } finally {
-      await source?.return?.();
+      await Promise.all([source?.return?.(), this.finish(ending)]);
     }
-    await this.finish(request.ended());
   }
 }

@@ -35,7 +35,9 @@ export function nameOf(model: Model, options: unknown): ModelName {
 }
 
 /** Some clients give zeros for what their server has left out, and no real call uses nothing. */
-function tokensOf(usage: { [K in keyof UsageMetadata]?: UsageMetadata[K] | undefined } | undefined): Tokens | undefined {
+function tokensOf(
+  usage: { [K in keyof UsageMetadata]?: UsageMetadata[K] | undefined } | undefined,
+): Tokens | undefined {
   if (!usage?.input_tokens && !usage?.output_tokens) return undefined;
   return {
     inputTokens: usage.input_tokens ?? 0,
