@@ -1,12 +1,21 @@
 // Graphs for the tests of metering. The compiler sees none of their model calls, which all come through the context.
 import { memoryCheckpointer } from "graphc";
+import type { Reply } from "./provider-server.js";
 import { IMPORTS } from "./support.js";
 
 export const OPEN = `import "graphc/langchain";
   const S = state({ n: sum() }).context<{ on(run: unknown, where: string): unknown }>();
   const node = S.node(async (_, run) => void (await run.context.on(run, "node")));`;
 
+/** A graph with a node between two routers. */
+export const routed = (more = "") => `S.graph({ ${more}
+  start: async (_, run) => { await run.context.on(run, "start"); return "a"; },
+  nodes: { a: node }, edges: { a: async (_, run) => { await run.context.on(run, "edge"); return END; } } })`;
+
+export const AGAIN: Reply = { calls: [["again", "{}"]] };
+
 export const METERED = {
+  routed: `${OPEN} export default ${routed()};`,
   one: `${OPEN} export default S.graph({ start: "a", nodes: { a: node }, edges: { a: END } });`,
   /** Its model may ask for the tool without end. */
   runaway: `${IMPORTS} const again = tool(() => "go on", { name: "again", description: "Again", schema: z.object({}) });

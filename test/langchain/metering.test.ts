@@ -16,14 +16,12 @@ import { ScriptedModel, type Line } from "../../specs/support/scripted-model.js"
 import { failure, gate } from "../runtime/support.js";
 import { buildGraphs } from "../support/project.js";
 import { CHAT } from "./clients.js";
-import { METERED, OPEN, usageOf } from "./metered.js";
+import { METERED, OPEN, routed, usageOf } from "./metered.js";
 import { eventsOf, IMPORTS, lines, saying } from "./support.js";
 
-const routed = (more = "") => `S.graph({ ${more}
-  start: async (_, run) => { await run.context.on(run, "start"); return "a"; },
-  nodes: { a: node }, edges: { a: async (_, run) => { await run.context.on(run, "edge"); return END; } } })`;
 const { graphs } = await buildGraphs({
-  ...METERED,
+  one: METERED.one,
+  runaway: METERED.runaway,
   nested: `${OPEN} const inner = ${routed()}; const callee = ${routed("input: [],")};
     export default S.graph({ start: "sub", edges: { sub: "caller", caller: END },
       nodes: { sub: { graph: inner }, caller: async (_, run) => void (await run.call(callee, {})) } });`,

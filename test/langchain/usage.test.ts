@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { failure } from "../runtime/support.js";
 import { buildGraphs } from "../support/project.js";
 import { CLIENTS, LOOPS } from "./clients.js";
-import { METERED, usageOf } from "./metered.js";
+import { AGAIN, METERED, usageOf } from "./metered.js";
 import { providerServer, type Reply } from "./provider-server.js";
 import { eventsOf, IMPORTS } from "./support.js";
 
@@ -120,7 +120,7 @@ test.each([ChatOllama, Ollama])("each prompt of generate takes its turn, and has
 });
 
 test.each(["openai", "anthropic", "ollama"] as const)("%s: a tool loop stops at the budget", async (provider) => {
-  const { url, requests } = await providerServer(...Array(3).fill({ calls: [["again", "{}"]] }));
+  const { url, requests } = await providerServer(...Array(3).fill(AGAIN));
   const options = { context: { model: CLIENTS[provider](url), tools: [] }, budget: { calls: 2 } };
   expect(await failure(graphs.agent.invoke({ messages: "hi" }, options))).toMatchObject({ code: "budget" });
   expect(requests).toHaveLength(2);
