@@ -102,15 +102,18 @@ test.each(["openai", "anthropic"] as const)("%s: an aborted stream is cut off, a
     const reading = async () => {
       for await (const _chunk of await model.stream("hi", { signal: control.signal })) control.abort();
     };
-    await failure(reading());
-    await failure(model.invoke("hi"));
+    await expect(reading()).rejects.toThrow();
+    await expect(model.invoke("hi")).rejects.toThrow("500");
     await model.invoke("hi");
   };
   const { usage } = await usageOf(graphs.one, work, { budget: { tokens: 100 } });
   expect(usage).toMatchObject({ calls: 3, unfinished: 1, inputTokens: 3, outputTokens: 4 });
 });
 
-test.each([ChatOllama, Ollama])("each prompt of generate takes its turn, and has its own usage", async (Client) => {
+test.each([
+  ["chat", ChatOllama],
+  ["text", Ollama],
+])("%s: each prompt of generate takes its turn", async (_kind, Client) => {
   const { url, requests } = await providerServer({ text: "one" }, { text: "two" }, { text: "three" });
   const model: any = new Client({ model: "mock", baseUrl: url });
   const prompts = ["a", "b", "c"].map((text) => (Client === Ollama ? text : [text]));

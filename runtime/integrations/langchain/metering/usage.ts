@@ -29,7 +29,7 @@ function firstText(...candidates: unknown[]): string | undefined {
   return candidates.find((one): one is string => typeof one === "string" && one !== "");
 }
 
-export function nameOf(model: Model, options: unknown): ModelName {
+export function nameOf(model: Model, options: unknown = {}): ModelName {
   const { ls_model_name: name, ls_provider: provider } = model.getLsParams?.(options) ?? {};
   return { name: firstText(name, model.model, model.modelName), provider: provider ?? model._llmType() };
 }
