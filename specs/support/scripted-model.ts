@@ -34,12 +34,17 @@ export class ScriptedModel extends BaseChatModel {
   }
 
   async _generate(messages: BaseMessage[]): Promise<ChatResult> {
+    const message = await this.replyTo(messages);
+    return { generations: [{ text: message.text, message }] };
+  }
+
+  private async replyTo(messages: BaseMessage[]): Promise<AIMessageChunk> {
     const line = await this.script(messages);
     const calls = typeof line === "string" ? [] : line.map(([name, args]) => ({ id: crypto.randomUUID(), name, args }));
     const text = typeof line === "string" ? line : "";
     const message = new AIMessageChunk({ id: crypto.randomUUID(), content: text, tool_calls: calls });
     message.usage_metadata = usageOf(messages, line);
-    return { generations: [{ text, message }] };
+    return message;
   }
 
   override async *_streamResponseChunks(
@@ -47,8 +52,7 @@ export class ScriptedModel extends BaseChatModel {
     _options: unknown,
     run?: CallbackManagerForLLMRun,
   ): AsyncGenerator<ChatGenerationChunk> {
-    const reply = (await this._generate(messages)).generations[0]!.message as AIMessageChunk;
-    const { id, text, tool_calls: calls = [], usage_metadata: usage } = reply;
+    const { id, text, tool_calls: calls = [], usage_metadata: usage } = await this.replyTo(messages);
     const fragments = calls.map((call, index) => ({
       ...call,
       index,
