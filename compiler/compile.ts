@@ -1,6 +1,13 @@
 // Reads a spec, checks it, and emits its module.
 import { proofOf } from "./check/proof.js";
-import { checkHelper, checkSpec, internalError, type CheckedHelper, type CheckedSpec } from "./check/spec.js";
+import {
+  checkHelper,
+  checkSpec,
+  internalError,
+  type Ceilings,
+  type CheckedHelper,
+  type CheckedSpec,
+} from "./check/spec.js";
 import { hasErrors } from "./diagnostics/diagnostic.js";
 import { UsageError } from "./diagnostics/usage-error.js";
 import type { Placement } from "./emit/index.js";
@@ -20,21 +27,21 @@ export interface CompiledSpec extends CheckedSpec {
 export type Helper = { isSpec: false } & CheckedHelper;
 
 /** `file` is one of those that `loaded` was made for. */
-export function compile(file: string, loaded: Loaded, maxSteps?: number): CompiledSpec | Helper {
-  const first = runPhases(file, loaded, maxSteps);
+export function compile(file: string, loaded: Loaded, ceilings: Ceilings = {}): CompiledSpec | Helper {
+  const first = runPhases(file, loaded, ceilings);
   // Only a type error is worth reading the rest of the project for, since then any edit there undoes the cache.
   if (!first.isSpec || !first.diagnostics.some(({ code }) => code === "type-error")) return first;
   const wider = loaded.withGlobals();
-  const result = wider ? runPhases(file, wider, maxSteps) : first;
+  const result = wider ? runPhases(file, wider, ceilings) : first;
   return result.isSpec ? { ...result, needsProject: true } : result;
 }
 
-function runPhases(file: string, loaded: Loaded, maxSteps: number | undefined): CompiledSpec | Helper {
+function runPhases(file: string, loaded: Loaded, ceilings: Ceilings): CompiledSpec | Helper {
   try {
     const read = readSpecFile(loaded, file, loaded.realPath(file), LIBRARIES);
     if (!read.isSpec) return { isSpec: false, ...checkHelper(read) };
 
-    const checked = checkSpec(read, maxSteps);
+    const checked = checkSpec(read, ceilings);
     const { analysis, diagnostics } = checked;
     if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, ...checked };
 

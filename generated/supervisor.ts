@@ -74,23 +74,24 @@ export const bounds = {
 
 /** The most model calls of one call. */
 export const cost = {
-  calls: 25,
+  calls: 15,
   byNode: {
     supervisor: 5,
     handOff: 0,
-    forecaster: 20,
-    "forecaster/model": 20,
+    forecaster: 15,
+    "forecaster/model": 15,
     "forecaster/tools": 0,
-    converter: 20,
-    "converter/model": 20,
+    converter: 15,
+    "converter/model": 15,
     "converter/tools": 0,
   },
 } as const;
 
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
-  const { nodes, edges } = bindWith(langChain, source, {
+  const { nodes, edges, budget } = bindWith(langChain, source, {
     fields: { messages: { kind: "messages", initial: Object } },
+    budget: { calls: 15 },
     start: "supervisor",
     nodes: {
       supervisor: { run: Function, limit: 5 },
@@ -111,6 +112,7 @@ function rootMachine(source: unknown) {
     stepper: sequential,
     adapter: langChain,
     meter,
+    budget,
     abilities,
     byOrder: {},
     limiter,

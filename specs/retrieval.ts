@@ -1,6 +1,8 @@
 // Answers from an index when what it finds is good enough, and otherwise asks again in other words. A person approves
 // the answer before it is given.
 import { END, state, sum, value } from "graphc";
+// Meters the calls of LangChain models that the context makes out of the compiler's sight.
+import "graphc/langchain";
 import { z } from "zod";
 
 export interface Passage {
@@ -35,9 +37,16 @@ export default Retrieval.graph({
   start: "retrieve",
   nodes: {
     retrieve: async (s, { context }) => ({ passages: await context.search(s.query ?? s.question) }),
-    grade: async (s, { context }) => ({ score: await context.grade(s.query ?? s.question, s.passages) }),
-    rewrite: async (s, { context }) => ({ query: await context.rewrite(s.query ?? s.question), rewrites: 1 }),
-    generate: async (s, { context }) => ({ draft: await context.generate(s.question, s.passages) }),
+    // A function of the context has no body to read, so a node that may ask a model through one says how often.
+    grade: {
+      calls: 1,
+      run: async (s, { context }) => ({ score: await context.grade(s.query ?? s.question, s.passages) }),
+    },
+    rewrite: {
+      calls: 1,
+      run: async (s, { context }) => ({ query: await context.rewrite(s.query ?? s.question), rewrites: 1 }),
+    },
+    generate: { calls: 1, run: async (s, { context }) => ({ draft: await context.generate(s.question, s.passages) }) },
     approve: (s, run) => {
       const isApproved = run.interrupt({ ask: "Give this answer?", draft: s.draft }, z.boolean());
       return { answer: isApproved ? s.draft : "The answer was withheld." };

@@ -31,6 +31,8 @@ const PROMPT =
   "You are the supervisor. Ask one colleague at a time, and answer the user once you have all that you need.";
 
 export default Desk.graph({
+  // The limits alone allow 25 model calls. The budget holds for the supervisor and its agents together.
+  budget: { calls: 15 },
   start: "supervisor",
   nodes: {
     supervisor: {

@@ -25,7 +25,7 @@ const IMPORTS = 'import { Annotation, Command, END, START, StateGraph } from "@l
 const specs = specFiles(Object.fromEntries(examples.filter((one) => !isLangGraph(one))));
 const programs = examples.filter(isLangGraph).map(([name, text]) => [`specs/${name}.ts`, IMPORTS + text]);
 const reports = [
-  await check("specs", { cwd: makeProject(specs), maxSteps: 50 }),
+  await check("specs", { cwd: makeProject(specs), maxSteps: 50, maxCalls: 10 }),
   await audit("specs", { cwd: makeProject(Object.fromEntries(programs)) }),
 ];
 const codesOf = (name: string) =>

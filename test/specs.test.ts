@@ -3,7 +3,7 @@ import { memoryCheckpointer, resume } from "graphc";
 import { expect, test } from "vitest";
 import mapReduce from "../generated/map-reduce.js";
 import piggyBank from "../generated/piggy-bank.js";
-import retrieval, { bounds as retrievalBounds } from "../generated/retrieval.js";
+import retrieval, { bounds as retrievalBounds, cost as retrievalCost } from "../generated/retrieval.js";
 import tour from "../generated/state-tour.js";
 import library from "../specs/support/local-library.js";
 
@@ -54,6 +54,10 @@ test.each([
   const result = first.__interrupt__ ? await graph.invoke(resume(true)) : first;
   expect(result).toMatchObject({ rewrites, answer: expect.stringContaining(source) });
   expect(retrievalBounds.visits.retrieve).toBe(3);
+});
+
+test("retrieval counts the model calls that its context may make", () => {
+  expect(retrievalCost).toMatchObject({ calls: 6, byNode: { retrieve: 0, grade: 3, rewrite: 2, generate: 1 } });
 });
 
 test("retrieval withholds an answer that is not approved", async () => {

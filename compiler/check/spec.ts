@@ -5,6 +5,7 @@ import { diagnosticOf, finding, type Finding } from "../diagnostics/messages.js"
 import type { Graph, Ignore, Span } from "../graph/graph.js";
 import { analysesIn, type Analysis } from "./analysis.js";
 import { analyse } from "./index.js";
+import { whyCallsAreUnknown } from "./unknown-calls.js";
 
 interface ReadSpec {
   graph: Graph | undefined;
@@ -22,7 +23,13 @@ export interface CheckedSpec {
   diagnostics: Diagnostic[];
 }
 
-export function checkSpec(spec: ReadSpec, maxSteps: number | undefined): CheckedSpec {
+/** What the worst case of a graph may not pass. */
+export interface Ceilings {
+  maxSteps?: number | undefined;
+  maxCalls?: number | undefined;
+}
+
+export function checkSpec(spec: ReadSpec, ceilings: Ceilings): CheckedSpec {
   const analysis = spec.graph && analyse(spec.graph);
   const analyses = analysis ? analysesIn(analysis) : [];
   const all = spec.findings(analyses.flatMap((one) => one.findings));
@@ -30,13 +37,27 @@ export function checkSpec(spec: ReadSpec, maxSteps: number | undefined): Checked
   const isMisspelt = all.some(({ code }) => code === "unknown-field");
   const findings = all.filter(({ code }) => !isMisspelt || code !== "read-before-write");
   const worded = applyIgnores(findings.map(diagnosticOf), spec.ignores);
-  const costs = maxSteps === undefined || hasErrors(worded) ? [] : analyses.flatMap((one) => checkSteps(one, maxSteps));
+  const costs = analysis && !hasErrors(worded) ? checkCeilings(analysis, ceilings) : [];
   return { analysis, findings: [...findings, ...costs], diagnostics: tidy([...worded, ...costs.map(diagnosticOf)]) };
+}
+
+function checkCeilings(root: Analysis, { maxSteps, maxCalls }: Ceilings): Finding[] {
+  return [
+    ...(maxSteps === undefined ? [] : analysesIn(root).flatMap((one) => checkSteps(one, maxSteps))),
+    ...(maxCalls === undefined ? [] : checkCalls(root, maxCalls)),
+  ];
 }
 
 /** A subgraph is one step of its parent, so its own steps are held to the ceiling apart. */
 function checkSteps({ graph: { name, span }, bounds: { steps } }: Analysis, most: number): Finding[] {
   return steps === null || steps > most ? [finding("too-many-steps", span, { graph: name, steps, most })] : [];
+}
+
+/** The model calls of a graph include those of the graphs inside it. */
+function checkCalls(root: Analysis, most: number): Finding[] {
+  const [{ name, span }, { calls }] = [root.graph, root.cost];
+  if (calls !== null && calls <= most) return [];
+  return [finding("too-many-calls", span, { graph: name, calls, most, reasons: whyCallsAreUnknown(root) })];
 }
 
 /** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */

@@ -9,6 +9,8 @@ export interface GraphSummary {
   nodes: string[];
   bounds: Bounds;
   cost: Cost;
+  /** Present if its module meters model calls, those that `cost` does not see too. */
+  metered?: true;
 }
 
 /** What `graphc check --format json` prints. Paths are relative, with forward slashes. */
@@ -43,14 +45,12 @@ export function reportOf(
   cwd: string,
 ): Report {
   const parts = specs.map(({ file, analysis, diagnostics }): Report => {
-    // A graph over the ceiling on steps is sound, and its bounds are what the reader needs to see.
-    if (!analysis || fails(diagnostics.filter(({ code }) => code !== "too-many-steps")))
-      return { diagnostics, graphs: [] };
+    // A graph over a ceiling is sound, and its figures are what the reader needs to see.
+    const faults = diagnostics.filter(({ code }) => code !== "too-many-steps" && code !== "too-many-calls");
+    if (!analysis || fails(faults)) return { diagnostics, graphs: [] };
     const { graph, bounds, cost } = analysis;
-    return {
-      diagnostics,
-      graphs: [{ name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds, cost }],
-    };
+    const summary = { name: graph.name, file, nodes: graph.nodes.map(({ name }) => name), bounds, cost };
+    return { diagnostics, graphs: [graph.isMetered ? { ...summary, metered: true } : summary] };
   });
   return joinReports(parts, cwd);
 }

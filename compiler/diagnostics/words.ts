@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { START, type BodyOwner, type OwnedGap } from "../graph/graph.js";
+import type { Cost } from "../graph/proof.js";
 
 /** A user's name, safe to put in a message. */
 export function quote(name: string): string {
@@ -35,6 +36,28 @@ export function suggest(name: string, candidates: readonly string[], lead: strin
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A bound in words. */
+export function atMost(count: number | null, noun: string): string {
+  return count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
+}
+
+/** A graph's model calls, or nothing where they need no mention: it makes none, and has no meter. */
+export function shownCalls(cost: Cost | undefined, isMetered = false): number | null | undefined {
+  return cost?.calls === 0 && !isMetered ? undefined : cost?.calls;
+}
+
+export function describeCalls(calls: number | null): string {
+  return calls === null ? "an unknown number of model calls" : atMost(calls, "model call");
+}
+
+/** Such as "at most 6 steps and 6 model calls". */
+export function describeWorstCase(steps: number | null, calls: number | null | undefined): string {
+  const ofSteps = atMost(steps, "step");
+  if (calls === undefined) return ofSteps;
+  if (steps === null || calls === null) return `${ofSteps}, and ${describeCalls(calls)}`;
+  return `${ofSteps} and ${plural(calls, "model call")}`;
 }
 
 export function describeOwner(owner: BodyOwner): string {

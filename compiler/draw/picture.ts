@@ -1,7 +1,7 @@
 // What a picture shows, whatever its format.
-import type { Bounds } from "../graph/proof.js";
+import type { Bounds, Cost } from "../graph/proof.js";
 import type { Diagnostic, Severity } from "../diagnostics/diagnostic.js";
-import { plural } from "../diagnostics/words.js";
+import { describeWorstCase, plural, shownCalls } from "../diagnostics/words.js";
 import { effectsOf, hasPause } from "../graph/effects.js";
 import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
 import { arrowsFrom } from "./arrows.js";
@@ -10,6 +10,7 @@ import { legible } from "../diagnostics/legible.js";
 
 export interface Annotations {
   bounds?: Bounds | undefined;
+  cost?: Cost | undefined;
   /** Their files must be named as in the graph's own spans. */
   diagnostics?: readonly Diagnostic[] | undefined;
   /** Those behind the diagnostics, which say what nodes each is about. */
@@ -52,11 +53,11 @@ export interface Cluster {
 
 export interface Picture extends Cluster {
   title: string;
-  /** The bound on steps, and the faults that belong to no box or arrow. */
+  /** The most steps and model calls, and the faults that belong to no box or arrow. */
   caption: string[];
 }
 
-export function pictureOf(graph: Graph, { bounds, diagnostics = [], findings = [] }: Annotations = {}): Picture {
+export function pictureOf(graph: Graph, { bounds, cost, diagnostics = [], findings = [] }: Annotations = {}): Picture {
   let count = 0;
   const clusters: Cluster[] = [];
   const clusterOf = ({ nodes, start, fields }: Graph, around: string[], startLabel: string): Cluster => {
@@ -69,9 +70,8 @@ export function pictureOf(graph: Graph, { bounds, diagnostics = [], findings = [
     const first = add(START, startLabel, "start");
     for (const node of nodes) {
       const path = [...around, node.name];
-      const visits = bounds && Object.hasOwn(bounds.visits, path.join("/")) ? bounds.visits[path.join("/")] : undefined;
       add(node.name, node.name, node.kind, {
-        notes: notesOn(node, visits),
+        notes: [...notesOn(node, figureAt(bounds?.visits, path)), ...noteOnCalls(figureAt(cost?.byNode, path))],
         spans: spansOf(node),
         join: node.join,
         pauses: hasPause(node.body),
@@ -91,9 +91,18 @@ export function pictureOf(graph: Graph, { bounds, diagnostics = [], findings = [
 
   const root = clusterOf(graph, [], "start");
   const unplaced = markFaults(clusters, diagnostics, findings);
-  const steps = bounds && (bounds.steps === null ? "no bound on steps" : `at most ${plural(bounds.steps, "step")}`);
+  const worstCase = bounds && describeWorstCase(bounds.steps, shownCalls(cost, graph.isMetered));
   const title = legible(graph.name);
-  return { ...root, title, caption: [steps ? `${title}: ${steps}` : title, ...unplaced] };
+  return { ...root, title, caption: [worstCase ? `${title}: ${worstCase}` : title, ...unplaced] };
+}
+
+function figureAt(figures: Bounds["visits"] = {}, path: readonly string[]): number | null | undefined {
+  return Object.hasOwn(figures, path.join("/")) ? figures[path.join("/")] : undefined;
+}
+
+function noteOnCalls(calls: number | null | undefined): string[] {
+  if (calls === null) return ["model calls unknown"];
+  return calls ? [`≤ ${plural(calls, "model call")}`] : [];
 }
 
 function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: number | null | undefined): string[] {

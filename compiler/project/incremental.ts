@@ -1,5 +1,6 @@
 // Compiles only the files that a change can have touched, and loads TypeScript only if there has been a change.
 import path from "node:path";
+import type { Ceilings } from "../check/spec.js";
 import type { CompiledSpec, Helper } from "../compile.js";
 import { reportOf, type Report } from "../diagnostics/report.js";
 import { memo } from "../graph/collections.js";
@@ -24,9 +25,8 @@ export interface Progress {
   total: number;
 }
 
-interface IncrementalOptions {
+interface IncrementalOptions extends Ceilings {
   cwd: string;
-  maxSteps?: number | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -64,7 +64,8 @@ export class IncrementalCompiler {
   }
 
   async #checkChanged(candidates: readonly Candidate[], toolchain: string): Promise<FileResult[]> {
-    const [disk, { cwd, maxSteps, onProgress }] = [this.#disk, this.#options];
+    const [disk, options] = [this.#disk, this.#options];
+    const { cwd, onProgress } = options;
     onProgress?.({ doing: "reading", done: 0, total: candidates.length });
     const [{ compile }, { Programs }, { fingerprinter }, { unusedFinder }] = await Promise.all([
       import("../compile.js"),
@@ -75,7 +76,7 @@ export class IncrementalCompiler {
     const programs = (this.#programs ??= new Programs(disk));
     return disk.track(() => {
       const loaded = programs.load(candidates.map(({ file }) => file));
-      const compileFile = memo((file: string) => disk.track(() => compile(file, loaded.get(file)!, maxSteps)));
+      const compileFile = memo((file: string) => disk.track(() => compile(file, loaded.get(file)!, options)));
       this.compile = compileFile;
       this.#cache.retain(new Set(loaded.keys()));
       const fingerprintsIn = memo((one: Loaded) => fingerprinter(one, (file) => disk.digest(file)));

@@ -18,6 +18,8 @@ export interface CheckOptions {
   cwd?: string | undefined;
   /** Refuse a graph whose worst case has more steps than this. */
   maxSteps?: number | undefined;
+  /** Refuse a graph whose worst case has more model calls than this, or an unknown number. */
+  maxCalls?: number | undefined;
 }
 
 export interface BuildOptions extends CheckOptions {
@@ -71,7 +73,8 @@ export class Workspace {
     // A process's own folder is always a real one, and a caller's must give the same results.
     const cwd = (this.cwd = this.disk.real(path.resolve(options.cwd ?? "")));
     this.paths = resolvePaths(paths, options.cwd ?? cwd).map((one) => fromCwd(one, cwd, this.disk));
-    this.#cache = new Cache(cwd, [this.paths, options.maxSteps], options.files);
+    // As text, since JSON does not tell `Infinity` from a ceiling that is not set.
+    this.#cache = new Cache(cwd, [this.paths, String(options.maxSteps), String(options.maxCalls)], options.files);
     if (options.cache === true) this.#cache.load();
     this.#compiler = new IncrementalCompiler(this.disk, this.#cache, { ...options, cwd });
   }

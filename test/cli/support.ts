@@ -21,6 +21,21 @@ export const WARNED = `import { append, END, state } from "graphc";
 export default state({ log: append<string>() }).graph({ start: "a", nodes: { a: () => ({ log: [] }) }, edges: { a: END } });
 `;
 
+/** Spends once before a pause, and twice after it. */
+export const SPENDING = `import { END, state, value, type Run } from "graphc";
+const spend = (run: Run, model: string) => run.spend(model, () => 0, () => ({ inputTokens: 1000, outputTokens: 100 }));
+export default state({ ok: value(false) }).graph({
+  input: [],
+  start: "draft",
+  nodes: {
+    draft: async (_, run) => { await spend(run, "gpt-4o"); },
+    approve: (_, run) => ({ ok: run.interrupt<boolean>("Go on?") }),
+    polish: async (s, run) => { await spend(run, "mine"); await spend(run, "mine"); if (!s.ok) throw new Error("refused"); },
+  },
+  edges: { draft: "approve", approve: "polish", polish: END },
+});
+`;
+
 /** A small library and no `@types` keep each compilation short. */
 export const tsconfig = (options: object = {}) =>
   JSON.stringify({ compilerOptions: { module: "nodenext", strict: true, lib: ["es2023"], types: [], ...options } });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { adding, ENDLESS, tsconfig } from "../cli/support.js";
+import { adding, ENDLESS, SPENDING, tsconfig } from "../cli/support.js";
 import { findBrowser } from "../support/programs.js";
 import { makeProject, ROOT, specFiles, writeFiles } from "../support/project.js";
 import { startDev, type Dev } from "./support.js";
@@ -14,6 +14,7 @@ describe.skipIf(!launch)("the page", () => {
   const cwd = makeProject({
     "tsconfig.json": tsconfig(),
     "specs/piggy-bank.ts": fs.readFileSync(path.join(ROOT, "specs/piggy-bank.ts"), "utf8"),
+    "specs/spending.ts": SPENDING,
     "specs/saved.ts": adding(),
     "model.ts": fs.readFileSync(path.join(ROOT, "specs/support/scripted-model.ts"), "utf8"),
     // It repeats what it hears, and waits after its first word until there is a file named "go".
@@ -132,6 +133,23 @@ describe.skipIf(!launch)("the page", () => {
     await page.getByRole("tab", { name: "Steps" }).press("ArrowLeft");
     await panel().getByText("branch from #").waitFor();
     await panel().getByText("Saved 500 in 2 deposits").waitFor();
+  });
+
+  test("what a run has used is shown by node, across a pause, a reload and a failure", async () => {
+    const rows = () => page.getByRole("region", { name: "Usage" }).locator("tr").allInnerTexts();
+    await button("spending").click();
+    await page.getByText(/3 nodes · at most \d steps and 2 model calls/).waitFor();
+    await button("Run").click();
+    await page.locator(".badge.paused").waitFor();
+    expect((await rows()).slice(1)).toEqual([expect.stringMatching(/^draft\t1\t1,000\t100\t\$0\.00/)]);
+    await page.reload();
+    await page.getByRole("button", { name: /^no input/ }).click();
+    await field("answer").selectOption("false");
+    await button("Answer").click();
+    await page.locator(".badge.failed").waitFor();
+    expect((await rows()).slice(2)).toEqual(["polish\t2\t2,000\t200\tunknown", "(total)\t3\t3,000\t300\tunknown"]);
+    await button("+ New thread").click();
+    await soon(rows).toEqual([]);
   });
 
   test("tokens show before the node has ended, and an edited history is still messages", async () => {

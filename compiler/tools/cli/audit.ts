@@ -1,10 +1,10 @@
 import { audit, type AuditSummary } from "../../langgraph/audit/index.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { listOf, plural } from "../../diagnostics/words.js";
+import { describeWorstCase, listOf, plural, shownCalls } from "../../diagnostics/words.js";
 import { fails } from "../../diagnostics/report.js";
 import { Disk } from "../../project/disk/index.js";
 import type { CheckFlags } from "./check.js";
-import { atMost, countFindings, printDiagnostics, reportText } from "../terminal/print.js";
+import { countFindings, printDiagnostics, reportText } from "../terminal/print.js";
 
 export async function auditCommand(paths: string[], flags: CheckFlags): Promise<number> {
   const report = await audit(paths);
@@ -17,8 +17,8 @@ export async function auditCommand(paths: string[], flags: CheckFlags): Promise<
   return Number(fails(diagnostics, flags.denyWarnings));
 }
 
-function describe({ file, line, name, nodes, bounds: { steps }, unread: [reason], opaque }: AuditSummary): string {
-  const verdict = reason ? `not read in full: ${reason}` : atMost(steps, "step");
+function describe({ file, line, name, nodes, bounds, cost, unread: [reason], opaque }: AuditSummary): string {
+  const verdict = reason ? `not read in full: ${reason}` : describeWorstCase(bounds.steps, shownCalls(cost));
   const unseen =
     opaque.length > 0 ? `; cannot tell what ${listOf(opaque)} ${opaque.length > 1 ? "return" : "returns"}` : "";
   return `${file}:${line} ${name}: ${plural(nodes.length, "node")}, ${verdict}${unseen}`;

@@ -9,6 +9,7 @@ import { cacheResult, type CommandResult } from "./cached.js";
 export interface CheckFlags {
   format: Format;
   maxSteps?: number;
+  maxCalls?: number;
   denyWarnings?: boolean;
   staged?: boolean;
   cache?: boolean;

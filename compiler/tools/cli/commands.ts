@@ -39,6 +39,7 @@ function checking(command: Command): Command {
     .argument("[paths...]", SPECS)
     .addOption(formatOption())
     .option("--max-steps <n>", "refuse a graph whose worst case has more steps", wholeNumber)
+    .option("--max-calls <n>", "refuse a graph whose worst case has more model calls", wholeNumber)
     .option("--deny-warnings", "fail on warnings too")
     .option("--staged", "read the files as git has them staged")
     .option("--no-cache", "neither use nor keep earlier results");
@@ -77,6 +78,8 @@ function declareCommands(): Command {
     )
     .addOption(new Option("--resume-each <json>", 'answer by id, as {"ID": answer} or @file').conflicts("input"))
     .option("--discard", "start a new run, and drop what the thread has pending")
+    .option("--budget <json>", 'a ceiling on model calls, such as {"calls": 20, "usd": 0.5}, or @file')
+    .option("--prices <json>", 'dollars for a million tokens, as {"MODEL": {"input": 1, "output": 5}} or @file')
     .option("--json", "print the result as JSON, and nothing else")
     .action(lazily(async () => (await import("./run.js")).runCommand));
 

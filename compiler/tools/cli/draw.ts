@@ -50,14 +50,14 @@ export async function drawCommand(given: string, { format, out, graph }: DrawFla
     all.map((one) => ({ ...one, file: shownPath(one.file, cwd) })),
     process.stderr,
   );
-  for (const { name, stem, analysis, bounds, diagnostics, findings } of drawings) {
+  for (const { name, stem, analysis, bounds, cost, diagnostics, findings } of drawings) {
     if (!analysis) {
       console.error(`${printable(name)} is not drawn, since its shape cannot be read`);
       continue;
     }
     // With an error, nothing has been proved.
-    const proved = hasErrors(diagnostics) ? undefined : bounds;
-    const text = draw(analysis.graph, format, { bounds: proved, diagnostics, findings });
+    const proved = hasErrors(diagnostics) ? {} : { bounds, cost };
+    const text = draw(analysis.graph, format, { ...proved, diagnostics, findings });
     if (out === undefined) process.stdout.write(text);
     else write(path.join(out, stem + EXTENSIONS[format]), text);
   }
@@ -70,6 +70,7 @@ async function specs(given: string, cwd: string): Promise<Drawing[]> {
     name: spec.analysis?.graph.name ?? shownPath(spec.file, cwd),
     stem: spec.output.replace(/\.[^.]+$/, ""),
     bounds: spec.analysis?.bounds,
+    cost: spec.analysis?.cost,
   }));
 }
 
@@ -88,11 +89,11 @@ async function langGraphs(file: string, cwd: string, outermost: boolean): Promis
     inner.some(({ span }) => span.file === home && span.line === line && span.column === column);
   const shown = graphs.filter(({ analysis }) => !(outermost && analysis && isInner(analysis.graph.span)));
   return shown.map((found, index) => {
-    const { complete, bounds } = summaryOf(found, cwd);
+    const { complete, bounds, cost } = summaryOf(found, cwd);
     const name =
       shown.filter((other) => other.name === found.name).length > 1 ? `${found.name}-${index + 1}` : found.name;
     const stem = name.replace(/[^\p{L}\p{N}_-]+/gu, "-");
-    return { ...found, name, stem, bounds: complete ? bounds : undefined };
+    return { ...found, name, stem, ...(complete && { bounds, cost }) };
   });
 }
 

@@ -19,9 +19,12 @@ import { openStorage } from "./storage.js";
 import { loaderFor, readContext, readJson, readObject } from "../load.js";
 import { printDiagnostics } from "../terminal/print.js";
 import { describeFailure, eventPrinter, howToResume, type Event, type RunFlags } from "../terminal/show.js";
+import { table } from "../terminal/table.js";
+import { addUsage, usageRows, type UsageByNode } from "../terminal/usage.js";
 
 export async function runCommand(spec: string, flags: RunFlags): Promise<number> {
   const given = givenBy(flags);
+  const costOptions = costOptionsOf(flags);
   if (fs.existsSync(spec) && fs.statSync(spec).isDirectory())
     throw new UsageError(`${spec} is a folder; name one spec to run`);
   const workspace = new Workspace(spec, { out: flags.out, needsSpec: true });
@@ -37,14 +40,19 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
   const canAsk = process.stdin.isTTY && process.stderr.isTTY && !flags.json;
   const abort = new AbortController();
   process.once("SIGINT", () => abort.abort());
+  const used: UsageByNode = [];
+  const onUsage: Options["onUsage"] = checked.isMetered ? (event) => addUsage(used, event) : undefined;
   let storage: Options | undefined;
   try {
     storage = await openStorage(flags.thread, canAsk && canPause(checked));
     const module = await load(report.outputs[0]!.file);
-    const graph = (module.default as Graph).with({ ...storage, context, signal: abort.signal, discard: flags.discard });
+    const options = { ...storage, ...costOptions, onUsage, context, signal: abort.signal, discard: flags.discard };
+    const graph = (module.default as Graph).with(options);
     const goesOn =
       flags.thread !== undefined && !flags.discard && ((await graph.getState())?.status ?? "done") !== "done";
-    const open = await runToEnd(graph, given ?? (goesOn ? null : {}), flags, canAsk);
+    const open = await runToEnd(graph, given ?? (goesOn ? null : {}), flags, canAsk).finally(() =>
+      showUsage(graph, used, options, flags),
+    );
     if (open.length > 0) console.error(howToResume(spec, open, flags));
     return 0;
   } catch (error) {
@@ -54,6 +62,21 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
     await storage?.checkpointer?.close();
     await storage?.store?.close();
   }
+}
+
+async function showUsage(graph: Graph, used: UsageByNode, options: Options, { json }: RunFlags): Promise<void> {
+  // A thread that cannot be read has failed the run, which says why.
+  const saved = options.onUsage && options.checkpointer && (await graph.getState().catch(() => undefined));
+  const rows = usageRows(used, saved?.usage);
+  if (rows.length > 0) (json ? process.stderr : process.stdout).write(`\n${table(rows).join("\n")}\n`);
+}
+
+/** The graph checks what is in them. */
+function costOptionsOf({ budget, prices }: RunFlags): Pick<Options, "budget" | "prices"> {
+  return {
+    budget: budget === undefined ? undefined : readObject("--budget", budget, 'ceilings, such as {"calls": 20}'),
+    prices: prices === undefined ? undefined : (readObject("--prices", prices, "prices by model") as Options["prices"]),
+  };
 }
 
 function givenBy(flags: RunFlags): object | undefined {

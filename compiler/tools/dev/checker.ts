@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { loadingOptions } from "../load.js";
-import { atMost, countFindings } from "../terminal/print.js";
+import { countFindings } from "../terminal/print.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { renderPretty } from "../../diagnostics/pretty.js";
-import { plural } from "../../diagnostics/words.js";
+import { atMost, describeCalls, describeWorstCase, plural, shownCalls } from "../../diagnostics/words.js";
 import { pictureOf, type Picture, type Cluster } from "../../draw/picture.js";
 import { toMarkup } from "../../draw/svg.js";
 import type { CompiledSpec } from "../../compile.js";
@@ -60,25 +60,28 @@ const methods = {
 
   view(file: string): View {
     const { analysis, diagnostics, findings } = specNamed(file);
-    const bounds = hasErrors(diagnostics) ? undefined : analysis?.bounds;
+    const { bounds, cost } = (hasErrors(diagnostics) ? undefined : analysis) ?? {};
     const read = (name: string): string | undefined =>
       fs.existsSync(name) ? fs.readFileSync(name, "utf8") : undefined;
     const facts = [
       analysis && plural(analysis.graph.nodes.length, "node"),
-      bounds && atMost(bounds.steps, "step"),
+      bounds && describeWorstCase(bounds.steps, shownCalls(cost, analysis?.graph.isMetered)),
       countFindings(diagnostics),
     ];
     return {
       summary: facts.filter(Boolean).join(" · "),
       canRun: bounds !== undefined,
       picture: analysis
-        ? drawn(pictureOf(analysis.graph, { bounds, diagnostics, findings }))
+        ? drawn(pictureOf(analysis.graph, { bounds, cost, diagnostics, findings }))
         : "The shape of this graph cannot be read.",
       diagnostics: diagnostics.map((one) => ({
         severity: one.severity,
         text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read, longest: 72 }),
       })),
-      visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => [node, atMost(count, "visit")]),
+      visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => {
+        const calls = cost!.byNode[node];
+        return [node, atMost(count, "visit") + (calls || calls === null ? `, and ${describeCalls(calls)}` : "")];
+      }),
     };
   },
 

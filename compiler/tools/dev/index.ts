@@ -72,7 +72,10 @@ export async function startDev(
     view: async ({ file }) => (await compiler()).call("view", file),
     forms: async ({ file }) => (await compiler()).call("forms", file),
     threads: ({ file }) => notes.threads(file),
-    standing: (given) => runs.read(given.file, (child) => child.call("standing", given)),
+    async standing(given) {
+      const used = (await notes.get(given.file, given.thread))?.used ?? [];
+      return runs.read(given.file, (child) => child.call("standing", { ...given, used }));
+    },
     async history(given) {
       const branches = (await notes.get(given.file, given.thread))?.branches ?? {};
       return runs.read(given.file, (child) => child.call("history", { ...given, branches }));

@@ -1,8 +1,9 @@
-// What the page knows of a thread that its checkpoints do not say: its spec, a title, and where it was branched.
+// What the page knows of a thread that its checkpoints do not say: its spec, a title, its branches, and usage by node.
 import fs from "node:fs";
 import path from "node:path";
 import type { Store } from "../../../runtime/index.js";
 import { sqliteStore } from "../../../runtime/storage/sqlite/index.js";
+import type { UsageByNode } from "../terminal/usage.js";
 import type { Thread } from "./page/protocol.js";
 
 const FOLDER = path.join(".graphc", "dev");
@@ -12,7 +13,8 @@ export const THREADS_FILE = path.join(FOLDER, "threads.db");
 /** The first checkpoint of each branch, and the one that it was made from. */
 export type Branches = Record<string, string>;
 
-export type Note = { title: string; created: number; branches: Branches };
+/** `used` counts from the last input or branch. */
+export type Note = { title: string; created: number; branches: Branches; used?: UsageByNode };
 
 export class Notes {
   private store: Promise<Store> | undefined;

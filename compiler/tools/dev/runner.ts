@@ -11,6 +11,7 @@ import {
   type Graph,
   type GraphError,
   type Snapshot,
+  type UsageEvent,
 } from "../../../runtime/index.js";
 import type { Parts } from "../../../runtime/hosts/process/define.js";
 import { followRun } from "../../../runtime/runs/follow.js";
@@ -20,6 +21,7 @@ import { memoryRuns } from "../../../runtime/storage/memory/runs.js";
 import { sqliteCheckpointer, sqliteStore } from "../../../runtime/storage/sqlite/index.js";
 import { jitiFor, readContext } from "../load.js";
 import { describeFailure } from "../terminal/show.js";
+import { usageRows, type UsageByNode } from "../terminal/usage.js";
 import { serve } from "./child.js";
 import { classesIn } from "./classes.js";
 import { THREADS_FILE, type Branches } from "./notes.js";
@@ -39,7 +41,8 @@ export interface Program {
   context: string | undefined;
 }
 
-export type Progress = RunEvent | { type: "branched"; checkpoint: string; from: string };
+export type Progress =
+  RunEvent | { type: "branched"; checkpoint: string; from: string } | { type: "called"; call: UsageEvent };
 
 /** Short, since a process that is killed leaves its thread claimed for this long. */
 const LEASE_MS = 1500;
@@ -75,8 +78,9 @@ function partsOf(graph: Graph): Parts {
 /** The call is the graph's own, since the project may have another copy of graphc than this. */
 async function run(graph: Graph, start: Start, signal: AbortSignal, emit: (event: Progress) => void): Promise<void> {
   const [load, , preset, call] = partsOf(graph);
+  const onUsage = loaded.machine.meter && ((event: UsageEvent) => emit({ type: "called", call: event }));
   const attempt = async (): Promise<unknown> =>
-    call(load, await inputOf(graph, start, emit), { ...preset, signal }, pageObserver(emit));
+    call(load, await inputOf(graph, start, emit), { ...preset, signal, onUsage }, pageObserver(emit));
   try {
     await attempt().catch((error: GraphError) => {
       if (error.code !== "thread-busy") throw error;
@@ -133,7 +137,15 @@ const methods = {
 
   stop: (): void => abort?.abort(),
 
-  async standing({ thread, checkpoint }: { thread: string; checkpoint?: string }): Promise<Standing | null> {
+  async standing({
+    thread,
+    checkpoint,
+    used,
+  }: {
+    thread: string;
+    checkpoint?: string;
+    used: UsageByNode;
+  }): Promise<Standing | null> {
     const snapshot = await open(thread).getState({ checkpoint });
     if (!snapshot) return null;
     return {
@@ -144,6 +156,7 @@ const methods = {
         shown: show(value),
         control: loaded.values.controlFor(name, value),
       })),
+      usage: usageRows(used, snapshot.usage),
     };
   },
 

@@ -1,5 +1,6 @@
 // Keeps a process for each spec that is in use, and replaces it after a save, a crash or a hang.
 import { randomBytes } from "node:crypto";
+import { addUsage, usageRows } from "../terminal/usage.js";
 import { Child } from "./child.js";
 import type { Note, Notes } from "./notes.js";
 import type { Api, RunEvent, Start } from "./page/protocol.js";
@@ -86,10 +87,14 @@ export class Runs {
         if (event.type === "branched") note.branches[event.checkpoint] = event.from;
         // A refused input makes no thread.
         const begins = !hasBegun && event.type !== "failed";
-        if (begins || event.type === "branched") saves.push(this.notes.put(file, thread, note).catch(console.error));
+        if (begins && (start.kind === "input" || start.kind === "branch")) note.used = [];
+        if (event.type === "called") addUsage((note.used ??= []), event.call);
+        if (begins || event.type === "branched" || event.type === "called")
+          saves.push(this.notes.put(file, thread, note).catch(console.error));
         if (begins) emit({ type: "began", thread });
         hasBegun ||= begins;
-        if (event.type !== "branched") emit(event);
+        if (event.type === "called") emit({ type: "usage", rows: usageRows(note.used!) });
+        else if (event.type !== "branched") emit(event);
       });
     } catch (error) {
       emit({ type: "failed", text: (error as Error).message, stopped: child.ended === STOPPED });

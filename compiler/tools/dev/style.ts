@@ -99,6 +99,13 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 .message.live { box-shadow: inset 3px 0 var(--live); }
 .call { color: var(--pause); }
 
+.usage { flex: none; max-height: 28%; padding: 8px 18px; overflow: auto; outline-offset: -2px; border-top: 1px solid var(--rule); }
+.usage table { width: 100%; border-collapse: collapse; }
+.usage :is(th, td) { padding: 1px 0 1px 12px; text-align: right; white-space: nowrap; }
+.usage :is(th, td):first-child { padding-left: 0; text-align: left; white-space: normal; overflow-wrap: anywhere; }
+.usage th { font-size: 11.5px; font-weight: 400; color: var(--faint); }
+.usage td { font: var(--mono); }
+
 .dock { flex: none; outline: none; max-height: 55%; padding: 12px 18px; overflow-y: auto; background: var(--panel); border-top: 1px solid var(--rule); }
 .dock, form { display: grid; grid-auto-rows: max-content; gap: 10px; }
 label { display: grid; gap: 3px; }

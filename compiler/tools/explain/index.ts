@@ -1,12 +1,13 @@
-// What `graphc explain SPEC` prints: why each loop ends, what was not followed, and the most that each node can run.
+// What `graphc explain SPEC` prints: why each loop ends, what was not followed, and the most that each node can run and call.
 import path from "node:path";
-import stringWidth from "string-width";
 import { analysesIn, type Analysis } from "../../check/analysis.js";
 import { gapsOf } from "../../check/gaps.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { describeGap, plural } from "../../diagnostics/words.js";
+import { describeCalls, describeGap, plural, shownCalls } from "../../diagnostics/words.js";
 import { reasonsOf } from "../../check/reasons.js";
-import type { Span } from "../../graph/span.js";
+import { START, type Span } from "../../graph/graph.js";
+import { table } from "../terminal/table.js";
+import { sectionsOnCalls } from "./model-calls.js";
 
 interface NodeCost {
   node: string;
@@ -16,6 +17,7 @@ interface NodeCost {
 
 export function explanationOf(analysis: Analysis, file: string, cwd: string): string {
   const { steps } = analysis.bounds;
+  const calls = shownCalls(analysis.cost, analysis.graph.isMetered);
   const at = (span: Span): string => `(${printable(path.relative(cwd, span.file))}:${span.line})`;
   const loops = loopsOf(analysis, []).flatMap(({ cycle, why, span }) => [
     `  ${printable([...cycle, cycle[0]].join(" → "))}`,
@@ -24,23 +26,32 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
   const gaps = analysesIn(analysis)
     .flatMap(({ graph }) => gapsOf(graph))
     .map((gap) => `  ${printable(describeGap(gap))} ${at(gap.span)}`);
-  const count = (n: number): string => (Number.isSafeInteger(n) ? n.toLocaleString("en-US") : "no bound");
-  const rows = costsOf(analysis, 1, 1).map(({ node, visits, attempts }) => [
-    printable(node),
-    count(visits),
-    count(attempts),
-  ]);
+  const sections = Object.entries({ "Not followed": [...new Set(gaps)], ...sectionsOnCalls(analysis, cwd, at) });
+  const ending = steps === null ? "has no bound on its steps" : `ends within ${plural(steps, "step")}`;
   return [
-    `${printable(path.relative(cwd, file))}: one call ${steps === null ? "has no bound on its steps" : `ends within ${plural(steps, "step")}`}`,
+    `${printable(path.relative(cwd, file))}: one call ${ending}${calls === undefined ? "" : `, and makes ${describeCalls(calls)}`}`,
     ...(analysis.termination.isExact
       ? []
       : ["The graph has too many states to explore, so these figures may be higher than any run gets."]),
     "",
     ...(loops.length > 0 ? ["Loops", ...loops] : ["There are no loops."]),
     "",
-    ...(gaps.length > 0 ? ["Not followed", ...new Set(gaps), ""] : []),
-    ...table([["Node", "Most visits", "Most attempts"], ...rows]),
+    ...sections.flatMap(([title, lines]) => (lines.length > 0 ? [title, ...lines, ""] : [])),
+    ...table(rowsOf(analysis).map((row) => (calls === undefined ? row.slice(0, -1) : row))),
   ].join("\n");
+}
+
+function rowsOf(analysis: Analysis): string[][] {
+  const { byNode } = analysis.cost;
+  const count = (n: number): string => (Number.isSafeInteger(n) ? n.toLocaleString("en-US") : "no bound");
+  const start = Object.hasOwn(byNode, START) ? [{ node: START, visits: 1, attempts: 1 }] : [];
+  const rows = [...start, ...costsOf(analysis, 1, 1)].map(({ node, visits, attempts }) => [
+    node === START ? "(start)" : printable(node),
+    count(visits),
+    count(attempts),
+    byNode[node]?.toLocaleString("en-US") ?? "unknown",
+  ]);
+  return [["Node", "Most visits", "Most attempts", "Most model calls"], ...rows];
 }
 
 function loopsOf(analysis: Analysis, around: readonly string[]): ReturnType<typeof reasonsOf> {
@@ -66,12 +77,4 @@ function costsOf({ graph, bounds, children }: Analysis, entries: number, tries: 
     });
     return [row, ...inner.map((one) => ({ ...one, node: `${name}/${one.node}` }))];
   });
-}
-
-function table(rows: readonly string[][]): string[] {
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => stringWidth(row[column]!))));
-  const pad = (cell: string, column: number): string => " ".repeat(widths[column]! - stringWidth(cell));
-  return rows.map((row) =>
-    row.map((cell, column) => (column === 0 ? cell + pad(cell, 0) : pad(cell, column) + cell)).join("   "),
-  );
 }

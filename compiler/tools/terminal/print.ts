@@ -5,7 +5,7 @@ import type { Format } from "../../diagnostics/formats.js";
 import { renderGithub } from "../../diagnostics/github.js";
 import { printable, renderPretty } from "../../diagnostics/pretty.js";
 import { sarifLog } from "../../diagnostics/sarif.js";
-import { plural } from "../../diagnostics/words.js";
+import { describeWorstCase, plural, shownCalls } from "../../diagnostics/words.js";
 import { Disk, repositoryOf } from "../../project/disk/index.js";
 import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
 import { VERSION } from "../../project/toolchain.js";
@@ -27,13 +27,9 @@ export function printDiagnostics(
   if (diagnostics.length > 0) stream.write(diagnosticsText(diagnostics, stream, new Disk()));
 }
 
-/** A bound in words. */
-export function atMost(count: number | null, noun: string): string {
-  return count === null ? `no bound on ${noun}s` : `at most ${plural(count, noun)}`;
-}
-
-export function describeGraph({ file, nodes, bounds: { steps } }: GraphSummary): string {
-  return `${printable(file)}: ${plural(nodes.length, "node")}, ${atMost(steps, "step")}`;
+export function describeGraph({ file, nodes, bounds, cost, metered }: GraphSummary): string {
+  const worstCase = describeWorstCase(bounds.steps, shownCalls(cost, metered));
+  return `${printable(file)}: ${plural(nodes.length, "node")}, ${worstCase}`;
 }
 
 /** Such as "1 error, 2 warnings, 1 note", or nothing when there is none. */

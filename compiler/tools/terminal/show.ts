@@ -15,6 +15,8 @@ export interface RunFlags {
   resume?: string;
   resumeEach?: string;
   discard?: boolean;
+  budget?: string;
+  prices?: string;
 }
 
 export type Event = { step: number; path: string[] } & (
@@ -23,6 +25,7 @@ export type Event = { step: number; path: string[] } & (
   | ({ type: "interrupt" } & Interrupt)
   | { type: "token"; node: string; messageId: string; text: string }
   | { type: "state" }
+  | { type: "usage" }
   | { type: "done"; output: { __interrupt__?: Interrupt[] } }
 );
 
@@ -37,6 +40,8 @@ export function eventPrinter(json = false): (event: Event) => void {
   /** The message whose text the terminal's last line holds. */
   let openMessage: string | undefined;
   return (event) => {
+    // Another task's call may end in the middle of a message.
+    if (event.type === "usage") return;
     if (event.type === "token") {
       if (json || !process.stdout.isTTY || event.text === "") return;
       const start =
@@ -67,13 +72,15 @@ function shellWord(word: string): string {
 }
 
 /** The command that goes on with the same thread in the same way. */
-function commandFor(spec: string, { thread = "", context, out, json }: RunFlags): string {
+function commandFor(spec: string, { thread = "", context, out, budget, prices, json }: RunFlags): string {
   const words = [
     spec.startsWith("-") ? `./${spec}` : spec,
     "--thread",
     thread,
     ...(context === undefined ? [] : ["--context", context]),
     ...(out === "generated" ? [] : ["--out", out]),
+    ...(budget === undefined ? [] : ["--budget", budget]),
+    ...(prices === undefined ? [] : ["--prices", prices]),
     ...(json ? ["--json"] : []),
   ];
   return `graphc run ${printable(words.map(shellWord).join(" "))}`;
@@ -112,6 +119,8 @@ function howToGoOn(code: GraphError["code"] | undefined, command: string): strin
     case "node-failed":
     case "aborted":
       return [`the finished steps are kept; to go on: ${command}`];
+    case "budget":
+      return [`the finished steps are kept; raise the ceiling or give the price, and go on: ${command}`];
     case "limit":
       return ["this run cannot go on; add --discard to start a new one"];
     case "thread-mismatch":

@@ -16,7 +16,7 @@ export interface View {
   /** Or why there is none. */
   picture: Markup | string;
   diagnostics: { severity: "error" | "warning" | "info"; text: string }[];
-  /** The most visits of each node, in words. */
+  /** The most visits and model calls of each node, in words. */
   visits: [node: string, most: string][];
 }
 
@@ -69,11 +69,15 @@ export interface Checkpoint {
   changes: Change[];
 }
 
+/** What a run has used, by node: a heading and rows, or nothing if it has called no model. */
+export type UsageRows = string[][];
+
 export interface Standing {
   status: Status;
   next: string[];
   questions: { id: string; node: string; value: Shown }[];
   fields: { shown: Shown; control: Control }[];
+  usage: UsageRows;
 }
 
 export type Start =
@@ -86,6 +90,7 @@ export type Start =
 export type RunEvent =
   | { type: "began"; thread: string }
   | { type: "active"; nodes: string[][] }
+  | { type: "usage"; rows: UsageRows }
   | { type: "step"; path: string[]; step: number; nodes: string[] }
   | { type: "changed"; path: string[]; step: number; changes: Change[] }
   | { type: "token"; path: string[]; step: number; node: string; message: string; text: string }

@@ -7,6 +7,7 @@ import { button, fill, fillPicks, h, problem } from "./dom.js";
 import { askForEdits, entryOf } from "./history.js";
 import { Steps } from "./steps.js";
 import { tabsOf } from "./tabs.js";
+import { UsageTable } from "./usage.js";
 import { labelled, shown } from "./values.js";
 
 const PAGE = 100;
@@ -18,6 +19,7 @@ export class Session {
   private readonly file: string;
   private readonly canvas: Canvas;
   private readonly steps = new Steps();
+  private readonly usage = new UsageTable();
   private readonly dock = new Dock((start) => this.run(start));
   private readonly panels = { Steps: this.steps.element, State: h("div", ""), History: h("div", "") };
   private readonly tabs = tabsOf(this.panels, () => void this.showHistory());
@@ -35,7 +37,7 @@ export class Session {
     this.file = file;
     this.canvas = new Canvas(file);
     const header = h("header", "row", this.tabs.element, this.status);
-    const parts = [header, ...Object.values(this.panels), this.dock.element];
+    const parts = [header, ...Object.values(this.panels), this.usage.element, this.dock.element];
     this.main = [this.canvas.element, h("section", { className: "thread", ariaLabel: "Thread" }, ...parts)];
     this.side = [h("h2", "", "Threads"), this.threads];
     this.dock.show(h("p", "faint", "Reading the spec…"));
@@ -60,6 +62,7 @@ export class Session {
   private open(thread: string | undefined): void {
     this.thread = thread;
     this.steps.clear();
+    this.usage.show([]);
     this.canvas.darken();
     this.tabs.select(thread === undefined ? "Steps" : "History");
     for (const panel of [this.panels.State, this.panels.History, this.dock.element])
@@ -114,6 +117,7 @@ export class Session {
   private showState(standing: Standing | null): void {
     this.setStatus(standing?.status === "pending" ? "unfinished" : standing?.status);
     this.canvas.light("waiting", standing?.questions.map(({ node }) => node) ?? []);
+    this.usage.show(standing?.usage ?? []);
     const fields = standing?.fields.map((field) => h("div", "entry", labelled(field.control.name, shown(field.shown))));
     fill(this.panels.State, ...(fields ?? [h("p", "empty", "The state of a thread is shown here.")]));
   }
@@ -170,11 +174,15 @@ export class Session {
         this.showThreads().catch(() => {});
         onBegin?.();
         this.tabs.select("Steps");
-        if (start.kind === "input" || start.kind === "branch") canvas.darken();
+        if (start.kind === "input" || start.kind === "branch") {
+          canvas.darken();
+          this.usage.show([]);
+        }
         for (const light of ["waiting", "failed"] as const) canvas.light(light, []);
         if (start.kind === "input" && this.forms) this.dock.clearMessages(this.forms);
         steps.add(h("h2", "", BEGINNINGS[start.kind]), ...givenIn(start));
       } else if (event.type === "active") canvas.activate(event.nodes.map((path) => path.join("/")));
+      else if (event.type === "usage") this.usage.show(event.rows);
       else if (event.type !== "failed") steps.take(event);
       else if (!hasBegun && start.kind !== "continue") refusal = event.text;
       else if (event.refused && start.kind === "answers") {
