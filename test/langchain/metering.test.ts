@@ -166,6 +166,12 @@ test("the calls of routers, subgraphs and called graphs are counted where they a
   expect(events.map(({ path, node }) => [...path, node].join("/"))).toEqual([...inside("sub"), ...inside("caller")]);
 });
 
+test("the router of an onError or of a table is metered too", async () => {
+  const { model } = counting();
+  const { error, events } = await usageOf(graphs.recovering, () => model.invoke("hi"));
+  expect([error, ...events.map(({ node }) => node)]).toEqual([undefined, "a", "b"]);
+});
+
 test("a called graph's own budget holds for its routers", async () => {
   const { model, sent } = counting();
   const { error } = await usageOf(graphs.thrifty, () => model.invoke("hi"));

@@ -11,7 +11,6 @@ import { START } from "../../engine/machine.js";
 import { isUpdate } from "../../engine/task.js";
 import { GraphError, show } from "../../dsl/errors.js";
 import { hookModels } from "./metering/hooks.js";
-import { meterRouters } from "./metering/routers.js";
 import { isReplyHandler, watchingReplies } from "./replies.js";
 import { TokenHandler } from "./tokens.js";
 
@@ -79,10 +78,7 @@ function signalOf({ signal }: Attempt): AbortSignal {
 /** Runs a whole call. A graph inside a chain joins that chain's trace. Routers have this config, and nodes their own. */
 export async function aroundCall(root: Execution, settings: unknown, work: () => Promise<void>): Promise<void> {
   const given = checked(settings);
-  if (root.machine.meter?.open) {
-    hookModels(root.call.context);
-    meterRouters(root.machine);
-  }
+  if (root.machine.meter?.open) hookModels(root.call.context);
   const outer = ensureConfig();
   const { callbacks = outer.callbacks } = given;
   const config: RunnableConfig = {

@@ -20,6 +20,7 @@ export const langChain: Adapter = {
   classes: messageClasses,
   around: aroundCall,
   aroundNode: inLangChain,
+  aroundRouter: (run, work) => metered(run as Attempt, work),
   invoke: invokeRunnable,
   salvage: (machine, frame) => salvageCalls(format, machine, frame),
   settle: (machine, left, state) => closeHistories(format, machine, left, state),
