@@ -47,3 +47,12 @@ test("an empty fan-out to a node with no edge ends its branch", async () => {
   expect(await skips.invoke({ items: [] })).toEqual({ items: [], total: 0 });
   expect(await skips.invoke({ items: [1, 2] })).toEqual({ items: [1, 2], total: 3 });
 });
+
+test("they refuse a budget and onUsage, which they cannot serve", async () => {
+  for (const options of [{ budget: { calls: 1 } }, { onUsage() {} }]) {
+    await expect((await load("chat")).invoke({ messages: "hi" }, options)).rejects.toMatchObject({
+      code: "invalid-input",
+      message: expect.stringContaining("from an earlier release of graphc, which meters no model calls"),
+    });
+  }
+});

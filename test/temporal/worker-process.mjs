@@ -20,6 +20,14 @@ const HOOKS = {
     note(run, `began ${n}`);
     if (n % 2) await flag(run, "go");
   },
+  // The fourth request of the thread never ends.
+  spend(run) {
+    const request = () => {
+      note(run, "request");
+      return fs.readFileSync(`${folder}/${run.thread}.log`, "utf8").match(/\n/g).length === 4 && flag(run, "never");
+    };
+    return run.spend("fake", request, () => ({ inputTokens: 10, outputTokens: 0 }));
+  },
   ask(run) {
     note(run, run.node);
     if (run.node === "b") note(run, run.interrupt("?"));
