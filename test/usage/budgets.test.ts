@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { define } from "graphc/runtime";
 import { testRun } from "graphc/testing";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { collect, failure, gate, never, on } from "../runtime/support.js";
@@ -321,8 +322,9 @@ test("a module with no meter refuses what it cannot serve", async () => {
     expect([code, message]).toEqual(["invalid-input", expect.stringContaining("add budget: {} to the spec")]);
   }
   const model = fakeModel();
+  const stale = define<any>("stale", undefined, () => ({ ...graphs.chain["~parts"][0](), meter: undefined }));
   const { code } = await failure(
-    graphs.unmetered.invoke(
+    stale.invoke(
       {},
       on((run) => model.ask(run)),
     ),

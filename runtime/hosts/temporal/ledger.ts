@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import { randomId } from "../../engine/attempt.js";
 import { same } from "../../saving/patch.js";
+import type { LedgerRow } from "../../storage/postgres/ledgers.js";
 import type { Document } from "../../threads/document.js";
 import type { Reservation } from "../../usage/budgets.js";
 import type { Ledger } from "../../usage/ledger.js";
@@ -14,7 +15,7 @@ interface SharedLedger {
   ledger: Ledger | undefined;
   /** The model calls that each worker has under way. Past `until`, it is taken for dead, and they for cut off. */
   workers: Record<string, { open: Reservation[]; until: number; stamp: string }>;
-  /** The turn that is ending the call. What is counted after that would never reach the thread. */
+  /** The turn that is ending the call. What is counted while it stands would never reach the thread. */
   closedAt?: number | undefined;
 }
 
@@ -44,7 +45,7 @@ export class CallLedger implements LedgerStorage {
   update<T extends LedgerChange>(change: (ledger: Ledger | undefined, others: Reservation[]) => T): Promise<T> {
     const { worker, holdMs } = this;
     let last: { stamp: string; result: T } | undefined;
-    const attempt = (shared: SharedLedger, now: number): [T, SharedLedger?] => {
+    const attempt = (shared: SharedLedger, { now, turn, ended }: LedgerRow): [T, SharedLedger?] => {
       const { [worker]: own, ...rest } = shared.workers;
       // The last write was made, and only its reply was lost.
       if (last && own?.stamp === last.stamp) return [last.result];
@@ -55,8 +56,9 @@ export class CallLedger implements LedgerStorage {
       );
       const { ledger, open } = result;
       const isDue = open.length > 0 && (own?.until ?? 0) - now < holdMs * 0.8;
-      if (ledger === shared.ledger && same(own?.open ?? [], open) && !isDue) return [result];
-      if (shared.closedAt !== undefined) throw taken();
+      const isClosed = ended || (shared.closedAt ?? -1) >= turn;
+      if (ledger === shared.ledger && (isClosed || (same(own?.open ?? [], open) && !isDue))) return [result];
+      if (isClosed) throw taken();
       last = { stamp: randomId(), result };
       const workers = { ...Object.fromEntries(others), [worker]: { open, until: now + holdMs, stamp: last.stamp } };
       return [result, { ledger, workers }];
@@ -78,7 +80,7 @@ export class CallLedger implements LedgerStorage {
   }
 
   /** `attempt` gives its result, and what to write, if anything. It runs again whenever another worker has written first. */
-  private async swap<T>(attempt: (shared: SharedLedger, now: number) => [T, SharedLedger?]): Promise<T> {
+  private async swap<T>(attempt: (shared: SharedLedger, row: LedgerRow) => [T, SharedLedger?]): Promise<T> {
     const { records, call } = this;
     const address = `ledger ${call.id}`;
     for (let tries = 1; ; tries++) {
@@ -87,9 +89,8 @@ export class CallLedger implements LedgerStorage {
       const shared = row.data
         ? await records.unseal<SharedLedger>(row.data, address)
         : { ledger: await this.first(), workers: {} };
-      const [result, next] = attempt(shared, row.now);
-      if (!next || (row.ended && next.closedAt !== undefined)) return result;
-      if (row.ended) throw taken();
+      const [result, next] = attempt(shared, row);
+      if (!next || row.ended) return result;
       if (await records.ledgers.swap(call.id, row.version, await records.seal(next, address))) return result;
       await setTimeout(Math.random() * Math.min(tries * 2, this.pollMs));
     }

@@ -85,7 +85,10 @@ export class TemporalRecords extends RunRecords<TemporalRunData, TurnRows> {
     const db = (checkpointer?.["~parts"]?.storage as { [DATABASE]?: Postgres } | undefined)?.[DATABASE];
     if (!db) throw invalidInput("Temporal needs the option checkpointer: await postgresCheckpointer(url)");
     await stored("make the tables for Temporal", () => db.prepare(RUN_TABLES));
-    return new TemporalRecords(checkpointer, db);
+    const records = new TemporalRecords(checkpointer, db);
+    // A role that may not add this table to those of an earlier release can still run graphs that are not metered.
+    await records.ledgers.prepare().catch(() => {});
+    return records;
   }
 
   /** Repeats `work` through a short outage of the database, until `signal` aborts. */

@@ -56,7 +56,12 @@ async function closingRows(records: TemporalRecords, call: TemporalRun): Promise
     const { loaded, buffer, writer } = await records.head(call);
     let document = loaded.document as Document;
     for (const step of call.data.stands) ({ document } = await gather(records, call.id, step, document));
-    if (call.data.metering) writer.ledger = await new CallLedger(records, call).close();
+    try {
+      if (call.data.metering) writer.ledger = await new CallLedger(records, call).close();
+    } catch (error) {
+      // A ledger that is damaged must not take the tasks' work with it.
+      if (isOutage(error)) throw error;
+    }
     await writer.write("rest", failed(document, records.loadError(call.data.error!)), true);
     return buffer.rows;
   } catch (error) {

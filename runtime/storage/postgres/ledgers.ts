@@ -11,13 +11,16 @@ export interface LedgerRow {
   /** 0, with no `data`, before the first write. */
   version: number;
   data: Uint8Array | null;
+  /** Of the call. */
+  turn: number;
   ended: boolean;
   /** The database's clock in milliseconds, so that the workers' own need not agree. */
   now: number;
 }
 
 const READ = `
-  SELECT coalesce(version, 0) AS version, l.data, ended, (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now
+  SELECT coalesce(version, 0) AS version, l.data, turn, ended,
+    (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now
   FROM graphc_calls c LEFT JOIN graphc_ledgers l ON call = id WHERE id = $1`;
 
 const SWAP = `
@@ -32,7 +35,7 @@ export class LedgerTable {
     this.db = db;
   }
 
-  /** It is made on first use, so that a role that may not create tables can still run graphs that are not metered. */
+  /** Makes the table if need be. It tries again after a failure. */
   prepare(): Promise<void> {
     return (this.preparing ??= stored("make the table for usage", () => this.db.prepare(LEDGER_TABLES)).catch(
       (error: unknown) => {
