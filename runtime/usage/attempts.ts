@@ -48,8 +48,7 @@ export function endWith(attempt: Attempt, call: PendingCall): void {
     const calls = new Set<PendingCall>();
     pending.set(attempt, calls);
     attempt.onClose = () => calls.forEach((one) => one.cancel(endOf(attempt)));
-    // An attempt hears of a stop only once its signal has been asked for.
-    void attempt.signal;
+    (attempt.execution.listening ??= new Set()).add(attempt);
   }
   const calls = pending.get(attempt)!.add(call);
   void call.over.then(() => calls.delete(call));

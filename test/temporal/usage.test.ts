@@ -46,7 +46,9 @@ test("usage goes from host to host, and run.usage is the same on each", async ()
   const seen: unknown[] = [];
   const { remote, local } = await open(graphs.chain.with({ prices }), async (run) => {
     await ask(run);
-    if (run.node === "b") (seen.push(run.usage), run.interrupt("?"));
+    if (run.node === "a") return;
+    seen.push(run.usage);
+    run.interrupt("?");
   });
   await local.invoke({});
   await remote.invoke(resume(1));

@@ -7,7 +7,6 @@ const S = logging("n: value(0)");
 const graph = (body: string, imports = "") => `${imports}${S} export default S.graph({ ${body} });`;
 const FAN = 'start: (s) => Array.from({ length: s.n }, (_, n) => send("item", n))';
 const CAPPED = 'import capped from "./capped.js";';
-// The compiler sees this, and so has the graph priced for it.
 const READ = "const read = (_: unknown, run: Run) => ({ log: [String(run.usage.usd)] });";
 
 const SPECS = {
@@ -74,7 +73,7 @@ export function fakeModel() {
         },
         (usage: object) => usage,
       ),
-    async runaway(run: any): Promise<never> {
+    runaway: async (run: any): Promise<never> => {
       for (;;) await model.ask(run);
     },
   };
