@@ -98,6 +98,12 @@ export function targetOf(checker: Checker, symbol: Binding): Binding {
   return own.flags & SymbolFlags.Alias ? (checker as ts.TypeChecker).getAliasedSymbol(own) : symbol;
 }
 
+/** One step toward `targetOf`. Nothing for a name that is no import or export of another. */
+export function aliasedBy(checker: Checker, symbol: Binding): Binding | undefined {
+  const own = symbol as ts.Symbol;
+  return own.flags & SymbolFlags.Alias ? (checker as ts.TypeChecker).getImmediateAliasedSymbol(own) : undefined;
+}
+
 /** Each export under its own name, which `targetOf` leads from. */
 export function exportsOf(checker: Checker, module: Binding | undefined): Binding[] {
   return module ? (checker as ts.TypeChecker).getExportsOfModule(module as ts.Symbol) : [];
