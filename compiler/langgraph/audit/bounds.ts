@@ -14,7 +14,7 @@ export function boundsOf(analysis: Analysis): Bounds {
 }
 
 /** The two agree on one join edge whose sources run once, where nothing else leads to its target. */
-function joinsAgree({ graph, flow, bounds, children }: Analysis): boolean {
+export function joinsAgree({ graph, flow, bounds, children }: Analysis): boolean {
   const agrees = ({ join, waitsFor: [edge, other] = [] }: LangGraphNode, index: number): boolean =>
     !join ||
     (edge !== undefined &&
@@ -24,7 +24,7 @@ function joinsAgree({ graph, flow, bounds, children }: Analysis): boolean {
   return graph.nodes.every(agrees) && [...children.values()].flat().every(joinsAgree);
 }
 
-function withoutJoins(graph: Graph): Graph {
+export function withoutJoins(graph: Graph): Graph {
   return {
     ...graph,
     nodes: graph.nodes.map((node) => ({ ...node, join: false, child: node.child && withoutJoins(node.child) })),

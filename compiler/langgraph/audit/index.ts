@@ -6,6 +6,7 @@ import type { Finding } from "../../diagnostics/messages.js";
 import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { routesOf } from "../../graph/graph.js";
+import type { Cost } from "../../graph/proof.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
 import { diagnosticOf, finding, type LangGraphFinding } from "../check/messages.js";
@@ -17,6 +18,7 @@ import { MENTIONS_BUILDER, readLangGraph, type FoundGraph } from "../read/index.
 import { callsOf } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { boundsOf } from "./bounds.js";
+import { costOfReadings } from "./cost.js";
 import { readSources, workspacesAround } from "./files.js";
 import { generalFindings } from "./findings.js";
 import { inLangGraphTerms } from "./wording.js";
@@ -32,6 +34,8 @@ export interface AuditedGraph extends FoundGraph {
   /** Those of its checks, as data. */
   findings: (Finding | LangGraphFinding)[];
   diagnostics: Diagnostic[];
+  /** Nothing if it is not known what a run may do. */
+  countCalls: () => Cost | undefined;
 }
 
 export interface AuditSummary extends GraphSummary {
@@ -71,7 +75,7 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
   const texts = readSources(paths, cwd);
   const files = [...texts].filter(([, text]) => MENTIONS_BUILDER.test(text)).map(([file]) => file);
   if (files.length === 0) return [];
-  const { graphs, ignoresIn } = readLangGraph(files, workspacesAround(files));
+  const { graphs, derive, ignoresIn } = readLangGraph(files, workspacesAround(files));
   const derived = graphs.flatMap((found) => found.derived?.graph ?? []);
   return graphs.map((found) => {
     const parents = graphs.filter(({ builder }) =>
@@ -99,7 +103,13 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
     const [unread] = found.gaps;
     if (unread) all.push(diagnosticOf(finding("not-static", unread.span, { graph: found.name, unread })));
     const ignores = [...new Set([found.span, ...all].map(({ file }) => file))].flatMap(ignoresIn);
-    return { ...found, analysis, findings, diagnostics: tidy(applyIgnores(all, ignores)) };
+    const countCalls = (): Cost | undefined =>
+      analysis &&
+      costOfReadings(
+        analysis,
+        (found.builder.alike ?? []).map((other) => derive(other)?.graph),
+      );
+    return { ...found, analysis, findings, countCalls, diagnostics: tidy(applyIgnores(all, ignores)) };
   });
 }
 
@@ -117,7 +127,10 @@ function checked(
   }
 }
 
-export function summaryOf({ name, span, builder, gaps, derived, analysis }: AuditedGraph, cwd: string): AuditSummary {
+export function summaryOf(
+  { name, span, builder, gaps, derived, analysis, countCalls }: AuditedGraph,
+  cwd: string,
+): AuditSummary {
   const nodes = [...new Set(callsOf(builder, "node").map((call) => call.name.text))];
   const isOpen = derived !== undefined && routesOf(derived.graph).some(({ open }) => open);
   const unread = [...new Set([...gaps, ...(isOpen ? [{ cause: "route" } as const] : [])].map(describeUnread))];
@@ -128,7 +141,7 @@ export function summaryOf({ name, span, builder, gaps, derived, analysis }: Audi
     line: span.line,
     nodes,
     bounds: analysis && unread.length === 0 ? boundsOf(analysis) : unknown,
-    cost: { calls: null, byNode: unknown.visits },
+    cost: (unread.length === 0 ? countCalls() : undefined) ?? { calls: null, byNode: unknown.visits },
     complete: unread.length === 0,
     unread,
     opaque: derived?.opaque ?? [],

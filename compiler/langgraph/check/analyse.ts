@@ -25,7 +25,7 @@ class LangGraphFlow extends Flow {
 /** A reducer that keeps the last write is how an author allows several. */
 const checkChannels: Check = ({ runs }) => conflictsIn(runs, ({ kind }) => kind === "value");
 
-export function analyseLangGraph(graph: LangGraph): LangGraphAnalysis {
-  const checks = CHECKS.map((check) => (check === checkConflicts ? checkChannels : check));
+export function analyseLangGraph(graph: LangGraph, wanted = CHECKS): LangGraphAnalysis {
+  const checks = wanted.map((check) => (check === checkConflicts ? checkChannels : check));
   return analyse(graph, { model: LangGraphFlow, checks });
 }

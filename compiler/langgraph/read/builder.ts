@@ -1,10 +1,12 @@
 // Records the calls of a builder's methods.
 import { END, START } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
+import { uncounted } from "../../read/evaluate/model-calls.js";
 import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
 import type { Library } from "./library.js";
 import type { Builder, Argument, Name, RouterCall, BuilderCall } from "./model.js";
+import { attemptsIn } from "./retries.js";
 import { addChannels } from "./state.js";
 import type { Unread } from "./unread.js";
 
@@ -13,7 +15,8 @@ export const BUILDING = /^(addNode|addEdge|addConditionalEdges|addSequence|setEn
 
 export function builderValue(library: Library, builder: Builder): Native {
   const self: Native = withMembers((method) => {
-    if (method === "setNodeDefaults" || method === "validate") return native(() => self);
+    if (method === "validate") return native(() => self);
+    if (method === "setNodeDefaults") return taking(([options]) => (setDefaults(library, builder, options), self));
     if (method !== "compile" && !BUILDING.test(method)) return undefined;
     return taking((args, site) => {
       // A graph that a node builds for itself is read from its own function.
@@ -25,8 +28,24 @@ export function builderValue(library: Library, builder: Builder): Native {
   return self;
 }
 
+function setDefaults({ ev }: Library, builder: Builder, options: Argument | undefined): void {
+  const { entries, open } = entriesOf(ev, options);
+  const given = [builder.defaults?.attempts, attemptsIn(ev, options)].filter((count) => count !== undefined);
+  builder.defaults = {
+    attempts: given.includes(null) ? null : given.length > 0 ? Math.max(...(given as number[])) : undefined,
+    hasHandler: open || entries.has("errorHandler") || builder.defaults?.hasHandler === true,
+  };
+}
+
 function compiledValue(library: Library, compiled: Builder): Native {
-  const self: Native = withMembers((key) => (/^with(Config|Retry)$/.test(key) ? native(() => self) : undefined));
+  const self: Native = withMembers(
+    (key) => {
+      compiled.isRetried ||= key === "withRetry";
+      return /^with(Config|Retry)$/.test(key) ? native(() => self) : undefined;
+    },
+    // It is called as a node only where it is not read as a subgraph.
+    (_, site) => (library.ev.modelCalls.add(uncounted("not-followed", site), site), UNDEFINED),
+  );
   library.objects.set(self, { compiled });
   return self;
 }
@@ -118,7 +137,8 @@ class Recorder {
     const single = only(ev, action.value);
     const { compiled, toolNode } = (single && objects.get(single)) ?? {};
     const targets = isLeftOut(ev, ends) ? [] : this.names(ends!);
-    this.add({ kind: "node", name, action, options, ends: targets, subgraph: compiled, toolNode });
+    const attempts = attemptsIn(ev, settings);
+    this.add({ kind: "node", name, action, options, ends: targets, attempts, subgraph: compiled, toolNode });
     return name;
   }
 

@@ -175,12 +175,14 @@ export function applyEnds(
 ): void {
   if (ends.length === 0) return;
   const outcomes = node.outcomes.flatMap((outcome) =>
-    outcome.goto?.open ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false })) : outcome,
+    outcome.goto?.open
+      ? ends.map((end) => ({ ...outcome, goto: routeTo(end), keepsEdge: false, isFromEnds: true }))
+      : outcome,
   );
   const first = outcomes[0] ?? { when: true, writes: [], effects: [], span: node.span };
   const unseen = ends.filter(({ text }) => isUnknown || (text !== END && !isNamed(text)));
   node.outcomes = [
     ...outcomes,
-    ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false })),
+    ...unseen.map((end) => ({ ...first, when: true, goto: routeTo(end), keepsEdge: false, isFromEnds: true })),
   ];
 }

@@ -24,6 +24,7 @@ import {
   type Value,
 } from "../../read/evaluate/values.js";
 import { Library } from "./library.js";
+import { ProjectModelCalls } from "./models/counter.js";
 import type { ProjectSources } from "./program.js";
 import { stubAt, stubFor } from "./stubs.js";
 import { functionAround, isBuildingCall, MENTIONS_BUILDER } from "./syntax.js";
@@ -37,7 +38,8 @@ const CAREFUL_STEPS = 150;
 const LIST_METHODS = /^(map|flatMap|filter|forEach|concat|slice|push)$/;
 
 export class ProjectEvaluator extends Evaluator implements Dialect {
-  readonly library = new Library(this);
+  override readonly modelCalls: ProjectModelCalls = new ProjectModelCalls(this);
+  readonly library: Library = new Library(this);
   /** The functions that have been followed while loading. */
   readonly followed = new Set<ts.Node>();
   /** The calls of a builder's methods on something that is not known. */
@@ -142,9 +144,13 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const declaration = type?.getNonNullableType().getCallSignatures()[0]?.declaration;
     // A method of a service that is handed in is taken to be the one that its class declares.
     const method = declaration && methodWithBody(declaration);
-    if (method && !this.now.stack.includes(method))
+    if (method && !this.now.stack.includes(method)) {
+      this.modelCalls.noteSkipped(this.modelCalls.tracer.overridesOf(method), site);
       return callValue(this, { kind: "function", node: method, scope: undefined }, args, site);
-    if (this.now.phase > 0 || (declaration && this.sources.isLibrary(declaration))) return undefined;
+    }
+    if (declaration && this.sources.isLibrary(declaration)) return undefined;
+    this.modelCalls.noteForeign(fn, args, site, declaration);
+    if (this.now.phase > 0) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
     for (const builder of this.buildersAmong(args)) {
       if (!isCompiled(builder)) builder.gaps.push({ cause: "escape", syntax: site });
@@ -154,8 +160,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
   enter(fn: Closure, args: Item[], site: ts.Node, follow: () => Value): Value {
     this.project.include(fn.node.getSourceFile());
-    if (this.now.phase > 0 && this.isIgnorable(fn, args, site)) return UNDEFINED;
-    if (this.now.phase > 0) return this.now.stack.length > 1 ? this.withBudget(site, STEPS.running, follow) : follow();
+    if (this.now.phase > 0) {
+      const skip = (): void => this.modelCalls.noteSkipped([fn.node], site);
+      if (this.isIgnorable(fn, args, site)) return (skip(), UNDEFINED);
+      return this.now.stack.length > 1 ? this.withBudget(site, STEPS.running, follow, skip) : follow();
+    }
     this.followed.add(fn.node);
     const matters = this.now.stack.length === 1 && site === fn.node;
     const builders = this.buildersAmong(args);
@@ -164,7 +173,9 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   isListCall(self: Single, method: string): boolean {
-    return self.kind === "unknown" && LIST_METHODS.test(method) && typeOf(this, self) === undefined;
+    if (self.kind !== "unknown" || !LIST_METHODS.test(method) || typeOf(this, self) !== undefined) return false;
+    // A Runnable has a `map` too.
+    return method !== "map" || !this.modelCalls.isRunnable(self);
   }
 
   isLasting(value: Value): boolean {
@@ -195,7 +206,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   /** Follows `work` for at most some steps. If that is not enough, its result is unknown. */
-  private withBudget(site: ts.Node, steps: number, work: () => Value): Value {
+  private withBudget(site: ts.Node, steps: number, work: () => Value, onGiveUp?: () => void): Value {
     const { now, guards, library } = this;
     const { guard, thrown, paused } = now;
     const [depth, loops, touched] = [now.stack.length, now.repetitions.length, library.touched.length];
@@ -212,6 +223,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       Object.assign(now, { guard, thrown, paused, mayPause: true });
       [now.stack.length, now.repetitions.length] = [depth, loops];
       now.effort.steps += STEPS.loading;
+      onGiveUp?.();
       for (const builder of new Set(library.touched.slice(touched))) {
         if (!isCompiled(builder)) builder.gaps.push({ cause: "too-large", syntax: builder.site });
       }

@@ -159,6 +159,7 @@ function fullest(readings: Builder[]): Builder[] {
       (kept.some(({ gaps }) => gaps.length > 0) ||
         builder.calls.every(({ site }) => kept.some(({ calls }) => calls.some((call) => call.site === site))));
     if (kept.length === 0 || !(isSpeltOut || kept.some(covers))) kept.push(builder);
+    else if (isCompiled(builder) && builder.gaps.length === 0) (kept.find(covers)!.alike ??= []).push(builder);
   }
   return kept;
 }

@@ -5,15 +5,16 @@ import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
 import { awaited } from "../../read/evaluate/promises.js";
-import { native, type Value } from "../../read/evaluate/values.js";
+import { native, type Single, type Value } from "../../read/evaluate/values.js";
 import { followFunction, type Followed } from "../../read/spec/body.js";
 import type { GraphEnv } from "../../read/spec/graph.js";
 import type { Library } from "./library.js";
-import type { Argument, GraphState } from "./model.js";
+import type { Argument, Builder, GraphState } from "./model.js";
 
 export interface Reading extends GraphEnv {
   library: Library;
   state: GraphState;
+  defaults: Builder["defaults"];
 }
 
 /** `use` gets the result as it is: a type in such a project is only a claim, so nothing is spelt out from one. */
@@ -23,10 +24,15 @@ export function follow<T>(
   takes: "state" | "payload",
   use: (result: Value) => T,
 ): Followed<T> {
-  const { ev } = reading.reader;
-  const unknown = (): Value => ev.ofType(fn.syntax, () => undefined);
+  const { ev } = reading.library;
+  const { modelCalls } = ev;
+  const unknown = (): Value => modelCalls.supply(ev.ofType(fn.syntax, () => undefined));
   let result: Value | undefined;
   const wrapper = native(([state], site) => {
+    // What a package has made, other than a Runnable of known make, is code that cannot be followed.
+    const isHidden = (single: Single): boolean =>
+      single.kind === "unknown" && modelCalls.trace(single).some(({ kind }) => kind !== "runnable" && kind !== "code");
+    if (ev.singles(fn.value).some(isHidden)) modelCalls.addCalls(Infinity, site);
     const first = takes === "state" && !reading.state.keyless ? state! : unknown();
     result = ev.each(callValue(ev, fn.value, [one(first), one(unknown())], site), (single) =>
       single.kind === "unknown" && single.field !== undefined ? single : awaited(ev, single),
@@ -35,11 +41,18 @@ export function follow<T>(
   });
   const part = { value: wrapper, node: fn.syntax, key: fn.syntax, type: () => undefined };
   return followFunction(reading.reader, part, { fields: reading.fields, takes: "state", claim: { spans: [] } }, () => {
+    if (!result) noteGivenUp(reading, fn);
     const returned = result ?? unknown();
     result = undefined;
     keepUnguardedReads(ev);
     return use(returned);
   });
+}
+
+function noteGivenUp({ library: { ev } }: Reading, { value, syntax }: Argument): void {
+  const { modelCalls } = ev;
+  if (modelCalls.trace(value).some((one) => one.kind !== "code" || modelCalls.tracer.mayCallModel(one.node)))
+    modelCalls.addCalls(Infinity, syntax);
 }
 
 /** Any channel may be unset in LangGraph, and code tests for that. The reads that count are those that would go wrong. */

@@ -39,6 +39,7 @@ export function deriveGraph(
     reader,
     library,
     state,
+    defaults: builder.defaults,
     fields,
     typed,
     payloads: [],

@@ -2,10 +2,10 @@
 import { END, START } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
 import { dslMember } from "../../read/evaluate/dsl.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, taking, withMembers } from "./arguments.js";
 import { builderValue } from "./builder.js";
+import type { ProjectEvaluator } from "./evaluator.js";
 import type { Builder, Argument, GraphState } from "./model.js";
 import { Schemas } from "./schemas.js";
 import { emptyState, readState } from "./state.js";
@@ -25,9 +25,9 @@ export class Library {
   /** The `new Command`s that are addressed to the parent graph. */
   readonly toParent = new Set<ts.Node>();
   readonly schemas: Schemas;
-  readonly ev: Evaluator;
+  readonly ev: ProjectEvaluator;
 
-  constructor(ev: Evaluator) {
+  constructor(ev: ProjectEvaluator) {
     this.ev = ev;
     this.schemas = new Schemas(ev);
   }
@@ -67,7 +67,10 @@ export class Library {
         return native(() => ev.anyOf([constant("tools", site), constant(END, site)]));
       case "ToolNode":
         return taking((toolNode) => {
-          const node = native((_, at) => ev.unknown(at));
+          const node = native((_, at) => {
+            ev.modelCalls.addCalls(ev.modelCalls.callsOfTools(toolNode[0]?.value ?? UNDEFINED), at);
+            return ev.unknown(at);
+          });
           this.objects.set(node, { toolNode });
           return node;
         });

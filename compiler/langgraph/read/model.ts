@@ -14,10 +14,14 @@ export interface LangGraphNode extends Node {
   outcomes: LangGraphOutcome[];
   /** The join edges into it. Each fires only once all of its sources have run. */
   waitsFor?: { sources: string[]; span: Span }[];
+  /** It may return a `goto` that neither its outcomes nor its `ends` show. */
+  mayGoAnywhere?: boolean;
+  /** Its `onError` may be tried several times too. */
+  retriesHandler?: boolean;
 }
 
-/** `keepsEdge`: the node's edge is followed as well as its `goto`. */
-export type LangGraphOutcome = Outcome & { keepsEdge?: boolean };
+/** `keepsEdge`: the node's edge is followed as well as its `goto`. `isFromEnds`: only `ends` shows that `goto`. */
+export type LangGraphOutcome = Outcome & { keepsEdge?: boolean; isFromEnds?: boolean };
 
 /** An argument, or a part of one. A function's own syntax is the `node` of its value. */
 export interface Argument {
@@ -41,6 +45,12 @@ export interface Builder {
   gaps: (Unread & { syntax: ts.Node })[];
   /** The paths on which it is made. */
   guard: Guard;
+  /** What `setNodeDefaults` gives the nodes that have none of their own. */
+  defaults?: { attempts: NodeCall["attempts"]; hasHandler: boolean };
+  /** Its compiled graph is given `withRetry`. */
+  isRetried?: boolean;
+  /** The readings of the same shape that this one stands for. Their callers may give them other models. */
+  alike?: Builder[];
 }
 
 export type BuilderCall = NodeCall | EdgeCall | RouterCall | CompileCall;
@@ -53,6 +63,8 @@ export interface NodeCall {
   /** Such as `retryPolicy` and `errorHandler`. */
   options: ReadonlyMap<string, Argument>;
   ends: Name[];
+  /** By its `retryPolicy`, if it has one. `null` if only a run can tell. */
+  attempts: number | null | undefined;
   subgraph: Builder | undefined;
   /** The arguments of `new ToolNode`, if it is one. */
   toolNode: Argument[] | undefined;

@@ -11,9 +11,10 @@ import {
   type Write,
 } from "../../graph/graph.js";
 import { descendants, spanOf, ts } from "../../typescript/index.js";
+import { UNDEFINED } from "../../read/evaluate/values.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
-import { writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
+import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
 import { asOutcome, type Unknowns } from "./updates.js";
 
 export interface ReadNode {
@@ -28,8 +29,10 @@ export function routeTo({ text, syntax }: Name): Route {
 export function readNode(reading: Reading, call: NodeCall, isSent: boolean, child: Graph | undefined): ReadNode {
   const { name, options } = call;
   const span = spanOf(name.syntax);
+  const { defaults, library } = reading;
+  const attempts = call.attempts === undefined ? defaults?.attempts : call.attempts;
   const defer = options.get("defer")?.value;
-  const node: Node = {
+  const node: LangGraphNode = {
     name: name.text,
     span,
     kind: isSent ? "each" : child ? "graph" : "run",
@@ -40,7 +43,8 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     onError: undefined,
     limit: undefined,
     join: defer !== undefined && !(defer.kind === "constant" && !defer.value),
-    attempts: options.has("retryPolicy") ? null : 1,
+    attempts: call.subgraph?.isRetried ? null : attempts === undefined ? 1 : attempts,
+    retriesHandler: defaults?.attempts !== undefined,
     guarded: options.has("retryPolicy") || options.has("timeout"),
     child,
     callees: [],
@@ -50,9 +54,15 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
   if (child) node.outcomes = plain(returnedBy(reading, child, span));
   else if (call.toolNode) node.outcomes = plain(reading.fields.has("messages") ? [guess("messages", span)] : []);
   else Object.assign(node, readAction(reading, node.name, call.action, isSent, unknowns));
+  if (call.toolNode && library.ev.modelCalls.callsOfTools(call.toolNode[0]?.value ?? UNDEFINED) > 0) {
+    node.body.counts = [{ kind: "model", most: Infinity, when: true, branch: 0 }];
+    for (const outcome of node.outcomes) outcome.effects = node.body.counts;
+  }
   // A tool or a subgraph can return a `Command` too.
   if (call.subgraph ?? call.toolNode) Object.assign(unknowns, { route: true, writes: !child });
   node.body.mayPause ||= unknowns.route;
+  const hasOtherHandler = defaults?.hasHandler === true && !options.has("errorHandler");
+  node.mayGoAnywhere = hasOtherHandler || (unknowns.route && call.ends.length === 0 && mayHideGoto(reading, call));
 
   const changed = new Set(node.body.mutations.map(({ field }) => field));
   for (const outcome of node.outcomes) {
@@ -69,6 +79,15 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     node.onError = { span: spanOf(handler.syntax), kind: "router", body, choices, table: [], missing: [] };
   }
   return { node, unknowns };
+}
+
+/** Whether the code behind a node has a `goto`. That of a subgraph matters only if it is addressed to the parent. */
+function mayHideGoto(reading: Reading, { action, subgraph, toolNode }: NodeCall, text = /\bgoto\b/): boolean {
+  if (subgraph) return callsOf(subgraph, "node").some((inner) => mayHideGoto(reading, inner, /\bPARENT\b|__parent__/));
+  const code = [action, ...(toolNode ?? [])].flatMap(({ value, syntax }) =>
+    value.kind === "function" ? value.node : syntax,
+  );
+  return code.some((one) => reading.library.ev.modelCalls.tracer.mentions(one, text));
 }
 
 function readAction(
