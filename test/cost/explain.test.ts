@@ -12,11 +12,16 @@ export const ask = (run: RunOf<typeof S>) => run.context.model.invoke("q");
 export const once = S.node(async (_, run) => { await ask(run); });
 export const child = S.graph({ start: "inner", nodes: { inner: once }, edges: { inner: END } });
 export const endless = S.graph({ start: "inner", nodes: { inner: async (_, run) => { while ((await ask(run)).text); } }, edges: { inner: END } });
-export declare function elsewhere(...args: unknown[]): Promise<string>;`;
+export declare function elsewhere(...args: unknown[]): Promise<string>;
+import { messages, stateTool, toolAgent } from "graphc/langchain";
+import { z } from "zod";
+const Chat = state({ messages: messages() }).context<{ model: BaseChatModel }>();
+const asking = stateTool(Chat, { name: "ask", description: "", schema: z.object({}) }, async (_, s, run) => (await run.context.model.invoke("q")).text);
+export const agent = toolAgent(Chat, { tools: [asking], limit: 3 });`;
 
 /** The graph is on line 3. */
 const spec = (graph: string) => `import { END, send } from "graphc";
-import { ask, child, elsewhere, endless, once, S } from "../helpers.js";
+import { agent, ask, child, elsewhere, endless, once, S } from "../helpers.js";
 export default S.graph({ ${graph} });`;
 const only = (node: string, rest = "") => `start: "a", nodes: { a: ${node} }, edges: { a: END }, ${rest}`;
 const doing = (body: string) => only(`async (s, run) => { ${body} }`);
@@ -32,6 +37,7 @@ const UNKNOWN: Record<string, [graph: string, reason: RegExp]> = {
   ],
   handed: [doing("await elsewhere(run.context.model);"), /"a" hands a model/],
   make: [doing('await run.context.some.invoke("q");'), /"a" calls a Runnable or a graph of unknown make/],
+  tool: [only("{ graph: agent }"), /"a\/tools" has a tool that calls a model.*helpers.ts:\d+/],
   callee: [doing("for (const _ of s.pages) await run.call(child, {});"), /"a" can give `run.call` a graph/],
   "in-callee": [doing("await run.call(endless, {});"), /"a\/inner" calls a model in a loop.*\(helpers.ts:8\)/],
   "in-subgraph": [only("{ graph: endless }"), /"a\/inner" calls a model in a loop.*\(helpers.ts:8\)/],
