@@ -48,6 +48,7 @@ export function machineText(own: Declarations, module: Module): string {
     `stepper: ${names.runtime(own.isParallel ? "parallel" : "sequential")}`,
     isRoot && adapter && `adapter: ${adapter}`,
     isRoot && graph.isMetered && feature("meter"),
+    isRoot && graph.isMetered && graph.readsUsage && "readsUsage: true",
     graph.budget && "budget",
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,
     listed("byInput", byInput),

@@ -32,6 +32,8 @@ export interface Graph {
   budget?: { calls: number; span: Span } | undefined;
   /** It calls a model, asks for its usage or limits it, or may. */
   isMetered?: boolean;
+  /** It may read `run.usage`, whose dollars need the prices loaded. */
+  readsUsage?: boolean;
   shape: Shape;
 }
 

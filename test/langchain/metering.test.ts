@@ -21,6 +21,9 @@ import { eventsOf, IMPORTS, lines, saying } from "./support.js";
 
 const { graphs } = await buildGraphs({
   one: METERED.one,
+  recovering: `${OPEN} export default S.graph({ start: "a",
+    nodes: { a: { run: () => { throw new Error("no"); }, onError: async (_, run) => (await run.context.on(run, ""), "b") }, b: () => {} },
+    edges: { a: END, b: { to: { done: END }, route: async (_, run) => (await run.context.on(run, ""), "done") } } });`,
   runaway: METERED.runaway,
   nested: `${OPEN} const inner = ${routed()}; const callee = ${routed("input: [],")};
     export default S.graph({ start: "sub", edges: { sub: "caller", caller: END },

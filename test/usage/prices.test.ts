@@ -75,7 +75,6 @@ test("under usd, a model with no price is refused before its request, or if it h
 const MAIN = `
   import chain from "./generated/chain.js";
   import reading from "./generated/reading.js";
-  reading["~parts"][0]().readsUsage = true;
   const on = (run) => run.spend("gpt-4o", () => {}, () => (${JSON.stringify(TOKENS)}));
   const [name, options] = JSON.parse(process.argv[2]);
   const result = await { chain, reading }[name].invoke({}, { context: { on }, ...options }).catch((error) => error);

@@ -151,6 +151,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     integration: reader.ev.modelLibrary?.integration,
     budget,
     isMetered: reader.ev.isMetered || reader.ev.modelLibrary !== undefined,
+    readsUsage: reader.ev.sources.files.some(({ text }) => /\busage\b/.test(text)),
     shape: { entries: shapes },
   };
   return { graph, typed, context };
