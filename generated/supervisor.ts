@@ -112,7 +112,7 @@ function rootMachine(source: unknown) {
     stepper: sequential,
     adapter: langChain,
     meter,
-    budget,
+    budget: budget as graphc.Budget,
     abilities,
     byOrder: {},
     limiter,

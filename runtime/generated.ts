@@ -2,6 +2,7 @@
 export { define } from "./hosts/process/define.js";
 export { END, type Overwrite } from "./dsl/commands.js";
 export type { ContextOf, StateOf, WriteOf } from "./dsl/spec.js";
+export type { Budget } from "./dsl/usage.js";
 export type { Interrupt } from "./engine/frame.js";
 export { START, stateMachine } from "./engine/machine.js";
 export { addend, appended, defined, merged } from "./engine/reducers.js";

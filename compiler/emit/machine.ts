@@ -49,7 +49,7 @@ export function machineText(own: Declarations, module: Module): string {
     isRoot && adapter && `adapter: ${adapter}`,
     isRoot && graph.isMetered && feature("meter"),
     isRoot && graph.isMetered && graph.readsUsage && "readsUsage: true",
-    graph.budget && "budget",
+    graph.budget && (graph.budget.calls < Infinity ? `budget: budget as ${names.runtimeType("Budget")}` : "budget"),
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,
     listed("byInput", byInput),
     nodes.some(({ callees }) => callees.length > 0) && `call: ${names.runtime("callCallee")}`,

@@ -18,7 +18,7 @@ const cwd = makeProject({
   "tsconfig.strictest.json": config(STRICTEST),
   ".prettierrc": JSON.stringify(prettier),
 });
-for (const group of ["core", "parallel", "proofs", "agents"])
+for (const group of ["core", "parallel", "proofs", "agents", "cost"])
   fs.cpSync(path.join(ROOT, "test/cases", group), path.join(cwd, "specs/cases", group), { recursive: true });
 const checked = await check("specs", { cwd });
 const { outputs } = await build(
