@@ -131,6 +131,30 @@ const GRAPHS: Record<string, [calls: number | null, byNode: Figures, graph: stri
     'import { RunnableLambda } from "@langchain/core/runnables"; const chain = RunnableLambda.from((_: unknown) => "q").pipe(own).pipe(() => ({ n: 1 }));',
   ],
 
+  "one-function-in-two-graphs": [
+    7,
+    { a: 3, b: 4, "b/inner": 4 },
+    'start: "a", nodes: { a: { retry: { attempts: 3 }, run: shared }, b: { graph: inner } }, edges: { a: "b", b: END }',
+    'const shared = calling(1); const inner = S.graph({ start: "inner", nodes: { inner: { limit: { max: 4, else: END }, run: shared } }, edges: { inner: "inner" } });',
+  ],
+  timeout: [4, {}, only("{ timeout: 5, retry: { attempts: 2 }, run: calling(2) }")],
+  "dearer-in-a-later-run": [
+    3,
+    {},
+    only("async (s, run) => { await ask(run, s.n > 5 ? 3 : 1); return { n: 1 }; }", "input: []"),
+  ],
+  "dearer-by-its-input": [3, {}, only("async (s, run) => { if (s.n === 7) await ask(run, 3); }", 'input: ["n"]')],
+  "fan-out-that-fails": [
+    9,
+    { a: 6, b: 3 },
+    'start: () => [send("a", 1), send("a", 2)], nodes: { a: { retry: { attempts: 3 }, onError: "b", each: (_: number, run) => ask(run) }, b: calling(3) }, edges: { a: END, b: END }',
+  ],
+  "under-way-at-a-pause": [
+    5,
+    {},
+    'start: "a", nodes: { a: calling(3), b: async (_, run) => { const later = ask(run, 2); run.interrupt("?"); await later; } }, edges: { a: "b", b: END }',
+  ],
+
   agent: [5, { model: 5, tools: 0 }, "toolAgent(S, { limit: 5, tools: [plain] })"],
   "agent-that-retries": [10, {}, "toolAgent(S, { limit: 5, retry: { attempts: 2 }, tools: [plain] })"],
   "agent-with-a-prompt": [
@@ -142,6 +166,11 @@ const GRAPHS: Record<string, [calls: number | null, byNode: Figures, graph: stri
     null,
     { model: 5, tools: null },
     'toolAgent(S, { limit: 5, tools: [tool(() => own.invoke("q"), { name: "t", schema: z.object({}) })] })',
+  ],
+  "model-in-the-config-of-a-tool": [
+    null,
+    { tools: null },
+    'toolAgent(S, { limit: 5, tools: [tool((_, config) => config.configurable!.model.invoke("q"), { name: "t", schema: z.object({}) })] })',
   ],
   "model-in-a-state-tool": [
     null,

@@ -18,6 +18,7 @@ export const langChain: ModelLibrary = {
       ? agentIntrinsic(ev, { isTool: isRunnable, mayReturnDirect }, name)
       : undefined,
   callsOfType,
+  useMethods: /^(invoke|stream|batch)$/,
   readCall,
   savesClass: isMessageClass,
   nodeFunctionOf: (ev, type) => (isRunnable(ev, type) ? propertyType(ev.checker, type, "invoke") : undefined),

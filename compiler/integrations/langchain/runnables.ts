@@ -4,17 +4,17 @@ import {
   ALWAYS,
   constant,
   dearestOf,
+  declarationOf,
+  functionOf,
   getMember,
   hullOf,
-  mostItems,
-  NO_CALLS,
 } from "../../read/evaluate/index.js";
-import { timesOf, typeOf, uncounted, UNDEFINED } from "../../read/evaluate/index.js";
+import { mostItems, NEVER, NO_CALLS, timesOf, uncounted, UNDEFINED } from "../../read/evaluate/index.js";
 import type { CallCount, Evaluator, ForeignCall, LibraryCall, Single, Value } from "../../read/evaluate/index.js";
 import { isAccess, symbolOf, ts, type Type } from "../../typescript/index.js";
 
 const USES =
-  /^(invoke|stream|streamEvents|streamLog|transform|call|predict\w*|completionWithRetry|_(generate|call|stream)\w*)$/;
+  /^(invoke|stream|streamEvents|streamLog|transform|call|func|predict\w*|completionWithRetry|_(generate|call|stream)\w*)$/;
 const BATCHES = /^(batch|generate|generatePrompt)$/;
 const KEEPS = /^(bind|bindTools|withConfig|withStructuredOutput|withListeners|pick|asTool|partial)$/;
 const ADDS = /^(pipe|assign|withFallbacks)$/;
@@ -23,6 +23,8 @@ const COMBINES =
   /^(Runnable(Sequence|Map|Parallel|Lambda|Passthrough|Assign|Pick|Binding|WithFallbacks|WithMessageHistory)|Dynamic(Structured)?Tool|tool)$/;
 /** A method that only a prompt, a parser, a retriever or a tool has. They call no model, unless they were made of one. */
 const OTHER_KINDS = ["formatPromptValue", "parseResult", "_getRelevantDocuments", "transformDocuments", "returnDirect"];
+/** What a subclass writes, for LangChain to call in one use. */
+const HOOKS = ["_generate", "_call", "_streamResponseChunks", "_getRelevantDocuments", "parse", "parseResult"];
 /** `RunnableRetry` makes this many unless it is told otherwise. */
 const ATTEMPTS = 3;
 
@@ -49,13 +51,21 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
   const [first = UNDEFINED] = args;
   const own = costOfOwner(ev, call);
   if (own) {
-    if (USES.test(method)) return { uses: own };
-    if (BATCHES.test(method)) return { uses: timesOf(own, mostItems(ev, first, site), uncounted("batch", site)) };
+    // The request that it serves has been counted.
+    if (HOOKS.includes(method) && site.getText().startsWith("super.")) return {};
+    if (USES.test(method))
+      return { uses: own.assumes && ev.modelCalls.reach.isInValue(first) ? uncounted("handed", site) : own };
+    if (BATCHES.test(method))
+      return { uses: timesOf(own, mostItems(ev, first, site), uncounted("batch", site)), keepsList: true };
+    if (method === "" && own.most > 0) return { uses: uncounted("not-followed", site) };
+    if ((KEEPS.test(method) || method === "withRetry") && args.some((arg) => hasCallback(ev, arg, site)))
+      return { makes: uncounted("callback", site) };
     if (KEEPS.test(method)) return { makes: own };
     if (ADDS.test(method)) return { makes: allOf([own, costOfAll(ev, first, site)]) };
     if (method === "withRetry") return { makes: timesOf(own, attemptsIn(ev, args[0], site), uncounted("loop", site)) };
     if (isIn(PACKAGES, declaration)) return {};
   }
+  if (isUntyped(ev, self) && ev.modelLibrary?.useMethods.test(method)) return { uses: uncounted("unknown-make", site) };
   const maker = makerAt(ev, site);
   if (maker === "RunnableBranch" && method === "from") return { makes: costOfBranches(ev, first, site) };
   if (COMBINES.test(maker)) return { makes: costOfAll(ev, first, site) };
@@ -65,11 +75,25 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
   return result && isRunnable(result) && args.some((arg) => ev.modelCalls.reach.isInValue(arg)) ? undefined : {};
 }
 
+function isUntyped(ev: Evaluator, value: Single | undefined): boolean {
+  return value?.kind === "unknown" && !value.perUse && !ev.modelCalls.reach.typeOf(value);
+}
+
+/** Whether some options hold a function that calls a model, such as a listener. The tools among them are only described. */
+function hasCallback(ev: Evaluator, options: Value, site: ts.Node): boolean {
+  const isOwn = (fn: Single): boolean => fn.kind === "function" && !isToolCode(fn.node);
+  const isToolCode = (node: ts.Node): boolean =>
+    ts.isClassLike(node.parent) && isRunnable(ev.checker.getTypeAtLocation(node.parent));
+  return ev.modelCalls.reach.callersIn(options).some((fn) => isOwn(fn) && ev.modelCalls.perUse(fn, site).most > 0);
+}
+
 /** One use of the Runnable whose method is called. Nothing if it is no Runnable. */
 function costOfOwner(ev: Evaluator, { self, declaration, site }: ForeignCall): CallCount | undefined {
   const callee = ts.isCallExpression(site) && isAccess(site.expression) ? site.expression : undefined;
   const type =
-    self?.kind === "unknown" ? typeOf(ev, self) : self && callee && ev.checker.getTypeAtLocation(callee.expression);
+    self?.kind === "unknown"
+      ? ev.modelCalls.reach.typeOf(self)
+      : self && callee && ev.checker.getTypeAtLocation(callee.expression);
   const isMade = self?.kind === "unknown" && self.perUse !== undefined && self.perUse.uncounted?.cause !== "handed";
   const members = type?.isUnion() ? type.types : type ? [type] : [];
   if (self && (members.some(isRunnable) || (isMade && self.perUse!.most > 0))) return costOfOne(ev, self, site);
@@ -81,10 +105,34 @@ function costOfOwner(ev: Evaluator, { self, declaration, site }: ForeignCall): C
 }
 
 function costOfOne(ev: Evaluator, single: Single, site: ts.Node): CallCount {
-  const cost = ev.modelCalls.perUse(single, site);
-  const type = single.kind === "unknown" && !single.perUse ? typeOf(ev, single) : undefined;
+  const type = single.kind === "unknown" && !single.perUse ? ev.modelCalls.reach.typeOf(single) : undefined;
+  const ofClass = single.kind === "object" ? ev.checker.getTypeAtLocation(single.node) : type;
+  const cost = (ofClass && costOfSubclass(ev, single, ofClass, site)) ?? ev.modelCalls.perUse(single, site);
   const isPlain = ["formatPromptValue", "parseResult"].some((name) => type?.getProperty(name));
   return isPlain && cost.most === 0 ? NO_CALLS : cost;
+}
+
+/** One use of a Runnable whose class the user has written. Nothing for any other. */
+function costOfSubclass(ev: Evaluator, single: Single, type: Type, site: ts.Node): CallCount | undefined {
+  const { modelCalls } = ev;
+  const costsOf = (names: readonly string[]): CallCount[] =>
+    names
+      .flatMap((name) => type.getProperty(name)?.declarations ?? [])
+      .flatMap((declaration) => functionOf(declaration) ?? [])
+      // An `invoke` that calls `super.invoke` is being counted already.
+      .flatMap((fn) => (modelCalls.open.has(fn.node) ? [] : modelCalls.perUse(fn, site)));
+  if (!isRunnable(type)) return undefined;
+  const [entries, hooks] = [costsOf(["invoke"]), costsOf(HOOKS)];
+  if (entries.length + hooks.length === 0) return undefined;
+  const isModel = callsOfType(ev, type) === 1;
+  const request = allOf([{ most: Number(isModel) }, dearestOf(hooks)]);
+  const cost = dearestOf([
+    request,
+    ...entries.map((entry) => allOf([entry, timesOf(dearestOf(hooks), Math.max(1, entry.most), entry)])),
+  ]);
+  // Its methods are followed with `this` known by its type, which hides the functions that it was given.
+  const isGiven = (fn: Single): boolean => fn.kind === "function" && !ts.isClassElement(fn.node);
+  return modelCalls.reach.callersIn(single).some(isGiven) ? uncounted("not-followed", site) : cost;
 }
 
 /** A Runnable, a function, or a list or a record of them, of which each is used once. */
@@ -96,9 +144,16 @@ function costOfAll(ev: Evaluator, value: Value, site: ts.Node, depth = 0): CallC
       return allOf(
         single.items.map(({ value: item, many }) => timesOf(inner(item), many ? Infinity : 1, uncounted("loop", site))),
       );
+    const isOpen = single.kind === "object" && single.open !== NEVER && !ts.isNewExpression(single.node);
+    if (
+      isOpen &&
+      (ev.modelCalls.reach.isInValue(single) ||
+        ev.modelCalls.reach.isInType(ev.checker.getTypeAtLocation(declarationOf(single.node))))
+    )
+      return uncounted("not-followed", site);
     if (isPlain && single.kind === "object" && ts.isObjectLiteralExpression(single.node))
       return allOf([...single.properties.values()].map((property) => inner(property.value)));
-    return costOfOne(ev, single, site);
+    return isUntyped(ev, single) ? uncounted("unknown-make", site) : costOfOne(ev, single, site);
   };
   return dearestOf(ev.singles(value, ALWAYS).map(ofSingle));
 }

@@ -1,7 +1,7 @@
 // Records the calls of a builder's methods.
 import { END, START } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
-import { uncounted } from "../../read/evaluate/model-calls.js";
+import { uncounted } from "../../read/evaluate/call-counts.js";
 import { constant, native, UNDEFINED, type Native, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, itemsIn, only, taking, withMembers } from "./arguments.js";
 import type { Library } from "./library.js";

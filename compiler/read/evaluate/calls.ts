@@ -10,10 +10,10 @@ import { reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
-import { uncounted } from "./model-calls.js";
+import { uncounted } from "./call-counts.js";
 import { bindPattern, withDefault } from "./patterns.js";
 import { promised, started } from "./promises.js";
-import { repeatCallback } from "./repeat.js";
+import { ONCE, repeatCallback } from "./repeat.js";
 import { valueOfSymbol } from "./scope.js";
 import { runBody } from "./statements.js";
 import { constant, native, newScope, UNDEFINED } from "./values.js";
@@ -155,7 +155,7 @@ function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, se
   if (node.asteriskToken) {
     const { yields } = ev.now;
     const first = yields.length;
-    for (const slot of repeatCallback(ev, site, follow, () => 1)) slot.volatile = true;
+    for (const slot of repeatCallback(ev, site, follow, ONCE)) slot.volatile = true;
     const parts = yields.splice(first).flatMap((value) => (value.kind === "unknown" ? (value.partOf ?? []) : []));
     return ev.unknown(site, { borrows: parts[0] });
   }

@@ -3,7 +3,7 @@ import type { Field } from "../../graph/graph.js";
 import { ts, type Binding } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
-import { uncounted } from "./model-calls.js";
+import { uncounted } from "./call-counts.js";
 import type { Evaluator } from "./evaluator.js";
 import { one } from "./lists.js";
 import { objectOf } from "./members.js";

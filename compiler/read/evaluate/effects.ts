@@ -34,6 +34,13 @@ interface Branch {
 /** How many effects and terms there were at some moment. */
 export type Mark = readonly [seen: number, terms: number];
 
+/** The most laps of a loop that get past its test. */
+export interface Laps {
+  most: number;
+  /** For a test in its body, the paths whose last lap has got past it. */
+  begun?: readonly Guard[];
+}
+
 /** Past this many, one branch with the most of everything stands for them all. */
 const MOST_BRANCHES = 128;
 
@@ -91,7 +98,7 @@ export class Effects {
   repeat(
     [seen, first]: Mark,
     paths: { entry: Guard; goesOn: readonly Guard[]; left: Guard },
-    laps: () => number,
+    laps: () => Laps,
     { cause, site }: { cause: Uncounted["cause"]; site: ts.Node },
   ): void {
     const terms = this.terms.slice(first).filter(({ subject }) => subject.kind !== "pause");
@@ -100,9 +107,11 @@ export class Effects {
     const goesOn = this.roughly(() => paths.goesOn.reduce((all, one) => guards.or(all, one), NEVER), paths.entry);
     const branches = this.branchesOf(terms, goesOn).filter(({ counts }) => counts.size > 0);
     if (branches.length === 0) return;
-    const most = laps();
+    const { most, begun } = laps();
+    const unbegun = (all: readonly Guard[]): Guard => all.reduce((rest, one) => guards.without(rest, one), paths.entry);
+    const left = begun ? this.roughly(() => unbegun(begun), paths.entry) : paths.left;
     this.addAny(branches, paths.entry, Math.max(0, most - 1));
-    this.addAny(branches, paths.left, Math.min(1, most));
+    this.addAny(branches, left, Math.min(1, most));
     for (const effect of most === Infinity ? this.seen.slice(seen) : []) {
       const isRepeated = this.roughly(() => guards.and(effect.guard, goesOn), ALWAYS) !== NEVER;
       if (effect.kind === "model" && isRepeated) effect.uncounted ??= { cause, span: spanOf(site) };

@@ -6,11 +6,20 @@ import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { nullish } from "./logic.js";
 import { define, defineSetter, getMember, propertyKey, spreadInto } from "./members.js";
-import { uncounted } from "./model-calls.js";
+import { uncounted } from "./call-counts.js";
 import { evaluateOperator } from "./operators.js";
 import { awaited } from "./promises.js";
 import { findSlot, lookUp, valueOfSymbol } from "./scope.js";
-import { constant, UNDEFINED, type Item, type Property, type Scope, type Single, type Value } from "./values.js";
+import {
+  constant,
+  UNDEFINED,
+  type Closure,
+  type Item,
+  type Property,
+  type Scope,
+  type Single,
+  type Value,
+} from "./values.js";
 
 const KEYWORDS = new Map<ts.SyntaxKind, boolean | null>([
   [ts.SyntaxKind.TrueKeyword, true],
@@ -62,7 +71,9 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   }
   if (isWrapper(node)) return evaluate(ev, node.expression, scope);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node)) {
-    return { kind: "function", node, scope };
+    const fn: Closure = { kind: "function", node, scope };
+    ev.modelCalls.noteFunction(fn);
+    return fn;
   }
   if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) return evaluateAccess(ev, node, scope);
   if (ts.isCallExpression(node)) return evaluateCall(ev, node, scope);

@@ -9,22 +9,24 @@ import { noteHandOvers } from "./hand-overs.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeEscaped, changeEscapedLists, markEscaped, reachedFrom, store } from "./escaped.js";
-import { noLongerThan } from "./laps.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
 import { truthy } from "./logic.js";
 import { forgetProperties } from "./members.js";
 import { destabilise, noteChange } from "./modules.js";
+import { noLongerThan, onePerKey } from "./most-items.js";
 import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
-import { looping, repeatCallback } from "./repeat.js";
+import { looping, ONCE, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
 import { fieldOfParts, OWNS_SOME, UNDEFINED } from "./values.js";
 import type { Closure, Item, Path, Single, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
 const NEVER_LENGTHENS = /^(map|filter|slice|entries|keys|values|toSorted|toReversed)$/;
+const LISTS_KEYS = /^Object\.(keys|values|entries)$/;
+const CALLS_ONCE = /^(setTimeout|setImmediate|queueMicrotask|process\.nextTick)$/;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
 /** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
 const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
@@ -69,7 +71,8 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     return isList ? callListMethod(ev, self, method, args, site) : callStatic(ev, name, args, site);
   });
   if (NEVER_LENGTHENS.test(method)) noLongerThan(ev, self, modelled, site);
-  if (modelled) return modelled;
+  const sized = (made: Value): Value => (LISTS_KEYS.test(name) ? onePerKey(ev, first, made, site) : made);
+  if (modelled) return sized(modelled);
 
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
   const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
@@ -79,13 +82,14 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   ev.now.replays?.called(site, values, undefined);
   if (name === "process.exit") ev.now.guard = NEVER;
   if (CHANGES_ITS_ARGUMENT.test(name) && name.startsWith("Object.")) return first;
-  return ev.unknown(site, {
+  const result = ev.unknown(site, {
     partOf: GIVES_AN_ITEM.test(method) ? partOf : undefined,
     borrows: GIVES_A_VIEW.test(method) ? partOf : undefined,
     path: isType(type, "stringLike") ? pathOfResult(ev, self, method, args) : undefined,
     madeIn: ev.now.phase,
     stringified: name === "JSON.stringify" && args.length === 1 && first.kind === "state",
   });
+  return sized(result);
 }
 
 /** A method of a text in the state gives the same for the same constants, so two tests of its result agree. */
@@ -156,7 +160,8 @@ export function followLater(
     });
     ev.now.guard = ev.guards.or(ev.now.guard, thrown);
   };
-  for (const slot of repeatCallback(ev, site, call)) slot.volatile = true;
+  const isOnce = ts.isCallExpression(site) && CALLS_ONCE.test(site.expression.getText());
+  for (const slot of repeatCallback(ev, site, call, isOnce ? ONCE : undefined)) slot.volatile = true;
 }
 
 /**
@@ -199,8 +204,10 @@ export function callForeign(
     declaration,
     result,
   };
-  const perUse = isLibrary || isSeen ? undefined : ev.modelCalls.noteCall(call, mark);
-  const escaping = isLibrary ? [] : values.filter((value, index) => handOver(ev, value, signature, index, site));
+  const { makes: perUse, keepsList } = (!isLibrary && !isSeen && ev.modelCalls.noteCall(call, mark)) || {};
+  const escapes = (value: Value, index: number): boolean =>
+    (keepsList && value.kind === "list") || handOver(ev, value, signature, index, site);
+  const escaping = isLibrary ? [] : values.filter(escapes);
   if (!isSeen) {
     noteHandOvers(ev, escaping, site, values);
     ev.now.replays?.called(site, values, declaration);

@@ -19,7 +19,9 @@ export interface ForeignCall {
 /** What a call of a library's own function does: it `uses` a model now, or `makes` something that will. Or neither. */
 export interface LibraryCall {
   uses?: CallCount;
-  makes?: CallCount;
+  makes?: CallCount | undefined;
+  /** It leaves the list that it is given as it is. */
+  keepsList?: boolean;
 }
 
 export interface ModelLibrary {
@@ -30,6 +32,8 @@ export interface ModelLibrary {
   intrinsic(ev: Evaluator, symbol: Binding): Value | undefined;
   /** The model calls in one use of a value of this type: 1 for a model, and `Infinity` if that hangs on how it was made. */
   callsOfType(ev: Evaluator, type: Type): number;
+  /** A value of no known type is taken for one of the library's if a method with such a name is called on it. */
+  useMethods: RegExp;
   /** Nothing for a call that the library does not know. */
   readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefined;
   /** Whether the library's adapter saves the instances of a class. */

@@ -25,6 +25,9 @@ export function changeList(
   const taken = takesOne ? 1 : method === "splice" ? takenBy(values) : undefined;
 
   if (list.kind === "unknown" && (adds || method === "fill")) store(ev, list, values);
+  // All of `Array(3).fill(x)` is `x`.
+  const isNew = list.kind === "list" && list.node.parent === (site as ts.CallExpression).expression && !ev.isOld(list);
+  if (isNew && method === "fill" && args.length === 1) return ev.list(site, withSize([anyNumberOf(args[0]!)], size));
   if (list.kind === "list") {
     if (adds) addItems(ev, list, args);
     const gained = method === "splice" ? values.slice(2) : method === "fill" ? values.slice(0, 1) : [];

@@ -7,7 +7,7 @@ import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { mostItems } from "./laps.js";
+import { mostItems } from "./most-items.js";
 import { changeList, LIST_MUTATORS, takenBy } from "./list-changes.js";
 import {
   anyNumberOf,
@@ -199,7 +199,7 @@ function fold(
     ev,
     site,
     () => ev.assign(slot, step(slot.value, someItem(ev, items), someIndex(ev, site))),
-    () => mostItems(ev, list, site),
+    () => ({ most: mostItems(ev, list, site) }),
   );
   return slot.value;
 }
@@ -295,7 +295,7 @@ function visit(ev: Evaluator, list: Single, method: string, callback: Value, sit
       const result = call(someItem(ev, items), someIndex(ev, site));
       results.push(...detached(ev, result).map(one).map(anyNumberOf));
     },
-    () => mostItems(ev, list, site),
+    () => ({ most: mostItems(ev, list, site) }),
   );
   return results;
 }

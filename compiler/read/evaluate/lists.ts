@@ -33,6 +33,7 @@ export function itemsOf(ev: Evaluator, list: Value, site: ts.Node): Item[] {
 }
 
 export function itemsOfSingle(ev: Evaluator, list: Single, site: ts.Node): Item[] {
+  if (list.kind === "object") ev.modelCalls.noteLost(list, "not-followed", site);
   if (list.kind !== "list") return itemsByType(ev, list, site);
   if (!list.unstable && !(list.soft && ev.isOld(list))) return list.items;
   const known = list.items.flatMap(({ value }) => ev.singles(value, ALWAYS));

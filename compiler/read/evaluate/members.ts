@@ -49,6 +49,7 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
           if (text === "length" && !owner.collection) return lengthOf(ev, owner, site);
           return /^\d+$/.test(text) ? elementAt(ev, owner, Number(text), site) : ev.unknown(site);
         case "function":
+          ev.modelCalls.noteRead(text, site);
           return staticMember(ev, owner.node, owner.scope, text) ?? ev.unknown(site);
         case "native":
           return owner.member?.(text) ?? ev.unknown(site);
@@ -70,6 +71,7 @@ function memberOfUnknown(ev: Evaluator, owner: Unknown, key: Value, site: ts.Nod
       : undefined;
   const isList = owner.path?.kind === "length" || (declared !== undefined && ev.checker.isArrayLikeType(declared));
   const name = key.kind === "constant" ? String(key.value) : undefined;
+  if (name !== undefined) ev.modelCalls.noteRead(name, site);
   if (isList && name === "length") return lengthOf(ev, owner, site);
   if (isList && ts.isElementAccessExpression(site)) return itemOfUnknown(ev, owner, key, site);
   const path = name === undefined || isList ? undefined : pathInto(ev, owner.path, name);
@@ -106,8 +108,10 @@ function isUnstable({ unstable }: ObjectValue, key: string): boolean {
 function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: ts.Node): Value {
   const property = object.properties.get(key);
   if (property && ev.dialect?.isLasting(property.value)) return property.value;
-  if (isUnstable(object, key) || property?.volatile)
+  if (isUnstable(object, key) || property?.volatile) {
+    if (property?.getter) ev.modelCalls.noteRead(key, site);
     return changing(ev, object, property ? [property] : [], ev.unknown(site));
+  }
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);
   const value = property?.value ?? ABSENT;
@@ -151,6 +155,7 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
       markEscaped(ev, [value]);
       store(ev, owner, [value]);
       noteHandOvers(ev, [value], site);
+      ev.modelCalls.noteLost(value, "handed", site);
     } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
     else if (owner.kind === "object") {
       const setter = key.kind === "constant" && owner.setters?.get(String(key.value));
@@ -246,6 +251,7 @@ export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, si
 function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, key: string, property: Property): void {
   const { checker } = ev;
   const { node } = property;
+  if (property.getter) ev.modelCalls.noteRead(key, node);
   const isKnown = !isUnstable(source, key) && !property.volatile && !property.getter;
   // The type of what a property was first given says nothing of what it holds after a change.
   const type = isKnown

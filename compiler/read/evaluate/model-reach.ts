@@ -4,7 +4,9 @@ import {
   descendants,
   isAccess,
   isType,
+  isVague,
   membersOf,
+  propertyType,
   symbolOf,
   ts,
   typeArgumentsOf,
@@ -15,7 +17,7 @@ import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
-import type { Closure, Single, Unknown, Value } from "./values.js";
+import type { Closure, Single, Slot, Unknown, Value } from "./values.js";
 
 /** How far into the properties of a type a model is looked for. */
 const DEEPEST = 4;
@@ -78,13 +80,28 @@ export class ModelReach {
 
   /** Whether code that is given a value can call a model through it. */
   isInValue(value: Value): boolean {
+    return this.partsOf(value).some((part) => this.isIn(part));
+  }
+
+  /** The user's functions in a value that can call a model. */
+  callersIn(value: Value): Single[] {
+    return this.partsOf(value).filter((part) => part.kind === "function" && this.isIn(part));
+  }
+
+  /** All that a value can be, and all that those hold. */
+  partsOf(value: Value): Single[] {
     const { ev } = this;
     const found = new Set(ev.singles(value, ALWAYS));
-    for (const single of found) {
-      if (this.isIn(single)) return true;
+    for (const single of found)
       for (const inner of heldBy(single)) for (const one of ev.singles(inner, ALWAYS)) found.add(one);
-    }
-    return false;
+    return [...found];
+  }
+
+  /** A cast of its owner does not hide what a property is. */
+  typeOf(value: Unknown): Type | undefined {
+    const { owner, key } = value;
+    const own = typeOf(this.ev, value);
+    return own ?? (owner && key !== undefined ? propertyType(this.ev.checker, this.typeOf(owner), key) : undefined);
   }
 
   /** Whether some code calls anything but the standard library. */
@@ -94,11 +111,6 @@ export class ModelReach {
       const callee = checker.getResolvedSignature(call as ts.CallExpression)?.declaration;
       return !callee || !sources.isLibrary(callee);
     });
-  }
-
-  /** Whether a function has captured another that can call a model. */
-  capturesCaller(fn: Closure): boolean {
-    return heldBy(fn).some((value) => this.isInValue(value));
   }
 
   /** Whether a variable can come to hold one of the user's functions that can call a model. */
@@ -145,16 +157,18 @@ export class ModelReach {
 
   private isInUnknown(value: Unknown): boolean {
     if (value.perUse) return value.perUse.most > 0;
-    const type = typeOf(this.ev, value);
+    const type = this.typeOf(value);
     const isMethod = value.owner !== undefined && (type?.getCallSignatures().length ?? 0) > 0;
-    const owner = isMethod ? typeOf(this.ev, value.owner!) : undefined;
+    const owner = isMethod ? this.typeOf(value.owner!) : undefined;
     return (type !== undefined && this.isInType(type)) || (owner !== undefined && this.callsOfType(owner) > 0);
   }
 
   private readonly scan = memo((code: ts.Node): { isDirect: boolean; named: ts.Node[] } => {
-    const { checker, sources } = this.ev;
-    const names = descendants(code, ts.isIdentifier).filter((name) => !ts.findAncestor(name, ts.isPartOfTypeNode));
-    const declarations = names.flatMap((name) => symbolOf(sources, name)?.valueDeclaration ?? []);
+    const { checker, sources, modelLibrary } = this.ev;
+    const names = descendants(code, isName).filter((name) => !ts.findAncestor(name, ts.isPartOfTypeNode));
+    const declarations = names
+      .filter(ts.isIdentifier)
+      .flatMap((name) => symbolOf(sources, name)?.valueDeclaration ?? []);
     const isSpend = (declaration: ts.Node): boolean =>
       sources.isGraphc(declaration) && ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() === "spend";
     const handsOn = (call: ts.Node): boolean => {
@@ -166,7 +180,12 @@ export class ModelReach {
       const callee = checker.getResolvedSignature(call)?.declaration;
       return !callee || (!("body" in callee && callee.body) && !sources.isLibrary(callee) && !sources.isGraphc(callee));
     };
+    const usesAnything = ({ parent }: ts.Node): boolean =>
+      ts.isPropertyAccessExpression(parent) &&
+      modelLibrary?.useMethods.test(parent.name.text) === true &&
+      isVague(checker.getTypeAtLocation(parent.expression));
     const isDirect =
+      names.some(usesAnything) ||
       declarations.some(isSpend) ||
       names.some((name) => this.callsOfType(checker.getTypeAtLocation(name)) > 0) ||
       descendants(code, handsOn).length > 0;
@@ -177,23 +196,32 @@ export class ModelReach {
 
 const STORES = /\.(push|unshift|splice|set|add)$/;
 
+function isName(node: ts.Node): boolean {
+  return ts.isIdentifier(node) || node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword;
+}
+
 /** What a container holds, and what a function has captured. */
 function heldBy(single: Single): Value[] {
   if (single.kind === "list") return single.items.map(({ value }) => value);
   if (single.kind === "object")
     return [...[...single.properties.values()].map(({ value }) => value), ...(single.others ?? [])];
   if (single.kind === "unknown") return single.wraps ?? [];
-  return single.kind === "function"
-    ? capturedBy(single).filter(({ kind }) => kind !== "run" && kind !== "unknown")
-    : [];
+  const captured = single.kind === "function" ? [...capturedBy(single).values()].map(({ value }) => value) : [];
+  return captured.filter((value) => value.kind !== "run" && (value.kind !== "unknown" || value.perUse));
 }
 
-function capturedBy({ node, scope }: Closure): Value[] {
-  const names = new Set(descendants(node, ts.isIdentifier).map((name) => name.getText()));
-  const values: Value[] = [];
+const namesIn = new WeakMap<ts.Node, Set<string>>();
+
+/** The variables around a function that it names. */
+export function capturedBy({ node, scope }: Closure): Map<ts.Node, Slot> {
+  const names = namesIn.get(node) ?? new Set(descendants(node, ts.isIdentifier).map((name) => name.getText()));
+  namesIn.set(node, names);
+  const slots = new Map<ts.Node, Slot>();
   for (let at = scope; at; at = at.parent) {
-    for (const [declaration, { value }] of at.slots)
-      if (names.has(ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() ?? "")) values.push(value);
+    for (const [declaration, slot] of at.slots) {
+      const name = ts.getNameOfDeclaration(declaration as ts.Declaration)?.getText() ?? "";
+      if (names.has(name) && !slots.has(declaration)) slots.set(declaration, slot);
+    }
   }
-  return values;
+  return slots;
 }

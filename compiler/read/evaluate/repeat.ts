@@ -1,6 +1,7 @@
 import { ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
+import type { Laps } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { identity, isReference, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
@@ -9,6 +10,8 @@ import { identity, isReference, type Item, type ListValue, type Single, type Slo
 const PASSES = { hard: 1, exact: 6, most: 100 };
 /** How many numbers and texts a slot may hold after a hard loop. */
 const MOST_VALUES = 24;
+
+export const ONCE = (): Laps => ({ most: 1 });
 
 /** Follows a loop, or a call that stands for one. If it proves hard, it is forgotten on which path it assigned what. */
 export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
@@ -43,7 +46,7 @@ function fewer(ev: Evaluator, value: Value, site: ts.Node): Value {
  * `pass` returns the paths that leave the loop, and leaves those that would go round again as the current guard.
  * `laps` gives the most that there are. It is asked afterwards, and only if they have effects to count.
  */
-export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: () => number): Slot[] {
+export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: () => Laps): Slot[] {
   const { now, guards } = ev;
   const { mark } = now.effects;
   const goesOn: Guard[] = [];
@@ -91,7 +94,7 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: (
   now.repetitions.pop();
   now.guard = repetition.entry;
   const paths = { entry: repetition.entry, goesOn, left: ts.isDoStatement(site) ? NEVER : left };
-  now.effects.repeat(mark, paths, laps ?? (() => Infinity), { cause: laps ? "loop" : "callback", site });
+  now.effects.repeat(mark, paths, laps ?? (() => ({ most: Infinity })), { cause: laps ? "loop" : "callback", site });
   now.guard = left;
   return [...repetition.assigned];
 }
@@ -128,7 +131,7 @@ function originOf(value: Single): unknown {
 }
 
 /** Follows a callback that something else calls, any number of times. Returns the slots that it assigns. */
-export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void, laps?: () => number): Slot[] {
+export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void, laps?: () => Laps): Slot[] {
   const pass = (): Guard => {
     const { now, guards } = ev;
     const done = guards.and(now.guard, guards.fresh());

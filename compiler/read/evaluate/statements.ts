@@ -12,9 +12,11 @@ import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
-import { countedLaps, mostItems } from "./laps.js";
+import { conditionOf, landingOf } from "./lap-paths.js";
+import { countedLaps, type Arms } from "./laps.js";
 import { exactItems, isUnrolled, itemsOf, someItem } from "./lists.js";
 import { truthy } from "./logic.js";
+import { mostItems, mostKeys } from "./most-items.js";
 import { assignTo, bindPattern } from "./patterns.js";
 import { awaited } from "./promises.js";
 import { looping, repeat } from "./repeat.js";
@@ -27,6 +29,8 @@ interface Jumps {
   returns: [Guard, Value][];
   breaks: Map<ts.Node, Guard>;
   continues: Map<ts.Node, Guard>;
+  /** Of the loop that is being followed, if its tests may bound it. */
+  arms?: Arms | undefined;
 }
 
 /** Follows a function's body, and returns what it returns. */
@@ -59,12 +63,11 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
   else if (ts.isVariableStatement(node)) declare(ev, node.declarationList, scope);
   else if (ts.isIfStatement(node)) {
     const test = evaluate(ev, node.expression, scope);
-    const follow = (): Value =>
-      ev.fork(
-        truthy(ev, test),
-        () => run(ev, node.thenStatement, scope, jumps),
-        () => run(ev, node.elseStatement, scope, jumps),
-      );
+    const arm = (holds: boolean) => (): Value => {
+      jumps.arms?.set(node, [...(jumps.arms.get(node) ?? []), { holds, guard: now.guard }]);
+      return run(ev, holds ? node.thenStatement : node.elseStatement, scope, jumps);
+    };
+    const follow = (): Value => ev.fork(truthy(ev, test), arm(true), arm(false));
     if (!now.replays?.under(test, follow)) follow();
   } else if (ts.isReturnStatement(node)) {
     const value = node.expression ? evaluate(ev, node.expression, scope) : UNDEFINED;
@@ -75,7 +78,7 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
     ev.fail();
   } else if (ts.isBreakOrContinueStatement(node)) {
     const landings = ts.isBreakStatement(node) ? jumps.breaks : jumps.continues;
-    const target = targetOf(node);
+    const target = landingOf(node);
     if (target) landings.set(target, guards.or(landings.get(target) ?? NEVER, now.guard));
     now.guard = NEVER;
   } else if (ts.isSwitchStatement(node)) runSwitch(ev, node, scope, jumps);
@@ -93,20 +96,12 @@ function land({ now, guards }: Evaluator, landings: Map<ts.Node, Guard>, node: t
   landings.delete(node);
 }
 
-function targetOf(jump: ts.BreakOrContinueStatement): ts.Node | undefined {
-  const { label } = jump;
-  if (label)
-    return ts.findAncestor(jump, (at) => ts.isLabeledStatement(at.parent) && at.parent.label.text === label.text);
-  return ts.findAncestor(
-    jump,
-    (at) => ts.isIterationStatement(at, false) || (ts.isSwitchStatement(at) && ts.isBreakStatement(jump)),
-  );
-}
-
 function declare(ev: Evaluator, list: ts.VariableDeclarationList, scope: Scope): void {
   for (const { name, initializer } of list.declarations) {
     if (!initializer && isVar(list)) continue;
-    bindPattern(ev, name, initializer ? evaluate(ev, initializer, scope) : UNDEFINED, scope);
+    const value = initializer ? evaluate(ev, initializer, scope) : UNDEFINED;
+    if (list.flags & ts.NodeFlags.Using) ev.modelCalls.noteLost(value, "not-followed", name);
+    bindPattern(ev, name, value, scope);
   }
 }
 
@@ -180,8 +175,8 @@ function runTry(
 
 function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps: Jumps): void {
   const { now, guards } = ev;
-  const body = (inner: Scope): void => {
-    run(ev, node.statement, inner, jumps);
+  const body = (inner: Scope, arms?: Arms): void => {
+    run(ev, node.statement, inner, { ...jumps, arms });
     land(ev, jumps.continues, node);
   };
   /** Returns the paths that fail the test and leave. */
@@ -217,13 +212,13 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
         visit(ts.isForOfStatement(node) ? someItem(ev, itemsOf(ev, source, node.expression)) : key);
         return left;
       },
-      () => (ts.isForOfStatement(node) ? mostItems(ev, source, node.expression) : Infinity),
+      () => ({ most: ts.isForOfStatement(node) ? mostItems(ev, source, node.expression) : mostKeys(ev, source) }),
     );
     return;
   }
 
   const counted = ts.isForStatement(node) ? node : undefined;
-  const condition = counted ? counted.condition : (node as ts.WhileStatement | ts.DoStatement).expression;
+  const condition = conditionOf(node);
   const { initializer, incrementor } = counted ?? {};
   let own = newScope(scope);
   const check = (): Guard => test(condition ? truthy(ev, evaluate(ev, condition, own)) : ALWAYS);
@@ -241,16 +236,17 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
     own = { ...own, slots: new Map([...own.slots].map(([name, slot]) => [name, { ...slot }])) };
     evaluate(ev, incrementor, own);
   }
+  const arms: Arms = new Map();
   repeat(
     ev,
     node,
     () => {
       const before = ts.isDoStatement(node) ? NEVER : check();
-      body(newScope(own));
+      body(newScope(own), arms);
       if (incrementor) evaluate(ev, incrementor, own);
       return ts.isDoStatement(node) ? check() : before;
     },
-    countedLaps(ev, node, condition, own),
+    countedLaps(ev, node, own, arms),
   );
 }
 

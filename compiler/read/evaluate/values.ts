@@ -310,6 +310,7 @@ export function fieldOfParts({ partOf, borrows, facts }: Unknown): string | unde
 
 /** Whether a value leads to a part of the state, to code or to a container, so that it matters where it goes. */
 export function isReference(value: Single): boolean {
-  if (value.kind === "unknown") return (value.partOf ?? value.borrows ?? value.wraps) !== undefined;
+  if (value.kind === "unknown")
+    return (value.partOf ?? value.borrows ?? value.wraps) !== undefined || (value.perUse?.most ?? 0) > 0;
   return value.kind !== "constant" && value.kind !== "linear" && value.kind !== "absent";
 }

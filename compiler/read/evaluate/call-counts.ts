@@ -1,0 +1,31 @@
+// The arithmetic of counts of model calls.
+import type { Uncounted } from "../../graph/effects.js";
+import { spanOf, type ts } from "../../typescript/index.js";
+import type { CallCount } from "./values.js";
+
+export const NO_CALLS: CallCount = { most: 0 };
+
+export const ASSUMED: CallCount = { most: 0, assumes: true };
+
+export function uncounted(cause: Uncounted["cause"], site: ts.Node): CallCount {
+  return { most: Infinity, uncounted: { cause, span: spanOf(site) } };
+}
+
+export function allOf(counts: readonly CallCount[]): CallCount {
+  return {
+    most: counts.reduce((sum, { most }) => sum + most, 0),
+    uncounted: counts.find((part) => part.uncounted)?.uncounted,
+    assumes: counts.some(({ assumes }) => assumes),
+  };
+}
+
+export function dearestOf(counts: readonly CallCount[]): CallCount {
+  const dearest = counts.reduce((best, count) => (count.most > best.most ? count : best), NO_CALLS);
+  return { ...dearest, assumes: counts.some(({ assumes }) => assumes) };
+}
+
+/** `why` is for a number of times that has no bound. */
+export function timesOf(count: CallCount, times: number, why: CallCount): CallCount {
+  if (count.most === 0 || times === 0) return { ...count, most: 0 };
+  return times === Infinity && !count.uncounted ? why : { ...count, most: count.most * times };
+}

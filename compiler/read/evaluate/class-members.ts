@@ -1,0 +1,54 @@
+// The code that may run behind a member of an object that is known by its type alone.
+import { groupBy, lazy } from "../../graph/collections.js";
+import { descendants, symbolOf, ts } from "../../typescript/index.js";
+import type { Evaluator } from "./evaluator.js";
+import type { Closure } from "./values.js";
+
+export class ClassMembers {
+  private readonly ev: Evaluator;
+
+  constructor(ev: Evaluator) {
+    this.ev = ev;
+  }
+
+  /** A member's own function, and those of the classes that override or implement it. */
+  bodiesOf(member: ts.Node): Closure[] {
+    const named = ts.isFunctionTypeNode(member) ? member.parent : member;
+    const isMember = ts.isClassElement(named) || ts.isTypeElement(named);
+    const others = isMember && !named.getSourceFile().isDeclarationFile ? this.byName().get(nameOf(named)) : undefined;
+    const overrides = others?.filter(({ parent }) => this.basesOf(parent).has(named.parent)) ?? [];
+    return [...new Set([member, ...overrides])].flatMap((one) => functionOf(one) ?? []);
+  }
+
+  gettersOf(name: string): Closure[] {
+    return (this.byName().get(name) ?? []).filter(ts.isGetAccessor).flatMap((one) => functionOf(one) ?? []);
+  }
+
+  private readonly byName = lazy(() => {
+    const files = this.ev.sources.files.filter(({ text }) => /\b(class|get)\s/.test(text));
+    const members = files.flatMap((file) => descendants(file, ts.isClassElement));
+    return groupBy(members, nameOf);
+  });
+
+  private basesOf(type: ts.Node): Set<ts.Node> {
+    const bases = new Set([type]);
+    for (const one of bases) {
+      if (ts.isTypeAliasDeclaration(one)) bases.add(one.type);
+      const clauses = ts.isClassLike(one) || ts.isInterfaceDeclaration(one) ? one.heritageClauses : undefined;
+      for (const { expression } of clauses?.flatMap(({ types }) => types) ?? [])
+        for (const base of symbolOf(this.ev, expression)?.declarations ?? []) bases.add(base);
+    }
+    return bases;
+  }
+}
+
+function nameOf(member: ts.Node): string {
+  return ts.getNameOfDeclaration(member as ts.Declaration)?.getText() ?? "";
+}
+
+/** The function that a declaration is, or that a field starts with. */
+export function functionOf(declaration: ts.Node): Closure | undefined {
+  const node = ts.isPropertyDeclaration(declaration) ? declaration.initializer : declaration;
+  const hasBody = node && ts.isFunctionLike(node) && "body" in node && node.body;
+  return hasBody ? { kind: "function", node: node as Closure["node"], scope: undefined } : undefined;
+}
