@@ -1,17 +1,17 @@
 import type { Finding } from "../diagnostics/messages.js";
 import { uniqueBy } from "../graph/collections.js";
 import type { Graph } from "../graph/graph.js";
-import type { Bounds, Cost } from "../graph/proof.js";
+import type { Bounds } from "../graph/proof.js";
 import type { Termination } from "./bounds/index.js";
 import type { DataFlow } from "./model/data-flow.js";
+import type { Costs } from "./cost/index.js";
 import type { Flow } from "./model/flow.js";
 import type { Runs } from "./model/runs.js";
 
 /** What is known of one graph. Every check is given this. */
-export interface Analysis {
+export interface Analysis extends Costs {
   graph: Graph;
   bounds: Bounds;
-  cost: Cost;
   /** The graph as places, and the moves between them. */
   flow: Flow;
   /** What can happen in one step and across steps, for the checks on races and reads. */

@@ -5,7 +5,7 @@ import type { Analysis, Check } from "./analysis.js";
 import { terminationOf, type Termination } from "./bounds/index.js";
 import { times } from "./bounds/polynomial.js";
 import { checkConflicts } from "./conflicts.js";
-import { costOf } from "./cost/index.js";
+import { costsOf } from "./cost/index.js";
 import { checkDeadEnds, checkExits } from "./exits.js";
 import { checkFanOuts } from "./fan-outs.js";
 import { checkEchoes, checkEmptyWrites, checkMutations, checkReads, checkSaveable } from "./fields.js";
@@ -66,7 +66,7 @@ export function analyse(graph: Graph, options: AnalysisOptions = {}, entry = AS_
   const analysis: Analysis = {
     graph,
     bounds,
-    cost: costOf(flow, termination, (node) => children.get(node)!.map(({ cost }) => cost)),
+    ...costsOf(flow, termination, (node) => children.get(node)!),
     flow,
     runs,
     termination,

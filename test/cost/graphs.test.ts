@@ -106,6 +106,12 @@ const GRAPHS: Record<string, [calls: number | null, byNode: Figures, graph: stri
     'start: "a", nodes: { a: calling(1), b: (_, run) => { run.interrupt("?"); } }, edges: { a: "b", b: "a" }',
   ],
   subgraph: [6, { a: 6, "a/inner": 6 }, only("{ retry: { attempts: 2 }, graph: child(3) }")],
+  "pause-in-a-subgraph": [
+    4,
+    {},
+    'start: "a", nodes: { a: calling(3), b: { graph: asking } }, edges: { a: "b", b: END }',
+    'const asking = S.graph({ start: "x", nodes: { x: calling(1), y: async (_, run) => { run.interrupt("?"); await ask(run, 2); } }, edges: { x: "y", y: END } });',
+  ],
   callees: [
     4,
     {},

@@ -10,6 +10,12 @@ export interface Circumstances {
   isResumed: boolean;
 }
 
+/** The most model calls of a graph: in any call, and in one that starts a run, which ends at its first pause. */
+export interface InnerCalls {
+  calls: number;
+  fromStart: number;
+}
+
 export const ANY: Circumstances = { valueOf: () => undefined, isResumed: true };
 
 export function callsIn(
@@ -27,16 +33,22 @@ export function callsIn(
 /** `inner` has the figure of each graph inside the node. `counts` are those of some of its paths. */
 export function attemptOf(
   node: Node,
-  inner: readonly number[],
+  inner: readonly InnerCalls[],
 ): (circumstances: Circumstances, counts?: readonly EffectCount[]) => number {
   const { body, callees, child, calls = Infinity } = node;
   // What is out of sight may be just why the author has given a number.
   if (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions)))
     return () => calls;
-  if (child || callees.some(({ most }, at) => most === Infinity && inner[at]! > 0))
-    return () => Math.min(calls, child ? inner[0]! : Infinity);
-  const ofCallee = (id: number): number => inner[callees.findIndex(({ ids }) => ids.includes(id))] ?? 0;
-  return (circumstances, counts = body.counts) => Math.min(calls, callsIn(counts, circumstances, ofCallee));
+  const ofInner = (at: number, { isResumed }: Circumstances): number =>
+    inner[at]?.[isResumed ? "calls" : "fromStart"] ?? 0;
+  if (child) return (circumstances) => Math.min(calls, ofInner(0, circumstances));
+  if (callees.some(({ most }, at) => most === Infinity && ofInner(at, ANY) > 0)) return () => calls;
+  const placeOf = (id: number): number => callees.findIndex(({ ids }) => ids.includes(id));
+  return (circumstances, counts = body.counts) =>
+    Math.min(
+      calls,
+      callsIn(counts, circumstances, (id) => ofInner(placeOf(id), circumstances)),
+    );
 }
 
 function hasAssumptions(graph: Graph): boolean {

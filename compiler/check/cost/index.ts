@@ -10,14 +10,23 @@ import { pathsOf } from "./paths.js";
 /** Past this, the figure of each single node is its visits times its dearest visit. */
 const MOST_WORK = 5_000_000;
 
+export interface Costs {
+  cost: Cost;
+  /** The most model calls of a call that starts a run. A graph inside a node gets past a pause only when that is resumed. */
+  callsFromStart: number;
+}
+
 /** `inner` gives the costs of the graphs directly inside a node. */
-export function costOf(flow: Flow, termination: Termination, inner: (node: string) => Cost[]): Cost {
+export function costsOf(flow: Flow, termination: Termination, inner: (node: string) => Costs[]): Costs {
   const { graph, nodes } = flow;
   const { visits, steps } = termination;
   const attempts = nodes.map((node) =>
     attemptOf(
       node,
-      inner(node.name).map(({ calls }) => calls ?? Infinity),
+      inner(node.name).map(({ cost, callsFromStart }) => ({
+        calls: cost.calls ?? Infinity,
+        fromStart: callsFromStart,
+      })),
     ),
   );
   const tries = nodes.map((node, at) => times(visits[at]!, node.attempts ?? Infinity));
@@ -55,7 +64,7 @@ export function costOf(flow: Flow, termination: Termination, inner: (node: strin
   const byNode = new Map(each.at(-1)! > 0 ? [[START, each.at(-1)!]] : []);
   nodes.forEach(({ name, child, callees }, at) => {
     byNode.set(name, each[at]!);
-    inner(name).forEach((cost, place) => {
+    inner(name).forEach(({ cost }, place) => {
       const entries = times(tries[at]!, child ? 1 : callees[place]!.most);
       for (const [node, count] of Object.entries(cost.byNode)) {
         const key = `${name}/${node}`;
@@ -64,5 +73,8 @@ export function costOf(flow: Flow, termination: Termination, inner: (node: strin
     });
   });
   const exact = (count: number): number | null => (Number.isSafeInteger(count) ? count : null);
-  return { calls: exact(calls), byNode: Object.fromEntries([...byNode].map(([name, count]) => [name, exact(count)])) };
+  return {
+    cost: { calls: exact(calls), byNode: Object.fromEntries([...byNode].map(([name, count]) => [name, exact(count)])) },
+    callsFromStart: Math.min(calls, paths?.dearest(() => true, true) ?? Infinity),
+  };
 }

@@ -20,8 +20,8 @@ interface Leg {
 }
 
 export interface Paths {
-  /** The most calls that some of the nodes make together. */
-  dearest(isCounted: (node: number) => boolean): number;
+  /** The most calls that some of the nodes make together: in any call, or in one that starts a run. */
+  dearest(isCounted: (node: number) => boolean, isFromStart?: boolean): number;
   /** What one question costs. */
   size: number;
 }
@@ -81,16 +81,17 @@ export function pathsOf(
     return legs;
   };
   const legs = space.configurations.map((configuration) => legsFrom(configuration, space));
-  return { dearest: dearestOver(legs), size: legs.flat().length };
+  const starts = space.configurations.flatMap(({ id, isStart }) => (isStart ? id : []));
+  return { dearest: dearestOver(legs, starts), size: legs.flat().length };
 }
 
-function dearestOver(legs: readonly Leg[][]): Paths["dearest"] {
+function dearestOver(legs: readonly Leg[][], starts: readonly number[]): Paths["dearest"] {
   const groups = components(legs.keys(), (id) => [
     ...new Set(legs[id]!.flatMap(({ fresh, next }) => (fresh ? next : []))),
   ]);
   const groupOf = new Int32Array(legs.length);
   groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
-  return (isCounted) => {
+  return (isCounted, isFromStart) => {
     const total = (charges: Charges): number =>
       charges.reduce((sum, [node, calls]) => (isCounted(node) ? sum + calls : sum), 0);
     const ahead = new Float64Array(groups.length);
@@ -105,6 +106,7 @@ function dearestOver(legs: readonly Leg[][]): Paths["dearest"] {
       }
       ahead[group] = most;
     }
+    if (isFromStart) return beyond(starts);
     return legs.flat().reduce((most, { resumed, next }) => Math.max(most, total(resumed) + beyond(next)), 0);
   };
 }
