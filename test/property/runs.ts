@@ -197,7 +197,7 @@ async function everySequence(run: (pick: Chooser) => Promise<void>, spent: () =>
 }
 
 /** Every pause and failure makes an error, whose stack would cost more than its run. */
-async function withoutStacks<T>(work: () => Promise<T>) {
+export async function withoutStacks<T>(work: () => Promise<T>) {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   return work().finally(() => (Error.stackTraceLimit = stackTraceLimit));

@@ -66,8 +66,11 @@ export function specFiles(specs: Record<string, string>) {
 }
 
 /** Builds some specs in one project, and gives the graph of each. Building takes a second, so do it once a file. */
-export async function buildGraphs<Name extends string>(specs: Record<Name, string>) {
-  const folder = makeProject(specFiles(specs));
+export async function buildGraphs<Name extends string>(
+  specs: Record<Name, string>,
+  files: Record<string, string> = {},
+) {
+  const folder = makeProject({ ...specFiles(specs), ...files });
   const report = await build("specs", { cwd: folder });
   const errors = report.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length > 0)
