@@ -112,6 +112,12 @@ const GRAPHS: Record<string, [calls: number | null, byNode: Figures, graph: stri
     'start: "a", nodes: { a: calling(3), b: { graph: asking } }, edges: { a: "b", b: END }',
     'const asking = S.graph({ start: "x", nodes: { x: calling(1), y: async (_, run) => { run.interrupt("?"); await ask(run, 2); } }, edges: { x: "y", y: END } });',
   ],
+  "subgraph-that-ends-with-a-pause": [
+    3,
+    {},
+    'start: "a", nodes: { a: { graph: asking }, b: calling(3) }, edges: { a: "b", b: END }',
+    'const asking = S.graph({ start: "x", nodes: { x: calling(2), y: (_, run) => { run.interrupt("?"); } }, edges: { x: "y", y: END } });',
+  ],
   callees: [
     4,
     {},

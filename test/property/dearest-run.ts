@@ -8,7 +8,7 @@ import type { Chooser } from "../support/random-specs/model-calls.js";
 /** The calls on one thread, and how many of them start a run. */
 const MOST = { calls: 12, runs: 3 };
 /** The choices that one spec may take: in trying every sequence, once its figure has been reached, and in all. */
-const EFFORT = { inOrder: 100, reached: 300, all: 6000 };
+const EFFORT = { inOrder: 100, reached: 300, all: 10_000 };
 const CHOSEN = new Error("chosen");
 
 /** A choice is known by its place and by how often that has been passed, from 1. */
@@ -20,7 +20,8 @@ const HABITS: Habit[] = [
   (time) => time === 1,
   () => true,
   () => false,
-  ...[2, 3].flatMap((period): Habit[] => [(time) => time % period !== 0, (time) => time % period === 0]),
+  (time) => time % 4 === 1,
+  ...[2, 3, 4, 6].flatMap((period): Habit[] => [(time) => time % period !== 0, (time) => time % period === 0]),
 ];
 
 class CountingModel extends BaseChatModel {

@@ -10,11 +10,14 @@ export interface Circumstances {
   isResumed: boolean;
 }
 
-/** The most model calls of a graph: in any call, and in one that starts a run, which ends at its first pause. */
-export interface InnerCalls {
-  calls: number;
-  fromStart: number;
+/** Which calls of a graph are meant: only those that start a run, and so stop at a pause, or only those that finish it. */
+export interface Stretch {
+  isFromStart: boolean;
+  finishes: boolean;
 }
+
+/** The most model calls of a graph. */
+export type CallsOf = (stretch: Stretch) => number;
 
 export const ANY: Circumstances = { valueOf: () => undefined, isResumed: true };
 
@@ -33,15 +36,16 @@ export function callsIn(
 /** `inner` has the figure of each graph inside the node. `counts` are those of some of its paths. */
 export function attemptOf(
   node: Node,
-  inner: readonly InnerCalls[],
+  inner: readonly CallsOf[],
 ): (circumstances: Circumstances, counts?: readonly EffectCount[]) => number {
   const { body, callees, child, calls = Infinity } = node;
   // What is out of sight may be just why the author has given a number.
   if (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions)))
     return () => calls;
-  const ofInner = (at: number, { isResumed }: Circumstances): number =>
-    inner[at]?.[isResumed ? "calls" : "fromStart"] ?? 0;
-  if (child) return (circumstances) => Math.min(calls, ofInner(0, circumstances));
+  const ofInner = (at: number, { isResumed }: Circumstances, finishes = false): number =>
+    inner[at]?.({ isFromStart: !isResumed, finishes }) ?? 0;
+  // Only an outcome has counts of its own, and a subgraph has one only by finishing.
+  if (child) return (circumstances, counts) => Math.min(calls, ofInner(0, circumstances, counts !== undefined));
   if (callees.some(({ most }, at) => most === Infinity && ofInner(at, ANY) > 0)) return () => calls;
   const placeOf = (id: number): number => callees.findIndex(({ ids }) => ids.includes(id));
   return (circumstances, counts = body.counts) =>

@@ -1,10 +1,11 @@
 // The most model calls of one call. Each way to work it out is sound, so the lowest of their figures is too.
+import { memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
 import type { Cost } from "../../graph/proof.js";
 import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
 import type { Flow } from "../model/flow.js";
-import { ANY, attemptOf, callsIn } from "./calls.js";
+import { ANY, attemptOf, callsIn, type CallsOf } from "./calls.js";
 import { pathsOf } from "./paths.js";
 
 /** Past this, the figure of each single node is its visits times its dearest visit. */
@@ -12,8 +13,8 @@ const MOST_WORK = 5_000_000;
 
 export interface Costs {
   cost: Cost;
-  /** The most model calls of a call that starts a run. A graph inside a node gets past a pause only when that is resumed. */
-  callsFromStart: number;
+  /** For the node that it is inside. */
+  callsOf: CallsOf;
 }
 
 /** `inner` gives the costs of the graphs directly inside a node. */
@@ -23,10 +24,7 @@ export function costsOf(flow: Flow, termination: Termination, inner: (node: stri
   const attempts = nodes.map((node) =>
     attemptOf(
       node,
-      inner(node.name).map(({ cost, callsFromStart }) => ({
-        calls: cost.calls ?? Infinity,
-        fromStart: callsFromStart,
-      })),
+      inner(node.name).map(({ callsOf }) => callsOf),
     ),
   );
   const tries = nodes.map((node, at) => times(visits[at]!, node.attempts ?? Infinity));
@@ -72,9 +70,12 @@ export function costsOf(flow: Flow, termination: Termination, inner: (node: stri
       }
     });
   });
+  const ofStretch = memo((isFromStart: boolean) =>
+    memo((finishes: boolean) => Math.min(calls, paths?.dearest(() => true, { isFromStart, finishes }) ?? Infinity)),
+  );
   const exact = (count: number): number | null => (Number.isSafeInteger(count) ? count : null);
   return {
     cost: { calls: exact(calls), byNode: Object.fromEntries([...byNode].map(([name, count]) => [name, exact(count)])) },
-    callsFromStart: Math.min(calls, paths?.dearest(() => true, true) ?? Infinity),
+    callsOf: ({ isFromStart, finishes }) => ofStretch(isFromStart)(finishes),
   };
 }

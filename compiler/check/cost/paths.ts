@@ -7,7 +7,7 @@ import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
 import type { Configuration, Space } from "../model/explore.js";
 import { indexOf, isRun, type Flow, type Move } from "../model/flow.js";
-import { ANY, callsIn, type attemptOf, type Circumstances } from "./calls.js";
+import { ANY, callsIn, type attemptOf, type Circumstances, type Stretch } from "./calls.js";
 
 /** Calls by node, with a router's under its node. */
 type Charges = (readonly [node: number, calls: number])[];
@@ -17,11 +17,13 @@ interface Leg {
   fresh: Charges | undefined;
   resumed: Charges;
   next: number[];
+  /** The run can be over after it. */
+  finishes: boolean;
 }
 
 export interface Paths {
-  /** The most calls that some of the nodes make together: in any call, or in one that starts a run. */
-  dearest(isCounted: (node: number) => boolean, isFromStart?: boolean): number;
+  /** The most calls that some of the nodes make together. */
+  dearest(isCounted: (node: number) => boolean, stretch?: Stretch): number;
   /** What one question costs. */
   size: number;
 }
@@ -52,30 +54,39 @@ export function pathsOf(
     /** The tasks' attempts, with `moves` for their last ones. */
     const ofTasks = (isResumed: boolean, moves?: readonly Move[]): Charges =>
       [...tasks.keys()].map((node) => {
-        const circumstances = { valueOf: valueIn(values), isResumed };
-        const worst = attempts[node]!(circumstances);
+        const { child, attempts: tries } = flow.nodes[node]!;
         const move = moves?.find(({ from }) => isRun(from) && indexOf(from) === node);
-        const last = move ? callsAt(move.from, circumstances, move) : worst;
-        return [node, times(sizeOf(node), times((flow.nodes[node]!.attempts ?? Infinity) - 1, worst) + last)];
+        const [first, later] = [isResumed, isResumed && !child].map((resumes) => {
+          const circumstances = { valueOf: valueIn(values), isResumed: resumes };
+          const worst = attempts[node]!(circumstances);
+          return { worst, last: move ? callsAt(move.from, circumstances, move) : worst };
+        });
+        // Another attempt at a subgraph starts it afresh.
+        const retries = (tries ?? Infinity) - 1;
+        const retried = retries > 0 ? first!.worst + times(retries - 1, later!.worst) + later!.last : 0;
+        return [node, times(sizeOf(node), Math.max(first!.last, retried))];
       });
-    const legs: Leg[] = [{ fresh: ofTasks(false), resumed: ofTasks(true), next: [] }];
+    const legs: Leg[] = [{ fresh: ofTasks(false), resumed: ofTasks(true), next: [], finishes: false }];
     for (const ending of endings) {
       const after = { valueOf: valueIn(ending.values), isResumed: true };
       const [fresh, resumed] = [ofTasks(false, ending.moves), ofTasks(true, ending.moves)];
-      const add = (routers: Charges, next: readonly Configuration[]): void =>
+      const add = (routers: Charges, next: readonly Configuration[], finishes: boolean): void =>
         void legs.push({
           fresh: ending.pauses ? undefined : [...fresh, ...routers],
           resumed: [...resumed, ...routers],
           next: next.map(({ id }) => id),
+          finishes,
         });
       add(
         [...ending.routed].map((at) => [indexOf(at), callsAt(at, after)]),
         [],
+        false,
       );
       for (const { moves, next } of ending.ways)
         add(
           moves.filter(({ from }) => !isRun(from)).map((move) => [indexOf(move.from), callsAt(move.from, after, move)]),
           next,
+          ending.finishes,
         );
     }
     return legs;
@@ -91,22 +102,27 @@ function dearestOver(legs: readonly Leg[][], starts: readonly number[]): Paths["
   ]);
   const groupOf = new Int32Array(legs.length);
   groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
-  return (isCounted, isFromStart) => {
+  return (isCounted, { isFromStart, finishes: mustFinish } = { isFromStart: false, finishes: false }) => {
     const total = (charges: Charges): number =>
       charges.reduce((sum, [node, calls]) => (isCounted(node) ? sum + calls : sum), 0);
-    const ahead = new Float64Array(groups.length);
-    const beyond = (next: readonly number[]): number =>
-      next.reduce((most, id) => Math.max(most, ahead[groupOf[id]!]!), 0);
+    // `-Infinity` stands for no way to an end of the kind that is asked for.
+    const ahead = new Float64Array(groups.length).fill(-Infinity);
+    const beyond = (next: readonly number[], mayStop: boolean): number =>
+      next.reduce((most, id) => Math.max(most, ahead[groupOf[id]!]!), mayStop ? 0 : -Infinity);
+    const along = (charges: Charges, { next, finishes }: Leg): number => {
+      const rest = beyond(next, finishes || !mustFinish);
+      return rest === -Infinity ? rest : total(charges) + rest;
+    };
     for (let group = groups.length - 1; group >= 0; group--) {
-      let most = 0;
-      for (const { fresh, next } of groups[group]!.flatMap((id) => legs[id]!)) {
-        const own = fresh ? total(fresh) : 0;
-        const goesRound = own > 0 && next.some((id) => groupOf[id] === group);
-        if (fresh) most = Math.max(most, goesRound ? Infinity : own + beyond(next));
+      let most = mustFinish ? -Infinity : 0;
+      for (const leg of groups[group]!.flatMap((id) => legs[id]!)) {
+        const { fresh, next } = leg;
+        const goesRound = fresh && total(fresh) > 0 && next.some((id) => groupOf[id] === group);
+        if (fresh) most = Math.max(most, goesRound ? Infinity : along(fresh, leg));
       }
       ahead[group] = most;
     }
-    if (isFromStart) return beyond(starts);
-    return legs.flat().reduce((most, { resumed, next }) => Math.max(most, total(resumed) + beyond(next)), 0);
+    if (isFromStart) return beyond(starts, true);
+    return legs.flat().reduce((most, leg) => Math.max(most, along(leg.resumed, leg)), 0);
   };
 }
