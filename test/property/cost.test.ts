@@ -30,7 +30,7 @@ async function trySpec(name: string, spec: CostlySpec, graph: any, { calls, byNo
     if (FAILURES) writeFiles(FAILURES, { [`${property}/${name}.ts`]: report });
   };
   const { counts, failure, isComplete, runs } = await withoutStacks(() =>
-    dearestRun(graph, spec.needsThread, calls ?? 0),
+    dearestRun(graph, spec.needsThread, { calls, byNode }),
   );
   blame("unknown", calls === null && "no figure");
   blame("failure", failure);

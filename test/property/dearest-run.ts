@@ -9,6 +9,8 @@ import type { Chooser } from "../support/random-specs/model-calls.js";
 const MOST = { calls: 12, runs: 3 };
 /** The choices that one spec may take: in trying every sequence, once its figure has been reached, and in all. */
 const EFFORT = { inOrder: 100, reached: 300, all: 10_000 };
+/** A climb starts again after this many changes that gain nothing. */
+const PATIENCE = 40;
 const CHOSEN = new Error("chosen");
 
 /** A choice is known by its place and by how often that has been passed, from 1. */
@@ -20,8 +22,7 @@ const HABITS: Habit[] = [
   (time) => time === 1,
   () => true,
   () => false,
-  (time) => time % 4 === 1,
-  ...[2, 3, 4, 6].flatMap((period): Habit[] => [(time) => time % period !== 0, (time) => time % period === 0]),
+  ...[2, 3].flatMap((period): Habit[] => [(time) => time % period !== 0, (time) => time % period === 0]),
 ];
 
 class CountingModel extends BaseChatModel {
@@ -85,7 +86,7 @@ class Run implements Chooser {
   }
 
   async request(place: string) {
-    const path = place.split("|")[0]!.split("/");
+    const path = nodeOf(place).split("/");
     const counts = this.counts.at(-1)!;
     for (let depth = 0; depth <= path.length; depth++) {
       const node = path.slice(0, depth).join("/");
@@ -118,6 +119,11 @@ class Run implements Chooser {
   }
 }
 
+interface Figures {
+  calls: number | null;
+  byNode: Record<string, number | null>;
+}
+
 export interface Dearest {
   /** The most in one call, under "" and for each node, with the choices of a run that shows it. */
   counts: Map<string, { count: number; choices: string }>;
@@ -128,7 +134,7 @@ export interface Dearest {
 }
 
 /** Tries every sequence of choices. If there are too many, it climbs from random habits. */
-export async function dearestRun(graph: any, needsThread: boolean, figure: number): Promise<Dearest> {
+export async function dearestRun(graph: any, needsThread: boolean, figures: Figures): Promise<Dearest> {
   const dearest: Dearest = { counts: new Map(), failure: undefined, isComplete: false, runs: 0 };
   let effort = 0;
   const perform = async (decide: Decide, runs = MOST.runs) => {
@@ -150,47 +156,72 @@ export async function dearestRun(graph: any, needsThread: boolean, figure: numbe
   }
 
   const dice = new Dice(1);
-  const isSpent = () => effort > ((dearest.counts.get("")?.count ?? 0) >= figure ? EFFORT.reached : EFFORT.all);
+  const isSpent = () =>
+    effort > ((dearest.counts.get("")?.count ?? 0) >= (figures.calls ?? 0) ? EFFORT.reached : EFFORT.all);
   for (let round = 0; !isSpent(); round++)
-    await climb((decide) => perform(decide, round % 3 === 2 ? MOST.runs : 1), isSpent, dice);
+    await climb((decide) => perform(decide, round % 3 === 2 ? MOST.runs : 1), figures, isSpent, dice);
   return dearest;
 }
 
-/** Changes the habit of one place at a time, and then single choices, and keeps each change that makes the run dearer. */
-async function climb(perform: (decide: Decide) => Promise<Run>, isSpent: () => boolean, dice: Dice) {
-  const habits = new Map<string, Habit>();
-  const habitOf = (place: string): Habit => {
+/**
+ * Changes the habit of one place at a time, and then a few single choices at random, and keeps what makes the run no cheaper.
+ * It spends nothing on the failures of a node that has reached its own figure.
+ */
+async function climb(
+  perform: (decide: Decide) => Promise<Run>,
+  { byNode }: Figures,
+  isSpent: () => boolean,
+  dice: Dice,
+) {
+  let habits = new Map<string, Habit>();
+  const firstHabits = new Map<string, Habit>();
+  const habitOf = (place: string, own = habits): Habit => {
     const taken = !/(fails|empty|long)$/.test(place) && dice.chance(50);
-    return habits.get(place) ?? habits.set(place, () => taken).get(place)!;
+    return own.get(place) ?? firstHabits.get(place) ?? firstHabits.set(place, () => taken).get(place)!;
   };
-  let best = await perform((place, time) => habitOf(place)(time));
-  const attempt = async (changed: string, habit: Habit) => {
-    if (best.choices.every(({ place, time, taken }) => place !== changed || habit(time) === taken)) return undefined;
-    const run = await perform((place, time) => (place === changed ? habit : habitOf(place))(time));
-    if (run.score <= best.score) return run;
-    habits.set(changed, habit);
-    best = run;
+  const runWith = (own: typeof habits) => perform((place, time) => habitOf(place, own)(time));
+  let best = await runWith(habits);
+  const attempt = async (changed: typeof habits, orEqual: boolean) => {
+    const run = await runWith(changed);
+    if (run.score > best.score || (orEqual && run.score === best.score)) [best, habits] = [run, changed];
     return run;
   };
-  /** Where one failure ends the run, so that no habit of failing can pay. */
-  const fatal = new Set<string>();
+  const isShort = (node: string) => best.counts.every((counts) => (counts.get(node) ?? 0) < byNode[node]!);
+  const matters = (place: string) => !place.endsWith("fails") || isShort(nodeOf(place)) || byNode[nodeOf(place)] === 0;
+
   // The latest places come first, since an attempt is dearest if it fails at its very end.
-  const nextPlace = (tried: Set<string>) =>
-    best.choices.findLast(({ place }) => !tried.has(place) && !fatal.has(place))?.place;
-  for (let before = -1, isFine = false; !isSpent() && (best.score > before || !isFine);) {
-    [before, isFine] = [best.score, best.score === before];
-    for (let tried = new Set<string>(), place; (place = nextPlace(tried)) && !isSpent(); tried.add(place)) {
-      const [own, times] = [place, best.choices.filter((one) => one.place === place).map(({ time }) => time)];
-      for (const time of isFine ? times.toReversed() : []) {
-        const habit = habitOf(own);
-        await attempt(own, (other) => habit(other) !== (other === time));
-      }
-      for (const habit of isFine ? [] : HABITS) {
-        const run = await attempt(own, habit);
-        if (habit === HABITS[0] && own.endsWith("fails") && run?.hasFailed && run !== best && !best.hasFailed)
-          fatal.add(own);
-        if (fatal.has(own)) break;
-      }
+  const tried = new Set<string>();
+  const nextPlace = () => best.choices.findLast(({ place }) => !tried.has(place))?.place;
+  for (let next = nextPlace(); next !== undefined && !isSpent(); next = nextPlace()) {
+    const place = next;
+    tried.add(place);
+    for (const habit of HABITS) {
+      if (best.choices.every((one) => one.place !== place || habit(one.time) === one.taken)) continue;
+      const run = await attempt(new Map(habits).set(place, habit), false);
+      const isFatal = habit === HABITS[0] && place.endsWith("fails") && run.hasFailed && !best.hasFailed;
+      if (isFatal || !matters(place)) break;
     }
   }
+
+  const flipped = (own: typeof habits, { place, time }: Run["choices"][number]) => {
+    const habit = habitOf(place, own);
+    return new Map(own).set(place, (other) => habit(other) !== (other === time));
+  };
+  for (let idle = 0; idle < PATIENCE && !isSpent(); idle++) {
+    const { score, choices } = best;
+    const short = choices.filter(({ place }) => isShort(nodeOf(place)));
+    if (choices.length === 0) return;
+    const first = dice.of(short.length > 0 && dice.chance(75) ? short : choices);
+    const changed = flipped(habits, first);
+    const run = await attempt(changed, true);
+    // One change may pay only with another just after it, as a dearer branch does if its last call fails.
+    const at = run.choices.findIndex(({ place, time }) => place === first.place && time === first.time);
+    const near = run.choices.slice(at + 1).filter(({ place }) => nodeOf(place) === nodeOf(first.place));
+    if (best.score === score && near.length > 0) await attempt(flipped(changed, dice.of(near.slice(0, 3))), true);
+    if (best.score > score) idle = 0;
+  }
+}
+
+function nodeOf(place: string) {
+  return place.split("|")[0]!;
 }
