@@ -51,7 +51,7 @@ export interface Call {
   thread: Thread | undefined;
   store: Store | undefined;
   pauseBefore: readonly string[] | undefined;
-  meter?: CallMeter;
+  meter?: CallMeter | undefined;
   /** The errors that this call made. Any other, a `GraphError` too, is a node's own failure. */
   errors?: WeakSet<object>;
   steps: number;

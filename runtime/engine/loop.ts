@@ -15,8 +15,7 @@ export function execute(execution: Execution, work: (execution: Execution) => Pr
 }
 
 async function loop(execution: Execution): Promise<void> {
-  const { machine, frame, call } = execution;
-  const isObserved = call.observers.length > 0;
+  const { machine, frame } = execution;
   do {
     const started = startStep(execution);
     if (!(started === true || (await started)) || execution.stopped) return;
@@ -36,7 +35,8 @@ async function loop(execution: Execution): Promise<void> {
       if (attempt.end) await attempt.end();
       attempt.close();
       settle(execution, task, result, failed);
-      if (isObserved) for (const observer of call.observers) await observer.finished?.(execution, task);
+      if (execution.call.observers.length > 0)
+        for (const observer of execution.call.observers) await observer.finished?.(execution, task);
     }
   } while (finishStep(execution));
 }

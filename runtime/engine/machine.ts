@@ -81,6 +81,8 @@ export interface Adapter {
   /** Surrounds one attempt at a node's function. `isGuarded` says that the node has a `retry` or a `timeout`. */
   aroundNode(run: Run, input: unknown, work: () => unknown, isGuarded: boolean): unknown;
   aroundRouter?(run: Run, work: () => unknown): unknown;
+  /** Reads to their end the streams that the calling node has open, since a call of `run.spend` may be waiting for them. */
+  readAhead?(): void;
   /** Calls an object of the library that stands in the place of a node's function. */
   invoke?(object: unknown, s: unknown, run: Run): unknown;
   /** The state of a run that is being dropped, with what its finished tool calls wrote. */

@@ -2,18 +2,21 @@
 import type { Json } from "../dsl/saved.js";
 import type { Usage, UsageOptions } from "../dsl/usage.js";
 import type { Attempt } from "./attempt.js";
-import type { Observer } from "./execution.js";
+import type { Execution } from "./execution.js";
 import type { Machine } from "./machine.js";
 
 export interface Meter {
   /** Throws if the options cannot be held. */
   check(machine: Machine, options: UsageOptions): void;
-  /** Meters one call, from when it has `started`. A module of an earlier release has only `check`. */
-  open?(options: UsageOptions): Observer;
+  /** Gives a call its meter. A module of an earlier release has only `check`. */
+  open?(root: Execution, options: UsageOptions): void;
 }
 
-/** The meter of one call. */
+/** The meter of one call. It is no observer, since any of those costs each step several promises. */
 export interface CallMeter {
+  started(root: Execution): void;
+  /** A step has been scheduled or committed. */
+  stepped(execution: Execution): void;
   usage(attempt: Attempt): Usage;
   spend(attempt: Attempt, model: unknown, fn: unknown, usageOf: unknown): Promise<unknown>;
   /** The code of a failure that a budget has caused, however it was wrapped. */

@@ -31,11 +31,12 @@ export function schedule(execution: Execution, tasks: Task[], waiting: Task[]): 
     count.used++;
   }
   execution.machine.limiter?.reset(execution);
+  execution.call.meter?.stepped(execution);
 }
 
 async function waitFirst(execution: Execution, isNew: boolean, isDue: boolean): Promise<boolean> {
   const { call } = execution;
-  if (isNew) for (const observer of call.observers) await observer.scheduled?.(execution);
+  if (isNew) for (const observer of execution.call.observers) await observer.scheduled?.(execution);
   // Nodes that never wait for anything real would starve timers, and with them every abort by timeout.
   if (isDue && Date.now() - (call.yielded ??= Date.now()) >= 25) {
     await new Promise((resolve) => setTimeout(resolve));
@@ -71,6 +72,7 @@ function isHeld(execution: Execution): boolean {
 export function finishStep(execution: Execution): boolean {
   if (execution.stopped || execution.frame.tasks.some(isPaused)) return false;
   commit(execution);
+  execution.call.meter?.stepped(execution);
   for (const observer of execution.call.observers) observer.committed?.(execution);
   return true;
 }

@@ -8,21 +8,24 @@ import { checkUsageOptions } from "./options.js";
 
 export type { ModelName, Tokens } from "../dsl/usage.js";
 export type { ModelCall, ModelCallResult } from "./model-call.js";
+export { unblocking } from "./waiting.js";
 
 export const meter: Meter = {
   check: checkUsageOptions,
-  open: ({ budget, prices, onUsage }) => new UsageMeter({ budgets: budget ? [budget] : [], prices, onUsage }),
+  open(root, { budget, prices, onUsage }) {
+    root.call.meter = new UsageMeter({ budgets: budget ? [budget] : [], prices, onUsage });
+    root.call.meter.started(root);
+  },
 };
 
 /**
  * Waits for its turn under the budget, records the call durably, and only then lets the request leave. Rejects with
- * `budget`. A node's `calls` is counted by `attempt`, so that must be the node's own. In a graph that is not metered it
- * does nothing.
+ * `budget`, and gives no promise if there is nothing to wait for. A node's `calls` is counted by `attempt`, so that must be
+ * the node's own. In a graph that is not metered it does nothing.
  */
-export async function startModelCall(attempt: Attempt, model: ModelName): Promise<ModelCall> {
+export function startModelCall(attempt: Attempt, model: ModelName): ModelCall | Promise<ModelCall> {
   const metering = attempt.execution.call.meter as UsageMeter | undefined;
-  if (!metering) return { finish: async () => {} };
+  if (!metering) return { finish: () => undefined, takeBack: () => undefined };
   const call = new MeteredCall(metering, attempt, model);
-  await call.start();
-  return call;
+  return call.start()?.then(() => call) ?? call;
 }

@@ -1,7 +1,7 @@
 // Meters the model calls of one call to a graph, or on Temporal those of one activity.
 import type { Usage } from "../dsl/usage.js";
 import type { Attempt } from "../engine/attempt.js";
-import type { Execution, Observer } from "../engine/execution.js";
+import type { Execution } from "../engine/execution.js";
 import { isOverBudget } from "../engine/features/retry-advice.js";
 import type { CallMeter } from "../engine/meter.js";
 import { runsOf } from "./budgets.js";
@@ -10,7 +10,7 @@ import type { Metering, MeterSettings } from "./model-call.js";
 import { ModelCallQueue, threadLedger } from "./queue.js";
 import { spend } from "./spend.js";
 
-export class UsageMeter implements CallMeter, Metering, Observer {
+export class UsageMeter implements CallMeter, Metering {
   readonly settings: MeterSettings;
   declare root: Execution;
   declare queue: ModelCallQueue;
@@ -26,7 +26,6 @@ export class UsageMeter implements CallMeter, Metering, Observer {
   started(root: Execution): void {
     const { call, machine, frame } = root;
     const { prices, onUsage } = this.settings;
-    call.meter = this;
     this.root = root;
     this.queue ??= new ModelCallQueue(threadLedger(call.thread), call.thread?.ledger as Ledger | undefined);
     const isStreamed = call.observers.some((observer) => "emitted" in observer);
@@ -34,11 +33,7 @@ export class UsageMeter implements CallMeter, Metering, Observer {
     frame.usage ??= this.soFar();
   }
 
-  committed({ frame }: Execution): void {
-    frame.usage = this.soFar();
-  }
-
-  scheduled(execution: Execution): void {
+  stepped(execution: Execution): void {
     execution.frame.usage = this.soFar();
     // The ids must be saved with the step, before any of its tasks goes to a worker.
     if (execution.machine.budget || execution.parent?.frame.runs) runsOf(execution);

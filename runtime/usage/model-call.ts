@@ -24,9 +24,12 @@ export interface ModelCallResult {
   cutOff?: boolean | undefined;
 }
 
+/** It gives a promise only when there is something to wait for. */
 export interface ModelCall {
   /** Once, whatever came of the call. Rejects with `budget` if a budget needs its usage or its price, and lacks that. */
-  finish(result: ModelCallResult): Promise<void>;
+  finish(result: ModelCallResult): Promise<void> | undefined;
+  /** In place of `finish`, for a request that has not left after all. It counts for nothing and has no event. */
+  takeBack(): Promise<void> | undefined;
 }
 
 export interface MeterSettings extends Omit<UsageOptions, "budget"> {
@@ -44,14 +47,16 @@ export interface Metering {
 }
 
 export class MeteredCall implements ModelCall, PendingCall {
-  readonly over = new Promise<void>((resolve) => (this.end = resolve));
-  declare private end: () => void;
+  /** A call that starts at once has neither, since nothing waits for it. */
+  declare over: Promise<void>;
+  private end: (() => void) | undefined;
   private readonly metering: Metering;
   private readonly attempt: Attempt;
   private readonly model: ModelName;
   private readonly step: number;
   private readonly allowances: Allowance[];
   private readonly request: ModelRequest;
+  private readonly isLimited: boolean;
   private isCancelled = false;
   private isFinished = false;
   private pricesProblem: string | undefined;
@@ -63,8 +68,13 @@ export class MeteredCall implements ModelCall, PendingCall {
     this.step = attempt.execution.frame.step;
     this.allowances = allowancesOf(attempt);
     const budgets = budgetsOf(attempt.execution, metering.settings.budgets);
-    const keys = [...new Set([THREAD, RUN, ...budgets.map(({ key }) => key)])];
-    const tokens = Math.max(0, ...budgets.map(({ tokensPerCall = 0 }) => tokensPerCall)) || null;
+    const keys = [THREAD, RUN];
+    let tokens: number | null = null;
+    for (const { key, tokensPerCall } of budgets) {
+      if (!keys.includes(key)) keys.push(key);
+      if (tokensPerCall) tokens = Math.max(tokens ?? 0, tokensPerCall);
+    }
+    this.isLimited = this.allowances.length > 0 || caps(budgets);
     const outer = outerRequest();
     if (outer) outer.reservation.isOuter = true;
     this.request = {
@@ -79,11 +89,15 @@ export class MeteredCall implements ModelCall, PendingCall {
     return caps(this.request.budgets, units);
   }
 
-  private get isLimited(): boolean {
-    return this.allowances.length > 0 || caps(this.request.budgets);
+  /** Gives nothing if the request may leave at once. */
+  start(): Promise<void> | undefined {
+    const { showsMoney, queue } = this.metering;
+    if (!this.isLimited && !showsMoney && queue.startAtOnce(this.request)) return undefined;
+    this.over = new Promise((resolve) => (this.end = resolve));
+    return this.takeTurn();
   }
 
-  async start(): Promise<void> {
+  private async takeTurn(): Promise<void> {
     const { attempt, allowances, request } = this;
     // With nothing to enforce, what a node has left running goes on as it would in a graph that is not metered.
     const isLate = hasEnded(attempt);
@@ -102,7 +116,7 @@ export class MeteredCall implements ModelCall, PendingCall {
       await this.metering.queue.start(request);
     } catch (error) {
       for (const { calls } of allowances) calls.delete(this);
-      this.end();
+      this.end?.();
       if (error instanceof Refusal) return this.refuse(error.message);
       if (this.isCancelled) throw error;
       if (!this.isLimited && hasEnded(attempt)) return;
@@ -147,45 +161,62 @@ export class MeteredCall implements ModelCall, PendingCall {
     if (!this.isLimited && !this.attempt.aborted) return;
     this.isCancelled = true;
     this.metering.queue.cancel(this.request, reason);
-    this.end();
+    this.end?.();
   }
 
-  async finish({ tokens: given, model: replied, failed, cutOff }: ModelCallResult): Promise<void> {
-    if (this.isFinished) return;
+  takeBack(): Promise<void> | undefined {
+    if (this.isFinished) return undefined;
     this.isFinished = true;
-    const { queue, settings, root } = this.metering;
-    const isCutOff = cutOff || (failed && this.isCancelled);
+    for (const { calls } of this.allowances) calls.delete(this);
+    return this.saved(this.metering.queue.takeBack(this.request));
+  }
+
+  finish({ tokens: given, model: replied, failed, cutOff }: ModelCallResult): Promise<void> | undefined {
+    if (this.isFinished) return undefined;
+    this.isFinished = true;
+    const { queue, settings } = this.metering;
+    const isCutOff = cutOff || (failed && (this.isCancelled || this.attempt.aborted || this.attempt.execution.stopped));
     const tokens = checked(given) ?? (failed && !isCutOff ? { inputTokens: 0, outputTokens: 0 } : undefined);
     const model = replied?.name
       ? { name: replied.name, provider: replied.provider ?? this.model.provider }
       : this.model;
     const usd = tokens ? costOf(settings.prices, [model, this.model], tokens) : null;
-    const saving =
-      isCutOff && !tokens ? queue.cancel(this.request, undefined) : queue.finish(this.request, { model, tokens, usd });
-    this.report({ model, tokens, usd });
-    try {
-      await saving;
-    } catch (error) {
+    const charge: Charge = { model, tokens, usd };
+    if (isCutOff && !tokens) queue.cancel(this.request, undefined);
+    const saving = this.saved(isCutOff && !tokens ? undefined : queue.finish(this.request, charge));
+    this.report(charge);
+    if (failed || cutOff || !this.isLimited) return saving;
+    return Promise.resolve(saving).then(() => this.checkCharge(charge));
+  }
+
+  /** Ends the call once the ledger has it. */
+  private saved(saving: Promise<void> | undefined): Promise<void> | undefined {
+    if (!saving) return void this.end?.();
+    return saving.then(this.end, (error: GraphError) => {
+      this.end?.();
       if (hasEnded(this.attempt)) return;
-      root.stop(error as GraphError);
+      this.metering.root.stop(error);
       throw error;
-    } finally {
-      this.end();
-    }
-    if (failed || cutOff || this.isCancelled) return;
+    });
+  }
+
+  private checkCharge({ model, tokens, usd }: Charge): Promise<never> | undefined {
+    if (this.isCancelled) return undefined;
     const name = show(model.name ?? UNNAMED);
     if (!tokens && this.caps("tokens", "usd"))
-      await this.refuse(`has called ${name}, which reported no usage, under a budget in tokens or usd`);
-    if (usd === null && this.caps("usd")) await this.refuse(`has called ${this.unpriced(model)}`);
+      return this.refuse(`has called ${name}, which reported no usage, under a budget in tokens or usd`);
+    return usd === null && this.caps("usd") ? this.refuse(`has called ${this.unpriced(model)}`) : undefined;
   }
 
   private report({ model, tokens, usd }: Charge): void {
     const { execution, node } = this.attempt;
+    const { onUsage } = this.metering.settings;
+    if (!onUsage && execution.call.observers.length === 0) return;
     const { inputTokens = 0, outputTokens = 0 } = tokens ?? {};
     const details = { step: this.step, node, model: model.name ?? UNNAMED, inputTokens, outputTokens, usd };
     const isRunning = !hasEnded(this.attempt) || execution.frame.tasks.some(({ status }) => status === "pending");
     if (isRunning && !execution.stopped) execution.emit("usage", details);
-    tellCaller(this.metering.settings.onUsage, { type: "usage", path: [...execution.path], ...details });
+    if (onUsage) tellCaller(onUsage, { type: "usage", path: [...execution.path], ...details });
   }
 }
 

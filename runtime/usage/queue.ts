@@ -21,6 +21,8 @@ export interface LedgerChange {
 export interface LedgerStorage {
   /** Applies `change` to the latest ledger and the calls under way in other processes. It may have to try again. */
   update<T extends LedgerChange>(change: (ledger: Ledger | undefined, others: readonly Reservation[]) => T): Promise<T>;
+  /** Replaces the ledger at once. Only one that is neither saved nor shared has this. */
+  set?: ((ledger: Ledger) => void) | undefined;
   /** Settles once every update so far is durable. */
   saved(): Promise<void> | undefined;
   /** How soon a call that waits is worth another look. */
@@ -40,6 +42,7 @@ export function threadLedger(thread: UsageKeeper | undefined): LedgerStorage {
       ledger = result.ledger;
       return result;
     },
+    set: thread ? undefined : (next) => void (ledger = next),
     saved: () => saving,
     pollMs: 1000,
   };
@@ -62,6 +65,10 @@ interface Batch extends LedgerChange {
 }
 
 type Edit = (draft: Ledger) => void;
+
+function uncounting({ reservation }: ModelRequest): Edit {
+  return (draft) => countCall(draft, reservation.keys, -1);
+}
 
 export class ModelCallQueue {
   /** As it was last seen. */
@@ -97,15 +104,37 @@ export class ModelCallQueue {
   /** A call that has not left is taken back. One that has stays unfinished, and holds no other back. */
   cancel(request: ModelRequest, reason: unknown): void {
     const waiter = this.answer(request);
-    if (this.open.delete(request) && waiter) this.takeBack(request);
+    if (this.open.delete(request) && waiter) this.uncount(request);
     waiter?.reject(reason);
     this.wake();
   }
 
-  finish(request: ModelRequest, charge: Charge): Promise<void> {
+  /** Counts a call that no budget can refuse, if nothing need be saved first. Gives whether it has. */
+  startAtOnce({ reservation }: ModelRequest): boolean {
+    return this.editAtOnce((draft) => countCall(draft, reservation.keys, 1));
+  }
+
+  finish(request: ModelRequest, charge: Charge): Promise<void> | undefined {
+    return this.end(request, (draft) => chargeCall(draft, request.reservation.keys, charge));
+  }
+
+  /** For a call that was let through and has not left. */
+  takeBack(request: ModelRequest): Promise<void> | undefined {
+    return this.end(request, uncounting(request));
+  }
+
+  private end(request: ModelRequest, edit: Edit): Promise<void> | undefined {
     this.open.delete(request);
-    this.edits.push((draft) => chargeCall(draft, request.reservation.keys, charge));
+    if (this.waiters.size === 0 && this.editAtOnce(edit)) return undefined;
+    this.edits.push(edit);
     return this.sync();
+  }
+
+  private editAtOnce(edit: Edit): boolean {
+    if (this.isBusy || !this.storage.set) return false;
+    edit((this.ledger = draftOf(this.ledger)));
+    this.storage.set(this.ledger);
+    return true;
   }
 
   /** Saves what there is to save, and brings `ledger` up to date. */
@@ -114,8 +143,8 @@ export class ModelCallQueue {
     return new Promise((resolve, reject) => this.listeners.push({ resolve, reject }));
   }
 
-  private takeBack({ reservation }: ModelRequest): void {
-    this.edits.push((draft) => countCall(draft, reservation.keys, -1));
+  private uncount(request: ModelRequest): void {
+    this.edits.push(uncounting(request));
     this.isDue = true;
   }
 
@@ -198,7 +227,7 @@ export class ModelCallQueue {
     this.ledger = ledger;
     for (const request of started) {
       if (this.waiters.get(request)?.line.requests.delete(request)) this.open.set(request, Date.now());
-      else this.takeBack(request);
+      else this.uncount(request);
     }
     for (const [request] of refused) this.waiters.get(request)?.line.requests.delete(request);
     for (const [name, { requests }] of this.lines) if (requests.size === 0) this.lines.delete(name);

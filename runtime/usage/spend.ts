@@ -2,6 +2,7 @@ import type { Tokens } from "../dsl/usage.js";
 import type { Attempt } from "../engine/attempt.js";
 import { endOf, hasEnded } from "./attempts.js";
 import { MeteredCall, type Metering } from "./model-call.js";
+import { unblocking } from "./waiting.js";
 
 /** Serves `run.spend`. */
 export async function spend(
@@ -15,7 +16,8 @@ export async function spend(
     throw new TypeError("run.spend takes a model's name, a function that calls it, and one that reads its usage");
   if (hasEnded(attempt)) throw endOf(attempt);
   const call = new MeteredCall(metering, attempt, { name });
-  await call.start();
+  const turn = call.start();
+  if (turn) await unblocking(turn, () => metering.root.machine.adapter?.readAhead?.());
   let result: unknown;
   try {
     result = await call.around(fn as () => unknown);

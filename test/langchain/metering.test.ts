@@ -30,6 +30,14 @@ const { graphs } = await buildGraphs({
       nodes: { sub: { graph: inner }, caller: async (_, run) => void (await run.call(callee, {})) } });`,
   thrifty: `${OPEN} const callee = ${routed("budget: { calls: 2 },")};
     export default S.graph({ start: "a", edges: { a: END }, nodes: { a: async (_, run) => void (await run.call(callee, {})) } });`,
+  mixed: `import "graphc/langchain";
+    const S = state({ n: sum() }).context<{ on(run: unknown, where: string): unknown; see(run: unknown): void }>();
+    const node = S.node(async (_, run) => void (await run.context.on(run, "node")));
+    const callee = ${routed("budget: { tokens: 1000 },")};
+    export default S.graph({ start: ["a", "b"], edges: { a: "c", b: "c", c: END }, nodes: {
+      a: async (_, run) => void (await run.call(callee, {})),
+      b: async (_, run) => { for (let lap = 0; lap < 20; lap++) await run.context.on(run, "b"); },
+      c: (_, run) => run.context.see(run) } });`,
   tools: `${IMPORTS} ${CHAT} export default S.graph({ start: "tools", edges: { tools: END },
     nodes: { tools: { run: toolNode(({ context }) => context.tools), calls: 2 } } });`,
   typed: `import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
@@ -145,6 +153,22 @@ describe("under a budget that lets one call run at a time", () => {
     expect([result, usage]).toEqual(["a ab ac ad ae afa", { calls: 7, inputTokens: 28, outputTokens: 42, usd: null }]);
   });
 
+  test("a node can use run.spend while it reads a stream", async () => {
+    const { model } = counting(long);
+    const work = async (run: any) => {
+      let text = "";
+      for await (const chunk of await model.stream("hi"))
+        text += await run.spend(
+          "other",
+          () => chunk.text,
+          () => ({ inputTokens: 1, outputTokens: 0 }),
+        );
+      return text;
+    };
+    const { result, usage } = await usageOf(graphs.one, work, options);
+    expect([result, usage]).toEqual([long, { calls: 7, inputTokens: 10, outputTokens: 6, usd: null }]);
+  });
+
   test("a piped stream that is left holds no later call back", async () => {
     const { model } = counting(long);
     const work = async () => {
@@ -181,12 +205,27 @@ test("a called graph's own budget holds for its routers", async () => {
   expect([error.code, sent.mock.calls.length]).toEqual(["budget", 2]);
 });
 
-test.each(["inner", "outer"])("a run inside a node and the run around it agree when the %s refuses", async (which) => {
-  const { model } = counting();
-  const budgetOf = (run: string) => (run === which ? { budget: { calls: 2 } } : {});
-  const work = () => usageOf(graphs.one, () => model.batch(["a", "b", "c"]), budgetOf("inner"));
-  const { result: inner, usage } = await usageOf(graphs.one, work, budgetOf("outer"));
-  expect([inner.error.code, inner.usage.calls, usage.calls]).toEqual(["budget", 2, 2]);
+test.each([
+  [{ calls: 2 }, undefined],
+  [undefined, { calls: 2 }],
+  [{ calls: 2 }, { calls: 9 }],
+  [{ calls: 9 }, { calls: 2 }],
+  [{ tokens: 1000 }, { tokens: 10 }],
+])("a run under %o inside one under %o counts only the requests that left, as that does", async (own, around) => {
+  const { model, sent } = counting();
+  const work = () => usageOf(graphs.one, () => model.batch(["a", "b", "c"]), { budget: own });
+  const { result: inner, usage } = await usageOf(graphs.one, work, { budget: around });
+  expect([inner.error.code, inner.events.length, sent.mock.calls.length]).toEqual(["budget", 2, 2]);
+  expect([inner.usage, usage]).toEqual(Array(2).fill({ calls: 2, inputTokens: 8, outputTokens: 10, usd: null }));
+});
+
+test("with no thread and no listener, calls count beside those that wait under a callee's budget", async () => {
+  const { model, sent } = counting();
+  const seen = vi.fn();
+  await graphs.mixed.invoke({}, { context: { on: () => model.invoke("hi"), see: (run: any) => void seen(run.usage) } });
+  const calls = sent.mock.calls.length;
+  expect(calls).toBe(23);
+  expect(seen).toHaveBeenCalledWith({ calls, inputTokens: 4 * calls, outputTokens: 5 * calls, usd: null });
 });
 
 describe("tools that call a model", () => {
@@ -223,4 +262,16 @@ test("toolAgent's budget stops a runaway loop", async () => {
 test("a spec that imports only a model's type is metered and streamed", async () => {
   const events = await eventsOf(graphs.typed.stream({}, { context: { model: saying("a b") } }));
   expect(events.map(({ type }) => type).slice(0, 3)).toEqual(["token", "token", "usage"]);
+});
+
+test("with no budget, thread or listener, a request leaves without waiting for anything", async () => {
+  const { model, sent } = counting();
+  const on = async () => {
+    await model.invoke("hi");
+    const sending = model._generate([], {} as never);
+    expect(sent).toHaveBeenCalledTimes(2);
+    await sending;
+  };
+  await graphs.one.invoke({}, { context: { on } });
+  expect(sent).toHaveBeenCalledTimes(2);
 });

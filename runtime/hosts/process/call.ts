@@ -39,13 +39,14 @@ export async function call(
       context,
       limits: options.limits as Record<string, number> | undefined,
       slots: (concurrency ?? Infinity) - 1,
-      observers: [machine.meter?.open?.(options), thread, observer].filter((one) => !!one),
+      observers: [thread, observer].filter((one) => !!one),
       thread,
       store,
       pauseBefore,
       steps: 0,
     }));
     listen((error, reason) => root.stop(error, reason));
+    machine.meter?.open?.(root, options);
     for (const observer of root.call.observers) await observer.started?.(root);
     await (machine.adapter?.around(root, (options as Values)[machine.adapter.option], () => execute(root)) ??
       execute(root));

@@ -113,7 +113,8 @@ async function environmentOf(
         context,
         limits: Object.fromEntries(data.limits),
         slots: (slots ?? Infinity) - 1,
-        observers: [meter, journal, reader].filter((one) => one !== undefined),
+        observers: [journal, reader].filter((one) => one !== undefined),
+        meter,
         thread: journal,
         store: option("store") as Options["store"],
         pauseBefore: data.pauseBefore,
@@ -125,5 +126,6 @@ async function environmentOf(
 
 /** Tells the journal and the meter of the graph that an activity runs. Neither waits for anything. */
 export function announce(root: Execution): void {
+  root.call.meter?.started(root);
   for (const observer of root.call.observers) void observer.started?.(root);
 }

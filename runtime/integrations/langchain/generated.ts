@@ -9,7 +9,7 @@ import type { Adapter } from "../../engine/machine.js";
 import { messageClasses } from "./classes.js";
 import { aroundCall, withConfig } from "./config.js";
 import { format } from "./format.js";
-import { metered } from "./metering/scope.js";
+import { metered, readAhead } from "./metering/scope.js";
 
 export type { LangChainOptions } from "./config.js";
 export { addMessages, type Message, type MessagesWrite } from "./messages.js";
@@ -21,6 +21,7 @@ export const langChain: Adapter = {
   around: aroundCall,
   aroundNode: inLangChain,
   aroundRouter: (run, work) => metered(run as Attempt, work),
+  readAhead,
   invoke: invokeRunnable,
   salvage: (machine, frame) => salvageCalls(format, machine, frame),
   settle: (machine, left, state) => closeHistories(format, machine, left, state),

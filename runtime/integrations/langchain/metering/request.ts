@@ -2,11 +2,8 @@
 import { AsyncLocalStorageProviderSingleton as Storage } from "@langchain/core/singletons";
 import type { ModelName } from "../../../dsl/usage.js";
 import type { Attempt } from "../../../engine/attempt.js";
-import { allowancesOf } from "../../../usage/attempts.js";
-import { budgetsOf } from "../../../usage/budgets.js";
-import { startModelCall, type ModelCall, type ModelCallResult } from "../../../usage/index.js";
-import type { UsageMeter } from "../../../usage/meter.js";
-import { scopes, type MeterScope, type OpenStream } from "./scope.js";
+import { startModelCall, unblocking, type ModelCall, type ModelCallResult } from "../../../usage/index.js";
+import { readAhead, scopes, type MeterScope, type OpenStream } from "./scope.js";
 import { nameOf, readResult, type Generated, type Model, type Reported } from "./usage.js";
 
 /** A method of a model that sends a request, and what it is given. */
@@ -15,8 +12,6 @@ export type SendArguments = [input: unknown, options: { signal?: AbortSignal } |
 
 export type Ending = Pick<ModelCallResult, "failed" | "cutOff">;
 
-/** A call that has waited this long for its turn may be waiting for a stream that its own node has yet to read. */
-const READ_AHEAD_AFTER_MS = 50;
 /** These come of a request that the provider may have served. OpenAI's client throws the last on a reply that is cut off. */
 const MAY_HAVE_COST = /Abort|Timeout|FinishReason/;
 
@@ -36,21 +31,32 @@ export class MeteredRequest {
     this.signal = options?.signal;
   }
 
-  /** Resolves once the request may leave. The first request that a model's own code makes is that model's call. */
-  async start(streams: readonly OpenStream[]): Promise<void> {
+  /** Gives what to wait for before the request leaves. The first that a model's own code makes is that model's call. */
+  start(streams: Iterable<OpenStream>): Promise<void> | undefined {
     const { attempts, sending } = this.scope;
-    const readAhead = (): void => streams.forEach((stream) => void stream.readAhead());
-    const timer = streams.length > 0 ? setTimeout(readAhead, READ_AHEAD_AFTER_MS) : undefined;
+    const turn = sending || attempts.length > 1 ? this.startInEach() : this.startIn(attempts[0]!);
+    const others = turn ? [...streams] : [];
+    return others.length > 0 ? unblocking(turn!, () => readAhead(others)) : turn;
+  }
+
+  private startIn(attempt: Attempt): Promise<void> | undefined {
+    const call = startModelCall(attempt, this.name);
+    if (call instanceof Promise) return call.then((started) => void this.calls.set(attempt, started));
+    this.calls.set(attempt, call);
+    return undefined;
+  }
+
+  private async startInEach(): Promise<void> {
+    const { attempts, sending } = this.scope;
     for (const [attempt, call] of sending?.calls ?? []) this.calls.set(attempt, call);
     sending?.calls.clear();
+    const own = attempts.filter((attempt) => !this.calls.has(attempt));
     try {
-      for (const attempt of attempts.length > 1 ? limitedFirst(attempts) : attempts)
-        if (!this.calls.has(attempt)) this.calls.set(attempt, await startModelCall(attempt, this.name));
+      for (const attempt of own) await this.startIn(attempt);
     } catch (error) {
-      await this.finish({ failed: true });
+      // What is left to finish is the call of a model around this one, which may have sent a request of its own.
+      await Promise.all([...own.map((attempt) => this.calls.get(attempt)?.takeBack()), this.finish({ failed: true })]);
       throw error;
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -86,14 +92,6 @@ export class MeteredRequest {
   }
 }
 
-/** A run that cannot refuse is asked last, so that it counts no call that another refuses. */
-function limitedFirst(attempts: readonly Attempt[]): Attempt[] {
-  const isLimited = (attempt: Attempt): boolean =>
-    allowancesOf(attempt).length > 0 ||
-    budgetsOf(attempt.execution, (attempt.execution.call.meter as UsageMeter).settings.budgets).length > 0;
-  return [...attempts.filter(isLimited), ...attempts.filter((attempt) => !isLimited(attempt))];
-}
-
 /** Meters `_generate`. A text model is given all its prompts at once, and is asked for each apart. */
 export function meteredResult(scope: MeterScope, model: Model, send: Send, args: SendArguments): Promise<Generated> {
   const [input, ...rest] = args;
@@ -104,7 +102,8 @@ export function meteredResult(scope: MeterScope, model: Model, send: Send, args:
 
 async function generate(scope: MeterScope, model: Model, send: Send, args: SendArguments): Promise<Generated> {
   const request = new MeteredRequest(scope, model, args[1]);
-  await request.start([...scope.streams]);
+  const turn = request.start(scope.streams);
+  if (turn) await turn;
   let result: Generated;
   try {
     result = (await request.within(() => send.apply(model, args))) as Generated;
@@ -113,7 +112,8 @@ async function generate(scope: MeterScope, model: Model, send: Send, args: SendA
     await request.finish(request.failedWith(error));
     throw error;
   }
-  await request.finish(request.ended());
+  const saving = request.finish(request.ended());
+  if (saving) await saving;
   return result;
 }
 

@@ -35,7 +35,19 @@ export function metered<T>(attempt: Attempt, work: () => T): T | Promise<Awaited
   const streams = outer?.streams ?? new Set();
   const result = scopes.run({ attempts: [attempt, ...around], streams, sending: outer?.sending }, work);
   if (!(result instanceof Promise)) return result;
-  return result.finally(() => (streams.size > 0 ? giveUp(streams, attempt) : undefined)) as Promise<Awaited<T>>;
+  // `finally` would cost three more promises on every step.
+  return result.then(
+    (value: Awaited<T>) => (streams.size > 0 ? giveUp(streams, attempt).then(() => value) : value),
+    async (error: unknown) => {
+      await giveUp(streams, attempt);
+      throw error;
+    },
+  );
+}
+
+/** By default, those that are open around the caller. */
+export function readAhead(streams: Iterable<OpenStream> = scopes.getStore()?.streams ?? []): void {
+  for (const stream of streams) void stream.readAhead();
 }
 
 /** Nothing tells a stream that its reader has just walked away. */
