@@ -35,6 +35,7 @@ async function loop(execution: Execution): Promise<void> {
       if (attempt.end) await attempt.end();
       attempt.close();
       settle(execution, task, result, failed);
+      // oxlint-disable-next-line unicorn/no-useless-length-check -- It saves an iterator on each step.
       if (execution.call.observers.length > 0)
         for (const observer of execution.call.observers) await observer.finished?.(execution, task);
     }

@@ -191,8 +191,8 @@ export class MeteredCall implements ModelCall, PendingCall {
 
   /** Ends the call once the ledger has it. */
   private saved(saving: Promise<void> | undefined): Promise<void> | undefined {
-    if (!saving) return void this.end?.();
-    return saving.then(this.end, (error: GraphError) => {
+    if (!saving) this.end?.();
+    return saving?.then(this.end, (error: GraphError) => {
       this.end?.();
       if (hasEnded(this.attempt)) return;
       this.metering.root.stop(error);

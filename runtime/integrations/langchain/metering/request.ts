@@ -54,8 +54,9 @@ export class MeteredRequest {
     try {
       for (const attempt of own) await this.startIn(attempt);
     } catch (error) {
+      for (const attempt of own) await this.calls.get(attempt)?.takeBack();
       // What is left to finish is the call of a model around this one, which may have sent a request of its own.
-      await Promise.all([...own.map((attempt) => this.calls.get(attempt)?.takeBack()), this.finish({ failed: true })]);
+      await this.finish({ failed: true });
       throw error;
     }
   }
@@ -88,7 +89,9 @@ export class MeteredRequest {
     }
     // What a stream has reported before it was cut off is not all that it has used.
     const result = { ...ending, tokens: ending.cutOff ? undefined : tokens, model: { ...this.name, name } };
-    return calls.length === 1 ? calls[0]![1].finish(result) : Promise.all(calls.map(([, call]) => call.finish(result)));
+    return calls.length === 1
+      ? calls[0]![1].finish(result)
+      : Promise.all(calls.map(async ([, call]) => call.finish(result)));
   }
 }
 
