@@ -13,8 +13,8 @@ import {
   type Write,
 } from "../graph/graph.js";
 import type { Analysis } from "./analysis.js";
-import { reachable } from "../graph/digraph.js";
-import { indexOf, isFork, placesOf, repeatedTransfers, type Flow, type Move } from "./model/flow.js";
+import { indexOf, isFork, repeatedTransfers } from "./model/flow.js";
+import { alwaysPauses } from "./model/pauses.js";
 
 export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {
   const { graph } = flow;
@@ -96,13 +96,4 @@ function repeated(transfers: readonly Transfer[], sure: boolean): Transfer[] {
     const [min, max] = [Math.min(...shifts.map((shift) => shift.min)), Math.max(...shifts.map((shift) => shift.max))];
     return { ...total, min: min > 0 ? min : total.min, max: max < 0 ? max : total.max };
   });
-}
-
-/** Whether no run of a graph can finish without a pause. */
-function alwaysPauses(flow: Flow): boolean {
-  const unpaused = (at: number): Move[] => flow.moves[at]!.filter(({ pauses }) => !pauses);
-  const places = [...reachable([flow.start], (at) => unpaused(at).flatMap(placesOf))];
-  const mayEnd = (at: number): boolean =>
-    flow.moves[at]!.length === 0 || unpaused(at).some((move) => move.ends || move.kind === "skip");
-  return flow.liveMoves().some(({ pauses }) => pauses) && !places.some(mayEnd);
 }

@@ -43,6 +43,9 @@ export interface EffectCount {
   sure?: boolean;
   /** They come after a pause, so only a visit that is resumed makes them. */
   afterPause?: boolean;
+  /** The callees that are sure to have returned before them, and by the end of their branch. */
+  afterCalls?: readonly number[];
+  branchCalls?: readonly number[];
   when: Condition;
   /** The counts of two branches are never on one path. */
   branch: number;

@@ -100,6 +100,18 @@ const GRAPHS: Record<string, [calls: number | null, byNode: Figures, graph: stri
     {},
     'start: "a", nodes: { a: calling(3), b: async (_, run) => { try { run.interrupt("?"); } finally { await ask(run, 2); } } }, edges: { a: "b", b: END }',
   ],
+  "callee-that-pauses": [
+    5,
+    {},
+    'start: "a", nodes: { a: calling(3), b: async (_, run) => { await run.call(asking, {}); await ask(run, 2); }, c: calling(2) }, edges: { a: "b", b: "c", c: END }',
+    'const asking = S.graph({ start: "x", nodes: { x: async (_, run) => { await ask(run); run.interrupt("?"); } }, edges: { x: END } });',
+  ],
+  "callee-whose-pause-is-caught": [
+    6,
+    { b: 3 },
+    'start: "a", nodes: { a: calling(3), b: async (_, run) => { try { await run.call(asking, {}); } finally { await ask(run, 2); } } }, edges: { a: "b", b: END }',
+    'const asking = S.graph({ start: "x", nodes: { x: async (_, run) => { await ask(run); run.interrupt("?"); } }, edges: { x: END } });',
+  ],
   chat: [
     1,
     {},

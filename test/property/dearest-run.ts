@@ -8,7 +8,7 @@ import type { Chooser } from "../support/random-specs/model-calls.js";
 /** The calls on one thread, and how many of them start a run. */
 const MOST = { calls: 12, runs: 3 };
 /** The choices that one spec may take: in trying every sequence, once its figure has been reached, and in all. */
-const EFFORT = { inOrder: 100, reached: 300, all: 10_000 };
+const EFFORT = { inOrder: 100, reached: 300, all: 60_000 };
 /** A climb starts again after this many changes that gain nothing. */
 const PATIENCE = 40;
 const CHOSEN = new Error("chosen");

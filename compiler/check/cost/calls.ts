@@ -21,6 +21,20 @@ export type CallsOf = (stretch: Stretch) => number;
 
 export const ANY: Circumstances = { valueOf: () => undefined, isResumed: true };
 
+/** What the node around a graph must know of it. */
+export interface InnerCalls {
+  callsOf: CallsOf;
+  /** No run of it finishes without a pause. */
+  alwaysPauses: boolean;
+}
+
+export interface AttemptCalls {
+  /** `counts` are those of one outcome. With none, the attempt may end in any way. */
+  most(circumstances: Circumstances, counts?: readonly EffectCount[]): number;
+  /** Whether only a visit that is resumed can get to an outcome. */
+  needsResume(counts: readonly EffectCount[]): boolean;
+}
+
 export function callsIn(
   counts: readonly EffectCount[],
   { valueOf, isResumed }: Circumstances,
@@ -33,26 +47,33 @@ export function callsIn(
   return Math.max(...byBranch(counts).map((branch) => branch.reduce((sum, count) => sum + callsOf(count), 0)));
 }
 
-/** `inner` has the figure of each graph inside the node. `counts` are those of some of its paths. */
-export function attemptOf(
-  node: Node,
-  inner: readonly CallsOf[],
-): (circumstances: Circumstances, counts?: readonly EffectCount[]) => number {
+/** `inner` has the graphs inside the node. */
+export function attemptOf(node: Node, inner: readonly InnerCalls[]): AttemptCalls {
   const { body, callees, child, calls = Infinity } = node;
+  const innerOf = (id: number | undefined): InnerCalls | undefined =>
+    inner[callees.findIndex(({ ids }) => ids.includes(id!))];
+  const pauses = (id: number | undefined): boolean => innerOf(id)?.alwaysPauses === true;
+  const ofInner = (graph: InnerCalls | undefined, { isResumed }: Circumstances, finishes = false): number =>
+    graph?.callsOf({ isFromStart: !isResumed, finishes }) ?? 0;
   // What is out of sight may be just why the author has given a number.
-  if (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions)))
-    return () => calls;
-  const ofInner = (at: number, { isResumed }: Circumstances, finishes = false): number =>
-    inner[at]?.({ isFromStart: !isResumed, finishes }) ?? 0;
-  // Only an outcome has counts of its own, and a subgraph has one only by finishing.
-  if (child) return (circumstances, counts) => Math.min(calls, ofInner(0, circumstances, counts !== undefined));
-  if (callees.some(({ most }, at) => most === Infinity && ofInner(at, ANY) > 0)) return () => calls;
-  const placeOf = (id: number): number => callees.findIndex(({ ids }) => ids.includes(id));
-  return (circumstances, counts = body.counts) =>
-    Math.min(
-      calls,
-      callsIn(counts, circumstances, (id) => ofInner(placeOf(id), circumstances)),
-    );
+  const isDeclared =
+    (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions))) ||
+    callees.some(({ most }, at) => most === Infinity && ofInner(inner[at], ANY) > 0);
+  return {
+    most(circumstances, counts) {
+      if (isDeclared) return calls;
+      // A subgraph has an outcome only by finishing.
+      if (child) return Math.min(calls, ofInner(inner[0], circumstances, counts !== undefined));
+      const isMade = ({ afterCalls, branchCalls }: EffectCount): boolean =>
+        circumstances.isResumed || !(counts ? branchCalls : afterCalls)?.some(pauses);
+      const made = (counts ?? body.counts).filter(isMade);
+      return Math.min(
+        calls,
+        callsIn(made, circumstances, (id) => ofInner(innerOf(id), circumstances)),
+      );
+    },
+    needsResume: (counts) => counts.some(({ sure, callee }) => sure && pauses(callee)),
+  };
 }
 
 function hasAssumptions(graph: Graph): boolean {

@@ -5,30 +5,24 @@ import type { Cost } from "../../graph/proof.js";
 import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
 import type { Flow } from "../model/flow.js";
-import { ANY, attemptOf, callsIn, type CallsOf } from "./calls.js";
+import { alwaysPauses } from "../model/pauses.js";
+import { ANY, attemptOf, callsIn, type InnerCalls } from "./calls.js";
 import { pathsOf } from "./paths.js";
 
 /** Past this, the figure of each single node is its visits times its dearest visit. */
 const MOST_WORK = 5_000_000;
 
-export interface Costs {
+export interface Costs extends InnerCalls {
   cost: Cost;
-  /** For the node that it is inside. */
-  callsOf: CallsOf;
 }
 
 /** `inner` gives the costs of the graphs directly inside a node. */
 export function costsOf(flow: Flow, termination: Termination, inner: (node: string) => Costs[]): Costs {
   const { graph, nodes } = flow;
   const { visits, steps } = termination;
-  const attempts = nodes.map((node) =>
-    attemptOf(
-      node,
-      inner(node.name).map(({ callsOf }) => callsOf),
-    ),
-  );
+  const attempts = nodes.map((node) => attemptOf(node, inner(node.name)));
   const tries = nodes.map((node, at) => times(visits[at]!, node.attempts ?? Infinity));
-  const ofWork = nodes.map((_, at) => times(tries[at]!, attempts[at]!(ANY)));
+  const ofWork = nodes.map((_, at) => times(tries[at]!, attempts[at]!.most(ANY)));
   const products = [
     ...nodes.map(({ kind, edge, onError }, at) => {
       const [leaves, fails] = [edge, onError].map((one) => callsIn(one?.body.counts ?? [], ANY)) as [number, number];
@@ -76,6 +70,7 @@ export function costsOf(flow: Flow, termination: Termination, inner: (node: stri
   const exact = (count: number): number | null => (Number.isSafeInteger(count) ? count : null);
   return {
     cost: { calls: exact(calls), byNode: Object.fromEntries([...byNode].map(([name, count]) => [name, exact(count)])) },
+    alwaysPauses: alwaysPauses(flow),
     callsOf: ({ isFromStart, finishes }) => ofStretch(isFromStart)(finishes),
   };
 }

@@ -7,7 +7,7 @@ import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
 import type { Configuration, Space } from "../model/explore.js";
 import { indexOf, isRun, type Flow, type Move } from "../model/flow.js";
-import { ANY, callsIn, type attemptOf, type Circumstances, type Stretch } from "./calls.js";
+import { ANY, callsIn, type AttemptCalls, type Circumstances, type Stretch } from "./calls.js";
 
 /** Calls by node, with a router's under its node. */
 type Charges = (readonly [node: number, calls: number])[];
@@ -32,15 +32,17 @@ export interface Paths {
 export function pathsOf(
   flow: Flow,
   { settings, visits }: Termination,
-  attempts: readonly ReturnType<typeof attemptOf>[],
+  attempts: readonly AttemptCalls[],
 ): Paths | undefined {
   const callsAt = (at: number, circumstances: Circumstances, move?: Move): number =>
     isRun(at)
-      ? attempts[indexOf(at)]!(circumstances, move?.effects)
+      ? attempts[indexOf(at)]!.most(circumstances, move?.effects)
       : callsIn(move?.effects ?? flow.edgeAt(at)?.body.counts ?? [], circumstances);
+  const needsResume = ({ from, effects = [] }: Move): boolean =>
+    isRun(from) && attempts[indexOf(from)]!.needsResume(effects);
   const labels = new Map<string, number>();
   const labelOf = memo((move: Move): number | undefined => {
-    if (callsAt(move.from, ANY) === 0) return undefined;
+    if (callsAt(move.from, ANY) === 0 && !needsResume(move)) return undefined;
     const key = JSON.stringify([move.from, move.effects], (_, value: unknown) =>
       typeof value === "number" ? String(value) : value,
     );
@@ -58,7 +60,7 @@ export function pathsOf(
         const move = moves?.find(({ from }) => isRun(from) && indexOf(from) === node);
         const [first, later] = [isResumed, isResumed && !child].map((resumes) => {
           const circumstances = { valueOf: valueIn(values), isResumed: resumes };
-          const worst = attempts[node]!(circumstances);
+          const worst = attempts[node]!.most(circumstances);
           return { worst, last: move ? callsAt(move.from, circumstances, move) : worst };
         });
         // Another attempt at a subgraph starts it afresh.
@@ -72,7 +74,7 @@ export function pathsOf(
       const [fresh, resumed] = [ofTasks(false, ending.moves), ofTasks(true, ending.moves)];
       const add = (routers: Charges, next: readonly Configuration[], finishes: boolean): void =>
         void legs.push({
-          fresh: ending.pauses ? undefined : [...fresh, ...routers],
+          fresh: ending.pauses || ending.moves.some(needsResume) ? undefined : [...fresh, ...routers],
           resumed: [...resumed, ...routers],
           next: next.map(({ id }) => id),
           finishes,

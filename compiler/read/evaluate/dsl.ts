@@ -120,6 +120,8 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
           // A lookup that finds nothing fails the call.
           const isMissing = spec.kind === "choice" && single.kind === "constant" && single.value === undefined;
           if (!isMissing) now.effects.add({ kind: "call", spec: single, input }, node, 1, guard);
+          if (!isMissing && now.thrown === undefined && ts.isAwaitExpression(node.parent))
+            now.effects.waitFor(single, guard);
         }
         now.replays?.asked(node, given, true);
         ev.mayThrow();

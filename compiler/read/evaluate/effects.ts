@@ -17,6 +17,7 @@ export type SeenEffect = Details & { node: ts.Node; guard: Guard };
 /** What is counted together: the calls of one graph, or all effects of another kind. */
 interface Subject extends Pick<EffectCount, "kind" | "callee"> {
   afterPause: boolean;
+  afterCalls: number[];
 }
 
 /** Something happens up to `times` times on the paths of `guard`. */
@@ -48,6 +49,8 @@ export class Effects {
   seen: SeenEffect[] = [];
   /** The paths on which a pause has been thrown that nothing catches. */
   private stopped: Guard = NEVER;
+  /** By callee, the paths that have waited for a call of it whose pause nothing would catch. */
+  private readonly returned = new Map<number, Guard>();
   private terms: Term[] = [];
   private readonly subjects: Subject[] = [];
   private readonly specs: Single[] = [];
@@ -67,9 +70,10 @@ export class Effects {
     const { kind } = details;
     if (kind === "foreign") return;
     const callee = kind === "call" ? this.idOf(details.spec) : undefined;
-    const after = kind !== "pause" && this.roughly(() => this.ev.guards.without(guard, this.stopped), ALWAYS) === NEVER;
-    const isIt = (one: Subject): boolean => one.kind === kind && one.callee === callee && one.afterPause === after;
-    if (!this.subjects.some(isIt)) this.subjects.push({ kind, callee, afterPause: after });
+    const afterPause = kind !== "pause" && this.isWithin(guard, this.stopped);
+    const subject: Subject = { kind, callee, afterPause, afterCalls: this.calledOn(guard) };
+    const isIt = (one: Subject): boolean => JSON.stringify(one) === JSON.stringify(subject);
+    if (!this.subjects.some(isIt)) this.subjects.push(subject);
     this.terms.push({ subject: this.subjects.find(isIt)!, guard, times });
   }
 
@@ -77,6 +81,15 @@ export class Effects {
   stop(): void {
     const { guards, now } = this.ev;
     this.stopped = this.roughly(() => guards.or(this.stopped, now.guard), this.stopped);
+  }
+
+  /** The paths of `guard` get no further until a graph has finished. */
+  waitFor(spec: Single, guard: Guard): void {
+    const earlier = this.returned.get(this.idOf(spec)) ?? NEVER;
+    this.returned.set(
+      this.idOf(spec),
+      this.roughly(() => this.ev.guards.or(earlier, guard), earlier),
+    );
   }
 
   idOf(spec: Single): number {
@@ -132,12 +145,23 @@ export class Effects {
     const { guards, now } = this.ev;
     const terms = callee === undefined ? this.terms : this.terms.filter(({ subject }) => subject.callee === callee);
     if (terms.length === 0) return [];
+    const sure = this.calledOn(within);
     return this.branchesOf(terms, within).flatMap(({ guard, counts }, branch) => {
       const when = this.roughly(() => guards.condition(guard), true);
-      return [...counts].map(([subject, most]) => {
-        return { ...subject, most: now.recursed && subject.kind === "call" ? Infinity : most, when, branch };
+      const branchCalls = this.calledOn(guard);
+      return [...counts].map(([subject, times]) => {
+        const most = now.recursed && subject.kind === "call" ? Infinity : times;
+        return { ...subject, most, sure: sure.includes(subject.callee!), when, branch, branchCalls };
       });
     });
+  }
+
+  private calledOn(guard: Guard): number[] {
+    return [...this.returned].flatMap(([callee, paths]) => (this.isWithin(guard, paths) ? callee : []));
+  }
+
+  private isWithin(guard: Guard, paths: Guard): boolean {
+    return this.roughly(() => this.ev.guards.without(guard, paths), ALWAYS) === NEVER;
   }
 
   /** Adds the counts of any one of some branches, as far as the state allows it, to the paths of `within`. */
