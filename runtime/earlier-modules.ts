@@ -1,8 +1,7 @@
 // What only the modules of earlier releases use. They have a method for each phase, where today's have one `step`.
-import { invalidInput, show } from "./dsl/errors.js";
+import { refuseMetering } from "./engine/features/unmetered.js";
 import type { Run } from "./dsl/run.js";
 import type { Limit, Machine, Next, Phases, START, Values } from "./engine/machine.js";
-import type { Meter } from "./engine/meter.js";
 
 export interface EarlierMachine<State = Values, Node extends string = string> extends Machine<State, Node> {
   required: readonly string[];
@@ -21,13 +20,7 @@ export function noEdge(): never {
   return undefined as never;
 }
 
-const unmetered: Meter = {
-  check({ name }, { budget, onUsage }) {
-    if (!budget && !onUsage) return;
-    const problem = `The module of ${show(name)} is from an earlier release of graphc, which meters no model calls`;
-    throw invalidInput(`${problem} and so cannot serve ${budget ? "budget" : "onUsage"}; run graphc build`);
-  },
-};
+const NO_METER = "is from an earlier release of graphc, which meters no model calls";
 
 export function machine<State, Node extends string>(typed: Omit<EarlierMachine<State, Node>, "step">): EarlierMachine {
   const earlier = typed as unknown as EarlierMachine;
@@ -41,7 +34,7 @@ export function machine<State, Node extends string>(typed: Omit<EarlierMachine<S
   };
   return {
     ...earlier,
-    meter: unmetered,
+    meter: { check: (own, options) => refuseMetering(own, options, NO_METER, "run graphc build") },
     step: step as Machine["step"],
     // Their `reduce` writes to the state that it is given.
     reduce: (next, field, write, copies) => (earlier.reduce(next, field, write, copies), next[field]),

@@ -1,6 +1,6 @@
 // One graph as a state machine, with no part that the graph does not need.
 import { effectsOf, hasPause } from "../graph/effects.js";
-import { canPause, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
 import { stepText } from "./cases.js";
 import { inert, reasons } from "./comments.js";
 import { limitedIn, type Declarations, type Module } from "./declarations.js";
@@ -47,7 +47,7 @@ export function machineText(own: Declarations, module: Module): string {
     isRoot ? "bounds" : [...reasons(own.proof).map((line) => `// ${line}`), `bounds: ${boundsValue(own)}`].join("\n"),
     `stepper: ${names.runtime(own.isParallel ? "parallel" : "sequential")}`,
     isRoot && adapter && `adapter: ${adapter}`,
-    isRoot && graph.isMetered && feature("meter"),
+    isRoot && (graph.isMetered ? feature("meter") : hasAssumptions(graph) && `meter: ${names.runtime("unmetered")}`),
     isRoot && graph.isMetered && graph.readsUsage && "readsUsage: true",
     graph.budget && (graph.budget.calls < Infinity ? `budget: budget as ${names.runtimeType("Budget")}` : "budget"),
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,

@@ -372,3 +372,9 @@ export function sharedFields(parent: Graph, child: Graph): { goingIn: Field[]; c
     comingOut: shared.filter((field) => child.output?.some(({ name }) => name === field.name) ?? true),
   };
 }
+
+/** Whether some function that it calls has no body, and is only assumed to call no model. */
+export function hasAssumptions(graph: Graph): boolean {
+  const own = bodiesOf(graph).some(({ body }) => body.effects.some(({ kind }) => kind === "foreign"));
+  return own || graph.nodes.flatMap(childrenOf).some(hasAssumptions);
+}

@@ -13,6 +13,8 @@ export interface Loaded {
   asConfigured: () => ts.Program;
   /** The path under which the program holds a file. */
   realPath: (file: string) => string;
+  /** Whether a file could import a package. */
+  hasPackage: (name: string, file: string) => boolean;
   hasConfig: boolean;
   /** The same with the project's other sources that declare global types, if it has any. It reads them all to know. */
   withGlobals: () => Loaded | undefined;
@@ -113,6 +115,8 @@ export class Programs {
       program,
       asConfigured: lazy(() => (checksNull ? program : maker.make(roots, { strict: given.strict ?? false }))),
       realPath: (file) => files.real(file),
+      hasPackage: (name, file) =>
+        ancestorsOf(file, files).some((folder) => files.kind(path.join(folder, "node_modules", name)) === "folder"),
       hasConfig: config !== undefined,
       withGlobals: lazy(() => {
         const more = config && declaringGlobals(config, files).filter((one) => !program.getSourceFile(files.real(one)));

@@ -8,7 +8,7 @@ import type { Machine } from "./machine.js";
 export interface Meter {
   /** Throws if the options cannot be held. */
   check(machine: Machine, options: UsageOptions): void;
-  /** Gives a call its meter. A module of an earlier release has only `check`. */
+  /** Gives a call its meter. A module that meters nothing has only `check`. */
   open?(root: Execution, options: UsageOptions): void;
 }
 

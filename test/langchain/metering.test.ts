@@ -21,6 +21,8 @@ import { eventsOf, IMPORTS, lines, saying } from "./support.js";
 
 const { graphs } = await buildGraphs({
   one: METERED.one,
+  hidden: `export default state({ n: sum() }).context<{ on(): unknown }>().graph({ budget: { calls: 1 }, start: "a", edges: { a: END },
+    nodes: { a: async (_, { context }) => { await context.on(); await context.on(); } } });`,
   recovering: `${OPEN} export default S.graph({ start: "a",
     nodes: { a: { run: () => { throw new Error("no"); }, onError: async (_, run) => (await run.context.on(run, ""), "b") }, b: () => {} },
     edges: { a: END, b: { to: { done: END }, route: async (_, run) => (await run.context.on(run, ""), "done") } } });`,
@@ -197,6 +199,12 @@ test("the router of an onError or of a table is metered too", async () => {
   const { model } = counting();
   const { error, events } = await usageOf(graphs.recovering, () => model.invoke("hi"));
   expect([error, ...events.map(({ node }) => node)]).toEqual([undefined, "a", "b"]);
+});
+
+test("a budget holds for a model that only the context knows of, in a spec that never names LangChain", async () => {
+  const { model, sent } = counting();
+  const { error } = await usageOf(graphs.hidden, () => model.invoke("hi"));
+  expect([error.code, sent.mock.calls.length]).toEqual(["budget", 1]);
 });
 
 test("a called graph's own budget holds for its routers", async () => {

@@ -6,7 +6,7 @@ import { collect, failure, gate, never, on } from "../runtime/support.js";
 import { build, fakeModel, prices, used } from "./support.js";
 
 const { graphs } = await build(
-  ...(["unmetered", "chain", "fan", "routed", "retried", "declared"] as const),
+  ...(["modelless", "unmetered", "chain", "fan", "routed", "retried", "declared"] as const),
   ...(["capped", "lifelong", "twice", "enclosed", "rescued"] as const),
 );
 afterEach(() => void (vi.useRealTimers(), vi.restoreAllMocks()));
@@ -314,6 +314,10 @@ test.each([
   [{ onUsage: true }, "onUsage must be a function"],
 ])("%j is refused", async (options, message) => {
   expect(await failure(graphs.chain.invoke({}, options))).toMatchObject({ code: "invalid-input", message });
+});
+
+test("a graph that can call no model holds any budget as it is", async () => {
+  expect(await graphs.modelless.invoke({}, { budget: { calls: 0 }, onUsage() {} })).toMatchObject({ log: ["a"] });
 });
 
 test("a module with no meter refuses what it cannot serve", async () => {

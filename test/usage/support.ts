@@ -10,7 +10,11 @@ const CAPPED = 'import capped from "./capped.js";';
 const READ = "const read = (_: unknown, run: Run) => ({ log: [String(run.usage.usd)] });";
 
 const SPECS = {
-  unmetered: graph(`start: "a", nodes: { a: () => ({ log: ["a"] }) }, edges: { a: END }`),
+  modelless: graph(`start: "a", nodes: { a: () => ({ log: ["a"] }) }, edges: { a: END }`),
+  unmetered: graph(
+    `start: "a", nodes: { a: () => ({ log: [parsed("a")] }) }, edges: { a: END }`,
+    'import { z } from "zod"; const parsed = (text: string) => z.string().parse(text);',
+  ),
   chain: graph(`budget: {}, start: "a", nodes: { a: note, b: note }, edges: { a: "b", b: END }`),
   reading: graph(`budget: {}, start: "a", nodes: { a: note, b: read }, edges: { a: "b", b: END }`, READ),
   fan: graph(`budget: {}, ${FAN}, nodes: { item: { each: item, limit: 5000 } }, edges: { item: END }`),

@@ -1,6 +1,6 @@
 // The most model calls of one attempt at a node, and of one turn of a router.
 import { byBranch, effectsOf, type EffectCount } from "../../graph/effects.js";
-import { bodiesOf, childrenOf, type Graph, type Node } from "../../graph/graph.js";
+import { childrenOf, hasAssumptions, type Node } from "../../graph/graph.js";
 import { times } from "../bounds/polynomial.js";
 import { mayHold, type Known } from "../model/abstract.js";
 
@@ -74,9 +74,4 @@ export function attemptOf(node: Node, inner: readonly InnerCalls[]): AttemptCall
     },
     needsResume: (counts) => counts.some(({ sure, callee }) => sure && pauses(callee)),
   };
-}
-
-function hasAssumptions(graph: Graph): boolean {
-  const own = bodiesOf(graph).some(({ body }) => effectsOf(body, "foreign").length > 0);
-  return own || graph.nodes.flatMap(childrenOf).some(hasAssumptions);
 }

@@ -12,6 +12,7 @@ export const langChain: ModelLibrary = {
     adapter: "langChain",
     option: { name: "langchain", type: "LangChainOptions" },
   },
+  package: "@langchain/core",
   modules: /^(graphc\/langchain$|@langchain\/|langchain(\/|$))/,
   intrinsic: (ev, { name, valueDeclaration }) =>
     valueDeclaration!.getSourceFile().fileName.includes("/langchain/")

@@ -26,6 +26,8 @@ export interface LibraryCall {
 
 export interface ModelLibrary {
   integration: Integration;
+  /** What a project that can use it has installed. */
+  package: string;
   /** A spec that imports a value from one of these modules runs under the library. */
   modules: RegExp;
   /** The meaning of a function that graphc exports for this library. */

@@ -1,5 +1,6 @@
-import type { Graph, Shape } from "../../graph/graph.js";
+import { childrenOf, hasAssumptions, type Graph, type Shape } from "../../graph/graph.js";
 import { spanOf } from "../../typescript/index.js";
+import type { ModelLibrary } from "../evaluate/index.js";
 import { valueNode, type Part, type Reader } from "./reader.js";
 
 /** Only a constant `calls` is built into a figure. All else is read when the graph runs, and may come from the environment. */
@@ -20,4 +21,14 @@ export function readBudget(reader: Reader, part: Part): { budget: Graph["budget"
     return [key, key === "calls" ? value.value : { is: "anything" }];
   });
   return { budget, shape: budget.calls < Infinity ? { entries: shapes } : { is: "anything" } };
+}
+
+/** A ceiling must also hold for a model behind a function with no body, so the graph runs under the library that is installed. */
+export function withHiddenModels(graph: Graph, installed: () => ModelLibrary | undefined): Graph {
+  const isInDoubt = !graph.integration && hasCeiling(graph) && hasAssumptions(graph);
+  return isInDoubt ? { ...graph, integration: installed()?.integration } : graph;
+}
+
+function hasCeiling({ budget, nodes }: Graph): boolean {
+  return budget !== undefined || nodes.some((node) => node.calls !== undefined || childrenOf(node).some(hasCeiling));
 }

@@ -7,6 +7,7 @@ import type { ts, Type } from "../../typescript/index.js";
 import { Evaluator, loadModules, valueOfSymbol, type ModelLibrary, type Value } from "../evaluate/index.js";
 import { readIgnores } from "./ignores.js";
 import type { Loaded } from "../../typescript/program.js";
+import { withHiddenModels } from "./budget.js";
 import { withoutConsequences } from "./consequences.js";
 import { withFixes } from "./fixes.js";
 import { readGraph } from "./graph.js";
@@ -72,12 +73,13 @@ export function readSpecFile(
     (one) => one.foreignInterrupts?.(sources, symbol.valueDeclaration ?? site) ?? [],
   ))
     reader.report(finding("foreign-interrupt", spanOf(call), undefined));
+  const installed = (): ModelLibrary | undefined => libraries.find((one) => loaded.hasPackage(one.package, real));
   const errors = semanticErrors(loaded, sources);
   const missing = missingNames(errors);
   if (missing.length > 0) return only(true, missing);
   return {
     isSpec: true,
-    graph: reader.isBroken ? undefined : graph,
+    graph: graph && !reader.isBroken ? withHiddenModels(graph, installed) : undefined,
     ignores: sources.files.flatMap(readIgnores),
     findings: (found) => {
       const all = withTypeErrors([...reader.findings, ...found], errors, reader.claims);

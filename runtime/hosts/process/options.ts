@@ -12,9 +12,7 @@ export function checkOptions(machine: Machine, options: Options): void {
   const isCount = (n: unknown, least: number): boolean => n === Infinity || (Number.isInteger(n) && +n! >= least);
   for (const key in options)
     if (!OPTIONS.split(" ").includes(key) && key !== machine.adapter?.option) refuse(`There is no option ${show(key)}`);
-  if (machine.meter) machine.meter.check(machine, options);
-  else if (options.budget ?? options.onUsage)
-    refuse("There is no meter; add budget: {} to the spec and run graphc build");
+  machine.meter?.check(machine, options);
   if (!isCount(options.concurrency ?? 1, 1)) refuse("concurrency must be a whole number from 1");
   if (options.signal != null && typeof options.signal.addEventListener !== "function")
     refuse("signal must be an AbortSignal");

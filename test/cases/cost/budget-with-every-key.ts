@@ -18,7 +18,11 @@ export default S.graph({
     budget: {
       calls: 2,
       async run(_s, run) {
-        await run.spend("m", run.context.ask, (tokens) => ({ inputTokens: tokens, outputTokens: 0 }));
+        await run.spend(
+          "m",
+          () => run.context.ask(),
+          (tokens) => ({ inputTokens: tokens, outputTokens: 0 }),
+        );
         await run.context.ask();
         return { laps: 1 };
       },
