@@ -136,18 +136,22 @@ export function newFrame(state: Values): Frame {
 }
 
 /** An open question, as a result lists it and as a stream tells it. */
-export interface Asking {
+export interface OpenQuestion {
   question: Interrupt;
   event: object;
 }
 
 /** The open questions of a frame and of the graphs nested in it. */
-export function askingsOf({ tasks, step, inline }: Frame, path: readonly string[] = [], around?: object): Asking[] {
+export function openQuestionsOf(
+  { tasks, step, inline }: Frame,
+  path: readonly string[] = [],
+  around?: object,
+): OpenQuestion[] {
   return tasks.flatMap(({ status, node, children = [], question, sent }) => {
     if (status !== "paused") return [];
     const tool = inline ? { toolCallId: sent!.payload } : around;
     const inner = children.flatMap((child) =>
-      child.inline ? askingsOf({ ...child, step }, path, tool) : askingsOf(child, [...path, node], tool),
+      child.inline ? openQuestionsOf({ ...child, step }, path, tool) : openQuestionsOf(child, [...path, node], tool),
     );
     if (!question) return inner;
     const { id, value } = question;
@@ -157,5 +161,5 @@ export function askingsOf({ tasks, step, inline }: Frame, path: readonly string[
 }
 
 export function questionsOf(frame: Frame): Interrupt[] {
-  return askingsOf(frame).map(({ question }) => question);
+  return openQuestionsOf(frame).map(({ question }) => question);
 }

@@ -6,7 +6,7 @@ import type { SavedClass } from "../dsl/saved.js";
 import type { Budget } from "../dsl/usage.js";
 import type { Attempt } from "./attempt.js";
 import type { Execution } from "./execution.js";
-import type { Asking, Frame, Task } from "./frame.js";
+import type { OpenQuestion, Frame, Task } from "./frame.js";
 import type { Meter } from "./meter.js";
 
 /** Stands for the graph's `start` where a node's name is expected. */
@@ -57,7 +57,7 @@ export interface Abilities {
   interrupt(attempt: Attempt, question: unknown, schema: Schema | undefined): unknown;
   once(attempt: Attempt, key: string, fn: (effect: Effect) => unknown): Promise<unknown>;
   call(attempt: Attempt, spec: unknown, input: unknown): Promise<unknown>;
-  askingsOf(frame: Frame): Asking[];
+  openQuestionsOf(frame: Frame): OpenQuestion[];
 }
 
 /** Serves the nodes that declare a limit. */

@@ -5,7 +5,7 @@ import type { Json } from "../dsl/saved.js";
 import { randomId } from "../engine/attempt.js";
 import { apply } from "../engine/commit.js";
 import type { Thread } from "../engine/execution.js";
-import { askingsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js";
+import { openQuestionsOf, newFrame, questionsOf, type Frame } from "../engine/frame.js";
 import { applyInput } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
@@ -29,7 +29,7 @@ import { Writer } from "./writer.js";
 
 /** One thread of a checkpointer, as one graph sees it under some options. */
 export class ThreadCalls {
-  readonly askingsOf = askingsOf;
+  readonly openQuestionsOf = openQuestionsOf;
   private readonly machine: Machine;
   private readonly options: Options;
   private readonly log: Log;

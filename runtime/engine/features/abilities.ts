@@ -1,7 +1,7 @@
 // `run.interrupt`, `run.once` and `run.call`. A module names them unless none of its functions can get at them.
 import type { Schema } from "../../dsl/schema.js";
 import { Pause, randomId, type Attempt } from "../attempt.js";
-import { askingsOf } from "../frame.js";
+import { openQuestionsOf } from "../frame.js";
 import type { Abilities } from "../machine.js";
 import { liveTask } from "./live.js";
 import { once } from "./once.js";
@@ -45,4 +45,4 @@ async function endCalls(attempt: Attempt, calls: readonly Promise<unknown>[]): P
   if (running > 0) attempt.abort(new Error("The node that called this graph has ended"));
 }
 
-export const abilities: Abilities = { interrupt, once, call, askingsOf };
+export const abilities: Abilities = { interrupt, once, call, openQuestionsOf };

@@ -2,7 +2,7 @@
 import { isResume, type Resume } from "../../dsl/commands.js";
 import { aborted, onAbort } from "../../engine/abort.js";
 import { Execution, type Observer, type StreamEvent, type Thread } from "../../engine/execution.js";
-import { newFrame, type Asking, type Frame } from "../../engine/frame.js";
+import { newFrame, type OpenQuestion, type Frame } from "../../engine/frame.js";
 import { applyInput, checkInput, pick } from "../../engine/input.js";
 import { execute } from "../../engine/loop.js";
 import type { Machine, Values } from "../../engine/machine.js";
@@ -34,7 +34,7 @@ export async function call(
     stop = listener;
     if (signal?.aborted || control?.left) abort();
   };
-  const run = async (frame: Frame, thread?: Thread): Promise<void> => {
+  const run = (frame: Frame, thread?: Thread): Promise<void> => {
     const root = (execution = new Execution(machine, frame, {
       context,
       limits: options.limits as Record<string, number> | undefined,
@@ -47,9 +47,11 @@ export async function call(
     }));
     listen((error, reason) => root.stop(error, reason));
     machine.meter?.open?.(root, options);
-    for (const observer of root.call.observers) await observer.started?.(root);
-    await (machine.adapter?.around(root, (options as Values)[machine.adapter.option], () => execute(root)) ??
-      execute(root));
+    const work = (): Promise<void> =>
+      machine.adapter?.around(root, (options as Values)[machine.adapter.option], () => execute(root)) ?? execute(root);
+    // An async function here would add a tenth to the memory of a run that waits.
+    const starts = root.call.observers.flatMap((one) => one.started?.(root) ?? []);
+    return starts.length > 0 ? Promise.all(starts).then(work) : work();
   };
 
   if (control) control.stop = abort;
@@ -70,14 +72,19 @@ export async function call(
     forget?.();
   }
   // A thread can hold questions that an earlier build asked.
-  return resultOf(machine, execution!.frame, (calls ?? machine.abilities)?.askingsOf(execution!.frame) ?? [], observer);
+  return resultOf(
+    machine,
+    execution!.frame,
+    (calls ?? machine.abilities)?.openQuestionsOf(execution!.frame) ?? [],
+    observer,
+  );
 }
 
 /** What a call returns that has ended or paused on `frame`. `observer` gets the events that close its stream. */
-export function resultOf(machine: Machine, frame: Frame, askings: Asking[], observer: Observer | undefined): Values {
+export function resultOf(machine: Machine, frame: Frame, open: OpenQuestion[], observer: Observer | undefined): Values {
   const output = pick(frame.state, machine.output);
-  if (frame.tasks.length > 0) output["__interrupt__"] = askings.map(({ question }) => question);
-  for (const { event } of askings) observer?.emitted?.(event as StreamEvent);
+  if (frame.tasks.length > 0) output["__interrupt__"] = open.map(({ question }) => question);
+  for (const { event } of open) observer?.emitted?.(event as StreamEvent);
   observer?.emitted?.({ type: "done", step: frame.step, path: [], output } as StreamEvent);
   return output;
 }

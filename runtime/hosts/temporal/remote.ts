@@ -3,7 +3,7 @@ import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import type { UsageEvent } from "../../dsl/usage.js";
 import { aborted, onAbort } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
-import { askingsOf } from "../../engine/frame.js";
+import { openQuestionsOf } from "../../engine/frame.js";
 import type { Values } from "../../engine/machine.js";
 import { ADAPTER_OPTIONS } from "../../threads/graph.js";
 import type {
@@ -71,7 +71,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     const known = open(options, false);
     return leaving(known.preset.signal, control, async (signal) => {
       const begun = await launch(remote, known, input, observer !== undefined, () => signal.aborted);
-      if (!("id" in begun)) return resultOf(known.machine, begun, askingsOf(begun), observer);
+      if (!("id" in begun)) return resultOf(known.machine, begun, openQuestionsOf(begun), observer);
       return waitForResult(remote, known.machine, begun, signal, reporting(known.preset, observer));
     });
   };

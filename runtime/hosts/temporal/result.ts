@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { GraphError, show } from "../../dsl/errors.js";
 import { aborted } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
-import { askingsOf } from "../../engine/frame.js";
+import { openQuestionsOf } from "../../engine/frame.js";
 import type { Machine, Values } from "../../engine/machine.js";
 import { followRun } from "../../runs/follow.js";
 import { isOutage } from "../../storage/postgres/database.js";
@@ -102,7 +102,7 @@ async function resultOrError(
   const frame = decodeFrame(document.frame, records.parts.codec.with(machine.adapter?.classes));
   // A thread that stays behind costs less than a result that is lost.
   if (isBorrowed) await records.checkpointer.deleteThread(thread).catch(() => {});
-  if (error === undefined) return resultOf(machine, frame, askingsOf(frame), observer);
+  if (error === undefined) return resultOf(machine, frame, openQuestionsOf(frame), observer);
   const saved = records.loadError(error);
   // The caller's own abort keeps the very reason that it was given.
   throw Object.assign(abort && saved.code === "aborted" ? abort : saved, { state: frame.state });
