@@ -29,7 +29,7 @@ export class Replays {
   /** The input of a `run.call` counts as a question, since the graph may ask about it. */
   private readonly questions: { pause: ts.Node; guard: Guard; shown: Set<Origin>; isCall: boolean }[] = [];
   private readonly settings = new Map<string, Origin>();
-  private keeping = 0;
+  private onceDepth = 0;
   private askings = 0;
   /** Something that varies has decided which code runs; and a question has come after that. */
   private hasBranched = false;
@@ -65,13 +65,13 @@ export class Replays {
     let value = work();
     const given = this.seen.splice(mark);
     const isCall = given.some(({ site }) => site === node);
-    const inner = this.keeping > 0 ? [] : [...new Set(given)].filter(({ isSetting }) => !(isCall && isSetting));
+    const inner = this.onceDepth > 0 ? [] : [...new Set(given)].filter(({ isSetting }) => !(isCall && isSetting));
     for (const single of this.singlesIn(value))
       if (single.kind === "unknown")
-        single.origins ??= [...new Set([...inner, ...((this.keeping === 0 && single.owner?.origins) || [])])];
+        single.origins ??= [...new Set([...inner, ...((this.onceDepth === 0 && single.owner?.origins) || [])])];
     const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
     if (value.kind === "choice" && !isRead) value = tagged(value, inner);
-    if (isRead && this.keeping === 0) value = this.asSetting(value, node);
+    if (isRead && this.onceDepth === 0) value = this.asSetting(value, node);
     const origins = this.originsOf(value);
     this.seen.push(...origins);
     if (origins.length > 0) this.decide(node);
@@ -119,11 +119,11 @@ export class Replays {
 
   /** Follows the function of a `run.once`, whose result a replay takes from the thread. */
   kept<T>(work: () => T): T {
-    this.keeping++;
+    this.onceDepth++;
     try {
       return work();
     } finally {
-      this.keeping--;
+      this.onceDepth--;
     }
   }
 
@@ -138,7 +138,7 @@ export class Replays {
     const isAsync = !name.startsWith("Promise.") && checker.getAwaitedType(result) !== result;
     const isClock = /^Date$|DateTimeFormat.*\.format$/s.test(name) && args.length === 0;
     const isLikely = isAsync || isClock || VARIES.test(name);
-    if ((!isOwn && !isLikely) || this.keeping > 0) return;
+    if ((!isOwn && !isLikely) || this.onceDepth > 0) return;
     this.seen.push({ site, isLikely });
     this.hasLostTrack ||= hangingOn(site).some((code) => changes(code));
   }
