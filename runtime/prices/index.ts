@@ -9,11 +9,14 @@ interface PriceTable {
     model: string,
     options: { providerId?: string },
   ): { total_price: number } | null;
+  findProvider(options: { providerId: string }): object | undefined;
 }
 
 /** In a list, so that no bundler sees a name to follow. */
 const PACKAGE = ["@pydantic", "genai-prices"];
 const PREFIX = /^([\w.-]+)[/:](.+)$/;
+/** These run a model on your own machine. */
+const LOCAL = /ollama|llama.?cpp|lm.?studio/i;
 
 let table: PriceTable | undefined;
 let loading: Promise<string | undefined> | undefined;
@@ -50,8 +53,12 @@ export function defaultPrice({ name, provider }: ModelName, tokens: Tokens): num
     }
   };
   const own = provider === undefined ? null : priced(name, provider);
-  // OpenAI's client serves many makers. Any other provider, such as Ollama, does not charge what the model's maker does.
-  if (own !== null || (provider !== undefined && !provider.includes("openai"))) return own;
+  // OpenAI's client serves many makers, and so may a class of your own. Another provider does not charge what the maker does.
+  const hasOwnPrices =
+    provider !== undefined &&
+    !provider.includes("openai") &&
+    (LOCAL.test(provider) || table.findProvider({ providerId: provider }));
+  if (own !== null || hasOwnPrices) return own;
   const [, prefix, rest] = PREFIX.exec(name) ?? [];
   if (rest === undefined) return priced(name);
   return priced(rest, prefix === "models" ? undefined : prefix);

@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { startModelCall } from "../../dist/runtime/usage/index.js";
 import { failure, on } from "../runtime/support.js";
-import { temporaryFolder, writeFiles } from "../support/project.js";
+import { buildGraphs, temporaryFolder, writeFiles } from "../support/project.js";
 import { build, fakeModel } from "./support.js";
 
 const { graphs, folder } = await build("chain", "reading");
@@ -28,6 +28,7 @@ test.each([
   ["anthropic:claude-sonnet-4-5", undefined, "claude-sonnet-4-5"],
   ["models/gemini-2.5-pro", undefined, "gemini-2.5-pro"],
   ["claude-sonnet-4-5", "openai", "claude-sonnet-4-5"],
+  ["gpt-4o", "MyOwnModel", "gpt-4o"],
 ])("%s from %s has the price of %s", async (name, provider, known) => {
   expect(await usdOf({ name, provider })).toBeCloseTo(listed(known), 10);
 });
@@ -35,6 +36,7 @@ test.each([
 test("a model that is unknown, or served locally, has no price", async () => {
   expect(await usdOf({ name: "mine" })).toBeNull();
   expect(await usdOf({ name: "deepseek-r1:8b", provider: "ollama" })).toBeNull();
+  expect(await usdOf({ name: "gpt-4o", provider: "anthropic" })).toBeNull();
   expect(await usdOf({ name: "constructor" }, {}, { prices: {} })).toBeNull();
 });
 
@@ -99,12 +101,19 @@ test("the default prices are loaded only when money is asked for", () => {
   expect(node(folder, files, "reading", {})).toBe(`loaded ["a","${Number(listed("gpt-4o").toFixed(12))}"]`);
 });
 
-test("a bundle holds no prices, and says so if it needs one that it cannot load", () => {
+test("a bundle of run.spend holds no prices and no LangChain, and says so if it needs a price that it cannot load", async () => {
+  const spending = `export default state({ n: sum() }).context<{ ask(): Promise<number> }>().graph({ budget: {}, start: "a", edges: { a: END },
+    nodes: { a: async (_, run) => ({ n: await run.spend("gpt-4o", () => run.context.ask(), (n) => ({ inputTokens: n, outputTokens: 0 })) }) } });`;
+  const main = `import graph from "./generated/spending.js";
+    const result = await graph.invoke({}, { context: { ask: async () => 7 }, ...JSON.parse(process.argv[2])[0] }).catch((error) => error);
+    console.log(result.message ?? result.n);`;
+  const project = await buildGraphs({ spending }, { "main.js": main });
   const cwd = temporaryFolder();
   const outfile = path.join(cwd, "bundle.mjs");
-  buildSync({ entryPoints: [path.join(folder, "main.js")], bundle: true, format: "esm", platform: "neutral", outfile });
-  expect(fs.readFileSync(outfile, "utf8")).not.toContain("claude");
+  const entryPoints = [path.join(project.folder, "main.js")];
+  buildSync({ entryPoints, bundle: true, format: "esm", platform: "neutral", outfile });
+  expect(fs.readFileSync(outfile, "utf8")).not.toMatch(/claude|@langchain/);
   const budget = { usd: 1 };
-  expect(node(cwd, [outfile], "chain", { budget })).toContain("since @pydantic/genai-prices did not load");
-  expect(node(cwd, [outfile], "chain", { budget, prices: { "gpt-4o": { input: 1, output: 1 } } })).toBe('["a","b"]');
+  expect(node(cwd, [outfile], { budget })).toContain("since @pydantic/genai-prices did not load");
+  expect(node(cwd, [outfile], { budget, prices: { "gpt-4o": { input: 1, output: 1 } } })).toBe("7");
 });
