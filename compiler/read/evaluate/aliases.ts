@@ -1,6 +1,7 @@
 // Follows a variable's value to every name that it can go by, to find where it is changed in place. This goes by syntax and
 // knows nothing of paths or of order, so it also covers the code that the evaluator never enters, such as a tool.
 import { homeOf, isAssignment, isWrapper, mayBeObject, symbolOf, ts, unwrap, usesOf } from "../../typescript/index.js";
+import { isAccess } from "../../typescript/syntax.js";
 import type { Sources } from "../../typescript/index.js";
 
 /** `undefined` stands for any key or index. */
@@ -75,10 +76,6 @@ function textOf(name: ts.Node): Key {
 function keyOf(access: ts.AccessExpression): Key {
   if (ts.isPropertyAccessExpression(access)) return access.name.text;
   return ts.isStringLiteralLike(access.argumentExpression) ? access.argumentExpression.text : undefined;
-}
-
-function isAccess(node: ts.Node): node is ts.AccessExpression {
-  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
 /** Whether an expression is assigned to, on its own or in a pattern. */
