@@ -1,7 +1,16 @@
 // Follows a variable's value to every name that it can go by, to find where it is changed in place. This goes by syntax and
 // knows nothing of paths or of order, so it also covers the code that the evaluator never enters, such as a tool.
-import { homeOf, isAssignment, isWrapper, mayBeObject, symbolOf, ts, unwrap, usesOf } from "../../typescript/index.js";
-import { isAccess } from "../../typescript/syntax.js";
+import {
+  homeOf,
+  isAccess,
+  isAssignment,
+  isWrapper,
+  mayBeObject,
+  symbolOf,
+  ts,
+  unwrap,
+  usesOf,
+} from "../../typescript/index.js";
 import type { Sources } from "../../typescript/index.js";
 
 /** `undefined` stands for any key or index. */
