@@ -1,5 +1,6 @@
 // The table of every diagnostic that a spec can get. docs/diagnostics.md has the long form of each.
 import { using, type FindingOf } from "./table.js";
+import { CHANGES } from "./wording/changes.js";
 import { COST } from "./wording/cost.js";
 import { LOOPS } from "./wording/loops.js";
 import { PAUSES } from "./wording/pauses.js";
@@ -7,7 +8,7 @@ import { ROUTES } from "./wording/routes.js";
 import { SOURCE } from "./wording/source.js";
 import { STATE } from "./wording/state.js";
 
-export const TABLE = { ...SOURCE, ...ROUTES, ...LOOPS, ...COST, ...STATE, ...PAUSES };
+export const TABLE = { ...SOURCE, ...ROUTES, ...LOOPS, ...COST, ...STATE, ...PAUSES, ...CHANGES };
 
 /** The codes that only another table gives. They are public, and a comment in any file may name them. */
 const RESERVED = ["goto-and-edge", "starved-join", "subgraph-echo"] as const;

@@ -2,6 +2,7 @@
 import { effectsOf, hasPause } from "../graph/effects.js";
 import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
 import { stepText } from "./cases.js";
+import { changeMembers } from "./changes.js";
 import { inert, reasons } from "./comments.js";
 import { limitedIn, type Declarations, type Module } from "./declarations.js";
 import { fieldMembers, usesSpecFields } from "./fields.js";
@@ -66,6 +67,7 @@ export function machineText(own: Declarations, module: Module): string {
     graph.hasInputSchema && `validate: ${names.runtime("validating")}(inputSchema)`,
     `output: ${namesOf(graph.output ?? fields)}`,
     ...fieldMembers(graph, module),
+    ...changeMembers(own.proof, names),
     `\n${stepText(own, module)}`,
   ];
 

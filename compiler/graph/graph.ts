@@ -1,4 +1,5 @@
 // What a reader makes of a spec: plain data with source spans. Checks and emitters know a graph through this alone.
+import type { Migration } from "./changes.js";
 import { hasPause, type Effect, type EffectCount } from "./effects.js";
 import type { Integration } from "./integration.js";
 import type { Span } from "./span.js";
@@ -26,6 +27,7 @@ export interface Graph {
   /** Its state declares the type of a context. */
   takesContext?: boolean;
   hasMigration: boolean;
+  migration?: Migration | undefined;
   /** The model library that its nodes run under, and whose messages its threads can hold. */
   integration?: Integration | undefined;
   /** Its `budget`, with the ceiling on calls if that is a constant. */

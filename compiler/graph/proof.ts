@@ -1,4 +1,5 @@
 // What the checks have proved of a graph, as plain data for the emitter, pictures and reports.
+import type { Ahead } from "./changes.js";
 import type { Graph, Node, Span } from "./graph.js";
 
 /** The worst case of one call. `null` where there is no bound, or none that a number holds exactly. */
@@ -32,6 +33,7 @@ export interface Proof {
   joins: { node: string; feeders: string[] }[];
   /** The fields that every run which finishes has written itself. */
   alwaysWritten: string[];
+  ahead: Ahead;
   /** Those of the graphs directly inside each node, in the order of `childrenOf`. */
   children: Map<string, Proof[]>;
 }

@@ -90,11 +90,16 @@ export interface Definition<F extends Fields, C, Name extends string, In, Out> {
   budget?: Budget;
   /** For threads that an earlier shape of this graph has saved. */
   migrate?: {
+    /** A whole number that is saved with each thread. `state` then runs once for a thread with a lower one, and for no other. */
+    version?: number;
     /** The new name of each node that is gone. */
     nodes?: Readonly<Record<string, NoInfer<Name>>>;
-    /** Makes the state from the saved one. A field that it leaves out keeps its saved value, if that still fits. */
+    /**
+     * Makes the state from the saved one, whose version is `from`. A field that it leaves out keeps its saved value, if that
+     * still fits. It must be pure.
+     */
     // oxlint-disable-next-line typescript/no-explicit-any -- the types of the old fields are gone from the spec
-    state?(old: Record<string, any>): Partial<State<F>>;
+    state?(old: Record<string, any>, from: number): Partial<State<F>>;
   };
 }
 

@@ -115,6 +115,12 @@ export type Layout = {
   fields: [name: string, kind: string][];
   /** A hash of `migrate.state`, or 0. */
   migration: number;
+  /** `migrate.version`, unless that is 0. */
+  version?: number;
+  /** The graph's name, for people and tools. A thread opens under any name. */
+  graph?: string;
+  /** The fields that were added during this run, and had no value. */
+  added?: string[];
 };
 
 export interface Count {

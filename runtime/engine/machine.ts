@@ -5,6 +5,7 @@ import type { Schema } from "../dsl/schema.js";
 import type { SavedClass } from "../dsl/saved.js";
 import type { Budget } from "../dsl/usage.js";
 import type { Attempt } from "./attempt.js";
+import type { AccessAhead, SavedTypes } from "./changes.js";
 import type { Execution } from "./execution.js";
 import type { OpenQuestion, Frame, Task } from "./frame.js";
 import type { Meter } from "./meter.js";
@@ -30,8 +31,9 @@ export interface Limit {
 }
 
 export interface Migration {
+  version?: number;
   nodes?: Readonly<Record<string, string>>;
-  state?: (old: Values) => unknown;
+  state?: (old: Values, from: number) => unknown;
 }
 
 /** An empty fan-out: the `each` node does not run, and its edge is followed. */
@@ -133,6 +135,11 @@ export interface Machine<State = Values, Node extends string = string> {
   nodes: Readonly<Record<string, "run" | "each" | "graph">>;
   subgraphs?: Readonly<Record<string, Machine>>;
   migrate?: Migration;
+  /** From where a field with no initial value may be read before it is written, and from where it is sure to be written. */
+  readsAhead?: readonly AccessAhead[];
+  writesAhead?: readonly AccessAhead[];
+  /** With a `migrate.version`: what a thread of a lower one may hold beside its state. */
+  savedTypes?: SavedTypes;
   input: readonly string[];
   required?: readonly string[];
   output: readonly string[];

@@ -21,7 +21,7 @@ import type { Options, Snapshot } from "./graph.js";
 import { Journal } from "./journal.js";
 import type { HeldLease, Lease } from "./lease.js";
 import { NEWEST, type Loaded, type Log } from "./log.js";
-import { layoutOf, migrate } from "./migrate.js";
+import { fit, layoutOf, migrate, salvagedState } from "./migrate.js";
 import { askAgain, markEdited } from "./provenance.js";
 import { lapseWhileUnread } from "./readers.js";
 import { seeded } from "./seeds.js";
@@ -77,7 +77,8 @@ export class ThreadCalls {
       writer.ledger &&= forNewRun(writer.ledger);
     } else {
       if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
-      frame = this.restore(saved, true);
+      frame = decodeFrame(saved.frame, codec);
+      migrate(this.machine, frame, true);
       wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
       if (input === null) askAgain(frame);
       if (options.resetLimits) resetLimits(frame);
@@ -115,9 +116,9 @@ export class ThreadCalls {
   /** The state that a new run starts from. Of what the last one had pending, the tool calls that have finished are kept. */
   private leftBy(saved: Document): Values {
     const { machine, codec } = this;
-    const { state } = this.restore(saved, false);
-    if (!machine.adapter?.salvage || !saved.frame.tasks.some(({ children }) => children)) return state;
-    return machine.adapter.salvage(machine, { ...decodeFrame({ ...saved.frame, state: [] }, codec), state });
+    if (!machine.adapter?.salvage || !saved.frame.tasks.some(({ children }) => children))
+      return this.restore(saved, false).state;
+    return salvagedState(machine, decodeFrame(saved.frame, codec), this.options.discard === true);
   }
 
   updateState(update: unknown): Promise<Snapshot> {
@@ -195,7 +196,7 @@ export class ThreadCalls {
 
   private restore({ frame: saved }: Document, pending: boolean): Frame {
     const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
-    migrate(this.machine, frame, pending);
+    fit(this.machine, frame, pending);
     return frame;
   }
 

@@ -12,6 +12,7 @@ export function layoutOf(machine: Machine): Layout {
   const migration = machine.migrate?.state;
   if (!layouts.has(machine))
     layouts.set(machine, {
+      graph: machine.name,
       fields: Object.entries(machine.fields),
       migration: migration ? crc32(utf8(String(migration))) : 0,
     });
@@ -28,6 +29,17 @@ function mismatch(machine: Machine, problem: string, details?: { cause: unknown 
 
 /** Changes `frame` in place. Without `pending`, only the state is fitted, since the rest is about to be dropped. */
 export function migrate(machine: Machine, frame: Frame, pending: boolean): void {
+  fit(machine, frame, pending);
+}
+
+/** The state that a dropped run leaves, with what its finished tool calls wrote. */
+export function salvagedState(machine: Machine, saved: Frame, _discards: boolean): Values {
+  const fitted = { ...saved };
+  fit(machine, fitted, false);
+  return machine.adapter!.salvage!(machine, { ...saved, state: fitted.state });
+}
+
+export function fit(machine: Machine, frame: Frame, pending: boolean): void {
   const now = layoutOf(machine);
   const saved = new Map(frame.layout!.fields);
   const old = frame.state;
@@ -99,7 +111,7 @@ function converter(machine: Machine): (old: Values) => Values {
   return (old) => {
     let state: unknown;
     try {
-      state = machine.migrate!.state!(old);
+      state = machine.migrate!.state!(old, 0);
     } catch (cause) {
       throw mismatch(machine, `\`migrate.state\` threw: ${messageOf(cause)}`, { cause });
     }

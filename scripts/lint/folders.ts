@@ -55,7 +55,7 @@ const TOOLS = [
 ];
 
 const COMPILER: Folder[] = [
-  { path: "compiler/graph" },
+  { path: "compiler/graph", uses: ["runtime/engine"] },
   {
     path: "compiler/diagnostics",
     uses: ["compiler/graph"],
@@ -65,6 +65,7 @@ const COMPILER: Folder[] = [
   { path: "compiler/check/bounds", uses: ["compiler/graph", "compiler/check/model"] },
   { path: "compiler/check/cost", uses: ["compiler/graph", "compiler/check/model", "compiler/check/bounds"] },
   { path: "compiler/check", uses: [...DATA, ...CHECK] },
+  { path: "compiler/changes", uses: [...DATA, ...CHECK, "runtime/engine"] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },
   { path: "compiler/typescript", uses: DATA, packages: ["node:", "ts-morph"] },
@@ -83,7 +84,11 @@ const COMPILER: Folder[] = [
     packages: ["node:", "prettier"],
   })),
   { path: "compiler/project/disk", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
-  { path: "compiler/project", uses: [...PHASES, "compiler/project/disk"], packages: ["node:", "chokidar", "prettier"] },
+  {
+    path: "compiler/project",
+    uses: [...PHASES, "compiler/changes", "compiler/integrations/index.ts", "compiler/project/disk"],
+    packages: ["node:", "chokidar", "prettier"],
+  },
   {
     path: "compiler/project/init",
     uses: [...PHASES, "compiler/project/disk", "compiler/project"],

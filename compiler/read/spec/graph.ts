@@ -6,6 +6,7 @@ import type { SpecValue, Value } from "../evaluate/index.js";
 import { readBudget } from "./budget.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
+import { readMigration } from "./migration.js";
 import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
 import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
@@ -154,6 +155,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     readsUsage: reader.ev.sources.files.some(({ text }) => /\busage\b/.test(text)),
     shape: { entries: shapes },
   };
+  graph.migration = reader.attempt(() => readMigration(env, graph, parts.get("migrate")));
   return { graph, typed, context };
 }
 

@@ -42,6 +42,7 @@ function checking(command: Command): Command {
     .option("--max-calls <n>", "refuse a graph whose worst case has more model calls", wholeNumber)
     .option("--deny-warnings", "fail on warnings too")
     .option("--staged", "read the files as git has them staged")
+    .option("--against <ref>", "refuse a change since this git ref that would break saved threads")
     .option("--no-cache", "neither use nor keep earlier results");
 }
 
@@ -55,7 +56,7 @@ function declareCommands(): Command {
   checking(program.command("build").description("check specs, and write their modules"))
     .option("--out <dir>", "the output folder", "generated")
     .option("--check", "write nothing; fail on missing, changed or orphaned output")
-    .addOption(new Option("--watch", "build again whenever a file changes").conflicts(["check", "staged"]))
+    .addOption(new Option("--watch", "build again whenever a file changes").conflicts(["check", "staged", "against"]))
     .action(lazily(async () => (await import("./build.js")).buildCommand));
 
   checking(program.command("check").description("check specs, and write nothing")).action(

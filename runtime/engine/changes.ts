@@ -1,0 +1,47 @@
+// What a module says of its graph for the sake of threads that an earlier build has saved.
+
+/** A node's function, its edge, its `onError`, or the wait before a node that has a `join` or an `else`. */
+export type Stage = "run" | "edge" | "onError" | "trigger";
+
+export type Scalar = string | number | boolean | null | undefined;
+
+export type FieldTest =
+  | readonly [field: string, test: "truthy" | "falsy"]
+  | readonly [field: string, test: "===" | "!==" | "<" | "<=" | ">" | ">=", value: Scalar];
+
+/** A read or a write of a field that lies ahead of pending work, with the nodes of that work by their stage. */
+export interface AccessAhead extends Partial<Readonly<Record<Stage, readonly string[]>>> {
+  field: string;
+  /** The steps that end before a read, at least; or before a write is in the state, at most. */
+  steps?: number;
+  /** A read comes after these joins, and a write before them. `END` is the join of all branches. */
+  joins?: readonly string[];
+  /** What must hold of the state now, for a read to happen. */
+  when?: readonly FieldTest[];
+}
+
+/** The saved values that a TypeScript type allows. A number stands for that entry of a list of recursive types. */
+export type ValueType =
+  | "any"
+  | "string"
+  | "number"
+  | "bigint"
+  | number
+  | { readonly is: Scalar }
+  | { readonly anyOf: readonly ValueType[] }
+  | { readonly instanceOf: string }
+  | { readonly items: readonly ValueType[]; readonly least: number; readonly rest?: ValueType }
+  | { readonly setOf: ValueType }
+  | { readonly mapOf: readonly [key: ValueType, value: ValueType] }
+  | { readonly properties: readonly (readonly [name: string, type: ValueType])[]; readonly rest?: ValueType };
+
+export interface SavedTypes {
+  /** By node. */
+  payloads?: Readonly<Record<string, ValueType>>;
+  answers?: Readonly<Record<string, ValueType>>;
+  /** The results of `run.once`. One whose key is not constant has `null` for it. */
+  results?: readonly (readonly [node: string, key: string | null, type: ValueType])[];
+  /** By field, for those with a reducer of their own. */
+  writes?: Readonly<Record<string, ValueType>>;
+  recursive?: readonly ValueType[];
+}
