@@ -19,6 +19,7 @@ export { validating } from "./engine/features/schema.js";
 export { callCallee, callGraph, keepingWrites, subgraph } from "./engine/features/subgraph.js";
 export type { UsageEvent } from "./dsl/usage.js";
 export { unmetered } from "./engine/features/unmetered.js";
+export { withRules } from "./rules/index.js";
 export { meter } from "./usage/index.js";
 export type {
   CustomEvent,

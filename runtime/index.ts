@@ -2,6 +2,7 @@ export { END, goto, overwrite, resume, resumeEach, send } from "./dsl/commands.j
 export type { End, Goto, Overwrite, Resume, Route, Send } from "./dsl/commands.js";
 export { append, merge, reducer, sum, value } from "./dsl/fields.js";
 export type { Field, Fields } from "./dsl/fields.js";
+export type { Rule, Rules } from "./dsl/rules.js";
 export type { Effect, Run } from "./dsl/run.js";
 export type { Schema } from "./dsl/schema.js";
 export { state } from "./dsl/spec.js";

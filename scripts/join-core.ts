@@ -9,6 +9,7 @@ const FOLDERS = [
   "dsl",
   "engine",
   "engine/features",
+  "rules",
   "prices",
   "usage",
   "saving",

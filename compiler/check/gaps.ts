@@ -22,6 +22,7 @@ function nodesBehind({ code, params }: Finding): string[] | "all" | undefined {
   if (code === "unbounded-loop" || code === "no-exit") return params.cycle;
   if (code === "open-route" || code === "runs-twice") return [params.node];
   if (code === "dead-end") return [params.node, ...params.path];
+  if (code === "broken-rule") return params.path;
   if (code === "write-conflict") return [...params.nodes, ...params.path];
   if (code === "read-before-write") return [...("node" in params.reader ? [params.reader.node] : []), ...params.path];
   return code === "unbounded-fanout" ? "all" : undefined;

@@ -18,6 +18,7 @@ import { AS_ROOT } from "./model/starts.js";
 import { checkNames } from "./names.js";
 import { checkCaughtPauses, checkQuestions, checkRouterPauses } from "./pauses.js";
 import { checkReachability } from "./reachability.js";
+import { checkRules } from "./rules.js";
 import { checkRunsTwice } from "./runs-twice.js";
 import { summarise } from "./subgraphs.js";
 import { checkTermination } from "./termination.js";
@@ -41,6 +42,7 @@ export const CHECKS: readonly Check[] = [
   checkCaughtPauses,
   checkQuestions,
   checkRouterPauses,
+  checkRules,
 ];
 
 export interface AnalysisOptions {

@@ -1,6 +1,6 @@
 // The `switch` of a machine. A node's case says all that is its own: its limit, what it runs, and where it goes.
 import { gotosOf, sharedFields, START, type Graph, type Node } from "../graph/graph.js";
-import { conditions, summary } from "./comments.js";
+import { conditions, ruleLines, summary } from "./comments.js";
 import type { Declarations, Module } from "./declarations.js";
 import { checked, edgeText } from "./routes.js";
 import { list, literal, member, namesOf, object, type Names } from "./text.js";
@@ -10,6 +10,7 @@ export function stepText(own: Declarations, module: Module): string {
   const start = [...conditions(graph.start.choices, graph), `return ${edgeText(graph.start, "start", module.names)};`];
   const cases = graph.nodes.flatMap((node, index) => [
     `case ${literal(node.name)}: ${summary(nodes[index]!, graph)}`,
+    ...ruleLines(node, graph),
     ...phases(own, node, module),
     "break;",
   ]);

@@ -1,12 +1,15 @@
 // The comments of a generated module: why its loops end, what a node may write, and where it goes on what condition.
 // None has a line number, and each begins with words of ours, so that no tool takes a user's text for a directive.
 import { escapeUnseen } from "../diagnostics/legible.js";
+import { describeRule } from "../diagnostics/rule-words.js";
+import { describeTest } from "../diagnostics/test-words.js";
 import { quote } from "../diagnostics/words.js";
 import { groupBy } from "../graph/collections.js";
-import { criterionOf, type Literal } from "../graph/conditions.js";
-import { variablesOf, type Condition, type Graph, type Node, type Route, type Target } from "../graph/graph.js";
+import { criterionOf } from "../graph/conditions.js";
+import { type Condition, type Graph, type Node, type Route, type Target } from "../graph/graph.js";
 import type { Proof } from "../graph/proof.js";
-import { key, literal, member } from "./text.js";
+import { nameOf } from "../graph/rules.js";
+import { key, literal } from "./text.js";
 
 /** A longer line is broken between its clauses, and a longer condition is left out. */
 const WIDTH = 104;
@@ -42,6 +45,17 @@ export function summary({ outcomes, attempts, guarded }: Node, { fields }: Graph
   return `// ${inert(`writes ${names.join(", ") || "nothing"}${guarded ? guard : ""}`)}`;
 }
 
+/** The rules of a node, and of those in its subgraph. */
+export function ruleLines({ name }: Node, { rules = [] }: Graph): string[] {
+  return rules
+    .filter(({ node }) => node[0] === name)
+    .flatMap((rule) => {
+      const clauses = describeRule(rule).map((clause, at, { length }) => (at < length - 1 ? `${clause},` : clause));
+      const subject = rule.node.length > 1 ? `${quote(nameOf(rule.node))} runs` : "runs";
+      return fitted(clauses.with(0, `by rule, ${subject} ${clauses[0]}`)).map((line) => `// ${line}`);
+    });
+}
+
 /**
  * Reads as `if … else if … else`, with `…` for what the compiler could not follow. A way with no route is the node's
  * edge. There is no line where nothing is known.
@@ -69,27 +83,8 @@ function testWords(own: readonly Condition[], rivals: readonly Condition[], grap
   if (!criterion) return undefined;
   const { rows, is } = criterion;
   const texts = rows.map((row) =>
-    [...row.map((one) => literalWords(one, graph)), ...(is === "needed" ? ["…"] : [])].join(" && "),
+    [...row.map((one) => describeTest(one, graph)), ...(is === "needed" ? ["…"] : [])].join(" && "),
   );
   const text = [...texts, ...(is === "enough" ? ["…"] : [])].join(" || ");
   return text.length > WIDTH ? undefined : text;
-}
-
-/** `!(a < b)` is not written `a >= b`, which is false too of `NaN` and of a field that is unset. */
-function literalWords({ test, holds }: Literal, graph: Graph): string {
-  const named = (name: string): string => {
-    const { kind, owner } = variablesOf(graph).get(name) ?? {};
-    if (kind === "visits" || kind === "steps") return `(${kind} done)`;
-    if (owner !== name) return `s${name.startsWith("[") ? "" : "."}${name}`;
-    return member("s", name) + (kind === "length" && test.kind !== "equals" ? ".length" : "");
-  };
-  const plus = (n: number): string => (n === 0 ? "" : n > 0 ? ` + ${n}` : ` - ${-n}`);
-  const [subject, equals] = [named(test.variable), holds ? "===" : "!=="];
-  if (test.kind === "truthy") return holds ? subject : `!${subject}`;
-  if (test.kind === "equals")
-    return `${subject} ${equals} ${typeof test.value === "string" ? literal(test.value) : test.value}`;
-  const left = `${test.scale === 1 ? "" : `${test.scale} * `}${subject}${plus(test.offset)}`;
-  const right = test.against === undefined ? test.value : named(test.against) + plus(test.value);
-  if (test.op === "==") return `${left} ${equals} ${right}`;
-  return holds ? `${left} ${test.op} ${right}` : `!(${left} ${test.op} ${right})`;
 }

@@ -1,6 +1,6 @@
 // One graph as a state machine, with no part that the graph does not need.
 import { effectsOf, hasPause } from "../graph/effects.js";
-import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import { canPause, hasAssumptions, hasRules, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
 import { stepText } from "./cases.js";
 import { changeMembers } from "./changes.js";
 import { inert, reasons } from "./comments.js";
@@ -79,10 +79,13 @@ export function machineText(own: Declarations, module: Module): string {
     graph.hasInputSchema && "inputSchema",
     graph.hasMigration && "migrate",
     graph.budget && "budget",
+    graph.rules?.length && "rules",
     adapter && marked.length > 0 && "unwrapped",
   ].filter(Boolean);
   const shape = shapeText(graph.shape, names).replace("{ ", "{\n");
   const bind = `${adapter ? `${names.runtime("bindWith")}(${adapter}, ` : `${names.runtime("bind")}(`}source, ${shape});`;
+  const machine = `${names.runtime("stateMachine")}<${own.state}, ${own.node}>({\n${members.filter(Boolean).join(",\n")}\n});`;
+  const isRuled = isRoot ? hasRules(graph) : graph.rules?.length;
   return [
     isRoot ? "" : `// The graph inside ${inert(own.path.map(literal).join(" / "))}.`,
     `function ${own.machine}(source: unknown) {`,
@@ -92,7 +95,9 @@ export function machineText(own: Declarations, module: Module): string {
     parts.length > 0 ? `const { ${parts.join(", ")} } = ${bind}` : bind,
     ...(subgraphs.length > 0 ? [`const subgraphs = ${object(subgraphs)};`] : []),
     "",
-    `return ${names.runtime("stateMachine")}<${own.state}, ${own.node}>({\n${members.filter(Boolean).join(",\n")}\n});`,
+    isRuled
+      ? `const machine = ${machine}\nreturn ${names.runtime("withRules")}(machine${graph.rules?.length ? ", rules" : ""});`
+      : `return ${machine}`,
     "}",
   ].join("\n");
 }

@@ -2,6 +2,7 @@
 import type { Migration } from "./changes.js";
 import { hasPause, type Effect, type EffectCount } from "./effects.js";
 import type { Integration } from "./integration.js";
+import type { Rule } from "./rules.js";
 import type { Span } from "./span.js";
 
 export type { Span };
@@ -26,6 +27,7 @@ export interface Graph {
   defaulted?: string[];
   /** Its state declares the type of a context. */
   takesContext?: boolean;
+  rules?: Rule[] | undefined;
   hasMigration: boolean;
   migration?: Migration | undefined;
   /** The model library that its nodes run under, and whose messages its threads can hold. */
@@ -54,6 +56,8 @@ export interface Field {
   allowsUndefined: boolean;
   /** It holds a number, when it is set. */
   numeric: boolean;
+  /** Its type allows nothing but a number. */
+  isNumber?: boolean | undefined;
   /** Every value of its type, when there are few. */
   literals: Scalar[] | undefined;
   /** Absent where the type cannot be named. */
@@ -78,6 +82,7 @@ export interface Variable {
   owner: string;
   initial: Field["initial"];
   numeric: boolean;
+  isNumber?: Field["isNumber"];
   literals: Field["literals"];
 }
 
@@ -294,9 +299,9 @@ export function emptyBody(): Body {
 
 /** By name, with the fields first. */
 export function variablesOf({ fields, variables = [] }: Graph): Map<string, Variable> {
-  const own = fields.map(({ name, combine, initial, numeric, literals }): Variable => {
-    const isList = combine === "concat";
-    return { name, kind: isList ? "length" : "value", owner: name, initial, numeric: numeric || isList, literals };
+  const own = fields.map(({ name, combine, initial, numeric, isNumber, literals }): Variable => {
+    const kind = combine === "concat" ? "length" : "value";
+    return { name, kind, owner: name, initial, numeric: numeric || kind === "length", isNumber, literals };
   });
   return new Map([...own, ...variables].map((variable) => [variable.name, variable]));
 }
@@ -357,6 +362,10 @@ export function needsAbilities(graph: Graph): boolean {
   return (
     bodiesOf(graph).some(({ body }) => body.mayUseAbilities) || graph.nodes.flatMap(childrenOf).some(needsAbilities)
   );
+}
+
+export function hasRules(graph: Graph): boolean {
+  return (graph.rules ?? []).length > 0 || graph.nodes.flatMap(childrenOf).some(hasRules);
 }
 
 /** The fields that a caller must give. */

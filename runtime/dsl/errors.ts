@@ -2,6 +2,7 @@ export type ErrorCode =
   | "node-failed"
   | "limit"
   | "budget"
+  | "rule"
   | "aborted"
   | "invalid-input"
   | "invalid-update"

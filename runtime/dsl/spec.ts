@@ -1,5 +1,6 @@
 import type { End, Goto, Overwrite, Route, Send } from "./commands.js";
 import type { Fields } from "./fields.js";
+import type { Rules } from "./rules.js";
 import type { Run } from "./run.js";
 import type { Schema } from "./schema.js";
 import type { Budget } from "./usage.js";
@@ -77,7 +78,15 @@ export type Node<F extends Fields, C, Name extends string> =
           }
       ));
 
-export interface Definition<F extends Fields, C, Name extends string, In, Out> {
+/** Gives TypeScript the nodes of each subgraph to infer. It asks nothing of any node. */
+type Subgraphs<Inner> = {
+  [K in keyof Inner]: { graph: AnySpec<never, Inner[K]> | Spec<Fields, never, 0, 0, Inner[K]> } | {};
+};
+
+/** The nodes of the subgraphs, as `"sub/inner"`. */
+type InnerNames<Inner> = { [K in keyof Inner & string]: `${K}/${Inner[K] & string}` }[keyof Inner & string];
+
+export interface Definition<F extends Fields, C, Name extends string, In, Out, Inner = Record<Name, string>> {
   start: Edge<F, C, NoInfer<Name>>;
   nodes: Record<Name, Node<F, C, NoInfer<Name>>>;
   edges?: { [K in NoInfer<Name>]?: Edge<F, C, NoInfer<Name>> | (K extends Inherited ? Function : never) };
@@ -88,6 +97,8 @@ export interface Definition<F extends Fields, C, Name extends string, In, Out> {
   inputSchema?: Schema;
   /** A ceiling on the model calls of a run. Even an empty one has the graph metered. */
   budget?: Budget;
+  /** What must be so whenever a node runs. The compiler proves it, and the machine enforces it. */
+  rules?: Rules<State<F>, NoInfer<Name | InnerNames<Inner>>>;
   /** For threads that an earlier shape of this graph has saved. */
   migrate?: {
     /** A whole number that is saved with each thread. `state` then runs once for a thread with a lower one, and for no other. */
@@ -107,15 +118,15 @@ export interface Definition<F extends Fields, C, Name extends string, In, Out> {
 type Inherited = keyof typeof Object.prototype;
 type InheritedBy<K> = K extends Inherited ? (typeof Object.prototype)[K] : never;
 
-/** A graph as its author wrote it. `graphc build` turns it into a module that runs. */
-export interface Spec<F extends Fields, C, In, Out> {
+/** A graph as its author wrote it. `graphc build` turns it into a module that runs. Its nodes' names only type rules. */
+export interface Spec<F extends Fields, C, In, Out, _Names = string> {
   readonly fields: F;
   /** For the type checker alone. */
   readonly "~types"?: { context: (context: C) => void; input: In; output: Out };
 }
 
 /** Any spec that can run with a context of type `C`. */
-export interface AnySpec<C = never> {
+export interface AnySpec<C = never, _Names = string> {
   readonly fields: Fields;
   readonly "~types"?: { context: (context: C) => void; input: unknown; output: unknown };
 }
@@ -132,9 +143,9 @@ export interface StateDefinition<F extends Fields, C = unknown> {
   router<const To extends Awaitable<Route | Label | readonly Label[]>>(
     fn: (s: State<F>, run: Run<C>) => To,
   ): (s: State<F>, run: Run<C>) => NoInfer<To>;
-  graph<Name extends string, In extends keyof F = never, Out extends keyof F = keyof F>(
-    definition: Definition<F, C, Name, In, Out>,
-  ): Spec<F, C, NoInfer<In>, NoInfer<Out>>;
+  graph<Name extends string, In extends keyof F = never, Out extends keyof F = keyof F, Inner = Record<Name, string>>(
+    definition: Definition<F, C, Name, In, Out, Inner> & { nodes: Subgraphs<Inner> },
+  ): Spec<F, C, NoInfer<In>, NoInfer<Out>, NoInfer<Name | InnerNames<Inner>>>;
 }
 
 /** Declares the fields of a graph's state. */

@@ -35,6 +35,8 @@ export interface Thread extends Observer, UsageKeeper {
   /** A subgraph is about to run on this frame. */
   entered(machine: Machine, frame: Frame): void;
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined;
+  /** Makes the run durable as it stands. */
+  saveProgress(): Promise<void>;
   /** Runs `fn`, and keeps its result durably. */
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
   /** Called at the moment of a `run.call`. What it returns gives the saved frame of that call, or else `fresh`. */

@@ -1,6 +1,7 @@
 import type { Json } from "../dsl/saved.js";
 import type { Usage } from "../dsl/usage.js";
 import { START, type Values } from "./machine.js";
+import type { RuleMemory, RuleRecord } from "./rule-memory.js";
 
 /** A question that a paused run waits on. */
 export interface Interrupt<Node extends string = string, Question = unknown> {
@@ -69,6 +70,8 @@ export interface Task {
   kept?: Map<string, unknown>;
   /** The runs of its subgraph, or of its `run.call`s. */
   children?: Frame[] | undefined;
+  /** What its subgraph has done that bears on the rules of the graphs around it. It is empty until that has ended. */
+  rules?: RuleRecord[];
 }
 
 /** Where a run of one graph stands. It is plain data, so that a thread can save it. */
@@ -98,6 +101,7 @@ export interface Frame {
   usage?: Usage;
   /** Within a subgraph that has a budget: an id for each run from the outermost subgraph down to this one. */
   runs?: string[];
+  rules?: RuleMemory;
 }
 
 export interface CallMark extends Provenance {

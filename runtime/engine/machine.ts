@@ -52,6 +52,18 @@ export interface Stepper {
   admit(execution: Execution): void;
   /** Runs the frame's tasks. With none given, the loop runs the one task itself. */
   perform?(execution: Execution): Promise<void>;
+  /** Comes before the frame's tasks run, on a resume too, and gives whether they may. */
+  start?(execution: Execution): true | Promise<boolean>;
+}
+
+/** What a thread and a host ask of a graph that has rules, or that has a graph with rules inside it. */
+export interface RuleKeeper {
+  /** They tell its own rules from any others. */
+  keys: readonly string[];
+  /** `update` has been applied to the frame's state. Gives the frames of the subgraphs that it has reached too. */
+  edited(frame: Frame, update: Values): Frame[];
+  /** A branch starts from the frame. `started` has the keys of the rules whose nodes have started since, if that is known. */
+  branched(frame: Frame, started: readonly string[] | undefined): void;
 }
 
 /** The parts of `run` that a bundle holds only if a function of the graph may use them. */
@@ -126,6 +138,7 @@ export interface Machine<State = Values, Node extends string = string> {
   /** The nodes that use, after a pause, what varies in the input of a `run.call`. A call of theirs is found by input alone. */
   byInput?: readonly string[];
   limiter?: Limiter;
+  rules?: RuleKeeper;
   /** Only that of the outermost graph is used. */
   meter?: Meter;
   budget?: Budget;

@@ -46,7 +46,7 @@ async function waitFirst(execution: Execution, isNew: boolean, isDue: boolean): 
 }
 
 /** Stops at a breakpoint, and holds the call to the proved bounds, whatever a cast or an odd input has done since. */
-function mayRun(execution: Execution): boolean {
+function mayRun(execution: Execution): boolean | Promise<boolean> {
   const { machine, frame, call } = execution;
   if (execution.stopped || frame.tasks.length === 0 || (call.pauseBefore && isHeld(execution))) return false;
   for (const { node, status } of frame.tasks) {
@@ -59,7 +59,7 @@ function mayRun(execution: Execution): boolean {
       frame.tasks[0]!.node,
       `would pass the ${machine.bounds.steps} steps proved for one call`,
     );
-  return true;
+  return machine.stepper.start?.(execution) ?? true;
 }
 
 function isHeld(execution: Execution): boolean {

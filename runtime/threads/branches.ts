@@ -1,6 +1,9 @@
-// A branch goes back in the state of a thread, but not in what the thread has used.
+// A branch goes back in the state of a thread, but not in what the thread has used: model calls, and approvals.
+import type { RuleKeeper } from "../engine/machine.js";
+import type { Codec } from "../saving/codec.js";
 import { forBranch, type Ledger } from "../usage/ledger.js";
-import type { Document } from "./document.js";
+import { decodeFrame, type Document } from "./document.js";
+import { Encoder } from "./encoder.js";
 import { NEWEST, type Log } from "./log.js";
 import { runOf } from "./seeds.js";
 
@@ -21,8 +24,31 @@ export async function rewound(log: Log, seq: number, document: Document): Promis
   return { ...document, frame, usage: forBranch(newest, ofRun) };
 }
 
+/** The document of the checkpoint `seq`, less the approvals that a `fresh` rule's node has used on any branch of its run. */
+export async function withoutUsedApprovals(
+  log: Log,
+  seq: number,
+  document: Document,
+  rules: RuleKeeper,
+  codec: Codec,
+): Promise<Document> {
+  const started = new Set<string>();
+  let isKnown = true;
+  const note = ({ frame }: Document): void => {
+    for (const record of frame.rules?.records ?? []) if (record.started) started.add(record.rule);
+  };
+  note(document);
+  if (document.frame.rules?.records.some(({ fresh }) => fresh)) {
+    for await (const later of documentsAfter(log, seq, () => (isKnown = false)))
+      if (runOf(later) === runOf(document)) note(later);
+  }
+  const frame = decodeFrame(document.frame, codec);
+  rules.branched(frame, isKnown ? [...started] : undefined);
+  return { ...document, frame: new Encoder(codec).frame(frame) };
+}
+
 /** Newest first. Those that are damaged are passed over, since a branch is the way to go on from damage. */
-async function* documentsAfter(log: Log, seq: number): AsyncGenerator<Document, void> {
+async function* documentsAfter(log: Log, seq: number, onDamage?: () => void): AsyncGenerator<Document, void> {
   for (let upTo = NEWEST; upTo > seq;) {
     try {
       for await (const row of log.history(upTo)) {
@@ -33,6 +59,7 @@ async function* documentsAfter(log: Log, seq: number): AsyncGenerator<Document, 
     } catch (error) {
       const readable = Number((error as { checkpoint?: string }).checkpoint);
       if (!(readable < upTo)) throw error;
+      onDamage?.();
       upTo = readable;
     }
   }

@@ -13,7 +13,7 @@ import type { Codec } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
 import { forNewRun, RUN, THREAD, usageIn } from "../usage/ledger.js";
 import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
-import { rewound } from "./branches.js";
+import { rewound, withoutUsedApprovals } from "./branches.js";
 import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
 import { decodeFrame, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
@@ -139,6 +139,7 @@ export class ThreadCalls {
           cause: (error as Refusal).cause,
         });
       }
+      for (const inner of machine.rules?.edited(frame, update) ?? []) markEdited(inner);
       const encoder = new Encoder(this.codec);
       if (!same(before, encoder.state(frame))) markEdited(frame);
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
@@ -189,7 +190,11 @@ export class ThreadCalls {
     const writer = new Writer(this.log, lease, from, newest);
     if (!from) return { from, writer };
     let document = seeded(from, writer, this.log.id);
-    if (from.seq !== newest) document = await rewound(this.log, from.seq, document);
+    if (from.seq !== newest) {
+      const { rules } = this.machine;
+      if (rules) document = await withoutUsedApprovals(this.log, from.seq, document, rules, this.codec);
+      document = await rewound(this.log, from.seq, document);
+    }
     writer.ledger = document.usage;
     return { from: { ...from, document }, writer };
   }

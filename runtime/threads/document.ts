@@ -13,6 +13,7 @@ import {
   type Task,
 } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
+import type { RuleMemory, RuleRecord } from "../engine/rule-memory.js";
 import type { Codec } from "../saving/codec.js";
 import type { Ledger } from "../usage/ledger.js";
 import { loadFailure } from "./failures.js";
@@ -46,6 +47,7 @@ export type SavedFrame = {
   seed?: string;
   usage?: { [K in keyof Usage]: Usage[K] };
   runs?: string[];
+  rules?: RuleMemory;
 };
 
 /** A write is `[field, value]`, or `[field, value, true]` for an `overwrite`. */
@@ -68,6 +70,7 @@ export type SavedTask = {
   answers?: (SavedQuestion & { answer: Json; retired: Retired })[];
   kept?: Pairs<Json>;
   children?: SavedFrame[];
+  rules?: RuleRecord[];
 };
 
 export function failed(document: Document, { code, node, message }: GraphError): Document {
@@ -97,6 +100,7 @@ export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
     ...(seed && { seed }),
     ...(usage && { usage }),
     ...(runs && { runs }),
+    ...(saved.rules && { rules: saved.rules }),
   };
 }
 
@@ -109,7 +113,7 @@ function decodeUpdate(saved: SavedUpdate, { decode }: Codec): Values {
 function decodeTask(saved: SavedTask, codec: Codec): Task {
   const { decode } = codec;
   const { node, visit, status = "pending", payload, cause, failure, spent, updates, goto } = saved;
-  const { question, asked, answers, kept, children } = saved;
+  const { question, asked, answers, kept, children, rules } = saved;
   const loadQuestion = ({ id, value, build, edited }: SavedQuestion): Question => ({
     id,
     value: decode(value),
@@ -120,6 +124,7 @@ function decodeTask(saved: SavedTask, codec: Codec): Task {
   if (payload !== undefined) task.sent = { payload: decode(payload) };
   if (failure !== undefined) task.failure = loadFailure(failure, codec);
   if (spent) task.spent = spent;
+  if (rules) task.rules = rules;
   if (updates) task.updates = updates.map((update) => decodeUpdate(update, codec));
   if (goto) {
     const targets = goto.to.map((item) =>

@@ -96,6 +96,7 @@ export class Encoder {
       ...(seed && { seed }),
       ...(usage && { usage }),
       ...(runs && { runs }),
+      ...(frame.rules && { rules: frame.rules }),
     };
   }
 
@@ -166,6 +167,7 @@ export class Encoder {
       }
     }
     if (spent) saved.spent = spent;
+    if (task.rules) saved.rules = task.rules;
     if (question) saved.question = saveQuestion(question);
     if (asked) saved.asked = saveQuestion(asked);
     if (answers)

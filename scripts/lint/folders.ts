@@ -17,6 +17,7 @@ const RUNTIME: Folder[] = [
   { path: "runtime/dsl" },
   { path: "runtime/engine", uses: ["runtime/dsl"] },
   { path: "runtime/engine/features", uses: ["runtime/dsl", "runtime/engine"] },
+  { path: "runtime/rules", uses: ENGINE },
   { path: "runtime/prices", uses: ["runtime/dsl"] },
   { path: "runtime/usage", uses: [...ENGINE, "runtime/prices"] },
   { path: "runtime/saving", uses: ["runtime/dsl", "runtime/engine"] },
@@ -34,7 +35,7 @@ const RUNTIME: Folder[] = [
   { path: "runtime/hosts/process", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/hosts/*", uses: [...STORAGE, "runtime/storage/*", "runtime/hosts/process"], packages: ["*"] },
   { path: "runtime/testing", uses: [...STORAGE, "runtime/hosts/process"] },
-  { path: "runtime/*.ts", uses: [...STORAGE, "runtime/hosts/process"] },
+  { path: "runtime/*.ts", uses: [...STORAGE, "runtime/rules", "runtime/hosts/process"] },
 ];
 
 const DATA = ["compiler/graph", "compiler/diagnostics"];
@@ -64,7 +65,8 @@ const COMPILER: Folder[] = [
   { path: "compiler/check/model", uses: ["compiler/graph"] },
   { path: "compiler/check/bounds", uses: ["compiler/graph", "compiler/check/model"] },
   { path: "compiler/check/cost", uses: ["compiler/graph", "compiler/check/model", "compiler/check/bounds"] },
-  { path: "compiler/check", uses: [...DATA, ...CHECK] },
+  { path: "compiler/check/rules", uses: ["compiler/graph", "compiler/check/model"] },
+  { path: "compiler/check", uses: [...DATA, ...CHECK, "compiler/check/rules"] },
   { path: "compiler/changes", uses: [...DATA, ...CHECK, "runtime/engine"] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },

@@ -51,6 +51,8 @@ export interface Settings {
   loose: ReadonlyMap<number, { after: number }>;
   /** Whether a test splits a value into the cases that it tells apart. */
   splits?: boolean;
+  /** Other conditions than those of its moves, by which values are split at a place. */
+  conditionsAt?: (place: number) => Condition[];
   /** How many tasks a list of sends is taken to make. By default, any number. */
   tasksOf?: TasksOf;
   /** Bits that say something of a move, for the caller to find on the ways between configurations. */
@@ -169,9 +171,14 @@ class Explorer {
       const split = nextSplit(condition, this.valueIn(one), variableOf);
       if (!split) return [one];
       this.spend(split.cases.length * one.length);
-      return split.cases.flatMap((value) => decide(one.with(this.slots.get(split.variable)!, value), condition));
+      const slot = this.slots.get(split.variable)!;
+      const { admits = () => true } = this.settings.tracked[slot]!;
+      return split.cases.filter(admits).flatMap((value) => decide(one.with(slot, value), condition));
     };
-    const conditions = places.flatMap((at) => this.flow.moves[at]!.map(({ when }) => when));
+    const conditions = places.flatMap((at) => [
+      ...this.flow.moves[at]!.map(({ when }) => when),
+      ...(this.settings.conditionsAt?.(at) ?? []),
+    ]);
     return conditions.reduce((all, condition) => all.flatMap((one) => decide(one, condition)), [values]);
   }
 

@@ -4,7 +4,13 @@ import { memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow } from "./flow.js";
 
-export function pairsOf(flow: Flow): [number, number][] {
+export interface Pairs {
+  running: [number, number][];
+  /** The same, and the pairs of which one is a join that waits. */
+  meeting: [number, number][];
+}
+
+export function pairsOf(flow: Flow): Pairs {
   const count = flow.nodes.length;
   const nodesFrom = memo((at: number): number[] =>
     [...reachable([at], (from) => (isRun(from) ? [] : flow.next(from)))].filter(isRun).map(indexOf),
@@ -28,13 +34,15 @@ export function pairsOf(flow: Flow): [number, number][] {
     branches.forEach((branch, index) => branches.slice(index + 1).forEach((other) => meet(branch, other)));
   }
 
-  const pairs: [number, number][] = [];
+  const pairs: Pairs = { running: [], meeting: [] };
   const awaits = (join: number, other: number): boolean => flow.nodes[join]!.join && flow.feedersOf(join).has(other);
   for (const key of queue) {
-    const [a, b] = [Math.floor(key / count), key % count];
+    const pair: [number, number] = [Math.floor(key / count), key % count];
+    const [a, b] = pair;
+    pairs.meeting.push(pair);
     const [aJoins, bJoins] = [flow.nodes[a]!.join, flow.nodes[b]!.join];
     if (!awaits(a, b) && !awaits(b, a)) {
-      pairs.push([a, b]);
+      pairs.running.push(pair);
       meet(after(a), after(b));
     }
     // A join may be held back by a third branch, while the other goes on.

@@ -10,6 +10,8 @@ export interface Runs {
   flow: Flow;
   /** Every pair of nodes that can share a step, and perhaps more. */
   pairs: () => [number, number][];
+  /** The same, with the pairs of which one is a join that waits. */
+  meetings: () => [number, number][];
   /** Nothing if there are too many configurations. */
   space: () => Space | undefined;
 }
@@ -27,7 +29,8 @@ export function runsOf(flow: Flow): Runs {
         : undefined)
     );
   });
-  return { flow, pairs: lazy(() => pairsOf(flow)), space };
+  const pairs = lazy(() => pairsOf(flow));
+  return { flow, pairs: () => pairs().running, meetings: () => pairs().meeting, space };
 }
 
 /** Whether no first run can finish without a faulty step, and one does get to such a step. */

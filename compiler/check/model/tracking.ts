@@ -15,6 +15,8 @@ export interface Tracked {
   widen: (value: Known) => Known;
   /** The values to try one by one when it is not known. */
   cases: Known[] | undefined;
+  /** Which of the cases that a test tells apart it is taken to be able to hold. By default, all. */
+  admits?: (value: Known) => boolean;
 }
 
 /** How many steps past its last threshold a counter that moves both ways is still followed exactly. */
@@ -149,7 +151,10 @@ export function trackForDataFlow(flow: Flow, which: "fields" | "all"): Tracked[]
 }
 
 /** `isGiven` says that an input may set the variable. */
-function trackerOf(flow: Flow, tests = testsIn(flow.liveMoves())): (variable: Variable, isGiven: boolean) => Tracked {
+export function trackerOf(
+  flow: Flow,
+  tests = testsIn(flow.liveMoves()),
+): (variable: Variable, isGiven: boolean) => Tracked {
   const transfersOn = transfersOf(flow, flow.liveMoves());
   const startsOf = (name: string): number[] => {
     const variable = flow.variables.get(name);

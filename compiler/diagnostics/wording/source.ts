@@ -20,6 +20,7 @@ const PARTS = {
   rows: ["the `to` table"],
   target: ["a target"],
   targets: ["a list of targets"],
+  rule: ["a rule", 'a rule is an object such as { after: "approve" }'],
   "agent-options": ["toolAgent's options"],
 } satisfies Record<string, [string, string?]>;
 
@@ -104,6 +105,12 @@ const typeError = byKind({
   }),
   "node-kind": (d: { node: string }) => ({ message: `${quote(d.node)} must have exactly one of run, each and graph` }),
   "keep-writes": () => ({ message: "keepWrites belongs on a node that has both `graph` and `onError`" }),
+  "rule-list": (d: { key: string }) => ({ message: `\`${d.key}\` needs at least one node` }),
+  "rule-after": (d: { key: string }) => ({
+    message: `\`${d.key}\` needs \`after\` in the same rule`,
+    help: "name there the node that must have finished",
+  }),
+  "rule-empty": () => ({ message: "a rule needs one of after, notAfter, when and followedBy" }),
   range: (d: { setting: Setting }) => ({ message: RANGES[d.setting] }),
   "goto-target": () => ({
     message: "a goto is no target",

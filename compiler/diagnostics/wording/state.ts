@@ -53,6 +53,7 @@ const namedBy = byKind({
   node: (d: { node: string }) => `${quote(d.node)} writes`,
   input: () => "`input` lists",
   output: () => "`output` lists",
+  unchanged: () => "`unchanged` lists",
   schema: () => "`inputSchema` gives",
 });
 

@@ -44,7 +44,7 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
     if (ofModelNode.includes(key)) modelNode.properties.set(key, property);
     else if (!own.includes(key)) definition.properties.set(key, property);
   }
-  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate", "budget"];
+  const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate", "budget", "rules"];
   const fields = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
   const typeError = options.properties.has("limit") ? undefined : ({ kind: "agent-limit" } as const);
   return {

@@ -32,7 +32,7 @@ export function followFunction<T>(
     visit?: Activation["visit"];
     context?: Type | undefined;
   },
-  use: (result: Value, activation: Activation) => T,
+  use: (result: Value, activation: Activation, unexpanded: Value) => T,
 ): Followed<T> {
   const { ev } = reader;
   const { takes, fields } = given;
@@ -63,7 +63,7 @@ export function followFunction<T>(
       }
       now.replays?.use(returned, site);
       const finished = now.guard;
-      const result = use(expand(ev, returned), now);
+      const result = use(expand(ev, returned), now, returned);
       for (const { node, error } of now.typeErrors) reader.report(finding("type-error", spanOf(node), error));
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);

@@ -73,6 +73,7 @@ export function readField(
       holds !== undefined &&
       !isVague(holds) &&
       checker.isTypeAssignableTo(holds.getNonNullableType(), checker.getNumberType()),
+    isNumber: isAlwaysNumber(checker, holds),
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
@@ -83,6 +84,10 @@ export function readField(
   if (value.initial) entries.push(["initial", { is: "anything" }]);
   if (value.reduce) entries.push(["reduce", { is: "function" }]);
   return { field, holds, write, shape: { entries } };
+}
+
+export function isAlwaysNumber(checker: Checker, type: Type | undefined): boolean {
+  return type !== undefined && !isVague(type) && checker.isTypeAssignableTo(type, checker.getNumberType());
 }
 
 function initialOf(

@@ -11,13 +11,14 @@ import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
 import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge } from "./routes.js";
+import { readRules } from "./rules.js";
 import { mutationsThroughPayloads } from "./shared-payloads.js";
 import { readVariables } from "./variables.js";
 
 /** The most nodes of a spec, with those of its subgraphs. */
 const MOST_NODES = 2000;
 
-const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate", "budget"];
+const KEYS = ["start", "nodes", "edges", "input", "output", "inputSchema", "migrate", "budget", "rules"];
 
 /** What is known of one graph while its nodes and edges are read. */
 export interface GraphEnv {
@@ -136,6 +137,8 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   for (const { node } of nodes) node.body.mutations.push(...mutationsThroughPayloads(env, node.name));
   shapes.push(["start", start.shape], ["nodes", { entries: nodes.map(({ node, shape }) => [node.name, shape]) }]);
   if (parts.has("edges")) shapes.push(["edges", { entries: edges.map(({ key, shape }) => [key, shape]) }]);
+  const ruled = parts.has("rules") ? readRules(env, required("rules"), [...byName.values()]) : undefined;
+  if (ruled) shapes.push(["rules", ruled.shape]);
   const graph: Graph = {
     name,
     span: spanOf(call.expression),
@@ -148,6 +151,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     hasInputSchema: parts.has("inputSchema"),
     defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")),
     takesContext: context !== undefined && !isVague(context),
+    rules: ruled?.rules,
     hasMigration: parts.has("migrate"),
     integration: reader.ev.modelLibrary?.integration,
     budget,

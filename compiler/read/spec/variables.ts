@@ -2,6 +2,7 @@
 import type { Variable } from "../../graph/graph.js";
 import { literalsOf, propertyType, type Type } from "../../typescript/index.js";
 import { UNDEFINED, type Path } from "../evaluate/index.js";
+import { isAlwaysNumber } from "./fields.js";
 import { partAt } from "./transfers.js";
 import type { GraphEnv } from "./graph.js";
 import type { Part } from "./reader.js";
@@ -13,10 +14,9 @@ export function readVariables(env: GraphEnv, fields: ReadonlyMap<string, Part>):
     const { value, node } = fields.get(owner)!;
     const start = (value.kind === "field" && value.initial) || UNDEFINED;
     const initial = ev.activate(undefined, () => partAt(ev, start, keys, kind, node));
-    const type = keys.reduce<Type | undefined>(
-      (outer, key) => propertyType(ev.checker, outer, key),
-      typed.get(owner)!.holds,
-    );
+    const types: (Type | undefined)[] = [typed.get(owner)!.holds];
+    for (const key of keys) types.push(propertyType(ev.checker, types.at(-1), key));
+    const type = types.at(-1);
     const present = type?.getNonNullableType();
     return {
       name,
@@ -26,6 +26,9 @@ export function readVariables(env: GraphEnv, fields: ReadonlyMap<string, Part>):
       numeric:
         kind === "length" ||
         (present !== undefined && ev.checker.isTypeAssignableTo(present, ev.checker.getNumberType())),
+      isNumber:
+        (kind === "length" || isAlwaysNumber(ev.checker, type)) &&
+        types.slice(0, -1).every((one) => one && !one.isUnion()),
       literals: literalsOf(ev.checker, type),
     };
   };

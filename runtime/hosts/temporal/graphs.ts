@@ -31,10 +31,12 @@ export interface LoadedGraph {
 /** Follows the shape of a call that needs a meter. A worker of an earlier release finds no such graph, and refuses. */
 export const METERED = " metered";
 
-function outline({ fields, nodes, subgraphs = {} }: Machine): unknown {
+/** A worker with other rules, or of another version, must not take part in a call. */
+function outline({ fields, nodes, subgraphs = {}, rules, migrate }: Machine): unknown {
   const sorted = <T>(object: Readonly<Record<string, T>>): [string, T][] =>
     Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));
-  return [sorted(fields), sorted(nodes), sorted(subgraphs).map(([, inner]) => outline(inner))];
+  const parts = [sorted(fields), sorted(nodes), sorted(subgraphs).map(([, inner]) => outline(inner))];
+  return rules || migrate?.version ? [...parts, rules?.keys.toSorted(), migrate?.version ?? 0] : parts;
 }
 
 export function loadGraph(graph: unknown): LoadedGraph {

@@ -83,7 +83,8 @@ async function run(
   const task = own.tasks[0]!;
   const { path } = call.data.stands.find(({ from, to }) => from <= number && number < to)!;
   // An `each` node sees only its payload, so a fan-out never reads the state.
-  const state = task.sent ? {} : await stateAt(host, call, path, environment);
+  const around = task.sent ? [] : await framesAround(host, call, path, environment);
+  const frameOf = (depth: number): Frame => ({ ...own, state: {}, ...around[depth] });
 
   const journal = new Journal(environment.thread, own, writer, codec, false);
   const last: SavedEvent[] = [];
@@ -91,10 +92,10 @@ async function run(
     if (event.type === "update" && event.path.length === path.length) last.push(event);
     else lease.emit(event.type === "token" ? numbered(event, number) : event);
   });
-  // The graphs around the task do not run here. They say which fields its events may show.
+  // The graphs around the task do not run here. They say which fields its events may show, and hold it to their rules.
   const execution = path.reduce(
-    (outer, node) => nested(outer, node, outer.machine.subgraphs![node]!, outer.frame),
-    new Execution(environment.graph.machine, { ...own, state }, shared),
+    (outer, node, depth) => nested(outer, node, outer.machine.subgraphs![node]!, frameOf(depth + 1)),
+    new Execution(environment.graph.machine, frameOf(0), shared),
   );
   announce(execution);
 
@@ -172,14 +173,20 @@ function revive(own: Frame, { codec }: Environment): void {
   unhold(own);
 }
 
-async function stateAt(
+/** What a task needs of the frames from the outermost to its own: the last state, and all that rules look at. */
+async function framesAround(
   { records }: Host,
   call: TemporalRun,
   path: readonly string[],
-  { codec }: Environment,
-): Promise<Frame["state"]> {
+  { codec, graph }: Environment,
+): Promise<Partial<Frame>[]> {
   const { frame } = (await records.head(call)).loaded.document as Document;
-  return Object.fromEntries(frameAt(frame, path).state.map(([field, json]) => [field, codec.decode(json)]));
+  return Array.from({ length: path.length + 1 }, (_, depth) => {
+    if (depth < path.length && !graph.machine.rules) return {};
+    const saved = frameAt(frame, path.slice(0, depth));
+    const { state, updates, rules, step } = decodeFrame({ ...saved, exits: [], triggers: [], tasks: [] }, codec);
+    return rules ? { state, rules, step, ...(updates && { updates }) } : { state };
+  });
 }
 
 /** What a task that is no longer wanted is stopped with. */

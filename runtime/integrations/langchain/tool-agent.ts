@@ -21,7 +21,7 @@ interface AgentTool<F extends Fields, C> extends Tool {
 
 export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F> extends Pick<
   Definition<F, C, "model" | "tools", In, Out>,
-  "input" | "output" | "inputSchema" | "migrate" | "budget"
+  "input" | "output" | "inputSchema" | "migrate" | "budget" | "rules"
 > {
   /** The most calls of the model in one run. With `else: END` the run ends there, and otherwise it fails with `limit`. */
   limit: number | { max: number; else?: End };
@@ -44,14 +44,14 @@ type Given = { model: object };
 export function toolAgent<F extends WithMessages, C, In extends keyof F = never, Out extends keyof F = keyof F>(
   S: StateDefinition<F, C>,
   options: AgentOptions<NoInfer<F>, NoInfer<C>, In, Out> & NoInfer<C extends HasModel ? unknown : Given>,
-): Spec<F, C, NoInfer<In>, NoInfer<Out>>;
+): Spec<F, C, NoInfer<In>, NoInfer<Out>, "model" | "tools">;
 /** The same, on a state that has only `messages`. */
 export function toolAgent(
   options: AgentOptions<History, unknown, "messages"> & Given,
-): Spec<History, unknown, never, "messages">;
+): Spec<History, unknown, never, "messages", "model" | "tools">;
 export function toolAgent(
   options: AgentOptions<History, HasModel, "messages">,
-): Spec<History, HasModel, never, "messages">;
+): Spec<History, HasModel, never, "messages", "model" | "tools">;
 export function toolAgent(first: object, second?: object): unknown {
   const S = (second ? first : state({ messages: messages() })) as StateDefinition<History>;
   return agentSpec(library, S, (second ?? first) as AgentOptions<History, unknown>);
