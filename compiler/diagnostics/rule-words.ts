@@ -15,7 +15,7 @@ export function describeRule(rule: Rule, around: NodePath = []): string[] {
     unchanged.length > 0 && `with ${listOf(unchanged)} unchanged`,
     notAfter.length > 0 && `never after ${anyOf(notAfter)}`,
     when && `only when ${when.text}`,
-    followedBy.length > 0 && `always followed by ${anyOf(followedBy)}`,
+    followedBy.length > 0 && `with ${anyOf(followedBy)} to follow`,
     unless && `unless ${unless.text}`,
   ].filter((clause) => typeof clause === "string");
 }

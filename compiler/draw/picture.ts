@@ -1,9 +1,12 @@
 // What a picture shows, whatever its format.
 import type { Bounds, Cost } from "../graph/proof.js";
 import type { Diagnostic, Severity } from "../diagnostics/diagnostic.js";
+import { describeRule } from "../diagnostics/rule-words.js";
 import { describeWorstCase, plural, shownCalls } from "../diagnostics/words.js";
+import { groupBy } from "../graph/collections.js";
 import { effectsOf, hasPause } from "../graph/effects.js";
 import { childrenOf, END, START, type Graph, type Node, type Span } from "../graph/graph.js";
+import { nameOf, rulesIn, type PlacedRule } from "../graph/rules.js";
 import { arrowsFrom } from "./arrows.js";
 import { markFaults, type AnyFinding } from "./faults.js";
 import { legible } from "../diagnostics/legible.js";
@@ -60,6 +63,7 @@ export interface Picture extends Cluster {
 export function pictureOf(graph: Graph, { bounds, cost, diagnostics = [], findings = [] }: Annotations = {}): Picture {
   let count = 0;
   const clusters: Cluster[] = [];
+  const rules = groupBy(rulesIn(graph), ({ around, rule }) => nameOf([...around, ...rule.node]));
   const clusterOf = ({ nodes, start, fields }: Graph, around: string[], startLabel: string): Cluster => {
     const boxes = new Map<string, Box>();
     const add = (name: string, label: string, kind: Box["kind"], rest?: Partial<Box>): Box => {
@@ -70,9 +74,10 @@ export function pictureOf(graph: Graph, { bounds, cost, diagnostics = [], findin
     const first = add(START, startLabel, "start");
     for (const node of nodes) {
       const path = [...around, node.name];
+      const own = rules.get(nameOf(path)) ?? [];
       add(node.name, node.name, node.kind, {
-        notes: [...notesOn(node, figureAt(bounds?.visits, path)), ...noteOnCalls(figureAt(cost?.byNode, path))],
-        spans: spansOf(node),
+        notes: [...notesOn(node, figureAt(bounds?.visits, path)), ...noteOnCalls(figureAt(cost?.byNode, path)), ...own.flatMap(notesOnRule)],
+        spans: [...spansOf(node), ...own.flatMap(({ rule }) => [rule.span, ...Object.values(rule.spans)])],
         join: node.join,
         pauses: hasPause(node.body),
         inner: childrenOf(node).map((child) => clusterOf(child, path, node.child ? "start" : child.name)),
@@ -103,6 +108,10 @@ function figureAt(figures: Bounds["visits"] = {}, path: readonly string[]): numb
 function noteOnCalls(calls: number | null | undefined): string[] {
   if (calls === null) return ["model calls unknown"];
   return calls ? [`≤ ${plural(calls, "model call")}`] : [];
+}
+
+function notesOnRule({ rule, around }: PlacedRule): string[] {
+  return describeRule(rule, around).map((clause, at) => legible(at === 0 ? `rule: ${clause}` : clause));
 }
 
 function notesOn({ kind, join, body, limit, attempts, callees }: Node, visits: number | null | undefined): string[] {

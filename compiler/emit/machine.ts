@@ -1,6 +1,7 @@
 // One graph as a state machine, with no part that the graph does not need.
 import { effectsOf, hasPause } from "../graph/effects.js";
-import { canPause, hasAssumptions, hasRules, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import { rulesIn } from "../graph/rules.js";
 import { stepText } from "./cases.js";
 import { changeMembers } from "./changes.js";
 import { inert, reasons } from "./comments.js";
@@ -85,7 +86,7 @@ export function machineText(own: Declarations, module: Module): string {
   const shape = shapeText(graph.shape, names).replace("{ ", "{\n");
   const bind = `${adapter ? `${names.runtime("bindWith")}(${adapter}, ` : `${names.runtime("bind")}(`}source, ${shape});`;
   const machine = `${names.runtime("stateMachine")}<${own.state}, ${own.node}>({\n${members.filter(Boolean).join(",\n")}\n});`;
-  const isRuled = isRoot ? hasRules(graph) : graph.rules?.length;
+  const isRuled = isRoot ? rulesIn(graph).length : graph.rules?.length;
   return [
     isRoot ? "" : `// The graph inside ${inert(own.path.map(literal).join(" / "))}.`,
     `function ${own.machine}(source: unknown) {`,

@@ -364,10 +364,6 @@ export function needsAbilities(graph: Graph): boolean {
   );
 }
 
-export function hasRules(graph: Graph): boolean {
-  return (graph.rules ?? []).length > 0 || graph.nodes.flatMap(childrenOf).some(hasRules);
-}
-
 /** The fields that a caller must give. */
 export function requiredInput(graph: Graph): string[] {
   return graph.fields

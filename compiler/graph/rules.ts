@@ -1,5 +1,5 @@
 // A graph's rules, as plain data.
-import type { Condition, Span } from "./graph.js";
+import { childrenOf, type Condition, type Graph, type Span } from "./graph.js";
 
 /** A node, behind the subgraph nodes around it. */
 export type NodePath = string[];
@@ -44,4 +44,18 @@ export function names(paths: readonly NodePath[], node: string): boolean {
 
 export function predicatesOf({ when, unless }: Rule): Predicate[] {
   return [when, unless].filter((one) => one !== undefined);
+}
+
+/** A rule, and the nodes around the graph that has it. */
+export interface PlacedRule {
+  rule: Rule;
+  around: NodePath;
+}
+
+/** Those of a graph, and of the graphs inside it at any depth. */
+export function rulesIn(graph: Graph, around: NodePath = []): PlacedRule[] {
+  return [
+    ...(graph.rules ?? []).map((rule) => ({ rule, around })),
+    ...graph.nodes.flatMap((node) => childrenOf(node).flatMap((child) => rulesIn(child, [...around, node.name]))),
+  ];
 }

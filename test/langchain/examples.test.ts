@@ -49,11 +49,33 @@ describe("the shell", () => {
     const graph = shell.with({ ...options, thread: "t", checkpointer: memoryCheckpointer() });
     const made = path.join(options.context.cwd, "made");
     expect((await graph.invoke({ messages: "go" })).__interrupt__).toMatchObject([
-      { node: "Tool", value: { command: "echo hi > made" } },
+      { node: "Approve", value: { command: "echo hi > made" } },
     ]);
     expect(fs.existsSync(made)).toBe(false);
     expect((await graph.invoke(resume(isAllowed))).messages!.at(-1)!.text).toBe("done");
     expect(fs.existsSync(made)).toBe(isAllowed);
+  });
+
+  test("asks about each command of a reply, and runs none unless all are allowed", async () => {
+    const cwd = temporaryFolder();
+    const calls = ["touch a", "touch b"].map((command) => ["shell", { command }] as const);
+    const graph = shell.with({ context: { model: saying(calls, "done"), cwd }, thread: "t", checkpointer: memoryCheckpointer() });
+    await graph.invoke({ messages: "go" });
+    expect((await graph.invoke(resume(true))).__interrupt__).toMatchObject([{ value: { command: "touch b" } }]);
+    expect(lines((await graph.invoke(resume(false))).messages!).at(-2)).toContain("none has run");
+    expect(fs.readdirSync(cwd)).toEqual([]);
+  });
+
+  test("does not run a command that was edited after its approval", async () => {
+    const options = running("touch a");
+    const graph = shell.with({ ...options, thread: "t", checkpointer: memoryCheckpointer() });
+    await graph.invoke({ messages: "go" });
+    await graph.invoke(resume(true), { pauseBefore: ["Tool"] });
+    const reply = (await graph.getState())!.values.messages.at(-1) as any;
+    reply.tool_calls[0].args.command = "touch b";
+    await graph.updateState({ messages: reply });
+    await expect(graph.invoke(null)).rejects.toMatchObject({ code: "rule", node: "Tool" });
+    expect(fs.readdirSync(options.context.cwd)).toEqual([]);
   });
 
   test.each([

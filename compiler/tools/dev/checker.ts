@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { loadingOptions } from "../load.js";
+import { rulesOf } from "../rules.js";
 import { countFindings } from "../terminal/print.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { renderPretty } from "../../diagnostics/pretty.js";
@@ -78,6 +79,7 @@ const methods = {
         severity: one.severity,
         text: renderPretty({ ...one, file: shownPath(one.file, cwd) }, { colour: false, read, longest: 72 }),
       })),
+      rules: bounds ? rulesOf(analysis!).map(({ node, text, verdict }) => [node, `${text}: ${verdict}`]) : [],
       visits: Object.entries(bounds?.visits ?? {}).map(([node, count]) => {
         const calls = cost!.byNode[node];
         return [node, atMost(count, "visit") + (calls || calls === null ? `, and ${describeCalls(calls)}` : "")];

@@ -1,4 +1,4 @@
-// What `graphc explain SPEC` prints: why each loop ends, what was not followed, and the most that each node can run and call.
+// What `graphc explain SPEC` prints: why each loop ends, the rules, what was not followed, and the most of each node.
 import path from "node:path";
 import { analysesIn, type Analysis } from "../../check/analysis.js";
 import { gapsOf } from "../../check/gaps.js";
@@ -6,6 +6,7 @@ import { printable } from "../../diagnostics/pretty.js";
 import { describeCalls, describeGap, plural, shownCalls } from "../../diagnostics/words.js";
 import { reasonsOf } from "../../check/reasons.js";
 import { START, type Span } from "../../graph/graph.js";
+import { rulesOf } from "../rules.js";
 import { table } from "../terminal/table.js";
 import { sectionsOnCalls } from "./model-calls.js";
 
@@ -26,7 +27,11 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
   const gaps = analysesIn(analysis)
     .flatMap(({ graph }) => gapsOf(graph))
     .map((gap) => `  ${printable(describeGap(gap))} ${at(gap.span)}`);
-  const sections = Object.entries({ "Not followed": [...new Set(gaps)], ...sectionsOnCalls(analysis, cwd, at) });
+  const rules = rulesOf(analysis).flatMap(({ node, text, verdict, span }) => [
+    `  ${printable(`${node} ${text}`)}`,
+    `    ${verdict} ${at(span)}`,
+  ]);
+  const sections = Object.entries({ Rules: rules, "Not followed": [...new Set(gaps)], ...sectionsOnCalls(analysis, cwd, at) });
   const ending = steps === null ? "has no bound on its steps" : `ends within ${plural(steps, "step")}`;
   return [
     `${printable(path.relative(cwd, file))}: one call ${ending}${calls === undefined ? "" : `, and makes ${describeCalls(calls)}`}`,

@@ -1,4 +1,4 @@
-// The middle of the page: a spec's picture, bounds and diagnostics.
+// The middle of the page: a spec's picture, rules, bounds and diagnostics.
 import type { View } from "./protocol.js";
 import { button, fill, h, svgOf } from "./dom.js";
 
@@ -6,6 +6,11 @@ type Light = "active" | "visited" | "waiting" | "failed";
 
 /** A picture that would shrink below this starts at its actual size. */
 const SMALLEST = 0.6;
+
+function byNode(title: string, facts: readonly [node: string, fact: string][]): HTMLElement | false {
+  const rows = facts.map(([node, fact]) => h("tr", "", h("td", "", h("code", "", node)), h("td", "faint", fact)));
+  return rows.length > 0 && h("details", "", h("summary", "faint", title), h("table", "", ...rows));
+}
 
 export class Canvas {
   readonly element: HTMLElement;
@@ -22,18 +27,18 @@ export class Canvas {
     this.element = h("section", { className: "graph", ariaLabel: "Graph" }, header, this.picture, this.findings);
   }
 
-  show({ summary, picture, diagnostics, visits }: View): void {
+  show({ summary, picture, diagnostics, rules, visits }: View): void {
     fill(this.summary, summary);
     if (typeof picture !== "string" && this.nodes.length === 0) {
       const { width, height } = picture.attributes;
       this.fit(Math.min(this.picture.clientWidth / +width!, this.picture.clientHeight / +height!) > SMALLEST);
     }
     fill(this.picture, typeof picture === "string" ? h("p", "empty", picture) : svgOf(picture));
-    const rows = visits.map(([node, most]) => h("tr", "", h("td", "", h("code", "", node)), h("td", "faint", most)));
     fill(
       this.findings,
       ...diagnostics.map(({ severity, text }) => h("pre", severity, text)),
-      rows.length > 0 && h("details", "", h("summary", "faint", "Bounds of one call"), h("table", "", ...rows)),
+      byNode("Rules", rules),
+      byNode("Bounds of one call", visits),
     );
     this.nodes = [...this.picture.querySelectorAll<SVGElement>(".node")].map((node) => [
       (JSON.parse(node.dataset.path!) as string[]).join("/"),

@@ -16,6 +16,7 @@ export interface View {
   /** Or why there is none. */
   picture: Markup | string;
   diagnostics: { severity: "error" | "warning" | "info"; text: string }[];
+  rules: [node: string, rule: string][];
   /** The most visits and model calls of each node, in words. */
   visits: [node: string, most: string][];
 }
