@@ -3,23 +3,40 @@
 import type * as graphc from "graphc/runtime";
 import type * as langchain from "graphc/langchain/runtime";
 import { addMessages, langChain } from "graphc/langchain/runtime";
-import { abilities, bindWith, define, END, limiter, meter, one, sequential, START, stateMachine } from "graphc/runtime";
+import {
+  abilities,
+  bindWith,
+  define,
+  defined,
+  END,
+  limiter,
+  meter,
+  one,
+  sequential,
+  START,
+  stateMachine,
+  withRules,
+} from "graphc/runtime";
 import spec from "../specs/shell.js";
 
-export type Node = "Agent" | "Tool";
-export type State = { messages: langchain.Message[] };
-export type Update = { messages?: langchain.MessagesWrite | graphc.Overwrite<State["messages"]> | undefined };
+export type Node = "Agent" | "Approve" | "Tool" | "Refuse";
+export type State = { messages: langchain.Message[]; approved: boolean };
+export type Update = {
+  messages?: langchain.MessagesWrite | graphc.Overwrite<State["messages"]> | undefined;
+  approved?: boolean | graphc.Overwrite<State["approved"]>;
+};
 
-export type Input = Update;
-export type Output = State;
+export type Input = Pick<Update, "messages">;
+export type Output = Pick<State, "messages">;
 export type Context = graphc.ContextOf<typeof spec>;
-export type Question = graphc.Interrupt<"Tool", { command: string }>;
+export type Question = graphc.Interrupt<"Approve", { command: string }>;
 export type Answer = boolean;
 export type Result = graphc.MayPause<Output, Question>;
 
 export type Event =
-  | graphc.UpdateEvent<"Agent" | "Tool", Partial<State>>
-  | graphc.StateEvent<State>
+  | graphc.UpdateEvent<"Agent" | "Tool" | "Refuse", Partial<Pick<State, "messages">>>
+  | graphc.UpdateEvent<"Approve", Pick<Update, never>>
+  | graphc.StateEvent<Pick<State, "messages">>
   | graphc.CustomEvent<Node | typeof START>
   | langchain.TokenEvent<Node>
   | graphc.UsageEvent<Node | typeof START>
@@ -43,23 +60,26 @@ type Types = {
 
 /**
  * The worst case of one call, which the machine enforces.
- * "Agent" → "Tool" → "Agent" ends by the limit of "Agent": 10 visits.
+ * "Agent" → "Approve" → "Tool" → "Agent" ends by the limit of "Agent": 10 visits.
  */
-export const bounds = { steps: 20, visits: { Agent: 10, Tool: 10 } } as const;
+export const bounds = { steps: 30, visits: { Agent: 10, Approve: 10, Tool: 10, Refuse: 10 } } as const;
 
 /** The most model calls of one call. */
-export const cost = { calls: 10, byNode: { Agent: 10, Tool: 0 } } as const;
+export const cost = { calls: 10, byNode: { Agent: 10, Approve: 0, Tool: 0, Refuse: 0 } } as const;
 
 function rootMachine(source: unknown) {
   // The spec as it was compiled. If it has another shape now, calls fail with the code `stale`.
-  const { nodes, edges } = bindWith(langChain, source, {
-    fields: { messages: { kind: "messages", initial: Object } },
+  const { fields, nodes, edges, rules } = bindWith(langChain, source, {
+    fields: { messages: { kind: "messages", initial: Object }, approved: { kind: "value", initial: Object } },
+    input: ["messages"],
+    output: ["messages"],
     start: "Agent",
-    nodes: { Agent: { run: Function, limit: 10 }, Tool: Function },
-    edges: { Agent: Function, Tool: "Agent" },
+    nodes: { Agent: { run: Function, limit: 10 }, Approve: Function, Tool: Function, Refuse: Function },
+    edges: { Agent: Function, Approve: Function, Tool: "Agent", Refuse: "Agent" },
+    rules: { Tool: { after: "Approve", fresh: true, unchanged: ["messages"], when: Function } },
   });
 
-  return stateMachine<State, Node>({
+  const machine = stateMachine<State, Node>({
     name: "shell",
     bounds,
     stepper: sequential,
@@ -69,12 +89,19 @@ function rootMachine(source: unknown) {
     byOrder: {},
     limiter,
     limited: ["Agent"],
-    nodes: { Agent: "run", Tool: "run" },
-    fields: { messages: "messages" },
+    nodes: { Agent: "run", Approve: "run", Tool: "run", Refuse: "run" },
+    fields: { messages: "messages", approved: "value" },
     input: ["messages"],
     output: ["messages"],
-    initial: () => ({ messages: [] }),
-    reduce: (s, _field, write, copies) => addMessages(s.messages, write, copies),
+    initial: () => ({ messages: [], approved: fields.approved.initial }),
+    reduce(s, field, write, copies) {
+      switch (field) {
+        case "messages":
+          return addMessages(s.messages, write, copies);
+        default:
+          return defined(write);
+      }
+    },
 
     step(node, phase, s, run) {
       switch (node) {
@@ -83,16 +110,27 @@ function rootMachine(source: unknown) {
         case "Agent": // writes messages
           if (phase === "limit") return { max: 10 };
           if (phase === "run") return nodes.Agent.run(s, run);
-          if (phase === "edge") return one(edges.Agent(s, run), ["Tool", END]);
+          if (phase === "edge") return one(edges.Agent(s, run), ["Approve", END]);
+          break;
+        case "Approve": // writes approved
+          if (phase === "run") return nodes.Approve(s, run);
+          // "Tool" if s.approved, else "Refuse"
+          if (phase === "edge") return one(edges.Approve(s, run), ["Tool", "Refuse"]);
           break;
         case "Tool": // writes messages
+          // by rule, runs only after a fresh "Approve", with "messages" unchanged, only when s.approved
           if (phase === "run") return nodes.Tool(s, run);
+          if (phase === "edge") return "Agent";
+          break;
+        case "Refuse": // writes messages
+          if (phase === "run") return nodes.Refuse(s, run);
           if (phase === "edge") return "Agent";
           break;
       }
       return undefined;
     },
   });
+  return withRules(machine, rules);
 }
 
 const graph: graphc.Graph<Types> = define("shell", spec, rootMachine);

@@ -37,8 +37,9 @@ export default Shell.graph({
       }),
     },
     Approve: (s, run) => {
+      if (run.context.askFirst === false) return { approved: true };
       const calls = s.messages.findLast((message) => AIMessage.isInstance(message))?.tool_calls ?? [];
-      for (const { args } of run.context.askFirst === false ? [] : calls)
+      for (const { args } of calls.filter(({ name }) => name === TOOL.name))
         if (!run.interrupt({ command: String(args.command) }, z.boolean())) return { approved: false };
       return { approved: true };
     },

@@ -76,7 +76,11 @@ export function pictureOf(graph: Graph, { bounds, cost, diagnostics = [], findin
       const path = [...around, node.name];
       const own = rules.get(nameOf(path)) ?? [];
       add(node.name, node.name, node.kind, {
-        notes: [...notesOn(node, figureAt(bounds?.visits, path)), ...noteOnCalls(figureAt(cost?.byNode, path)), ...own.flatMap(notesOnRule)],
+        notes: [
+          ...notesOn(node, figureAt(bounds?.visits, path)),
+          ...noteOnCalls(figureAt(cost?.byNode, path)),
+          ...own.flatMap(notesOnRule),
+        ],
         spans: [...spansOf(node), ...own.flatMap(({ rule }) => [rule.span, ...Object.values(rule.spans)])],
         join: node.join,
         pauses: hasPause(node.body),

@@ -15,7 +15,9 @@ export interface ShownRule {
 
 /** `analysis` has no errors, so no rule is broken. */
 export function rulesOf(analysis: Analysis): ShownRule[] {
-  const unproved = analysesIn(analysis).flatMap(({ findings }) => findings.filter(({ code }) => code === "unproved-rule"));
+  const unproved = analysesIn(analysis).flatMap(({ findings }) =>
+    findings.filter(({ code }) => code === "unproved-rule"),
+  );
   const isAt = ({ file, line, column }: Span): boolean =>
     unproved.some((one) => one.file === file && one.line === line && one.column === column);
   const all = rulesIn(analysis.graph).map(({ rule, around }) => ({

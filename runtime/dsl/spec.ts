@@ -84,7 +84,9 @@ type Subgraphs<Inner> = {
 };
 
 /** The nodes of the subgraphs, as `"sub/inner"`. */
-type InnerNames<Inner> = { [K in keyof Inner & string]: `${K}/${Inner[K] & string}` }[keyof Inner & string];
+type InnerNames<Inner> = {
+  [K in keyof Inner & string]: Inner[K] extends string ? `${K}/${Inner[K]}` : never;
+}[keyof Inner & string];
 
 export interface Definition<F extends Fields, C, Name extends string, In, Out, Inner = Record<Name, string>> {
   start: Edge<F, C, NoInfer<Name>>;

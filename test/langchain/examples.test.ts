@@ -59,7 +59,11 @@ describe("the shell", () => {
   test("asks about each command of a reply, and runs none unless all are allowed", async () => {
     const cwd = temporaryFolder();
     const calls = ["touch a", "touch b"].map((command) => ["shell", { command }] as const);
-    const graph = shell.with({ context: { model: saying(calls, "done"), cwd }, thread: "t", checkpointer: memoryCheckpointer() });
+    const graph = shell.with({
+      context: { model: saying(calls, "done"), cwd },
+      thread: "t",
+      checkpointer: memoryCheckpointer(),
+    });
     await graph.invoke({ messages: "go" });
     expect((await graph.invoke(resume(true))).__interrupt__).toMatchObject([{ value: { command: "touch b" } }]);
     expect(lines((await graph.invoke(resume(false))).messages!).at(-2)).toContain("none has run");

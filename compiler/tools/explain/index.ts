@@ -31,7 +31,11 @@ export function explanationOf(analysis: Analysis, file: string, cwd: string): st
     `  ${printable(`${node} ${text}`)}`,
     `    ${verdict} ${at(span)}`,
   ]);
-  const sections = Object.entries({ Rules: rules, "Not followed": [...new Set(gaps)], ...sectionsOnCalls(analysis, cwd, at) });
+  const sections = Object.entries({
+    Rules: rules,
+    "Not followed": [...new Set(gaps)],
+    ...sectionsOnCalls(analysis, cwd, at),
+  });
   const ending = steps === null ? "has no bound on its steps" : `ends within ${plural(steps, "step")}`;
   return [
     `${printable(path.relative(cwd, file))}: one call ${ending}${calls === undefined ? "" : `, and makes ${describeCalls(calls)}`}`,
