@@ -236,7 +236,11 @@ export class Codec {
     }
   };
 
-  private instance(name: string, saved: unknown): object {
+  knows(name: string): boolean {
+    return this.byName.has(name);
+  }
+
+  protected instance(name: string, saved: unknown): object {
     const registered = this.byName.get(name);
     if (!registered)
       throw new GraphError(

@@ -20,6 +20,10 @@ export function refuseNewer(version: number, what: string): void {
   );
 }
 
+export function isEncrypted(row: Uint8Array): boolean {
+  return row[0]! <= FORMAT && row[1] === ENCRYPTED;
+}
+
 export class Envelope {
   private readonly secret: Uint8Array<ArrayBuffer> | undefined;
   private key: Promise<Key> | undefined;

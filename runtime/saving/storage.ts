@@ -13,6 +13,9 @@ export async function stored<T>(doing: string, call: () => T | Promise<T>): Prom
   }
 }
 
+/** How a database is opened. Only `create` makes a file or a table, and `read` writes nothing at all. */
+export type Access = "create" | "write" | "read";
+
 export interface SavingOptions {
   /** The classes whose instances may be saved. Loading builds no other. */
   classes?: readonly (Class | SavedClass)[] | undefined;

@@ -119,6 +119,17 @@ const CHECKS: Record<string, Check> = {
     expectSame(await second.isHeld(thread), false, "isHeld after a release");
   },
 
+  async "listAfter, if there is one, gives each thread once, in the order of its bytes"(first, second, thread) {
+    if (!second.listAfter) return;
+    const names = ["B", "a", "a b", "é", "\uffee", "\u{1f600}"].map((name) => thread + name);
+    for (const name of names.toReversed()) {
+      await first.claim(name, "a", LONG);
+      await first.write(name, "a", LONG, [row(1, 1), row(2, 2)]);
+    }
+    expectSame(await second.listAfter(thread, 4), names.slice(0, 4), "the first page");
+    expectSame(await second.listAfter(names[3]!, 2), names.slice(4), "the next page");
+  },
+
   async "a lease lapses, and its old owner can never write again"(first, second, thread) {
     await first.claim(thread, "a", 1);
     await lapse();

@@ -8,7 +8,8 @@ import { ThreadCalls } from "./calls.js";
 import type { Options } from "./graph.js";
 import { Lease } from "./lease.js";
 import { Log, NEWEST } from "./log.js";
-import type { Row, ThreadStorage } from "./storage.js";
+import { prune } from "./prune.js";
+import type { ThreadStorage } from "./storage.js";
 
 export interface CheckpointerOptions extends SavingOptions {
   /** How long a thread stays claimed after its caller has died. 30,000 by default. */
@@ -89,20 +90,4 @@ function keepOf(options: unknown): number {
   if (unknown !== undefined) throw invalidInput(`There is no option ${show(unknown)}; there is keep`);
   if (!(Number.isInteger(keep) && keep >= 1)) throw invalidInput("keep must be a whole number from 1");
   return keep;
-}
-
-/** A row that stays and builds on one that goes is written again as a whole document, in the same transaction. */
-async function prune(log: Log, lease: Lease, keep: number): Promise<void> {
-  const staying = [];
-  let listed = 0;
-  for await (const row of log.history(NEWEST)) {
-    staying.push(row);
-    if (row.listed && ++listed === keep) break;
-  }
-  const oldest = staying.at(-1)?.seq ?? 0;
-  const rows: Row[] = [];
-  for (const { seq, entry } of staying.filter(({ entry: { parent } }) => parent !== undefined && parent < oldest)) {
-    rows.push(await log.seal(seq, { ...entry, parent: undefined, patch: [(await log.load(seq))!.document] }));
-  }
-  await lease.write(rows, oldest);
 }

@@ -2,7 +2,7 @@
 // read back without running a reducer, and a branch is a row whose parent is not the one before it.
 import { GraphError, show } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
-import type { Envelope } from "../saving/envelope.js";
+import { isEncrypted, type Envelope } from "../saving/envelope.js";
 import { apply, type Patch } from "../saving/patch.js";
 import { stored } from "../saving/storage.js";
 import type { Row, ThreadStorage } from "./storage.js";
@@ -88,8 +88,16 @@ export class Log {
     return stored(`read the thread ${show(this.id)}`, async () => this.storage.isHeld?.(this.name));
   }
 
-  async newest(): Promise<number> {
-    return (await this.page(NEWEST, 1))[0]?.seq ?? 0;
+  /** The number of the newest row from `upTo` down, or 0. */
+  async newest(upTo = NEWEST): Promise<number> {
+    return (await this.page(upTo, 1))[0]?.seq ?? 0;
+  }
+
+  /** Whether the key opens the thread, or nothing if it is in the clear. One row cannot tell damage from another key. */
+  async fitsKey(): Promise<boolean | undefined> {
+    const encrypted = (await this.page(NEWEST, 3)).filter(({ data }) => isEncrypted(data));
+    for (const row of encrypted) if (await this.open(row).catch(() => undefined)) return true;
+    return encrypted.length > 0 ? false : undefined;
   }
 
   /** Rows from `upTo` down. Pages grow, so that a short chain costs one small read and a long one few. */

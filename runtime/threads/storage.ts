@@ -25,5 +25,7 @@ export interface ThreadStorage {
   read(thread: string, upTo: number, limit: number): Promise<Row[]>;
   /** The threads that have rows, in any order. */
   list(): Promise<string[]>;
+  /** At most `limit` of them that come after `after`, in the order of their UTF-8 bytes. `""` is before the first. */
+  listAfter?(after: string, limit: number): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -4,6 +4,7 @@ import { FORMATS } from "../../diagnostics/formats.js";
 import { VERSION } from "../../project/toolchain.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { ignoreClosedPipe } from "./cached.js";
+import { declareThreads } from "./threads.js";
 
 const SPECS = "spec files, or folders of them (default: specs/)";
 const CONTEXT = "a module whose default export is the context, or a function that makes it";
@@ -148,6 +149,8 @@ function declareCommands(): Command {
       "\nGRAPHC_KEY is the key for encryption at rest, and TEMPORAL_API_KEY signs in to Temporal over TLS.",
     )
     .action(lazily(async () => (await import("./worker.js")).workerCommand));
+
+  declareThreads(program, { count, lazily });
   return program;
 }
 
@@ -164,7 +167,7 @@ export async function execute(): Promise<void> {
   }
 
   // The user's code may hold a connection or a timer open, which would keep the process alive.
-  if (program.args[0] === "run" || program.args[0] === "worker") {
+  if (["run", "worker", "threads"].includes(program.args[0] ?? "")) {
     for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
     process.exit();
   }

@@ -1,14 +1,11 @@
-import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../../../runtime/dsl/errors.js";
 import type { Graph, GraphError } from "../../../runtime/index.js";
 import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { sourceOf } from "../../graph/header.js";
-import { sourcesIn } from "../../project/discover.js";
-import { reasonOf } from "../../diagnostics/file-errors.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { loaderFor, readContext, type Loader } from "../load.js";
+import { findModules } from "../modules.js";
 
 export interface WorkerFlags {
   database?: string;
@@ -22,7 +19,7 @@ export interface WorkerFlags {
 
 export async function workerCommand(paths: string[], flags: WorkerFlags): Promise<number> {
   try {
-    await serve(paths.length > 0 ? paths : ["generated"], flags);
+    await serve(paths, flags);
     return 0;
   } catch (error) {
     console.error(`graphc: ${printable(messageOf(error))}`);
@@ -33,7 +30,7 @@ export async function workerCommand(paths: string[], flags: WorkerFlags): Promis
 async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   const { database, schema, address, namespace, taskQueue, maxTasks } = flags;
   const { GRAPHC_KEY: key, TEMPORAL_API_KEY: apiKey } = process.env;
-  const files = [...new Set(paths.flatMap(modulesAt))];
+  const files = findModules(paths, "a worker");
   if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
   const { createWorker } = await import("../../../runtime/hosts/temporal/index.js");
   const load = loaderFor(files[0]!);
@@ -57,19 +54,6 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   console.log(printable(`serving ${graphs.map(({ name }) => name).join(", ")} on the task queue ${taskQueue}`));
   await running;
   await Promise.all([checkpointer.close(), store.close()]);
-}
-
-function modulesAt(given: string): string[] {
-  let files: string[];
-  try {
-    const all = fs.statSync(given).isDirectory() ? sourcesIn(given) : [given];
-    files = all.filter((file) => sourceOf(fs.readFileSync(file, "utf8")) !== undefined);
-  } catch (error) {
-    throw new UsageError(`${given} cannot be read: ${reasonOf(error)}; a worker takes what graphc build has written`);
-  }
-  if (files.length === 0)
-    throw new UsageError(`${given} has no generated module; a worker takes what graphc build has written`);
-  return files.map((file) => fs.realpathSync(file));
 }
 
 async function graphIn(load: Loader, file: string): Promise<Graph> {

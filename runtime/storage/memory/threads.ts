@@ -16,7 +16,7 @@ function after(rows: readonly Row[], seq: number): number {
 export function memoryStorage(): ThreadStorage {
   const threads = new Map<string, Row[]>();
   const leases = new Map<string, { owner: string; lapses: number }>();
-  return yielding<Required<ThreadStorage>>({
+  return yielding<Required<Omit<ThreadStorage, "listAfter">>>({
     async claim(thread, owner, ms) {
       if ((leases.get(thread)?.lapses ?? 0) > Date.now()) return false;
       leases.set(thread, { owner, lapses: Date.now() + ms });

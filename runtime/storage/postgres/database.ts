@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { GraphError, invalidInput } from "../../dsl/errors.js";
-import { stored } from "../../saving/storage.js";
+import { stored, type Access } from "../../saving/storage.js";
 import { createPool, type Pool } from "./pool.js";
-import { checkSchema, inSchema, prepareTables, type Tables } from "./schema.js";
+import { checkSchema, inSchema, prepareTables, requireTables, type Tables } from "./schema.js";
 import { stoppingOnServer } from "./timeout.js";
 
 export interface Postgres {
@@ -47,7 +47,12 @@ async function send(pool: Pool, sql: string, values?: unknown[]): Promise<unknow
 }
 
 /** Connects, and makes the tables if need be. A pool that was given stays open on `close`. */
-export function openPostgres(source: string | Pool, schema: string | undefined, tables: Tables): Promise<Postgres> {
+export function openPostgres(
+  source: string | Pool,
+  schema: string | undefined,
+  tables: Tables,
+  access: Access = "create",
+): Promise<Postgres> {
   return stored("open the database", async () => {
     if (typeof source === "string" ? source === "" : typeof (source as Pool | undefined)?.query !== "function") {
       throw invalidInput("PostgreSQL needs a connection URL or a pg.Pool");
@@ -71,11 +76,15 @@ export function openPostgres(source: string | Pool, schema: string | undefined, 
       isClosed: () => closing !== undefined,
     };
     try {
-      await prepareTables(query, schema, tables);
+      await (access === "create" ? prepareTables : requireTables)(query, schema, tables);
     } catch (error) {
       await postgres.close();
       throw error;
     }
     return postgres;
   });
+}
+
+export function bytes(value: string | Uint8Array): Buffer {
+  return typeof value === "string" ? Buffer.from(value) : Buffer.from(value.buffer, value.byteOffset, value.length);
 }

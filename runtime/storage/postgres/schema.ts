@@ -1,5 +1,5 @@
 // Which schema the tables are in, and their making.
-import { invalidInput, show } from "../../dsl/errors.js";
+import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 
 /** The columns of each table, by its name. */
@@ -49,6 +49,27 @@ export function inSchema(schema: string | undefined, sql: string): string {
   return schema === undefined ? sql : sql.replace(/\bgraphc_/g, (start) => `${quoted(schema)}.${start}`);
 }
 
+function findTables(query: Query, schema: string | undefined, names: readonly string[]): Promise<Found[]> {
+  return query<Found>(FIND, [["graphc_format", ...names], schema === undefined ? "" : `${quoted(schema)}.`]);
+}
+
+async function checkFormat(query: Query, schema: string | undefined): Promise<void> {
+  const sql = inSchema(schema, "SELECT max(version) AS version FROM graphc_format");
+  refuseNewer(Number((await query<{ version: number | null }>(sql))[0]!.version), "The database");
+}
+
+/** Fails where `prepareTables` would make a table. */
+export async function requireTables(query: Query, schema: string | undefined, tables: Tables): Promise<void> {
+  const found = await findTables(query, schema, Object.keys(tables));
+  const usable = found.filter((table) => table.schema === (schema ?? table.first) || !table.marked);
+  const has = (name: string): boolean => usable.some((table) => table.name === name);
+  if (has("graphc_format")) await checkFormat(query, schema);
+  const missing = [...Object.keys(tables), "graphc_format"].find((name) => !has(name));
+  if (missing === undefined) return;
+  const where = schema === undefined ? "The first schema of the search path" : `The schema ${show(schema)}`;
+  throw new GraphError("storage", `${where} holds no threads of graphc: it has no table ${missing}`);
+}
+
 /**
  * Where the tables are there already, nothing is created, so a role that may only read and write them will do. `parent`
  * is a table that these refer to.
@@ -59,12 +80,7 @@ export async function prepareTables(
   tables: Tables,
   parent?: string,
 ): Promise<void> {
-  const checkFormat = async (): Promise<void> => {
-    const sql = inSchema(schema, "SELECT max(version) AS version FROM graphc_format");
-    refuseNewer(Number((await query<{ version: number | null }>(sql))[0]!.version), "The database");
-  };
-  const names = ["graphc_format", ...Object.keys(tables), ...(parent ? [parent] : [])];
-  const found = await query<Found>(FIND, [names, schema === undefined ? "" : `${quoted(schema)}.`]);
+  const found = await findTables(query, schema, [...Object.keys(tables), ...(parent ? [parent] : [])]);
   const find = (name: string | undefined): Found | undefined => found.find((table) => table.name === name);
   const isOwn = (table: Found): boolean => table.schema === (schema ?? table.first);
   const isUsable = (table: Found | undefined): boolean =>
@@ -73,10 +89,10 @@ export async function prepareTables(
   const missing = Object.entries(tables).filter(([name]) => !isUsable(find(name)));
   const format = find("graphc_format");
   // Tables that are made now get a format of their own, so that of another schema says nothing of them.
-  if (format && (isOwn(format) || missing.length === 0)) await checkFormat();
+  if (format && (isOwn(format) || missing.length === 0)) await checkFormat(query, schema);
   if (!format || missing.length > 0) {
     await create(query, schema, missing);
-    await checkFormat();
+    await checkFormat(query, schema);
   }
   const shared = found.find((table) => Object.hasOwn(tables, table.name) && isUsable(table) && !isOwn(table));
   if (shared && !parent) warnOfSharing(shared);

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { invalidInput, show } from "../../dsl/errors.js";
+import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
-import { stored } from "../../saving/storage.js";
+import { stored, type Access } from "../../saving/storage.js";
 import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
 
 /** How long to wait for another process to finish its write. */
@@ -24,19 +24,24 @@ export interface Sqlite {
 }
 
 /** Opens a file, and makes it and its tables if need be. Several processes may do so at once. */
-export async function openSqlite(file: string, tables: Readonly<Record<string, string>>): Promise<Sqlite> {
+export async function openSqlite(
+  file: string,
+  tables: Readonly<Record<string, string>>,
+  access: Access = "create",
+): Promise<Sqlite> {
   if (typeof file !== "string" || file === "")
     throw invalidInput(`A SQLite path must name a file, and is ${show(file)}`);
   // The driver would take a URL for a remote or a temporary database. It may hold a password, so it is not shown.
   if (/^\s*(file:|[a-z][\w+.:-]+:\/\/)/i.test(file)) throw invalidInput("A SQLite path must name a file, and is a URL");
   return stored(`open ${show(file)}`, async () => {
     const Database = await loadDriver();
-    if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });
-    const database = new Database(file);
-    const sqlite = wrap(database);
+    if (access !== "create") fs.accessSync(file);
+    else if (file !== ":memory:") fs.mkdirSync(path.dirname(file), { recursive: true });
+    const database = new Database(file, { readOnly: access === "read" });
+    const sqlite = wrap(database, access);
     try {
       database.exec(`PRAGMA busy_timeout = ${BLOCKING_MS}`);
-      await prepare(database, sqlite, file, tables);
+      await prepare(database, sqlite, file, tables, access);
     } catch (error) {
       database.close();
       throw error;
@@ -51,6 +56,7 @@ async function prepare(
   sqlite: Sqlite,
   file: string,
   tables: Readonly<Record<string, string>>,
+  access: Access,
 ): Promise<void> {
   const checkFormat = async (): Promise<void> => {
     const sql = "SELECT CAST(max(version) AS INTEGER) AS version FROM graphc_format";
@@ -59,11 +65,15 @@ async function prepare(
   const found = await sqlite.all<{ name: unknown }>("SELECT CAST(name AS BLOB) AS name FROM sqlite_schema");
   const names = new Set(found.map(({ name }) => textOf(name)));
   if (names.has("graphc_format")) await checkFormat();
+  const missing = ["graphc_format", ...Object.keys(tables)].find((name) => !names.has(name));
+  if (missing && access !== "create")
+    throw new GraphError("storage", `${show(file)} is no database of graphc's threads: it has no table ${missing}`);
+  if (access === "read") return;
   // Without secure_delete, what was deleted stays in the file's free pages.
   await whenUnlocked(() =>
     database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"),
   );
-  if (["graphc_format", ...Object.keys(tables)].every((name) => names.has(name))) return;
+  if (!missing) return;
   await sqlite.write((run) => {
     run("CREATE TABLE IF NOT EXISTS graphc_format (version INTEGER NOT NULL)");
     run("INSERT INTO graphc_format SELECT ? WHERE NOT EXISTS (SELECT 1 FROM graphc_format)", FORMAT);
@@ -83,7 +93,7 @@ async function whenUnlocked<T>(work: () => T): Promise<T> {
   }
 }
 
-function wrap(database: Connection): Sqlite {
+function wrap(database: Connection, access: Access): Sqlite {
   const statements = new Map<string, Statement>();
   let isOpen = true;
   const whileOpen = <T>(work: () => T): Promise<T> =>
@@ -125,7 +135,7 @@ function wrap(database: Connection): Sqlite {
       statements.clear();
       try {
         // The driver leaves the write-ahead log at its full size. Another process may be using it, and is not waited for.
-        database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+        if (access !== "read") database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
       } catch {
         // On a full disk the log stays, and nothing in it is lost.
       }

@@ -17,7 +17,7 @@ export interface Connection {
   close(): void;
 }
 
-type DatabaseClass = new (file: string) => Connection;
+type DatabaseClass = new (file: string, options?: { readOnly: boolean }) => Connection;
 
 /**
  * Both have one API. The package is optional, so that graphc installs and builds where it has no binary. It comes first

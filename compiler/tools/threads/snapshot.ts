@@ -1,0 +1,37 @@
+// A checkpoint as it was saved, read with no module.
+import { questionsOf } from "../../../runtime/engine/frame.js";
+import { decodeFrame, type Document } from "../../../runtime/threads/document.js";
+import type { Snapshot } from "../../../runtime/threads/graph.js";
+import type { Loaded, Log } from "../../../runtime/threads/log.js";
+import { RUN, THREAD, usageIn } from "../../../runtime/usage/ledger.js";
+import { StandInCodec } from "./stand-ins.js";
+
+/** What `getState` gives, and whose it is. JSON shows what an earlier release did not record as `null`. */
+export type SavedSnapshot = Omit<Snapshot, "updatedAt"> & { id: string; graph: string | null; updatedAt: Date | null };
+
+const codec = new StandInCodec();
+
+/** Without `withValues`, the state is left empty, which saves decoding it. */
+export async function snapshotOf(
+  log: Log,
+  { seq, entry, document: json }: Omit<Loaded, "weight">,
+  { isNewest, withValues }: { isNewest: boolean; withValues: boolean },
+): Promise<SavedSnapshot> {
+  const { status, frame: saved, usage, error } = json as Document;
+  const frame = decodeFrame(withValues ? saved : { ...saved, state: [] }, codec);
+  const next = frame.tasks.length > 0 ? frame.tasks.filter((task) => task.status !== "done") : frame.triggers;
+  return {
+    id: log.id,
+    graph: saved.layout.graph ?? null,
+    status,
+    isRunning: isNewest && status === "pending" && (await log.isHeld()) === true,
+    next: [...new Set(next.map(({ node }) => node))],
+    interrupts: questionsOf(frame),
+    ...(status === "failed" && error && { error }),
+    checkpoint: String(seq),
+    step: frame.step - Number(frame.tasks.length > 0),
+    updatedAt: entry.time === undefined ? null : new Date(entry.time),
+    usage: { run: usageIn(usage, RUN), thread: usageIn(usage, THREAD) },
+    values: frame.state,
+  };
+}
