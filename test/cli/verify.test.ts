@@ -4,6 +4,7 @@ import path from "node:path";
 import { resume } from "graphc";
 import { expect, test } from "vitest";
 import { KEY, Money, SPECS } from "../formats/graphs.js";
+import { saying } from "../langchain/support.js";
 import { BACKENDS, onBackends } from "../support/backends.js";
 import { buildGraphs, CLI, ROOT, temporaryFolder, writeFiles } from "../support/project.js";
 import { execute, tsconfig } from "./support.js";
@@ -12,6 +13,12 @@ const asking = (node: string, field = "n", more = "") => `export default state({
   start: "${node}", nodes: { ${node}: (_s, run) => ({ ${field}: run.interrupt<number>("?") }) }, edges: { ${node}: END } });`;
 const pricing = (field: string, more = "") => `export default state({ ${field}: value<unknown>(null) }).graph({ ${more}
   start: "ask", nodes: { ask: (_s, run) => { run.interrupt("?"); } }, edges: { ask: END } });`;
+/** Its field has no value until a tool call's write is applied. */
+const agent = (field: string) => `${SPECS.agent.slice(0, SPECS.agent.indexOf("const S"))}
+  const S = state({ messages: messages(), ${field}: value<number>() }).context<{ model: BaseChatModel }>();
+  const act = stateTool(S, { name: "act", description: "", schema: z.object({ asks: z.boolean() }) },
+    ({ asks }, _s, run) => (asks ? run.interrupt<string>("?") : { content: "", update: { ${field}: 1 } }));
+  export default toolAgent(S, { input: ["messages"], output: ["messages"], tools: [act], limit: 3 });`;
 const AROUND = {
   outer: `import inner from "./inner.js";
     export default state({ n: sum() }).graph({ start: "sub", nodes: { sub: { graph: inner } }, edges: { sub: END } });`,
@@ -30,6 +37,8 @@ const before = await buildGraphs(
     gone: asking("ask"),
     kept: pricing("price"),
     priced: pricing("price"),
+    lost: pricing("price"),
+    agent: agent("paid"),
   },
   FILES,
 );
@@ -41,6 +50,8 @@ const after = await buildGraphs(
     moved: asking("confirm", "n", 'migrate: { nodes: { ask: "confirm" } },'),
     field: asking("ask", "total"),
     kept: pricing("price"),
+    lost: pricing("cost"),
+    agent: agent("refunded"),
     priced: pricing("dollars", "migrate: { state: ({ price }) => ({ dollars: price.dollars() }) },"),
   },
   FILES,
@@ -105,24 +116,39 @@ test("a thread of a graph with no module fails, unless that is renamed or skippe
   });
 });
 
+test("a finished tool call's write to a field that is gone is found, as by a call", async () => {
+  const { address, checkpointer: open } = await BACKENDS.sqlite();
+  const model = saying([
+    ["act", { asks: false }],
+    ["act", { asks: true }],
+  ]);
+  const options = { checkpointer: await open(), thread: "t", context: { model } };
+  await before.graphs.agent.invoke({ messages: "go" }, options);
+  const { named } = await verify(after.folder, address, "generated/agent.ts");
+  const error = await after.graphs.agent.invoke(resume("yes"), options).catch((thrown: Error) => thrown);
+  expect([error.code, named.t]).toEqual(["thread-mismatch", expect.stringMatching(/^fails: .*write to "paid"/)]);
+});
+
 test("classes of the user's are noted, or are checked with --classes", async () => {
   const { address, checkpointer: open } = await BACKENDS.sqlite();
   const checkpointer = await open({ classes: [Money] });
-  for (const thread of ["kept", "priced"] as const)
+  for (const thread of ["kept", "lost", "priced"] as const)
     await before.graphs[thread].invoke({ price: new Money() }, { checkpointer, thread });
   writeFiles(after.folder, {
     "classes.ts": "class Money { cents = 0; dollars() { return this.cents / 100; } } export const classes = [Money];",
     "none.ts": "export default [];",
   });
-  const run = (...args: string[]) => verify(after.folder, address, "generated/kept.ts", "generated/priced.ts", ...args);
+  const modules = ["kept", "lost", "priced"].map((name) => `generated/${name}.ts`);
+  const run = (...args: string[]) => verify(after.folder, address, ...modules, ...args);
+  const lost = expect.stringMatching(/^fails: .*"price", which is no field/);
   expect(await run()).toEqual({
     status: 1,
-    named: { priced: expect.stringMatching(/^undecided: .*"Money"; pass --classes/) },
+    named: { lost, priced: expect.stringMatching(/^undecided: .*"Money"; pass --classes/) },
     stderr: expect.stringContaining('kept: the class "Money" was not checked'),
   });
   expect(await run("--classes", "classes.ts")).toEqual({
-    status: 0,
-    named: {},
+    status: 1,
+    named: { lost },
     stderr: expect.not.stringContaining("note"),
   });
   expect((await run("--classes", "none.ts")).named.kept).toMatch(/^fails: .*"Money", which is not among/);

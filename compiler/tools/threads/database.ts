@@ -84,7 +84,12 @@ async function openFile({ database, schema }: DatabaseFlags, access: Access): Pr
     throw new UsageError(`${database} cannot be opened: ${reasonOf(error)}; ${HELP}`);
   }
   const { sqliteThreads } = await import("../../../runtime/storage/sqlite/threads.js");
-  return { name: database, storage: await sqliteThreads(database, access) };
+  try {
+    return { name: database, storage: await sqliteThreads(database, access) };
+  } catch (error) {
+    if (!(error instanceof GraphError && /readonly database|unable to open/.test(error.message))) throw error;
+    throw new UsageError(`${error.message}; even to read it, SQLite needs the right to make files in its folder`);
+  }
 }
 
 export function logOf({ storage, envelope }: Database, id: string): Log {

@@ -1,5 +1,5 @@
 // Opens a saved thread with one module, as a call would, and runs no node.
-import { messageOf, type GraphError } from "../../../runtime/dsl/errors.js";
+import { messageOf } from "../../../runtime/dsl/errors.js";
 import { parallel } from "../../../runtime/engine/features/parallel.js";
 import type { Callee } from "../../../runtime/engine/features/subgraph.js";
 import type { Frame } from "../../../runtime/engine/frame.js";
@@ -8,7 +8,7 @@ import { decodeFrame, type Document } from "../../../runtime/threads/document.js
 import { migrate } from "../../../runtime/threads/migrate.js";
 import { listOf } from "../../diagnostics/words.js";
 import type { Build } from "./build.js";
-import { StandInCodec } from "./stand-ins.js";
+import { WatchingCodec } from "./stand-ins.js";
 
 export interface Trial {
   /** `undecided` is a thread that has not been shown to open, nor to fail. */
@@ -20,12 +20,13 @@ export interface Trial {
   calls: string[];
 }
 
-const standIns = new WeakMap<Machine, StandInCodec>();
+const standIns = new WeakMap<Machine, WatchingCodec>();
 
 export function tryOpening(build: Build, machine: Machine, { frame: saved }: Document): Trial {
-  if (!standIns.has(machine)) standIns.set(machine, new StandInCodec(machine.adapter?.classes));
+  if (!standIns.has(machine)) standIns.set(machine, new WatchingCodec(machine.adapter?.classes));
   const standIn = standIns.get(machine)!;
   standIn.unknown.clear();
+  standIn.used.clear();
   const calls = new Set<string>();
   const unchecked = (): Pick<Trial, "classes" | "calls"> => ({ classes: [...standIn.unknown], calls: [...calls] });
   try {
@@ -34,11 +35,8 @@ export function tryOpening(build: Build, machine: Machine, { frame: saved }: Doc
     fitCalls(build, machine, frame, calls);
     return { verdict: "opens", ...unchecked() };
   } catch (error) {
-    const { classes } = unchecked();
-    // A mismatch with a cause is one that `migrate.state` threw, perhaps for want of a method.
-    if (classes.length === 0 || (error as GraphError).cause === undefined)
-      return { verdict: "fails", reason: messageOf(error), ...unchecked() };
-    const reason = `${messageOf(error)}. It was given plain data in place of ${listOf(classes)}; pass --classes MODULE to tell`;
+    if (standIn.used.size === 0) return { verdict: "fails", reason: messageOf(error), ...unchecked() };
+    const reason = `${messageOf(error)}. Its saved data stood in for ${listOf([...standIn.used])}; pass --classes MODULE to tell`;
     return { verdict: "undecided", reason, ...unchecked() };
   }
 }
