@@ -1,6 +1,7 @@
 import type { Proof } from "../graph/proof.js";
-import { edgesOf, routesOf, type TypeText } from "../graph/graph.js";
+import type { TypeText } from "../graph/graph.js";
 import type { Integration } from "../graph/integration.js";
+import { isParallel } from "../graph/parallel.js";
 import type { Names } from "./text.js";
 
 /** What the parts of one module's text share. */
@@ -34,14 +35,12 @@ export function declarationsOf(proof: Proof, names: Names, path: string[] = []):
   const words = path.join(" ").match(/[A-Za-z][A-Za-z0-9]*/g) ?? (path.length > 0 ? ["subgraph"] : []);
   const prefix = words.map((word) => word[0]!.toUpperCase() + word.slice(1)).join("");
   const lower = prefix.slice(0, 1).toLowerCase() + prefix.slice(1);
-  const edges = [proof.graph.start, ...proof.graph.nodes.flatMap(edgesOf)];
-  const isParallel = routesOf(proof.graph).some(({ plural }) => plural) || edges.some((edge) => edge.listsLabels);
   const inside = (node: string, child: Proof): Declarations => declarationsOf(child, names, [...path, node]);
   return {
     proof,
     path,
-    isParallel,
-    joins: isParallel ? proof.joins : [],
+    isParallel: isParallel(proof.graph),
+    joins: isParallel(proof.graph) ? proof.joins : [],
     machine: names.claim(prefix ? `${lower}Machine` : "rootMachine"),
     state: names.claim(`${prefix}State`),
     update: names.claim(`${prefix}Update`),

@@ -148,6 +148,8 @@ export interface Body {
   mayPause: boolean;
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
   mayUseAbilities?: boolean;
+  /** Its calls of `run.once`, each with its key if that is a constant. */
+  onces?: { key: string | undefined; span: Span }[];
   gaps?: Gap[];
   /** What varies in its questions is not used after them. This marks the code of which that is known. */
   byOrder?: string | undefined;

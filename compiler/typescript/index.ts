@@ -6,3 +6,4 @@ export * from "./syntax.js";
 export * from "./type-text.js";
 export * from "./types.js";
 export * from "./uses.js";
+export * from "./value-types.js";

@@ -126,3 +126,8 @@ export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts
 export function isAccess(node: ts.Node): node is ts.AccessExpression {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
+
+/** A file's syntax alone, outside any program. */
+export function parseFile(file: string, text: string): ts.SourceFile {
+  return ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+}

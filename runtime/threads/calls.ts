@@ -21,9 +21,10 @@ import type { Options, Snapshot } from "./graph.js";
 import { Journal } from "./journal.js";
 import type { HeldLease, Lease } from "./lease.js";
 import { NEWEST, type Loaded, type Log } from "./log.js";
-import { fit, layoutOf, migrate, salvagedState } from "./migrate.js";
+import { fit, layoutOf, migrate } from "./migrate.js";
 import { askAgain, markEdited } from "./provenance.js";
 import { lapseWhileUnread } from "./readers.js";
+import { salvagedState } from "./salvaged.js";
 import { seeded } from "./seeds.js";
 import { Writer } from "./writer.js";
 

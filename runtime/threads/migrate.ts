@@ -1,152 +1,171 @@
 // Fits a saved frame to the graph as it is now. Nothing is dropped unless `migrate` says so.
 import { commandOf, END, send, type Send } from "../dsl/commands.js";
-import { GraphError, messageOf, show } from "../dsl/errors.js";
+import { invalidInput, show } from "../dsl/errors.js";
 import type { Frame, Layout, Task } from "../engine/frame.js";
 import { isField, START, type Machine, type Values } from "../engine/machine.js";
-import { isUpdate } from "../engine/task.js";
 import { crc32, utf8 } from "../saving/bytes.js";
+import { Conversion, unconvertible } from "./conversion.js";
+import { FINISH_OR_DISCARD, mismatch } from "./mismatch.js";
+import { refuseOldValues, refuseOldWrites } from "./saved-types.js";
+import { refuseUnset, subgraphOf } from "./unset.js";
 
 const layouts = new WeakMap<Machine, Layout>();
 
 export function layoutOf(machine: Machine): Layout {
-  const migration = machine.migrate?.state;
-  if (!layouts.has(machine))
-    layouts.set(machine, {
-      graph: machine.name,
-      fields: Object.entries(machine.fields),
-      migration: migration ? crc32(utf8(String(migration))) : 0,
-    });
+  if (layouts.has(machine)) return layouts.get(machine)!;
+  const { state, version = 0 } = machine.migrate ?? {};
+  if (!Number.isSafeInteger(version) || version < 0) {
+    throw invalidInput(
+      `\`migrate.version\` of ${show(machine.name)} must be a whole number from 0, and is ${show(version)}`,
+    );
+  }
+  // A bad version further in is then refused before any node has run.
+  Object.values(machine.subgraphs ?? {}).forEach(layoutOf);
+  layouts.set(machine, {
+    graph: machine.name,
+    fields: Object.entries(machine.fields),
+    migration: state ? crc32(utf8(String(state))) : 0,
+    ...(version > 0 && { version }),
+  });
   return layouts.get(machine)!;
 }
 
-function mismatch(machine: Machine, problem: string, details?: { cause: unknown }): GraphError {
-  return new GraphError(
-    "thread-mismatch",
-    `The thread does not fit ${show(machine.name)} as it is now: ${problem}`,
-    details,
-  );
-}
-
-/** Changes `frame` in place. Without `pending`, only the state is fitted, since the rest is about to be dropped. */
+/** Fits a frame that is to go on, and refuses one that cannot. */
 export function migrate(machine: Machine, frame: Frame, pending: boolean): void {
   fit(machine, frame, pending);
+  if (pending) refuseUnset(machine, frame);
 }
 
-/** The state that a dropped run leaves, with what its finished tool calls wrote. */
-export function salvagedState(machine: Machine, saved: Frame, _discards: boolean): Values {
-  const fitted = { ...saved };
-  fit(machine, fitted, false);
-  return machine.adapter!.salvage!(machine, { ...saved, state: fitted.state });
-}
-
+/**
+ * Changes `frame` in place, for it to be shown or edited. Without `pending`, only the state is fitted, since the rest is about
+ * to be dropped.
+ */
 export function fit(machine: Machine, frame: Frame, pending: boolean): void {
-  const now = layoutOf(machine);
-  const saved = new Map(frame.layout!.fields);
-  const old = frame.state;
-  const fits = (field: string): boolean => isField(machine, field) && saved.get(field) === machine.fields[field];
-  const misfits = Object.keys(old).filter((field) => !fits(field) && old[field] !== undefined);
-  // A function that was there when the thread was saved has had its turn, and must not run again for a later new field.
-  const isNew = now.migration !== frame.layout!.migration && now.fields.some(([field]) => !saved.has(field));
-  const hasLost = [...saved.keys()].some((field) => !fits(field));
-  const convert =
-    machine.migrate?.state && (misfits.length > 0 || isNew || (hasLost && now.migration !== frame.layout!.migration))
-      ? converter(machine)
-      : undefined;
-  if (!convert && misfits.length > 0) {
-    const [field = ""] = misfits;
-    const change = isField(machine, field)
-      ? `was ${saved.get(field)}() and is ${machine.fields[field]}()`
-      : "is no field";
-    throw mismatch(machine, `it holds ${show(field)}, which ${change}; say what becomes of it in \`migrate.state\``);
-  }
-  const kept = Object.entries(old).filter(([field]) => fits(field));
-  const made = convert ? Object.entries(converted(machine, convert, old)) : [];
-  const isSet = ([field, value]: [string, unknown]): boolean =>
-    isField(machine, field) && (value !== undefined || kept.some(([name]) => name === field));
-  frame.state = { ...machine.initial(), ...Object.fromEntries([...kept, ...made.filter(isSet)]) };
-  frame.layout = now;
+  const fitting = fitState(machine, frame);
   if (!pending) return;
-
-  const moveWrites = (update: Values): Values =>
-    Object.fromEntries(
-      Object.entries(update).flatMap(([field, write]) =>
-        fits(field)
-          ? [[field, write]]
-          : destinations(machine, convert, old, field, saved.get(field)).map((to) => [to, write]),
-      ),
-    );
   const work = [...frame.exits, ...frame.triggers, ...frame.tasks];
   if (work.length > 1 && !machine.stepper.perform)
     throw mismatch(
       machine,
       "it has work for parallel branches, and the graph now runs one node at a time; finish the run on the earlier build, or give new input with `discard`",
     );
-  if (frame.updates) frame.updates = frame.updates.map(moveWrites);
+  if (frame.updates) frame.updates = frame.updates.map((update) => fitUpdate(fitting, update));
   frame.counts = new Map([...frame.counts].map(([node, count]) => [renamed(machine, node), count]));
   for (const task of work) {
     moveTask(machine, task);
-    if (task.updates) task.updates = task.updates.map(moveWrites);
+    fitValues(fitting, task);
+    const inner = subgraphOf(machine, task);
+    if (inner) fitSubgraph(fitting, frame, ...inner);
   }
 }
 
-/**
- * An old field that comes back unchanged has been overlooked, and would be lost. The exception is one that the function
- * has also looked at, as in `{ ...old, total: old.amount }`.
- */
-function converted(machine: Machine, convert: (old: Values) => Values, old: Values): Values {
-  const reads = new Map<PropertyKey, number>();
-  const get = (target: Values, field: string): unknown => (
-    reads.set(field, (reads.get(field) ?? 0) + 1),
-    target[field]
-  );
-  const state = { ...convert(new Proxy({ ...old }, { get })) };
-  const extra = Object.keys(state).find(
-    (field) => !isField(machine, field) && state[field] !== undefined && (reads.get(field) ?? 0) < 2,
-  );
-  if (extra !== undefined) throw mismatch(machine, `\`migrate.state\` left ${show(extra)}, which is no field`);
-  return state;
+/** How one frame is being fitted. */
+interface Fitting {
+  machine: Machine;
+  fits: (field: string) => boolean;
+  /** It was saved with a lower version. */
+  isOlder: boolean;
+  conversion: Conversion | undefined;
+  /** The `value` fields that are made from another, which some task has written. */
+  deriving: Set<string>;
 }
 
-function converter(machine: Machine): (old: Values) => Values {
-  return (old) => {
-    let state: unknown;
-    try {
-      state = machine.migrate!.state!(old, 0);
-    } catch (cause) {
-      throw mismatch(machine, `\`migrate.state\` threw: ${messageOf(cause)}`, { cause });
-    }
-    if (!isUpdate(state)) throw mismatch(machine, `\`migrate.state\` returned ${show(state)}, and not the state`);
-    return state;
-  };
-}
-
-/**
- * Where a finished task's write to an old field belongs. `migrate.state` maps states and not writes, so it is shown a
- * marker in the field: if it only moves or drops that, the write goes the same way.
- */
-function destinations(
-  machine: Machine,
-  convert: ((old: Values) => Values) | undefined,
-  old: Values,
-  field: string,
-  kind: string | undefined,
-): string[] {
-  const refusal = mismatch(
+/** Whether a frame was saved with a lower version. One with a higher is refused. */
+export function isOlder(machine: Machine, { layout }: Frame): boolean {
+  const [saved, now] = [layout!.version ?? 0, layoutOf(machine).version ?? 0];
+  if (saved <= now) return saved < now;
+  throw mismatch(
     machine,
-    `a finished task has a write to ${show(field)} that is not yet applied, and \`migrate.state\` can only rename or drop such a field; finish the step on the earlier build, or give new input with \`discard\``,
+    `it was saved by version ${saved}, and this is version ${now}; open it with a build whose \`migrate.version\` is ${saved} or more`,
   );
-  let isUsed = false;
-  const marker = new Proxy({}, new Proxy({}, { get: () => ((isUsed = true), undefined) }));
-  let moved: string[];
-  try {
-    moved = Object.entries(convert!({ ...old, [field]: marker })).flatMap(([to, value]) =>
-      value === marker && isField(machine, to) ? to : [],
+}
+
+export function fitState(machine: Machine, frame: Frame): Fitting {
+  const [was, now, old] = [frame.layout!, layoutOf(machine), frame.state];
+  const saved = new Map(was.fields);
+  const fits = (field: string): boolean => isField(machine, field) && saved.get(field) === machine.fields[field];
+  const [misfit] = Object.keys(old).filter((field) => !fits(field) && old[field] !== undefined);
+  const hasVersion = machine.migrate?.version !== undefined;
+  const isLower = isOlder(machine, frame);
+  // A function that was there when the thread was saved has had its turn, and must not run again for a later new field.
+  const hasChanged = now.migration !== was.migration && ![...saved.keys(), ...Object.keys(machine.fields)].every(fits);
+  const isDue = hasVersion ? isLower : misfit !== undefined || hasChanged;
+  const conversion = isDue && machine.migrate?.state ? new Conversion(machine, frame) : undefined;
+  if (!conversion && misfit !== undefined) {
+    const change = isField(machine, misfit)
+      ? `was ${saved.get(misfit)}() and is ${machine.fields[misfit]}()`
+      : "is no field";
+    const raise = hasVersion && !isLower ? ", and raise `migrate.version`" : "";
+    throw mismatch(
+      machine,
+      `it holds ${show(misfit)}, which ${change}; say what becomes of it in \`migrate.state\`${raise}`,
     );
-  } catch {
-    throw refusal;
   }
-  if (isUsed || moved.some((to) => machine.fields[to] !== kind)) throw refusal;
-  return moved;
+  const kept = Object.entries(old).filter(([field]) => fits(field));
+  frame.state = conversion ? { ...conversion.state } : { ...machine.initial(), ...Object.fromEntries(kept) };
+  const added = Object.keys(machine.fields).filter(
+    (field) => !frame.inline && frame.state[field] === undefined && (!fits(field) || was.added?.includes(field)),
+  );
+  frame.layout = added.length > 0 ? { ...now, added } : now;
+  return { machine, fits, isOlder: isLower, conversion, deriving: new Set() };
+}
+
+export function fitUpdate(
+  { machine, fits, isOlder, conversion }: Fitting,
+  update: Values,
+  derived: string[] = [],
+): Values {
+  const move = ([field, write]: [string, unknown]): [string, unknown][] => {
+    const destinations = fits(field) ? [field] : conversion?.destinations(field);
+    if (!destinations) throw unconvertible(machine, field);
+    return destinations.map((to) => [to, write]);
+  };
+  const fitted =
+    isOlder && conversion
+      ? conversion.update(update, derived)
+      : Object.fromEntries(Object.entries(update).flatMap(move));
+  if (isOlder) refuseOldWrites(machine, fitted);
+  return fitted;
+}
+
+/** What a task holds, with its parts. Those are tasks that write this graph's fields, such as tool calls. */
+function fitValues(fitting: Fitting, task: Task, isPart = false): void {
+  const { machine, isOlder, deriving } = fitting;
+  const derived: string[] = [];
+  if (task.updates) task.updates = task.updates.map((update) => fitUpdate(fitting, update, derived));
+  for (const field of derived) {
+    // Each write was converted as if it were the only one, and the field would keep one of them.
+    if (deriving.size === deriving.add(field).size) throw unconvertible(machine, field);
+  }
+  if (isOlder) refuseOldValues(machine, isPart ? { ...task, node: renamed(machine, task.node) } : task, isPart);
+  // The parts of a finished task are kept only in case its update is refused.
+  const own = { ...fitting, deriving: task.status === "done" ? new Set<string>() : deriving };
+  for (const parts of task.children?.filter(({ inline }) => inline) ?? []) {
+    for (const part of parts.tasks) fitValues(own, part, true);
+    parts.layout = { ...parts.layout!, fields: layoutOf(machine).fields };
+  }
+}
+
+function fitSubgraph(
+  { machine, isOlder: isLower, conversion }: Fitting,
+  outer: Frame,
+  child: Machine,
+  frame: Frame,
+): void {
+  const isShared = (field: string): boolean => child.input.includes(field) || child.output.includes(field);
+  const copies = isLower && !isOlder(child, frame) ? frame.layout!.fields.map(([field]) => field).filter(isShared) : [];
+  const stale = copies.find((field) => conversion?.changes(field, frame.state[field]));
+  if (stale !== undefined) {
+    throw mismatch(
+      machine,
+      `\`migrate.state\` converts ${show(stale)}, and the subgraph ${show(child.name)} has a copy of its own; raise the subgraph's \`migrate.version\` too and convert it there, or ${FINISH_OR_DISCARD}`,
+    );
+  }
+  fit(child, frame, true);
+  // A shared field goes in as it stands, and it has stood still since the subgraph was entered.
+  for (const field of child.validate ? [] : (frame.layout!.added ?? []))
+    if (child.input.includes(field) && Object.hasOwn(outer.state, field) && outer.state[field] !== undefined)
+      frame.state = { ...frame.state, [field]: outer.state[field] };
 }
 
 function renamed({ nodes, migrate: rules }: Machine, node: string): string {
@@ -175,11 +194,9 @@ function moveTask(machine: Machine, task: Task): void {
     throw mismatch(machine, `${show(task.node)} failed toward an \`onError\` that it no longer has`);
   if (task.status === "done" || task.node === START) return;
   const kind = machine.nodes[task.node];
-  const inner = task.children?.find((child) => !child.call);
-  const wasGraph = inner !== undefined;
+  const wasGraph = task.children?.some(({ call }) => !call) === true;
   const hasBegun = task.status === "paused" || task.children !== undefined;
   if ((kind === "each") !== (task.sent !== undefined) || (hasBegun && wasGraph !== (kind === "graph"))) {
     throw mismatch(machine, `it has work for ${show(task.node)}, which is now another kind of node`);
   }
-  if (inner) migrate(machine.subgraphs![task.node]!, inner, true);
 }

@@ -66,7 +66,7 @@ const COMPILER: Folder[] = [
   { path: "compiler/check/bounds", uses: ["compiler/graph", "compiler/check/model"] },
   { path: "compiler/check/cost", uses: ["compiler/graph", "compiler/check/model", "compiler/check/bounds"] },
   { path: "compiler/check/rules", uses: ["compiler/graph", "compiler/check/model"] },
-  { path: "compiler/check", uses: [...DATA, ...CHECK, "compiler/check/rules"] },
+  { path: "compiler/check", uses: [...DATA, ...CHECK, "compiler/check/rules", "runtime/engine"] },
   { path: "compiler/changes", uses: [...DATA, ...CHECK, "runtime/engine"] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },

@@ -38,6 +38,7 @@ const RANGES = {
   calls: "calls must be a whole number from 0",
   tokens: "tokens must be a whole number from 0",
   usd: "usd must be 0 or more",
+  version: "a version must be a whole number from 0",
   limit: "a limit must be a whole number from 1, or Infinity",
 };
 

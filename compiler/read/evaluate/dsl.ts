@@ -105,7 +105,8 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       return { ...interrupt, onHandOver: () => (now.mayPause = true) };
     }
     case "once":
-      return native(([, fn = UNDEFINED], node) => {
+      return native(([name, fn = UNDEFINED], node) => {
+        now.onces.push({ key: name?.kind === "constant" && !name.soft ? String(name.value) : undefined, node });
         const effect = objectOf(ev, node, { idempotencyKey: ev.ofType(node, () => ev.checker.getStringType()) });
         // On a replay the function is skipped, so what it assigns may or may not have been.
         const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [one(effect)], node)));

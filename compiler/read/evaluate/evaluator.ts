@@ -58,6 +58,7 @@ export class Activation {
   readonly mutations: { field: string; node: ts.Node }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
   readonly effects: Effects;
+  readonly onces: { key: string | undefined; node: ts.Node }[] = [];
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
   readonly handOvers: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
   /** What the generator that is being followed has yielded. */

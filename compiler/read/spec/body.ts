@@ -173,6 +173,7 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
         return { kind: "pause", span, unstable, caught: effect.caught === true, ...typesOfPause(ev, node) };
       }),
     ),
+    onces: now.onces.map(({ key, node }) => ({ key, span: spanOf(node) })),
     counts: now.effects.countsOf(ALWAYS),
     mayPause: now.mayPause,
   };

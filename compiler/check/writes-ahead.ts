@@ -1,0 +1,60 @@
+// For a branch at each place: how soon it is sure to have written a field, and which joins wait until it has.
+import { memo } from "../graph/collections.js";
+import { END } from "../graph/graph.js";
+import { ENTER, indexOf, isRun, place, placesOf, stageOf, type Flow, type Move } from "./model/flow.js";
+
+export interface WriteAhead {
+  /** `Infinity` behind a loop or a join. */
+  steps: number;
+  /** With `END` if no run can finish first. */
+  joins: string[];
+}
+
+export function surelyWrites({ writes }: Move, field: string): boolean {
+  return writes.some((write) => write.field === field && write.sure);
+}
+
+/** Settles a value for each place that depends on those of the places after it. `update` says whether it has changed one. */
+export function settleBackwards(flow: Flow, update: (at: number) => boolean): void {
+  const queue = new Set(flow.order.toReversed());
+  for (const at of queue) {
+    queue.delete(at);
+    if (update(at)) for (const before of flow.previous(at)) queue.add(before);
+  }
+}
+
+export function writesAheadOf(flow: Flow, field: string): Map<number, WriteAhead> {
+  const names = [END, ...flow.joins.map((join) => flow.nodes[join]!.name)];
+  const all = (1n << BigInt(names.length)) - 1n;
+  /** The joins that a branch holds back, a bit for each. Those of one loop may give up waiting for each other. */
+  const heldAt = memo((at: number): bigint => {
+    if (stageOf(at) !== ENTER && !isRun(at)) return all;
+    const holds = (join: number): boolean =>
+      flow.feedersOf(join).has(indexOf(at)) &&
+      !(flow.isJoin(at) && flow.regionOf.get(at) === flow.regionOf.get(place(join, ENTER)));
+    return flow.joins.reduce((mask, join, index) => (holds(join) ? mask | (2n << BigInt(index)) : mask), 1n);
+  });
+
+  const found = new Map(flow.order.map((at) => [at, { steps: Infinity, held: all }]));
+  const after = (move: Move): { steps: number; held: bigint } => {
+    if (surelyWrites(move, field) || move.never) return { steps: 0, held: all };
+    const taken = move.to.filter(({ count }) => count === "one").map((arrival) => found.get(arrival.place)!);
+    if (taken.length > 0)
+      return { steps: Math.min(...taken.map(({ steps }) => steps)), held: taken.reduce((a, b) => a | b.held, 0n) };
+    return worstOf(move.ends ? [] : placesOf(move).map((to) => found.get(to)!));
+  };
+  settleBackwards(flow, (at) => {
+    const [old, worst] = [found.get(at)!, worstOf(flow.moves[at]!.map(after))];
+    const next = { steps: flow.isJoin(at) ? Infinity : worst.steps + Number(isRun(at)), held: worst.held & heldAt(at) };
+    found.set(at, next);
+    return next.steps !== old.steps || next.held !== old.held;
+  });
+  const joinsIn = memo((held: bigint) => names.filter((_, index) => held & (1n << BigInt(index))));
+  return new Map([...found].map(([at, { steps, held }]) => [at, { steps, joins: joinsIn(held) }]));
+}
+
+/** With no way on, a branch ends and writes nothing. */
+function worstOf(ways: readonly { steps: number; held: bigint }[]): { steps: number; held: bigint } {
+  if (ways.length === 0) return { steps: Infinity, held: 0n };
+  return ways.reduce((a, b) => ({ steps: Math.max(a.steps, b.steps), held: a.held & b.held }));
+}

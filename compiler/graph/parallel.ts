@@ -1,0 +1,7 @@
+import { edgesOf, routesOf, type Graph } from "./graph.js";
+
+/** Whether a graph's machine can run tasks side by side. */
+export function isParallel(graph: Graph): boolean {
+  const edges = [graph.start, ...graph.nodes.flatMap(edgesOf)];
+  return routesOf(graph).some(({ plural }) => plural) || edges.some((edge) => edge.listsLabels);
+}
