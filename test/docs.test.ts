@@ -6,7 +6,8 @@ import { check } from "graphc/compiler";
 import { expect, test } from "vitest";
 import { audit } from "../compiler/langgraph/audit/index.js";
 import { CODES } from "../compiler/diagnostics/messages.js";
-import { graphc, makeProject, ROOT, specFiles } from "./support/project.js";
+import { execute } from "./cli/support.js";
+import { graphc, makeProject, ROOT, specFiles, writeFiles } from "./support/project.js";
 
 const read = (file: string) => fs.readFileSync(path.join(ROOT, file), "utf8");
 const samplesIn = (text: string) => [...text.matchAll(/^```ts\n(.*?)^```/gms)].map((match) => match[1]!);
@@ -24,8 +25,15 @@ const isLangGraph = ([, text]: (string | undefined)[]) => text!.includes("StateG
 const IMPORTS = 'import { Annotation, Command, END, START, StateGraph } from "@langchain/langgraph";\n';
 const specs = specFiles(Object.fromEntries(examples.filter((one) => !isLangGraph(one))));
 const programs = examples.filter(isLangGraph).map(([name, text]) => [`specs/${name}.ts`, IMPORTS + text]);
+// A third sample is what both examples were at the last commit.
+const earlier = shown.flatMap(({ code, samples: [, , text] }) =>
+  text ? ["wrong", "right"].map((kind) => [`${code}.${kind}`, text]) : [],
+);
+const project = makeProject({ ...specFiles(Object.fromEntries(earlier)), ".gitignore": "node_modules" });
+for (const args of ["init", "add --all", "commit -m earlier"]) await execute(project, "git", args.split(" "));
+writeFiles(project, specs);
 const reports = [
-  await check("specs", { cwd: makeProject(specs), maxSteps: 50, maxCalls: 10 }),
+  await check("specs", { cwd: project, maxSteps: 50, maxCalls: 10, against: "HEAD" }),
   await audit("specs", { cwd: makeProject(Object.fromEntries(programs)) }),
 ];
 const codesOf = (name: string) =>
@@ -36,10 +44,11 @@ const codesOf = (name: string) =>
 
 test("every code has a section, and all that a short spec can show have examples", () => {
   expect(sections.map(({ code }) => code).sort()).toEqual(CODES.toSorted());
-  expect(sections.filter(({ samples }) => samples.length !== 2).map(({ code }) => code)).toEqual([
-    "too-large",
-    "internal-error",
-  ]);
+  expect(
+    sections
+      .filter(({ code, samples }) => samples.length !== (code === "breaks-threads" ? 3 : 2))
+      .map(({ code }) => code),
+  ).toEqual(["too-large", "internal-error"]);
 });
 
 test.each(shown)("the wrong example of $code gives it, and the right one is clean", ({ code }) => {

@@ -18,6 +18,10 @@ export interface Candidate {
 
 const SOURCE = /(?<!\.d)\.(?:[cm]?ts|tsx)$/;
 
+export function isSource(file: string): boolean {
+  return SOURCE.test(file) && !file.split(path.sep).includes("node_modules");
+}
+
 /** The TypeScript files below a folder, in a fixed order. Links are followed, but not round in a circle. */
 export function sourcesIn(folder: string, disk = new Disk(), skipsUnreadable = false, around: string[] = []): string[] {
   const real = disk.real(folder);

@@ -1,11 +1,15 @@
 // Checks and builds some paths, once or again and again.
 import path from "node:path";
 import type { CompiledSpec } from "../compile.js";
+import { hasErrors, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { fails, joinReports, shownPath, type Report } from "../diagnostics/report.js";
 import { UsageError } from "../diagnostics/usage-error.js";
+import { sourceOf } from "../graph/header.js";
+import { isWithin } from "../typescript/files.js";
 import { Cache } from "./cache.js";
-import { discover, noSpecIn, resolvePaths, type Candidate } from "./discover.js";
-import type { Dependency, Files } from "./disk/dependencies.js";
+import { discover, isSource, noSpecIn, resolvePaths, type Candidate } from "./discover.js";
+import type { Commit } from "./disk/committed.js";
+import { isUnchanged, type Dependency, type Files } from "./disk/dependencies.js";
 import { Disk } from "./disk/index.js";
 import { hasCrashed, IncrementalCompiler, type FileResult, type Progress } from "./incremental.js";
 import { fromCwd, placementOf } from "./links.js";
@@ -20,6 +24,8 @@ export interface CheckOptions {
   maxSteps?: number | undefined;
   /** Refuse a graph whose worst case has more model calls than this, or an unknown number. */
   maxCalls?: number | undefined;
+  /** A git ref. Refuse a change since then that would break the threads that its build has saved. */
+  against?: string | undefined;
 }
 
 export interface BuildOptions extends CheckOptions {
@@ -144,6 +150,11 @@ export class Workspace {
 
   async #check(mustLoad: boolean): Promise<Checked> {
     const { cwd, paths, disk } = this;
+    const { against } = this.#options;
+    // A ref that is not there is refused before any work.
+    const commit = against === undefined ? undefined : (await import("./disk/committed.js")).commitAt(against, cwd);
+    // The ref may move, and no file tells of that.
+    this.#isRepeatable &&= against === undefined;
     disk.refresh();
     let candidates;
     try {
@@ -155,13 +166,40 @@ export class Workspace {
     }
     const files = await this.#compiler.check(candidates, mustLoad);
     const specs = files.filter(({ kind }) => kind === "spec");
-    const reports = files.map((one) => one.report);
-    const report = joinReports(reports, cwd);
+    const breaks = commit && (await this.#breaksSince(commit, candidates, specs));
+    const reports = files.map(({ file, report: own }) =>
+      hasErrors(breaks?.get(file) ?? []) ? { ...own, graphs: [] } : own,
+    );
+    const report = joinReports([...reports, { diagnostics: [...(breaks?.values() ?? [])].flat(), graphs: [] }], cwd);
     if (hasCrashed(report)) this.#isRepeatable = false;
     if (specs.length > 0) return { specs, report };
     const hasGraphs = files.some(({ file, kind }) => kind === "helper with graphs" && paths.includes(file));
-    const areHelpers = hasGraphs && report.diagnostics.length === 0;
-    return { specs, report, noSpec: noSpecIn(paths, cwd, report.diagnostics), areHelpers };
+    const unused = report.diagnostics.filter(({ code }) => code !== "breaks-threads");
+    const areHelpers = hasGraphs && unused.length === 0;
+    return { specs, report, noSpec: noSpecIn(paths, cwd, unused), areHelpers };
+  }
+
+  async #breaksSince(commit: Commit, candidates: Candidate[], specs: FileResult[]): Promise<Map<string, Diagnostic[]>> {
+    const { cwd, paths, disk } = this;
+    const read = [...disk.dependencies(), ...this.#compiler.dependencies];
+    if (read.every((one) => isUnchanged(commit.files, [...one]))) return new Map();
+    if (!this.#compiler.compile) await this.#compiler.check(candidates, true);
+    const before = new Disk(commit.files);
+    const known = new Set(specs.flatMap(({ file, real }) => [file, real]));
+    const isChecked = (file: string): boolean => paths.some((given) => isWithin(disk.real(given), file));
+    const gone = commit.paths
+      .filter((file) => isSource(file) && !known.has(file) && (isChecked(file) || disk.kind(file) === ""))
+      .filter((file) => /\bdefault\b/.test(before.text(file) ?? "") && sourceOf(before.text(file)!) === undefined);
+    return (await import("./against.js")).breaksSince({
+      ref: this.#options.against!,
+      cwd,
+      before,
+      disk,
+      specs,
+      gone: gone.filter(isChecked),
+      goneElsewhere: gone.filter((file) => !isChecked(file) && before.text(file)!.includes("graphc")),
+      compiled: (file) => this.compiled(file),
+    });
   }
 
   /** Nothing if one must be emitted, and TypeScript has not been loaded. */

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { repositoryOf } from "../disk/index.js";
-import { gitText } from "../disk/staged.js";
+import { gitText } from "../disk/git.js";
 import { isWithin } from "../../typescript/files.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { huskyFolder, hookManager, installedAt, read } from "./neighbours.js";

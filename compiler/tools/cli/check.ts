@@ -12,6 +12,7 @@ export interface CheckFlags {
   maxCalls?: number;
   denyWarnings?: boolean;
   staged?: boolean;
+  against?: string;
   cache?: boolean;
 }
 
