@@ -79,6 +79,13 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [
+      { field: "documents", edge: [START] },
+      { field: "commonest", edge: ["rank"], joins: [END] },
+    ],
+    // From here, the field is sure to be written.
+    writesAhead: [{ field: "commonest", run: ["count", "rank"], edge: ["count"], joins: [END] }],
 
     step(node, phase, s, run, given) {
       switch (node) {

@@ -147,6 +147,25 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [
+      {
+        field: "question",
+        run: ["retrieve", "grade", "rewrite", "generate"],
+        edge: [START, "retrieve", "grade", "rewrite"],
+      },
+      { field: "passages", run: ["grade", "generate"], edge: ["retrieve"] },
+      { field: "passages", edge: ["grade"], when: [["score", ">=", 0.8]] },
+      { field: "score", edge: ["grade"] },
+      {
+        field: "score",
+        run: ["giveUp", "generate", "approve"],
+        edge: ["grade", "giveUp", "generate", "approve"],
+        joins: [END],
+      },
+      { field: "draft", run: ["approve"], edge: ["generate"] },
+      { field: "answer", edge: ["giveUp", "approve"], joins: [END] },
+    ],
 
     step(node, phase, s, run) {
       switch (node) {

@@ -168,6 +168,16 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [
+      { field: "file", run: ["Load"], edge: [START] },
+      {
+        field: "task",
+        trigger: ["Leader", "TestWriter", "Programmer", "Evaluator"],
+        run: ["Leader", "TestWriter", "Programmer", "Stuck", "Evaluator"],
+        edge: ["Load", "TestWriter", "Programmer", "Stuck", "Evaluator"],
+      },
+    ],
 
     step(node, phase, s, run, given) {
       switch (node) {
