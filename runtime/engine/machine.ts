@@ -9,6 +9,7 @@ import type { AccessAhead, SavedTypes } from "./changes.js";
 import type { Execution } from "./execution.js";
 import type { OpenQuestion, Frame, Task } from "./frame.js";
 import type { Meter } from "./meter.js";
+import type { RunProgress } from "./rule-memory.js";
 
 /** Stands for the graph's `start` where a node's name is expected. */
 export const START = "__start__";
@@ -58,12 +59,14 @@ export interface Stepper {
 
 /** What a thread and a host ask of a graph that has rules, or that has a graph with rules inside it. */
 export interface RuleKeeper {
-  /** They tell its own rules from any others. */
-  keys: readonly string[];
+  /** All that tells its own rules from any others, but for the bodies of their functions. */
+  shapes: readonly string[];
   /** `update` has been applied to the frame's state. Gives the frames of the subgraphs that it has reached too. */
   edited(frame: Frame, update: Values): Frame[];
-  /** A branch starts from the frame. `started` has the keys of the rules whose nodes have started since, if that is known. */
-  branched(frame: Frame, started: readonly string[] | undefined): void;
+  /** The keys of its `fresh` rules whose node is known not to have started in the step that a checkpoint is at. */
+  unused(progress: RunProgress): string[];
+  /** A branch starts from the frame. It loses the approvals of all `fresh` rules but the `unused`. */
+  branched(frame: Frame, unused: readonly string[]): void;
 }
 
 /** The parts of `run` that a bundle holds only if a function of the graph may use them. */

@@ -1,5 +1,8 @@
 // What a run remembers for its rules. These types are part of the stored format, and their values are never changed in place.
 
+/** Why a finishing counts as no approval. `unknown` is for a thread that was saved before the rule. */
+export type Revocation = "edit" | "change" | "outdated" | "branch" | "unknown";
+
 /** What some stretch of a run has done that bears on one rule. */
 export type History = {
   /** The `after` node has finished. */
@@ -10,8 +13,8 @@ export type History = {
   wrote?: string;
   /** The node of a `fresh` rule has run. */
   ran?: true;
-  /** What has spoilt the last finishing. `unknown` is for a thread that was saved before the rule. */
-  spoilt?: "write" | "run" | "edit" | "branch" | "unknown";
+  /** What has spoilt the last finishing. */
+  spoilt?: "write" | "run" | Revocation;
   /** A `notAfter` node that has started, or may have. */
   barred?: string;
   /** The node has run, and no `followedBy` node since. */
@@ -34,8 +37,14 @@ export type RuleRecord = {
   started?: "bound" | "waived";
   /** A `notAfter` node that runs beside it, or may. */
   rival?: string;
-  /** The nodes whose finishing comes too late to count, and why. */
-  voided?: [node: string, cause: "edit" | "branch" | "unknown"][];
+  /** A hash of the `unchanged` fields as an `after` node of this step has seen them. */
+  seen?: number;
+  /** Such a node has had an answer, perhaps in a step of its subgraph that is over. */
+  answered?: true;
+  /** Hashes of a withdrawn question that a kept `run.once` may have made, and of the fields that it was about. */
+  withdrawn?: [question: number, seen: number][];
+  /** The nodes whose finishing does not count, and why. */
+  voided?: [node: string, cause: Revocation][];
 };
 
 export type RuleMemory = {
@@ -43,3 +52,11 @@ export type RuleMemory = {
   steps: number;
   records: RuleRecord[];
 };
+
+/** How far a run had got at one checkpoint. */
+export interface RunProgress {
+  rules: RuleMemory | undefined;
+  /** How many steps it had finished. */
+  steps: number;
+  visited: readonly string[];
+}

@@ -1,15 +1,21 @@
 // Fails a call before a node runs against its rule, and before a run ends that still owes a node.
-import { messageOf, show, type GraphError } from "../dsl/errors.js";
+import { messageOf, show } from "../dsl/errors.js";
 import type { Execution } from "../engine/execution.js";
+import type { Frame } from "../engine/frame.js";
 import type { History, RuleRecord } from "../engine/rule-memory.js";
 import { isPromise } from "../engine/routes.js";
+import { fingerprintOf, stateFor } from "./fields.js";
 import { inTurn, present } from "./history.js";
-import { fingerprintOf, keep, recordsOf, stateFor } from "./memory.js";
+import { keep, recordsOf } from "./memory.js";
 import { names, watchesOf, type Watch } from "./watches.js";
 
-function refusal(execution: Execution, watch: Watch, problem: string, details?: { cause: unknown }): GraphError {
-  if (watch.outer) return refusal(execution.parent!, watch.outer, problem, details);
-  return execution.error("rule", watch.name, problem, details);
+/** Ends the whole call, so that no `catch` around a `run.call` can go on as if the rule had been kept. */
+function fail(execution: Execution, watch: Watch, problem: string, details?: { cause: unknown }): never {
+  let home = execution;
+  for (let depth = watch.depth; depth > 0; depth--) home = home.parent!;
+  const error = home.error("rule", watch.name, problem, details);
+  for (let around: Execution | undefined = execution; around; around = around.parent) around.stop(error);
+  throw error;
 }
 
 function anyOf(nodes: string | readonly string[] = []): string {
@@ -52,9 +58,8 @@ function historyAt(execution: Execution, { outer }: Watch, { past, rival }: Rule
 /** Throws if the rule is broken. Gives whether it applies. */
 function checkRule(execution: Execution, watch: Watch, record: RuleRecord): boolean {
   const { rule } = watch;
-  const refuse = (problem: string, details?: { cause: unknown }): never => {
-    throw refusal(execution, watch, `may not run: ${problem}`, details);
-  };
+  const refuse = (problem: string, details?: { cause: unknown }): never =>
+    fail(execution, watch, `may not run: ${problem}`, details);
   const holds = (key: "when" | "unless"): boolean => {
     let result: unknown;
     try {
@@ -84,14 +89,18 @@ function whyUnapproved({ finished, spoilt, wrote }: History, after: string): str
   if (spoilt === "run") return `${after} has not finished since it last ran`;
   if (spoilt === "branch") return `it has started on another branch since ${after} finished`;
   if (spoilt === "edit") return `updateState has written an \`unchanged\` field since ${after} finished`;
+  if (spoilt === "change") return `an \`unchanged\` field has changed since ${after} saw it`;
+  if (spoilt === "outdated")
+    return `an \`unchanged\` field has changed, and ${after} still went by its payload or a finished run.once`;
   return `${show(wrote)} has been written since ${after} finished, or beside it`;
 }
 
-/** The error of a run that would end here, if it owes a node. */
-export function debtOf(execution: Execution): GraphError | undefined {
+/** A run that may not end gets back the `work` that has led to its end, so that its thread has failed and is not done. */
+export function checkEnd(execution: Execution, work: Partial<Pick<Frame, "exits" | "triggers">>): void {
   const { machine, frame } = execution;
   const records = recordsOf(machine, frame);
   const watch = watchesOf(machine).find(({ depth }, at) => depth === 0 && records[at]!.past.owed);
-  const problem = `must be followed by ${anyOf(watch?.rule.followedBy)}, and the run would end without that`;
-  return watch && refusal(execution, watch, problem);
+  if (!watch) return;
+  Object.assign(frame, work);
+  fail(execution, watch, `must be followed by ${anyOf(watch.rule.followedBy)}, and the run would end without that`);
 }

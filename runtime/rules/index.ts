@@ -1,30 +1,21 @@
 // Holds a machine to the rules of its spec. They ride on its stepper, so a graph with none pays nothing.
 import type { Rules } from "../dsl/rules.js";
-import type { Execution } from "../engine/execution.js";
-import type { Task } from "../engine/frame.js";
 import type { Machine, Stepper } from "../engine/machine.js";
-import { checkStep, debtOf } from "./enforce.js";
+import { checkEnd, checkStep } from "./enforce.js";
 import { addStep, begin, end, markAttempt } from "./memory.js";
-import { branched, edited } from "./revoke.js";
+import { branched, edited, unused, watchApprovers } from "./revoke.js";
 import { watch, watchesOf } from "./watches.js";
 
 /** With no `rules`, it is the outermost graph around one that has some. */
 export function withRules(machine: Machine, rules: object = {}): Machine {
   for (const one of watch(machine, rules as Rules)) if (!one.stepper.start) one.stepper = watching(one.stepper);
   machine.rules = {
-    keys: watchesOf(machine).map(({ key }) => key),
+    shapes: watchesOf(machine).map(({ key, rule }) => [key, !!rule.when, !!rule.unless].join()),
     edited: (frame, update) => edited(machine, frame, update),
-    branched: (frame, started) => branched(machine, frame, started),
+    unused: (progress) => unused(machine, progress),
+    branched: (frame, keys) => branched(machine, frame, keys),
   };
   return machine;
-}
-
-/** A run that may not end is put back to where it stood, so that its thread has failed and is not done. */
-function refuseDebt(execution: Execution, list: "exits" | "triggers", before: Task[]): void {
-  const debt = before.length > 0 && debtOf(execution);
-  if (!debt) return;
-  execution.frame[list] = before;
-  throw debt;
 }
 
 function watching(stepper: Stepper): Stepper {
@@ -33,10 +24,11 @@ function watching(stepper: Stepper): Stepper {
     route(execution) {
       const { frame } = execution;
       const { exits, step, rules } = frame;
-      // Routing follows a commit in the same tick, so no checkpoint has a step's writes without its records.
-      if (step === 0 && !rules) begin(execution);
-      else if (rules?.steps === step - 1) addStep(execution);
-      const check = (): void => (frame.triggers.length > 0 ? undefined : refuseDebt(execution, "exits", exits));
+      // Routing follows a commit in the same tick, so no checkpoint has a step's writes without its records. Exits that
+      // were loaded have lost their writes, and are not added even if a build without rules has left them out.
+      if (step === 0) begin(execution);
+      else if (execution.steps > 0 && rules?.steps === step - 1) addStep(execution);
+      const check = (): void => (frame.triggers.length > 0 ? undefined : checkEnd(execution, { exits }));
       const routing = stepper.route(execution);
       return routing ? routing.then(check) : check();
     },
@@ -44,11 +36,12 @@ function watching(stepper: Stepper): Stepper {
       const { triggers } = execution.frame;
       stepper.admit(execution);
       if (execution.frame.tasks.length > 0) return markAttempt(execution);
-      refuseDebt(execution, "triggers", triggers);
+      if (triggers.length > 0) checkEnd(execution, { triggers });
       end(execution);
     },
     start(execution) {
       markAttempt(execution);
+      watchApprovers(execution);
       const saving = checkStep(execution) && execution.call.thread?.saveProgress();
       return saving ? saving.then(() => !execution.stopped) : true;
     },

@@ -2,11 +2,15 @@
 import { updatesOf } from "../engine/commit.js";
 import type { Execution } from "../engine/execution.js";
 import type { Frame, Task } from "../engine/frame.js";
-import type { Machine, Values } from "../engine/machine.js";
+import type { Machine } from "../engine/machine.js";
 import type { History, RuleRecord } from "../engine/rule-memory.js";
-import { fingerprint } from "./fingerprint.js";
+import { fingerprintOf, writes } from "./fields.js";
 import { inTurn, present, sideBySide } from "./history.js";
-import { currentKey, names, watchesOf, type Path, type Watch } from "./watches.js";
+import { isEdited } from "./questions.js";
+import { currentKey, currentName, names, watchesOf, type Path, type Watch } from "./watches.js";
+
+/** The hash of fields whose values are not known. */
+export const UNSEEN = -1;
 
 /** The records that are known to be those of their machine's rules, in that order. */
 const fitted = new WeakSet<RuleRecord[]>();
@@ -29,18 +33,19 @@ export function recordsOf(machine: Machine, frame: Frame, steps = finishedSteps(
   const records = watchesOf(machine).map((watch): RuleRecord => {
     const found = savedFor(watch, saved) ?? guess(watch, frame);
     const fresh = watch.rule.fresh && watch.after.flatMap((path) => (path.length === 1 ? path : []));
-    return present<RuleRecord>({ ...found, rule: watch.key, depth: watch.depth, fresh });
+    const voided = found.voided?.map(([node, cause]): [string, typeof cause] => [currentName(machine, node), cause]);
+    return present<RuleRecord>({ ...found, rule: watch.key, depth: watch.depth, fresh, voided });
   });
   return keep(frame, records, steps);
 }
 
-function savedFor({ home, key, depth }: Watch, saved: readonly RuleRecord[]): RuleRecord | undefined {
+export function savedFor({ home, key, depth }: Watch, saved: readonly RuleRecord[]): RuleRecord | undefined {
   const near = saved.filter((one) => one.depth === depth);
   return near.find(({ rule }) => rule === key) ?? near.find(({ rule }) => currentKey(home, rule) === key);
 }
 
 /** For a run from before the rule, only its counts of visits say what has happened. They prove no approval. */
-function guess(watch: Watch, { counts, tasks, step }: Frame): Pick<RuleRecord, "past" | "voided"> {
+function guess(watch: Watch, { counts, tasks }: Frame): Pick<RuleRecord, "past" | "seen" | "voided"> {
   const visits = ([head]: Path): number =>
     (counts.get(head!)?.visits ?? 0) - tasks.filter(({ node }) => node === head).length;
   const sum = (paths: readonly Path[]): number => paths.reduce((total, path) => total + visits(path), 0);
@@ -51,10 +56,12 @@ function guess(watch: Watch, { counts, tasks, step }: Frame): Pick<RuleRecord, "
     owed: watch.rule.followedBy !== undefined && sum(watch.node) > sum(followers),
     settled: sum(followers) > 0,
   });
-  // The state may have been edited since they finished.
-  const done = step > 0 && watch.rule.unchanged?.length ? tasks.filter(({ status }) => status === "done") : [];
-  const voided = [...new Set(done.map(({ node }) => node))].map((node): [string, "unknown"] => [node, "unknown"]);
-  return { past, ...(voided.length > 0 && { voided }) };
+  if (!watch.rule.unchanged?.length) return { past };
+  // The state may have been edited since they finished. A question does say whether it has been.
+  const done = new Set(tasks.filter(({ status }) => status === "done").map(({ node }) => node));
+  const voided = [...done].map((node): [string, "unknown"] => [node, "unknown"]);
+  const isOutdated = tasks.some((task) => names(watch.after, task.node) && isEdited(task));
+  return { past, ...(voided.length > 0 && { voided }), ...(isOutdated && { seen: UNSEEN }) };
 }
 
 /** Of a subgraph that has not got to its end, the worst is assumed: all that a rule names in it has started. */
@@ -109,53 +116,29 @@ function historyOf(execution: Execution, watch: Watch, record: RuleRecord, tasks
   const isOwn = names(watch.node, node);
   const inner = watch.inner.get(node);
   const inside = inner && !hasFailed ? savedFor(inner, handedBack)?.past : undefined;
-  const updates = inside ? [] : tasks.flatMap(updatesOf);
-  const isWritten = (field: string): boolean =>
-    shared.includes(field) && updates.some((update) => writes(execution.machine, update, field));
+  const updates = tasks.flatMap(updatesOf);
+  const wrote = rule.unchanged?.find(
+    (field) => shared.includes(field) && updates.some((update) => writes(execution.machine, update, field)),
+  );
 
   let history = present<History>({
     ran: isOwn && rule.fresh,
     owed: isOwn && rule.followedBy !== undefined && record.started !== "waived",
     barred: names(watch.notAfter, node) && node,
     settled: names(watch.followedBy, node),
-    wrote: rule.unchanged?.find(isWritten),
+    wrote: !inside && wrote,
   });
   if (inner) {
     const within = inside ?? cutShort(inner);
     history = inTurn(history, { ...within, ...(within.barred && { barred: `${node}/${within.barred}` }) });
   }
-  if (!hasFailed && names(watch.after, node))
-    history = inTurn(history, { finished: true, approved: fingerprintOf(execution, watch) });
+  if (!hasFailed && names(watch.after, node)) {
+    // A node beside it may have changed a field in place.
+    const seen = wrote === undefined && tasks.length < execution.frame.exits.length ? record.seen : undefined;
+    history = inTurn(history, { finished: true, approved: seen ?? fingerprintOf(execution, watch) });
+  }
   const [, cause] = record.voided?.find(([name]) => name === node) ?? [];
   return cause && history.approved !== undefined
     ? present<History>({ ...history, approved: undefined, spoilt: cause })
     : history;
-}
-
-/** Only to a `value` field is `undefined` a write. */
-export function writes(machine: Machine, update: Values, field: string): boolean {
-  return Object.hasOwn(update, field) && (update[field] !== undefined || machine.fields[field] === "value");
-}
-
-/** The state of the graph that has the rule, with a subgraph's own copy of each field that `isCopied`. */
-export function stateFor(
-  execution: Execution,
-  { outer, shared }: Watch,
-  isCopied: (execution: Execution, field: string) => boolean = () => true,
-): Values {
-  const { frame, parent } = execution;
-  if (!outer) return frame.state;
-  const copies = shared.filter((field) => isCopied(execution, field)).map((field) => [field, frame.state[field]]);
-  return { ...stateFor(parent!, outer, isCopied), ...(Object.fromEntries(copies) as Values) };
-}
-
-/** Of the `unchanged` fields. One that only comes out of a subgraph is still its parent's until it is written there. */
-export function fingerprintOf(execution: Execution, watch: Watch): number {
-  const state = stateFor(
-    execution,
-    watch,
-    ({ machine, frame }, field) =>
-      machine.input.includes(field) || frame.updates!.some((update) => writes(machine, update, field)),
-  );
-  return fingerprint((watch.rule.unchanged ?? []).toSorted().map((field) => state[field]));
 }

@@ -106,10 +106,15 @@ function pathOf({ nodes, subgraphs = {} }: Machine, name: string): Path | undefi
   return undefined;
 }
 
+/** The name that `migrate.nodes` has given a saved node since. */
+export function currentName({ nodes, migrate }: Machine, node: string): string {
+  const successors = migrate?.nodes ?? {};
+  return !Object.hasOwn(nodes, node) && Object.hasOwn(successors, node) ? successors[node]! : node;
+}
+
 function renamed(machine: Machine | undefined, [head, ...rest]: Path): Path {
   if (!machine || head === undefined) return head === undefined ? [] : [head, ...rest];
-  const successors = machine.migrate?.nodes ?? {};
-  const node = !Object.hasOwn(machine.nodes, head) && Object.hasOwn(successors, head) ? successors[head]! : head;
+  const node = currentName(machine, head);
   return [node, ...renamed(machine.nodes[node] === "graph" ? machine.subgraphs![node] : undefined, rest)];
 }
 
@@ -117,9 +122,4 @@ function renamed(machine: Machine | undefined, [head, ...rest]: Path): Path {
 export function currentKey(home: Machine, key: string): string {
   const rule = JSON.parse(key) as SavedRule;
   return keyOf({ ...rule, ...mapNamed(rule, (paths) => paths.map((path) => renamed(home, path))) });
-}
-
-/** The node that a saved key is for. */
-export function nodeOf(home: Machine, key: string): string {
-  return renamed(home, (JSON.parse(key) as SavedRule).node[0]!).join("/");
 }

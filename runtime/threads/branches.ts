@@ -1,10 +1,12 @@
 // A branch goes back in the state of a thread, but not in what the thread has used: model calls, and approvals.
-import type { RuleKeeper } from "../engine/machine.js";
+import type { GraphError } from "../dsl/errors.js";
+import type { Machine } from "../engine/machine.js";
 import type { Codec } from "../saving/codec.js";
 import { forBranch, type Ledger } from "../usage/ledger.js";
 import { decodeFrame, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
 import { NEWEST, type Log } from "./log.js";
+import { fit } from "./migrate.js";
 import { runOf } from "./seeds.js";
 
 /** The document of the checkpoint `seq`, with all that its thread and its run have used since. */
@@ -29,22 +31,35 @@ export async function withoutUsedApprovals(
   log: Log,
   seq: number,
   document: Document,
-  rules: RuleKeeper,
+  machine: Machine,
   codec: Codec,
 ): Promise<Document> {
-  const started = new Set<string>();
-  let isKnown = true;
-  const note = ({ frame }: Document): void => {
-    for (const record of frame.rules?.records ?? []) if (record.started) started.add(record.rule);
-  };
-  note(document);
-  if (document.frame.rules?.records.some(({ fresh }) => fresh)) {
-    for await (const later of documentsAfter(log, seq, () => (isKnown = false)))
-      if (runOf(later) === runOf(document)) note(later);
+  const rules = machine.rules!;
+  const unusedIn = ({ frame }: Document): string[] =>
+    rules.unused({
+      rules: frame.rules,
+      steps: frame.step - Number(frame.tasks.length > 0),
+      visited: frame.counts.flatMap(([node, [visits]]) => (visits > 0 ? node : [])),
+    });
+  let unused = unusedIn(document);
+  for await (const later of documentsAfter(log, seq, () => (unused = []))) {
+    if (unused.length === 0) break;
+    // A row of an earlier release does not say which run it is of.
+    if ((runOf(later) ?? runOf(document)) !== runOf(document)) continue;
+    const still = unusedIn(later);
+    unused = unused.filter((key) => still.includes(key));
   }
-  const frame = decodeFrame(document.frame, codec);
-  rules.branched(frame, isKnown ? [...started] : undefined);
-  return { ...document, frame: new Encoder(codec).frame(frame) };
+  try {
+    const frame = decodeFrame(document.frame, codec);
+    fit(machine, frame, true);
+    rules.branched(frame, unused);
+    return { ...document, frame: new Encoder(codec).frame(frame) };
+  } catch (error) {
+    // Only new input can start from it.
+    if ((error as GraphError).code !== "thread-mismatch") throw error;
+    const { rules: _rules, ...frame } = document.frame;
+    return { ...document, frame };
+  }
 }
 
 /** Newest first. Those that are damaged are passed over, since a branch is the way to go on from damage. */

@@ -85,6 +85,12 @@ export class ThreadCalls {
       if (options.resetLimits) resetLimits(frame);
     }
     const journal = new Journal(log.id, frame, writer, codec, isNew);
+    let undone = from;
+    if (this.machine.rules && from && from.seq !== writer.newest && (isNew || wake(frame, new Map(), codec))) {
+      // A host may undo the call by the number of a row, and the checkpoint's own row still has the used approvals.
+      await writer.write("progress", from.document, false);
+      undone = { ...from, seq: writer.newest };
+    }
     // An answer is durable before anything acts on it.
     if (isResume(input)) await journal.saveProgress();
     const isIdle = !isNew && !wake(frame, new Map(), codec);
@@ -94,7 +100,7 @@ export class ThreadCalls {
       if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
         await writer.write("rest", from!.document, false);
     }
-    return { frame, journal, writer, isIdle, from: async () => from };
+    return { frame, journal, writer, isIdle, from: async () => undone };
   }
 
   private start(saved: Document | undefined, input: Values): Frame {
@@ -135,12 +141,12 @@ export class ThreadCalls {
       const before = new Encoder(this.codec).state(frame);
       try {
         apply(machine, frame.state, update);
+        machine.rules?.edited(frame, update).forEach(markEdited);
       } catch (error) {
         throw new GraphError("invalid-update", `updateState ${(error as Refusal).message}`, {
           cause: (error as Refusal).cause,
         });
       }
-      for (const inner of machine.rules?.edited(frame, update) ?? []) markEdited(inner);
       const encoder = new Encoder(this.codec);
       if (!same(before, encoder.state(frame))) markEdited(frame);
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
@@ -192,9 +198,9 @@ export class ThreadCalls {
     if (!from) return { from, writer };
     let document = seeded(from, writer, this.log.id);
     if (from.seq !== newest) {
-      const { rules } = this.machine;
-      if (rules) document = await withoutUsedApprovals(this.log, from.seq, document, rules, this.codec);
-      document = await rewound(this.log, from.seq, document);
+      const { log, machine, codec } = this;
+      if (machine.rules) document = await withoutUsedApprovals(log, from.seq, document, machine, codec);
+      document = await rewound(log, from.seq, document);
     }
     writer.ledger = document.usage;
     return { from: { ...from, document }, writer };

@@ -36,7 +36,7 @@ function outline({ fields, nodes, subgraphs = {}, rules, migrate }: Machine): un
   const sorted = <T>(object: Readonly<Record<string, T>>): [string, T][] =>
     Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1));
   const parts = [sorted(fields), sorted(nodes), sorted(subgraphs).map(([, inner]) => outline(inner))];
-  return rules || migrate?.version ? [...parts, rules?.keys.toSorted(), migrate?.version ?? 0] : parts;
+  return rules || migrate?.version ? [...parts, rules?.shapes.toSorted(), migrate?.version ?? 0] : parts;
 }
 
 export function loadGraph(graph: unknown): LoadedGraph {

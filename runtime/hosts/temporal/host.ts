@@ -46,7 +46,9 @@ function graphOf({ graphs }: Host, data: TemporalRunData): LoadedGraph {
   const graph = named.find(({ shape }) => [shape, shape + METERED].includes(data.shape));
   if (graph && (graph.isMetered || graph.shape === data.shape)) return graph;
   const name = show(data.graph);
-  const difference = graph ? "no meter, unlike the client's" : "other fields or nodes than the client's";
+  const difference = graph
+    ? "no meter, unlike the client's"
+    : "other fields or nodes than the client's, or other rules";
   const problem = named.length > 0 ? `a build of ${name} with ${difference}` : `no graph ${name}`;
   throw new GraphError("stale", `A worker has ${problem}; once they agree, go on with invoke(null)`);
 }
