@@ -1,9 +1,10 @@
 // Holds a machine to the rules of its spec. They ride on its stepper, so a graph with none pays nothing.
 import type { Rules } from "../dsl/rules.js";
 import type { Machine, Stepper } from "../engine/machine.js";
+import { branched, unused } from "./branches.js";
+import { edited, watchApprovers } from "./changes.js";
 import { checkEnd, checkStep } from "./enforce.js";
 import { addStep, begin, end, markAttempt } from "./memory.js";
-import { branched, edited, unused, watchApprovers } from "./revoke.js";
 import { watch, watchesOf } from "./watches.js";
 
 /** With no `rules`, it is the outermost graph around one that has some. */

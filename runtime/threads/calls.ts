@@ -84,16 +84,16 @@ export class ThreadCalls {
       if (input === null) askAgain(frame);
       if (options.resetLimits) resetLimits(frame);
     }
+    const isIdle = !isNew && !wake(frame, new Map(), codec);
     const journal = new Journal(log.id, frame, writer, codec, isNew);
     let undone = from;
-    if (this.machine.rules && from && from.seq !== writer.newest && (isNew || wake(frame, new Map(), codec))) {
+    if (this.machine.rules && from && from.seq !== writer.newest && !isIdle) {
       // A host may undo the call by the number of a row, and the checkpoint's own row still has the used approvals.
       await writer.write("progress", from.document, false);
       undone = { ...from, seq: writer.newest };
     }
     // An answer is durable before anything acts on it.
     if (isResume(input)) await journal.saveProgress();
-    const isIdle = !isNew && !wake(frame, new Map(), codec);
     if (isIdle) {
       await journal.close(undefined);
       // A branch becomes the head even if it has nothing to run, so that the next call finds it.

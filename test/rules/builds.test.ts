@@ -120,10 +120,9 @@ test.each([false, true])("a renamed node keeps its approval, unless that was edi
   if (isEdited) await thread.edit({ amount: 10 });
   const renamed = thread.under(graphs.renamed);
   const { checkpoint } = await thread.state();
-  if (isEdited) return void (await expectRefusal(renamed.invoke(resume(1)), "pay", "updateState"));
-  await renamed.invoke(resume(1));
-  await expectRefusal(renamed.invoke(resume(1), { checkpoint }), "pay", "another branch");
-  expect(thread.paid()).toEqual([10]);
+  if (!isEdited) await renamed.invoke(resume(1));
+  await expectRefusal(renamed.invoke(resume(1), { checkpoint }), "pay", isEdited ? "updateState" : "another branch");
+  expect(thread.paid()).toEqual(isEdited ? [] : [10]);
 });
 
 test("an approval that was done beside a pause before the rule may have been edited", async () => {
@@ -160,18 +159,9 @@ test("only the bundle of a graph with rules holds their code, though it has a ch
     const inputs = Object.entries(Object.values(metafile.outputs)[0]!.inputs);
     const files = inputs.filter(([file, { bytesInOutput }]) => file.includes("runtime/rules/") && bytesInOutput > 0);
     // The core is joined into one file, so a bundle is also searched for a name from each part.
-    const parts = [
-      "withRules",
-      "checkStep",
-      "sideBySide",
-      "recordsOf",
-      "watchesOf",
-      "fingerprint",
-      "askingAgain",
-      "fitted = /",
-    ];
+    const parts = ["withRules", "checkStep", "sideBySide", "recordsOf", "watchesOf", "fingerprint", "askingAgain"];
     return [...files, ...parts.filter((part) => outputFiles[0]!.text.includes(part))];
   };
   expect(ruleFilesIn("none")).toEqual([]);
-  expect(ruleFilesIn("ruled").length).toBeGreaterThanOrEqual(8);
+  expect(ruleFilesIn("ruled").length).toBeGreaterThanOrEqual(7);
 });

@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { VALUES, Money } from "../formats/graphs.js";
 import { IMPORTS } from "../langchain/support.js";
-import { failure } from "../runtime/support.js";
+import { failure, idle } from "../runtime/support.js";
 import { buildGraphs, graphc, importFrom } from "../support/project.js";
 import { expectRefusal, failing, PRELUDE, threadOn } from "./support.js";
 
@@ -66,7 +66,7 @@ async function changed(name: string, path: string, fn: (s: any) => unknown, work
 describe.each(["guarded", "beside"] as const)("in the graph %s", (name) => {
   test.each([
     ["a hidden write", () => ({ amount: 10 }), '"amount" has been written'],
-    ["a change in place", async (s: any) => void s.items.push(await 1), "has changed since"],
+    ["a change in place", (s: any) => idle().then(() => void s.items.push(1)), "has changed since"],
   ])("%s spoils the approval, with no thread too", (_, fn, why) =>
     changed(name, "nodes.between", fn, async () => {
       await expectRefusal(graphs[name].invoke({ amount: 10 }), "pay", why);

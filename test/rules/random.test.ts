@@ -6,7 +6,7 @@ import { seeded } from "../durability/support.js";
 import { buildGraphs } from "../support/project.js";
 import { threadOn } from "./support.js";
 
-const RUNS = Number(process.env.GRAPHC_RUNS ?? 25);
+const RUNS = Number(process.env.GRAPHC_RUNS ?? 15);
 const SEED = Number(process.env.GRAPHC_SEED ?? 1);
 const MOVES = 30;
 

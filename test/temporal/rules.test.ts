@@ -14,33 +14,44 @@ const nested = (more: string) =>
     'rules: { "pay/pay": { ...RULE, after: "approve/ask" } }',
     IMPORTS,
   );
-const { graphs, folder } = await buildGraphs({
-  asking: single("ask", "ask"),
-  paying: `${PRELUDE} export default S.graph({ start: "first", nodes: { first: () => {}, pay: told }, edges: { first: "pay", pay: END } });`,
-  plain: payment(),
-  split: nested(""),
-  whole: nested("timeout: 60_000"),
-  calling: `import plain from "./plain.js"; ${PRELUDE} export default S.graph({ start: "sub", edges: { sub: END }, nodes: {
+const beside = (callee: string) =>
+  payment(
+    "side: async (_s, run) => { await run.call(callee, {}); }",
+    'start: ["approve", "side"], edges: { approve: "pay", side: END, pay: END }',
+    `import callee from "${callee}.js";`,
+  );
+const { graphs, folder } = await buildGraphs(
+  {
+    asking: single("ask", "ask"),
+    paying: `${PRELUDE} export default S.graph({ start: "first", nodes: { first: () => {}, pay: told }, edges: { first: "pay", pay: END } });`,
+    plain: payment(),
+    split: nested(""),
+    whole: nested("timeout: 60_000"),
+    calling: `import plain from "./plain.js"; ${PRELUDE} export default S.graph({ start: "sub", edges: { sub: END }, nodes: {
     sub: async (s, run) => { await run.call(plain, { amount: s.amount }); } } });`,
-  owing: `${PRELUDE} export default S.graph({ start: "reserve", rules: { reserve: { followedBy: "charge" } },
+    owing: `${PRELUDE} export default S.graph({ start: "reserve", rules: { reserve: { followedBy: "charge" } },
     nodes: { reserve: told, check: { run: told, limit: { max: 1, else: END } }, charge: told },
     edges: { reserve: "check", check: "charge", charge: END } });`,
-  // Builds that a test gives the name of another.
-  lacking: payment("", "rules: {}").replace("rules: {}", ""),
-  waiving: payment("", "rules: { pay: { ...RULE, unless: (s) => s.amount < 5 } }"),
-});
+    beside: beside("./asking"),
+    // Builds that a test gives the name of another.
+    misfit: beside("../other/asking"),
+    lacking: payment("", "rules: {}").replace("rules: {}", ""),
+    waiving: payment("", "rules: { pay: { ...RULE, unless: (s) => s.amount < 5 } }"),
+  },
+  { "other/asking.ts": `import { append, END, state, value } from "graphc"; ${single("other", "ask")}` },
+);
 
 let site: Site;
 beforeAll(async () => {
   if (!hasServers) return;
   site = await openSite();
-  const { lacking: _lacking, waiving: _waiving, ...served } = graphs;
+  const { lacking: _lacking, waiving: _waiving, misfit: _misfit, ...served } = graphs;
   await site.startWorker(served);
 });
 
 function open(graph: any, on = site) {
   const paid: number[] = [];
-  return { paid, ...on.open(graph, (node, amount) => void (node === "pay" && paid.push(amount))) };
+  return { paid, ...on.open(graph, (node, amount) => node === "pay" && paid.push(amount)) };
 }
 
 describe.each([
@@ -104,4 +115,19 @@ test.each(["lacking", "waiving"] as const)("a worker whose build is %s the rule 
   await other.startWorker([graphs[name]]);
   const error = await failure(open(graphs.plain, other).remote.invoke({ amount: 10 }));
   expect(error).toMatchObject({ code: "stale", message: expect.stringContaining("other rules") });
+});
+
+test("a branch that is undone does not get a used approval back", async () => {
+  const other = await openSite();
+  graphs.misfit["~parts"][0]().name = "beside";
+  await other.startWorker([graphs.misfit]);
+  const { remote, local, paid } = open(graphs.beside, other);
+  const [approval, side] = (await local.invoke({ amount: 10 })).__interrupt__;
+  await local.invoke(resumeEach({ [approval.id]: true }));
+  const { checkpoint } = await local.getState();
+  const answer = resumeEach({ [side.id]: true });
+  await local.invoke(answer);
+  expect((await failure(remote.invoke(answer, { checkpoint }))).code).toBe("thread-mismatch");
+  await expectRefusal(local.invoke(answer), "pay", "another branch");
+  expect(paid).toEqual([10]);
 });
