@@ -84,8 +84,6 @@ function rootMachine(source: unknown) {
       { field: "documents", edge: [START] },
       { field: "commonest", edge: ["rank"], joins: [END] },
     ],
-    // From here, the field is sure to be written.
-    writesAhead: [{ field: "commonest", run: ["count", "rank"], edge: ["count"], joins: [END] }],
 
     step(node, phase, s, run, given) {
       switch (node) {

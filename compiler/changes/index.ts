@@ -52,7 +52,10 @@ function findingOf(
     version: isRaised ? to! : (from ?? 0) + 1,
     isRaised,
     hadState: old.graph.migration?.state !== undefined,
-    isInDoubt: cover === "nodes" ? migration?.nodes === null : cover === "state" && isStateUnknown,
+    isInDoubt:
+      cover === "nodes"
+        ? migration?.nodes === null
+        : (cover === "state" || breakage.kind === "skipped") && isStateUnknown,
   });
 }
 

@@ -70,8 +70,10 @@ function fitsSome(old: SavedType, candidates: readonly SavedType[]): boolean {
 export const compareAnswers = ofEachNode((old, now, change) => {
   const [before, after] = [change.old.types.answers(old.name), change.now.types.answers(now.name)];
   const unmatched = after.filter((one) => before.every((other) => misfitOf(other, one)));
+  // A question may just be gone, but a higher version holds each saved answer to those that are left.
+  const isHeldTo = after.length >= before.length || change.isRaised;
   const found = before.flatMap((answer, at): Break[] => {
-    const question = unmatched[0] ?? (after.length >= before.length ? after[at] : undefined);
+    const question = unmatched[0] ?? (isHeldTo ? (after[at] ?? after[0]) : undefined);
     if (!question || fitsSome(answer, after)) return [];
     const { hasSchema, span } = question;
     return [{ kind: "answer", node: now.name, misfit: misfitOf(answer, question)!, hasSchema, span }];
@@ -83,7 +85,9 @@ export const compareResults = ofEachNode((old, now, change) => {
   const after = change.now.types.results(now.name);
   return change.old.types.results(old.name).flatMap((result): Break[] => {
     const { key } = result;
-    const [first, ...others] = after.filter((one) => one.key === key);
+    const [first, ...others] = after.filter(
+      (one) => one.key === key || (change.isRaised && (one.key === undefined || key === undefined)),
+    );
     if (!first || fitsSome(result, [first, ...others])) return [];
     return [{ kind: "result", node: now.name, key, misfit: misfitOf(result, first)!, span: first.span }];
   });

@@ -1,12 +1,12 @@
 // From where pending work may read a field that has no initial value before it is written. The checks prove that of a run
 // from its start. A thread that is older than the field starts anywhere, and its branches may stand in any places.
 import type { AccessAhead, Ahead, Stage } from "../graph/changes.js";
-import { groupBy } from "../graph/collections.js";
+import { groupBy, lazy } from "../graph/collections.js";
 import { reachable } from "../graph/digraph.js";
 import { END, sharedFields, type Graph } from "../graph/graph.js";
-import { ENTER, FAIL, isFork, LEAVE, placesOf, RUN, stageOf, type Flow } from "./model/flow.js";
-import { readsAheadOf } from "./reads-ahead.js";
-import { writesAheadOf } from "./writes-ahead.js";
+import { ENTER, FAIL, LEAVE, placesOf, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
+import { isSplit, readsAheadIn } from "./reads-ahead.js";
+import { writesAheadIn } from "./writes-ahead.js";
 
 const STAGES = { [ENTER]: "trigger", [RUN]: "run", [LEAVE]: "edge", [FAIL]: "onError" } as const;
 
@@ -14,26 +14,35 @@ type Access = Omit<AccessAhead, Stage>;
 
 /** `awaited` are the fields that a graph around this one counts on it to write. */
 export function aheadOf(flow: Flow, awaited: readonly string[]): Ahead {
-  const moves = flow.liveMoves();
-  const forks = moves.filter((move) => isFork(move) || move.to.some(({ send }) => send));
-  /** The places that can have another branch beside them. */
-  const parallel = reachable(forks.flatMap(placesOf), flow.next);
-  const raced = new Set(
-    moves.flatMap(({ from, writes }) => (parallel.has(from) ? writes.map(({ field }) => field) : [])),
+  const [readsOf, writesOf] = [readsAheadIn(flow), writesAheadIn(flow)];
+  const forks = lazy(() =>
+    flow
+      .liveMoves()
+      .filter(isSplit)
+      .map((move) => [...branchesOf(flow, move)]),
   );
+  const rank = new Map(flow.order.map((at, index) => [at, index]));
   const isTold = (at: number): boolean =>
     stageOf(at) !== ENTER || flow.nodeAt(at)!.join || flow.nodeAt(at)!.limit?.else !== undefined;
-  const places = flow.order.filter(isTold);
-  const isRead = readFields(flow);
+  const inOrder = (places: Iterable<number>): number[] =>
+    [...places].filter(isTold).sort((a, b) => rank.get(a)! - rank.get(b)!);
+
+  /** The places of each fork that has one of some places in its branches. */
+  const branchesAround = (some: readonly number[]): Set<number> => {
+    const among = new Set(some);
+    return new Set(
+      among.size > 0 ? forks().flatMap((places) => (places.some((at) => among.has(at)) ? places : [])) : [],
+    );
+  };
 
   const ahead: Ahead = { reads: [], writes: [] };
   for (const { name: field, hasInitial, allowsUndefined } of flow.graph.fields) {
-    const mayBeUnset = !hasInitial && !allowsUndefined && isRead.has(field);
+    const alone = hasInitial || allowsUndefined ? new Map<number, never>() : readsOf(field);
     const isAwaited = awaited.includes(field);
-    const isRaced = mayBeUnset && raced.has(field);
-    const writes = isRaced || isAwaited ? writesAheadOf(flow, field) : undefined;
-    const readsAt = mayBeUnset ? readsAheadOf(flow, field, parallel, isRaced ? writes : undefined) : () => [];
-    const reads = rowsOf(flow, places, (at) => readsAt(at).map((read) => ({ field, ...read })));
+    const writes = writesOf(field, isAwaited ? flow.live : branchesAround([...alone.keys()]));
+    const found = writes.size > 0 && alone.size > 0 && forks().length > 0 ? readsOf(field, writes) : alone;
+    const beside = branchesAround([...found.keys()]);
+    const reads = rowsOf(flow, inOrder(found.keys()), (at) => found.get(at)!.map((read) => ({ field, ...read })));
     ahead.reads.push(...reads);
 
     const joins = new Set([...reads.flatMap((read) => read.joins ?? []), ...(isAwaited ? [END] : [])]);
@@ -43,21 +52,31 @@ export function aheadOf(flow: Flow, awaited: readonly string[]): Ahead {
       0,
     );
     const writesAt = (at: number): Access[] => {
-      const write = isAwaited || parallel.has(at) ? writes?.get(at) : undefined;
-      const held = write?.joins.filter((join) => joins.has(join)) ?? [];
-      const steps = write && parallel.has(at) && write.steps <= latest ? write.steps : Infinity;
-      if (steps === Infinity && held.length === 0) return [];
-      return [{ field, ...(steps < Infinity && { steps }), ...(held.length > 0 && { joins: held }) }];
+      const write = writes.get(at)!;
+      const held = isAwaited || beside.has(at) ? write.joins.filter((join) => joins.has(join)) : [];
+      const isInTime = beside.has(at) && write.steps <= latest;
+      if (!isInTime && held.length === 0) return [];
+      return [{ field, ...(isInTime && { steps: write.steps }), ...(held.length > 0 && { joins: held }) }];
     };
-    if (writes && (reads.length > 0 || isAwaited)) ahead.writes.push(...rowsOf(flow, places, writesAt));
+    ahead.writes.push(...rowsOf(flow, inOrder(writes.keys()), writesAt));
   }
   return ahead;
 }
 
-function readFields({ graph }: Flow): Set<string> {
-  const bodies = [graph.start, ...graph.nodes.flatMap((node) => [node, node.edge, node.onError])];
-  const reads = bodies.flatMap((one) => one?.body.reads ?? []).map(({ field }) => field);
-  return new Set([...reads, ...(graph.output ?? []).map(({ name }) => name)]);
+/** The places of a fork's branches, up to where they have all met. */
+function branchesOf(flow: Flow, fork: Move): Set<number> {
+  const starts = placesOf(fork);
+  if (starts.length === 1)
+    return new Set(
+      [starts[0]!, ...[RUN, LEAVE, FAIL].map((stage) => starts[0]! + stage)].filter((at) => flow.live.has(at)),
+    );
+  const counts = new Map<number, number>();
+  for (const start of starts)
+    for (const at of reachable([start], (from) => (from === fork.from ? [] : flow.next(from))))
+      counts.set(at, (counts.get(at) ?? 0) + 1);
+  // Branches of different lengths pass a node that is no join at different times, so it still has one beside it.
+  const hasMet = (at: number): boolean => counts.get(at) === starts.length && (flow.isJoin(at) || stageOf(at) >= LEAVE);
+  return reachable(starts, (at) => (hasMet(at) || at === fork.from ? [] : flow.next(at)));
 }
 
 /** The places with the same access share a row. */

@@ -5,7 +5,7 @@ import { accessesFrom, mayPass, precedes, type Position, type Timing } from "../
 import type { AccessAhead, StateTest } from "../engine/changes.js";
 import { updatesOf } from "../engine/commit.js";
 import type { Frame, Task } from "../engine/frame.js";
-import type { Machine } from "../engine/machine.js";
+import type { Machine, Values } from "../engine/machine.js";
 import { mismatch } from "./mismatch.js";
 
 /** What lies ahead of a frame for one field. */
@@ -27,7 +27,7 @@ export function refuseUnset(machine: Machine, frame: Frame, isRoot = !frame.call
     if (frame.state[field] !== undefined) continue;
     const { reads, writes } = outlookOf(machine, frame, field);
     const read = reads.find(
-      (one) => !writes.some((write) => precedes(write, one)) && (one.when ?? []).every(testsOf(machine, frame)),
+      (one) => !writes.some((write) => precedes(write, one)) && (one.when ?? []).every((test) => mayHold(frame, test)),
     );
     if (!read) continue;
     const where = read.from === END ? "its output" : `its work from ${show(read.from)} on`;
@@ -95,13 +95,18 @@ function handsBack(machine: Machine, frame: Frame, field: string): boolean {
   return outlookOf(machine, frame, field).writes.some((write) => write.joins?.includes(END));
 }
 
-function testsOf(machine: Machine, { tasks, state, counts }: Frame): (test: StateTest) => boolean {
-  const changes = (task: Task, field: string): boolean =>
-    updatesOf(task).some((update) => Object.hasOwn(update, field)) ||
-    subgraphOf(machine, task)?.[0].output.includes(field) === true;
-  return (test) => {
-    const [name, kind] = test;
-    if (kind === "visited") return (counts.get(name)?.used ?? 0) > 0;
-    return mayPass(test, state[name]) || tasks.some((task) => changes(task, name));
-  };
+/** Whether a write to a field waits in some task, or in a graph or a part inside it. */
+function hasPendingWrite({ tasks }: Frame, field: string): boolean {
+  const writes = (update: Values): boolean => Object.hasOwn(update, field);
+  const isInside = (child: Frame): boolean => child.updates?.some(writes) || hasPendingWrite(child, field);
+  return tasks.some(
+    (task) =>
+      updatesOf(task).some(writes) || task.children?.some((child) => (!child.call || child.inline) && isInside(child)),
+  );
+}
+
+function mayHold(frame: Frame, test: StateTest): boolean {
+  const [name, kind] = test;
+  if (kind === "visited") return (frame.counts.get(name)?.used ?? 0) > 0;
+  return mayPass(test, frame.state[name]) || hasPendingWrite(frame, name);
 }

@@ -78,6 +78,11 @@ const CASES: Record<string, [string, string, ...string[]]> = {
     `declare const made: () => {};\n${graph('x: value("")', "version: 1, state: made")}`,
     "?cannot be followed",
   ],
+  "version not constant": [
+    graph("x: value(0)"),
+    `declare const version: number;\n${graph("x: value(0)", "version, state: () => ({ x: 1 })")}`,
+    "?cannot be followed",
+  ],
   "version lowered": [graph("", "version: 2"), graph(""), "has version 2, and cannot be opened by version 0"],
 
   widened: [

@@ -58,6 +58,10 @@ const SPECS = {
   sub: around(spec(LINE, {}, ""), {}, ""),
   subPassed: around(spec(LINE, { a: write }), { q: read }),
   subAhead: around(spec(LINE, { b: write }), { q: read }),
+  subUntaken: around(spec(LINE, { a: write }), { q: "(s) => ({ seen: s.amount > 100 ? s.note.length : -1 })" }),
+  subTaken: around(spec(LINE, { a: write, c: "() => ({ amount: 500 })" }), {
+    q: "(s) => ({ seen: s.amount > 100 ? s.note.length : -1 })",
+  }),
   subInner: around(spec(LINE, { a: write, c: read }), {}, ""),
   subHandedIn: around(spec(LINE, { c: read }), {}, 'note: value("outer"),'),
   call: calling(spec(LINE, {}, "")),
@@ -83,6 +87,7 @@ onThreads((open) => {
     ["fork", "forkPassed"],
     ["fork", "forkAdded"],
     ["sub", "subPassed"],
+    ["sub", "subTaken"],
     ["sub", "subInner"],
     ["call", "callPassed"],
   ])("a thread of %s is refused by %s, and keeps its question", async (before, after) => {
@@ -108,6 +113,7 @@ onThreads((open) => {
     ["fork", "forkJoined", 1],
     ["fork", "forkInTime", 1],
     ["sub", "subAhead", 1],
+    ["sub", "subUntaken", -1],
     ["sub", "subHandedIn", 5],
   ])("a thread of %s goes on in %s, also after an edit", async (before, after, seen) => {
     expect((await (await paused(before, after)).invoke(resume("x"))).seen).toBe(seen);
