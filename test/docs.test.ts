@@ -56,6 +56,7 @@ test.each(shown)("the wrong example of $code gives it, and the right one is clea
   const several: Record<string, string[]> = {
     "bad-ignore": [code, "no-op-write"],
     "data-bound": ["too-many-steps", code],
+    "breaks-threads": [code, code],
   };
   expect(codesOf(`${code}.wrong`)).toEqual(several[code] ?? [code]);
   expect(codesOf(`${code}.right`)).toEqual([]);
