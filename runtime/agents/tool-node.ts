@@ -8,6 +8,7 @@ import { Attempt } from "../engine/attempt.js";
 import { updatesOf } from "../engine/commit.js";
 import { runParts } from "../engine/features/parts.js";
 import type { Values } from "../engine/machine.js";
+import { checkApprovals, type Approvals } from "./approval.js";
 import { withLegalNames } from "./closing.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks } from "./library.js";
 import { lastReplyIn, openTurnAt, type Turn } from "./open-calls.js";
@@ -26,10 +27,28 @@ interface FinishedCall {
   to: Route | undefined;
 }
 
-/** One visit of a tool node. `direct` is where to go once a tool with `returnDirect` has succeeded. */
+export interface ToolNodeOptions<Tools> {
+  tools: PerVisit<Tools>;
+  field: string;
+  approve?: Approvals | undefined;
+  /** Where to go once a tool with `returnDirect` has succeeded. */
+  direct?: Route | undefined;
+}
+
+export function toolsNode<M, T extends ToolMarks, Tools>(
+  library: ModelLibrary<M, T, Tools, never>,
+  options: NoInfer<ToolNodeOptions<Tools>>,
+): (s: Values, run: Run) => Promise<unknown> {
+  const { tools, approve } = options;
+  // A function may offer a tool on some visits and not on others.
+  if (approve) checkApprovals(approve, isPerVisit<Tools>(tools) ? undefined : library.byName(tools));
+  return (s, run) => runTools(library, options, s, run);
+}
+
+/** One visit of a tool node. */
 export async function runTools<M, T extends ToolMarks, Tools>(
   library: ModelLibrary<M, T, Tools, never>,
-  { tools, field, direct }: { tools: PerVisit<NoInfer<Tools>>; field: string; direct?: Route },
+  { tools, field, approve = {}, direct }: NoInfer<ToolNodeOptions<Tools>>,
   s: Values,
   run: Run,
 ): Promise<unknown> {
@@ -45,9 +64,15 @@ export async function runTools<M, T extends ToolMarks, Tools>(
   const reason = format.cutOffBy?.(reply);
   const cut = reason && { fault: `your reply was cut off (${reason}), so none of its calls has run.` };
   const calls = turn.open.map((call) => ({ ...call, ...cut }));
-  const finished = await eachCall(library, run, calls, (call, own) =>
-    answerCall(library, call, offered, field, s, own),
-  );
+  const visit = { tools: offered, approve, field, s, reply, calls: turn.calls };
+  const finished = await eachCall(library, run, calls, (call, own) => answerCall(library, visit, call, own));
+  const written = finished.map(({ update }) => (update[field] as M[]).slice(1));
+  const isReply = (message: M): boolean => !!format.idOf(reply) && format.idOf(message) === format.idOf(reply);
+  const approved = turn.calls.map((call) => {
+    const edit = written[calls.findIndex(({ id }) => id === call.id)]?.find(isReply);
+    const { args } = (edit && format.callsOf(edit).find(({ id }) => id === call.id)) ?? call;
+    return { ...call, args };
+  });
 
   const first = finished.findIndex(({ to }) => to !== undefined);
   const handOff = finished[first]?.to;
@@ -59,9 +84,9 @@ export async function runTools<M, T extends ToolMarks, Tools>(
     return format.editResult(result, id, { error: `${format.readResult(result, id).text}\n${error}` });
   });
   const isMadeUp = (name: string): boolean => !offered.has(name);
-  const [asking, results] = withLegalNames(format, format.withCalls(reply, turn.calls), given, isMadeUp);
+  const [asking, results] = withLegalNames(format, format.withCalls(reply, approved), given, isMadeUp);
   // Providers want the results right after their calls, so the tools' own messages come last.
-  const others = finished.flatMap(({ update }) => (update[field] as M[]).slice(1));
+  const others = written.flat().filter((message) => !isReply(message));
   const mended = asking === reply || !format.idOf(asking) ? [] : [asking];
   const update = asOneUpdate(
     [

@@ -84,6 +84,10 @@ const typeError = byKind({
     return { message, notes: notes.slice(-3), help: d.cause && CAUSES[d.cause] };
   },
   "agent-limit": () => ({ message: "toolAgent needs a `limit`: the most calls of the model in one run" }),
+  "approve-name": (d: { name: string; tools: string[] }) => ({
+    message: `\`approve\` names ${quote(d.name)}, which is none of these tools`,
+    help: suggest(d.name, d.tools, "the tools are"),
+  }),
   "tool-result": (d: { key: string }) => ({
     message: `a stateTool's result has content, update and goto, and no ${JSON.stringify(d.key)}`,
     help: "to send an object that has `content` itself, return { content: object }",

@@ -1,16 +1,38 @@
 // Finds the stateTools in a list of tools.
-import { isAssignment, isBinding, propertyType, symbolOf, ts, usesOf, type Type } from "../../typescript/index.js";
+import {
+  isAccess,
+  isAssignment,
+  isBinding,
+  propertyType,
+  symbolOf,
+  ts,
+  usesOf,
+  type Type,
+} from "../../typescript/index.js";
 import { declarationOf, evaluate, itemsOfSingle, typeOf } from "../../read/evaluate/index.js";
 import type { Evaluator, Single, Value } from "../../read/evaluate/index.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";
 
+/** Where it keeps its name and its schema. */
+export const DEFINITION = "~definition";
+
+/** What can be told of one tool, or of any number that are out of sight. */
+export interface ToolFacts {
+  name: string | undefined;
+  /** What a model gives it. */
+  args: Type | undefined;
+  /** Where it says itself that it may need an approval. */
+  asksAt?: ts.Node | undefined;
+}
+
 /** What differs between the tools of two libraries. */
 export interface ToolKind {
   isTool(ev: Evaluator, type: Type | undefined): boolean;
   /** Whether the result of some tool in a list may end an agent's run. */
   mayReturnDirect(ev: Evaluator, tools: Value): boolean;
+  factsOf(ev: Evaluator, tools: Value): ToolFacts[];
 }
 
 const ADDS = /^(push|unshift|splice|set|add)$/;
@@ -82,8 +104,7 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
   const loop = root.parent.parent as ts.Node | undefined;
   const given = usesOf(ev.sources, declaration).flatMap((use): readonly ts.Node[] => {
     const { parent: outer } = use;
-    const isMember = ts.isPropertyAccessExpression(outer) || ts.isElementAccessExpression(outer);
-    const target = isMember && outer.expression === use ? outer : use;
+    const target = isAccess(outer) && outer.expression === use ? outer : use;
     const { parent } = target;
     if (isAssignment(parent)) return parent.left === target ? [parent.right] : [];
     const adds = ts.isCallExpression(parent) && ts.isPropertyAccessExpression(target) && ADDS.test(target.name.text);

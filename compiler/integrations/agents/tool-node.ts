@@ -24,6 +24,7 @@ import {
   type Single,
   type Value,
 } from "../../read/evaluate/index.js";
+import { noteApprovals } from "./approvals.js";
 import { otherTools, stateTools, type ToolKind } from "./state-tools.js";
 
 /** Calls an option that may be a function, as its runtime does. */
@@ -44,14 +45,19 @@ interface Results {
   isOpen: boolean;
 }
 
-/** `direct` is where a tool with `returnDirect` leads. */
+interface ToolNodeOptions {
+  tools: Value;
+  field: Value;
+  approve: Value;
+  /** Where a tool with `returnDirect` leads. */
+  direct?: Value | undefined;
+}
+
 export function toolNode(
   ev: Evaluator,
   kind: ToolKind,
-  tools: Value,
-  field: Value,
+  { tools, field, approve, direct }: ToolNodeOptions,
   made: ts.Node,
-  direct?: Value,
 ): Value {
   return native(([s = UNDEFINED, run = UNDEFINED], site) => {
     getMember(ev, s, field, made);
@@ -61,6 +67,7 @@ export function toolNode(
     // The model decides which tools run and how often, so nothing that they do is sure.
     const { effects } = ev.now;
     const [first] = effects.mark;
+    noteApprovals(ev, kind.factsOf(ev, list), approve, s, made);
     for (const fn of stateTools(ev, kind, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));

@@ -4,7 +4,7 @@ import { agentIntrinsic } from "../agents/index.js";
 import { foreignInterrupts } from "./interrupts.js";
 import { isMessageClass, isNewMessage, isPlainMessage, trimsMessages } from "./messages.js";
 import { callsOfType, readCall } from "./runnables.js";
-import { isRunnable, mayReturnDirect } from "./tools.js";
+import { factsOf, hasRunnableMark, mayReturnDirect } from "./tools.js";
 
 export const langChain: ModelLibrary = {
   integration: {
@@ -16,13 +16,13 @@ export const langChain: ModelLibrary = {
   modules: /^(graphc\/langchain$|@langchain\/|langchain(\/|$))/,
   intrinsic: (ev, { name, valueDeclaration }) =>
     valueDeclaration!.getSourceFile().fileName.includes("/langchain/")
-      ? agentIntrinsic(ev, { isTool: isRunnable, mayReturnDirect }, name)
+      ? agentIntrinsic(ev, { isTool: hasRunnableMark, mayReturnDirect, factsOf }, name)
       : undefined,
   callsOfType,
   useMethods: /^(invoke|stream|batch)$/,
   readCall,
   savesClass: isMessageClass,
-  nodeFunctionOf: (ev, type) => (isRunnable(ev, type) ? propertyType(ev.checker, type, "invoke") : undefined),
+  nodeFunctionOf: (ev, type) => (hasRunnableMark(ev, type) ? propertyType(ev.checker, type, "invoke") : undefined),
   isPlainMessage,
   isNewMessage,
   trimsMessages,

@@ -1,8 +1,9 @@
-import { isVague, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
-import type { Evaluator, Option, Value } from "../../read/evaluate/index.js";
+import { isVague, literalOf, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
+import { typeOf, type Evaluator, type Option, type Single, type Value } from "../../read/evaluate/index.js";
+import { DEFINITION, inputOfSchema, type ToolFacts } from "../agents/index.js";
 
 /** A Runnable, which a tool is too, is known by its type alone. */
-export function isRunnable({ checker }: Evaluator, type: Type | undefined): boolean {
+export function hasRunnableMark({ checker }: Evaluator, type: Type | undefined): boolean {
   return propertyType(checker, type, "lc_id") !== undefined;
 }
 
@@ -20,4 +21,31 @@ export function mayReturnDirect(ev: Evaluator, list: Value): boolean {
     return (isCore || maker?.name === "stateTool") && !isVague(settings) && !settings.getProperty("returnDirect");
   };
   return ev.sources.files.some(({ text }) => text.includes("returnDirect")) || !ev.options(list).every(isPlain);
+}
+
+const HIDDEN: ToolFacts = { name: undefined, args: undefined };
+
+export function factsOf(ev: Evaluator, tools: Value): ToolFacts[] {
+  return ev.singles(tools).flatMap((single) => {
+    if (single.kind !== "list") return factsOfTool(ev, single);
+    return [...single.items.flatMap(({ value }) => factsOf(ev, value)), ...(single.unstable ? [HIDDEN] : [])];
+  });
+}
+
+/** A stateTool is known by its definition, and any other by its type. */
+function factsOfTool(ev: Evaluator, tool: Single): ToolFacts {
+  const definition = tool.kind === "object" ? tool.properties.get(DEFINITION)?.value : undefined;
+  if (definition?.kind === "object") {
+    const [name, schema] = ["name", "schema"].map((key) => definition.properties.get(key));
+    return {
+      name: name?.value.kind === "constant" ? String(name.value.value) : undefined,
+      args: inputOfSchema(ev, schema?.type()),
+    };
+  }
+  const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
+  const named = propertyType(ev.checker, type, "name");
+  const name = named && literalOf(ev.checker, named)?.value;
+  return typeof name === "string"
+    ? { name, args: inputOfSchema(ev, propertyType(ev.checker, type, "schema")) }
+    : HIDDEN;
 }

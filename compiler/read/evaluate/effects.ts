@@ -1,12 +1,14 @@
 // The effects that a function has been seen to have, and how many of them one path can have together.
 import type { EffectCount, Uncounted } from "../../graph/effects.js";
+import type { TypeText } from "../../graph/graph.js";
 import { spanOf, type ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import type { Single, Value } from "./values.js";
 
 type Details =
-  | { kind: "pause"; caught?: boolean }
+  | /** `types` are for a pause that a library makes, whose site does not show them. */
+    { kind: "pause"; caught?: boolean; types?: { question: TypeText; answer: TypeText } }
   | { kind: "call"; spec: Single; input: Value }
   | { kind: "model"; uncounted?: Uncounted | undefined }
   | { kind: "foreign" };

@@ -170,7 +170,13 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
         }
         const unstable = unstableAt(node);
         if (effect.kind === "call") return { kind: "call", span, unstable, isRemade: replays?.remade.has(node) };
-        return { kind: "pause", span, unstable, caught: effect.caught === true, ...typesOfPause(ev, node) };
+        return {
+          kind: "pause",
+          span,
+          unstable,
+          caught: effect.caught === true,
+          ...(effect.types ?? typesOfPause(ev, node)),
+        };
       }),
     ),
     onces: now.onces.map(({ key, node }) => ({ key, span: spanOf(node) })),

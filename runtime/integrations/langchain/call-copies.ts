@@ -12,7 +12,13 @@ export function withCalls(message: AIMessage, calls: ToolCall[]): AIMessage {
   const callOf = (id: unknown): ToolCall | undefined => calls.find((call) => call.id === id);
   const inBlock = (block: Values): Values => {
     const call = STANDARD_CALLS.has(block.type) || block.type === "tool_use" ? callOf(block.id) : undefined;
-    return call ? { ...block, name: call.name } : block;
+    if (!call) return block;
+    const isEdited = message.tool_calls?.some(({ id, args }) => id === call.id && args !== call.args);
+    return {
+      ...block,
+      name: call.name,
+      ...(isEdited && { [block.type === "tool_use" ? "input" : "args"]: call.args }),
+    };
   };
   // OpenAI's Responses API is sent its own items back.
   const inItem = (item: Values): Values => {

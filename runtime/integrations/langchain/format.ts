@@ -1,7 +1,8 @@
 // LangChain's messages, as the tool loop reads and copies them.
 import { BaseMessage, coerceMessageLikeToMessage, RemoveMessage, ToolMessage } from "@langchain/core/messages";
 import type { AIMessage, BaseMessageLike, ToolCall } from "@langchain/core/messages";
-import type { MessageFormat, RawToolCall } from "../../agents/library.js";
+import { jsonText } from "../../agents/json-text.js";
+import type { MessageFormat, RawToolCall, Summary } from "../../agents/library.js";
 import { messageOf, Refusal, show } from "../../dsl/errors.js";
 import { fitResult } from "./blocks.js";
 import { withCalls } from "./call-copies.js";
@@ -9,16 +10,31 @@ import { changed, whole } from "./classes.js";
 import { cutOffBy, finishOf, providerOf } from "./finish.js";
 import { mendedReply, tidied } from "./mended-reply.js";
 
+const ROLES: Partial<Record<string, ReturnType<typeof format.roleOf>>> = {
+  system: "system",
+  human: "user",
+  ai: "assistant",
+  tool: "tool",
+};
+const FILES = /^(image|audio|video|file|document|input_)/;
+
 export const format: MessageFormat<BaseMessage> = {
   parse: (item) => whole(coerce(item)),
   idOf: ({ id }) => id,
   withId: (message, id) => changed(message, { id }),
   removal: (id) => new RemoveMessage({ id }),
-  roleOf: ({ type }) => (type === "ai" ? "assistant" : type === "tool" ? "tool" : "other"),
+  roleOf: ({ type }) => ROLES[type] ?? "other",
+  contentOf,
+  summaryOf: ({ response_metadata: metadata }) =>
+    (metadata as { graphc_summary?: Summary } | undefined)?.graphc_summary,
+  withSummary: (reply, summary) =>
+    changed(reply, { response_metadata: { ...reply.response_metadata, graphc_summary: summary } }),
   callsOf,
   withCalls(reply: AIMessage, calls) {
     const { tool_calls: own = [] } = reply;
-    if (calls.every(({ id, name }, n) => id === own[n]?.id && name === own[n]?.name)) return tidied(reply);
+    const isSame = ({ id, name, args }: RawToolCall, n: number): boolean =>
+      id === own[n]?.id && name === own[n]?.name && args === own[n].args;
+    if (calls.every(isSame)) return tidied(reply);
     return tidied(withCalls(reply, calls.map(({ fault: _, ...call }) => call) as ToolCall[]));
   },
   answeredBy: (result: ToolMessage) => [result.tool_call_id],
@@ -27,11 +43,20 @@ export const format: MessageFormat<BaseMessage> = {
     changed(result, "name" in edit ? edit : { status: "error", content: edit.error }),
   failure: ({ id, name }, content) =>
     new ToolMessage({ id: crypto.randomUUID(), tool_call_id: id, name, status: "error", content }),
+  success: ({ id, name }, content) =>
+    new ToolMessage({ id: crypto.randomUUID(), tool_call_id: id, name, status: "success", content }),
   cutOffBy,
   isPaused: (reply) => finishOf(reply) === "paused",
   fitReply: mendedReply,
   fitResult: (result: ToolMessage, reply) => fitResult(result, providerOf(reply)),
 };
+
+function contentOf({ content, text }: BaseMessage): ReturnType<typeof format.contentOf> {
+  const blocks =
+    typeof content === "string" ? [] : content.filter(({ type }) => !/^(text$|tool_use|tool_call)/.test(type));
+  const others = blocks.filter(({ type }) => !FILES.test(type));
+  return { text, other: others.map(jsonText).join(""), files: blocks.length - others.length };
+}
 
 function callsOf({ tool_calls: valid, invalid_tool_calls: invalid }: AIMessage): RawToolCall[] {
   const unreadable = (invalid ?? []).map(({ id, name = "unknown", args }) => ({

@@ -1,3 +1,5 @@
+export type { ApprovalAnswer, ApprovalQuestion } from "../../agents/approval.js";
+export type { HistoryOptions } from "../../agents/history.js";
 export { REMOVE_ALL_MESSAGES } from "../../agents/messages.js";
 export type { ToolResult } from "../../agents/state-tool.js";
 export { messageClasses } from "./classes.js";

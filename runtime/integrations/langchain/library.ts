@@ -4,6 +4,8 @@ import { SystemMessage, ToolMessage, type BaseMessage, type BaseMessageLike } fr
 import { toJsonSchema, Validator } from "@langchain/core/utils/json_schema";
 import type { ModelLibrary, ToolCall } from "../../agents/library.js";
 import { messageOf, show } from "../../dsl/errors.js";
+import { describeIssues, type Schema } from "../../dsl/schema.js";
+import type { Values } from "../../engine/machine.js";
 import { fitResult } from "./blocks.js";
 import { withConfig } from "./config.js";
 import { format } from "./format.js";
@@ -14,17 +16,23 @@ import { resultOf, type Tool } from "./tool-result.js";
 export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatModel> = {
   format,
   byName,
+  schemaOf: ({ schema }) => schema,
+  parse,
+  jsonSchemaOf: (schema) => toJsonSchema(schema as never) as Values,
   runTool: resultOf,
   aroundTool: (attempt, work) => metered(attempt, () => withConfig(attempt, undefined, work)),
   detailsOf: faultsOf,
-  async ask(model, { system, messages, tools }) {
+  async ask(model, { system, messages, tools: own = [], answer, isQuiet }) {
+    const { name, description, parameters } = answer ?? {};
+    const tools = [...own, ...(answer ? [{ type: "function", function: { name, description, parameters } }] : [])];
     if (tools.length > 0 && !model.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
     if (scopes.getStore()) hookCopyOf(model);
-    const bound = tools.length > 0 ? model.bindTools!([...tools]) : model;
+    const bound = tools.length > 0 ? model.bindTools!(tools) : model;
     // The results may have been made for another provider's model.
     const provider = (model as Partial<BaseChatModel>)._llmType?.();
     const sent = messages.map((one) => (ToolMessage.isInstance(one) ? fitResult(one, provider) : one));
-    return [await bound.invoke((system ? [new SystemMessage(system), ...sent] : sent) as BaseMessageLike[])];
+    const all = (system ? [new SystemMessage(system), ...sent] : sent) as BaseMessageLike[];
+    return [await (isQuiet ? bound.invoke(all, { tags: ["nostream"] }) : bound.invoke(all))];
   },
 };
 
@@ -38,14 +46,26 @@ function byName(tools: readonly Tool[]): Map<string, Tool> {
   return named;
 }
 
-/** LangChain says what is wrong with the arguments only for a tool with a zod schema, and a model needs to know. */
-function faultsOf(error: unknown, { schema }: Tool, { args }: ToolCall): string {
-  if (!messageOf(error).endsWith("did not match expected schema")) return "";
+/** A tool with no schema that LangChain knows takes what it is given. */
+async function parse(schema: unknown, value: unknown): Promise<unknown> {
+  const standard = (schema as Partial<Schema> | undefined)?.["~standard"];
+  const result = standard ? await standard.validate(value) : { value };
+  const faults = result.issues ? ` ${describeIssues(result.issues)}` : standard ? "" : faultsAgainst(schema, value);
+  if (result.issues || faults) throw new Error(`the arguments do not fit the schema:${faults}`);
+  return result.value;
+}
+
+function faultsAgainst(schema: unknown, value: unknown): string {
   try {
     const validator = new Validator(structuredClone(toJsonSchema(schema as never)) as never, "2019-09", false);
-    const { errors } = validator.validate(args);
+    const { errors } = validator.validate(value);
     return errors.map((fault) => `\n${fault.instanceLocation}: ${fault.error}`).join("");
   } catch {
     return "";
   }
+}
+
+/** LangChain says what is wrong with the arguments only for a tool with a zod schema, and a model needs to know. */
+function faultsOf(error: unknown, { schema }: Tool, { args }: ToolCall): string {
+  return messageOf(error).endsWith("did not match expected schema") ? faultsAgainst(schema, args) : "";
 }

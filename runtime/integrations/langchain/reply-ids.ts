@@ -13,7 +13,7 @@ interface Replies {
 
 const calls = new WeakMap<Call, Replies>();
 
-/** The id for the reply of one call of a model: the provider's, unless that is in use. OpenQuestion again gives the same. */
+/** The id for the reply of one call of a model: the provider's, unless that is in use. Asking again gives the same. */
 export function replyId(execution: Execution, runId: string, given: string): string {
   const replies = calls.get(execution.call) ?? { ids: new Map<string, string>(), taken: new Set<string>() };
   calls.set(execution.call, replies);

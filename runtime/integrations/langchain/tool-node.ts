@@ -1,11 +1,11 @@
 // The types of a tool node over LangChain's tools.
 import type { BaseMessage } from "@langchain/core/messages";
-import { runTools } from "../../agents/tool-node.js";
+import type { Approval, Approvals } from "../../agents/approval.js";
+import { toolsNode } from "../../agents/tool-node.js";
 import type { Goto } from "../../dsl/commands.js";
 import type { Fields } from "../../dsl/fields.js";
 import type { Run } from "../../dsl/run.js";
 import type { Update } from "../../dsl/spec.js";
-import type { Values } from "../../engine/machine.js";
 import { library } from "./library.js";
 import type { StateTool } from "./state-tool.js";
 import type { Tool } from "./tool-result.js";
@@ -26,8 +26,12 @@ type Written<T, Field extends string> = { [K in Field]: BaseMessage[] } & ([Writ
   ? unknown
   : Writes<T>);
 
-export type ToolNode<T, C, Field extends string> = (
-  s: { readonly [K in Field]: readonly BaseMessage[] } & Needs<T>[0],
+/** By the name of a tool: whether a person must approve its calls. The compiler checks the names. */
+// oxlint-disable-next-line typescript/no-explicit-any -- a list does not tie a tool's name to the type of its arguments
+export type Approve<S> = Readonly<Record<string, Approval<any, S> | undefined>>;
+
+export type ToolNode<T, C, Field extends string, S = unknown> = (
+  s: { readonly [K in Field]: readonly BaseMessage[] } & Needs<T>[0] & S,
   run: Run<C & Needs<T>[1]>,
   // The compiler checks the targets of a hand-off, so the type need not name them.
 ) => Promise<Written<T, Field> | ([Targets<T>] extends [never] ? never : Goto<never, Written<T, Field>>)>;
@@ -36,10 +40,10 @@ export type ToolNode<T, C, Field extends string> = (
  * Runs the open tool calls of the model's last message side by side, and answers them in order. Each is a task of its
  * own, so one can pause while the others finish for good.
  */
-export function toolNode<T extends Tool, C = unknown, const Field extends string = "messages">(
+export function toolNode<T extends Tool, C = unknown, const Field extends string = "messages", S = Needs<T>[0]>(
   tools: Tools<T, C>,
-  options?: { field?: Field },
-): ToolNode<NoInfer<T>, C, NoInfer<Field>>;
-export function toolNode(tools: Tools<Tool, unknown>, { field = "messages" } = {}): unknown {
-  return (s: Values, run: Run) => runTools(library, { tools, field }, s, run);
+  options?: { field?: Field; approve?: Approve<S> },
+): ToolNode<NoInfer<T>, C, NoInfer<Field>, NoInfer<S>>;
+export function toolNode(tools: Tools<Tool, unknown>, options: { field?: string; approve?: Approvals } = {}): unknown {
+  return toolsNode(library, { tools, field: options.field ?? "messages", approve: options.approve });
 }

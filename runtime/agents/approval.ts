@@ -1,0 +1,92 @@
+// Asks a person before a tool runs.
+import { messageOf, show } from "../dsl/errors.js";
+import type { Run } from "../dsl/run.js";
+import type { Schema } from "../dsl/schema.js";
+import type { Awaitable } from "../dsl/spec.js";
+import { Attempt } from "../engine/attempt.js";
+import type { Values } from "../engine/machine.js";
+import { isUpdate } from "../engine/task.js";
+import type { ModelLibrary, ToolCall, ToolMarks, ToolScope } from "./library.js";
+
+/** `args` are as the model gave them. */
+export interface ApprovalQuestion<Name extends string = string, Args = Record<string, unknown>> {
+  tool: Name;
+  args: Args;
+  toolCallId: string;
+}
+
+/** Run the tool, or do not; run it with other arguments; or do not, and tell the model why. */
+export type ApprovalAnswer<Args = Record<string, unknown>> = boolean | { args: Args } | { reason: string };
+
+/** Whether a call of one tool must be approved. A function gets the arguments as the tool would. */
+export type Approval<Args, S> = boolean | ((args: Args, s: S) => Awaitable<boolean>);
+
+export type Approvals = Readonly<Record<string, Approval<never, never> | undefined>>;
+
+/** The author's own test has thrown, which fails the node and is not for the model to hear. */
+export class ApprovalFailure extends Error {}
+
+const ANSWER: Schema<ApprovalAnswer<unknown>> = {
+  "~standard": {
+    validate(value) {
+      const [key, other] = isUpdate(value) ? Object.keys(value) : [];
+      const { args, reason } = (value ?? {}) as Values;
+      const isWhole = key === "args" ? args !== undefined : key === "reason" && typeof reason === "string";
+      return typeof value === "boolean" || (isWhole && other === undefined)
+        ? { value: value as ApprovalAnswer<unknown> }
+        : { issues: [{ message: "an approval is true, false, { args } or { reason }" }] };
+    },
+  },
+};
+
+/** A misspelt name would let its tool run unasked. */
+export function checkApprovals(approve: Approvals, tools: ReadonlyMap<string, unknown> | undefined): void {
+  for (const [name, approval] of Object.entries(approve)) {
+    if (!["boolean", "function", "undefined"].includes(typeof approval))
+      throw new TypeError(`approve has ${show(approval)} for ${show(name)}, and takes true or a function`);
+    if (tools && !tools.has(name))
+      throw new TypeError(`approve names ${show(name)}, and the tools are ${[...tools.keys()].map(show).join(", ")}`);
+  }
+}
+
+/** Pauses if the call must be approved, and gives the answer. Throws if the arguments are bad, so that nobody is asked in vain. */
+export async function approvalOf<T extends ToolMarks>(
+  library: ModelLibrary<unknown, T, never, never>,
+  tool: T,
+  call: ToolCall,
+  approve: Approvals,
+  scope: ToolScope,
+): Promise<ApprovalAnswer<unknown>> {
+  const own = Object.hasOwn(approve, call.name) ? approve[call.name] : undefined;
+  const tests = [own, library.approvalOf?.(tool, call, scope)].filter((one) => one);
+  const question: ApprovalQuestion<string, unknown> = { tool: call.name, args: call.args, toolCallId: call.id };
+  if (!wasAsked(scope.run, call)) {
+    if (tests.length === 0) return true;
+    const args = await library.parse(library.schemaOf(tool), structuredClone(call.args));
+    if (!(await asks(call.name, tests, args, scope.s))) return true;
+    // The tool has begun, and what it was told must not pass for the approval.
+    if (scope.run instanceof Attempt) for (const answer of scope.run.task!.answers ?? []) answer.edited = true;
+  }
+  return scope.run.interrupt(question, ANSWER);
+}
+
+/** Once a person has been asked, their word holds, though the test may come out otherwise now. */
+function wasAsked(run: Run, { id, name }: ToolCall): boolean {
+  const { asked, answers = [] } = run instanceof Attempt ? run.task! : {};
+  return [asked, ...answers].some(
+    (one) => isUpdate(one?.value) && one.value.toolCallId === id && one.value.tool === name,
+  );
+}
+
+async function asks(name: string, tests: readonly Approvals[string][], args: unknown, s: unknown): Promise<boolean> {
+  for (const test of tests) {
+    try {
+      if (typeof test !== "function" || (await test(args as never, s as never))) return true;
+    } catch (cause) {
+      throw new ApprovalFailure(`the test of whether ${show(name)} needs an approval threw: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
+  }
+  return false;
+}
