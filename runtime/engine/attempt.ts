@@ -34,6 +34,8 @@ export class Attempt implements Run {
   declare isWaiting?: boolean;
   /** Lets go of the model calls that the node leaves behind. */
   declare onClose?: () => void;
+  /** Hears what a `run.call` or a `run.spend` rejects with, which a library may keep from the node. */
+  declare onRejection?: (error: unknown) => void;
   declare private controller?: AbortController;
 
   constructor(execution: Execution, task: Task, isRouter?: boolean) {

@@ -24,6 +24,8 @@ export interface GraphTypes {
   event: object;
   /** The option `langchain`, in a graph that uses LangChain. */
   langchain?: unknown;
+  /** The option `ai`, in a graph that uses the AI SDK. */
+  ai?: unknown;
 }
 
 export interface Options<T extends GraphTypes = GraphTypes> extends UsageOptions {
@@ -49,10 +51,12 @@ export interface Options<T extends GraphTypes = GraphTypes> extends UsageOptions
   resetLimits?: boolean | undefined;
   /** `callbacks`, `tags` and `metadata` for the models and tools inside. */
   langchain?: T["langchain"] | undefined;
+  /** `headers`, `providerOptions`, `maxRetries` and `telemetry` for the AI SDK's models inside. */
+  ai?: T["ai"] | undefined;
 }
 
 /** The options of the adapters that graphc has. On Temporal they are a worker's. */
-export const ADAPTER_OPTIONS = ["langchain"] as const;
+export const ADAPTER_OPTIONS = ["langchain", "ai"] as const;
 export type AdapterOption = (typeof ADAPTER_OPTIONS)[number];
 
 /** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */

@@ -27,6 +27,8 @@ export interface ModelRequest {
   reservation: Reservation;
   /** It is made inside another model call, and so must not wait for any such. */
   isInner: boolean;
+  /** It is a client's own retry of a request that has failed, and so no further call. */
+  isRepeat?: boolean;
   priceOf: PriceOf;
 }
 
@@ -79,7 +81,7 @@ export function decide(draft: Ledger, open: readonly Reservation[], request: Mod
       key,
       problem: `may not call a model: ${owner} budget of ${amount} for the ${per} is spent${used}`,
     });
-    if (tallyIn(draft, key).calls >= calls) return refusal(counted(calls, "call"));
+    if (!request.isRepeat && tallyIn(draft, key).calls >= calls) return refusal(counted(calls, "call"));
     if (caps([budget], ["usd"])) {
       reprice(draft, key, request.priceOf);
       const model = tallyIn(draft, key).unpriced[0]?.[0];

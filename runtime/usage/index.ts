@@ -21,11 +21,12 @@ export const meter: Meter = {
 /**
  * Waits for its turn under the budget, records the call durably, and only then lets the request leave. Rejects with
  * `budget`, and gives no promise if there is nothing to wait for. A node's `calls` is counted by `attempt`, so that must be
- * the node's own. In a graph that is not metered it does nothing.
+ * the node's own. In a graph that is not metered it does nothing. `isRepeat` is for the retry of a request that was
+ * set aside, which is held to tokens and money and is no further call.
  */
-export function startModelCall(attempt: Attempt, model: ModelName): ModelCall | Promise<ModelCall> {
+export function startModelCall(attempt: Attempt, model: ModelName, isRepeat = false): ModelCall | Promise<ModelCall> {
   const metering = attempt.execution.call.meter as UsageMeter | undefined;
-  if (!metering) return { finish: () => undefined, takeBack: () => undefined };
-  const call = new MeteredCall(metering, attempt, model);
+  if (!metering) return { finish: () => undefined, takeBack: () => undefined, setAside: () => undefined };
+  const call = new MeteredCall(metering, attempt, model, isRepeat);
   return call.start()?.then(() => call) ?? call;
 }

@@ -64,11 +64,15 @@ export function draftOf(ledger: Ledger | undefined): Ledger {
   return { tallies: { ...ledger?.tallies }, largest: ledger?.largest ?? { tokens: null, usd: null } };
 }
 
-/** Counts a call that is about to leave, or with -1 takes back one that never did. */
-export function countCall(draft: Ledger, keys: readonly string[], count: 1 | -1): void {
+/** Counts a call that is about to leave, or with -1 takes back one that never did. A repeat is in `calls` already. */
+export function countCall(draft: Ledger, keys: readonly string[], count: 1 | -1, isRepeat = false): void {
   for (const key of keys) {
     const tally = tallyIn(draft, key);
-    draft.tallies[key] = { ...tally, calls: tally.calls + count, unfinished: tally.unfinished + count };
+    draft.tallies[key] = {
+      ...tally,
+      calls: tally.calls + (isRepeat ? 0 : count),
+      unfinished: tally.unfinished + count,
+    };
   }
 }
 

@@ -58,7 +58,7 @@ export class UsageMeter implements CallMeter, Metering {
   spend(attempt: Attempt, model: unknown, fn: unknown, usageOf: unknown): Promise<unknown> {
     const result = spend(this, attempt, model, fn, usageOf);
     // A stop or a spent budget rejects every call of a node, those that it has not come to await too.
-    result.catch(() => {});
+    result.catch((error: unknown) => attempt.onRejection?.(error));
     return result;
   }
 }

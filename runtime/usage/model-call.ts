@@ -30,6 +30,11 @@ export interface ModelCall {
   finish(result: ModelCallResult): Promise<void> | undefined;
   /** In place of `finish`, for a request that has not left after all. It counts for nothing and has no event. */
   takeBack(): Promise<void> | undefined;
+  /**
+   * For a request that has failed at no cost, and that its client may send again. It holds no other back from now on.
+   * If no repeat comes, `finish` it, which gives its event.
+   */
+  setAside(): Promise<void> | undefined;
 }
 
 export interface MeterSettings extends Omit<UsageOptions, "budget"> {
@@ -59,14 +64,15 @@ export class MeteredCall implements ModelCall, PendingCall {
   private readonly isLimited: boolean;
   private isCancelled = false;
   private isFinished = false;
+  private untold: Charge | undefined;
   private pricesProblem: string | undefined;
 
-  constructor(metering: Metering, attempt: Attempt, model: ModelName) {
+  constructor(metering: Metering, attempt: Attempt, model: ModelName, isRepeat = false) {
     this.metering = metering;
     this.attempt = attempt;
     this.model = model;
     this.step = attempt.execution.frame.step;
-    this.allowances = allowancesOf(attempt);
+    this.allowances = isRepeat ? [] : allowancesOf(attempt);
     const budgets = budgetsOf(attempt.execution, metering.settings.budgets);
     const keys = [THREAD, RUN];
     let tokens: number | null = null;
@@ -81,6 +87,7 @@ export class MeteredCall implements ModelCall, PendingCall {
       budgets,
       reservation: { keys, tokens, usd: null, isOuter: false },
       isInner: outer !== undefined,
+      isRepeat,
       priceOf: (other, used) => costOf(metering.settings.prices, [other], used),
     };
   }
@@ -171,7 +178,17 @@ export class MeteredCall implements ModelCall, PendingCall {
     return this.saved(this.metering.queue.takeBack(this.request));
   }
 
+  setAside(): Promise<void> | undefined {
+    if (this.isFinished) return undefined;
+    this.isFinished = true;
+    const tokens = { inputTokens: 0, outputTokens: 0 };
+    this.untold = { model: this.model, tokens, usd: costOf(this.metering.settings.prices, [this.model], tokens) };
+    return this.saved(this.metering.queue.finish(this.request, this.untold));
+  }
+
   finish({ tokens: given, model: replied, failed, cutOff }: ModelCallResult): Promise<void> | undefined {
+    if (this.untold) this.report(this.untold);
+    this.untold = undefined;
     if (this.isFinished) return undefined;
     this.isFinished = true;
     const { queue, settings } = this.metering;

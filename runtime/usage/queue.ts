@@ -66,8 +66,8 @@ interface Batch extends LedgerChange {
 
 type Edit = (draft: Ledger) => void;
 
-function uncounting({ reservation }: ModelRequest): Edit {
-  return (draft) => countCall(draft, reservation.keys, -1);
+function uncounting({ reservation, isRepeat }: ModelRequest): Edit {
+  return (draft) => countCall(draft, reservation.keys, -1, isRepeat);
 }
 
 export class ModelCallQueue {
@@ -93,7 +93,7 @@ export class ModelCallQueue {
 
   /** Resolves once the call is saved and may leave. Rejects with a `Refusal` if a budget is spent. */
   start(request: ModelRequest): Promise<void> {
-    const name = JSON.stringify([request.budgets, request.reservation, request.isInner]);
+    const name = JSON.stringify([request.budgets, request.reservation, request.isInner, request.isRepeat]);
     const line = this.lines.get(name) ?? { requests: new Set() };
     this.lines.set(name, line);
     line.requests.add(request);
@@ -110,8 +110,8 @@ export class ModelCallQueue {
   }
 
   /** Counts a call that no budget can refuse, if nothing need be saved first. Gives whether it has. */
-  startAtOnce({ reservation }: ModelRequest): boolean {
-    return this.editAtOnce((draft) => countCall(draft, reservation.keys, 1));
+  startAtOnce({ reservation, isRepeat }: ModelRequest): boolean {
+    return this.editAtOnce((draft) => countCall(draft, reservation.keys, 1, isRepeat));
   }
 
   finish(request: ModelRequest, charge: Charge): Promise<void> | undefined {
@@ -206,7 +206,7 @@ export class ModelCallQueue {
         const decision = decide(draft, open, request);
         if (decision === "wait") break;
         if (decision === "start") {
-          countCall(draft, request.reservation.keys, 1);
+          countCall(draft, request.reservation.keys, 1, request.isRepeat);
           open.push(request.reservation);
           batch.started.push(request);
           continue;

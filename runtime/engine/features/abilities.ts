@@ -32,7 +32,7 @@ function call(attempt: Attempt, spec: unknown, input: unknown): Promise<unknown>
   };
   const result = start();
   // A stop or a pause rejects every call of a node, those that it has not come to await too.
-  result.catch(() => {});
+  result.catch((error: unknown) => attempt.onRejection?.(error));
   return result;
 }
 

@@ -1,0 +1,15 @@
+export type { ApprovalAnswer, ApprovalQuestion } from "../../agents/approval.js";
+export type { HistoryOptions } from "../../agents/history.js";
+export { REMOVE_ALL_MESSAGES } from "../../agents/messages.js";
+export type { ToolResult } from "../../agents/state-tool.js";
+export { finishOf, type Finish } from "./finish.js";
+export { inRun } from "./in-run.js";
+export { messageClasses, removeMessage, type Message, type MessageRemoval } from "./message.js";
+export { closeToolCalls, hasToolCalls, messages, type MessagesField, type MessagesWrite } from "./messages.js";
+export { withoutExecute } from "./offered.js";
+export type { AiOptions } from "./options.js";
+export { stateTool, type StateTool, type ToolDefinition } from "./state-tool.js";
+export type { TokenChunk, TokenEvent } from "./tokens.js";
+export { toolAgent, type AgentOptions } from "./tool-agent.js";
+export { toolNode, type ToolNode, type Tools } from "./tool-node.js";
+export type { Tool } from "./tool-result.js";

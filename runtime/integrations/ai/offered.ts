@@ -1,0 +1,24 @@
+// Tools as a model is told of them, with nothing left for the SDK to run or to check.
+import { asSchema, jsonSchema, type FlexibleSchema, type Tool as SdkTool, type ToolSet } from "ai";
+import { isUpdate } from "../../engine/task.js";
+import { toolsByName } from "./tool-result.js";
+
+/** For a node of your own that calls `generateText` or `streamText`, and leaves the model's calls to a `toolNode`. */
+export function withoutExecute<T extends ToolSet>(tools: T): { [Name in keyof T]: SdkTool<unknown, never> } {
+  const entries = [...toolsByName(tools)].map(([name, tool]) => {
+    const { execute: _run, needsApproval: _ask, onInputAvailable: _tell, ...rest } = tool;
+    return [name, tool.type === "provider" ? rest : { ...rest, inputSchema: unchecked(tool.inputSchema) }];
+  });
+  return Object.fromEntries(entries) as never;
+}
+
+/** A history keeps the arguments as the model gave them, and a tool node parses them once. */
+export function unchecked(given: FlexibleSchema): FlexibleSchema {
+  const schema = asSchema(given);
+  return jsonSchema(() => schema.jsonSchema, {
+    validate: async (value) =>
+      isUpdate(value) || (await schema.jsonSchema).type !== "object"
+        ? { success: true, value }
+        : { success: false, error: new Error("the arguments are no JSON object") },
+  });
+}

@@ -1,0 +1,60 @@
+// The types of a tool node over the AI SDK's tools.
+import type { FlexibleSchema, ToolSet } from "ai";
+import type { Approval, Approvals } from "../../agents/approval.js";
+import { toolsNode } from "../../agents/tool-node.js";
+import type { Goto } from "../../dsl/commands.js";
+import type { Fields } from "../../dsl/fields.js";
+import type { Run } from "../../dsl/run.js";
+import type { Update } from "../../dsl/spec.js";
+import { libraryFor } from "./library.js";
+import type { Message } from "./message.js";
+import type { StateTool } from "./state-tool.js";
+
+/** A record, or a function that picks one for each visit. */
+export type Tools<T, C> = T | ((run: Run<C>) => T | PromiseLike<T>);
+
+type FunctionOf<T> = T extends { readonly "~fields": Fields; readonly "~run"?: infer Fn } ? NonNullable<Fn> : never;
+/** What every stateTool among `T` needs of the state and of the context. */
+type Needs<T> = [FunctionOf<T>] extends [never]
+  ? [unknown, unknown]
+  : [FunctionOf<T>] extends [(args: never, s: infer S, run: Run<infer C>) => unknown]
+    ? [S, C]
+    : never;
+type Writes<T> = T extends { readonly "~fields": infer F extends Fields } ? Update<F> : never;
+type Targets<T> = T extends StateTool<infer _F, infer _C, infer To> ? To : never;
+type Written<T, Field extends string> = { [K in Field]: Message[] } & ([Writes<T>] extends [never]
+  ? unknown
+  : Writes<T>);
+type InputOf<T> = T extends { inputSchema: FlexibleSchema<infer Input> } ? Input : never;
+
+/** By the name of a tool: whether a person must approve its calls. */
+export type Approve<T, S> = { readonly [Name in keyof T]?: Approval<InputOf<T[Name]>, S> | undefined };
+
+/** `T` is any one of the tools. */
+export type ToolNode<T, C, Field extends string, S = unknown> = (
+  s: { readonly [K in Field]: readonly Message[] } & Needs<T>[0] & S,
+  run: Run<C & Needs<T>[1]>,
+  // The compiler checks the targets of a hand-off, so the type need not name them.
+) => Promise<Written<T, Field> | ([Targets<T>] extends [never] ? never : Goto<never, Written<T, Field>>)>;
+
+/**
+ * Runs the open tool calls of the model's last message side by side, and answers them in order. Each is a task of its
+ * own, so one can pause while the others finish for good.
+ */
+export function toolNode<
+  T extends ToolSet,
+  C = unknown,
+  const Field extends string = "messages",
+  S = Needs<T[keyof T]>[0],
+>(
+  tools: Tools<T, C>,
+  options?: { field?: Field; approve?: Approve<NoInfer<T>, S> },
+): ToolNode<NoInfer<T[keyof T]>, C, NoInfer<Field>, NoInfer<S>>;
+export function toolNode(
+  tools: Tools<ToolSet, unknown>,
+  { field = "messages", approve }: { field?: string; approve?: Approvals } = {},
+): unknown {
+  const library = libraryFor(field);
+  if (typeof tools !== "function") library.byName(tools);
+  return toolsNode(library, { tools, field, approve });
+}
