@@ -4,6 +4,7 @@ import { finding, type Finding } from "../diagnostics/messages.js";
 import { coverOf } from "../diagnostics/wording/changes.js";
 import { canPause, sharedFields, type Node } from "../graph/graph.js";
 import { changeBetween, versionOf, type Break, type Change, type Comparison, type TypeOracle } from "./change.js";
+import { compareRules } from "./rules.js";
 import { compareConversions, compareFields, compareFieldTypes, compareVersions } from "./state.js";
 import { compareParallelism, compareWriters } from "./steps.js";
 import { compareReads, setAtOf } from "./unset.js";
@@ -26,6 +27,7 @@ const COMPARISONS: readonly Comparison[] = [
   compareCallees,
   compareParallelism,
   compareWriters,
+  compareRules,
 ];
 
 /** `ref` is what the findings call the earlier build. */

@@ -19,6 +19,10 @@ const around = (child: string, fields = "", migrate = "") =>
 const calling = (child: string) =>
   `${child.replace("export default", "const child =")}\n${asking("await run.call(child, {})")}`;
 
+const paying = (rules: string, routes: string) =>
+  graph("", "", `nodes: { a: () => {}, b: () => {}, pay: () => {} }, ${routes}, rules: { ${rules} }`);
+const [RULE, ASKED] = ['pay: { after: "a" }', 'start: "a", edges: { a: "b", b: "pay", pay: END }'];
+
 const AB = "a: () => {}, b: () => {}";
 const NOTED = ['a: () => ({ x: "" }), b: (s) => void s.x.length', 'a: "b", b: END', "x: value<string>()"] as const;
 const JOINED = `x: reducer((all: string, one: string) => all + one, "")`;
@@ -27,6 +31,18 @@ const RECOVERS = line("a: { run: () => {}, onError: END }", "a: END");
 
 /** The spec before and after, and some words of each finding. One that starts with `?` is a warning. */
 const CASES: Record<string, [string, string, ...string[]]> = {
+  "rule added": [paying("", ASKED), paying(RULE, ASKED), '?stands at "b" or "pay" may fail this new rule'],
+  "rule kept": [paying(RULE, ASKED), paying(RULE, ASKED)],
+  "rule dropped": [paying(RULE, ASKED), paying("", ASKED)],
+  "rule kept, and a node moved behind its approval": [
+    paying(RULE, 'start: "b", edges: { b: "a", a: "pay", pay: END }'),
+    paying(RULE, ASKED),
+    '?stands at "b" may fail the rule',
+  ],
+  "rule kept, and its approval renamed": [
+    paying(RULE, ASKED),
+    paying(RULE, `migrate: { nodes: { old: "a" } }, ${ASKED}`).replaceAll(/\ba\b/g, "ask").replace("old:", "a:"),
+  ],
   "field gone": [graph("x: value(0)"), graph("y: value(0)"), "state: (old) => ({ y: old.x })"],
   "field renamed": [graph("x: value(0)"), graph("y: value(0)", "state: ({ x, ...rest }) => ({ ...rest, y: x })")],
   "field dropped": [graph("x: value(0)"), graph("", "version: 1, state: () => ({})")],

@@ -35,6 +35,8 @@ const before = await buildGraphs(
     moved: asking("ask"),
     field: asking("ask"),
     gone: asking("ask"),
+    newer: asking("ask", "n", "migrate: { version: 2 },"),
+    unset: pricing("price"),
     kept: pricing("price"),
     priced: pricing("price"),
     lost: pricing("price"),
@@ -49,6 +51,8 @@ const after = await buildGraphs(
     same: asking("ask"),
     moved: asking("confirm", "n", 'migrate: { nodes: { ask: "confirm" } },'),
     field: asking("ask", "total"),
+    newer: asking("ask", "n", "migrate: { version: 1 },"),
+    unset: `export default state({ price: value<unknown>(null), who: value<string>() }).graph({ input: ["who"], start: "ask", nodes: { ask: (s, run) => { run.interrupt("?"); return { price: s.who.length }; } }, edges: { ask: END } });`,
     kept: pricing("price"),
     lost: pricing("cost"),
     agent: agent("refunded"),
@@ -73,7 +77,7 @@ onBackends(
     test("it names just the threads that a call refuses, in the call's words, and changes nothing", async () => {
       const database = await create();
       const checkpointer = await database.checkpointer({ key: KEY });
-      const names = ["caller", "field", "inner", "moved", "outer", "same"] as const;
+      const names = ["caller", "field", "inner", "moved", "newer", "outer", "same", "unset"] as const;
       for (const thread of names) await before.graphs[thread].invoke({}, { checkpointer, thread });
       const storage = await database.storage();
       const rows = () => Promise.all(names.map((name) => storage.read(name, 1000, 1000)));
@@ -88,7 +92,7 @@ onBackends(
         await after.graphs[thread]
           .invoke(resume(1), { checkpointer, thread })
           .catch((error: Error) => (refused[thread] = `fails: ${error.message}`));
-      expect(Object.keys(refused)).toEqual(["caller", "field", "inner", "outer"]);
+      expect(Object.keys(refused)).toEqual(["caller", "field", "inner", "newer", "outer", "unset"]);
       expect([status, named]).toEqual([1, refused]);
     });
   },

@@ -201,6 +201,16 @@ const BREAKS = {
       message: `a thread of ${ref} can hold a write of ${quote(d.nodes[0])} to ${quote(d.field)}, which ${quote(d.nodes[1])} now writes in the same step`,
       help: `write a field of another name, or ${DRAIN}`,
     }),
+  rule:
+    (d: { node: string; at: string[]; isNew: boolean }): Words =>
+    ({ ref }) => ({
+      severity: "warning",
+      message: `a thread of ${ref} that stands at ${listOf(d.at, "or")} may fail ${d.isNew ? "this new rule" : "the rule"} of ${quote(d.node)}`,
+      notes: [
+        "what a run has done on the earlier build gets no free pass, so its call would fail with the code `rule`",
+      ],
+      help: `such a thread needs new input or a branch; to spare them all, ${DRAIN}`,
+    }),
   "spec-gone":
     (_: object): Words =>
     ({ ref }) => ({
