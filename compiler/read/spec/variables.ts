@@ -14,9 +14,10 @@ export function readVariables(env: GraphEnv, fields: ReadonlyMap<string, Part>):
     const { value, node } = fields.get(owner)!;
     const start = (value.kind === "field" && value.initial) || UNDEFINED;
     const initial = ev.activate(undefined, () => partAt(ev, start, keys, kind, node));
-    const types: (Type | undefined)[] = [typed.get(owner)!.holds];
-    for (const key of keys) types.push(propertyType(ev.checker, types.at(-1), key));
-    const type = types.at(-1);
+    const type = keys.reduce<Type | undefined>(
+      (outer, key) => propertyType(ev.checker, outer, key),
+      typed.get(owner)!.holds,
+    );
     const present = type?.getNonNullableType();
     return {
       name,
@@ -26,9 +27,8 @@ export function readVariables(env: GraphEnv, fields: ReadonlyMap<string, Part>):
       numeric:
         kind === "length" ||
         (present !== undefined && ev.checker.isTypeAssignableTo(present, ev.checker.getNumberType())),
-      isNumber:
-        (kind === "length" || isAlwaysNumber(ev.checker, type)) &&
-        types.slice(0, -1).every((one) => one && !one.isUnion()),
+      // Code that compares it has seen to it that the objects around it are there.
+      isNumber: kind === "length" || isAlwaysNumber(ev.checker, type),
       literals: literalsOf(ev.checker, type),
     };
   };
