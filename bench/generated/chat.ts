@@ -85,6 +85,8 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [{ field: "turns", run: ["speak"], edge: [START, "speak"] }],
 
     step(node, phase, s, run) {
       switch (node) {

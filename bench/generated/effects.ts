@@ -65,6 +65,8 @@ function rootMachine(source: unknown) {
     output: ["size", "total"],
     initial: () => ({ total: fields.total.initial }),
     reduce: (_s, _field, write) => defined(write),
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [{ field: "size", run: ["send"], edge: [START] }],
 
     step(node, phase, s, run) {
       switch (node) {

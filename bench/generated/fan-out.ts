@@ -72,6 +72,8 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [{ field: "items", edge: [START] }],
 
     step(node, phase, s, run, given) {
       switch (node) {

@@ -92,6 +92,8 @@ function rootMachine(source: unknown) {
           return defined(write);
       }
     },
+    // A thread that is older than one of these fields cannot go on from here without it.
+    readsAhead: [{ field: "size", run: ["note"], edge: [START, "note"] }],
 
     step(node, phase, s, run) {
       switch (node) {
