@@ -26,6 +26,7 @@ export function checkRules(analysis: Analysis): Finding[] {
       path: run?.path ?? [],
       steps: run?.turns.map(stepOf) ?? [],
       preset: run?.preset ?? [],
+      isLater: run?.isLater ?? false,
       isRoot: flow.entry.kind === "root",
       unless: rule.unless?.text,
       isRough,
@@ -52,7 +53,7 @@ function faultOf(rule: Rule, run: Counterexample["run"]): Fault {
     writer: spoilt.node,
     field: spoilt.field,
     at: spoilt.span,
-    isCopy: spoilt.kind === "copy",
+    cause: spoilt.kind,
   };
 }
 

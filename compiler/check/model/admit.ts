@@ -8,6 +8,22 @@ export interface Pending {
   waiting: Map<number, number>;
   /** The visits that count against each limit. */
   counts: Map<number, number>;
+  /** The most tasks that count against the limit of each `sized` node. In `counts`, a fan-out is its one sure task. */
+  sent: Map<number, number>;
+}
+
+/** How closely limits are followed. */
+export interface Counting {
+  /** The limited nodes that may be spent at any count from `after` on. */
+  loose: ReadonlyMap<number, { after: number }>;
+  /** The limited `each` nodes whose tasks are counted. Any other may be spent at any time. */
+  sized?: ReadonlySet<number>;
+}
+
+export interface Admission {
+  pending: Pending;
+  /** The nodes that have given way to their `else`. */
+  replaced: number[];
 }
 
 interface Trigger {
@@ -20,18 +36,19 @@ interface Trigger {
 /** Each step that can follow from some triggers. A limit with no `else` fails the call, and gives none. */
 export function admissions(
   flow: Flow,
-  loose: ReadonlyMap<number, { after: number }>,
+  counting: Counting,
   before: Pending,
   triggers: ReadonlyMap<number, number>,
   spent: Set<number>,
   spend: (work: number) => void,
-): Pending[] {
-  const results: Pending[] = [];
+): Admission[] {
+  const { loose, sized } = counting;
+  const results: Admission[] = [];
   const add = (to: Map<number, number>, { node, tasks }: Trigger): Map<number, number> =>
     to.set(node, flow.nodes[node]!.kind === "each" ? (to.get(node) ?? 0) + tasks : 1);
 
   /** Works through `queue`, changing `now` as it goes, and forks where a limit may or may not be spent. */
-  const settle = (now: Pending, queue: Trigger[], chains: Map<number, number[]>): void => {
+  const settle = (now: Pending, queue: Trigger[], chains: Map<number, number[]>, replaced: number[]): void => {
     for (;;) {
       spend(0);
       let trigger = queue.pop();
@@ -42,7 +59,7 @@ export function admissions(
       }
       if (!trigger) {
         const node = nextJoin(flow, now);
-        if (node === undefined) return void results.push(counted(flow, loose, now));
+        if (node === undefined) return void results.push({ pending: counted(flow, counting, now), replaced });
         trigger = { node, tasks: now.waiting.get(node)!, chain: chains.get(node) ?? [] };
         now.waiting.delete(node);
       }
@@ -54,19 +71,23 @@ export function admissions(
       const mayBeSpent =
         limit !== undefined &&
         !now.tasks.has(node) &&
-        (kind === "each" || count >= (loose.get(node)?.after ?? Infinity));
+        (sized?.has(node)
+          ? (now.sent.get(node) ?? 0) + trigger.tasks > limit.max
+          : kind === "each" || count >= (loose.get(node)?.after ?? Infinity));
       if (!isSpent && mayBeSpent) {
         const copy = {
           tasks: add(new Map(now.tasks), trigger),
           waiting: new Map(now.waiting),
           counts: new Map(now.counts),
+          sent: now.sent,
         };
-        settle(copy, [...queue], new Map(chains));
+        settle(copy, [...queue], new Map(chains), [...replaced]);
         if (kind !== "each") now.counts.set(node, limit.max);
       }
       if (!isSpent && !mayBeSpent) add(now.tasks, trigger);
       else {
         spent.add(node);
+        replaced.push(node);
         if (!limit.else || chain.includes(node)) return;
         const other = flow.index(limit.else.node);
         if (other !== undefined) queue.push({ node: other, tasks: 1, chain: [...chain, node] });
@@ -75,7 +96,8 @@ export function admissions(
   };
 
   const queue = [...triggers].map(([node, tasks]) => ({ node, tasks, chain: [] }));
-  settle({ tasks: new Map(), waiting: new Map(before.waiting), counts: new Map(before.counts) }, queue, new Map());
+  const { waiting, counts, sent } = before;
+  settle({ tasks: new Map(), waiting: new Map(waiting), counts: new Map(counts), sent }, queue, new Map(), []);
   return results;
 }
 
@@ -89,23 +111,24 @@ function nextJoin(flow: Flow, { tasks, waiting }: Pending): number | undefined {
   );
 }
 
-function counted(
-  flow: Flow,
-  loose: ReadonlyMap<number, { after: number }>,
-  { tasks, waiting, counts }: Pending,
-): Pending {
-  for (const node of tasks.keys()) {
+function counted(flow: Flow, { loose, sized }: Counting, { tasks, waiting, counts, sent: before }: Pending): Pending {
+  const sent = sized?.size ? new Map(before) : before;
+  for (const [node, size] of tasks) {
     const { limit, kind } = flow.nodes[node]!;
     const enough = loose.get(node)?.after;
     // Where a node may be spent at any count past some point, the counts past it need not be told apart.
     const most = enough || (limit?.max === Infinity ? 0 : Infinity);
-    if (limit && kind !== "each" && most > 0) counts.set(node, Math.min((counts.get(node) ?? 0) + 1, most));
+    const isCounted = kind !== "each" || sized?.has(node);
+    if (limit && isCounted && most > 0) counts.set(node, Math.min((counts.get(node) ?? 0) + 1, most));
+    if (sized?.has(node) && most > 0) sent.set(node, Math.min((sent.get(node) ?? 0) + size, limit!.max));
   }
   for (const node of counts.keys()) {
     const per = flow.nodes[node]!.limit!.per;
-    if (per && tasks.has(flow.index(per.node)!)) counts.delete(node);
+    if (!per || !tasks.has(flow.index(per.node)!)) continue;
+    counts.delete(node);
+    sent.delete(node);
   }
   const sorted = (map: Map<number, number>): Map<number, number> =>
     map.size > 1 ? new Map([...map].sort(([a], [b]) => a - b)) : map;
-  return { tasks: sorted(tasks), waiting: sorted(waiting), counts: sorted(counts) };
+  return { tasks: sorted(tasks), waiting: sorted(waiting), counts: sorted(counts), sent: sorted(sent) };
 }

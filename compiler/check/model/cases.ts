@@ -3,19 +3,25 @@
 import type { Condition, Transfer, Test, Variable } from "../../graph/graph.js";
 import { answer, isInterval, known, mayHold, type Interval, type Known, type ValueOf } from "./abstract.js";
 
-/** The first test that leaves a condition open and whose variable can be split, with the cases of that. */
+export const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==" } as const;
+
+/**
+ * The first test that leaves a condition open and whose variable can be split, with the cases of that. With `splitsPairs`, a test
+ * of two variables splits one of them where the other is known exactly.
+ */
 export function nextSplit(
   condition: Condition,
   valueOf: ValueOf,
   variableOf: (name: string) => Variable | undefined,
+  splitsPairs = false,
 ): { variable: string; cases: Known[] } | undefined {
   if (typeof condition === "boolean" || !mayHold(condition, valueOf) || !mayHold(condition, valueOf, false))
     return undefined;
   const parts = new Set<Condition>([condition]);
   for (const part of parts) {
     if (typeof part === "boolean") continue;
-    const { test } = part;
-    const given = answer(test, valueOf);
+    const given = answer(part.test, valueOf);
+    const test = splitsPairs ? againstConstant(part.test, valueOf) : part.test;
     const variable = given === undefined ? variableOf(test.variable) : undefined;
     const cases = variable && casesOf(variable, valueOf(test.variable), test);
     if (cases) return { variable: test.variable, cases };
@@ -23,6 +29,18 @@ export function nextSplit(
     if (given !== true) parts.add(part.no);
   }
   return undefined;
+}
+
+function againstConstant(test: Test, valueOf: ValueOf): Test {
+  if (test.kind !== "compare" || test.against === undefined) return test;
+  const { against, ...own } = test;
+  const [left, right] = [test.variable, against]
+    .map(valueOf)
+    .map((one) => isInterval(one) && one.low === one.high && one);
+  if (right) return { ...own, value: own.value + right.low };
+  if (!left) return test;
+  const value = own.scale * left.low + own.offset;
+  return { kind: "compare", variable: against, scale: 1, offset: own.value, op: MIRRORED[own.op], value };
 }
 
 function casesOf(variable: Variable, value: Known, test: Test): Known[] | undefined {

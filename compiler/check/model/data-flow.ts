@@ -17,6 +17,8 @@ export interface DataFlow {
   earlyReads: EarlyRead[];
   /** Whether every run that finishes has written a field itself. */
   alwaysWrites: (field: string) => boolean;
+  /** The mask of the fields that are written on every way to a place. */
+  written: (at: number) => bigint;
 }
 
 export function dataFlowOf(runs: Runs): DataFlow {
@@ -65,7 +67,11 @@ export function dataFlowOf(runs: Runs): DataFlow {
       ? []
       : [{ ...read, sure: found === "sure", reader, path: pathWithout(flow, at, read.field) }];
   });
-  return { earlyReads, alwaysWrites: (field) => verdict(FINISH, { field, when: true, sure: false }) === "safe" };
+  return {
+    earlyReads,
+    written: (at) => written()(at),
+    alwaysWrites: (field) => verdict(FINISH, { field, when: true, sure: false }) === "safe",
+  };
 }
 
 /** Whether any write of a field can come before a place is first reached. */

@@ -1,9 +1,10 @@
 // Explores every configuration that a graph can be in at the start of a step: the tasks, the waiting joins, the counts of
 // limited nodes, and the tracked variables. Whatever else a node or router decides is taken to go every way. A later run on
 // the same thread is explored too, from whatever any step can leave. The result covers every real run.
+import { reachable } from "../../graph/digraph.js";
 import type { Condition, Transfer } from "../../graph/graph.js";
 import { after, keyOf, mayHold, type Known } from "./abstract.js";
-import { admissions, type Pending } from "./admit.js";
+import { admissions, type Counting, type Pending } from "./admit.js";
 import { casesAfter, nextSplit } from "./cases.js";
 import type { TasksOf } from "./fan-out-sizes.js";
 import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./flow.js";
@@ -34,6 +35,20 @@ export interface Ending {
   finishes: boolean;
   /** Where a later run starts, if this one gets no further. */
   restarts: Configuration[];
+  /** With `Settings.keepsExamples`: one way to each of the steps that can follow, and to the end of the run. */
+  examples?: Map<Configuration | "end", Example>;
+}
+
+/** All the moves of a step's tasks and routers, and the nodes that then give way to their `else`. */
+export interface Example {
+  moves: MoveList | undefined;
+  replaced: number[];
+}
+
+/** From the last move backwards. */
+export interface MoveList {
+  move: Move;
+  previous: MoveList | undefined;
 }
 
 export interface Space {
@@ -45,12 +60,12 @@ export interface Space {
   valueIn: (values: readonly Known[]) => (variable: string) => Known;
 }
 
-export interface Settings {
+export interface Settings extends Counting {
   tracked: readonly Tracked[];
-  /** The limited nodes that may be spent at any count from `after` on. */
-  loose: ReadonlyMap<number, { after: number }>;
   /** Whether a test splits a value into the cases that it tells apart. */
   splits?: boolean;
+  /** And whether a test of two variables does. */
+  splitsPairs?: boolean;
   /** Other conditions than those of its moves, by which values are split at a place. */
   conditionsAt?: (place: number) => Condition[];
   /** How many tasks a list of sends is taken to make. By default, any number. */
@@ -59,6 +74,7 @@ export interface Settings {
   marksOf?: (move: Move) => number;
   /** Keeps the moves that have a label on the ways that take them. Of two with one label, either stands for both. */
   labelOf?: (move: Move) => number | undefined;
+  keepsExamples?: boolean;
   /** The work after which to give up. */
   budget?: number;
 }
@@ -67,6 +83,8 @@ export interface Settings {
 const BUDGET = 400_000;
 
 const NEXT: Transfer = { kind: "move", scale: 1, min: 1, max: 1 };
+
+const NOTHING_PENDING: Pending = { tasks: new Map(), waiting: new Map(), counts: new Map(), sent: new Map() };
 
 class OverBudget extends Error {}
 
@@ -78,6 +96,7 @@ interface Routing {
   marks: number;
   moves: readonly Move[];
   labels: string;
+  example?: MoveList;
 }
 
 /** Nothing if there are too many configurations. */
@@ -141,8 +160,8 @@ class Explorer {
   };
 
   private configuration(pending: Pending, values: Known[], isStart = false): Configuration {
-    const { tasks, waiting, counts } = pending;
-    const key = `${isStart} ${[...tasks].join(";")} ${[...waiting].join(";")} ${[...counts].join(";")} ${values.map(keyOf).join()}`;
+    const { tasks, waiting, counts, sent } = pending;
+    const key = `${isStart} ${[...tasks].join(";")} ${[...waiting].join(";")} ${[...counts, ...sent].join(";")} ${values.map(keyOf).join()}`;
     this.spend(tasks.size + counts.size + values.length);
     if (!this.known.has(key)) this.known.set(key, { ...pending, id: this.known.size, values, isStart, endings: [] });
     return this.known.get(key)!;
@@ -153,7 +172,7 @@ class Explorer {
     this.settings.tracked.forEach(({ onStart }, slot) => {
       all = all.flatMap((one) => onStart(values[slot]).flatMap((value) => this.withValue(one, slot, value)));
     });
-    return all.map((one) => this.configuration({ tasks: new Map(), waiting: new Map(), counts: new Map() }, one, true));
+    return all.map((one) => this.configuration(NOTHING_PENDING, one, true));
   }
 
   private withValue(values: readonly Known[], slot: number, value: Known): Known[][] {
@@ -168,7 +187,7 @@ class Explorer {
     const variableOf = (name: string): Tracked["variable"] | undefined =>
       this.settings.tracked[this.slots.get(name) ?? -1]?.variable;
     const decide = (one: Known[], condition: Condition): Known[][] => {
-      const split = nextSplit(condition, this.valueIn(one), variableOf);
+      const split = nextSplit(condition, this.valueIn(one), variableOf, this.settings.splitsPairs);
       if (!split) return [one];
       this.spend(split.cases.length * one.length);
       const slot = this.slots.get(split.variable)!;
@@ -225,7 +244,7 @@ class Explorer {
     }
 
     const endings = partials.flatMap((one) =>
-      this.split(one.values, one.routing.exits).map((values) => ({ ...one, values })),
+      this.split(one.values, this.withSkipped(one.routing.exits)).map((values) => ({ ...one, values })),
     );
     for (const { routing: begun, ...rest } of endings) {
       const ending: Ending = {
@@ -237,21 +256,44 @@ class Explorer {
         finishes: false,
         restarts: this.starts(rest.values),
       };
-      for (const { triggers, marks, moves } of this.routed(begun, ending)) {
+      if (this.settings.keepsExamples) ending.examples = new Map();
+      for (const { triggers, marks, moves, example } of this.routed(begun, ending)) {
         const way: Ending["ways"][number] = { moves, next: [] };
         ending.ways.push(way);
-        for (const pending of admissions(flow, this.settings.loose, configuration, triggers, this.spent, this.spend)) {
+        const admitted = admissions(flow, this.settings, configuration, triggers, this.spent, this.spend);
+        for (const { pending, replaced } of admitted) {
+          const keep = (next: Configuration | "end"): void => {
+            const { examples } = ending;
+            if (examples && replaced.length < (examples.get(next)?.replaced.length ?? Infinity))
+              examples.set(next, { moves: example, replaced });
+          };
           ending.finishes ||= pending.tasks.size === 0;
+          if (pending.tasks.size === 0) keep("end");
           const places = [...pending.tasks.keys()].map((task) => place(task, RUN));
-          for (const values of places.length > 0 ? this.split(ending.values, places) : []) {
+          for (const values of places.length > 0 ? this.split(this.stillLive(ending.values, pending), places) : []) {
             const next = this.configuration(pending, values);
             way.next.push(next);
+            keep(next);
             ending.next.set(next, [...(ending.next.get(next) ?? []), marks]);
           }
         }
       }
       configuration.endings.push(ending);
     }
+  }
+
+  private stillLive(values: Known[], { tasks, waiting }: Pending): Known[] {
+    const { tracked } = this.settings;
+    if (!tracked.some(({ liveAt }) => liveAt)) return values;
+    const nodes = [...tasks.keys(), ...waiting.keys()];
+    return tracked.map(({ liveAt, widen }, slot) =>
+      !liveAt || nodes.some((node) => liveAt.has(node)) ? values[slot] : widen(undefined),
+    );
+  }
+
+  /** Some edges, and those that empty fan-outs can lead to from there. */
+  private withSkipped(exits: readonly number[]): number[] {
+    return [...reachable(exits, this.flow.skippedFrom)];
   }
 
   /** The values once the counts of steps have moved. */
@@ -296,8 +338,9 @@ class Explorer {
 
   /** Each way in which a move can add to a routing. */
   private taken(routing: Routing, move: Move): Routing[] {
-    const { marksOf, tasksOf, labelOf } = this.settings;
+    const { marksOf, tasksOf, labelOf, keepsExamples } = this.settings;
     let all = [marksOf ? { ...routing, marks: routing.marks | marksOf(move) } : routing];
+    if (keepsExamples) all = [{ ...all[0]!, example: { move, previous: routing.example } }];
     const label = labelOf?.(move);
     if (label !== undefined)
       all = [{ ...all[0]!, moves: [...routing.moves, move], labels: `${routing.labels},${label}` }];

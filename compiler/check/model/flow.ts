@@ -97,6 +97,10 @@ export class Flow {
       }),
     ];
   });
+  /** The edges that are followed at once if the edge at a place gives an empty list. */
+  readonly skippedFrom = memo((at: number): number[] =>
+    this.moves[at]!.filter(({ kind }) => kind === "skip").flatMap(placesOf),
+  );
   private readonly owned: Map<string, Variable[]>;
   private readonly indexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
@@ -147,6 +151,11 @@ export class Flow {
     const ends = (at: number): boolean => this.moves[at]!.length === 0 || this.moves[at]!.some((move) => move.ends);
     const before = reachable([this.start], (at) => (at === goal ? [] : this.next(at)));
     return before.delete(goal) && ![...before].some(ends);
+  }
+
+  /** Whether empty fan-outs can lead from a move back to its own edge. A step follows an edge once, so the branch ends there. */
+  skipsInCircle(move: Move): boolean {
+    return move.kind === "skip" && reachable(placesOf(move), this.skippedFrom).has(move.from);
   }
 
   index(name: string): number | undefined {
@@ -316,6 +325,7 @@ function asOneMove(moves: readonly Move[]): Move {
     pauses: false,
     effects: undefined,
     ends: moves.some((move) => move.ends),
+    never: moves.every((move) => move.never),
   };
 }
 

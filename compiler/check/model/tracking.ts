@@ -17,6 +17,8 @@ export interface Tracked {
   cases: Known[] | undefined;
   /** Which of the cases that a test tells apart it is taken to be able to hold. By default, all. */
   admits?: (value: Known) => boolean;
+  /** The nodes from which a run can still come to ask about it. Past them it is forgotten. By default, all. */
+  liveAt?: ReadonlySet<number>;
 }
 
 /** How many steps past its last threshold a counter that moves both ways is still followed exactly. */

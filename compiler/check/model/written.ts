@@ -46,6 +46,7 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
     const sets = new Map<number, bigint>();
     const from = (at: number): bigint => (upstream.has(at) && !waits(at) ? (sets.get(at) ?? ALL) : 0n);
     const onMove = (move: Move): bigint => {
+      if (flow.skipsInCircle(move)) return 0n;
       const taken = move.to.filter(({ count }) => count === "one").map((arrival) => from(arrival.place));
       const some = taken.length > 0 || move.ends ? 0n : placesOf(move).reduce((all, to) => all & from(to), ALL);
       return taken.reduce((all, set) => all | set, sure(move) | some);

@@ -89,9 +89,10 @@ function isAwaited({ flow, after }: Level, own: number): boolean {
 
 function isFollowed({ flow, followedBy }: Level, own: number): boolean {
   const ending = new Set<number>();
-  const mayEnd = ({ to, ends }: Move): boolean =>
-    to.every((one) => one.count !== "one" || ending.has(one.place)) &&
-    (ends || to.length === 0 || to.some((one) => ending.has(one.place)));
+  const mayEnd = (move: Move): boolean =>
+    flow.skipsInCircle(move) ||
+    (move.to.every((one) => one.count !== "one" || ending.has(one.place)) &&
+      (move.ends || move.to.length === 0 || move.to.some((one) => ending.has(one.place))));
   const queue = new Set(flow.live);
   for (const at of queue) {
     queue.delete(at);

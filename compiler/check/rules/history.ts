@@ -1,9 +1,12 @@
 // What a stretch of a run has done that bears on one rule. It mirrors runtime/rules/history.ts.
 import type { Span } from "../../graph/graph.js";
 
-/** What takes an approval away. `copy` is a subgraph's write to a field of its own that does not reach its parent as it is. */
+/**
+ * What takes an approval away. With `copy` a subgraph writes a field of its own, which does not reach its parent as it is.
+ * With `initial` it can start on another value than its parent holds.
+ */
 export type Spoiler =
-  { kind: "write" | "copy"; node: string; field: string; span: Span } | { kind: "run"; node: string };
+  { kind: "write" | "copy" | "initial"; node: string; field: string; span: Span } | { kind: "run"; node: string };
 
 export interface History {
   /** The `after` node has finished, and nothing has spoilt that since. */

@@ -4,6 +4,7 @@ import { predicatesOf, type Rule } from "../../graph/rules.js";
 import { askedBy } from "../model/abstract.js";
 import { transfersOf } from "../model/tracking.js";
 import { holdsOnEveryBranch } from "./branches.js";
+import { detailsOf, hasRoughEntry } from "./details.js";
 import { levelOf, levelsIn, testsOfRule, type Level, type Modelled } from "./level.js";
 import { Search, type Breach } from "./search.js";
 import { Spaces, TooLarge, type Detail } from "./spaces.js";
@@ -22,7 +23,9 @@ export interface Counterexample {
 /** `unproved`: it holds if what cannot be followed in its `when` or `unless` comes out in its favour. */
 export type Verdict = { is: "proved" } | ({ is: "broken" | "unproved" } & Counterexample);
 
-const MOST_ROUNDS = 24;
+/** How many searches one rule gets, and how many of them may prove too large. */
+const MOST_ROUNDS = 40;
+const MOST_FAILURES = 4;
 
 export function verdictOn(modelled: Modelled, rule: Rule, { explore = true } = {}): Verdict {
   const level = levelOf(modelled, rule);
@@ -63,24 +66,31 @@ function counterexampleOf(level: Level, isTrusting: boolean): Counterexample | u
   };
 
   let detail: Detail = new Set();
-  let wanted = [...new Set(levelsIn(level).flatMap(testsOfRule).flatMap(askedBy))];
-  let run: Counterexample["run"];
+  const asked = [...new Set(levelsIn(level).flatMap(testsOfRule).flatMap(askedBy))];
+  let wanted = asked;
+  let found: Breach | undefined;
   const skipped = new Set<string>();
-  for (let round = 0, width = Infinity; round < MOST_ROUNDS; round++) {
-    const tried = widened(detail, wanted.slice(0, width));
+  // All that is wanted is added at once. If that is too much, it is added one at a time, after a look with none of it.
+  for (let round = 0, failures = 0, width = Infinity; round < MOST_ROUNDS && failures < MOST_FAILURES; round++) {
+    const added = wanted.slice(0, found || failures === 0 ? width : 0);
+    const tried = widened(detail, added);
     const breach = search(tried);
     if (breach === "holds") return undefined;
-    if (breach !== "too large") {
-      const { trail, ...rest } = breach;
-      [detail, run] = [tried, { ...rest, ...witnessOf(trail) }];
-      const lacking = run.details.flatMap((grades) => grades.find((one) => !detail.has(one)) ?? []);
-      wanted = [...new Set([...wanted.slice(width), ...lacking])].filter(
-        (one) => !skipped.has(one) && !detail.has(one),
-      );
-    } else if (wanted.length === 0) break;
-    else if (width > 1 && wanted.length > 1) width = 1;
-    else skipped.add(wanted.shift()!);
-    if (run && (wanted.length === 0 || skipped.size > 1)) break;
+    if (breach === "too large") {
+      if (added.length === 0) break;
+      if (added.length === 1) skipped.add(added[0]!);
+      [failures, width] = [failures + 1, 1];
+    } else {
+      [detail, found] = [tried, breach];
+      const lacking = detailsOf(breach.trail).flatMap((grades) => grades.find((one) => !tried.has(one)) ?? []);
+      wanted = [...new Set([...wanted, ...lacking])];
+    }
+    wanted = wanted.filter((one) => !skipped.has(one) && !detail.has(one));
+    if (found && wanted.length === 0) break;
   }
-  return { run, isRough: !run || wanted.length + skipped.size > 0 };
+  if (!found) return { run: undefined, isRough: true };
+  const { key, history, trail } = found;
+  const needed = [...asked, ...detailsOf(trail).flat()];
+  const isRough = needed.some((one) => !detail.has(one)) || hasRoughEntry(trail);
+  return { run: { key, history, ...witnessOf(found) }, isRough };
 }

@@ -1,11 +1,13 @@
 // One rule, as the graph that has it sees it, and as each subgraph does.
 import { lazy } from "../../graph/collections.js";
+import { reachable } from "../../graph/digraph.js";
 import { sharedFields, variablesOf, type Graph, type Node, type Test, type Variable } from "../../graph/graph.js";
-import { predicatesOf, type NodePath, type Predicate, type Rule } from "../../graph/rules.js";
+import { names, predicatesOf, type NodePath, type Predicate, type Rule } from "../../graph/rules.js";
 import { askedBy, testsOf, type Known } from "../model/abstract.js";
 import type { DataFlow } from "../model/data-flow.js";
-import { Flow } from "../model/flow.js";
+import { Flow, indexOf, place, RUN, type Move } from "../model/flow.js";
 import type { Runs } from "../model/runs.js";
+import type { Entry } from "../model/starts.js";
 import { testsIn } from "../model/tracking.js";
 import { Relations } from "./relations.js";
 
@@ -25,12 +27,13 @@ export interface Level extends Pick<Rule, "after" | "notAfter" | "followedBy" | 
   /** The node that the rule is for, unless that is outside this graph. */
   node: NodePath[];
   modelled: Modelled;
-  /** With the relations, and with no way on from a node that always throws. */
+  outer: Level | undefined;
+  /** With the relations. */
   flow: Flow;
   relations: Relations;
-  /** The rule names a node in it. Another subgraph matters only for the values that it leaves. */
+  /** The rule names a node in it. Another subgraph matters only for what it writes to its parent. */
   isNamed: boolean;
-  /** The fields of the rule's own graph of which this one has a copy, if it is named. */
+  /** The fields of the rule's own graph of which this one has a copy. If it is not named, only those that come out. */
   shared: ReadonlySet<string>;
   /** The variables of the rule's functions whose names mean something else here. */
   hidden: ReadonlySet<string>;
@@ -44,7 +47,7 @@ export function levelOf(modelled: Modelled, rule: Rule): Level {
   const shared = new Set(graph.fields.map(({ name }) => name));
   return enter(
     modelled,
-    { ...rule, node: [rule.node], rule, path: [], isNamed: true, shared, hidden: new Set() },
+    { ...rule, node: [rule.node], rule, path: [], outer: undefined, isNamed: true, shared, hidden: new Set() },
     asked,
   );
 }
@@ -57,7 +60,6 @@ function enter(modelled: Modelled, given: Given, asked: readonly Variable[]): Le
   const lacking = asked.filter(({ name }) => !modelled.flow.variables.has(name));
   const graph: Graph = {
     ...own,
-    nodes: own.nodes.map((node) => (node.outcomes.length > 0 ? node : { ...node, edge: undefined })),
     variables: [...(own.variables ?? []), ...lacking.map((one) => ({ ...one, initial: undefined }))],
   };
   const relations = new Relations(variablesOf(graph));
@@ -67,7 +69,7 @@ function enter(modelled: Modelled, given: Given, asked: readonly Variable[]): Le
   const pairs = lazy(() => modelled.runs.pairs().map((pair) => pair.map((index) => graph.nodes[index]!)));
   const beside = (node: Node): Node[] =>
     pairs().flatMap((pair) => (pair.includes(node) ? pair.filter((other) => other !== node) : []));
-  const flow = new Flow(relations.applyTo(graph, beside), entry);
+  const flow = flowOf(relations.applyTo(graph, beside), entry);
 
   const clashes = asked.filter(({ owner }) => !shared.has(owner) && own.fields.some(({ name }) => name === owner));
   const hidden = new Set([...given.hidden, ...clashes.map(({ name }) => name)]);
@@ -88,14 +90,23 @@ function enter(modelled: Modelled, given: Given, asked: readonly Variable[]): Le
       after: within(level.after),
       notAfter: within(level.notAfter),
       followedBy: within(level.followedBy),
+      outer: level,
       isNamed,
       shared: new Set(
-        isNamed ? [...goingIn, ...comingOut].map((one) => one.name).filter((one) => shared.has(one)) : [],
+        [...(isNamed ? goingIn : []), ...comingOut].map((one) => one.name).filter((one) => shared.has(one)),
       ),
     };
     level.inner.set(name, enter(child, inside, asked));
   }
   return level;
+}
+
+/** With no way on from a node that always throws. Its edge stays, since a join waits for it and an empty fan-out follows it. */
+export function flowOf(graph: Graph, entry: Entry): Flow {
+  const flow = new Flow(graph, entry);
+  for (const at of graph.nodes.map((_, index) => place(index, RUN)))
+    flow.moves[at] = flow.moves[at]!.filter(({ never }) => !never);
+  return flow;
 }
 
 export function levelsIn(level: Level): Level[] {
@@ -108,6 +119,19 @@ export function testsOfRule({ when, unless }: Level): Test[] {
 
 export function testsAt(level: Level): Test[] {
   return [...testsIn(level.flow.liveMoves()), ...testsOfRule(level)];
+}
+
+/** The nodes from which a run can get to a test or a copy of a variable, or to a subgraph, which may have either. */
+export function liveNodesOf(level: Level, variable: string): Set<number> {
+  const { flow, inner, node } = level;
+  const asks = (test: Test): boolean => askedBy(test).includes(variable);
+  const isAskedByRule = testsOfRule(level).some(asks);
+  const uses = (move: Move): boolean =>
+    testsOf(move.when).some(asks) ||
+    flow.changesOf(move).some(({ transfers }) => transfers.some(({ from }) => from?.variable === variable));
+  const isUse = (at: number): boolean =>
+    flow.moves[at]!.some(uses) || inner.has(flow.nameAt(at)) || (names(node, flow.nameAt(at)) && isAskedByRule);
+  return new Set([...reachable([...flow.live].filter(isUse), flow.previous)].map(indexOf));
 }
 
 /**

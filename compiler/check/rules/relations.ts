@@ -2,13 +2,28 @@
 // own, which holds the answer until either is written. Then a router's `s.amount <= s.limit` and a rule's agree.
 import { memo } from "../../graph/collections.js";
 import { changeOf } from "../../graph/graph.js";
-import type { Condition, Edge, Graph, Node, Outcome, Scalar, Test, Variable, Write } from "../../graph/graph.js";
+import type {
+  Condition,
+  Edge,
+  Graph,
+  Node,
+  Outcome,
+  Scalar,
+  Test,
+  Transfer,
+  Variable,
+  Write,
+} from "../../graph/graph.js";
+import { answer, known, type Known, type ValueOf } from "../model/abstract.js";
+import { MIRRORED } from "../model/cases.js";
 
 export interface Relation {
   variable: Variable;
   operands: Variable[];
   /** What it holds when one operand is a copy of the other. */
   whenEqual: Scalar;
+  /** Each value that it can hold, with the test of its operands that is then true. */
+  meanings: [Scalar, Test][];
 }
 
 /** A test of a relation's variable, and the answer to it that makes the original test true. */
@@ -17,7 +32,6 @@ interface Question {
   wanted: boolean;
 }
 
-const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==" } as const;
 const ORDERS = {
   "<": ["<", true],
   ">=": ["<", false],
@@ -30,6 +44,7 @@ export class Relations {
   /** By the name of their variables. */
   readonly all = new Map<string, Relation>();
   private readonly variables: ReadonlyMap<string, Variable>;
+  private readonly questionFor = memo((test: Test) => this.addRelation(test));
   private readonly originals = new Map<Condition, Condition>();
 
   /** A condition that also asks the relations, and does not hold where one of them disagrees with its operands. */
@@ -56,7 +71,14 @@ export class Relations {
     return this.originals.get(condition) ?? condition;
   }
 
-  questionFor(test: Test): Question | undefined {
+  /** The answer to a test, from its variables or from their relation. */
+  answer(test: Test, valueOf: ValueOf): boolean | undefined {
+    const question = this.questionFor(test);
+    const related = question && answer(question.test, valueOf);
+    return answer(test, valueOf) ?? (related === undefined ? undefined : related === question!.wanted);
+  }
+
+  private addRelation(test: Test): Question | undefined {
     if (test.kind !== "compare" || test.against === undefined) return undefined;
     const operands = [test.variable, test.against].flatMap((name) => this.variables.get(name) ?? []);
     if (operands.filter(({ kind }) => kind === "value" || kind === "length").length < 2) return undefined;
@@ -68,7 +90,11 @@ export class Relations {
     const isOrdered = operands.every(({ kind, isNumber }) => kind === "length" || isNumber);
     const name = `\0${JSON.stringify([...sides, test.scale, test.offset, test.value, isOrdered || op])}`;
     const literals = isOrdered ? ["<", "=", ">"] : [true, false];
+    const asked = { ...test, variable: sides[0]!, against: sides[1]!, op };
     this.all.set(name, {
+      meanings: isOrdered
+        ? (["<", "==", ">"] as const).map((one) => [ORDERS[one][0], { ...asked, op: one }])
+        : [[true, asked]],
       variable: { name, kind: "value", owner: name, initial: undefined, numeric: false, literals },
       operands,
       whenEqual: isPlain ? (isOrdered ? "=" : op === "==" || undefined) : undefined,
@@ -103,10 +129,20 @@ export class Relations {
   }
 }
 
+/** What a relation holds. Its operands may tell, if no test has. */
+export function valueOfRelation({ variable, meanings }: Relation, valueOf: ValueOf): Known {
+  const [value] = meanings.find(([, test]) => answer(test, valueOf)) ?? [];
+  return valueOf(variable.name) ?? (value === undefined ? undefined : known(value));
+}
+
 /** What an outcome does to a relation, given the outcomes that can be beside it. */
 function writeTo({ variable, operands, whenEqual }: Relation, outcome: Outcome, others: () => Outcome[]): Write[] {
+  const isKept = (transfer: Transfer): boolean =>
+    transfer.kind === "move" && transfer.scale === 1 && transfer.min === 0 && transfer.max === 0;
   const writesOf = ({ writes }: Outcome): Write[] =>
-    writes.filter(({ field }) => operands.some(({ owner }) => owner === field));
+    writes.filter((write) =>
+      operands.some(({ name, owner }) => owner === write.field && !changeOf(write, name).transfers.every(isKept)),
+    );
   const [write, second] = writesOf(outcome);
   if (!write) return [];
   const [written, kept] = operands[0]!.owner === write.field ? operands : operands.toReversed();

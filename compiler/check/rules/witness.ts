@@ -1,112 +1,139 @@
-// Reads a run that breaks a rule: its nodes, why it took each turn, and what an exploration must follow to be sure of it.
+// Reads a run that breaks a rule: its nodes, and why it took each turn.
 import type { Literal } from "../../graph/conditions.js";
-import type { Condition, Graph, Node } from "../../graph/graph.js";
-import { nameOf } from "../../graph/rules.js";
-import { answer, askedBy, initialOf, mayHold, testsOf, type ValueOf } from "../model/abstract.js";
-import type { Configuration } from "../model/explore.js";
-import { ENTER, FAIL, indexOf, isRun, place, RUN, stageOf, type Move } from "../model/flow.js";
+import type { Condition, Graph } from "../../graph/graph.js";
+import { nameOf, names } from "../../graph/rules.js";
+import { answer, askedBy, initialOf, type ValueOf } from "../model/abstract.js";
+import { FAIL, indexOf, isRun, LEAVE, placesOf, stageOf, type Move } from "../model/flow.js";
+import { goesIn } from "./copies.js";
 import type { Level } from "./level.js";
-import type { Trail } from "./search.js";
-import { limitDetail } from "./spaces.js";
+import type { Breach } from "./search.js";
+import { exampleOf, movesOf, stepsOf, type Trail } from "./trail.js";
 
-/** `node` has its whole name. A test is made in a node or in its router, and one of the start router has no node. */
+/**
+ * Nodes have their whole names. A test is made in a node or in its router, and one of the start router has no node.
+ * `isAssumed` says that the rule names nodes in the subgraph that fails.
+ */
 export type Turn =
   | { kind: "test"; node: string | undefined; isRouter: boolean; literal: Literal; graph: Graph }
-  | { kind: "failure" | "limit" | "retry"; node: string };
+  | { kind: "failure" | "retry"; node: string; isAssumed: boolean }
+  | { kind: "limit" | "empty"; node: string }
+  | { kind: "parallel"; nodes: string[] };
 
 export interface Witness {
   path: string[];
   turns: Turn[];
   /** The fields that must start the run at other values than their initial ones. */
   preset: string[];
-  /** All that its turns hang on, the last first. Each is in grades, from the roughest. */
-  details: string[][];
+  /** No thread's first run breaks the rule. */
+  isLater: boolean;
 }
 
-export function witnessOf(trail: Trail): Witness {
-  const witness: Witness = { path: [], turns: [], preset: [], details: [] };
-  addRun(witness, trail, new Set());
-  return { ...witness, preset: [...new Set(witness.preset)], details: witness.details.reverse() };
+export function witnessOf({ key, trail }: Breach): Witness {
+  const reader = new TrailReader(trail.explored.level, key);
+  const path = reader.readRun(trail);
+  return { path, turns: reader.turns, preset: [...reader.preset], isLater: trail.isLater };
 }
 
-function addRun(witness: Witness, last: Trail, written: Set<string>): void {
-  const steps: Trail[] = [];
-  for (let step: Trail | undefined = last; step; step = step.previous) steps.push(step);
-  steps.reverse();
-  for (const [at, step] of steps.entries()) addStep(witness, step, steps[at + 1]?.configuration, written);
-}
+class TrailReader {
+  readonly turns: Turn[] = [];
+  readonly preset = new Set<string>();
+  /** The fields that the run may have written so far. */
+  private readonly written = new Set<string>();
+  private readonly root: Level;
+  private readonly key: Breach["key"];
 
-function addStep(witness: Witness, step: Trail, next: Configuration | undefined, written: Set<string>): void {
-  const { explored, configuration, ending, inner } = step;
-  const { level, flow, space } = explored;
-  const whole = (node: Node): string => nameOf([...level.path, node.name]);
-  const tasks = [...configuration.tasks.keys()];
-  const isOwn = (index: number): boolean => flow.nodes[index]!.name === level.node[0]?.[0];
-  for (const index of tasks.toSorted((a, b) => Number(isOwn(a)) - Number(isOwn(b)))) {
-    const node = flow.nodes[index]!;
-    const run = inner.find((one) => one.explored.level === level.inner.get(node.name));
-    if (step.isRetried && isOwn(index)) witness.turns.push({ kind: "retry", node: whole(node) });
-    if (run) addRun(witness, run, written);
-    else witness.path.push(whole(node));
+  constructor(root: Level, key: Breach["key"]) {
+    this.root = root;
+    this.key = key;
   }
-  if (!ending) return;
 
-  const isNext = (node: number): boolean => next !== undefined && (next.tasks.has(node) || next.waiting.has(node));
-  const targetsOf = ({ to }: Move): number[] =>
-    to.flatMap((one) => (stageOf(one.place) === ENTER ? indexOf(one.place) : []));
-  /** Of the moves that the values allow, one that fits the next step best. */
-  const fit = (move: Move): number => {
-    const targets = targetsOf(move);
-    const isLabelled = ending.moves.includes(move);
-    const isSpent = targets.some((node) => !isNext(node) && level.flow.nodes[node]!.limit?.else);
-    if (targets.length > 0)
-      return (targets.every(isNext) ? 4 : targets.some(isNext) ? 3 : isSpent ? 1 : -9) + +isLabelled;
-    const goesOn = move.to.some((one) => ending.routed.has(one.place));
-    return (move.to.length === 0 || goesOn ? 2 : -9) + 3 * +isLabelled;
-  };
-  for (const at of [...tasks.map((index) => place(index, RUN)), ...ending.routed]) {
-    const node = flow.nodeAt(at);
-    const valueOf = space.valueIn(isRun(at) ? configuration.values : ending.values);
-    const possible = flow.moves[at]!.filter(({ when }) => mayHold(when, valueOf));
-    const [move] = possible.toSorted((a, b) => fit(b) - fit(a));
-    if (node && stageOf(at) === FAIL) witness.turns.push({ kind: "failure", node: whole(node) });
-    for (const literal of move ? testsTaken(level, move.when, valueOf) : []) {
-      witness.turns.push({ kind: "test", node: node && whole(node), isRouter: !isRun(at), literal, graph: flow.graph });
-      const variable = flow.variables.get(literal.test.variable)!;
-      const atFirst = answer(literal.test, (name) => initialOf(flow.variables.get(name)!));
-      const isUnwritten =
-        variable.kind === "value" &&
-        !askedBy(literal.test).some((name) => written.has(flow.variables.get(name)!.owner));
-      if (isUnwritten && level.path.length === 0 && atFirst === !literal.holds) witness.preset.push(variable.owner);
-    }
-    for (const { field } of possible.flatMap(({ writes }) => writes)) written.add(field);
-    for (const target of move ? targetsOf(move) : []) {
-      const spent = level.flow.nodes[target]!;
-      if (!isNext(target) && spent.limit?.else) witness.turns.push({ kind: "limit", node: whole(spent) });
-    }
-
-    const asked = flow.moves[at]!.flatMap(({ when }) => testsOf(when)).flatMap(askedBy);
-    witness.details.push(...asked.map((name) => [name]));
-    const limited = new Set(possible.flatMap(targetsOf).map((index) => level.flow.nodes[index]!));
-    for (const one of limited) {
-      if (!one.limit) continue;
-      witness.details.push([limitDetail(level, one, "ran"), limitDetail(level, one, "visits")]);
-      const other = one.limit.else && flow.index(one.limit.else.node);
-      if (other !== undefined) limited.add(level.flow.nodes[other]!);
-    }
+  /** Gives its path. */
+  readRun(last: Trail): string[] {
+    return stepsOf(last).flatMap((step, at, all) => {
+      const path = this.readTasks(step);
+      const example = exampleOf(step, all[at + 1]);
+      const moves = movesOf(example);
+      const [tasks, routers] = [moves.filter(({ from }) => isRun(from)), moves.filter(({ from }) => !isRun(from))];
+      for (const move of tasks) this.readMove(step, move);
+      for (const { field } of tasks.flatMap(({ writes }) => writes)) this.written.add(field);
+      for (const move of routers) this.readMove(step, move);
+      for (const node of example?.replaced ?? []) this.turns.push({ kind: "limit", node: wholeName(step, node) });
+      return path;
+    });
   }
+
+  /** The rule's node comes last in its step. */
+  private readTasks(step: Trail): string[] {
+    const { explored, configuration, ending, inner } = step;
+    const { level, flow, space } = explored;
+    const isOwn = (node: number): boolean => flow.nodes[node]!.name === level.node[0]?.[0];
+    const tasks = [...configuration.tasks.keys()].sort((a, b) => Number(isOwn(a)) - Number(isOwn(b)));
+    if (tasks.length > 1) this.turns.push({ kind: "parallel", nodes: tasks.map((node) => wholeName(step, node)) });
+    if (!ending && names(level.node, flow.nodes[tasks.at(-1)!]!.name)) {
+      const failing = [level.unless, this.key === "when" ? level.when : undefined].flatMap((one) => one?.fails ?? []);
+      for (const condition of failing)
+        for (const literal of testsTaken(level, condition, space.valueIn(configuration.values)))
+          this.notePreset(level, literal);
+    }
+    return tasks.flatMap((node) => {
+      const run = inner.get(node);
+      if (run?.isRetried) this.turns.push({ kind: "retry", node: wholeName(step, node), isAssumed: true });
+      const path = run && this.readRun(run.trail);
+      return run?.trail.explored.level.isNamed ? path! : [wholeName(step, node)];
+    });
+  }
+
+  private readMove(step: Trail, move: Move): void {
+    const { explored, configuration, ending } = step;
+    const { level, flow, space } = explored;
+    const { from } = move;
+    const own = flow.nodeAt(from);
+    // The start router of a subgraph is told by the node around it.
+    const node = own ? wholeName(step, indexOf(from)) : level.outer && nameOf(level.path);
+    if (stageOf(from) === FAIL)
+      this.turns.push({ kind: "failure", node: node!, isAssumed: level.inner.get(own!.name)?.isNamed === true });
+    const values = space.valueIn(isRun(from) ? configuration.values : ending!.values);
+    for (const literal of testsTaken(level, move.when, values)) {
+      this.turns.push({ kind: "test", node, isRouter: own !== undefined && !isRun(from), literal, graph: flow.graph });
+      this.notePreset(level, literal);
+    }
+    for (const to of move.kind === "skip" || (isRun(from) && own!.kind !== "each") ? placesOf(move) : [])
+      if (stageOf(to) === LEAVE && flow.nodeAt(to)!.kind === "each")
+        this.turns.push({ kind: "empty", node: wholeName(step, indexOf(to)) });
+  }
+
+  private notePreset(level: Level, { test, holds }: Literal): void {
+    const variables = askedBy(test).map((name) => this.root.flow.variables.get(name));
+    const isAsStarted = variables.every(
+      (one) =>
+        (one?.kind === "value" || one?.kind === "length") && !this.written.has(one.owner) && isRoots(level, one.owner),
+    );
+    if (isAsStarted && answer(test, (name) => initialOf(this.root.flow.variables.get(name)!)) === !holds)
+      for (const one of variables) this.preset.add(one!.owner);
+  }
+}
+
+function wholeName({ explored: { level, flow } }: Trail, node: number): string {
+  return nameOf([...level.path, flow.nodes[node]!.name]);
+}
+
+/** Whether a field starts in a graph as the rule's own graph holds it. */
+function isRoots(level: Level, field: string): boolean {
+  const isOwn = level.flow.graph.fields.some(({ name }) => name === field);
+  return !level.outer || ((!isOwn || goesIn(level, field)) && isRoots(level.outer, field));
 }
 
 /** The tests of a condition that some values decide, in the user's terms. */
-export function testsTaken({ relations }: Level, condition: Condition, valueOf: ValueOf): Literal[] {
+function testsTaken({ relations }: Level, condition: Condition, valueOf: ValueOf): Literal[] {
   const taken: Literal[] = [];
   for (let at = relations.original(condition); typeof at !== "boolean";) {
-    const question = relations.questionFor(at.test);
-    const related = question && answer(question.test, valueOf);
-    const holds = answer(at.test, valueOf) ?? (related === undefined ? undefined : related === question!.wanted);
+    const holds = relations.answer(at.test, valueOf);
     if (holds === undefined) break;
     taken.unshift({ test: at.test, holds });
     at = holds ? at.yes : at.no;
   }
-  return taken;
+  // What a variable equals says enough of what it does not.
+  const isSettled = (name: string): boolean =>
+    taken.some(({ test, holds }) => holds && test.kind === "equals" && test.variable === name);
+  return taken.filter(({ test, holds }) => holds || test.kind !== "equals" || !isSettled(test.variable));
 }

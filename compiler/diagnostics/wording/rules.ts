@@ -7,7 +7,7 @@ import { listOf, quote } from "../words.js";
 /** What is wrong at the end of a run. Its kind is the key of the rule that is broken. */
 export type Fault =
   | { kind: "after" | "fresh"; after: string[] }
-  | { kind: "unchanged"; after: string[]; writer: string; field: string; at: Span; isCopy: boolean }
+  | { kind: "unchanged"; after: string[]; writer: string; field: string; at: Span; cause: "write" | "copy" | "initial" }
   | { kind: "notAfter"; barred: string }
   | { kind: "when"; text: string }
   | { kind: "followedBy"; nodes: string[] }
@@ -16,7 +16,9 @@ export type Fault =
 /** Why a run has taken a turn. */
 export type Step =
   | { kind: "test"; node: string | undefined; isRouter: boolean; text: string; holds: boolean }
-  | { kind: "failure" | "limit" | "retry"; node: string };
+  | { kind: "failure" | "retry"; node: string; isAssumed: boolean }
+  | { kind: "limit" | "empty"; node: string }
+  | { kind: "parallel"; nodes: string[] };
 
 export interface Broken {
   node: string;
@@ -24,6 +26,7 @@ export interface Broken {
   path: string[];
   steps: Step[];
   preset: string[];
+  isLater: boolean;
   isRoot: boolean;
   unless: string | undefined;
   isRough: boolean;
@@ -39,12 +42,16 @@ function stepWords(step: Step): string {
     const where = step.node === undefined ? "at the start" : `${step.isRouter ? "after" : "in"} ${quote(step.node)}`;
     return `${where}, \`${step.text}\` is ${step.holds}`;
   }
+  if (step.kind === "parallel") return `${listOf(step.nodes)} run side by side`;
   const words = {
     failure: "fails, and leaves by its `onError`",
     limit: "is at its limit, so its `else` is taken",
     retry: "fails, and its `retry` starts it again",
+    empty: "is sent an empty list, so it does not run",
   };
-  return `${quote(step.node)} ${words[step.kind]}`;
+  const assumed =
+    "isAssumed" in step && step.isAssumed ? "; any node in it may have started, and none has finished" : "";
+  return `${quote(step.node)} ${words[step.kind]}${assumed}`;
 }
 
 function faultWords(node: string, fault: Fault, here: Span): { message: string; note?: string; help: string } {
@@ -61,8 +68,15 @@ function faultWords(node: string, fault: Fault, here: Span): { message: string; 
         help: `lead the way back to ${name} through ${listOf(fault.after, "or")}`,
       };
     case "unchanged": {
-      const { writer, field, at, isCopy } = fault;
+      const { writer, field, at, cause } = fault;
       const place = `line ${at.line}${at.file === here.file ? "" : ` of ${path.basename(at.file)}`}`;
+      if (cause === "initial")
+        return {
+          message: `${name} can run on another ${quote(field)} than ${listOf(fault.after, "or")} has seen`,
+          note: `${quote(writer)} can start with its own initial value of ${quote(field)}, from ${place}`,
+          help: `let ${quote(field)} go into the subgraph, and be set before that`,
+        };
+      const isCopy = cause === "copy";
       return {
         message: `${name} can run though ${quote(field)} has been written since ${listOf(fault.after, "or")} finished, or beside it`,
         note: isCopy
@@ -97,9 +111,11 @@ export const RULES = {
   "broken-rule": entry("error", (d: Broken, at) => {
     const { message, note, help } = faultWords(d.node, d.fault, at);
     const steps = [...new Set(d.steps.map(stepWords))];
-    const source = d.isRoot ? "the input, or an earlier run on the thread," : "the graph around it";
+    const source = !d.isRoot ? "the graph around it" : d.isLater ? "an earlier run on the thread" : "the input";
     const notes = [
-      d.preset.length > 0 && `${source} can have set ${listOf(d.preset)}`,
+      d.preset.length > 0
+        ? `${source} can have set ${listOf(d.preset)}`
+        : d.isLater && "this run starts on what an earlier run on the thread has left",
       ...(steps.length > MOST_STEPS ? ["…", ...steps.slice(-MOST_STEPS)] : steps),
       note,
       d.unless !== undefined && d.path.length > 0 && `its \`unless\`, \`${d.unless}\`, can be false there`,

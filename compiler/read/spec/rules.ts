@@ -3,7 +3,7 @@ import { finding } from "../../diagnostics/messages.js";
 import type { Node, Shape } from "../../graph/graph.js";
 import { RULE_KEYS, type NodePath, type Predicate, type Rule, type RuleKey } from "../../graph/rules.js";
 import { spanOf, ts } from "../../typescript/index.js";
-import { NEVER, truthy } from "../evaluate/index.js";
+import { ALWAYS, NEVER, truthy } from "../evaluate/index.js";
 import { followFunction } from "./body.js";
 import type { GraphEnv } from "./graph.js";
 import { valueNode, type Part } from "./reader.js";
@@ -98,7 +98,9 @@ function readPredicate({ reader, fields }: GraphEnv, fn: Part, rule: Part, key: 
   return followFunction(reader, fn, given, (_, { guard }, returned): Predicate => {
     const { guards } = ev;
     const isTrue = truthy(ev, returned);
-    const [holds, fails] = [guards.and(guard, isTrue), guards.without(guard, isTrue)];
+    const holds = guards.and(guard, isTrue);
+    // A function that throws is not true.
+    const fails = guards.without(ALWAYS, holds);
     return {
       text: textOf(valueNode(fn)),
       holds: guards.condition(holds),
