@@ -1,0 +1,17 @@
+// expect: ok
+// The subgraph sets the amount and then has it approved.
+import { END } from "graphc";
+import { approve, pay, reprice, Shop } from "./shop.js";
+
+const review = Shop.graph({
+  start: "reprice",
+  nodes: { reprice, approve },
+  edges: { reprice: "approve", approve: END },
+});
+
+export default Shop.graph({
+  start: "review",
+  nodes: { review: { graph: review }, pay },
+  edges: { review: (s) => (s.approved ? "pay" : END), pay: END },
+  rules: { pay: { after: "review/approve", unchanged: ["amount"], when: (s) => s.approved } },
+});

@@ -1,0 +1,13 @@
+// expect: ok
+// or: broken-rule
+// The router sends only when the list has an item. The reader knows only the most sends that a list gives, so this is refused.
+import { append, END, send, state, value } from "graphc";
+
+const S = state({ invoices: value<string[]>([]), checked: append<string>() });
+
+export default S.graph({
+  start: (s) => (s.invoices.length > 0 ? s.invoices.map((id) => send("check", id)) : END),
+  nodes: { check: { each: (id: string) => ({ checked: [id] }), limit: 50 }, pay: () => {} },
+  edges: { check: "pay", pay: END },
+  rules: { pay: { after: "check" } },
+});

@@ -1,0 +1,11 @@
+// expect: broken-rule
+// Three tasks pass a limit of two, so none of them runs.
+import { END, send } from "graphc";
+import { pay, Shop } from "./shop.js";
+
+export default Shop.graph({
+  start: () => [send("vet", "sanctions"), send("vet", "fraud"), send("vet", "credit")],
+  nodes: { vet: { each: (check: string) => ({ notes: [check] }), limit: { max: 2, else: "pay" } }, pay },
+  edges: { vet: "pay", pay: END },
+  rules: { pay: { after: "vet" } },
+});

@@ -1,0 +1,12 @@
+// expect: type-error
+// says: unchanged
+// A key of the rule is misspelt.
+import { END } from "graphc";
+import { approve, pay, Shop } from "./shop.js";
+
+export default Shop.graph({
+  start: "approve",
+  nodes: { approve, pay },
+  edges: { approve: (s) => (s.approved ? "pay" : END), pay: END },
+  rules: { pay: { after: "approve", unchanaged: ["amount"] } },
+});

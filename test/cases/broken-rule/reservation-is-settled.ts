@@ -1,0 +1,16 @@
+// expect: ok
+// A failed quote releases the reservation.
+import { END } from "graphc";
+import { note, pay, reprice, Shop } from "./shop.js";
+
+export default Shop.graph({
+  start: "reserve",
+  nodes: {
+    reserve: note("reserved"),
+    reprice: { run: reprice, onError: "release" },
+    charge: pay,
+    release: note("released"),
+  },
+  edges: { reserve: "reprice", reprice: (s) => (s.amount > 0 ? "charge" : "release"), charge: END, release: END },
+  rules: { reserve: { followedBy: ["charge", "release"] } },
+});
