@@ -261,6 +261,8 @@ export interface Route {
   targets: Target[];
   /** It is a list or a send, so only a parallel machine can take it. */
   plural: boolean;
+  /** It has one item for each that a list in the state has. This variable is the length of that list. */
+  length?: string | undefined;
   /** Where it is a string that could be anything. */
   open: Span | undefined;
 }

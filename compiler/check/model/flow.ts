@@ -56,12 +56,14 @@ export interface Move {
   effects?: EffectCount[] | undefined;
   /** It can end its branch, or leads somewhere that does not exist. */
   ends: boolean;
+  /** For an empty fan-out: a length that must be 0 for it. */
+  emptyLength?: string | undefined;
   /** Its node always throws. */
   never?: boolean | undefined;
   span: Span;
 }
 
-export type Way = Pick<Move, "to" | "ends">;
+export type Way = Pick<Move, "to" | "ends" | "emptyLength">;
 
 export class Flow {
   readonly graph: Graph;
@@ -236,7 +238,7 @@ export class Flow {
       (!skips && to.every(({ count }) => count !== "one"));
     return [
       ...(route.targets.length > 0 || !skips ? [{ to, ends }] : []),
-      ...(skips ? [{ to: [...skipped.values()], ends: false }] : []),
+      ...(skips ? [{ to: [...skipped.values()], ends: false, emptyLength: route.length }] : []),
     ];
   }
 
@@ -322,6 +324,7 @@ function asOneMove(moves: readonly Move[]): Move {
     to,
     writes,
     when: true,
+    emptyLength: undefined,
     pauses: false,
     effects: undefined,
     ends: moves.some((move) => move.ends),

@@ -101,11 +101,19 @@ function enter(modelled: Modelled, given: Given, asked: readonly Variable[]): Le
   return level;
 }
 
-/** With no way on from a node that always throws. Its edge stays, since a join waits for it and an empty fan-out follows it. */
+/**
+ * With no empty fan-out over a list that has items, and no way on from a node that always throws. The edge of such a node stays,
+ * since a join waits for it and an empty fan-out follows it.
+ */
 export function flowOf(graph: Graph, entry: Entry): Flow {
   const flow = new Flow(graph, entry);
   for (const at of graph.nodes.map((_, index) => place(index, RUN)))
     flow.moves[at] = flow.moves[at]!.filter(({ never }) => !never);
+  for (const move of flow.moves.flat()) {
+    if (move.emptyLength === undefined) continue;
+    const test: Test = { variable: move.emptyLength, kind: "compare", scale: 1, offset: 0, op: ">", value: 0 };
+    move.when = { test, yes: false, no: move.when };
+  }
   return flow;
 }
 

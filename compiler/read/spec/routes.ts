@@ -3,7 +3,7 @@ import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
 import { isGeneric, isType, membersOf, spanOf, ts, typeOfLiteral, type Type } from "../../typescript/index.js";
 import { expand, hullOf, itemsOf, NEVER, typeOf } from "../evaluate/index.js";
-import type { Evaluator, Guard, Single, Value } from "../evaluate/index.js";
+import type { Evaluator, Guard, Item, Single, Value } from "../evaluate/index.js";
 import { followFunction } from "./body.js";
 import type { GraphEnv } from "./graph.js";
 import { valueNode, type Claim, type Part } from "./reader.js";
@@ -174,7 +174,8 @@ export function readRoutes(env: GraphEnv, value: Value, site: ts.Node, claim: Cl
     }
     let lists: [Guard, Route][] = [[guard, { targets: [], plural: true, open: undefined }]];
     let group: object | undefined;
-    for (const item of itemsOf(ev, single, site)) {
+    const items = itemsOf(ev, single, site);
+    for (const item of items) {
       const options = itemRoutes(item.value, guards.and(guard, item.when), item.many ? "many" : "one");
       if (!item.isCounted) group = {};
       for (const target of options.flatMap(([, route]) => route.targets))
@@ -208,11 +209,22 @@ export function readRoutes(env: GraphEnv, value: Value, site: ts.Node, claim: Cl
           .filter(([when]) => when !== NEVER);
       }
     }
+    const length = lists.some(([, list]) => list.targets.some(({ send }) => send))
+      ? lengthOf(ev, items, guard)
+      : undefined;
     routes.push(
-      ...lists.map(([when, list]): [Guard, Route] => [when, { ...list, targets: oncePerGroup(list.targets) }]),
+      ...lists.map(([when, list]): [Guard, Route] => [when, { ...list, length, targets: oncePerGroup(list.targets) }]),
     );
   }
   return routes;
+}
+
+/** The variable that a list's length is, if it is made item for item from a list in the state. */
+function lengthOf(ev: Evaluator, [item, other]: readonly Item[], within: Guard): Route["length"] {
+  if (!item?.many || !item.size || other || ev.guards.without(within, item.when) !== NEVER) return undefined;
+  const size = item.size();
+  const isExact = size.kind === "linear" && size.scale === 1 && size.offset === 0 && size.path.kind === "length";
+  return isExact ? ev.paths.follow(size.path) : undefined;
 }
 
 /** The most items that a size allows: a number, or else the length of a list in the state. */

@@ -1,6 +1,5 @@
 // expect: ok
-// or: broken-rule
-// The router sends only when the list has an item. The reader knows only the most sends that a list gives, so this is refused.
+// The router sends only when the list has an item.
 import { append, END, send, state, value } from "graphc";
 
 const S = state({ invoices: value<string[]>([]), checked: append<string>() });

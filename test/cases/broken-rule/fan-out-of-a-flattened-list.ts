@@ -1,0 +1,12 @@
+// expect: broken-rule
+// The list has an item, which may give no send.
+import { append, END, send, state, value } from "graphc";
+
+const S = state({ invoices: value<string[]>([]), checked: append<string>() });
+
+export default S.graph({
+  start: (s) => (s.invoices.length > 0 ? s.invoices.flatMap((id) => (id ? [send("check", id)] : [])) : END),
+  nodes: { check: { each: (id: string) => ({ checked: [id] }), limit: 50 }, pay: () => {} },
+  edges: { check: "pay", pay: END },
+  rules: { pay: { after: "check" } },
+});
