@@ -56,12 +56,14 @@ export interface Move {
   effects?: EffectCount[] | undefined;
   /** It can end its branch, or leads somewhere that does not exist. */
   ends: boolean;
+  /** For an empty fan-out: a length that must be 0 for it. */
+  emptyLength?: string | undefined;
   /** Its node always throws. */
   never?: boolean | undefined;
   span: Span;
 }
 
-export type Way = Pick<Move, "to" | "ends">;
+export type Way = Pick<Move, "to" | "ends" | "emptyLength">;
 
 export class Flow {
   readonly graph: Graph;
@@ -97,6 +99,10 @@ export class Flow {
       }),
     ];
   });
+  /** The edges that are followed at once if the edge at a place gives an empty list. */
+  readonly skippedFrom = memo((at: number): number[] =>
+    this.moves[at]!.filter(({ kind }) => kind === "skip").flatMap(placesOf),
+  );
   private readonly owned: Map<string, Variable[]>;
   private readonly indexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
@@ -147,6 +153,11 @@ export class Flow {
     const ends = (at: number): boolean => this.moves[at]!.length === 0 || this.moves[at]!.some((move) => move.ends);
     const before = reachable([this.start], (at) => (at === goal ? [] : this.next(at)));
     return before.delete(goal) && ![...before].some(ends);
+  }
+
+  /** Whether empty fan-outs can lead from a move back to its own edge. A step follows an edge once, so the branch ends there. */
+  skipsInCircle(move: Move): boolean {
+    return move.kind === "skip" && reachable(placesOf(move), this.skippedFrom).has(move.from);
   }
 
   index(name: string): number | undefined {
@@ -227,7 +238,7 @@ export class Flow {
       (!skips && to.every(({ count }) => count !== "one"));
     return [
       ...(route.targets.length > 0 || !skips ? [{ to, ends }] : []),
-      ...(skips ? [{ to: [...skipped.values()], ends: false }] : []),
+      ...(skips ? [{ to: [...skipped.values()], ends: false, emptyLength: route.length }] : []),
     ];
   }
 
@@ -313,9 +324,11 @@ function asOneMove(moves: readonly Move[]): Move {
     to,
     writes,
     when: true,
+    emptyLength: undefined,
     pauses: false,
     effects: undefined,
     ends: moves.some((move) => move.ends),
+    never: moves.every((move) => move.never),
   };
 }
 
