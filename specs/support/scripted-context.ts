@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { BaseMessage } from "@langchain/core/messages";
 import { contextWith, type ExampleContext } from "./context.js";
 import { readProblems } from "./problems.js";
+import { DESK_PARTS } from "./scripted-desk.js";
 import { ScriptedModel, type Line, type Script } from "./scripted-model.js";
 import { teamScript } from "./scripted-team.js";
 
@@ -62,7 +63,7 @@ const PARTS: [string, Script][] = [
 
 export default async function scriptedContext(): Promise<ExampleContext> {
   const problems = await readProblems(fileURLToPath(new URL("../inputs/problems.jsonl", import.meta.url)));
-  const parts = [...PARTS, ["Python team", teamScript(problems)] as const];
+  const parts = [...DESK_PARTS, ...PARTS, ["Python team", teamScript(problems)] as const];
   const script: Script = (messages) => {
     const part = parts.find(([words]) => messages[0]?.text.includes(words));
     if (!part) throw new Error("the scripted model has no part for this prompt");

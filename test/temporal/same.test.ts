@@ -24,6 +24,7 @@ const EXAMPLES: Record<string, [object, ...unknown[]]> = {
   shell: [{ messages: "go" }, true],
   "state-tour": [{}],
   supervisor: [{ messages: "How warm is it in Lisbon?" }],
+  "support-desk": [{ messages: "Please refund B200" }, false],
   team: [{ file: path.join(ROOT, "specs/inputs/problems.jsonl"), taskId: "Example/1" }],
   "weather-agent": [{ messages: "How is it in Seoul and Atlantis?" }],
   weather: [{ messages: "How is it in Seoul and Atlantis?" }],
