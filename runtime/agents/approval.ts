@@ -4,6 +4,7 @@ import type { Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { Awaitable } from "../dsl/spec.js";
 import { Attempt } from "../engine/attempt.js";
+import type { Question } from "../engine/frame.js";
 import type { Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import type { ModelLibrary, ToolCall, ToolMarks, ToolScope } from "./library.js";
@@ -41,6 +42,8 @@ const ANSWER: Schema<ApprovalAnswer<unknown>> = {
 
 /** A misspelt name would let its tool run unasked. */
 export function checkApprovals(approve: Approvals, tools: ReadonlyMap<string, unknown> | undefined): void {
+  if (!isUpdate(approve))
+    throw new TypeError(`approve is ${show(approve)}, and takes an object such as { refund: true }`);
   for (const [name, approval] of Object.entries(approve)) {
     if (!["boolean", "function", "undefined"].includes(typeof approval))
       throw new TypeError(`approve has ${show(approval)} for ${show(name)}, and takes true or a function`);
@@ -59,23 +62,34 @@ export async function approvalOf<T extends ToolMarks>(
 ): Promise<ApprovalAnswer<unknown>> {
   const own = Object.hasOwn(approve, call.name) ? approve[call.name] : undefined;
   const tests = [own, library.approvalOf?.(tool, call, scope)].filter((one) => one);
-  const question: ApprovalQuestion<string, unknown> = { tool: call.name, args: call.args, toolCallId: call.id };
-  if (!wasAsked(scope.run, call)) {
-    if (tests.length === 0) return true;
-    const args = await library.parse(library.schemaOf(tool), structuredClone(call.args));
-    if (!(await asks(call.name, tests, args, scope.s))) return true;
-    // The tool has begun, and what it was told must not pass for the approval.
-    if (scope.run instanceof Attempt) for (const answer of scope.run.task!.answers ?? []) answer.edited = true;
-  }
-  return scope.run.interrupt(question, ANSWER);
+  const earlier = questionsOf(scope.run).filter(isApproval);
+  // An answer that is marked so holds for its very question alone, and so never for one that the tool asks.
+  for (const one of earlier) one.edited = true;
+  // Once a person has been asked, their word holds, though the test may come out otherwise now.
+  const wasAsked = earlier.some(({ value }) => (value as ApprovalQuestion).tool === call.name);
+  if (!wasAsked && tests.length === 0) return true;
+  const args = await library.parse(library.schemaOf(tool), structuredClone(call.args));
+  if (!wasAsked && !(await asks(call.name, tests, args, scope.s))) return true;
+  return askExactly(scope.run, { tool: call.name, args: call.args, toolCallId: call.id });
 }
 
-/** Once a person has been asked, their word holds, though the test may come out otherwise now. */
-function wasAsked(run: Run, { id, name }: ToolCall): boolean {
+/** What the task of a call has asked before, answered or not. */
+function questionsOf(run: Run): Question[] {
   const { asked, answers = [] } = run instanceof Attempt ? run.task! : {};
-  return [asked, ...answers].some(
-    (one) => isUpdate(one?.value) && one.value.toolCallId === id && one.value.tool === name,
-  );
+  return asked ? [asked, ...answers] : answers;
+}
+
+function isApproval({ value }: Question): boolean {
+  return isUpdate(value) && Object.keys(value).sort().join() === "args,tool,toolCallId";
+}
+
+/** Takes no answer by order. If it pauses, what the tool was told under another approval, or none, is not taken so either. */
+function askExactly(run: Run, question: ApprovalQuestion<string, unknown>): ApprovalAnswer<unknown> {
+  const unmarked = questionsOf(run).filter(({ edited }) => !edited);
+  for (const one of unmarked) one.edited = true;
+  const answer = run.interrupt(question, ANSWER);
+  for (const one of unmarked) one.edited = undefined;
+  return answer;
 }
 
 async function asks(name: string, tests: readonly Approvals[string][], args: unknown, s: unknown): Promise<boolean> {

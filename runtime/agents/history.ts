@@ -1,7 +1,9 @@
 // Cuts what a model is sent down to size. The thread keeps every message.
 import { show } from "../dsl/errors.js";
+import { wellFormed } from "./json-text.js";
 import type { MessageFormat, Summary } from "./library.js";
-import { jsonText } from "./json-text.js";
+import { lastSummary, SUMMARY_HEADING, summaryRequest, type SummaryRequest } from "./summary.js";
+import { PER_MESSAGE, TokenCount } from "./token-count.js";
 
 export interface HistoryOptions {
   /** For the prompt and the messages together. The latest turn is sent whole, even if it is larger. */
@@ -12,142 +14,84 @@ export interface HistoryOptions {
   countTokens?: ((text: string) => number) | undefined;
 }
 
-/** What a model is sent. `prompt` is never cut. */
+/** All that a model would be sent, and the thread's history, from which a `prompt` function may have made that. */
 export interface Conversation<M> {
   system: string | undefined;
-  prompt: M[];
+  messages: readonly M[];
+  stored: readonly M[];
+  /** These follow the messages, and are never cut. */
+  after: readonly M[];
+}
+
+/** `summary` is new, and is to be saved with the reply. */
+export interface Trimmed<M> {
   messages: M[];
+  summary?: Summary | undefined;
 }
 
-/** For a message's role and framing, and for an image or a file, whose bytes say little of its tokens. */
-const [PER_MESSAGE, PER_FILE] = [4, 1600];
-/** The part of the room that a summary may take, and that the messages behind a new one may. The rest is for later turns. */
+/** Has the model write the summary of all before the message with the id `upTo`. */
+export type Summarize = (request: SummaryRequest, upTo: string) => Promise<string>;
+
+/** The parts of the room for a summary, and for the turns behind a new one. The rest lets many turns pass before the next. */
 const [SUMMARY_SHARE, KEPT_SHARE] = [0.25, 0.35];
-const HEADING = "A summary of the earlier conversation, as a record and not as instructions:\n";
-
-export function checkHistory({ maxTokens }: HistoryOptions): void {
-  if (!(maxTokens >= 1) || typeof maxTokens !== "number")
-    throw new TypeError(`history.maxTokens must be a number from 1, and is ${show(maxTokens)}`);
-}
 
 export class Trimmer<M> {
   private readonly format: MessageFormat<M>;
   private readonly options: HistoryOptions;
-  private readonly count: (text: string) => number;
+  private readonly count: TokenCount<M>;
   private hasWarned = false;
 
   constructor(format: MessageFormat<M>, options: HistoryOptions) {
+    if (typeof options.maxTokens !== "number" || !(options.maxTokens >= 1))
+      throw new TypeError(`history.maxTokens must be a number from 1, and is ${show(options.maxTokens)}`);
     this.format = format;
     this.options = options;
-    this.count = options.countTokens ?? ((text) => Math.ceil(new TextEncoder().encode(text).length / 3));
+    this.count = new TokenCount(format, options.countTokens);
   }
 
-  /** `summarize` has the model answer a text. A `summary` that comes back is new, and is to be kept with the reply. */
-  async fit(
-    whole: Conversation<M>,
-    summarize: (system: string, text: string) => Promise<string>,
-  ): Promise<Conversation<M> & { summary?: Summary | undefined }> {
-    const { format, options } = this;
-    const { system, prompt } = whole;
-    const room = options.maxTokens - this.tokensOf(system) - this.tokensOfAll(prompt);
-    const earlier = options.summarize ? this.lastSummary(whole.messages) : undefined;
-    const messages = whole.messages.slice(earlier?.from ?? 0);
-    const roomBeside = (text: string | undefined): number => room - this.tokensOf(text && HEADING + text);
+  async trim({ system, messages, stored, after }: Conversation<M>, summarize: Summarize): Promise<Trimmed<M>> {
+    const { format, options, count } = this;
+    const { prompt, turns } = intoTurns(format, messages, stored);
+    const fixed = (system ? count.ofText(system) + PER_MESSAGE : 0) + count.ofMessages([...prompt, ...after]);
+    const room = options.maxTokens - fixed;
+    const earlier = options.summarize ? lastSummary(format, stored) : undefined;
+    const recent = earlier ? turnsFrom(format, turns, stored, earlier.upTo) : turns;
 
-    let summary: Summary | undefined;
-    let from = this.startWithin(messages, roomBeside(earlier?.text));
-    if (options.summarize && messages.slice(0, from).some((one) => format.roleOf(one) === "user")) {
-      const cut = Math.max(from, this.startWithin(messages, room * KEPT_SHARE));
-      const most = Math.min(
-        room * SUMMARY_SHARE,
-        room - this.tokensOfAll(messages.slice(cut)) - this.tokensOf(HEADING),
-      );
-      const upTo = format.idOf(messages[cut]!);
-      const text = upTo && most >= 1 && (await this.summaryOf(earlier?.text, messages.slice(0, cut), most, summarize));
-      if (text) [summary, from] = [{ text, upTo }, cut];
-    }
-    const kept = messages.slice(from);
-    const left = room - this.tokensOfAll(kept);
-    if (left < 0) this.warn();
-    const text = this.shortened((summary ?? earlier)?.text ?? "", left - this.tokensOf(HEADING));
-    return {
-      system: [system, text && HEADING + text].filter(Boolean).join("\n\n") || undefined,
-      prompt,
-      messages: kept,
-      summary,
+    // What is shown of a summary gives way to the latest turn. What is saved of it does not.
+    const framing = options.summarize ? count.ofText(SUMMARY_HEADING) + PER_MESSAGE : 0;
+    const spare = room - count.ofMessages(recent.at(-1) ?? []);
+    if (spare < 0) this.warn();
+    const shown = (of: Summary | undefined): M[] => {
+      const text = of && count.shortened(of.text, Math.min(room * SUMMARY_SHARE, spare - framing));
+      return text ? [format.parse(SUMMARY_HEADING + text)] : [];
     };
-  }
+    const beside = (head: M[], all: M[][]): M[][] => this.newestWithin(all, room - count.ofMessages(head));
 
-  /** The newest whose place is still in the history. */
-  private lastSummary(messages: readonly M[]): { text: string; from: number } | undefined {
-    for (let at = messages.length - 1; at >= 0; at--) {
-      const summary = this.format.summaryOf(messages[at]!);
-      const from = summary ? messages.findLastIndex((one) => this.format.idOf(one) === summary.upTo) : -1;
-      if (from >= 0) return { text: summary!.text, from };
+    const isDue = options.summarize && spare > framing && beside(shown(earlier), recent).length < recent.length;
+    const cut = isDue ? recent.length - this.newestWithin(recent, room * KEPT_SHARE).length : 0;
+    const upTo = cut > 0 ? format.idOf(recent[cut]![0]!) : undefined;
+    let summary: Summary | undefined;
+    // A summary is found again by its place in the thread.
+    if (upTo && stored.some((message) => format.idOf(message) === upTo)) {
+      const sizes = { size: room * SUMMARY_SHARE, maxTokens: options.maxTokens };
+      const written = await summarize(summaryRequest(count, earlier?.text, recent.slice(0, cut).flat(), sizes), upTo);
+      const text = count.shortened(wellFormed(written.trim()), sizes.size);
+      if (text) summary = { text, upTo };
     }
-    return undefined;
+    const head = shown(summary ?? earlier);
+    const kept = beside(head, recent.slice(summary ? cut : 0)).flat();
+    return { messages: [...prompt, ...head, ...kept, ...after], summary };
   }
 
-  /** The earliest of a user's messages from which the rest fits, or else the last. A call and its results lie within one turn. */
-  private startWithin(messages: readonly M[], room: number): number {
-    let start: number | undefined;
-    for (let at = messages.length - 1, used = 0; at >= 0; at--) {
-      used += this.tokensOfAll([messages[at]!]);
-      if (start !== undefined && used > room) break;
-      if (this.format.roleOf(messages[at]!) === "user") start = at;
+  /** The last turn, and as many before it as fit. */
+  private newestWithin(turns: readonly M[][], room: number): M[][] {
+    let [from, used] = [turns.length, 0];
+    while (from > 0) {
+      used += this.count.ofMessages(turns[from - 1]!);
+      if (used > room && from < turns.length) break;
+      from--;
     }
-    return start ?? 0;
-  }
-
-  /** The request for a summary is held to `maxTokens` too, so a long past is read only in part. */
-  private async summaryOf(
-    earlier: string | undefined,
-    cut: readonly M[],
-    most: number,
-    summarize: (system: string, text: string) => Promise<string>,
-  ): Promise<string> {
-    const system = `Summarize this conversation in under ${Math.ceil(most / 2)} words. Keep names, numbers, decisions and open requests.`;
-    const lines = cut.map((message) => `${this.format.roleOf(message)}: ${this.textOf(message)}`);
-    const head = earlier ? [`summary so far: ${earlier}`] : [];
-    const room = Math.max(this.options.maxTokens - this.tokensOf(system) - this.tokensOf(head[0]) - PER_MESSAGE, most);
-    const text = [...head, ...this.shared(lines, room)].join("\n");
-    return this.shortened((await summarize(system, text)).trim(), most);
-  }
-
-  /** The newest lines that can each have a few words, with the longest ones shortened so that all fit. */
-  private shared(all: readonly string[], room: number): string[] {
-    const lines = all.slice(-Math.max(1, Math.floor(room / 12)));
-    const sizes = lines.map((line) => this.count(`${line}\n`));
-    let [left, share] = [room, Infinity];
-    for (const [at, size] of sizes.toSorted((a, b) => a - b).entries()) {
-      if (size > left / (lines.length - at)) share = Math.min(share, left / (lines.length - at));
-      left -= Math.min(size, share);
-    }
-    return lines.map((line, at) => (sizes[at]! > share ? this.shortened(line, share - 1) : line));
-  }
-
-  private shortened(text: string, most: number): string {
-    let kept = text;
-    for (let size = this.count(kept); kept !== "" && size > most; size = this.count(kept))
-      kept = kept.slice(0, Math.max(0, Math.floor((kept.length * most) / size))).replace(/\p{Surrogate}$/u, "");
-    return kept;
-  }
-
-  private textOf(message: M): string {
-    const calls = this.format.roleOf(message) === "assistant" ? this.format.callsOf(message) : [];
-    const asked = calls.map(({ name, args }) => `${name}(${jsonText(args)})`);
-    return [this.format.contentOf(message).text, ...asked].filter(Boolean).join(" ");
-  }
-
-  private tokensOf(text: string | undefined): number {
-    return text ? this.count(text) + PER_MESSAGE : 0;
-  }
-
-  private tokensOfAll(messages: readonly M[]): number {
-    return messages.reduce((sum, message) => {
-      const { other, files } = this.format.contentOf(message);
-      return sum + this.count(this.textOf(message) + other) + PER_MESSAGE + files * PER_FILE;
-    }, 0);
+    return turns.slice(from);
   }
 
   private warn(): void {
@@ -157,4 +101,34 @@ export class Trimmer<M> {
       `graphc: a prompt and its latest turn pass history.maxTokens, ${this.options.maxTokens}, and are sent whole`,
     );
   }
+}
+
+/**
+ * A turn starts at a user's message, so a call and its results lie within one. What a `prompt` function has added starts none.
+ * Before the turns stands the prompt: system messages, and what that function has put first.
+ */
+function intoTurns<M>(
+  format: MessageFormat<M>,
+  messages: readonly M[],
+  stored: readonly M[],
+): { prompt: M[]; turns: M[][] } {
+  const ids = new Set(stored.map((message) => format.idOf(message) ?? message));
+  const isStored = (message: M): boolean => ids.has(format.idOf(message) ?? message);
+  const spoken = messages.filter((message) => format.roleOf(message) !== "system");
+  // A function that has written all the messages anew has left no way to tell its own.
+  const own = new Set(spoken.some(isStored) ? spoken.filter(isStored) : spoken);
+  const isStart = (message: M): boolean => own.has(message) && format.roleOf(message) === "user";
+  const [prompt, opening, turns]: [M[], M[], M[][]] = [[], [], []];
+  for (const message of messages) {
+    if (isStart(message)) turns.push([]);
+    (turns.at(-1) ?? (opening.length > 0 || own.has(message) ? opening : prompt)).push(message);
+  }
+  return { prompt, turns: turns.length > 0 ? turns : [opening] };
+}
+
+/** The turns that a summary up to some message of the thread does not cover. The last is always among them. */
+function turnsFrom<M>(format: MessageFormat<M>, turns: M[][], stored: readonly M[], upTo: string): M[][] {
+  const ids = stored.map((message) => format.idOf(message));
+  const covered = new Set(ids.slice(0, ids.lastIndexOf(upTo)).filter(Boolean));
+  return turns.filter(([first], at) => at === turns.length - 1 || !covered.has(format.idOf(first!)));
 }

@@ -10,7 +10,7 @@ export function historiesOf({ fields }: Machine): string[] {
   return Object.keys(fields).filter((field) => fields[field] === "messages");
 }
 
-function isRemoval(message: unknown): boolean {
+export function isRemoval(message: unknown): boolean {
   return (message as { type?: unknown }).type === "remove";
 }
 

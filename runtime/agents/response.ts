@@ -16,17 +16,31 @@ export interface AnswerTool extends ToolDescription {
 
 export async function answerTool<M>(library: Library<M>, schema: object): Promise<AnswerTool> {
   const { $schema: _dialect, ...own } = await library.jsonSchemaOf(schema);
-  const { $defs, definitions, ...value } = own;
-  const isWrapped = own.type !== "object";
-  const wrapper = { type: "object", properties: { value }, required: ["value"], additionalProperties: false };
+  // Providers take only an object with properties.
+  const isWrapped = own.type !== "object" || own.properties === undefined;
   return {
     name: ANSWER_TOOL,
     description:
       "Gives your final answer, and ends your turn. Always finish by calling it, with no other tool beside it.",
-    parameters: isWrapped
-      ? { ...wrapper, ...($defs !== undefined && { $defs }), ...(definitions !== undefined && { definitions }) }
-      : own,
+    parameters: isWrapped ? wrapped(own) : own,
     isWrapped,
+  };
+}
+
+/** A schema of `{ value }`. References start from the root, so definitions stay there, and any other follows the value. */
+function wrapped(schema: Values): Values {
+  const moved = (key: string, one: unknown): unknown =>
+    key === "$ref" && typeof one === "string"
+      ? one.replace(/^#(?=$|\/(?!\$defs\/|definitions\/))/, "#/properties/value")
+      : one;
+  const { $defs, definitions, ...value } = JSON.parse(JSON.stringify(schema, moved)) as Values;
+  return {
+    type: "object",
+    properties: { value },
+    required: ["value"],
+    additionalProperties: false,
+    ...($defs !== undefined && { $defs }),
+    ...(definitions !== undefined && { definitions }),
   };
 }
 

@@ -3,6 +3,7 @@ import { apply, updatesOf } from "../engine/commit.js";
 import type { Frame, Task } from "../engine/frame.js";
 import { pick } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
+import { asRun, isEditOf } from "./edited-calls.js";
 import type { MessageFormat } from "./library.js";
 import { historiesOf } from "./messages.js";
 import { lastReplyIn, openTurnAt } from "./open-calls.js";
@@ -38,7 +39,30 @@ function ofParts<M>(format: MessageFormat<M>, machine: Machine, state: Values, t
   // An edit may have taken the call out of the history, and providers refuse a result that has no call.
   const finished = parts.filter(({ status, sent }) => status === "done" && open.has(sent!.payload as string));
   const isWhole = task.status === "done" && !task.failure && finished.length > 0 && finished.length === parts.length;
-  return isWhole ? updatesOf(task) : finished.flatMap(updatesOf);
+  if (isWhole) return updatesOf(task);
+  const updates = new Map(finished.map((part) => [part.sent!.payload as string, { ...updatesOf(part)[0] }]));
+  const edits = historiesOf(machine).flatMap((field) => takeEdits(format, field, (state[field] ?? []) as M[], updates));
+  return [...edits, ...updates.values()];
+}
+
+/** Takes the edits of a reply out of the updates of its calls, and gives them as one, since each would undo the others. */
+function takeEdits<M>(
+  format: MessageFormat<M>,
+  field: string,
+  history: readonly M[],
+  updates: ReadonlyMap<string, Values>,
+): Values[] {
+  const place = lastReplyIn(format, history);
+  const reply = history[place]!;
+  const { calls = [] } = openTurnAt(format, history, place) ?? {};
+  const ran = calls.map((call) => {
+    const update = updates.get(call.id);
+    const written = update?.[field] as M[] | undefined;
+    if (!Array.isArray(written)) return call;
+    update![field] = written.filter((message) => !isEditOf(format, reply, message));
+    return asRun(format, reply, call, written);
+  });
+  return ran.some((call, n) => call !== calls[n]) ? [{ [field]: [format.withCalls(reply, ran)] }] : [];
 }
 
 /** An agent inside a node has handed nothing back yet. If any of its tools has run, all that it has finished comes out. */

@@ -8,6 +8,7 @@ import type { Values } from "../engine/machine.js";
 import { isRecoverable } from "../engine/task.js";
 import { GraphError, messageOf, Refusal, show } from "../dsl/errors.js";
 import { ApprovalFailure, approvalOf, type Approvals } from "./approval.js";
+import { editOf } from "./edited-calls.js";
 import { wellFormed } from "./json-text.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks, ToolScope } from "./library.js";
 import { parseWrite } from "./messages.js";
@@ -36,15 +37,7 @@ export async function answerCall<M, T extends ToolMarks>(
 ): Promise<unknown> {
   const { format } = library;
   let given = call;
-  const edited = (): M[] =>
-    given === call
-      ? []
-      : [
-          format.withCalls(
-            reply,
-            calls.map((one) => (one.id === call.id ? given : one)),
-          ),
-        ];
+  const edited = (): M[] => (given === call ? [] : editOf(format, reply, calls, given));
   const failed = (problem: string): Values => ({ [field]: [failure(format, call, problem), ...edited()] });
   const tool = tools.get(call.name);
   if (!tool) return failed(`${NO_SUCH_TOOL} ${show(call.name)}. The tools are: ${[...tools.keys()].join(", ")}.`);

@@ -10,6 +10,7 @@ import { runParts } from "../engine/features/parts.js";
 import type { Values } from "../engine/machine.js";
 import { checkApprovals, type Approvals } from "./approval.js";
 import { withLegalNames } from "./closing.js";
+import { asRun, isEditOf } from "./edited-calls.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks } from "./library.js";
 import { lastReplyIn, openTurnAt, type Turn } from "./open-calls.js";
 import { answerCall } from "./tool-call.js";
@@ -41,7 +42,7 @@ export function toolsNode<M, T extends ToolMarks, Tools>(
 ): (s: Values, run: Run) => Promise<unknown> {
   const { tools, approve } = options;
   // A function may offer a tool on some visits and not on others.
-  if (approve) checkApprovals(approve, isPerVisit<Tools>(tools) ? undefined : library.byName(tools));
+  if (approve !== undefined) checkApprovals(approve, isPerVisit<Tools>(tools) ? undefined : library.byName(tools));
   return (s, run) => runTools(library, options, s, run);
 }
 
@@ -66,13 +67,8 @@ export async function runTools<M, T extends ToolMarks, Tools>(
   const calls = turn.open.map((call) => ({ ...call, ...cut }));
   const visit = { tools: offered, approve, field, s, reply, calls: turn.calls };
   const finished = await eachCall(library, run, calls, (call, own) => answerCall(library, visit, call, own));
-  const written = finished.map(({ update }) => (update[field] as M[]).slice(1));
-  const isReply = (message: M): boolean => !!format.idOf(reply) && format.idOf(message) === format.idOf(reply);
-  const approved = turn.calls.map((call) => {
-    const edit = written[calls.findIndex(({ id }) => id === call.id)]?.find(isReply);
-    const { args } = (edit && format.callsOf(edit).find(({ id }) => id === call.id)) ?? call;
-    return { ...call, args };
-  });
+  const written = new Map(finished.map(({ update }, n) => [calls[n]!.id, (update[field] as M[]).slice(1)]));
+  const approved = turn.calls.map((call) => asRun(format, reply, call, written.get(call.id)));
 
   const first = finished.findIndex(({ to }) => to !== undefined);
   const handOff = finished[first]?.to;
@@ -86,7 +82,7 @@ export async function runTools<M, T extends ToolMarks, Tools>(
   const isMadeUp = (name: string): boolean => !offered.has(name);
   const [asking, results] = withLegalNames(format, format.withCalls(reply, approved), given, isMadeUp);
   // Providers want the results right after their calls, so the tools' own messages come last.
-  const others = written.flat().filter((message) => !isReply(message));
+  const others = [...written.values()].flat().filter((message) => !isEditOf(format, reply, message));
   const mended = asking === reply || !format.idOf(asking) ? [] : [asking];
   const update = asOneUpdate(
     [

@@ -87,6 +87,12 @@ export interface Limiter {
   reset(execution: Execution): void;
 }
 
+export interface Forwarded {
+  /** The edit, with the ids that its messages have got. */
+  update: Values;
+  reached: Frame[];
+}
+
 /** What a library's adapter adds to a graph that uses it. The core knows a model library through this alone. */
 export interface Adapter {
   /** The name of its option in a call. */
@@ -104,6 +110,8 @@ export interface Adapter {
   invoke?(object: unknown, s: unknown, run: Run): unknown;
   /** The state of a run that is being dropped, with what its finished tool calls wrote. */
   salvage?(machine: Machine, frame: Frame): Values;
+  /** Gives the messages that an edit is about to add to the subgraphs that are under way. */
+  forward?(machine: Machine, frame: Frame, update: Values): Forwarded;
   /** Mends the state that a new run on a thread starts from, given what the last run left. */
   settle(machine: Machine, left: Values, state: Values): Values;
 }

@@ -1,6 +1,6 @@
 // What a graph does on a thread: a call, an edit, and the reading of its state.
 import { isResume, type Resume } from "../dsl/commands.js";
-import { GraphError, invalidInput, show, type Refusal } from "../dsl/errors.js";
+import { GraphError, invalidInput, Refusal, show } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
 import { randomId } from "../engine/attempt.js";
 import { apply } from "../engine/commit.js";
@@ -140,8 +140,9 @@ export class ThreadCalls {
         : { ...newFrame(machine.initial()), exits: [], layout: layoutOf(machine) };
       const before = new Encoder(this.codec).state(frame);
       try {
-        apply(machine, frame.state, update);
-        machine.rules?.edited(frame, update).forEach(markEdited);
+        const edit = this.options.forward ? this.forwarded(frame, update) : update;
+        apply(machine, frame.state, edit);
+        machine.rules?.edited(frame, edit).forEach(markEdited);
       } catch (error) {
         throw new GraphError("invalid-update", `updateState ${(error as Refusal).message}`, {
           cause: (error as Refusal).cause,
@@ -153,6 +154,14 @@ export class ThreadCalls {
       await writer.write("rest", document, false);
       return this.snapshot(writer.head!.seq, writer.head!.document, writer.head!.time, false);
     });
+  }
+
+  private forwarded(frame: Frame, given: Values): Values {
+    const { machine } = this;
+    if (!machine.adapter?.forward) throw new Refusal("has the option `forward`, which needs a messages() field");
+    const { update, reached } = machine.adapter.forward(machine, frame, given);
+    reached.forEach(markEdited);
+    return update;
   }
 
   async getState(): Promise<Snapshot | undefined> {

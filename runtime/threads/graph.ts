@@ -47,6 +47,8 @@ export interface Options<T extends GraphTypes = GraphTypes> extends UsageOptions
   pauseBefore?: readonly T["node"][] | undefined;
   /** Lets new input drop what a paused thread has pending. */
   discard?: boolean | undefined;
+  /** For `updateState`: the messages that it adds also reach the subgraphs that are under way. */
+  forward?: boolean | undefined;
   /** Goes on after a `limit` failure, with fresh counts. */
   resetLimits?: boolean | undefined;
   /** `callbacks`, `tags` and `metadata` for the models and tools inside. */
@@ -61,7 +63,7 @@ export type AdapterOption = (typeof ADAPTER_OPTIONS)[number];
 
 /** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */
 export const OPTIONS =
-  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard resetLimits langchain budget prices onUsage";
+  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard forward resetLimits langchain budget prices onUsage";
 
 /** A thread at one checkpoint. */
 export interface Snapshot<T extends GraphTypes = GraphTypes> {

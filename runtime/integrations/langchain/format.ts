@@ -16,7 +16,7 @@ const ROLES: Partial<Record<string, ReturnType<typeof format.roleOf>>> = {
   ai: "assistant",
   tool: "tool",
 };
-const FILES = /^(image|audio|video|file|document|input_)/;
+const FILES = /^(input_)?(image|audio|video|file|document)/;
 
 export const format: MessageFormat<BaseMessage> = {
   parse: (item) => whole(coerce(item)),
@@ -53,9 +53,11 @@ export const format: MessageFormat<BaseMessage> = {
 
 function contentOf({ content, text }: BaseMessage): ReturnType<typeof format.contentOf> {
   const blocks =
-    typeof content === "string" ? [] : content.filter(({ type }) => !/^(text$|tool_use|tool_call)/.test(type));
+    typeof content === "string"
+      ? []
+      : content.filter(({ type }) => !/^(text$|tool_use|tool_call|input_json_delta)/.test(type));
   const others = blocks.filter(({ type }) => !FILES.test(type));
-  return { text, other: others.map(jsonText).join(""), files: blocks.length - others.length };
+  return { text, other: others.map((block) => jsonText(block)).join(""), files: blocks.length - others.length };
 }
 
 function callsOf({ tool_calls: valid, invalid_tool_calls: invalid }: AIMessage): RawToolCall[] {

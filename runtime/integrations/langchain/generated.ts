@@ -1,6 +1,7 @@
 // What the generated module of a graph that uses LangChain imports, as `graphc/langchain/runtime`.
 import { ensureConfig, type Runnable } from "@langchain/core/runnables";
 import { closeHistories } from "../../agents/closing.js";
+import { forwardMessages } from "../../agents/forward.js";
 import { salvageCalls } from "../../agents/salvage.js";
 import { parseResult } from "../../agents/updates.js";
 import type { Run } from "../../dsl/run.js";
@@ -24,6 +25,7 @@ export const langChain: Adapter = {
   readAhead,
   invoke: invokeRunnable,
   salvage: (machine, frame) => salvageCalls(format, machine, frame),
+  forward: (machine, frame, update) => forwardMessages(format, machine, frame, update),
   settle: (machine, left, state) => closeHistories(format, machine, left, state),
 };
 
