@@ -3,7 +3,7 @@ import { ChatAnthropic } from "@langchain/anthropic";
 import { ChatOllama } from "@langchain/ollama";
 import { ChatOpenAI } from "@langchain/openai";
 import { memoryCheckpointer } from "graphc";
-import { providerServer, type Reply } from "./provider-server.js";
+import { providerServer, type Reply } from "../support/provider-server.js";
 import { eventsOf } from "./support.js";
 
 export const CLIENTS = {

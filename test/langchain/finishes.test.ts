@@ -7,7 +7,7 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { buildGraphs } from "../support/project.js";
 import { CHAT, chat, LOOPS, WAYS } from "./clients.js";
-import type { Reply } from "./provider-server.js";
+import type { Reply } from "../support/provider-server.js";
 import { eventsOf, IMPORTS, lines } from "./support.js";
 
 const lone = (body: string) => `${IMPORTS} ${CHAT} export default S.graph({ start: "a", edges: { a: END },

@@ -1,6 +1,6 @@
 // Graphs for the tests of metering. The compiler sees none of their model calls, which all come through the context.
 import { memoryCheckpointer } from "graphc";
-import type { Reply } from "./provider-server.js";
+import type { Reply } from "../support/provider-server.js";
 import { IMPORTS } from "./support.js";
 
 export const OPEN = `import "graphc/langchain";

@@ -4,7 +4,7 @@ import { memoryCheckpointer, resume } from "graphc";
 import { describe, expect, test } from "vitest";
 import { buildGraphs } from "../support/project.js";
 import { CLIENTS } from "./clients.js";
-import { providerServer, type Reply } from "./provider-server.js";
+import { providerServer, type Reply } from "../support/provider-server.js";
 import { eventsOf, IMPORTS, lines } from "./support.js";
 
 const TOOLS = `${IMPORTS} const S = state({ messages: messages() }).context<{ model: BaseChatModel }>();

@@ -8,7 +8,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { buildGraphs } from "../support/project.js";
 import { CHAT, chat, LOOPS, WAYS } from "./clients.js";
-import type { Reply } from "./provider-server.js";
+import type { Reply } from "../support/provider-server.js";
 import { eventsOf, IMPORTS, lines, saying } from "./support.js";
 
 const lone = (body: string) => `import { AIMessage } from "@langchain/core/messages"; ${IMPORTS} ${CHAT}

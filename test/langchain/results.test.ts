@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { buildGraphs } from "../support/project.js";
 import { chat, LOOPS } from "./clients.js";
-import type { Reply } from "./provider-server.js";
+import type { Reply } from "../support/provider-server.js";
 import { IMPORTS, saying } from "./support.js";
 
 const { graphs } = await buildGraphs({ agent: IMPORTS + LOOPS.agent, byHand: IMPORTS + LOOPS.byHand });

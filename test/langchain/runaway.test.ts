@@ -4,7 +4,7 @@ import { DATABASES, script } from "../durability/support.js";
 import { onBackends } from "../support/backends.js";
 import { buildGraphs } from "../support/project.js";
 import { AGAIN, METERED } from "./metered.js";
-import { providerServer } from "./provider-server.js";
+import { providerServer } from "../support/provider-server.js";
 
 const { folder } = await buildGraphs({ runaway: METERED.runaway });
 const start = script(

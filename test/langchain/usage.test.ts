@@ -5,7 +5,7 @@ import { failure } from "../runtime/support.js";
 import { buildGraphs } from "../support/project.js";
 import { CLIENTS, LOOPS } from "./clients.js";
 import { AGAIN, METERED, usageOf } from "./metered.js";
-import { providerServer, type Reply } from "./provider-server.js";
+import { providerServer, type Reply } from "../support/provider-server.js";
 import { eventsOf, IMPORTS } from "./support.js";
 
 const { graphs } = await buildGraphs({ one: METERED.one, agent: IMPORTS + LOOPS.agent });

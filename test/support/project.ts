@@ -70,7 +70,10 @@ export async function buildGraphs<Name extends string>(
   specs: Record<Name, string>,
   files: Record<string, string> = {},
 ) {
-  const folder = makeProject({ ...specFiles(specs), ...files });
+  return buildIn<Name>(makeProject({ ...specFiles(specs), ...files }));
+}
+
+export async function buildIn<Name extends string>(folder: string) {
   const report = await build("specs", { cwd: folder });
   const errors = report.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length > 0)

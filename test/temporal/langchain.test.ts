@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { CLIENTS } from "../langchain/clients.js";
 import { AGAIN, METERED } from "../langchain/metered.js";
-import { providerServer } from "../langchain/provider-server.js";
+import { providerServer } from "../support/provider-server.js";
 import { failure } from "../runtime/support.js";
 import { buildGraphs } from "../support/project.js";
 import { openSite, test } from "./support.js";

@@ -1,0 +1,4 @@
+import { agentSuite } from "./suite/index.js";
+import { langChain } from "./suite/langchain.js";
+
+await agentSuite(langChain);
