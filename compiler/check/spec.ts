@@ -5,6 +5,7 @@ import { diagnosticOf, finding, type Finding } from "../diagnostics/messages.js"
 import type { Graph, Ignore, Span } from "../graph/graph.js";
 import { analysesIn, type Analysis } from "./analysis.js";
 import { analyse } from "./index.js";
+import { checkMetering } from "./metering.js";
 import { whyCallsAreUnknown } from "./unknown-calls.js";
 
 interface ReadSpec {
@@ -32,7 +33,10 @@ export interface Ceilings {
 export function checkSpec(spec: ReadSpec, ceilings: Ceilings): CheckedSpec {
   const analysis = spec.graph && analyse(spec.graph);
   const analyses = analysis ? analysesIn(analysis) : [];
-  const all = spec.findings(analyses.flatMap((one) => one.findings));
+  const all = spec.findings([
+    ...analyses.flatMap((one) => one.findings),
+    ...(spec.graph ? checkMetering(spec.graph) : []),
+  ]);
   // A misspelt write also leaves the field that it meant unwritten, which is the same mistake.
   const isMisspelt = all.some(({ code }) => code === "unknown-field");
   const findings = all.filter(({ code }) => !isMisspelt || code !== "read-before-write");

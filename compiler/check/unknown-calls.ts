@@ -3,6 +3,7 @@ import type { UnknownCalls } from "../diagnostics/wording/cost.js";
 import { uniqueBy } from "../graph/collections.js";
 import { effectsOf } from "../graph/effects.js";
 import { edgesOf, START, type Body, type Node, type Span } from "../graph/graph.js";
+import { ceilingOfNode } from "../graph/metering.js";
 import type { Analysis } from "./analysis.js";
 
 type Owner = UnknownCalls["owner"];
@@ -31,6 +32,7 @@ function ofNode({ bounds, children }: Analysis, node: Node, path: readonly strin
   const owner: Owner = { kind: "node", node: path.join("/") };
   const router: Owner = { ...owner, kind: "router" };
   const inner = children.get(name)!;
+  const ceiling = ceilingOfNode(node);
   const inAttempt = [
     ...inBody(body, owner),
     ...inner.flatMap((child) => whyCallsAreUnknown(child, path)),
@@ -39,10 +41,11 @@ function ofNode({ bounds, children }: Analysis, node: Node, path: readonly strin
       .map((callee): UnknownCalls => ({ cause: "callee", owner, span: callee.span })),
   ];
   const reasons = [
-    ...(calls === undefined || calls === Infinity ? inAttempt : []),
+    ...(ceiling === Infinity ? inAttempt : []),
     ...edgesOf(node).flatMap((edge) => inBody(edge.body, router)),
   ];
-  const mayCall = calls !== 0 && (calls !== undefined || hasCalls(body) || inner.some(({ cost }) => cost.calls !== 0));
+  const mayCall =
+    ceiling !== 0 && (calls !== undefined || hasCalls(body) || inner.some(({ cost }) => cost.calls !== 0));
   const calling = edgesOf(node).find((edge) => hasCalls(edge.body));
   if (mayCall && attempts === null) reasons.push({ cause: "attempts", owner, span });
   // The router of an `each` node runs once in a step, however many tasks that has.

@@ -1,4 +1,4 @@
-import type { Span } from "../graph/span.js";
+import type { Edit, Span } from "../graph/span.js";
 import type { Code } from "./messages.js";
 
 export type { Span };
@@ -26,8 +26,7 @@ export interface Fix {
   title: string;
   /** It has one plain meaning, so it may be applied without asking. */
   safe: boolean;
-  /** Each puts `text` in the place of its span. */
-  edits: (Span & { text: string })[];
+  edits: Edit[];
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {

@@ -3,13 +3,14 @@ import { using, type FindingOf } from "./table.js";
 import { CHANGES } from "./wording/changes.js";
 import { COST } from "./wording/cost.js";
 import { LOOPS } from "./wording/loops.js";
+import { MODELS } from "./wording/models.js";
 import { PAUSES } from "./wording/pauses.js";
 import { ROUTES } from "./wording/routes.js";
 import { RULES } from "./wording/rules.js";
 import { SOURCE } from "./wording/source.js";
 import { STATE } from "./wording/state.js";
 
-export const TABLE = { ...SOURCE, ...ROUTES, ...LOOPS, ...COST, ...STATE, ...PAUSES, ...RULES, ...CHANGES };
+export const TABLE = { ...SOURCE, ...ROUTES, ...LOOPS, ...COST, ...MODELS, ...STATE, ...PAUSES, ...RULES, ...CHANGES };
 
 /** The codes that only another table gives. They are public, and a comment in any file may name them. */
 const RESERVED = ["goto-and-edge", "starved-join", "subgraph-echo"] as const;

@@ -1,6 +1,7 @@
 // One graph as a state machine, with no part that the graph does not need.
 import { effectsOf, hasPause } from "../graph/effects.js";
 import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import { hasUnmetered } from "../graph/metering.js";
 import { rulesIn } from "../graph/rules.js";
 import { stepText } from "./cases.js";
 import { changeMembers } from "./changes.js";
@@ -49,7 +50,10 @@ export function machineText(own: Declarations, module: Module): string {
     isRoot ? "bounds" : [...reasons(own.proof).map((line) => `// ${line}`), `bounds: ${boundsValue(own)}`].join("\n"),
     `stepper: ${names.runtime(own.isParallel ? "parallel" : "sequential")}`,
     isRoot && adapter && `adapter: ${adapter}`,
-    isRoot && (graph.isMetered ? feature("meter") : hasAssumptions(graph) && `meter: ${names.runtime("unmetered")}`),
+    isRoot &&
+      (graph.isMetered
+        ? feature("meter")
+        : (hasAssumptions(graph) || hasUnmetered(graph)) && `meter: ${names.runtime("unmetered")}`),
     isRoot && graph.isMetered && graph.readsUsage && "readsUsage: true",
     graph.budget && (graph.budget.calls < Infinity ? `budget: budget as ${names.runtimeType("Budget")}` : "budget"),
     needsAbilities(graph) && `${feature("abilities")}, byOrder: ${byOrder(marked, adapter ? "unwrapped" : "nodes")}`,

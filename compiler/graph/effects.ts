@@ -1,6 +1,7 @@
 // What a function does beside reading and writing the state. A new kind of effect is one more case of `Effect`.
 import { groupBy } from "./collections.js";
 import type { Body, Condition, Outcome, Span, TypeText } from "./graph.js";
+import type { Edit } from "./span.js";
 
 /** One place in a function. */
 export type Effect = { span: Span } & (
@@ -15,15 +16,29 @@ export type Effect = { span: Span } & (
   /** A `run.call`. `isRemade`: what is unstable in its input is also used after a pause. */
   | { kind: "call"; unstable?: Unstable | undefined; isRemade?: boolean | undefined }
   /** `text` is the function that is called, in the user's words. */
-  | { kind: "model"; text: string; uncounted?: Uncounted | undefined }
+  | { kind: "model"; text: string; uncounted?: Uncounted | undefined; unmetered?: Unmetered[] | undefined }
   /** A call of a function with no body, which is assumed to call no model. */
   | { kind: "foreign"; text: string }
 );
 
 /** Why some model calls have no number, and the code that it is due to. */
 export interface Uncounted {
-  cause: "loop" | "batch" | "callback" | "tool" | "recursion" | "handed" | "unknown-make" | "not-followed";
+  cause:
+    "loop" | "stop-when" | "batch" | "callback" | "tool" | "recursion" | "handed" | "unknown-make" | "not-followed";
   span: Span;
+}
+
+/** Why the meter does not see some model calls, or may not. */
+export interface Unmetered {
+  /**
+   * `bare`: the model has not passed through `inRun`, and `unknown`: it is not known to have. `spend` and `wrapper`: one
+   * `run.spend`, or one request to a model that wraps others, stands for several calls. `library`: the graph runs under
+   * another library. `version`: `inRun` does not take this version's models.
+   */
+  cause: "bare" | "unknown" | "spend" | "wrapper" | "library" | "version";
+  span: Span;
+  /** They pass the model through `inRun`. */
+  edits?: Edit[] | undefined;
 }
 
 /** What a replay makes again, though a question or a call's input shows it and the code after the pause uses it, or may. */

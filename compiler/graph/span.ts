@@ -6,3 +6,8 @@ export interface Span {
   endLine: number;
   endColumn: number;
 }
+
+/** Puts `text` in the place of its span. */
+export interface Edit extends Span {
+  text: string;
+}

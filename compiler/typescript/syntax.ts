@@ -131,3 +131,8 @@ export function isAccess(node: ts.Node): node is ts.AccessExpression {
 export function parseFile(file: string, text: string): ts.SourceFile {
   return ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
 }
+
+/** What a call calls. Any other node stands for itself. */
+export function calleeOf(node: ts.Node): ts.Node {
+  return ts.isCallOrNewExpression(node) ? node.expression : node;
+}

@@ -1,6 +1,7 @@
 // The most model calls of one attempt at a node, and of one turn of a router.
 import { byBranch, effectsOf, type EffectCount } from "../../graph/effects.js";
 import { childrenOf, hasAssumptions, type Node } from "../../graph/graph.js";
+import { ceilingOfNode } from "../../graph/metering.js";
 import { times } from "../bounds/polynomial.js";
 import { mayHold, type Known } from "../model/abstract.js";
 
@@ -59,18 +60,19 @@ export function attemptOf(node: Node, inner: readonly InnerCalls[]): AttemptCall
   const isDeclared =
     (calls < Infinity && (effectsOf(body, "foreign").length > 0 || childrenOf(node).some(hasAssumptions))) ||
     callees.some(({ most }, at) => most === Infinity && ofInner(inner[at], ANY) > 0);
+  const counted: AttemptCalls["most"] = (circumstances, counts) => {
+    // A subgraph has an outcome only by finishing.
+    if (child) return ofInner(inner[0], circumstances, counts !== undefined);
+    const isMade = ({ afterCalls, branchCalls }: EffectCount): boolean =>
+      circumstances.isResumed || !(counts ? branchCalls : afterCalls)?.some(pauses);
+    return callsIn((counts ?? body.counts).filter(isMade), circumstances, (id) => ofInner(innerOf(id), circumstances));
+  };
+  const ceiling = ceilingOfNode(node);
   return {
     most(circumstances, counts) {
-      if (isDeclared) return calls;
-      // A subgraph has an outcome only by finishing.
-      if (child) return Math.min(calls, ofInner(inner[0], circumstances, counts !== undefined));
-      const isMade = ({ afterCalls, branchCalls }: EffectCount): boolean =>
-        circumstances.isResumed || !(counts ? branchCalls : afterCalls)?.some(pauses);
-      const made = (counts ?? body.counts).filter(isMade);
-      return Math.min(
-        calls,
-        callsIn(made, circumstances, (id) => ofInner(innerOf(id), circumstances)),
-      );
+      if (isDeclared && ceiling === calls) return calls;
+      // The calls that pass the meter by come on top of those that it allows.
+      return Math.min(ceiling, counted(circumstances, counts) + (isDeclared ? calls : 0));
     },
     needsResume: (counts) => counts.some(({ sure, callee }) => sure && pauses(callee)),
   };

@@ -1,6 +1,7 @@
 // The most model calls of one call. Each way to work it out is sound, so the lowest of their figures is too.
 import { memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
+import { ceilingOfGraph } from "../../graph/metering.js";
 import type { Cost } from "../../graph/proof.js";
 import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
@@ -35,7 +36,7 @@ export function costsOf(flow: Flow, termination: Termination, inner: (node: stri
   ];
   const callers = [...products.keys()].filter((at) => products[at]! > 0);
   const paths = callers.length > 0 ? pathsOf(flow, termination, attempts) : undefined;
-  const ceiling = graph.budget?.calls ?? Infinity;
+  const ceiling = ceilingOfGraph(graph);
   const each = products.map((product, at) =>
     Math.min(
       product,

@@ -25,6 +25,10 @@ const CAUSES: Record<UnknownCalls["cause"], Cause> = {
     what: "calls a model in a loop or over a list of unknown length",
     remedy: "count the laps up to a constant, or cut the list with slice(0, n)",
   },
+  "stop-when": {
+    what: "lets the AI SDK take steps with no known bound",
+    remedy: "put stepCountIs(n) into `stopWhen`, with a constant whole number from 1",
+  },
   batch: { what: "gives a model a batch of unknown length", remedy: "cut the list with slice(0, n)" },
   callback: {
     what: "calls a model in a callback that may run any number of times",
@@ -40,7 +44,7 @@ const CAUSES: Record<UnknownCalls["cause"], Cause> = {
     remedy: "call the model in code of your own",
   },
   "unknown-make": {
-    what: "calls a Runnable or a graph of unknown make",
+    what: "calls a Runnable, an agent or a graph of unknown make",
     remedy: "type it as a model, or build it where the spec can see",
   },
   "not-followed": {

@@ -4,9 +4,13 @@ import { looseTypeText, propertyType, type ts, type Type } from "../../typescrip
 import { followLater, isLeftOut, NEVER, one, type Evaluator, type Value } from "../../read/evaluate/index.js";
 import type { ToolFacts } from "./state-tools.js";
 
-/** What a Standard Schema takes. */
-export function inputOfSchema({ checker }: Evaluator, schema: Type | undefined): Type | undefined {
-  return ["~standard", "types", "input"].reduce((type, key) => propertyType(checker, type, key), schema);
+/** What a Standard Schema takes, or gives. */
+export function typeOfSchema(
+  { checker }: Evaluator,
+  schema: Type | undefined,
+  side: "input" | "output",
+): Type | undefined {
+  return ["~standard", "types", side].reduce((type, key) => propertyType(checker, type, key), schema);
 }
 
 export function noteApprovals(
@@ -24,7 +28,9 @@ export function noteApprovals(
     for (const [name, { value, node }] of single.kind === "object" ? single.properties : []) {
       if (!names.includes(name) && names.length === tools.length)
         ev.now.typeErrors.push({ node, error: { kind: "approve-name", name, tools: names } });
-      const tests = ev.singles(value).filter((test) => test.kind !== "constant" || test.value || test.soft);
+      const tests = ev
+        .singles(value)
+        .filter((test) => (test.kind === "constant" ? test.value || test.soft : !isLeftOut(test)));
       for (const test of tests.filter(({ kind }) => kind === "function"))
         followLater(ev, test, [ev.ofType(node, () => undefined), s].map(one), node);
       if (tests.length > 0) notePause(ev, { name, args: tools.find((tool) => tool.name === name)?.args }, node);

@@ -1,17 +1,18 @@
 // The functions that graphc exports for every model library.
-import { ALWAYS, constant, getMember, isLeftOut, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
+import { ALWAYS, constant, native, objectOf, UNDEFINED } from "../../read/evaluate/index.js";
 import type { Evaluator, Value } from "../../read/evaluate/index.js";
-import { DEFINITION, RUN, type ToolFacts, type ToolKind } from "./state-tools.js";
+import { Options } from "./options.js";
+import { DEFINITION, RUN, type ToolFacts, type AgentKind } from "./state-tools.js";
 import { messagesField, toolAgent } from "./tool-agent.js";
 import { toolNode } from "./tool-node.js";
 
-export { inputOfSchema } from "./approvals.js";
-export { DEFINITION, type ToolFacts, type ToolKind };
+export { typeOfSchema } from "./approvals.js";
+export { DEFINITION, Options, RUN, type ToolFacts, type AgentKind };
 
-export function agentIntrinsic(ev: Evaluator, kind: ToolKind, name: string): Value | undefined {
+export function agentIntrinsic(ev: Evaluator, kind: AgentKind, name: string): Value | undefined {
   switch (name) {
     case "messages":
-      return native((_, node) => messagesField(ev, node));
+      return native((_, node) => messagesField(ev, kind, node));
     case "stateTool":
       return native(([, definition = UNDEFINED, fn = UNDEFINED], node) => ({
         ...objectOf(ev, node, { [RUN]: fn, [DEFINITION]: definition }),
@@ -19,15 +20,9 @@ export function agentIntrinsic(ev: Evaluator, kind: ToolKind, name: string): Val
       }));
     case "toolNode":
       return native(([tools = UNDEFINED, options], node) => {
-        const option = (key: string): Value =>
-          options && !isLeftOut(options) ? getMember(ev, options, constant(key), node) : UNDEFINED;
-        const field = option("field");
-        return toolNode(
-          ev,
-          kind,
-          { tools, field: isLeftOut(field) ? constant("messages") : field, approve: option("approve") },
-          node,
-        );
+        const given = new Options(ev, [options ?? UNDEFINED], node);
+        const field = ev.anyOf(given.get("field").map((name) => (name === UNDEFINED ? constant("messages") : name)));
+        return toolNode(ev, kind, { tools, field, approve: ev.anyOf(given.get("approve")) }, node);
       });
     case "toolAgent":
       return native(([first = UNDEFINED, second], node) => toolAgent(ev, kind, second && first, second ?? first, node));

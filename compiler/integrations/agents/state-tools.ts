@@ -10,7 +10,7 @@ import {
   type Type,
 } from "../../typescript/index.js";
 import { declarationOf, evaluate, itemsOfSingle, typeOf } from "../../read/evaluate/index.js";
-import type { Evaluator, Single, Value } from "../../read/evaluate/index.js";
+import type { CallCount, Evaluator, ModelLibrary, Single, Value } from "../../read/evaluate/index.js";
 
 /** Where a stateTool keeps its function. */
 export const RUN = "~run";
@@ -27,12 +27,19 @@ export interface ToolFacts {
   asksAt?: ts.Node | undefined;
 }
 
-/** What differs between the tools of two libraries. */
-export interface ToolKind {
+/** What differs between the agents of two libraries. */
+export interface AgentKind {
+  library: ModelLibrary;
   isTool(ev: Evaluator, type: Type | undefined): boolean;
+  /** Some tools as a list, from the form that the library takes them in. */
+  listOf(ev: Evaluator, tools: Value, site: ts.Node): Value;
   /** Whether the result of some tool in a list may end an agent's run. */
   mayReturnDirect(ev: Evaluator, tools: Value): boolean;
   factsOf(ev: Evaluator, tools: Value): ToolFacts[];
+  /** Records what the calls of a tool that is no stateTool may do. */
+  followTool(ev: Evaluator, tool: Single, made: ts.Node): void;
+  /** One request of an agent to its model. */
+  costOfRequest(ev: Evaluator, model: Value, site: ts.Node): CallCount;
 }
 
 const ADDS = /^(push|unshift|splice|set|add)$/;
@@ -41,7 +48,7 @@ const ADDS = /^(push|unshift|splice|set|add)$/;
  * The function of each stateTool in a list. One that has no body to follow is known by its type. Where the list has
  * been through something that hides its items, such as a `Map` or a `push`, it may hold any that is put in there.
  */
-export function stateTools(ev: Evaluator, kind: ToolKind, list: Value): Value[] {
+export function stateTools(ev: Evaluator, kind: AgentKind, list: Value): Value[] {
   const found = new Set<Value>();
   const hidden: ts.Node[] = [];
   const look = (single: Single): void => {

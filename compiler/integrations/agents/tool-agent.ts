@@ -1,25 +1,27 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
-import type { ts } from "../../typescript/index.js";
+import { includesUndefined, type ts } from "../../typescript/index.js";
 import {
   ABSENT,
   constant,
-  dearestOf,
   getMember,
   isLeftOut,
   native,
   objectOf,
+  typeOf,
   UNDEFINED,
 } from "../../read/evaluate/index.js";
-import type { Evaluator, Value } from "../../read/evaluate/index.js";
-import type { ToolKind } from "./state-tools.js";
+import type { Evaluator, Single, SpecValue, Value } from "../../read/evaluate/index.js";
+import { typeOfSchema } from "./approvals.js";
+import { Options } from "./options.js";
+import type { AgentKind } from "./state-tools.js";
 import { resolved, toolNode } from "./tool-node.js";
 
-export function messagesField(ev: Evaluator, node: ts.Node): Value {
-  return { kind: "field", of: "messages", initial: ev.list(node, []), reduce: undefined, node };
+export function messagesField(ev: Evaluator, { library }: AgentKind, node: ts.Node): Value {
+  return { kind: "field", of: "messages", initial: ev.list(node, []), reduce: undefined, node, library };
 }
 
-export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, options: Value, node: ts.Node): Value {
+export function toolAgent(ev: Evaluator, kind: AgentKind, S: Value | undefined, options: Value, node: ts.Node): Value {
   if (options.kind !== "object" || options.unstable || (S && S.kind !== "definition")) return ev.unknown(node);
   const own = ["tools", "model", "prompt", "approve", "history", "response"];
   const ofModelNode = ["limit", "retry", "timeout"];
@@ -30,16 +32,20 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
     resolved(ev, option("tools"), [run], node);
     resolved(ev, option("prompt"), [s, run], node);
     getMember(ev, s, constant("messages"), node);
-    const call = dearestOf([{ most: 1 }, ev.modelCalls.perUse(chosen, node)]);
+    const call = kind.costOfRequest(ev, chosen, node);
     if (maySummarize(ev, option("history"), node)) ev.modelCalls.add(call, options.properties.get("history")!.node);
     ev.modelCalls.add(call, node);
     ev.mayThrow();
     const update = (more: Record<string, Value>): Value =>
       objectOf(ev, node, { messages: ev.ofType(node, () => undefined), ...more });
     if (!hasResponse) return update({});
-    const answer = (): Value => ev.ofType(node, () => undefined);
-    const answered: Value = { kind: "goto", to: constant(END, node), update: update({ response: answer() }), node };
-    return ev.anyOf([answered, update({ response: ev.anyOf([ABSENT, answer()]) })]);
+    const schema = options.properties.get("response")!;
+    const answer = ev.ofType(schema.node, () => typeOfSchema(ev, schema.type(), "output"));
+    const answered: Value = { kind: "goto", to: constant(END, node), update: update({ response: answer }), node };
+    return ev.anyOf([
+      answered,
+      update({ response: ev.anyOf([ABSENT, { kind: "overwrite", value: ev.ofType(node, () => undefined) }]) }),
+    ]);
   });
   const route = native(([s = UNDEFINED]) => {
     getMember(ev, s, constant("messages"), node);
@@ -68,9 +74,13 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
     else if (!own.includes(key)) definition.properties.set(key, property);
   }
   const keys = [...own, ...ofModelNode, "input", "output", "inputSchema", "migrate", "budget", "rules"];
-  const given = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, node) });
+  const given = S ? S.fields : objectOf(ev, node, { messages: messagesField(ev, kind, node) });
   const fields = hasResponse ? withResponse(ev, given, options.properties.get("response")!.node) : given;
-  const typeError = options.properties.has("limit") ? undefined : ({ kind: "agent-limit" } as const);
+  const typeError = !options.properties.has("limit")
+    ? ({ kind: "agent-limit" } as const)
+    : hasResponse
+      ? faultOfResponse(ev, option("response"), given)
+      : undefined;
   return {
     kind: "spec",
     fields,
@@ -82,10 +92,19 @@ export function toolAgent(ev: Evaluator, kind: ToolKind, S: Value | undefined, o
 }
 
 function maySummarize(ev: Evaluator, history: Value, site: ts.Node): boolean {
-  const flags = ev
-    .singles(history)
-    .flatMap((one) => (isLeftOut(one) ? [] : ev.singles(getMember(ev, one, constant("summarize"), site))));
-  return flags.some((flag) => flag.kind !== "constant" || Boolean(flag.value) || flag.soft);
+  return new Options(ev, [history], site).given("summarize").some((flag) => flag.kind !== "constant" || flag.value);
+}
+
+/** A `response` decides the agent's edges, and is unset again by each reply that gives none. */
+function faultOfResponse(ev: Evaluator, schema: Value, fields: Value): SpecValue["typeError"] {
+  const mayBeLeftOut = (one: Single): boolean => {
+    const type = one.kind === "unknown" ? typeOf(ev, one) : undefined;
+    return isLeftOut(one) || (!!type && includesUndefined(ev.checker, type));
+  };
+  if (ev.singles(schema).some(mayBeLeftOut)) return { kind: "agent-response", fault: "unsure" };
+  const own = fields.kind === "object" ? fields.properties.get("response")?.value : undefined;
+  const isUnfit = own?.kind === "field" && (own.of !== "value" || !isLeftOut(own.initial ?? UNDEFINED));
+  return isUnfit ? { kind: "agent-response", fault: "field" } : undefined;
 }
 
 function withResponse(ev: Evaluator, fields: Value, node: ts.Node): Value {

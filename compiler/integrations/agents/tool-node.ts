@@ -24,8 +24,9 @@ import {
   type Single,
   type Value,
 } from "../../read/evaluate/index.js";
+import { noteMessages } from "../../read/spec/histories.js";
 import { noteApprovals } from "./approvals.js";
-import { otherTools, stateTools, type ToolKind } from "./state-tools.js";
+import { otherTools, stateTools, type AgentKind } from "./state-tools.js";
 
 /** Calls an option that may be a function, as its runtime does. */
 export function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.Node): Value {
@@ -55,30 +56,27 @@ interface ToolNodeOptions {
 
 export function toolNode(
   ev: Evaluator,
-  kind: ToolKind,
+  kind: AgentKind,
   { tools, field, approve, direct }: ToolNodeOptions,
   made: ts.Node,
 ): Value {
   return native(([s = UNDEFINED, run = UNDEFINED], site) => {
     getMember(ev, s, field, made);
-    const list = resolved(ev, tools, [run], made);
+    ev.now.findings.push(...noteMessages(ev, kind.library, made));
+    const given = resolved(ev, tools, [run], made);
+    const list = kind.listOf(ev, given, made);
     const targets = direct && kind.mayReturnDirect(ev, list) ? [direct] : [];
     const results: Results = { writes: new Map(), targets, isOpen: false };
     // The model decides which tools run and how often, so nothing that they do is sure.
     const { effects } = ev.now;
-    const [first] = effects.mark;
-    noteApprovals(ev, kind.factsOf(ev, list), approve, s, made);
+    const { mark } = effects;
+    noteApprovals(ev, kind.factsOf(ev, given), approve, s, made);
     for (const fn of stateTools(ev, kind, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));
     }
-    const inTool = uncounted("tool", made);
-    for (const effect of effects.seen.slice(first)) if (effect.kind === "model") effect.uncounted = inTool.uncounted;
-    for (const tool of otherTools(ev, list)) {
-      const site = ("node" in tool && tool.node) || made;
-      if (ev.modelCalls.reach.isInValue(tool)) ev.modelCalls.add(inTool, site);
-      else if (tool.kind !== "unknown" || !tool.perUse || tool.perUse.assumes) effects.add({ kind: "foreign" }, site);
-    }
+    for (const effect of effects.modelCallsSince(mark)) effect.uncounted = uncounted("tool", made).uncounted;
+    for (const tool of otherTools(ev, list)) kind.followTool(ev, tool, made);
     ev.mayThrow();
 
     const update = ev.object(made);

@@ -1,6 +1,6 @@
 import { isVague, literalOf, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
-import { typeOf, type Evaluator, type Option, type Single, type Value } from "../../read/evaluate/index.js";
-import { DEFINITION, inputOfSchema, type ToolFacts } from "../agents/index.js";
+import { typeOf, uncounted, type Evaluator, type Option, type Single, type Value } from "../../read/evaluate/index.js";
+import { DEFINITION, typeOfSchema, type ToolFacts } from "../agents/index.js";
 
 /** A Runnable, which a tool is too, is known by its type alone. */
 export function hasRunnableMark({ checker }: Evaluator, type: Type | undefined): boolean {
@@ -23,6 +23,15 @@ export function mayReturnDirect(ev: Evaluator, list: Value): boolean {
   return ev.sources.files.some(({ text }) => text.includes("returnDirect")) || !ev.options(list).every(isPlain);
 }
 
+export function followTool(ev: Evaluator, tool: Single, made: ts.Node): void {
+  const { modelCalls } = ev;
+  const site = ("node" in tool && tool.node) || made;
+  if (modelCalls.reach.isInValue(tool))
+    modelCalls.add({ ...uncounted("tool", made), unmetered: modelCalls.unmeteredBehind(tool, site) }, site);
+  else if (tool.kind !== "unknown" || !tool.perUse || tool.perUse.assumes)
+    ev.now.effects.add({ kind: "foreign" }, site);
+}
+
 const HIDDEN: ToolFacts = { name: undefined, args: undefined };
 
 export function factsOf(ev: Evaluator, tools: Value): ToolFacts[] {
@@ -39,13 +48,13 @@ function factsOfTool(ev: Evaluator, tool: Single): ToolFacts {
     const [name, schema] = ["name", "schema"].map((key) => definition.properties.get(key));
     return {
       name: name?.value.kind === "constant" ? String(name.value.value) : undefined,
-      args: inputOfSchema(ev, schema?.type()),
+      args: typeOfSchema(ev, schema?.type(), "input"),
     };
   }
   const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
   const named = propertyType(ev.checker, type, "name");
   const name = named && literalOf(ev.checker, named)?.value;
   return typeof name === "string"
-    ? { name, args: inputOfSchema(ev, propertyType(ev.checker, type, "schema")) }
+    ? { name, args: typeOfSchema(ev, propertyType(ev.checker, type, "schema"), "input") }
     : HIDDEN;
 }

@@ -1,7 +1,7 @@
 // Follows a function on its own, only to count its model calls. Its arguments are known by their types alone.
 import { byBranch } from "../../graph/effects.js";
 import { ts } from "../../typescript/index.js";
-import { allOf, ASSUMED, dearestOf, NO_CALLS, uncounted } from "./call-counts.js";
+import { allOf, ASSUMED, dearestOf, NO_CALLS, uncounted, unmeteredOf } from "./call-counts.js";
 import { callValue } from "./calls.js";
 import { isReassigned } from "./changes.js";
 import type { Evaluator } from "./evaluator.js";
@@ -9,22 +9,23 @@ import { ALWAYS, TooComplex } from "./guards.js";
 import { one } from "./lists.js";
 import { capturedBy } from "./model-reach.js";
 import { awaited } from "./promises.js";
-import { newScope, type CallCount, type Closure, type Scope, type Single } from "./values.js";
+import { newScope, type CallCount, type Closure, type Scope, type Single, type Value } from "./values.js";
 
 /** How many functions deep those that a function has captured are kept. */
 const DEEPEST = 3;
 
-export function countApart(ev: Evaluator, given: Closure, site: ts.Node): CallCount {
+/** `makeArgs` gives arguments through which it can call a model. */
+export function countApart(ev: Evaluator, given: Closure, site: ts.Node, makeArgs?: () => Value[]): CallCount {
   const { reach, open } = ev.modelCalls;
   const { node } = given;
-  if (!reach.isInValue(given)) return reach.callsOut(node) ? ASSUMED : NO_CALLS;
+  if (!makeArgs && !reach.isInValue(given)) return reach.callsOut(node) ? ASSUMED : NO_CALLS;
   if (open.has(node) || ts.isClassLike(node)) return uncounted("recursion", site);
   const fn = copyOf(ev, given, 0);
   if (!fn) return uncounted("not-followed", site);
   open.add(node);
   try {
     return ev.activate(new Map(), ({ effects }) => {
-      const args = node.parameters.map(({ name }) => one(ev.unknown(name)));
+      const args = (makeArgs?.() ?? node.parameters.map(({ name }) => ev.unknown(name))).map(one);
       const result = awaited(ev, callValue(ev, fn, args, node));
       const branches = byBranch(effects.countsOf(ALWAYS).filter(({ kind }) => kind !== "pause"));
       const totals = branches.map((all) =>
@@ -32,11 +33,12 @@ export function countApart(ev: Evaluator, given: Closure, site: ts.Node): CallCo
       );
       const why = effects.seen.find((effect) => effect.kind === "model" && effect.uncounted);
       // What it returns may be called in its turn, as a Runnable that a function of a chain gives.
-      const isCalled = result.kind !== "object" && result.kind !== "list" && !ts.isClassElement(node);
+      const isCalled = !makeArgs && result.kind !== "object" && result.kind !== "list" && !ts.isClassElement(node);
       const later = isCalled ? ev.modelCalls.perUse(result, site) : NO_CALLS;
       const { most, uncounted: cause } = allOf([dearestOf(totals), later]);
       const assumes = effects.seen.some(({ kind }) => kind === "foreign");
-      return { most, uncounted: cause ?? (why?.kind === "model" ? why.uncounted : undefined), assumes };
+      const unmetered = unmeteredOf([...effects.modelCallsSince([0, 0]), later]);
+      return { most, uncounted: cause ?? (why?.kind === "model" ? why.uncounted : undefined), assumes, unmetered };
     });
   } catch (error) {
     if (!(error instanceof TooComplex) && !(error instanceof RangeError)) throw error;
@@ -58,9 +60,9 @@ function copyOf(ev: Evaluator, fn: Closure, depth: number): Closure | undefined 
   const copy = (single: Single): Single | undefined => {
     if (single.kind === "function") return depth < DEEPEST ? copyOf(ev, single, depth + 1) : undefined;
     if (single.kind !== "unknown") return single.kind === "constant" ? single : undefined;
-    const { node, views, perUse, owner, key, wraps } = single;
+    const { node, views, perUse, owner, key, wraps, stopsAfter } = single;
     const isPlain = !wraps && (single.partOf ?? single.borrows) === undefined;
-    return isPlain ? ev.unknown(node, { views, perUse, owner, key }) : undefined;
+    return isPlain ? ev.unknown(node, { views, perUse, owner, key, stopsAfter }) : undefined;
   };
   for (const [declaration, { value, born }] of capturedBy(fn)) {
     const singles = ev.singles(value, ALWAYS);

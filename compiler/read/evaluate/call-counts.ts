@@ -1,5 +1,6 @@
 // The arithmetic of counts of model calls.
-import type { Uncounted } from "../../graph/effects.js";
+import { uniqueBy } from "../../graph/collections.js";
+import type { Uncounted, Unmetered } from "../../graph/effects.js";
 import { spanOf, type ts } from "../../typescript/index.js";
 import type { CallCount } from "./values.js";
 
@@ -16,16 +17,25 @@ export function allOf(counts: readonly CallCount[]): CallCount {
     most: counts.reduce((sum, { most }) => sum + most, 0),
     uncounted: counts.find((part) => part.uncounted)?.uncounted,
     assumes: counts.some(({ assumes }) => assumes),
+    unmetered: unmeteredOf(counts),
   };
 }
 
 export function dearestOf(counts: readonly CallCount[]): CallCount {
   const dearest = counts.reduce((best, count) => (count.most > best.most ? count : best), NO_CALLS);
-  return { ...dearest, assumes: counts.some(({ assumes }) => assumes) };
+  return { ...dearest, assumes: counts.some(({ assumes }) => assumes), unmetered: unmeteredOf(counts) };
 }
 
 /** `why` is for a number of times that has no bound. */
 export function timesOf(count: CallCount, times: number, why: CallCount): CallCount {
   if (count.most === 0 || times === 0) return { ...count, most: 0 };
-  return times === Infinity && !count.uncounted ? why : { ...count, most: count.most * times };
+  return times === Infinity && !count.uncounted
+    ? { ...why, unmetered: count.unmetered }
+    : { ...count, most: count.most * times };
+}
+
+/** Nothing if none of them says, and an empty list if all that do are metered. */
+export function unmeteredOf(parts: readonly { unmetered?: Unmetered[] | undefined }[]): Unmetered[] | undefined {
+  const lists = parts.flatMap(({ unmetered }) => (unmetered ? [unmetered] : []));
+  return lists.length > 0 ? uniqueBy(lists.flat(), ({ cause, span }) => JSON.stringify([cause, span])) : undefined;
 }

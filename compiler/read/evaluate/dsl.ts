@@ -46,8 +46,13 @@ export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
         return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
       });
     default:
-      ev.modelLibrary ??= ev.libraries.find((library) => library.intrinsic(ev, symbol));
-      return ev.libraries.map((library) => library.intrinsic(ev, symbol)).find(Boolean);
+      for (const library of ev.libraries) {
+        const meaning = library.intrinsic(ev, symbol);
+        if (!meaning) continue;
+        ev.libraryChoice.noteImport(library);
+        return meaning;
+      }
+      return undefined;
   }
 }
 
@@ -82,9 +87,8 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       const spend = native(([, fn = UNDEFINED, usageOf = UNDEFINED], node) =>
         started(ev, node, () => {
           ev.mayThrow();
-          ev.modelCalls.add({ most: 1 }, node);
           const { mark } = now.effects;
-          const result = awaited(ev, callValue(ev, fn, [], node));
+          const result = ev.modelCalls.spending(node, () => awaited(ev, callValue(ev, fn, [], node)));
           callValue(ev, usageOf, [one(result)], node);
           now.effects.dropModelCalls(mark, "assumptions");
           ev.mayThrow();

@@ -1,5 +1,5 @@
 // The effects that a function has been seen to have, and how many of them one path can have together.
-import type { EffectCount, Uncounted } from "../../graph/effects.js";
+import type { EffectCount, Uncounted, Unmetered } from "../../graph/effects.js";
 import type { TypeText } from "../../graph/graph.js";
 import { spanOf, type ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
@@ -10,7 +10,7 @@ type Details =
   | /** `types` are for a pause that a library makes, whose site does not show them. */
     { kind: "pause"; caught?: boolean; types?: { question: TypeText; answer: TypeText } }
   | { kind: "call"; spec: Single; input: Value }
-  | { kind: "model"; uncounted?: Uncounted | undefined }
+  | { kind: "model"; uncounted?: Uncounted | undefined; unmetered?: Unmetered[] | undefined }
   | { kind: "foreign" };
 
 /** An effect at one place, on the paths of `guard`. */
@@ -96,6 +96,22 @@ export class Effects {
 
   idOf(spec: Single): number {
     return this.specs.includes(spec) ? this.specs.indexOf(spec) : this.specs.push(spec) - 1;
+  }
+
+  modelCallsSince([seen]: Mark): (SeenEffect & { kind: "model" })[] {
+    return this.seen.slice(seen).filter((effect) => effect.kind === "model");
+  }
+
+  /** The most model calls that one path has made since a mark. */
+  mostModelCallsSince([, first]: Mark): number {
+    const terms = this.terms.slice(first).filter(({ subject }) => subject.kind === "model");
+    const totals = this.branchesOf(terms, ALWAYS).map(({ counts }) => [...counts.values()].reduce((a, b) => a + b, 0));
+    return Math.max(0, ...totals);
+  }
+
+  /** The paths of `within` that have had none of some effects, or more. */
+  without(within: Guard, effects: readonly SeenEffect[]): Guard {
+    return this.roughly(() => effects.reduce((rest, { guard }) => this.ev.guards.without(rest, guard), within), within);
   }
 
   /** Takes back the model calls since a mark, and the assumptions, where something else answers for that code. */

@@ -1,6 +1,6 @@
 // The evaluator follows code on every path at once. It keeps one guard for "the paths that are here now", and each
 // assignment, return and effect is recorded under it. Nothing is run: what it cannot follow is an `Unknown`.
-import type { Params } from "../../diagnostics/messages.js";
+import type { Finding, Params } from "../../diagnostics/messages.js";
 import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
 import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
@@ -8,6 +8,7 @@ import type { Dialect } from "./dialect.js";
 import { Effects } from "./effects.js";
 import { Effort } from "./effort.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
+import { LibraryChoice } from "./library-choice.js";
 import type { ModelLibrary } from "./library.js";
 import { ModelCalls } from "./model-calls.js";
 import { VariablePaths } from "./paths.js";
@@ -65,6 +66,8 @@ export class Activation {
   readonly yields: Single[] = [];
   /** Wrong uses of graphc's functions that their types let through. */
   readonly typeErrors: { node: ts.Node; error: Params<"type-error"> }[] = [];
+  /** Wrong uses of a model library. */
+  readonly findings: Finding[] = [];
   /** What has been stored where it cannot be followed, and may come back under another name. */
   readonly escaped = new Set<ObjectValue | ListValue>();
   readonly phase: number;
@@ -89,8 +92,7 @@ export class Evaluator {
   now = new Activation(0, new Map(), this);
   /** Counts the times that a function was found to change something made at load time. */
   lateChanges = 0;
-  /** The model library that the spec has been seen to use. */
-  modelLibrary: ModelLibrary | undefined;
+  readonly libraryChoice = new LibraryChoice();
   /** Some function calls a model or asks for the usage, or may. */
   isMetered = false;
   readonly modelCalls = new ModelCalls(this);
@@ -107,6 +109,11 @@ export class Evaluator {
     this.sources = sources;
     this.checker = sources.checker;
     this.guards.hardSince = (hasFailed) => this.now.effort.hardSince(hasFailed);
+  }
+
+  /** The model library that the spec runs under, as far as it has been read. */
+  get modelLibrary(): ModelLibrary | undefined {
+    return this.libraryChoice.chosen;
   }
 
   /** Follows `work` apart from whatever is being followed now. With no fields, it is load-time code. */

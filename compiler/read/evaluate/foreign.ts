@@ -55,12 +55,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     if (!isList) store(ev, self, values.slice(-1));
   }
 
-  if (
-    self.kind === "unknown" &&
-    self.owner &&
-    ev.modelCalls.reach.isInValue(self) &&
-    /^(bind|call|apply)$/.test(method)
-  ) {
+  if (self.kind === "unknown" && /^(bind|call|apply)$/.test(method) && ev.modelCalls.reach.isInValue(self)) {
     if (method === "bind") return self;
     return callValue(ev, self, method === "call" ? args.slice(1) : [], site);
   }
@@ -203,10 +198,16 @@ export function callForeign(
     site,
     declaration,
     result,
+    mark,
   };
-  const { makes: perUse, keepsList } = (!isLibrary && !isSeen && ev.modelCalls.noteCall(call, mark)) || {};
+  const {
+    makes: perUse,
+    keepsList,
+    keepsArguments,
+    gives,
+  } = (!isLibrary && !isSeen && ev.modelCalls.noteCall(call)) || {};
   const escapes = (value: Value, index: number): boolean =>
-    (keepsList && value.kind === "list") || handOver(ev, value, signature, index, site);
+    (keepsList && value.kind === "list") || handOver(ev, value, signature, index, site, keepsArguments);
   const escaping = isLibrary ? [] : values.filter(escapes);
   if (!isSeen) {
     noteHandOvers(ev, escaping, site, values);
@@ -216,7 +217,7 @@ export function callForeign(
   const isAssertion = signature && assertsFirst(ev.checker, signature);
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   if (isType(result, "never")) ev.raise(ALWAYS);
-  return ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
+  return gives ?? ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
 }
 
 /** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */
@@ -240,6 +241,7 @@ function handOver(
   signature: Signature | undefined,
   index: number,
   site: ts.Node,
+  isKept = false,
 ): boolean {
   const { checker, now } = ev;
   const parameter = signature?.parameters[Math.min(index, signature.parameters.length - 1)];
@@ -262,7 +264,7 @@ function handOver(
       const maybe = needed.length < now.fields.size ? ev.guards.and(now.guard, ev.guards.fresh()) : NEVER;
       for (const { name } of needed) ev.read(name, site, maybe);
     }
-    if (mayChange) change(ev, single, signature && type, site);
+    if (mayChange && !isKept) change(ev, single, signature && type, site);
     return UNDEFINED;
   });
   return argument.kind !== "run" || !type || isVague(type) || properties.some(({ name }) => name === "call");

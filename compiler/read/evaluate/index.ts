@@ -1,5 +1,6 @@
 // What the readers and the integrations may use of the evaluator.
 export * from "./aliases.js";
+export * from "./apart.js";
 export * from "./arithmetic.js";
 export * from "./by-type.js";
 export * from "./call-counts.js";
@@ -18,6 +19,7 @@ export * from "./library.js";
 export * from "./lists.js";
 export * from "./logic.js";
 export * from "./members.js";
+export { capturedBy } from "./model-reach.js";
 export * from "./modules.js";
 export * from "./most-items.js";
 export * from "./paths.js";

@@ -1,13 +1,13 @@
 // Counts the model calls behind a function that the evaluator does not enter. What a library's own functions do is the
 // library's to say. Any other function is assumed to call no model, unless it is handed one or has a body after all.
-import { isAccess, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import type { Unmetered } from "../../graph/effects.js";
+import { calleeOf, isAccess, spanOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { countApart } from "./apart.js";
-import { ASSUMED, dearestOf, NO_CALLS, uncounted } from "./call-counts.js";
+import { ASSUMED, dearestOf, NO_CALLS, uncounted, unmeteredOf } from "./call-counts.js";
 import { ClassMembers } from "./class-members.js";
-import type { Mark } from "./effects.js";
 import type { Evaluator, Repetition } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
-import type { ForeignCall, LibraryCall } from "./library.js";
+import type { ForeignCall, LibraryCall, ModelLibrary } from "./library.js";
 import { ModelReach } from "./model-reach.js";
 import type { CallCount, Closure, Single, Unknown, Value } from "./values.js";
 
@@ -28,24 +28,53 @@ export class ModelCalls {
     this.members = new ClassMembers(ev);
   }
 
-  add({ most, uncounted: why, assumes }: CallCount, site: ts.Node): void {
+  add({ most, uncounted: why, assumes, unmetered: known }: CallCount, site: ts.Node): void {
     const { ev } = this;
     if (ev.now.phase === 0) return;
     if (assumes) ev.now.effects.add({ kind: "foreign" }, site);
-    ev.isMetered ||= most > 0;
-    ev.now.effects.add({ kind: "model", uncounted: why }, site, most);
+    const isInDoubt = why?.cause === "not-followed" && ev.libraries.some((library) => library.mayBeUnmetered?.(ev));
+    const unmetered = known ?? (isInDoubt ? [{ cause: "unknown", span: why.span } as const] : undefined);
+    // A graph with no meter refuses a budget, which is right where it would see none of the calls.
+    ev.isMetered ||= most > 0 && !unmetered?.length;
+    ev.now.effects.add({ kind: "model", uncounted: why, unmetered }, site, most);
   }
 
-  /** Records a call, whose callbacks have been followed since `mark`. */
-  noteCall(call: ForeignCall, mark: Mark): LibraryCall | undefined {
+  /** Follows the function of a `run.spend`. A call in there that the meter would not see is the one that it stands for. */
+  spending(site: ts.Node, follow: () => Value): Value {
+    const { effects, guard } = this.ev.now;
+    const { mark } = effects;
+    const result = follow();
+    const covered = effects.modelCallsSince(mark).filter(({ unmetered }) => unmetered?.length);
+    const sure = covered.filter(({ unmetered }) => unmetered!.every(({ cause }) => cause !== "unknown"));
+    const isOne = covered.length === 0 || effects.mostModelCallsSince(mark) <= 1;
+    for (const effect of covered) effect.unmetered = isOne ? [] : [{ cause: "spend", span: spanOf(calleeOf(site)) }];
+    effects.add({ kind: "model" }, site, 1, effects.without(guard, sure));
+    return result;
+  }
+
+  /** What the meter may not see of the calls that other code makes through a value. */
+  unmeteredBehind(value: Value, site: ts.Node): Unmetered[] | undefined {
     const { ev } = this;
-    const { declaration, method, site } = call;
+    const mayHaveAny = ev.libraries.some((library) => library.mayBeUnmetered?.(ev));
+    const ofPart = (part: Single): Pick<CallCount, "unmetered"> => {
+      if (part.kind === "function") return mayHaveAny && !this.open.has(part.node) ? countApart(ev, part, site) : {};
+      const isInDoubt = ev.libraries.some((library) => library.mayBeUnmetered?.(ev, part));
+      if (isInDoubt) return { unmetered: [{ cause: "unknown", span: spanOf(calleeOf(site)) }] };
+      return (part.kind === "unknown" && part.perUse) || {};
+    };
+    return unmeteredOf(this.reach.partsOf(value).map(ofPart));
+  }
+
+  /** Records a call of a function with no body. */
+  noteCall(call: ForeignCall): LibraryCall | undefined {
+    const { ev } = this;
+    const { declaration, method, site, mark } = call;
     for (const library of ev.libraries) {
       const known = library.readCall(ev, call);
       if (!known) continue;
       if (known.makes) ev.now.effects.dropModelCalls(mark, "calls");
-      if (known.uses) this.add(known.uses, site);
-      if (known.uses?.most && ev.now.phase > 0) ev.modelLibrary ??= library;
+      if (known.uses?.most && ev.now.phase > 0) ev.libraryChoice.noteModel(library);
+      if (known.uses) this.add(this.under(library, known.uses, site), site);
       return { ...known, makes: known.makes && this.overLaps(known.makes, call) };
     }
     if (declaration && ev.sources.isGraphc(declaration)) {
@@ -55,7 +84,9 @@ export class ModelCalls {
       return undefined;
     }
     const isHanded = call.args.some((arg) => this.reach.isInValue(arg));
-    const made = isHanded ? uncounted("handed", site) : undefined;
+    const behind = (): Unmetered[] | undefined =>
+      unmeteredOf(call.args.map((arg) => ({ unmetered: this.unmeteredBehind(arg, site) })));
+    const made = isHanded ? { ...uncounted("handed", site), unmetered: behind() } : undefined;
     if (ev.now.phase === 0) return { makes: made ?? madeOfModel(call.fn) };
     if (call.args.some((arg) => ev.singles(arg).some(({ kind }) => kind === "run"))) ev.isMetered = true;
     this.add(this.behind(call, made) ?? (ts.isNewExpression(site) ? NO_CALLS : ASSUMED), site);
@@ -66,13 +97,14 @@ export class ModelCalls {
   noteRead(key: string, site: ts.Node): void {
     if (this.ev.now.phase === 0) return;
     const getters = this.members.gettersOf(key).filter(({ node }) => !this.open.has(node));
-    const { most, uncounted: why } = dearestOf(getters.map((getter) => countApart(this.ev, getter, site)));
-    if (most > 0) this.add({ most, uncounted: why }, site);
+    const count = dearestOf(getters.map((getter) => countApart(this.ev, getter, site)));
+    if (count.most > 0) this.add({ ...count, assumes: false }, site);
   }
 
   /** Records that the functions in a value may be called with no call in the code, as an iterator's are. */
   noteLost(value: Value, cause: "handed" | "not-followed", site: ts.Node): void {
-    if (this.ev.now.phase > 0 && this.reach.callersIn(value).length > 0) this.add(uncounted(cause, site), site);
+    if (this.ev.now.phase > 0 && this.reach.callersIn(value).length > 0)
+      this.add({ ...uncounted(cause, site), unmetered: this.unmeteredBehind(value, site) }, site);
   }
 
   /** A function that a loop makes may wrap that of the lap before, and only a few laps are followed. */
@@ -115,6 +147,13 @@ export class ModelCalls {
   /** For a value that is lost from sight, by the code that has made it. */
   ofCode(code: ts.Node): CallCount {
     return this.reach.isInCode(code) ? uncounted("not-followed", code) : ASSUMED;
+  }
+
+  /** A library that meters unasked does so only under its own adapter. */
+  private under(library: ModelLibrary, count: CallCount, site: ts.Node): CallCount {
+    const { modelLibrary = library } = this.ev;
+    if (!library.metersUnasked || modelLibrary === library || count.most === 0) return count;
+    return { ...count, unmetered: [{ cause: "library", span: spanOf(calleeOf(site)) }, ...(count.unmetered ?? [])] };
   }
 
   /** Nothing where it can only be assumed that there are none. */

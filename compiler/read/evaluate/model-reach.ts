@@ -37,18 +37,19 @@ export class ModelReach {
   });
 
   isInType(type: Type): boolean {
-    return this.libraryIn(type) !== undefined;
+    return this.librariesIn(type).size > 0;
   }
 
-  /** The library of a model that a type is, or has inside. The insides of a package's own classes are not looked at. */
-  readonly libraryIn = memo((whole: Type): ModelLibrary | undefined => {
+  /** The libraries of the models that a type is, or has inside. The insides of a package's own classes are not looked at. */
+  readonly librariesIn = memo((whole: Type): ReadonlySet<ModelLibrary> => {
+    const found = new Set<ModelLibrary>();
     const { checker, libraries, sources } = this.ev;
     const depths = new Map([[whole, 0]]);
     for (const [type, depth] of depths) {
       if (!isType(type, "object", "union", "intersection")) continue;
       const library = libraries.find((one) => one.callsOfType(this.ev, type) > 0);
-      if (library) return library;
-      if (depth === DEEPEST) continue;
+      if (library) found.add(library);
+      if (library || depth === DEEPEST) continue;
       const isOwn = ({ valueDeclaration }: { valueDeclaration?: ts.Node }): boolean =>
         !!valueDeclaration &&
         (sources.isGraphc(valueDeclaration) || !valueDeclaration.getSourceFile().isDeclarationFile);
@@ -64,7 +65,7 @@ export class ModelReach {
           ];
       for (const part of parts) if (!depths.has(part)) depths.set(part, depth + 1);
     }
-    return undefined;
+    return found;
   });
 
   /** Whether some code names a model or `spend`, or hands a model on; or names other code that does. */
@@ -131,7 +132,7 @@ export class ModelReach {
   });
 
   /** The code that gives a variable its values. */
-  private sourcesOf(declaration: ts.Node): ts.Node[] {
+  sourcesOf(declaration: ts.Node): ts.Node[] {
     const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
     if (!ts.isVariableDeclaration(root)) return ts.isParameter(root) || ts.isSourceFile(root) ? [] : [root];
     const stores = usesOf(this.ev.sources, declaration).flatMap((use) => {

@@ -1,10 +1,11 @@
 // What the evaluator knows of an expression, without running it.
 import type { Params } from "../../diagnostics/messages.js";
 import type { PartKind } from "../../diagnostics/wording/source.js";
-import type { Uncounted } from "../../graph/effects.js";
+import type { Uncounted, Unmetered } from "../../graph/effects.js";
 import type { Field, Scalar, Variable } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "./guards.js";
+import type { ModelLibrary } from "./library.js";
 
 export type Value = Single | Choice;
 
@@ -92,6 +93,8 @@ export interface Unknown {
   wraps?: Closure[] | undefined;
   /** What one use of it costs, where that is known from how it was made. */
   perUse?: CallCount | undefined;
+  /** It is a condition that ends a model library's own loop after so many steps. */
+  stopsAfter?: number | undefined;
   /** It is the first item of its `owner`. */
   isHead?: boolean;
   /** It is a write of messages that removes none. */
@@ -114,6 +117,10 @@ export interface CallCount {
   uncounted?: Uncounted | undefined;
   /** It also calls functions with no body. */
   assumes?: boolean;
+  /** Those of them that the meter does not see. */
+  unmetered?: Unmetered[] | undefined;
+  /** For a model that is metered only if it has passed through `inRun`: whether it has. */
+  isInRun?: boolean | undefined;
 }
 
 /** How to get at a variable: from a field through some keys, or as a count of a node's `run`. */
@@ -252,7 +259,15 @@ export interface Promised {
 
 /** What the DSL's own functions return. */
 export type Declared =
-  | { kind: "field"; of: Field["kind"]; initial: Value | undefined; reduce: Value | undefined; node: ts.Node }
+  | {
+      kind: "field";
+      of: Field["kind"];
+      initial: Value | undefined;
+      reduce: Value | undefined;
+      node: ts.Node;
+      /** Whose messages it holds. */
+      library?: ModelLibrary;
+    }
   | { kind: "definition"; fields: Value; node: ts.Node }
   | SpecValue;
 

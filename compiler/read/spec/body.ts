@@ -6,7 +6,7 @@ import type { Body, Field, Gap, Span } from "../../graph/graph.js";
 import { looseTypeText, spanOf, ts, type Type } from "../../typescript/index.js";
 import { awaited, callValue, expand, NEVER, one, Replays, TooComplex, typeOf } from "../evaluate/index.js";
 import type { Activation, Evaluator, Guard, Value } from "../evaluate/index.js";
-import { ALWAYS, uncounted } from "../evaluate/index.js";
+import { ALWAYS, uncounted, unmeteredOf } from "../evaluate/index.js";
 import { buildMark } from "./build-mark.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
@@ -65,6 +65,7 @@ export function followFunction<T>(
       const finished = now.guard;
       const result = use(expand(ev, returned), now, returned);
       for (const { node, error } of now.typeErrors) reader.report(finding("type-error", spanOf(node), error));
+      for (const found of now.findings) reader.report(found);
       const span = spanOf(holders[0] ?? site);
       const gaps: Gap[] = failed ? [{ kind: "opaque", span }] : gapsOf(now, span);
       const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");
@@ -165,8 +166,9 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
         const text = (): string => textOf(ts.isCallExpression(node) ? node.expression : node);
         if (effect.kind === "foreign") return { kind: "foreign", span, text: text() };
         if (effect.kind === "model") {
-          const causes = all.map((one) => (one.kind === "model" ? one.uncounted : undefined));
-          return { kind: "model", span, text: text(), uncounted: causes.find(Boolean) };
+          const calls = all.filter((one) => one.kind === "model");
+          const why = calls.find((one) => one.uncounted)?.uncounted;
+          return { kind: "model", span, text: text(), uncounted: why, unmetered: unmeteredOf(calls) };
         }
         const unstable = unstableAt(node);
         if (effect.kind === "call") return { kind: "call", span, unstable, isRemade: replays?.remade.has(node) };

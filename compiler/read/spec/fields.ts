@@ -16,6 +16,7 @@ import {
 } from "../../typescript/index.js";
 import { callValue, exactItems, fieldValue, isUndefined, nullish, one, TooComplex } from "../evaluate/index.js";
 import type { Single, Value } from "../evaluate/index.js";
+import { noteMessages } from "./histories.js";
 import { unsaveablePart } from "./saveable.js";
 import type { Part, Reader } from "./reader.js";
 
@@ -47,6 +48,7 @@ export function readField(
   const { checker, sources } = reader.ev;
   if (value.kind !== "field") return reader.notStatic(part, "field");
   if (name === "__interrupt__") reader.invalid(part.key, { kind: "field-name", name });
+  for (const found of value.library ? noteMessages(reader.ev, value.library, value.node) : []) reader.report(found);
   const claim = reader.claim(part.node, value.node);
   const candidates = [
     ...specTypes.map((type) => propertyType(checker, propertyType(checker, type, "fields"), name)),

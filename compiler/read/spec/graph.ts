@@ -82,7 +82,8 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
   const fields = new Map([...typed].map(([key, { field }]) => [key, field]));
   const context = contextOf(reader.ev.checker, specTypes[0] ?? specTypes[1]);
   // A model in the context may be called by code that is out of sight, and must be metered there too.
-  if (context) reader.ev.modelLibrary ??= reader.ev.modelCalls.reach.libraryIn(context);
+  for (const library of context ? reader.ev.modelCalls.reach.librariesIn(context) : [])
+    reader.ev.libraryChoice.noteModel(library);
   const env: GraphEnv = {
     reader,
     fields,

@@ -1,14 +1,21 @@
 // What a write does to the length of a `messages()` field. A message with no id is added, one with an id may take the place
 // of another, and a `RemoveMessage` takes one out.
+import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Transfer, Field } from "../../graph/graph.js";
-import { isType, membersOf, symbolOf, ts, type Type } from "../../typescript/index.js";
+import { calleeOf, isType, membersOf, spanOf, symbolOf, ts, type Type } from "../../typescript/index.js";
 import { itemsOf, NEVER, one, OWNS_SOME, typeOf } from "../evaluate/index.js";
-import type { Evaluator, Item, ObjectValue, Single } from "../evaluate/index.js";
+import type { Evaluator, Item, ModelLibrary, ObjectValue, Single } from "../evaluate/index.js";
 
 /** `own`: it is in the history already. `kept`: it is added, or takes the place of another. */
 type Fate = "added" | "own" | "kept" | "unknown";
 
 const NEW_ID = /(^|\.)(randomUUID|uuid(v?[47])?|v[47]|nanoid|ulid)$/i;
+
+/** Notes that the graph holds a library's messages. A module has the reducer of one library only. */
+export function noteMessages(ev: Evaluator, library: ModelLibrary, site: ts.Node): Finding[] {
+  const other = ev.libraryChoice.noteMessages(library);
+  return other ? [finding("mixed-libraries", spanOf(calleeOf(site)), { used: library.entry, other: other.entry })] : [];
+}
 
 function fatesOf(ev: Evaluator, field: Field, write: Single, site: ts.Node): { item: Item; fates: Fate[] }[] {
   const type = write.kind === "unknown" ? typeOf(ev, write) : undefined;
@@ -58,8 +65,8 @@ function fateOf(ev: Evaluator, field: Field, message: Single): Fate {
   if (message.kind !== "unknown" || !type) return "unknown";
   const members = membersOf(ev.checker, type);
   if (members.every((member) => isType(member, "stringLike"))) return "added";
-  const isSaved = ({ symbol }: Type): boolean => !!symbol && ev.libraries.some((one) => one.savesClass?.(symbol));
-  if (message.partOf === field.name && members.every(isSaved)) return "own";
+  const isMessage = (member: Type): boolean => ev.libraries.some((one) => one.isMessage(member));
+  if (message.partOf === field.name && members.every(isMessage)) return "own";
   const library = ev.libraries.find((one) => members.every((member) => one.isPlainMessage?.(member)));
   if (!library) return "unknown";
   return library.isNewMessage?.(ev, message) && !message.facts.has(OWNS_SOME) ? "added" : "kept";

@@ -73,7 +73,8 @@ export function readSpecFile(
     (one) => one.foreignInterrupts?.(sources, symbol.valueDeclaration ?? site) ?? [],
   ))
     reader.report(finding("foreign-interrupt", spanOf(call), undefined));
-  const installed = (): ModelLibrary | undefined => libraries.find((one) => loaded.hasPackage(one.package, real));
+  const installed = (): ModelLibrary | undefined =>
+    libraries.find((one) => one.metersUnasked && loaded.hasPackage(one.package, real));
   const errors = semanticErrors(loaded, sources);
   const missing = missingNames(errors);
   if (missing.length > 0) return only(true, missing);
@@ -104,7 +105,7 @@ function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): 
 
 /**
  * When one function turns out to change a shared object, or to test a path into the state, what the others were seen to do
- * with that no longer holds.
+ * with that no longer holds. Nor does it if the graph turns out to run under another library.
  */
 function readSettled(
   ev: Evaluator,
@@ -114,6 +115,10 @@ function readSettled(
 ): { reader: Reader; graph: Graph | undefined } {
   const before = ev.lateChanges + ev.paths.late;
   const reader = new Reader(ev);
+  const { modelLibrary: first } = ev;
   const graph = reader.attempt(() => readGraph(reader, spec, name, type).graph);
-  return ev.lateChanges + ev.paths.late > before ? readSettled(ev, spec, name, type) : { reader, graph };
+  const isUnderAnother = first !== undefined && first !== ev.modelLibrary;
+  return ev.lateChanges + ev.paths.late > before || isUnderAnother
+    ? readSettled(ev, spec, name, type)
+    : { reader, graph };
 }

@@ -84,7 +84,7 @@ function invokeOf({ reader: { ev } }: GraphEnv, part: Part): Part | undefined {
   for (const library of ev.libraries) {
     const invoke = type && library.nodeFunctionOf?.(ev, type);
     if (!invoke) continue;
-    ev.modelLibrary ??= library;
+    ev.libraryChoice.noteModel(library);
     return { ...part, value: ev.ofType(valueNode(part), () => invoke), type: () => invoke };
   }
   return undefined;

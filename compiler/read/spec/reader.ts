@@ -44,7 +44,8 @@ export class Reader {
   constructor(ev: Evaluator) {
     this.ev = ev;
     const loaded = ev.sources.files.flatMap(({ statements }) => statements.flatMap((one) => moduleLoadedBy(one) ?? []));
-    ev.modelLibrary ??= ev.libraries.find(({ modules }) => loaded.some((name) => modules.test(name)));
+    for (const library of ev.libraries)
+      if (loaded.some((name) => library.modules.test(name))) ev.libraryChoice.noteImport(library);
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 

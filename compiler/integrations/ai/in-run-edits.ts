@@ -1,0 +1,151 @@
+// The edits that pass a model through `inRun`.
+import type { Edit } from "../../graph/span.js";
+import {
+  bindingAt,
+  descendants,
+  isBinding,
+  moduleLoadedBy,
+  spanIn,
+  symbolOf,
+  targetOf,
+} from "../../typescript/index.js";
+import { ts, unwrap, usesOf, type Binding, type Type } from "../../typescript/index.js";
+import type { Evaluator } from "../../read/evaluate/index.js";
+
+export const ENTRY = "graphc/ai";
+/** How many helpers a model is followed up through, in search of a `run`. */
+const DEEPEST = 3;
+
+function isInRunSymbol({ sources }: Evaluator, symbol: Binding | undefined): boolean {
+  return symbol?.name === "inRun" && !!symbol.valueDeclaration && sources.isGraphc(symbol.valueDeclaration);
+}
+
+export function isInRunCall(ev: Evaluator, expression: ts.Expression): boolean {
+  const call = unwrap(expression);
+  return ts.isCallExpression(call) && isInRunSymbol(ev, symbolOf(ev, call.expression));
+}
+
+export function insertion(node: ts.Node, at: number, text: string): Edit {
+  return { ...spanIn(node.getSourceFile(), at, at), text };
+}
+
+/** `key` gives the call at `site` its model. Nothing where no `run` is in reach. */
+export function editsToWrap(
+  ev: Evaluator,
+  key: ts.ObjectLiteralElement | undefined,
+  site: ts.Node,
+): Edit[] | undefined {
+  const edits = (key && atKey(ev, key)) ?? atCall(ev, site);
+  return edits && [...new Map(edits.map((edit) => [JSON.stringify(edit), edit])).values()];
+}
+
+function atKey(ev: Evaluator, key: ts.ObjectLiteralElement): Edit[] | undefined {
+  if (ts.isPropertyAssignment(key)) return around(ev, key.initializer, 0);
+  if (!ts.isShorthandPropertyAssignment(key)) return undefined;
+  return withInRun(ev, key, (call) => [insertion(key, key.end, `: ${call}model)`)]) ?? atCallers(ev, key.name, 0);
+}
+
+function around(ev: Evaluator, model: ts.Expression, depth: number): Edit[] | undefined {
+  const wrap = (call: string): Edit[] => [insertion(model, model.getStart(), call), insertion(model, model.end, ")")];
+  return withInRun(ev, model, wrap) ?? atCallers(ev, model, depth);
+}
+
+/** A helper with no `run` is given its model by code that may have one. */
+function atCallers(ev: Evaluator, model: ts.Node, depth: number): Edit[] | undefined {
+  const parameter = ts.isIdentifier(model) ? symbolOf(ev, model)?.valueDeclaration : undefined;
+  if (!parameter || !ts.isParameter(parameter) || depth === DEEPEST) return undefined;
+  // Another type may not take what `inRun` gives.
+  if (ev.checker.getTypeAtLocation(parameter).aliasSymbol?.name !== "LanguageModel") return undefined;
+  const helper = parameter.parent;
+  const place = helper.parameters.indexOf(parameter);
+  const all = usesOf(ev.sources, helper.name ? helper : helper.parent).map((use) => {
+    const given = ts.isCallExpression(use.parent) && use.parent.expression === use ? [...use.parent.arguments] : [];
+    if (!given[place] || given.some(ts.isSpreadElement)) return undefined;
+    return isInRunCall(ev, given[place]) ? [] : around(ev, given[place], depth + 1);
+  });
+  return all.every((edits) => edits !== undefined) && all.flat().length > 0 ? all.flat() : undefined;
+}
+
+/** The model of a request is wrapped in place, and one that comes with other options is given again after them. */
+function atCall(ev: Evaluator, site: ts.Node): Edit[] | undefined {
+  if (!ts.isCallOrNewExpression(site)) return undefined;
+  const { expression: callee, arguments: [options] = [] } = site;
+  if (ts.isPropertyAccessExpression(callee) && /^do(Generate|Stream)$/.test(callee.name.text))
+    return around(ev, callee.expression, DEEPEST);
+  if (!options) return undefined;
+  const modelOf = (source: ts.Expression): Binding | undefined =>
+    ev.checker.getTypeAtLocation(source).getProperty("model");
+  const last = ts.isObjectLiteralExpression(options)
+    ? options.properties.findLast((one) =>
+        ts.isSpreadAssignment(one) ? modelOf(one.expression) : one.name.getText() === "model",
+      )
+    : undefined;
+  const source = last && ts.isSpreadAssignment(last) ? last.expression : options;
+  const model = modelOf(source);
+  if (!model || isBinding(model, "Optional") || !/^[\w$]+(\.[\w$]+)*$/.test(source.getText())) return undefined;
+  return withInRun(ev, site, (call) => {
+    const again = `, model: ${call}${source.getText()}.model)`;
+    return last
+      ? [insertion(last, last.end, again)]
+      : [insertion(source, source.getStart(), "{ ..."), insertion(source, source.end, `${again} }`)];
+  });
+}
+
+/** `edit` gets the text `inRun(run, `. The import and the parameter that this needs are added. */
+function withInRun(ev: Evaluator, place: ts.Node, edit: (call: string) => Edit[]): Edit[] | undefined {
+  const run = runAt(ev, place);
+  const bound = bindingAt(ev.checker, "inRun", place, "value");
+  if (!run || (bound && !isInRunSymbol(ev, targetOf(ev.checker, bound)))) return undefined;
+  return [...(bound ? [] : [importing(place.getSourceFile())]), ...run.edits, ...edit(`inRun(${run.name}, `)];
+}
+
+function importing(file: ts.SourceFile): Edit {
+  const imports = file.statements.filter(ts.isImportDeclaration);
+  const named = imports.find((one) => moduleLoadedBy(one) === ENTRY)?.importClause?.namedBindings;
+  const first = named && ts.isNamedImports(named) ? named.elements[0] : undefined;
+  if (first) return insertion(file, first.getStart(), "inRun, ");
+  const statement = `import { inRun } from "${ENTRY}";`;
+  const lineBreak = file.text.includes("\r\n") ? "\r\n" : "\n";
+  const last = imports.at(-1);
+  return last
+    ? insertion(file, last.end, lineBreak + statement)
+    : insertion(file, file.getStart(), statement + lineBreak);
+}
+
+function isRun({ sources }: Evaluator, type: Type | undefined): boolean {
+  const declaration = type?.symbol?.declarations?.[0];
+  return type?.symbol?.name === "Run" && !!declaration && sources.isGraphc(declaration);
+}
+
+/** The name of the nearest `run`. A node that is written in place and takes none is given one. */
+function runAt(ev: Evaluator, place: ts.Node): { name: string; edits: Edit[] } | undefined {
+  const { checker } = ev;
+  for (let fn = ts.findAncestor(place, ts.isFunctionLike); fn; fn = ts.findAncestor(fn.parent, ts.isFunctionLike)) {
+    const parameter = fn.parameters.find((one) => isRun(ev, checker.getTypeAtLocation(one)));
+    if (parameter) {
+      const name = parameter.name.getText();
+      const isNamed =
+        ts.isIdentifier(parameter.name) && bindingAt(checker, name, place, "value")?.valueDeclaration === parameter;
+      return isNamed ? { name, edits: [] } : undefined;
+    }
+    if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) continue;
+    const second = checker.getContextualType(fn)?.getNonNullableType();
+    const offered = (second?.isUnion() ? second.types : [second]).flatMap(
+      (type) => type?.getCallSignatures()[0]?.parameters[1] ?? [],
+    );
+    if (offered.some((one) => isRun(ev, checker.getTypeOfSymbol(one)))) return addingRun(fn);
+  }
+  return undefined;
+}
+
+function addingRun(fn: ts.ArrowFunction | ts.FunctionExpression): { name: string; edits: Edit[] } | undefined {
+  const [first, second] = fn.parameters;
+  const isTaken =
+    descendants(fn, (name) => ts.isIdentifier(name) && /^(run|_s)$/.test(name.text) && name !== first?.name).length > 0;
+  if (second || first?.dotDotDotToken || isTaken || fn.getSourceFile().text[fn.parameters.pos - 1] !== "(")
+    return undefined;
+  return {
+    name: "run",
+    edits: [first ? insertion(fn, first.end, ", run") : insertion(fn, fn.parameters.pos, "_s, run")],
+  };
+}
