@@ -1,6 +1,6 @@
 // What a call of one of the SDK's functions, or of a model or a provider, does.
 import { calleeOf, membersOf, spanOf, ts } from "../../typescript/index.js";
-import { dearestOf, typeOf, uncounted, UNDEFINED } from "../../read/evaluate/index.js";
+import { dearestOf, typeOf, uncounted } from "../../read/evaluate/index.js";
 import type { CallCount, Evaluator, ForeignCall, LibraryCall, Single } from "../../read/evaluate/index.js";
 import { costOfAgent, isMadeAgent, newAgent } from "./agents.js";
 import { ASKS_AN_AGENT, ASKS_ONCE, asksModel, isLanguageModel, LOOPS, sdkName, versionOf } from "./declarations.js";
@@ -22,7 +22,8 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
   const own = fn.kind === "unknown" && !ts.isNewExpression(site) ? typeOf(ev, fn, "first") : undefined;
   const declaration = own?.getNonNullableType().getCallSignatures()[0]?.declaration ?? call.declaration;
   const name = sdkName(declaration);
-  const [first = UNDEFINED] = call.args;
+  // What `apply` and `bind` pass is out of sight.
+  const [first = ev.ofType(site, () => undefined)] = call.args;
   const options = (): Options => new Options(ev, [first], site);
   // Its callbacks are followed again, where it is known what they are to the SDK.
   const anew = (read: () => LibraryCall): LibraryCall => {

@@ -27,6 +27,7 @@ export function sdkName(declaration: ts.Node | undefined): string {
   const { parent } = declaration;
   if (ts.isConstructorDeclaration(declaration)) return `new ${nameOf(parent)}`;
   if (ts.isClassLike(parent) || ts.isInterfaceDeclaration(parent)) return `${nameOf(parent)}.${nameOf(declaration)}`;
+  if (ts.isVariableDeclaration(parent)) return nameOf(parent);
   return ts.isFunctionDeclaration(declaration) ? nameOf(declaration) : "";
 }
 

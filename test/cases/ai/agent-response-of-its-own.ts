@@ -1,0 +1,11 @@
+// expect: ok
+import { state, value } from "graphc";
+import { messages, toolAgent } from "graphc/ai";
+import { z } from "zod";
+
+export default toolAgent(state({ messages: messages(), response: value<string>() }), {
+  model: "openai/gpt-5",
+  tools: {},
+  limit: 3,
+  response: z.string(),
+});

@@ -1,0 +1,12 @@
+// expect: type-error
+// says: no initial value
+import { state, value } from "graphc";
+import { messages, toolAgent } from "graphc/ai";
+import { z } from "zod";
+
+export default toolAgent(state({ messages: messages(), response: value("") }), {
+  model: "openai/gpt-5",
+  tools: {},
+  limit: 3,
+  response: z.string(),
+});

@@ -1,0 +1,13 @@
+// expect: ok
+// calls: 3
+import type { MCPClient } from "@ai-sdk/mcp";
+import { toolAgent } from "graphc/ai";
+import { S, search } from "./shared.js";
+
+declare const client: MCPClient;
+
+export default toolAgent(S, {
+  tools: async () => ({ search, ...(await client.tools()) }),
+  limit: 3,
+  approve: { remove: true },
+});

@@ -1,0 +1,13 @@
+// expect: ok
+// bounds: billing=1
+import { END } from "graphc";
+import { stateTool, toolNode } from "graphc/ai";
+import { ask, described, S, search, toTools } from "./shared.js";
+
+const transfer = stateTool(S, described, () => ({ content: "", goto: "billing" }));
+
+export default S.graph({
+  start: "model",
+  nodes: { model: { run: ask, limit: 4 }, tools: toolNode({ search, transfer }), billing: () => {} },
+  edges: { model: toTools, tools: "model", billing: END },
+});

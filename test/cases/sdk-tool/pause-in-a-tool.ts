@@ -1,0 +1,22 @@
+// expect: sdk-tool warning
+// says: toolNode
+// calls: 3
+import { generateText, stepCountIs, tool } from "ai";
+import { END } from "graphc";
+import { inRun } from "graphc/ai";
+import { described, S } from "../ai/shared.js";
+
+export default S.graph({
+  start: "work",
+  nodes: {
+    work: async (_s, run) => {
+      await generateText({
+        model: inRun(run, run.context.model),
+        prompt: "q",
+        stopWhen: stepCountIs(3),
+        tools: { pay: tool({ ...described, execute: async ({ text }) => run.interrupt<string>(text) }) },
+      });
+    },
+  },
+  edges: { work: END },
+});
