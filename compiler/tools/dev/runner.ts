@@ -57,7 +57,7 @@ function open(thread: string): Graph {
 /** Messages go through their reducer, which checks them and gives each an id. */
 function replacing(field: string, value: unknown): unknown {
   const isChat = loaded.machine.fields[field] === "messages";
-  return isChat ? [{ role: "remove", id: "__remove_all__" }, value].flat() : overwrite(value);
+  return isChat ? [{ type: "remove", id: "__remove_all__" }, value].flat() : overwrite(value);
 }
 
 async function inputOf(graph: Graph, start: Start, emit: (event: Progress) => void): Promise<object | null> {

@@ -1,6 +1,6 @@
 // Values and their changes, as text for the page.
 import { inspect, isDeepStrictEqual } from "node:util";
-import { isMessage } from "../terminal/values.js";
+import { chatMessageOf } from "../terminal/chat.js";
 import type { Change, Shown } from "./page/protocol.js";
 
 function textOf(value: unknown): string {
@@ -12,13 +12,14 @@ export function show(value: unknown): Shown {
   // `inspect` would break prose into quoted pieces joined by `+`.
   if (list === value && list.every((one) => typeof one === "string") && list.some((one) => /\n|.{50}/.test(one)))
     return { texts: list };
-  if (list.length === 0 || !list.every(isMessage))
+  const messages = list.flatMap((one) => chatMessageOf(one) ?? []);
+  if (list.length === 0 || messages.length < list.length)
     return { text: typeof value === "string" && value.trim() !== "" ? value : textOf(value) };
   return {
-    messages: list.map((message) => ({
-      role: [message.type, message.name].filter(Boolean).join(" · "),
+    messages: messages.map((message) => ({
+      role: [message.role, message.name].filter(Boolean).join(" · "),
       text: message.text,
-      calls: (message.tool_calls ?? []).map(({ name, args }) => `${name}(${textOf(args)})`),
+      calls: message.calls.map(({ name, args }) => `${name}(${textOf(args)})`),
     })),
   };
 }
