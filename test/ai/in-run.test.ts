@@ -65,6 +65,16 @@ describe.each(MAJORS)("on ai %s", async (major) => {
       expect(logged).not.toHaveBeenCalled();
     });
 
+    test("stops at a rule that a graph in a tool breaks", async () => {
+      const model = mock(ASKS);
+      let ended = false;
+      const work = (r: any, _s: unknown, child: () => unknown) =>
+        Promise.resolve(use({ model: inRun(r, model), tools: tools(child) })).finally(() => (ended = true));
+      expect(await failure(graphs.ruled.invoke({}, { context: { work } }))).toMatchObject({ code: "rule" });
+      await vi.waitUntil(() => ended);
+      expect(model.requests).toHaveLength(1);
+    });
+
     test("stops at an abort, which the request hears", async () => {
       const [model, controller] = [mock({ text: "a b", end: "hang" }), new AbortController()];
       let ended = false;
@@ -147,6 +157,21 @@ describe.each(MAJORS)("on ai %s", async (major) => {
     expect(error.message).toContain("no finish event");
     expect((await graphs.node.getState(thread)).usage.run).toMatchObject({ calls: 1, unfinished: 1 });
   });
+
+  test("a stream that goes on after an error event is charged", async () => {
+    const model = mock({ parts: [{ type: "error", error: new Error("a bad chunk") }], text: "a b" });
+    const result = run((r) => WAYS["streamText's consumeStream"]!({ model: inRun(r, model), onError() {} }));
+    await result;
+    expect(result.usage).toMatchObject([{ inputTokens: 10, outputTokens: 5 }]);
+  });
+
+  if (major === "7")
+    test("the SDK's retry of an error event that comes first is no call", async () => {
+      const model = mock({ parts: [{ type: "error", error: httpError(503) }], end: "hang" }, { text: "ok" });
+      const result = run((r) => WAYS["streamText's text"]!({ model: inRun(r, model) }), { budget: { calls: 1 } });
+      await result;
+      expect([model.requests.length, result.usage.length]).toEqual([2, 1]);
+    });
 
   test("a stream that is left is stopped and counted when its node ends", async () => {
     const model = mock({ text: "a b", end: "hang" });

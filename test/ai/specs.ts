@@ -17,6 +17,14 @@ export const SPECS = {
       nodes: { work: (s, run) => run.context.work(run, s, () => run.call(child, { messages: "hi" })) },
       edges: { work: async (_s, run) => { await run.context.route?.(run); return END; } },
     });`,
+  ruled: `${HEAD} const child = state({ note: value("false") }).graph({
+      start: "pay", nodes: { pay: () => {} }, edges: { pay: END }, rules: { pay: { when: (s) => JSON.parse(s.note) } },
+    });
+    export default S.graph({
+      start: "work",
+      nodes: { work: (s, run) => run.context.work(run, s, () => run.call(child, {})) },
+      edges: { work: END },
+    });`,
   loop: `${HEAD} export default S.graph({
       start: "model",
       nodes: {

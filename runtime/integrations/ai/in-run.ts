@@ -79,7 +79,7 @@ async function generate(model: ProviderModel, request: ProviderRequest): Promise
     request.modelId = result.response?.modelId;
     result = { ...result, content: result.content.map((part) => request.read(part)) };
   } catch (error) {
-    await request.fail(error, false);
+    await request.fail(error);
     throw error;
   }
   await request.succeed(result);
@@ -97,7 +97,7 @@ async function stream(model: ProviderModel, request: ProviderRequest): Promise<P
     const result = await request.unlessAborted(model.doStream(params));
     return { ...result, stream: watchedStream(request, result.stream) };
   } catch (error) {
-    await request.fail(error, false);
+    await request.fail(error);
     if (request.signal.aborted) return { stream: failedStream(error) };
     throw error;
   }

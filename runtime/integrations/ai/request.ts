@@ -77,6 +77,7 @@ export class ProviderRequest implements OpenRequest {
     } catch (error) {
       if (earlier) earlier.isSetAside = true;
       this.note(error);
+      this.scopes[this.calls.length]?.note(error);
       for (const call of this.calls.splice(0)) await call.takeBack();
       throw error;
     }
@@ -118,19 +119,21 @@ export class ProviderRequest implements OpenRequest {
     await this.finish({ tokens: tokensOf(ending) });
   }
 
-  /** `hasBegun` says that some of the reply has come, and so is paid for. */
-  async fail(error: unknown, hasBegun: boolean, ending: ProviderFinish = {}): Promise<void> {
+  /** `served` is how much of the reply the provider has sent, and so is paid for. By default the error tells. */
+  async fail(error: unknown, served?: "nothing" | "part", ending: ProviderFinish = {}): Promise<void> {
     if (this.isStream) this.scope.failure = error;
     // The budget of a run inside which this one is may have refused it.
     this.note(error);
     const { name, isRetryable } = Object(error) as { name?: unknown; isRetryable?: unknown };
-    const cutOff = hasBegun || this.signal.aborted || /Abort|Timeout/.test(String(name));
-    if (hasBegun) {
+    const cutOff = served ? served === "part" : this.signal.aborted || /Abort|Timeout/.test(String(name));
+    if (served === "part") {
       this.reply.finishReason = { unified: "error" };
       this.scope.replies.push(this.reply);
     }
-    const mayRepeat = !cutOff && (isRetryable ?? this.isStream) === true && this.calls.length > 0;
-    if (!mayRepeat) return this.finish({ failed: true, cutOff, tokens: tokensOf(ending) });
+    const tokens = tokensOf(ending);
+    // A provider's error event does not always say whether the SDK will retry it.
+    const mayRepeat = !cutOff && !tokens && (isRetryable ?? served === "nothing") === true && this.calls.length > 0;
+    if (!mayRepeat) return this.finish({ failed: true, cutOff, tokens });
     this.isSetAside = true;
     this.given.abortSignal?.removeEventListener("abort", this.onAbort);
     await Promise.all(this.calls.map(async (call) => call.setAside()));

@@ -54,17 +54,17 @@ async function pump(
     if (!reported && (!ending || isMadeUp(ending)))
       throw new Error("The model's stream ended with no finish event, so its reply may not be whole");
     isSettled = true;
-    await (reported ? request.fail(reported.error, hasBegun, ending) : request.succeed(ending!));
+    await (reported ? request.fail(reported.error, hasBegun ? "part" : "nothing", ending) : request.succeed(ending!));
   };
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       const part = next.value;
       if (part.type === "response-metadata") request.modelId = part.modelId ?? request.modelId;
       if (part.type === "error") reported ??= part;
-      // The call ends before the SDK hears of that, since it then runs tools or sends the request again.
+      // The call ends before the SDK hears of that, since it then runs tools.
       if (isSettled) pass(part);
-      else if (part.type === "finish" || (reported && !hasBegun)) {
-        await settle(part.type === "finish" ? part : undefined);
+      else if (part.type === "finish") {
+        await settle(part);
         pass(part);
       } else {
         hasBegun ||= !OPENING.includes(part.type);
@@ -72,11 +72,12 @@ async function pump(
       }
     }
     if (isSettled) return;
-    signal.throwIfAborted();
+    // Version 7 drops a stream at an error that it means to retry.
+    if (!reported) signal.throwIfAborted();
     await settle();
   } catch (error) {
     cancel();
-    if (!isSettled) await request.fail(error, true);
+    if (!isSettled) await request.fail(error, "part");
     throw error;
   }
 }
