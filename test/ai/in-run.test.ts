@@ -37,7 +37,7 @@ describe.each(MAJORS)("on ai %s", async (major) => {
   /** Runs `work` as a node, and lists the usage events. */
   const run = (work: (...args: any[]) => unknown, options: object = {}) => {
     const usage: any[] = [];
-    const context = { work: async (...args: unknown[]) => void (await work(...args)) };
+    const context = { work: async (...args: unknown[]) => (await work(...args), {}) };
     const result = graphs.node.invoke({}, { context, onUsage: (one: object) => usage.push(one), ...options });
     return Object.assign(result, { usage });
   };
@@ -54,8 +54,9 @@ describe.each(MAJORS)("on ai %s", async (major) => {
     test("pauses from a tool, and tells no model and no log of that", async () => {
       const logged = vi.spyOn(console, "error");
       const model = mock(ASKS, ASKS, { text: "done" });
-      const work = async (r: any) =>
-        void (await use({ model: inRun(r, model), tools: tools(() => r.interrupt("ok?")) }));
+      const work = async (r: any) => {
+        await use({ model: inRun(r, model), tools: tools(() => r.interrupt("ok?")) });
+      };
       const graph = graphs.node.with({ context: { work }, ...onThread() });
       const { events, output } = await eventsOf(graph.stream({}));
       expect(output.__interrupt__).toMatchObject([{ value: "ok?" }]);
@@ -112,7 +113,7 @@ describe.each(MAJORS)("on ai %s", async (major) => {
     const model = mock(ASKS);
     const work = (r: any, _s: unknown, child: () => unknown) =>
       sdk.generateText({ model: inRun(r, model), prompt: "hi", tools: tools(() => inner(r, child)) });
-    const context = { model, work: async (...args: [any, unknown, any]) => void (await work(...args)) };
+    const context = { model, work: async (...args: [any, unknown, any]) => (await work(...args), {}) };
     expect(await failure(graphs.node.invoke({}, { context, budget: { calls } }))).toMatchObject({ code: "budget" });
     expect(model.requests).toHaveLength(1);
   });

@@ -6,7 +6,8 @@ import { toolsByName } from "./tool-result.js";
 /** For a node of your own that calls `generateText` or `streamText`, and leaves the model's calls to a `toolNode`. */
 export function withoutExecute<T extends ToolSet>(tools: T): { [Name in keyof T]: SdkTool<unknown, never> } {
   const entries = [...toolsByName(tools)].map(([name, tool]) => {
-    const { execute: _run, needsApproval: _ask, onInputAvailable: _tell, ...rest } = tool;
+    // What a search of tools has found lasts for one `generateText`, so a deferred tool would never be offered.
+    const { execute: _run, needsApproval: _ask, onInputAvailable: _tell, deferLoading: _defer, ...rest } = tool;
     return [name, tool.type === "provider" ? rest : { ...rest, inputSchema: unchecked(tool.inputSchema) }];
   });
   return Object.fromEntries(entries) as never;

@@ -16,6 +16,7 @@ export type Tool = ToolSet[string];
 /** What is read of a tool, in either version of the SDK. */
 export interface RunnableTool extends ToolMarks {
   type?: string;
+  deferLoading?: boolean;
   inputSchema: FlexibleSchema;
   contextSchema?: FlexibleSchema;
   needsApproval?: boolean | ((input: unknown, options: object) => boolean | PromiseLike<boolean>);
