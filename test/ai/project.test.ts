@@ -87,6 +87,7 @@ const FILES = {
     const any = dynamicTool({ inputSchema: jsonSchema({}), execute: () => 1 });
     const inline = { n: tool({ inputSchema: jsonSchema<{ n: number }>({}), execute: ({ n }) => n }) };
     toolAgent({ tools: { ...inline, any }, model, approve: { n: ({ n }) => n > 1, any: true }, limit: 1 });
+    toolAgent(S, { tools: (): ToolSet => ({ ...tools, ...served }), approve: { remove: true }, limit: 1 });
     toolAgent({ tools: served, approve: { whatever: true }, limit: 1 });
     toolAgent(S, { tools: async () => tools, approve: { pay: ({ cents }) => cents > 1 }, limit: 1 });
     toolAgent(S, { tools: (own) => (own.context.model ? tools : tools), model: (own) => inRun(own, model), limit: 1 });

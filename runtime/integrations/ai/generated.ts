@@ -1,5 +1,6 @@
 // What the generated module of a graph that uses the AI SDK imports, as `graphc/ai/runtime`.
 import { closeHistories } from "../../agents/closing.js";
+import { forwardMessages } from "../../agents/forward.js";
 import { salvageCalls } from "../../agents/salvage.js";
 import { parseResult } from "../../agents/updates.js";
 import type { Run } from "../../dsl/run.js";
@@ -23,6 +24,7 @@ export const aiSdk: Adapter = {
   aroundNode,
   aroundRouter: (run, work) => inScope(run as Attempt, work),
   salvage: (machine, frame) => salvageCalls(format, machine, frame),
+  forward: (machine, frame, update) => forwardMessages(format, machine, frame, update),
   settle: (machine, left, state) => closeHistories(format, machine, left, state),
 };
 

@@ -27,7 +27,10 @@ type Written<T, Field extends string> = { [K in Field]: Message[] } & ([Writes<T
   : Writes<T>);
 type InputOf<T> = T extends { inputSchema: FlexibleSchema<infer Input> } ? Input : never;
 
-/** By the name of a tool: whether a person must approve its calls. */
+/**
+ * By the name of a tool: whether a person must approve its calls. A spread drops the open names of an MCP client's tools from
+ * a record's type, so give such a record the type `ToolSet`.
+ */
 export type Approve<T, S> = { readonly [Name in keyof T]?: Approval<InputOf<T[Name]>, S> | undefined };
 
 /** `T` is any one of the tools. */
