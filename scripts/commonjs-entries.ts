@@ -8,7 +8,7 @@ interface Manifest {
   exports: Record<string, { default?: string; require?: { default: string } }>;
 }
 
-const FOLDER = path.resolve("dist/runtime/integrations");
+const FOLDER = path.resolve("dist/runtime/integrations/langchain");
 
 /** An import from the rest of the runtime stays as it is, so that its classes and symbols are declared once. */
 function forRequire(file: string): string {

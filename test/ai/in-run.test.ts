@@ -1,9 +1,8 @@
 // `inRun` under the SDK's own functions, written as their users write them.
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { failure } from "../runtime/support.js";
 import { eventsOf, mockModel, type Step } from "./mock.js";
-import { buildOn, MAJORS } from "./project.js";
+import { buildOn, failure, MAJORS } from "./project.js";
 import { SPECS } from "./specs.js";
 
 afterEach(() => void vi.restoreAllMocks());
@@ -230,6 +229,12 @@ describe.each(MAJORS)("on ai %s", async (major) => {
     const { events, tokens } = await eventsOf(graphs.node.stream({}, { context: { work }, budget: { tokens: 99 } }));
     expect(tokens.map(({ text }) => text)).toEqual(["a ", "b"]);
     expect(events.filter(({ type }) => type === "usage")).toHaveLength(1);
+  });
+
+  test("a model that an agent is handed in its run counts and speaks once", async () => {
+    const options = { context: { model: mock({ text: "a b" }) }, budget: { calls: 1 } };
+    const { tokens, output } = await eventsOf(graphs.wrapped.stream({ messages: "hi" }, options));
+    expect(tokens.map(({ messageId }) => messageId)).toEqual([output.messages[1].id, output.messages[1].id]);
   });
 
   test.each([true, false])("a graph that a node invokes counts once in each run (wrapped: %s)", async (isWrapped) => {

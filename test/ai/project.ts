@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { expect } from "vitest";
 import { importFrom, ROOT, specFiles, stripTypes, temporaryFolder, writeFiles } from "../support/project.js";
 
 const PACKAGES = {
@@ -55,4 +56,10 @@ export async function buildOn<Name extends string>(major: Major, specs: Record<N
   for (const name of Object.keys(specs) as Name[])
     graphs[name] = (await importFrom(folder, `generated/${name}.js`)).default;
   return { graphs, folder, ...(await importFrom(folder, "libraries.js")) };
+}
+
+/** The project's copy of graphc has a `GraphError` of its own. */
+export async function failure(call: Promise<unknown>): Promise<any> {
+  await expect(call).rejects.toHaveProperty("name", "GraphError");
+  return call.catch((error: unknown) => error);
 }

@@ -1,7 +1,7 @@
 // Specs whose work comes from the context, so that one build serves many tests.
 const HEAD = `import type { LanguageModel, ToolSet } from "ai";
   import type { Run } from "graphc";
-  import { hasToolCalls, messages, toolAgent, toolNode, type MessagesWrite } from "graphc/ai";
+  import { hasToolCalls, inRun, messages, toolAgent, toolNode, type MessagesWrite } from "graphc/ai";
   type Work = (run: Run, s: unknown, child: () => Promise<unknown>) => Promise<{ messages?: MessagesWrite }>;
   const S = state({ messages: messages() }).context<{
     model: LanguageModel; tools: ToolSet; work: Work; route: (run: Run) => Promise<void>;
@@ -11,6 +11,7 @@ export const SPECS = {
   agent: `${HEAD} export default toolAgent(S, {
     tools: (run) => run.context.tools ?? {}, prompt: "Be brief.", limit: 5, retry: { attempts: 2, delay: 1 },
   });`,
+  wrapped: `${HEAD} export default toolAgent(S, { tools: {}, model: (run) => inRun(run, run.context.model), limit: 1 });`,
   node: `${HEAD} const child = toolAgent(S, { tools: {}, limit: 1, budget: { calls: 0 } });
     export default S.graph({
       start: "work",

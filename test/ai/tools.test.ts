@@ -5,9 +5,8 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { show } from "../../dist/compiler/tools/dev/shown.js";
 import { describeValue } from "../../dist/compiler/tools/terminal/values.js";
-import { failure } from "../runtime/support.js";
 import { eventsOf, mockModel, type Step } from "./mock.js";
-import { buildOn, MAJORS } from "./project.js";
+import { buildOn, failure, MAJORS } from "./project.js";
 import { SPECS } from "./specs.js";
 
 const outputsOf = (messages: any[]) =>

@@ -1,10 +1,12 @@
 // Tools as a model is told of them, with nothing left for the SDK to run or to check.
-import { asSchema, jsonSchema, type FlexibleSchema, type Tool as SdkTool, type ToolSet } from "ai";
+import { asSchema, jsonSchema, type FlexibleSchema, type ToolSet } from "ai";
 import { isUpdate } from "../../engine/task.js";
 import { toolsByName } from "./tool-result.js";
 
 /** For a node of your own that calls `generateText` or `streamText`, and leaves the model's calls to a `toolNode`. */
-export function withoutExecute<T extends ToolSet>(tools: T): { [Name in keyof T]: SdkTool<unknown, never> } {
+export function withoutExecute<T extends ToolSet>(
+  tools: T,
+): { [Name in keyof T]: { inputSchema: FlexibleSchema<unknown> } } {
   const entries = [...toolsByName(tools)].map(([name, tool]) => {
     // What a search of tools has found lasts for one `generateText`, so a deferred tool would never be offered.
     const { execute: _run, needsApproval: _ask, onInputAvailable: _tell, deferLoading: _defer, ...rest } = tool;

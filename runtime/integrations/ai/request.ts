@@ -81,7 +81,10 @@ export class ProviderRequest implements OpenRequest {
       for (const call of this.calls.splice(0)) await call.takeBack();
       throw error;
     }
-    if (earlier) scope.requests.delete(earlier);
+    if (earlier) {
+      scope.requests.delete(earlier);
+      scope.failure = undefined;
+    }
     scope.add(this);
     given.abortSignal?.addEventListener("abort", this.onAbort);
     return { ...withOptions(given, scope.run), abortSignal: this.signal };
