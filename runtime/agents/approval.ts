@@ -52,6 +52,16 @@ export function checkApprovals(approve: Approvals, tools: ReadonlyMap<string, un
   }
 }
 
+/** A function may leave a tool out on some visits, so of its names only another spelling is sure to be a slip. */
+export function checkSpellings(approve: Approvals, tools: ReadonlyMap<string, unknown>): void {
+  const bare = (name: string): string => name.toLowerCase().replaceAll(/[\s._-]/g, "");
+  const unused = Object.keys(approve).filter((name) => approve[name] && !tools.has(name));
+  for (const name of unused) {
+    const meant = [...tools.keys()].find((tool) => bare(tool) === bare(name) && !Object.hasOwn(approve, tool));
+    if (meant) throw new TypeError(`approve names ${show(name)}, and the tool is ${show(meant)}`);
+  }
+}
+
 /** Pauses if the call must be approved, and gives the answer. Throws if the arguments are bad, so that nobody is asked in vain. */
 export async function approvalOf<T extends ToolMarks>(
   library: ModelLibrary<unknown, T, never, never>,

@@ -18,7 +18,7 @@ export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatM
   byName,
   schemaOf: ({ schema }) => schema,
   parse,
-  jsonSchemaOf: (schema) => toJsonSchema(schema as never) as Values,
+  jsonSchemaOf,
   runTool: resultOf,
   aroundTool: (attempt, work) => metered(attempt, () => withConfig(attempt, undefined, work)),
   detailsOf: faultsOf,
@@ -44,6 +44,15 @@ function byName(tools: readonly Tool[]): Map<string, Tool> {
     named.set(tool.name, tool);
   }
   return named;
+}
+
+/** A model writes what a schema takes, and LangChain describes what some of zod's give. */
+function jsonSchemaOf(schema: object): Values {
+  const { "~standard": standard } = schema as { "~standard"?: { jsonSchema?: { input(options: object): Values } } };
+  const made = standard?.jsonSchema?.input({ target: "draft-07" }) ?? (toJsonSchema(schema as never) as Values);
+  if (standard && made === schema)
+    throw new TypeError("`response` needs a schema of zod, or one that implements Standard JSON Schema");
+  return made;
 }
 
 /** A tool with no schema that LangChain knows takes what it is given. */
