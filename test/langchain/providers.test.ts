@@ -1,4 +1,4 @@
-// The providers' real clients, against a local server. No live model is used.
+// What the suite in test/agents/ leaves out: LangChain's own classes and chunks, and Ollama. No live model is used.
 import { AIMessage } from "@langchain/core/messages";
 import { memoryCheckpointer, resume } from "graphc";
 import { describe, expect, test } from "vitest";
@@ -67,6 +67,10 @@ describe.each(["openai", "anthropic", "ollama"] as const)("%s", (provider) => {
       expect(fragments.map(({ args }: any) => args ?? "").join("")).toBe(BOTH.map(([, args]) => args).join(""));
     }
   });
+});
+
+describe("ollama", () => {
+  const provider = "ollama";
 
   test("a streamed call that pauses goes on from its checkpoint", async () => {
     const { graph } = await setUp(provider, "agent", { calls: [["book", '{"city":"Oslo"}']] }, { text: "Done." });
@@ -115,26 +119,4 @@ describe.each(["openai", "anthropic", "ollama"] as const)("%s", (provider) => {
       "ai: Fine.",
     );
   });
-});
-
-test.each(["invoke", "stream"])(
-  "openai: %s answers a call whose arguments are no JSON, beside a sound one",
-  async (how) => {
-    const { graph } = await setUp("openai", "agent", { calls: [["weather", "Oslo!"], BOTH[1]!] }, { text: "Sorry." });
-    await (how === "stream" ? eventsOf(graph.stream({ messages: "hi" })) : graph.invoke({ messages: "hi" }));
-    expect(lines((await graph.getState()).values.messages).slice(2)).toEqual([
-      "tool: sun in Oslo",
-      expect.stringMatching(/^tool!: .*Oslo!/),
-      "ai: Sorry.",
-    ]);
-  },
-);
-
-test.each(["openai", "anthropic"] as const)("%s: a streamed call that is cut short does not run", async (provider) => {
-  const { graph } = await setUp(provider, "agent", { calls: [["weather", '{"city":"New Y']] }, { text: "Sorry." });
-  await eventsOf(graph.stream({ messages: "hi" }));
-  expect(lines((await graph.getState()).values.messages).slice(2)).toEqual([
-    'tool!: Error: the arguments are not valid JSON: {"city":"New Y',
-    "ai: Sorry.",
-  ]);
 });

@@ -37,6 +37,7 @@ export interface Reply {
 
 export interface Received {
   body: any;
+  headers: http.IncomingHttpHeaders;
   messages: Sent[];
   tools: ReturnType<Format["tools"]>;
   closed: Promise<unknown>;
@@ -83,7 +84,7 @@ export async function providerServer(...script: Script) {
     const format = FORMATS[request.url!.split("?")[0]!]!;
     const body: any = await json(request);
     const closed = new Promise((resolve) => response.on("close", resolve));
-    const received: Received = { body, messages: [], tools: format.tools(body), closed };
+    const received: Received = { body, headers: request.headers, messages: [], tools: format.tools(body), closed };
     const n = requests.push(received);
     const send = (status: number, value: object, headers = {}) =>
       response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));

@@ -60,6 +60,7 @@ export async function benchFor(driver: Driver) {
       context: { model: driver.models[given.api ?? "anthropic"](url), ...given.context },
       thread: "t",
       checkpointer: graphc.memoryCheckpointer(),
+      ...driver.options,
       ...given.options,
     });
     const events: any[] = [];

@@ -55,29 +55,39 @@ export function historyTests({ chat, driver, graphs, hooks, report }: Bench): vo
   });
 
   test.each([
-    ["summarizing", 200],
-    ["summarizingInside", 40],
-  ] as const)("%s: over %i turns the prompt is bounded, and each summary serves many", async (graph, turns) => {
-    const { send, stored, requests, graph: thread } = await chat(graph, model());
-    for (let n = 0; n < turns; n++) await send(said(n));
-    const summaries = requests.filter(isSummary);
-    expect(Math.max(...requests.map(sizeOf))).toBeLessThanOrEqual(SMALL);
-    expect(summaries.length).toBeGreaterThan(turns / 20);
-    expect(summaries.length).toBeLessThan(turns / 4);
-    // Each question is in one summary's request, or still in the prompt.
-    const read = [...summaries, requests.at(-1)!]
-      .flatMap(linesOf)
-      .join()
-      .match(/(?<=question )\d+/g);
-    expect(read!.map(Number)).toEqual([...Array(turns).keys()]);
-    expect(linesOf(summaries.at(-1)!)[1]).toContain(`summary so far: gist ${summaries.length - 1}\n`);
-    expect(linesOf(requests.at(-1)!)[1]!.replace(HEADING, "")).toBe(`gist ${summaries.length}`);
+    ["summarizing", 200, 190],
+    ["summarizingInside", 40, 0],
+  ] as const)(
+    "%s: over %i turns the prompt is bounded, and each summary serves many",
+    async (graph, turns, unsaved) => {
+      const { send, stored, requests, graph: thread, url } = await chat(graph, model());
+      // Opening a long thread for each turn is most of the work, so the first turns hand their history on.
+      const context = { model: driver.models.anthropic(url) };
+      let messages: unknown[] = [];
+      for (let n = 0; n < unsaved; n++)
+        ({ messages } = await graphs[graph].invoke({ messages: [...messages, said(n)] }, { context }));
+      await thread.updateState({ messages });
+      const before = requests.length;
+      for (let n = unsaved; n < turns; n++) await send(said(n));
+      const summaries = requests.filter(isSummary);
+      expect(Math.max(...requests.map(sizeOf))).toBeLessThanOrEqual(SMALL);
+      expect(summaries.length).toBeGreaterThan(turns / 20);
+      expect(summaries.length).toBeLessThan(turns / 4);
+      // Each question is in one summary's request, or still in the prompt.
+      const read = [...summaries, requests.at(-1)!]
+        .flatMap(linesOf)
+        .join()
+        .match(/(?<=question )\d+/g);
+      expect(read!.map(Number)).toEqual([...Array(turns).keys()]);
+      expect(linesOf(summaries.at(-1)!)[1]).toContain(`summary so far: gist ${summaries.length - 1}\n`);
+      expect(linesOf(requests.at(-1)!)[1]!.replace(HEADING, "")).toBe(`gist ${summaries.length}`);
 
-    const all = await stored();
-    expect(all).toHaveLength(2 * turns + 3 * Math.ceil(turns / 3));
-    expect(all.join()).not.toContain("gist");
-    expect((await thread.getState()).usage.thread.calls).toBe(requests.length);
-  });
+      const all = await stored();
+      expect(all).toHaveLength(2 * turns + 3 * Math.ceil(turns / 3));
+      expect(all.join()).not.toContain("gist");
+      expect((await thread.getState()).usage.thread.calls).toBe(requests.length - before);
+    },
+  );
 
   describe.each(WAYS)("$api, $how", (way) => {
     test("a summary is saved, counts as a call, and gives no tokens", async () => {

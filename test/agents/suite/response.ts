@@ -26,7 +26,7 @@ export function responseTests({ chat, ran }: Bench): void {
     test("the model hears what is wrong with one, and mends it", async () => {
       const { send, sent } = await chat(answering, calling(answer({ city: 7 })), OSLO);
       expect((await send("hi")).response.city).toBe("Oslo");
-      expect(sent().at(-1)).toMatch(/^tool: Error: [^]*city/);
+      expect(sent().at(-1)).toMatch(/^tool: .*Error: [^]*city/);
     });
 
     test.each([{ text: "Oslo, I think." }, {}])("the reply %o gets a reminder, which is not stored", async (reply) => {
