@@ -33,6 +33,15 @@ export type ArgumentsOf<Schema> = Schema extends {
   ? Args
   : Record<string, unknown>;
 
+type FunctionOf<T> = T extends { readonly "~fields": Fields; readonly "~run"?: infer Fn } ? NonNullable<Fn> : never;
+/** What every stateTool among `T` needs of the state and of the context. */
+export type Needs<T> = [FunctionOf<T>] extends [never]
+  ? [unknown, unknown]
+  : [FunctionOf<T>] extends [(args: never, s: infer S, run: Run<infer C>) => unknown]
+    ? [S, C]
+    : never;
+export type Writes<T> = T extends { readonly "~fields": infer F extends Fields } ? Update<F> : never;
+
 /** Gives the content that a stateTool's function returns, and leaves its update and its goto on the scope. */
 export async function runStateTool<F extends Fields, C>(
   name: string,

@@ -67,13 +67,15 @@ const FILES = {
     console.log(response?.isPaid);`,
   "types.ts": `import { dynamicTool, generateText, jsonSchema, streamText, tool, ToolLoopAgent, wrapLanguageModel } from "ai";
     import type { LanguageModel, ModelMessage, ToolSet } from "ai";
+    import type { MCPClient } from "@ai-sdk/mcp";
     import { MockLanguageModelV3 } from "ai/test";
     import { state, value, type Run } from "graphc";
     import { closeToolCalls, inRun, messages, removeMessage, stateTool, toolAgent, toolNode } from "graphc/ai";
+    import type { ToolRecord } from "graphc/ai";
     import { z } from "zod";
     import agent from "./generated/agent.js";
     import { S, tools } from "./shop.js";
-    declare const [run, model, served]: [Run, LanguageModel, ToolSet];
+    declare const [run, model, served, client]: [Run, LanguageModel, ToolSet, MCPClient];
 
     S.node(async (s) => {
       await generateText({ model: inRun(run, model), messages: closeToolCalls(s.messages), tools });
@@ -87,7 +89,11 @@ const FILES = {
     const any = dynamicTool({ inputSchema: jsonSchema({}), execute: () => 1 });
     const inline = { n: tool({ inputSchema: jsonSchema<{ n: number }>({}), execute: ({ n }) => n }) };
     toolAgent({ tools: { ...inline, any }, model, approve: { n: ({ n }) => n > 1, any: true }, limit: 1 });
-    toolAgent(S, { tools: (): ToolSet => ({ ...tools, ...served }), approve: { remove: true }, limit: 1 });
+    const mixed = async (): Promise<ToolRecord> => ({ ...tools, ...(await client.tools()) });
+    toolAgent(S, { tools: mixed, approve: { remove: true }, limit: 1 });
+    toolAgent(S, { tools: (_run) => client.tools(), approve: { remove: true }, limit: 1 });
+    const typed = await client.tools({ schemas: { n: { inputSchema: z.object({ n: z.number() }) } } });
+    toolNode(typed, { approve: { n: ({ n }) => n > 1 } });
     toolAgent({ tools: served, approve: { whatever: true }, limit: 1 });
     toolAgent(S, { tools: async () => tools, approve: { pay: ({ cents }) => cents > 1 }, limit: 1 });
     toolAgent(S, { tools: (own) => (own.context.model ? tools : tools), model: (own) => inRun(own, model), limit: 1 });

@@ -11,12 +11,13 @@ import { optionsOf } from "./options.js";
 import { parseMessage } from "./parse.js";
 import type { Reply } from "./replies.js";
 import { isStreamed } from "./tokens.js";
+import type { ToolRecord } from "./tool-result.js";
 
 type Settings = Parameters<typeof generateText>[0] & Parameters<typeof streamText>[0];
 
 export async function ask(
   model: LanguageModel,
-  { system, messages, tools: own = {}, answer, isQuiet = false }: ModelRequest<ToolSet>,
+  { system, messages, tools: own = {}, answer, isQuiet = false }: ModelRequest<ToolRecord>,
   run: Run,
 ): Promise<GivenMessage[]> {
   const tools: ToolSet = withoutExecute(own);

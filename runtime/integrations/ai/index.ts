@@ -12,4 +12,4 @@ export { stateTool, type StateTool, type ToolDefinition } from "./state-tool.js"
 export type { TokenChunk, TokenEvent } from "./tokens.js";
 export { toolAgent, type AgentOptions } from "./tool-agent.js";
 export { toolNode, type ToolNode, type Tools } from "./tool-node.js";
-export type { Tool } from "./tool-result.js";
+export type { Tool, ToolRecord } from "./tool-result.js";

@@ -1,10 +1,10 @@
 // Tools as a model is told of them, with nothing left for the SDK to run or to check.
-import { asSchema, jsonSchema, type FlexibleSchema, type ToolSet } from "ai";
+import { asSchema, jsonSchema, type FlexibleSchema } from "ai";
 import { isUpdate } from "../../engine/task.js";
-import { toolsByName } from "./tool-result.js";
+import { toolsByName, type ToolRecord } from "./tool-result.js";
 
 /** For a node of your own that calls `generateText` or `streamText`, and leaves the model's calls to a `toolNode`. */
-export function withoutExecute<T extends ToolSet>(
+export function withoutExecute<T extends ToolRecord>(
   tools: T,
 ): { [Name in keyof T]: { inputSchema: FlexibleSchema<unknown> } } {
   const entries = [...toolsByName(tools)].map(([name, tool]) => {

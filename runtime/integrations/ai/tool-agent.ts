@@ -1,5 +1,5 @@
 // The types of an agent over the AI SDK's models and tools.
-import type { LanguageModel, ModelMessage, ToolSet } from "ai";
+import type { LanguageModel, ModelMessage } from "ai";
 import type { HistoryOptions } from "../../agents/history.js";
 import { agentSpec, type Agent, type WithResponse } from "../../agents/tool-agent.js";
 import type { End } from "../../dsl/commands.js";
@@ -11,6 +11,7 @@ import type { Awaitable, Definition, Retry, State, StateDefinition } from "../..
 import { libraryFor } from "./library.js";
 import { messages, type MessagesField } from "./messages.js";
 import type { Approve, Tools } from "./tool-node.js";
+import type { ToolRecord } from "./tool-result.js";
 
 type WithMessages = Fields & { messages: MessagesField };
 
@@ -21,7 +22,7 @@ type Fitting<T, F extends Fields, C> = {
     : unknown;
 };
 
-export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F, R = never, T = ToolSet> extends Pick<
+export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F, R = never, T = ToolRecord> extends Pick<
   Definition<WithResponse<F, NoInfer<R>>, C, "model" | "tools", In, Out>,
   "input" | "output" | "inputSchema" | "migrate" | "budget" | "rules"
 > {
@@ -55,7 +56,7 @@ export function toolAgent<
   In extends keyof F = never,
   Out extends keyof F | "response" = keyof F | "response",
   R = never,
-  T extends ToolSet = ToolSet,
+  T extends ToolRecord = ToolRecord,
 >(
   S: StateDefinition<F, C>,
   options: AgentOptions<NoInfer<F>, NoInfer<C>, In, Out, R, T> & NoInfer<C extends HasModel ? unknown : Given>,
@@ -64,14 +65,14 @@ export function toolAgent<
 export function toolAgent<
   Out extends "messages" | "response" = "messages" | "response",
   R = never,
-  T extends ToolSet = ToolSet,
+  T extends ToolRecord = ToolRecord,
 >(
   options: AgentOptions<History, unknown, "messages", Out, R, T> & Given,
 ): Agent<History, unknown, never, NoInfer<Out>, NoInfer<R>>;
 export function toolAgent<
   Out extends "messages" | "response" = "messages" | "response",
   R = never,
-  T extends ToolSet = ToolSet,
+  T extends ToolRecord = ToolRecord,
 >(
   options: AgentOptions<History, HasModel, "messages", Out, R, T>,
 ): Agent<History, HasModel, never, NoInfer<Out>, NoInfer<R>>;

@@ -1,35 +1,33 @@
 // The types of a tool node over the AI SDK's tools.
-import type { FlexibleSchema, ToolSet } from "ai";
+import type { InferSchema } from "ai";
 import type { Approval, Approvals } from "../../agents/approval.js";
+import type { Needs, Writes } from "../../agents/state-tool.js";
 import { toolsNode } from "../../agents/tool-node.js";
 import type { Goto } from "../../dsl/commands.js";
-import type { Fields } from "../../dsl/fields.js";
 import type { Run } from "../../dsl/run.js";
-import type { Update } from "../../dsl/spec.js";
 import { libraryFor } from "./library.js";
 import type { Message } from "./message.js";
 import type { StateTool } from "./state-tool.js";
+import type { ToolRecord } from "./tool-result.js";
 
 /** A record, or a function that picks one for each visit. */
 export type Tools<T, C> = T | ((run: Run<C>) => T | PromiseLike<T>);
 
-type FunctionOf<T> = T extends { readonly "~fields": Fields; readonly "~run"?: infer Fn } ? NonNullable<Fn> : never;
-/** What every stateTool among `T` needs of the state and of the context. */
-type Needs<T> = [FunctionOf<T>] extends [never]
-  ? [unknown, unknown]
-  : [FunctionOf<T>] extends [(args: never, s: infer S, run: Run<infer C>) => unknown]
-    ? [S, C]
-    : never;
-type Writes<T> = T extends { readonly "~fields": infer F extends Fields } ? Update<F> : never;
 type Targets<T> = T extends StateTool<infer _F, infer _C, infer To> ? To : never;
 type Written<T, Field extends string> = { [K in Field]: Message[] } & ([Writes<T>] extends [never]
   ? unknown
   : Writes<T>);
-type InputOf<T> = T extends { inputSchema: FlexibleSchema<infer Input> } ? Input : never;
+type TypeOf<Schema> = Schema extends { _type: infer Input } ? [Input] : never;
+/** A tool's schema is typed as any kind that the SDK takes, and `_type` can be read whichever copy has declared it. */
+type InputOf<T> = T extends { inputSchema: infer Schema }
+  ? [TypeOf<Schema>] extends [never]
+    ? InferSchema<Schema>
+    : TypeOf<Schema>[0]
+  : never;
 
 /**
  * By the name of a tool: whether a person must approve its calls. A spread drops the open names of an MCP client's tools from
- * a record's type, so give such a record the type `ToolSet`.
+ * a record's type, so give such a record the type `ToolRecord`.
  */
 export type Approve<T, S> = { readonly [Name in keyof T]?: Approval<InputOf<T[Name]>, S> | undefined };
 
@@ -45,7 +43,7 @@ export type ToolNode<T, C, Field extends string, S = unknown> = (
  * own, so one can pause while the others finish for good.
  */
 export function toolNode<
-  T extends ToolSet,
+  T extends ToolRecord,
   C = unknown,
   const Field extends string = "messages",
   S = Needs<T[keyof T]>[0],
@@ -54,7 +52,7 @@ export function toolNode<
   options?: { field?: Field; approve?: Approve<NoInfer<T>, S> },
 ): ToolNode<NoInfer<T[keyof T]>, C, NoInfer<Field>, NoInfer<S>>;
 export function toolNode(
-  tools: Tools<ToolSet, unknown>,
+  tools: Tools<ToolRecord, unknown>,
   { field = "messages", approve }: { field?: string; approve?: Approvals } = {},
 ): unknown {
   const library = libraryFor(field);

@@ -1,5 +1,5 @@
 // Runs one of the SDK's tools as the SDK would, and makes of what it returns the message that a model is sent.
-import { asSchema, type FlexibleSchema, type ModelMessage, type ToolSet } from "ai";
+import { asSchema, type FlexibleSchema, type ModelMessage } from "ai";
 import { jsonText, wellFormed } from "../../agents/json-text.js";
 import type { ToolCall, ToolMarks, ToolScope } from "../../agents/library.js";
 import { messageOf, Refusal, show } from "../../dsl/errors.js";
@@ -10,8 +10,12 @@ import { format, resultMessage, type ToolOutput } from "./format.js";
 import type { GivenMessage } from "./message.js";
 import { isModelMessage } from "./parse.js";
 
-/** Any of the SDK's kinds of tool. */
-export type Tool = ToolSet[string];
+/** Any of the SDK's kinds of tool. Its own type would refuse one from a package that has another copy of its schemas. */
+export interface Tool {
+  readonly inputSchema: object;
+}
+
+export type ToolRecord = Readonly<Record<string, Tool>>;
 
 /** What is read of a tool, in either version of the SDK. */
 export interface RunnableTool extends ToolMarks {
@@ -27,7 +31,7 @@ export interface RunnableTool extends ToolMarks {
   "~execute"?: (input: unknown, scope: ToolScope) => Promise<unknown>;
 }
 
-export function toolsByName(tools: ToolSet): Map<string, RunnableTool> {
+export function toolsByName(tools: ToolRecord): Map<string, RunnableTool> {
   if (typeof tools !== "object" || tools === null || Symbol.iterator in tools || tools instanceof Promise) {
     const what = Array.isArray(tools) ? "a list" : tools instanceof Promise ? "a promise" : show(tools);
     throw new TypeError(`graphc/ai takes tools as a record, such as { search }, and was given ${what}`);

@@ -1,11 +1,10 @@
 // The types of a tool node over LangChain's tools.
 import type { BaseMessage } from "@langchain/core/messages";
 import type { Approval, Approvals } from "../../agents/approval.js";
+import type { Needs, Writes } from "../../agents/state-tool.js";
 import { toolsNode } from "../../agents/tool-node.js";
 import type { Goto } from "../../dsl/commands.js";
-import type { Fields } from "../../dsl/fields.js";
 import type { Run } from "../../dsl/run.js";
-import type { Update } from "../../dsl/spec.js";
 import { library } from "./library.js";
 import type { StateTool } from "./state-tool.js";
 import type { Tool } from "./tool-result.js";
@@ -13,14 +12,6 @@ import type { Tool } from "./tool-result.js";
 /** A list, or a function that picks one for each visit. */
 export type Tools<T, C> = readonly T[] | ((run: Run<C>) => readonly T[] | PromiseLike<readonly T[]>);
 
-type FunctionOf<T> = T extends { readonly "~fields": Fields; readonly "~run"?: infer Fn } ? NonNullable<Fn> : never;
-/** What every stateTool among `T` needs of the state and of the context. */
-type Needs<T> = [FunctionOf<T>] extends [never]
-  ? [unknown, unknown]
-  : [FunctionOf<T>] extends [(args: never, s: infer S, run: Run<infer C>) => unknown]
-    ? [S, C]
-    : never;
-type Writes<T> = T extends { readonly "~fields": infer F extends Fields } ? Update<F> : never;
 type Targets<T> = T extends StateTool<infer _F, infer _C, infer To> ? To : never;
 type Written<T, Field extends string> = { [K in Field]: BaseMessage[] } & ([Writes<T>] extends [never]
   ? unknown
