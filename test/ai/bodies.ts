@@ -174,7 +174,7 @@ export const HOSTILE: Bodies = {
   "cast-to-any": [4, "await (generateText as any)({ ...base, ...SETTINGS });"],
   "by-call": [4, "await (generateText<typeof tools>).call(undefined, { ...base, ...SETTINGS });"],
   "by-apply": [null, "await generateText.apply(undefined, [{ ...base, ...SETTINGS }]);"],
-  "by-bind": [null, "await (generateText<typeof tools>).bind(undefined, { ...base, ...SETTINGS })();"],
+  "by-bind": [4, "await (generateText<typeof tools>).bind(undefined, { ...base, ...SETTINGS })();"],
   "by-reflection": [4, "await Reflect.apply(generateText, undefined, [{ ...base, ...SETTINGS }]);"],
   "as-a-callback": [2, "await Promise.all([base, base].map(generateText));"],
   "one-of-two-functions": [

@@ -83,17 +83,18 @@ const typeError = byKind({
     const [message = "", ...notes] = d.text.split("\n").map((line) => line.trim());
     return { message, notes: notes.slice(-3), help: d.cause && CAUSES[d.cause] };
   },
-  "agent-response": (d: { fault: "unsure" | "field" }) =>
-    d.fault === "unsure"
-      ? {
-          message: "the agent's `response` may be undefined, and its edges hang on whether it has one",
-          help: "always give a schema, or make two agents",
-        }
-      : {
-          message:
-            "the field `response` is unset until the agent has an answer, so it must be a value() with no initial value",
-          help: "declare it as value<T>(), or leave it to the agent",
-        },
+  "agent-response": (d: { fault: "unsure" | "field" | "type" }) => ({
+    message: {
+      unsure: "the agent's `response` may be undefined, and its edges hang on whether it has one",
+      field:
+        "the field `response` is unset until the agent has an answer, so it must be a value() with no initial value",
+      type: "what the agent's `response` schema gives does not fit the field `response`",
+    }[d.fault],
+    help:
+      d.fault === "unsure"
+        ? "always give a schema, or make two agents"
+        : "declare it as value<T>() with the schema's type, or leave it to the agent",
+  }),
   "agent-limit": () => ({ message: "toolAgent needs a `limit`: the most calls of the model in one run" }),
   "approve-name": (d: { name: string; tools: string[] }) => ({
     message: `\`approve\` names ${quote(d.name)}, which is none of these tools`,

@@ -1,6 +1,6 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
-import { includesUndefined, type ts } from "../../typescript/index.js";
+import { includesUndefined, isGeneric, propertyType, type ts } from "../../typescript/index.js";
 import {
   ABSENT,
   constant,
@@ -11,7 +11,7 @@ import {
   typeOf,
   UNDEFINED,
 } from "../../read/evaluate/index.js";
-import type { Evaluator, Single, SpecValue, Value } from "../../read/evaluate/index.js";
+import type { Evaluator, Property, Single, SpecValue, Value } from "../../read/evaluate/index.js";
 import { typeOfSchema } from "./approvals.js";
 import { Options } from "./options.js";
 import type { AgentKind } from "./state-tools.js";
@@ -79,7 +79,7 @@ export function toolAgent(ev: Evaluator, kind: AgentKind, S: Value | undefined, 
   const typeError = !options.properties.has("limit")
     ? ({ kind: "agent-limit" } as const)
     : hasResponse
-      ? faultOfResponse(ev, option("response"), given)
+      ? faultOfResponse(ev, options.properties.get("response")!, given)
       : undefined;
   return {
     kind: "spec",
@@ -96,15 +96,20 @@ function maySummarize(ev: Evaluator, history: Value, site: ts.Node): boolean {
 }
 
 /** A `response` decides the agent's edges, and is unset again by each reply that gives none. */
-function faultOfResponse(ev: Evaluator, schema: Value, fields: Value): SpecValue["typeError"] {
+function faultOfResponse(ev: Evaluator, schema: Property, fields: Value): SpecValue["typeError"] {
   const mayBeLeftOut = (one: Single): boolean => {
     const type = one.kind === "unknown" ? typeOf(ev, one) : undefined;
     return isLeftOut(one) || (!!type && includesUndefined(ev.checker, type));
   };
-  if (ev.singles(schema).some(mayBeLeftOut)) return { kind: "agent-response", fault: "unsure" };
+  if (ev.singles(schema.value).some(mayBeLeftOut)) return { kind: "agent-response", fault: "unsure" };
   const own = fields.kind === "object" ? fields.properties.get("response")?.value : undefined;
-  const isUnfit = own?.kind === "field" && (own.of !== "value" || !isLeftOut(own.initial ?? UNDEFINED));
-  return isUnfit ? { kind: "agent-response", fault: "field" } : undefined;
+  if (own?.kind !== "field") return undefined;
+  if (own.of !== "value" || !isLeftOut(own.initial ?? UNDEFINED)) return { kind: "agent-response", fault: "field" };
+  const { checker } = ev;
+  const holds = propertyType(checker, propertyType(checker, checker.getTypeAtLocation(own.node), "~types"), "holds");
+  const gives = typeOfSchema(ev, schema.type(), "output");
+  const isKnown = holds && gives && !isGeneric(checker, holds) && !isGeneric(checker, gives);
+  return isKnown && !checker.isTypeAssignableTo(gives, holds) ? { kind: "agent-response", fault: "type" } : undefined;
 }
 
 function withResponse(ev: Evaluator, fields: Value, node: ts.Node): Value {

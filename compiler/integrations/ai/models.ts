@@ -27,11 +27,9 @@ export function costOfModel(ev: Evaluator, models: readonly Single[], site: ts.N
 /** The meter sees one call for each request, however many the model makes of it. */
 export function meteredModel(ev: Evaluator, model: Value, site: ts.Node): CallCount {
   const cost = costOfModel(ev, ev.singles(model), site);
-  return {
-    ...cost,
-    isInRun: true,
-    unmetered: cost.most > 1 ? [{ cause: "wrapper", span: spanOf(calleeOf(site)) }] : [],
-  };
+  // What a package's wrapper does is as much its own affair as a client's retries are.
+  const isSeveral = cost.most > 1 && cost.uncounted?.cause !== "handed";
+  return { ...cost, isInRun: true, unmetered: isSeveral ? [{ cause: "wrapper", span: spanOf(calleeOf(site)) }] : [] };
 }
 
 function costOfOne(ev: Evaluator, model: Single, site: ts.Node): CallCount {
@@ -95,6 +93,8 @@ export function isInRun(ev: Evaluator, model: Single): boolean | undefined {
   if (model.kind === "constant") return false;
   if (model.kind !== "unknown") return passesOn(ev, model);
   if (model.perUse && "isInRun" in model.perUse) return model.perUse.isInRun;
+  // A package has made it of models that are all metered.
+  if (model.perUse?.unmetered?.length === 0) return true;
   const type = ev.modelCalls.reach.typeOf(model);
   const isName = !!type && membersOf(ev.checker, type.getNonNullableType()).every((one) => isType(one, "stringLike"));
   if (isName || isGiven(model) || model.madeIn === 0) return false;

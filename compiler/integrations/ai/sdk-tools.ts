@@ -45,7 +45,8 @@ function interruptsIn(ev: Evaluator, closures: readonly Closure[]): ts.CallExpre
     for (const call of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
       const callee = checker.getTypeAtLocation(call.expression).getCallSignatures()[0]?.declaration;
       if (!callee) continue;
-      if (sources.isGraphc(callee) && ts.getNameOfDeclaration(callee)?.getText() === "interrupt") found.add(call);
+      if (sources.isGraphc(callee) && ts.isGetAccessor(callee.parent) && callee.parent.name.getText() === "interrupt")
+        found.add(call);
       else if (sources.files.includes(callee.getSourceFile())) reached.add(callee);
     }
   }

@@ -1,5 +1,5 @@
 // The SDK's tools, which come as a record.
-import { calleeOf, membersOf, propertyType, ts, type Type } from "../../typescript/index.js";
+import { membersOf, propertyType, ts, type Type } from "../../typescript/index.js";
 import { ALWAYS, declarationOf, isLeftOut, NEVER, objectOf, one, typeOf } from "../../read/evaluate/index.js";
 import type { Evaluator, ObjectValue, Single, Unknown, Value } from "../../read/evaluate/index.js";
 import { DEFINITION, RUN, typeOfSchema, type ToolFacts } from "../agents/index.js";
@@ -123,10 +123,11 @@ function mayAsk(ev: Evaluator, tool: Single): boolean {
 function isFromProvider({ checker }: Evaluator, tool: Single, type: Type | undefined): boolean {
   if (tool.kind !== "unknown" || tool.node.getText().includes("needsApproval")) return false;
   if (type?.aliasSymbol?.name === "McpToolBase") return true;
-  const [maker] = ts.isCallExpression(tool.node)
-    ? checker.getTypeAtLocation(calleeOf(tool.node)).getCallSignatures()
-    : [];
-  return maker?.declaration?.getSourceFile().fileName.includes("/@ai-sdk/") === true;
+  const callee = ts.isCallExpression(tool.node) ? tool.node.expression : undefined;
+  const maker = callee && checker.getTypeAtLocation(callee).getCallSignatures()[0]?.declaration?.getSourceFile();
+  return (
+    !!maker?.isDeclarationFile && maker.text.includes("@ai-sdk/provider") && /\.tools(\.\w+)?$/.test(callee!.getText())
+  );
 }
 
 function argsOfSchema(ev: Evaluator, schema: Type | undefined): Type | undefined {

@@ -3,6 +3,7 @@ import { assertsFirst, isBinding, isType, isVague, ts } from "../../typescript/i
 import type { Binding, Signature, Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
+import { uncounted } from "./call-counts.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
 import { noteHandOvers } from "./hand-overs.js";
@@ -20,7 +21,7 @@ import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
 import { looping, ONCE, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
-import { fieldOfParts, OWNS_SOME, UNDEFINED } from "./values.js";
+import { fieldOfParts, native, OWNS_SOME, UNDEFINED } from "./values.js";
 import type { Closure, Item, Path, Single, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
@@ -56,7 +57,9 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   }
 
   if (self.kind === "unknown" && /^(bind|call|apply)$/.test(method) && ev.modelCalls.reach.isInValue(self)) {
-    if (method === "bind") return self;
+    const bound = native((rest, at) => callValue(ev, self, [...args.slice(1), ...rest.map(one)], at));
+    const onHandOver = (at: ts.Node): void => ev.modelCalls.add(uncounted("handed", at), at);
+    if (method === "bind") return args.length > 1 ? { ...bound, callsModels: true, onHandOver } : self;
     return callValue(ev, self, method === "call" ? args.slice(1) : [], site);
   }
   if (["then", "catch", "finally"].includes(method)) return callPromiseMethod(ev, self, method, values, site);

@@ -55,11 +55,16 @@ export class ModelCalls {
   /** What the meter may not see of the calls that other code makes through a value. */
   unmeteredBehind(value: Value, site: ts.Node): Unmetered[] | undefined {
     const { ev } = this;
-    const mayHaveAny = ev.libraries.some((library) => library.mayBeUnmetered?.(ev));
+    const mayHaveAny =
+      ev.modelLibrary?.metersUnasked === false || ev.libraries.some((library) => library.mayBeUnmetered?.(ev));
     const ofPart = (part: Single): Pick<CallCount, "unmetered"> => {
       if (part.kind === "function") return mayHaveAny && !this.open.has(part.node) ? countApart(ev, part, site) : {};
       const isInDoubt = ev.libraries.some((library) => library.mayBeUnmetered?.(ev, part));
       if (isInDoubt) return { unmetered: [{ cause: "unknown", span: spanOf(calleeOf(site)) }] };
+      const type = part.kind === "unknown" ? this.reach.typeOf(part) : undefined;
+      const library = type && [...this.reach.librariesIn(type)].find(({ metersUnasked }) => metersUnasked);
+      if (library && this.reach.isInValue(part))
+        return this.under(library, (part as Unknown).perUse ?? { most: 1 }, site);
       return (part.kind === "unknown" && part.perUse) || {};
     };
     return unmeteredOf(this.reach.partsOf(value).map(ofPart));

@@ -79,7 +79,7 @@ export function readField(
     literals: literals && literals.length <= MOST_LITERALS ? literals : undefined,
     holds: typeText(sources, holds),
     write: typeText(sources, write),
-    unsaveable: holds && unsaveablePart(sources, holds, reader.ev.modelLibrary),
+    unsaveable: holds && unsaveablePart(sources, holds, value.library ?? reader.ev.modelLibrary),
     mutations: reduced?.mutations ?? [],
   };
   const entries: [string, Shape][] = [["kind", value.of]];

@@ -50,12 +50,17 @@ export function trims(ev: Evaluator, field: Field, write: Single, site: ts.Node)
   const call = write.kind === "unknown" && ts.isCallExpression(write.node) ? write.node : undefined;
   const helper = call && symbolOf(ev, call.expression);
   if (helper && ev.libraries.some((library) => library.trimsMessages?.(helper)))
-    return ev.now.reads.some(({ field: name, node }) => name === field.name && node === call.arguments[0]);
+    return ev.now.reads.some(({ field: name, node }) => name === field.name && isGivenTo(call, node));
   const all = fatesOf(ev, field, write, site);
   return (
     all.some(({ item, fates }) => item.isSubset && fates.includes("own")) &&
     all.every(({ fates }) => fates.every((fate) => fate === "own" || fate === "added"))
   );
+}
+
+/** As its first argument, or as an option in that. */
+function isGivenTo({ arguments: [first] }: ts.CallExpression, node: ts.Node): boolean {
+  return node === first || (ts.isPropertyAssignment(node.parent) && node.parent.parent === first);
 }
 
 function fateOf(ev: Evaluator, field: Field, message: Single): Fate {

@@ -1,4 +1,5 @@
-// expect: update-type
+// expect: type-error
+// says: does not fit the field
 import { state, value } from "graphc";
 import { messages, toolAgent } from "graphc/ai";
 import { z } from "zod";

@@ -1,5 +1,6 @@
 // expect: ok
 // calls: 3
+import type { ToolSet } from "ai";
 import type { MCPClient } from "@ai-sdk/mcp";
 import { toolAgent } from "graphc/ai";
 import { S, search } from "./shared.js";
@@ -7,7 +8,7 @@ import { S, search } from "./shared.js";
 declare const client: MCPClient;
 
 export default toolAgent(S, {
-  tools: async () => ({ search, ...(await client.tools()) }),
+  tools: async (): Promise<ToolSet> => ({ search, ...(await client.tools()) }),
   limit: 3,
   approve: { remove: true },
 });
