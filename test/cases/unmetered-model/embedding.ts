@@ -2,7 +2,7 @@
 // calls: 0
 import { embed } from "ai";
 import { openai } from "@ai-sdk/openai";
-import { END, value } from "graphc";
+import { END } from "graphc";
 import { S } from "../ai/shared.js";
 
 export default S.graph({
