@@ -11,7 +11,11 @@ import {
 import { hasErrors } from "./diagnostics/diagnostic.js";
 import { UsageError } from "./diagnostics/usage-error.js";
 import type { Placement } from "./emit/index.js";
+import type { HeldTypes } from "./graph/accepts.js";
+import type { Graph } from "./graph/graph.js";
+import { shorten } from "./graph/short-types.js";
 import { LIBRARIES } from "./integrations/index.js";
+import { typesOf } from "./read/spec/graph-types.js";
 import { readSpecFile } from "./read/spec/index.js";
 import type { Loaded } from "./typescript/program.js";
 
@@ -48,11 +52,18 @@ function runPhases(file: string, loaded: Loaded, ceilings: Ceilings): CompiledSp
     const emit: CompiledSpec["emit"] = async (placement) => {
       // The emitter brings Prettier with it, which a check has no use for.
       const emitter = await import("./emit/index.js");
-      return emitter.emit(proofOf(analysis), { ...placement, importExtension: loaded.importExtension });
+      return emitter.emit(proofOf(analysis), { ...placement, importExtension: loaded.importExtension }, typesOf);
     };
     return { isSpec: true, file, ...checked, emit };
   } catch (error) {
     if (error instanceof UsageError || process.env.GRAPHC_DEBUG) throw error;
     return { isSpec: true, file, ...internalError(file, error) };
   }
+}
+
+/** What each field of a compiled graph holds, but for its messages. */
+export function heldTypesOf(graph: Graph): HeldTypes {
+  const names = graph.fields.filter(({ kind }) => kind !== "messages").map(({ name }) => name);
+  const { types, shared } = shorten(names.map((name) => typesOf(graph).holds(name)?.values ?? "any"));
+  return { fields: Object.fromEntries(names.map((name, at) => [name, types[at]!])), shared };
 }

@@ -70,6 +70,8 @@ function rootMachine(source: unknown) {
     input: ["documents"],
     required: ["documents"],
     output: ["commonest"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { documents: { listOf: { has: { text: "string", title: "string" } } } } },
     initial: () => ({ counts: [] }),
     reduce(s, field, write, copies) {
       switch (field) {

@@ -92,6 +92,8 @@ function rootMachine(source: unknown) {
     input: ["goal"],
     validate: validating(inputSchema),
     output: ["goal", "total", "count", "lastDeposit", "announcement"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { goal: "number" }, schema: { goal: "number" }, answers: { Deposit: "number" } },
     initial: () => ({
       goal: fields.goal.initial,
       total: fields.total.initial,

@@ -136,6 +136,8 @@ function rootMachine(source: unknown) {
     input: ["question"],
     required: ["question"],
     output: ["answer", "score", "rewrites"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { question: "string" }, answers: { approve: "boolean" }, private: ["retrieve", "generate"] },
     initial: () => ({ rewrites: fields.rewrites.initial }),
     reduce(s, field, write) {
       switch (field) {

@@ -63,6 +63,8 @@ function rootMachine(source: unknown) {
     fields: { messages: "messages" },
     input: ["messages"],
     output: ["messages"],
+    // What a server checks of a client, and keeps from it.
+    accepts: {},
     initial: () => ({ messages: [] }),
     reduce: (s, _field, write, copies) => addMessages(s.messages, write, copies),
 

@@ -72,6 +72,8 @@ function rootMachine(source: unknown) {
     fields: { messages: "messages", iterations: "sum" },
     input: ["messages"],
     output: ["messages", "iterations"],
+    // What a server checks of a client, and keeps from it.
+    accepts: {},
     initial: () => ({ messages: [], iterations: fields.iterations.initial }),
     reduce(s, field, write, copies) {
       switch (field) {

@@ -72,6 +72,8 @@ function rootMachine(source: unknown) {
     fields: { product: "value", messages: "messages" },
     input: ["product"],
     output: ["product", "messages"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { product: "string" } },
     initial: () => ({ product: fields.product.initial, messages: [] }),
     reduce(s, field, write, copies) {
       switch (field) {

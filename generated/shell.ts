@@ -93,6 +93,8 @@ function rootMachine(source: unknown) {
     fields: { messages: "messages", approved: "value" },
     input: ["messages"],
     output: ["messages"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { answers: { Approve: "boolean" }, private: ["Approve"] },
     initial: () => ({ messages: [], approved: fields.approved.initial }),
     reduce(s, field, write, copies) {
       switch (field) {

@@ -91,6 +91,17 @@ function rootMachine(source: unknown) {
     fields: { foo: "value", bar: "append", writes: "sum", settings: "merge", highest: "reducer", scratch: "append" },
     input: ["foo", "bar", "writes", "settings", "highest", "scratch"],
     output: ["foo", "bar", "writes", "settings", "highest", "scratch"],
+    // What a server checks of a client, and keeps from it.
+    accepts: {
+      input: {
+        foo: "number",
+        bar: { listOf: "string" },
+        writes: "number",
+        settings: { has: {}, may: { length: "number", tone: "string" } },
+        highest: "number",
+        scratch: { listOf: "string" },
+      },
+    },
     initial: () => ({
       foo: fields.foo.initial,
       bar: [],

@@ -168,6 +168,8 @@ function rootMachine(source: unknown) {
     fields: { messages: "messages", topic: "value", refund: "reducer", approved: "value", outcome: "value" },
     input: ["messages"],
     output: ["messages"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { answers: { Approve: "boolean" }, private: ["Triage", "Approve", "Pay", "Decline"] },
     initial: () => ({
       messages: [],
       topic: fields.topic.initial,

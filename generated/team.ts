@@ -150,6 +150,8 @@ function rootMachine(source: unknown) {
     input: ["file", "taskId"],
     required: ["file"],
     output: ["code", "tests", "passed", "reports"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { file: "string", taskId: "string" }, private: ["Load", "Leader"] },
     initial: () => ({
       instructions: fields.instructions.initial,
       complaint: fields.complaint.initial,

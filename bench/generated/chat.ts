@@ -76,6 +76,8 @@ function rootMachine(source: unknown) {
     input: ["turns", "messages"],
     required: ["turns"],
     output: ["turns", "messages"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { turns: "number" } },
     initial: () => ({ messages: [] }),
     reduce(s, field, write, copies) {
       switch (field) {

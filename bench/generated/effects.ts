@@ -63,6 +63,8 @@ function rootMachine(source: unknown) {
     input: ["size"],
     required: ["size"],
     output: ["size", "total"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { size: "number" } },
     initial: () => ({ total: fields.total.initial }),
     reduce: (_s, _field, write) => defined(write),
     // A thread that is older than one of these fields cannot go on from here without it.

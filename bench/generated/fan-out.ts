@@ -63,6 +63,8 @@ function rootMachine(source: unknown) {
     input: ["items"],
     required: ["items"],
     output: ["items", "doubled"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { items: { listOf: "number" } } },
     initial: () => ({ doubled: [] }),
     reduce(s, field, write, copies) {
       switch (field) {

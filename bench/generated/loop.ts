@@ -59,6 +59,8 @@ function rootMachine(source: unknown) {
     fields: { count: "sum" },
     input: ["count"],
     output: ["count"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { count: "number" } },
     initial: () => ({ count: fields.count.initial }),
     reduce: (s, _field, write) => s.count + addend(write),
 

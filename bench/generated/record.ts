@@ -83,6 +83,8 @@ function rootMachine(source: unknown) {
     input: ["size"],
     required: ["size"],
     output: ["size", "n", "seen"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { size: "number" } },
     initial: () => ({ n: fields.n.initial, seen: fresh(fields.seen.initial) }),
     reduce(s, field, write, copies) {
       switch (field) {

@@ -57,6 +57,8 @@ function rootMachine(source: unknown) {
     fields: { log: "append" },
     input: ["log"],
     output: ["log"],
+    // What a server checks of a client, and keeps from it.
+    accepts: { input: { log: { listOf: "string" } } },
     initial: () => ({ log: [] }),
     reduce: (s, _field, write, copies) => appended(s.log, write, copies),
 

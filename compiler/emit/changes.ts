@@ -1,14 +1,9 @@
 // The parts of a machine that serve threads which an earlier build has saved.
-import { END, START } from "../graph/graph.js";
 import type { Proof } from "../graph/proof.js";
-import { list, literal, object, type Names } from "./text.js";
+import { dataText, type Names } from "./text.js";
 
 export function changeMembers({ graph, ahead: { reads, writes } }: Proof, names: Names): string[] {
-  const text = (data: unknown): string => {
-    if (typeof data === "string") return data === END || data === START ? names.target(data) : literal(data);
-    if (typeof data !== "object" || data === null) return String(data);
-    return Array.isArray(data) ? list(data.map(text)) : object(Object.entries(data).map(([k, v]) => [k, text(v)]));
-  };
+  const text = (data: unknown): string => dataText(data, (name) => names.target(name));
   const types = graph.migration?.savedTypes ?? {};
   const members = [
     reads.length > 0 &&

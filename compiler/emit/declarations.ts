@@ -1,5 +1,6 @@
+import type { GraphTypes } from "../graph/changes.js";
 import type { Proof } from "../graph/proof.js";
-import type { TypeText } from "../graph/graph.js";
+import type { Graph, TypeText } from "../graph/graph.js";
 import type { Integration } from "../graph/integration.js";
 import { isParallel } from "../graph/parallel.js";
 import type { Names } from "./text.js";
@@ -11,6 +12,7 @@ export interface Module {
   integration: Integration | undefined;
   /** The specifier that imports a file of the project. */
   specifier: (file: string) => string;
+  typesOf: (graph: Graph) => GraphTypes;
 }
 
 /** What a module declares for one graph: the spec's own, or one inside it. */

@@ -21,13 +21,14 @@ export interface Placement {
   importExtension: ".js" | ".ts" | "";
 }
 
-export async function emit(proof: Proof, placement: Placement): Promise<string> {
+export async function emit(proof: Proof, placement: Placement, typesOf: Module["typesOf"]): Promise<string> {
   const { spec, output, source = spec, seen = output } = placement;
   const names = new Names();
   const seenRoutes = new Map<string, string>();
   for (const name of TYPE_NAMES) names.claim(name);
   const module: Module = {
     names,
+    typesOf,
     integration: proof.graph.integration,
     specifier(file) {
       const route = specifier(file, placement);

@@ -3,6 +3,7 @@ import { effectsOf, hasPause } from "../graph/effects.js";
 import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
 import { hasUnmetered } from "../graph/metering.js";
 import { rulesIn } from "../graph/rules.js";
+import { acceptsMember } from "./accepts.js";
 import { stepText } from "./cases.js";
 import { changeMembers } from "./changes.js";
 import { inert, reasons } from "./comments.js";
@@ -71,6 +72,7 @@ export function machineText(own: Declarations, module: Module): string {
     listed("required", requiredInput(graph)),
     graph.hasInputSchema && `validate: ${names.runtime("validating")}(inputSchema)`,
     `output: ${namesOf(graph.output ?? fields)}`,
+    isRoot && acceptsMember(own, module),
     ...fieldMembers(graph, module),
     ...changeMembers(own.proof, names),
     `\n${stepText(own, module)}`,

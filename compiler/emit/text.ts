@@ -33,6 +33,19 @@ export function object(entries: readonly (readonly [string, string])[]): string 
   return `{ ${entries.map(([name, value]) => `${key(name)}: ${value}`).join(", ")} }`;
 }
 
+/** Plain data. TypeScript widens a literal under a key such as `toString`, which every object inherits. */
+export function dataText(data: unknown, string: (text: string) => string): string {
+  if (typeof data === "string") return string(data);
+  if (typeof data !== "object" || data === null) return String(data);
+  if (Array.isArray(data)) return list(data.map((item) => dataText(item, string)));
+  return object(
+    Object.entries(data).map(([name, part]) => [
+      name,
+      dataText(part, string) + (name in Object.prototype ? " as const" : ""),
+    ]),
+  );
+}
+
 export function union(types: readonly string[]): string {
   return [...new Set(types)].join(" | ") || "never";
 }

@@ -1,5 +1,6 @@
 // What is known of a graph for the sake of threads that an earlier build has saved.
 import type { AccessAhead, SavedTypes, ValueType } from "../../runtime/engine/changes.js";
+import type { PauseTypes } from "./accepts.js";
 import type { Span } from "./span.js";
 
 export type {
@@ -65,6 +66,9 @@ export interface GraphTypes {
   sent(node: string): SavedType[];
   /** In the order of the node's questions. */
   answers(node: string): (SavedType & { span: Span; hasSchema: boolean })[];
+  pauses(node: string): PauseTypes[];
+  /** What the `inputSchema` takes for a field, if the field gets what that makes of it. */
+  bySchema(field: string): ValueType | undefined;
   results(node: string): (SavedType & { span: Span; key: string | undefined })[];
   /** Nothing if the function cannot be followed. */
   conversion(fields: readonly string[], from: number | undefined): StateConversion | undefined;

@@ -1,6 +1,7 @@
 // The saved values that a type allows, as data, so that the types of two programs can be compared. What a checkpoint does not
 // hold is left out: brands, methods, `readonly`, and the names of enums and interfaces.
 import { ts } from "ts-morph";
+import { ANY_OBJECT, type ShortTemplate } from "../graph/accepts.js";
 import type { ListType, ObjectType, ValueType } from "../graph/changes.js";
 import { isBinding, isType, literalOf, typeArgumentsOf, type Type } from "./checker.js";
 import type { Sources } from "./sources.js";
@@ -64,16 +65,24 @@ function plainType({ checker }: Sources, type: Type): ValueType | undefined {
   const literal = literalOf(checker, type);
   if (literal) return { is: literal.value };
   if (type.isUnionOrIntersection()) return undefined;
-  const { flags, texts } = type as ts.TemplateLiteralType;
-  if (flags & ts.TypeFlags.TemplateLiteral)
-    return { matches: `^${texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(".*")}$` };
-  if (flags & ts.TypeFlags.NonPrimitive) return { properties: [] };
+  const { flags, texts, types } = type as ts.TemplateLiteralType;
+  if (flags & ts.TypeFlags.TemplateLiteral) return templateOf(texts, types.map(holeOf));
+  if (flags & ts.TypeFlags.NonPrimitive) return ANY_OBJECT;
   if (isType(type, "object")) return type.getCallSignatures().length > 0 ? "any" : undefined;
   if (isType(type, "never")) return { anyOf: [] };
   if (isType(type, "stringLike")) return "string";
   if (isType(type, "numberLike")) return "number";
   if (isType(type, "bigIntLike")) return "bigint";
   return isType(type, "unknown") ? "unknown" : "any";
+}
+
+export function templateOf(texts: readonly string[], holes: ShortTemplate["holes"]): ValueType {
+  const matches = `^${texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(".*")}$`;
+  return { matches, template: { texts, holes } };
+}
+
+function holeOf(type: Type): ShortTemplate["holes"][number] {
+  return isType(type, "numberLike") ? "number" : isType(type, "bigIntLike") ? "bigint" : "string";
 }
 
 function tupleOf(type: Type, elements: readonly ValueType[]): ListType {

@@ -1,4 +1,5 @@
 // What a module says of its graph for the sake of threads that an earlier build has saved.
+import type { ShortTemplate } from "./accepts.js";
 
 /** A node's function, its edge, its `onError`, or the wait before a node that has a `join` or an `else`. */
 export type Stage = "run" | "edge" | "onError" | "trigger";
@@ -30,7 +31,7 @@ export type ValueType =
   | "number"
   | "bigint"
   | { readonly is: Scalar }
-  | { readonly matches: string }
+  | { readonly matches: string; readonly template?: ShortTemplate }
   | { readonly anyOf: readonly ValueType[] }
   | { readonly setOf: ValueType }
   | { readonly mapOf: readonly [key: ValueType, value: ValueType] }

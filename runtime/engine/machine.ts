@@ -4,6 +4,7 @@ import type { Effect, Run } from "../dsl/run.js";
 import type { Schema } from "../dsl/schema.js";
 import type { SavedClass } from "../dsl/saved.js";
 import type { Budget } from "../dsl/usage.js";
+import type { Accepts } from "./accepts.js";
 import type { Attempt } from "./attempt.js";
 import type { AccessAhead, SavedTypes } from "./changes.js";
 import type { Execution } from "./execution.js";
@@ -164,6 +165,8 @@ export interface Machine<State = Values, Node extends string = string> {
   writesAhead?: readonly AccessAhead[];
   /** With a `migrate.version`: what a thread of a lower one may hold beside its state. */
   savedTypes?: SavedTypes;
+  /** On the outermost graph, for a server. A module of an earlier release has none. */
+  accepts?: Accepts;
   input: readonly string[];
   required?: readonly string[];
   output: readonly string[];

@@ -18,6 +18,7 @@ const RUNTIME: Folder[] = [
   { path: "runtime/engine", uses: ["runtime/dsl"] },
   { path: "runtime/engine/features", uses: ["runtime/dsl", "runtime/engine"] },
   { path: "runtime/rules", uses: ENGINE },
+  { path: "runtime/accepts", uses: ["runtime/dsl", "runtime/engine"] },
   { path: "runtime/prices", uses: ["runtime/dsl"] },
   { path: "runtime/usage", uses: [...ENGINE, "runtime/prices"] },
   { path: "runtime/saving", uses: ["runtime/dsl", "runtime/engine"] },

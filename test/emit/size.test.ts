@@ -6,7 +6,7 @@ import { build } from "graphc/compiler";
 import { expect, test } from "vitest";
 import { importFrom, makeProject, ROOT, writeFiles } from "../support/project.js";
 
-const MOST_BYTES = 5500;
+const MOST_BYTES = 5540;
 
 test("a small graph with its runtime stays small, and needs nothing of Node", async () => {
   const cwd = makeProject({

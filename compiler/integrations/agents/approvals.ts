@@ -48,7 +48,7 @@ function notePause(ev: Evaluator, { name, args: type }: ToolFacts, site: ts.Node
   ];
   const answer = ["boolean | { args: ", ...args, " } | { reason: string }"];
   ev.now.effects.add(
-    { kind: "pause", types: { question, answer } },
+    { kind: "pause", types: { question, answer }, approval: { tool: name, args: type } },
     site,
     1,
     ev.guards.and(ev.now.guard, ev.guards.fresh()),

@@ -8,6 +8,7 @@ import type { Evaluator } from "./evaluator.js";
 import { one } from "./lists.js";
 import { objectOf } from "./members.js";
 import { pathOfCount } from "./paths.js";
+import { outlineOf } from "./outline.js";
 import { awaited, promised, started } from "./promises.js";
 import { perhaps } from "./repeat.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
@@ -101,7 +102,7 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       const interrupt = native(([question = UNDEFINED], node) => {
         now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
-        now.effects.add({ kind: "pause" }, node);
+        now.effects.add({ kind: "pause", asked: { question: outlineOf(ev, question), within: [...now.stack] } }, node);
         if (now.thrown === undefined) now.effects.stop();
         ev.mayThrow();
         return ev.unknown(node, { origins: [] });

@@ -1,14 +1,27 @@
 // The effects that a function has been seen to have, and how many of them one path can have together.
+import type { ValueType } from "../../graph/changes.js";
 import type { EffectCount, Uncounted, Unmetered } from "../../graph/effects.js";
 import type { TypeText } from "../../graph/graph.js";
-import { spanOf, type ts } from "../../typescript/index.js";
+import { spanOf, type ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import type { Single, Value } from "./values.js";
 
+interface PauseDetails {
+  kind: "pause";
+  caught?: boolean;
+  /** For a pause that a library makes, whose site does not show them. */
+  types?: { question: TypeText; answer: TypeText };
+  approval?: { tool: string | undefined; args: Type | undefined };
+  /** What `run.interrupt` was given, and the functions that were under way. */
+  asked?: { question: () => ValueType; within: readonly ts.Node[] };
+  /** A handler may run without it, though its guard says otherwise. */
+  isInTry?: boolean;
+  isRepeated?: boolean;
+}
+
 type Details =
-  | /** `types` are for a pause that a library makes, whose site does not show them. */
-    { kind: "pause"; caught?: boolean; types?: { question: TypeText; answer: TypeText } }
+  | PauseDetails
   | { kind: "call"; spec: Single; input: Value }
   | { kind: "model"; uncounted?: Uncounted | undefined; unmetered?: Unmetered[] | undefined }
   | { kind: "foreign" };
@@ -46,6 +59,8 @@ export interface Laps {
 
 /** Past this many, one branch with the most of everything stands for them all. */
 const MOST_BRANCHES = 128;
+
+const MOST_PLACES = 64;
 
 export class Effects {
   seen: SeenEffect[] = [];
@@ -132,6 +147,7 @@ export class Effects {
     laps: () => Laps,
     { cause, site }: { cause: Uncounted["cause"]; site: ts.Node },
   ): void {
+    for (const effect of this.seen.slice(seen)) if (effect.kind === "pause") effect.isRepeated = true;
     const terms = this.terms.slice(first).filter(({ subject }) => subject.kind !== "pause");
     if (terms.length === 0) return;
     const { guards } = this.ev;
@@ -172,6 +188,26 @@ export class Effects {
         return { ...subject, most, sure: sure.includes(subject.callee!), when, branch, branchCalls };
       });
     });
+  }
+
+  /** For each of some pauses in turn, how many of the others a path can have made before it. None from the first loop on. */
+  placesOf(pauses: readonly (SeenEffect & { kind: "pause" })[]): number[][] {
+    const { guards } = this.ev;
+    const places: number[][] = [];
+    /** By count, the paths that have made so many. */
+    let made = [ALWAYS];
+    const follow = (): void => {
+      for (const { guard, isInTry, isRepeated } of pauses.slice(0, MOST_PLACES)) {
+        if (isRepeated) return;
+        const [before, asking] = [made, made.map((paths) => guards.and(paths, guard))];
+        places.push(asking.flatMap((paths, count) => (paths === NEVER ? [] : count)));
+        made = [...before, NEVER].map((paths, count) =>
+          guards.or(isInTry ? paths : guards.without(paths, guard), asking[count - 1] ?? NEVER),
+        );
+      }
+    };
+    this.roughly(follow, undefined);
+    return places;
   }
 
   private calledOn(guard: Guard): number[] {

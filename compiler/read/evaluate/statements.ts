@@ -148,6 +148,7 @@ function runTry(
     const foreseen = ev.catching(() => run(ev, tryBlock, scope, jumps));
     const thrown = foreseen === NEVER ? unforeseen : foreseen;
     const pauses = now.effects.seen.slice(mark[0]).filter((effect) => effect.kind === "pause");
+    for (const pause of pauses) pause.isInTry = true;
     now.effects.beforeHandler(mark, thrown);
     const { throws } = now;
     const finished = now.guard;

@@ -8,6 +8,7 @@ import { awaited, callValue, expand, NEVER, one, Replays, TooComplex, typeOf } f
 import type { Activation, Evaluator, Guard, Value } from "../evaluate/index.js";
 import { ALWAYS, uncounted, unmeteredOf } from "../evaluate/index.js";
 import { buildMark } from "./build-mark.js";
+import { keepPauseTypes } from "./pause-types.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
 import { typesReturned } from "./results.js";
 import { mayUseAbilities } from "./run-use.js";
@@ -71,6 +72,7 @@ export function followFunction<T>(
       const isHarmless = now.replays?.variesHarmlessly && !now.mayPause && gaps.every(({ kind }) => kind === "state");
       const byOrder = isHarmless ? buildMark(ev.checker, [site, ...functions]) : undefined;
       const body = bodyOf(ev, now, finished, isHarmless ? undefined : now.replays);
+      keepPauseTypes(ev, now, { ...body, gaps });
       return { body: { ...body, gaps, mayUseAbilities: mayUseAbilities(fn.value), byOrder }, result };
     });
   const reported = reader.findings.length;

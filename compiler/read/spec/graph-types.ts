@@ -6,6 +6,8 @@ import { emptyBody, type Body, type Graph, type Span } from "../../graph/graph.j
 import { spanOf, ts, valueTypeOf, type Sources, type Type } from "../../typescript/index.js";
 import { followConversion } from "./conversion.js";
 import type { GraphEnv } from "./graph.js";
+import { takenBySchema } from "./input-schema.js";
+import { pauseTypesOf } from "./pause-types.js";
 import type { Part } from "./reader.js";
 
 /** By a graph's list of fields, which its copies share. */
@@ -38,6 +40,8 @@ export function keepTypes(env: GraphEnv, graph: Graph, state: Part | undefined):
         const call = callAt(sources, span, "interrupt");
         return { ...resultOf(call), span, hasSchema: (call?.arguments.length ?? 0) > 1 };
       }),
+    pauses: (node) => pauseTypesOf(bodyOf(node)),
+    bySchema: (field) => env.inputSchema && takenBySchema(sources, env.inputSchema, field),
     results: (node) =>
       uniqueBy(bodyOf(node).onces ?? [], (once) => JSON.stringify(once)).map((once) => ({
         ...resultOf(callAt(sources, once.span, "once")),

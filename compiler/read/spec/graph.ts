@@ -26,6 +26,7 @@ export interface GraphEnv {
   fields: ReadonlyMap<string, Field>;
   typed: ReadonlyMap<string, TypedField>;
   context?: Type | undefined;
+  inputSchema?: Part | undefined;
   payloads: Payload[];
   /** What each node is sent, by the place of the `send`. */
   sent: Map<string, Map<ts.Node, Value>>;
@@ -89,6 +90,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     fields,
     typed,
     context,
+    inputSchema: parts.get("inputSchema"),
     payloads: [],
     sent: new Map(),
     workers: new Map(),

@@ -1,5 +1,6 @@
 // What the type of a graph's `inputSchema` says: which fields it fills in, and whether what it gives fits the state.
 import { finding } from "../../diagnostics/messages.js";
+import type { ValueType } from "../../graph/changes.js";
 import {
   includesUndefined,
   isBinding,
@@ -8,8 +9,10 @@ import {
   membersOf,
   propertyType,
   spanOf,
+  valueTypeOf,
   type Binding,
   type Checker,
+  type Sources,
   type Type,
 } from "../../typescript/index.js";
 import type { GraphEnv } from "./graph.js";
@@ -32,6 +35,16 @@ export function defaultsOf(checker: Checker, schema: Part | undefined): string[]
   const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
   const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
   return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
+}
+
+/** Nothing for a field that the schema does not name, or lets through whatever it is. One with no types judges them all. */
+export function takenBySchema(sources: Sources, schema: Part, field: string): ValueType | undefined {
+  const { checker } = sources;
+  const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
+  if (!made || isVague(made)) return "any";
+  const [takes, gives] = [propertyType(checker, given, field), propertyType(checker, made, field)];
+  if (!gives || (takes && isVague(takes) && isVague(gives))) return undefined;
+  return takes ? valueTypeOf(sources, takes) : "any";
 }
 
 /** What the schema gives is written to the state. It is an error where no input can fit, and a warning where some can. */

@@ -39,7 +39,8 @@ function cutShort(whole: ValueType, deepest = DEEPEST): ValueType {
   let parts = 0;
   const cut = (type: ValueType, depth: number): ValueType => {
     if (typeof type === "string") return type === "unknown" ? "any" : type;
-    if ("is" in type || "matches" in type) return type;
+    if ("is" in type) return type;
+    if ("matches" in type) return { matches: type.matches };
     if (depth >= deepest || ++parts > MOST_PARTS) return "any";
     const inner = (part: ValueType): ValueType => cut(part, depth + 1);
     if ("anyOf" in type) {
