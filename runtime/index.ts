@@ -33,5 +33,7 @@ export { memoryStore } from "./storage/memory/store.js";
 export type { Filter, Item, Namespace, SearchOptions, Store } from "./dsl/store.js";
 export type { StoreOptions } from "./store/store.js";
 export { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "./threads/checkpointer.js";
+export type { FoundThread, FoundThreads, ThreadQuery } from "./threads/find.js";
+export type { Metadata } from "./threads/summary.js";
 export { memoryCheckpointer, memoryStorage } from "./storage/memory/threads.js";
 export type { Row, ThreadStorage } from "./threads/storage.js";

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { createJiti, type Jiti, type JitiOptions } from "jiti";
+import type { SavedClass } from "../../runtime/dsl/saved.js";
 import { lazy } from "../graph/collections.js";
 import { printable } from "../diagnostics/pretty.js";
 import { WORK_TREE } from "../project/disk/dependencies.js";
@@ -86,17 +87,43 @@ function decode(bytes: Buffer): string {
   }
 }
 
-export async function readContext(load: Loader, file: string | undefined): Promise<unknown> {
-  if (file === undefined) return undefined;
-  if (!fs.existsSync(file)) throw new UsageError(`--context ${file} cannot be read: there is no such file`);
+/** What `take` makes of the module that an option names. */
+export async function loadModule<T>(
+  load: Loader,
+  option: string,
+  file: string,
+  take: (module: Record<string, unknown>) => T | Promise<T>,
+): Promise<T> {
+  if (!fs.existsSync(file)) throw new UsageError(`${option} ${file} cannot be read: there is no such file`);
   try {
-    const module = await load(file);
-    const context = module.default ?? module.context;
-    if (context === undefined) throw new Error("it has no default export");
-    return await (typeof context === "function" ? (context as () => unknown)() : context);
+    return await take(await load(file));
   } catch (error) {
     throw new UsageError(
-      `--context ${file} cannot be loaded: ${error instanceof Error ? error.message : String(error)}`,
+      `${option} ${file} cannot be loaded: ${error instanceof Error ? error.message : String(error)}`,
     );
   }
+}
+
+/** The context, or the function that makes it. */
+export function contextIn(module: Record<string, unknown>): object {
+  const context = module.default ?? module.context;
+  if (context === undefined) throw new Error("it has no default export");
+  return context as object;
+}
+
+export async function readContext(load: Loader, file: string | undefined): Promise<unknown> {
+  if (file === undefined) return undefined;
+  return loadModule(load, "--context", file, (module) => {
+    const context = contextIn(module);
+    // A module that is written for a server takes its argument apart.
+    return typeof context === "function"
+      ? (context as (caller?: object) => unknown)(...(context.length > 0 ? [{}] : []))
+      : context;
+  });
+}
+
+export function classesIn(module: Record<string, unknown>): SavedClass[] {
+  const classes = module.classes ?? module.default;
+  if (classes === undefined) throw new Error("it exports no list, as the default or as `classes`");
+  return classes as SavedClass[];
 }

@@ -2,10 +2,12 @@
 // cover the row's address, so a row that is moved to another place counts as damaged.
 import { GraphError, invalidInput } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
-import { crc32, utf8 } from "./bytes.js";
+import { crc32, toBase64, utf8 } from "./bytes.js";
 
 /** The version of all that is stored: tables, rows and what they hold. */
-export const FORMAT = 1;
+export const FORMAT = 2;
+/** The format in which rows last changed, which is the one that they name. */
+const ROW_FORMAT = 1;
 
 const [PLAIN, ENCRYPTED] = [0, 1];
 const [HEAD, CHECKSUM, NONCE] = [2, 4, 12];
@@ -21,7 +23,7 @@ export function refuseNewer(version: number, what: string): void {
 }
 
 export function isEncrypted(row: Uint8Array): boolean {
-  return row[0]! <= FORMAT && row[1] === ENCRYPTED;
+  return row[0]! <= ROW_FORMAT && row[1] === ENCRYPTED;
 }
 
 export class Envelope {
@@ -41,7 +43,7 @@ export class Envelope {
     const body = utf8(text);
     if (!this.secret) {
       const row = new Uint8Array(HEAD + CHECKSUM + body.length);
-      row.set([FORMAT, PLAIN]);
+      row.set([ROW_FORMAT, PLAIN]);
       new DataView(row.buffer).setUint32(HEAD, crc32(utf8(address), body));
       row.set(body, HEAD + CHECKSUM);
       return row;
@@ -53,7 +55,7 @@ export class Envelope {
       body,
     );
     const row = new Uint8Array(HEAD + NONCE + sealed.byteLength);
-    row.set([FORMAT, ENCRYPTED, ...iv]);
+    row.set([ROW_FORMAT, ENCRYPTED, ...iv]);
     row.set(new Uint8Array(sealed), HEAD + NONCE);
     return row;
   }
@@ -64,7 +66,7 @@ export class Envelope {
       throw new GraphError("storage", `${what} ${problem}`);
     };
     if (row.length < HEAD + CHECKSUM || row[0] === 0) refuse("is damaged");
-    if (row[0]! > FORMAT) refuse(`is damaged, or is in format ${row[0]} and needs a newer graphc`);
+    if (row[0]! > ROW_FORMAT) refuse(`is damaged, or is in format ${row[0]} and needs a newer graphc`);
     let body = row.subarray(HEAD + CHECKSUM);
     if (row[1] === ENCRYPTED) {
       if (!this.secret) refuse("is encrypted, and no `key` was given");
@@ -81,6 +83,15 @@ export class Envelope {
     )
       refuse("is damaged");
     return JSON.parse(new TextDecoder().decode(body)) as Json;
+  }
+
+  /** Stands for a text in an index. With a key, it says nothing of the text to one who lacks that. */
+  async tag(text: string): Promise<string> {
+    const digest = await crypto.subtle.digest("SHA-256", utf8(text));
+    if (!this.secret) return toBase64(new Uint8Array(digest, 0, 18));
+    const secret = await crypto.subtle.importKey("raw", this.secret, "HKDF", false, ["deriveBits"]);
+    const hkdf = { name: "HKDF", hash: "SHA-256", salt: utf8("graphc tag"), info: digest };
+    return toBase64(new Uint8Array(await crypto.subtle.deriveBits(hkdf, secret, 18 * 8)));
   }
 
   private derive(): Promise<Key> {

@@ -37,9 +37,9 @@ export function refuseOthers(options: object, known: readonly string[]): void {
 }
 
 /** Makes something that takes over a storage, and closes the storage if its options are refused. */
-export async function closingOnError<T>(storage: { close(): Promise<void> }, make: () => T): Promise<T> {
+export async function closingOnError<T>(storage: { close(): Promise<void> }, make: () => T | Promise<T>): Promise<T> {
   try {
-    return make();
+    return await make();
   } catch (error) {
     await storage.close();
     throw error;

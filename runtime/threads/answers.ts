@@ -9,14 +9,20 @@ export function refuseResume(problem: string): GraphError {
   return new GraphError("invalid-resume", problem);
 }
 
-/** The answers of a resume by id. Either all are taken or none. */
+export function pausedThread(thread: string): GraphError {
+  const problem = `The thread ${show(thread)} is paused; resume it, or pass discard: true to drop what is pending`;
+  return new GraphError("thread-paused", problem);
+}
+
 export function answersOf(resume: Resume, frame: Frame, thread: string): Map<string, unknown> {
   const open = questionsOf(frame).map(({ id }) => id);
+  return answersTo(resume, open, thread, frame.tasks.length > 0 ? "; go on with invoke(null)" : "");
+}
+
+/** The answers of a resume, by the ids of the `open` questions. Either all are taken or none. */
+export function answersTo(resume: Resume, open: readonly string[], thread: string, help = ""): Map<string, unknown> {
   const ids = open.map(show).join(", ");
-  if (open.length === 0)
-    throw refuseResume(
-      `The thread ${show(thread)} has no open question${frame.tasks.length > 0 ? "; go on with invoke(null)" : ""}`,
-    );
+  if (open.length === 0) throw refuseResume(`The thread ${show(thread)} has no open question${help}`);
   if (resume[COMMAND] === "resume") {
     if (open.length > 1)
       throw refuseResume(`The thread ${show(thread)} has several open questions; answer by id with resumeEach: ${ids}`);

@@ -11,8 +11,9 @@ import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import type { Codec } from "../saving/codec.js";
 import { same } from "../saving/patch.js";
+import { stored } from "../saving/storage.js";
 import { forNewRun, RUN, THREAD, usageIn } from "../usage/ledger.js";
-import { answersOf, refuseResume, resetLimits, wake } from "./answers.js";
+import { answersOf, pausedThread, refuseResume, resetLimits, wake } from "./answers.js";
 import { rewound, withoutUsedApprovals } from "./branches.js";
 import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
 import { decodeFrame, type Document } from "./document.js";
@@ -26,6 +27,7 @@ import { askAgain, markEdited } from "./provenance.js";
 import { lapseWhileUnread } from "./readers.js";
 import { salvagedState } from "./salvaged.js";
 import { seeded } from "./seeds.js";
+import { indexOf, labelsOf } from "./summary.js";
 import { Writer } from "./writer.js";
 
 /** One thread of a checkpointer, as one graph sees it under some options. */
@@ -92,6 +94,7 @@ export class ThreadCalls {
       await writer.write("progress", from.document, false);
       undone = { ...from, seq: writer.newest };
     }
+    writer.onRow = lease.onRow;
     // An answer is durable before anything acts on it.
     if (isResume(input)) await journal.saveProgress();
     if (isIdle) {
@@ -99,18 +102,15 @@ export class ThreadCalls {
       // A branch becomes the head even if it has nothing to run, so that the next call finds it.
       if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
         await writer.write("rest", from!.document, false);
+      const { labels } = writer;
+      if (labels.length > 0) await stored("save the metadata", () => indexOf(log.storage).label(log.name, labels));
     }
     return { frame, journal, writer, isIdle, from: async () => undone };
   }
 
   private start(saved: Document | undefined, input: Values): Frame {
     const { machine } = this;
-    if (saved?.status === "paused" && !this.options.discard) {
-      throw new GraphError(
-        "thread-paused",
-        `The thread ${show(this.log.id)} is paused; resume it, or pass discard: true to drop what is pending`,
-      );
-    }
+    if (saved?.status === "paused" && !this.options.discard) throw pausedThread(this.log.id);
     const left = saved ? this.leftBy(saved) : machine.initial();
     const state = applyInput(machine, left, input);
     return {
@@ -151,6 +151,7 @@ export class ThreadCalls {
       const encoder = new Encoder(this.codec);
       if (!same(before, encoder.state(frame))) markEdited(frame);
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
+      writer.onRow = lease.onRow;
       await writer.write("rest", document, false);
       return this.snapshot(writer.head!.seq, writer.head!.document, writer.head!.time, false);
     });
@@ -204,6 +205,10 @@ export class ThreadCalls {
     const from = await this.load();
     const newest = this.options.checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
     const writer = new Writer(this.log, lease, from, newest);
+    if (this.options.metadata !== undefined) {
+      indexOf(this.log.storage);
+      writer.labels = await labelsOf(this.log, this.options.metadata);
+    }
     if (!from) return { from, writer };
     let document = seeded(from, writer, this.log.id);
     if (from.seq !== newest) {

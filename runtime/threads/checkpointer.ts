@@ -5,6 +5,7 @@ import { Envelope } from "../saving/envelope.js";
 import { checkLength, escapeName, unescapeName } from "../saving/names.js";
 import { refuseUnknown, stored, type SavingOptions } from "../saving/storage.js";
 import { ThreadCalls } from "./calls.js";
+import { ThreadFinder, type FoundThreads, type ThreadQuery } from "./find.js";
 import type { Options } from "./graph.js";
 import { Lease } from "./lease.js";
 import { Log, NEWEST } from "./log.js";
@@ -20,6 +21,8 @@ export interface CheckpointerOptions extends SavingOptions {
 export interface Checkpointer {
   /** The ids of the threads, sorted. */
   listThreads(): Promise<string[]>;
+  /** A page of threads from the index, newest first. None of them is loaded. */
+  findThreads(query?: ThreadQuery): Promise<FoundThreads>;
   /** Fails with `thread-busy` while a call is using the thread. */
   deleteThread(thread: string): Promise<void>;
   /** Drops all but the newest `keep` checkpoints of a thread, 1 by default. What is pending stays. */
@@ -37,6 +40,7 @@ export interface CheckpointerParts {
   envelope: Envelope;
   leaseMs: number;
   logOf: (thread: string) => Log;
+  finder: ThreadFinder;
 }
 
 /** A checkpointer on any storage. */
@@ -57,11 +61,23 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
   };
   const hold = <T>(log: Log, work: (lease: Lease) => Promise<T>): Promise<T> =>
     Lease.hold(storage, log, Math.ceil(leaseMs), work);
+  const parts = { storage, codec, envelope, leaseMs: Math.ceil(leaseMs), logOf };
+  const finder = new ThreadFinder(parts);
 
   return {
     async listThreads() {
       checkOpen();
       return (await stored("list the threads", async () => (await storage.list()).map(unescapeName))).sort();
+    },
+    async findThreads(query = {}) {
+      checkOpen();
+      const { threads, next } = await finder.find(query);
+      return {
+        threads: threads.map(
+          ({ createdAt: _at, cursor: _cursor, runs: _runs, unfinished: _left, ...thread }) => thread,
+        ),
+        next,
+      };
     },
     deleteThread: async (thread) => hold(logOf(thread), (lease) => lease.write([], NEWEST)),
     async prune(thread, given = {}) {
@@ -77,7 +93,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
       const log = logOf(given.thread!);
       return new ThreadCalls(machine, given, log, codec.with(machine.adapter?.classes), (work) => hold(log, work));
     },
-    "~parts": { storage, codec, envelope, leaseMs: Math.ceil(leaseMs), logOf },
+    "~parts": { ...parts, finder },
   };
 }
 

@@ -5,6 +5,7 @@ import type { Store } from "../dsl/store.js";
 import type { Usage, UsageOptions } from "../dsl/usage.js";
 import type { Interrupt } from "../engine/frame.js";
 import type { Checkpointer } from "./checkpointer.js";
+import type { Metadata } from "./summary.js";
 
 /** The types of one compiled graph. A generated module fills them in. */
 export interface GraphTypes {
@@ -39,6 +40,8 @@ export interface Options<T extends GraphTypes = GraphTypes> extends UsageOptions
   /** The id of the thread to run on. It needs a `checkpointer`. */
   thread?: string | undefined;
   checkpointer?: Checkpointer | undefined;
+  /** JSON that `findThreads` finds the thread by. Its keys are added to those that the thread has. */
+  metadata?: Metadata | undefined;
   /** Starts from an earlier checkpoint of the thread, as a new branch. */
   checkpoint?: string | undefined;
   /** What nodes and routers see as `run.store`. */
@@ -63,7 +66,7 @@ export type AdapterOption = (typeof ADAPTER_OPTIONS)[number];
 
 /** The options of every graph. An adapter adds the one that it names, and `langchain` is taken even with no adapter. */
 export const OPTIONS =
-  "context signal concurrency limits thread checkpointer checkpoint store pauseBefore discard forward resetLimits langchain budget prices onUsage";
+  "context signal concurrency limits thread checkpointer metadata checkpoint store pauseBefore discard forward resetLimits langchain budget prices onUsage";
 
 /** A thread at one checkpoint. */
 export interface Snapshot<T extends GraphTypes = GraphTypes> {

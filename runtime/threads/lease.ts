@@ -2,17 +2,24 @@ import { GraphError, show } from "../dsl/errors.js";
 import { randomId } from "../engine/attempt.js";
 import { inBackground, LONGEST_TIMER } from "../engine/timers.js";
 import { stored } from "../saving/storage.js";
-import type { Log } from "./log.js";
+import type { Document } from "./document.js";
+import type { Log, RowKind } from "./log.js";
 import type { Row, ThreadStorage } from "./storage.js";
 
+export type LeaseStorage = Pick<ThreadStorage, "claim" | "write" | "release">;
+type Named = Pick<Log, "id" | "name">;
+
 /** For each storage, the owners whose calls have ended and whose leases could not be given up, with their threads. */
-const abandoned = new WeakMap<ThreadStorage, Map<string, string>>();
+const abandoned = new WeakMap<LeaseStorage, Map<string, string>>();
 
 /** How long a write that is under way stands in for renewals. Past this, its connection may have gone silent. */
 const PATIENCE_MS = 2000;
 
 /** What the code that saves a run needs of a lease. */
-export type HeldLease = Pick<Lease, "write">;
+export type HeldLease = Pick<Lease, "write" | "onRow">;
+
+/** Hears of a row of the call's own, at the moment that it is handed to the storage. */
+export type RowListener = (row: { seq: number; kind: RowKind; document: Document; parent: number | undefined }) => void;
 
 export function busy(thread: string): GraphError {
   return new GraphError("thread-busy", `Another call is using the thread ${show(thread)}`);
@@ -24,26 +31,27 @@ export class Lease {
   onLost: ((error: GraphError) => void) | undefined;
   /** While this says so, the lease is left to lapse. */
   isIdle: (() => boolean) | undefined;
+  declare onRow?: RowListener | undefined;
   /** Work that outlasts the call. The thread is held until it is done. */
   lingering: Promise<void> | undefined;
   private timer: ReturnType<typeof setInterval> | undefined;
   private readonly owner = randomId();
-  private readonly storage: ThreadStorage;
-  private readonly log: Log;
+  private readonly storage: LeaseStorage;
+  private readonly log: Named;
   private readonly ms: number;
   private regaining: Promise<void> | undefined;
   private isReleased = false;
   private writesUnderWay = 0;
   private lastWriteBegan = 0;
 
-  private constructor(storage: ThreadStorage, log: Log, ms: number) {
+  private constructor(storage: LeaseStorage, log: Named, ms: number) {
     this.storage = storage;
     this.log = log;
     this.ms = ms;
   }
 
   /** Holds a thread for as long as `work` takes. */
-  static async hold<T>(storage: ThreadStorage, log: Log, ms: number, work: (lease: Lease) => Promise<T>): Promise<T> {
+  static async hold<T>(storage: LeaseStorage, log: Named, ms: number, work: (lease: Lease) => Promise<T>): Promise<T> {
     const lease = new Lease(storage, log, ms);
     if (!(await stored(`claim the thread ${show(log.id)}`, () => lease.claim()))) throw busy(log.id);
     lease.keepUp();

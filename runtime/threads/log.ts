@@ -56,10 +56,10 @@ export class Log {
   readonly id: string;
   /** As the storage does. */
   readonly name: string;
-  private readonly storage: Pick<ThreadStorage, "read" | "isHeld">;
-  private readonly envelope: Envelope;
+  readonly storage: Pick<ThreadStorage, "read" | "isHeld" | "index">;
+  readonly envelope: Envelope;
 
-  constructor(id: string, name: string, storage: Pick<ThreadStorage, "read" | "isHeld">, envelope: Envelope) {
+  constructor(id: string, name: string, storage: Log["storage"], envelope: Envelope) {
     this.id = id;
     this.name = name;
     this.storage = storage;

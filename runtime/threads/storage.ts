@@ -1,7 +1,11 @@
+import type { Summary, ThreadIndex } from "./thread-index.js";
+
 export interface Row {
   /** Rises with each row of a thread. */
   seq: number;
   data: Uint8Array;
+  /** On a row that is being written: what a storage with an `index` saves there, in the same transaction. */
+  summary?: Summary | undefined;
 }
 
 /**
@@ -27,5 +31,10 @@ export interface ThreadStorage {
   list(): Promise<string[]>;
   /** At most `limit` of them that come after `after`, in the order of their UTF-8 bytes. `""` is before the first. */
   listAfter?(after: string, limit: number): Promise<string[]>;
+  /** Without this, there is no `findThreads` and no `metadata`. */
+  index?: ThreadIndex | undefined;
   close(): Promise<void>;
 }
+
+/** The methods of graphc's own databases. */
+export type StorageMethods = Required<Omit<ThreadStorage, "index">>;

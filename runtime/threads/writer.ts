@@ -2,8 +2,10 @@ import type { Json } from "../dsl/saved.js";
 import { diff } from "../saving/patch.js";
 import type { Ledger } from "../usage/ledger.js";
 import { hasBegun, type Document } from "./document.js";
-import type { HeldLease } from "./lease.js";
+import type { HeldLease, RowListener } from "./lease.js";
 import type { Loaded, Log, RowKind } from "./log.js";
+import { summaryOf } from "./summary.js";
+import { indexTime, type Label } from "./thread-index.js";
 
 /**
  * A whole document is written once the rows that lead to it weigh this many times as much. So loading reads at most a
@@ -19,6 +21,11 @@ export class Writer {
   newest: number;
   /** It goes into every document, so that writing an earlier one again refunds nothing. */
   ledger: Ledger | undefined;
+  /** Metadata that goes with the next row. */
+  labels: Label[] = [];
+  onRow: RowListener | undefined;
+  /** Whether the index has been told that the thread is `pending`, which holds until it is told otherwise. */
+  private isShownPending = false;
   private weight: number;
   private weighAt = LIGHTEST_CHAIN;
   /** The `step` row of the step that is under way. */
@@ -55,7 +62,13 @@ export class Writer {
     const replaces = mayReplace && !(document as Document).frame.tasks.some(hasBegun) ? this.step : undefined;
     const time = Date.now();
     const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin: this.origin, time });
+    const isPending = (document as Document).status === "pending";
+    if (this.log.storage.index && !(isPending && this.isShownPending))
+      row.summary = { ...(await summaryOf(this.log, document as Document, indexTime(time))), labels: this.labels };
+    this.onRow?.({ seq, kind, document: document as Document, parent: this.head?.seq });
     await this.lease.write([row]);
+    this.isShownPending = isPending;
+    this.labels = [];
     this.weight = (base ? this.weight : 0) + row.data.length;
     // A state that has shrunk is due for a whole document sooner, so it is weighed again as the chain doubles.
     this.weighAt = Math.min(this.weighAt, 2 * this.weight + LIGHTEST_CHAIN);

@@ -12,6 +12,8 @@ export interface Folder {
 const ENGINE = ["runtime/dsl", "runtime/engine", "runtime/engine/features"];
 const SAVED = [...ENGINE, "runtime/usage", "runtime/saving", "runtime/store", "runtime/threads"];
 const STORAGE = [...SAVED, "runtime/runs", "runtime/storage/memory"];
+const HOST = [...STORAGE, "runtime/storage/*", "runtime/hosts/process"];
+const SERVER = [...HOST, "runtime/accepts", "runtime/agents", "runtime/hosts/runner"];
 
 const RUNTIME: Folder[] = [
   { path: "runtime/dsl" },
@@ -26,7 +28,9 @@ const RUNTIME: Folder[] = [
   { path: "runtime/threads", uses: [...ENGINE, "runtime/usage", "runtime/saving"] },
   { path: "runtime/runs", uses: SAVED },
   { path: "runtime/storage/memory", uses: [...SAVED, "runtime/runs"] },
-  { path: "runtime/storage/*", uses: [...SAVED, "runtime/runs"], packages: ["*"] },
+  { path: "runtime/storage/sql", uses: [...SAVED, "runtime/runs"] },
+  { path: "runtime/storage/*", uses: [...SAVED, "runtime/runs", "runtime/storage/sql"], packages: ["*"] },
+  { path: "runtime/accepts", uses: SAVED },
   { path: "runtime/agents", uses: [...ENGINE, "runtime/usage"] },
   {
     path: "runtime/integrations/*",
@@ -34,7 +38,20 @@ const RUNTIME: Folder[] = [
     packages: ["*"],
   },
   { path: "runtime/hosts/process", uses: [...SAVED, "runtime/runs"] },
-  { path: "runtime/hosts/*", uses: [...STORAGE, "runtime/storage/*", "runtime/hosts/process"], packages: ["*"] },
+  { path: "runtime/hosts/runner", uses: HOST, packages: ["node:"] },
+  { path: "runtime/hosts/*", uses: [...HOST, "runtime/hosts/runner"], packages: ["*"] },
+  { path: "runtime/hosts/http", uses: SERVER, packages: ["*"] },
+  { path: "runtime/protocols/messages", uses: [...SERVER, "runtime/hosts/http"], packages: ["*"] },
+  {
+    path: "runtime/protocols/*",
+    uses: [...SERVER, "runtime/hosts/http", "runtime/protocols/messages"],
+    packages: ["*"],
+  },
+  {
+    path: "runtime/server",
+    uses: [...SERVER, "runtime/hosts/*", "runtime/hosts/http", "runtime/protocols/*"],
+    packages: ["*"],
+  },
   { path: "runtime/testing", uses: [...STORAGE, "runtime/hosts/process"] },
   { path: "runtime/*.ts", uses: [...STORAGE, "runtime/rules", "runtime/hosts/process"] },
 ];

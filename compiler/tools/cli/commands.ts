@@ -8,6 +8,12 @@ import { declareThreads } from "./threads.js";
 
 const SPECS = "spec files, or folders of them (default: specs/)";
 const CONTEXT = "a module whose default export is the context, or a function that makes it";
+const MODULES = "generated modules, or folders of them (default: generated/)";
+const KEYS = "\nGRAPHC_KEY is the key for encryption at rest, and TEMPORAL_API_KEY signs in to Temporal over TLS.";
+
+function listed(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((one) => one.trim())];
+}
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -116,6 +122,35 @@ function declareCommands(): Command {
     .action(lazily(async () => (await import("./dev.js")).devCommand));
 
   program
+    .command("serve")
+    .description("serve generated graphs to LangGraph's clients and useChat, until SIGINT or SIGTERM")
+    .argument("[paths...]", MODULES)
+    .option("--port <n>", "the port, or 0 for any free one", port, 2024)
+    .option("--host <name>", "the address to listen on; any but loopback needs --auth", "127.0.0.1")
+    .addOption(
+      new Option("--database <file|url>", "SQLite or PostgreSQL (default: .graphc/threads.db)").env(
+        "GRAPHC_DATABASE_URL",
+      ),
+    )
+    .option("--schema <name>", "the schema of that database that holds the tables")
+    .option("--context <module>", `${CONTEXT} from { user, thread }`)
+    .option("--auth <module>", "its default export gives a request's user; it may export allow(user, action, thread)")
+    .option("--classes <module>", "a module that exports the classes whose instances may be saved")
+    .option("--cors <origin>", "an origin whose pages may call the server; repeat it for more", listed)
+    .option("--lease-ms <n>", "how soon a dead server's runs are taken over (default: 15000)", count)
+    .option("--drain-ms <n>", "how long runs may go on after a signal (default: 25000)", wholeNumber)
+    .option("--keep-events-ms <n>", "how long a run's events are kept after its end (default: 3600000)", wholeNumber)
+    .option("--max-runs <n>", "the most runs that this server works on at once (default: 1000)", count)
+    .option("--max-queued <n>", "the most unfinished runs in the database (default: 10000)", count)
+    .option("--max-streams <n>", "the most open streams (default: 10000)", count)
+    .option("--max-body-bytes <n>", "the largest body of a request (default: 8388608)", count)
+    .option("--temporal <host:port>", "hand runs to the workers of this Temporal server")
+    .addOption(new Option("--namespace <name>", "Temporal's namespace").env("TEMPORAL_NAMESPACE").default("default"))
+    .option("--task-queue <name>", "the queue of Temporal's workers", "graphc")
+    .addHelpText("after", KEYS)
+    .action(lazily(async () => (await import("./serve.js")).serveCommand));
+
+  program
     .command("audit")
     .description("check LangGraph.js source as it is, and run none of it")
     .argument("[paths...]", "source files, or folders of them (default: .)")
@@ -134,7 +169,7 @@ function declareCommands(): Command {
   program
     .command("worker")
     .description("run the tasks of generated graphs for Temporal, until SIGINT or SIGTERM")
-    .argument("[paths...]", "generated modules, or folders of them (default: generated/)")
+    .argument("[paths...]", MODULES)
     .addOption(new Option("--database <url>", "the PostgreSQL database of the threads").env("GRAPHC_DATABASE_URL"))
     .option("--schema <name>", "the schema of that database that holds the tables")
     .option("--context <module>", CONTEXT)
@@ -144,10 +179,7 @@ function declareCommands(): Command {
     .addOption(new Option("--namespace <name>", "Temporal's namespace").env("TEMPORAL_NAMESPACE").default("default"))
     .option("--task-queue <name>", "the queue to take work from", "graphc")
     .option("--max-tasks <n>", "the most tasks that this worker runs at once", count, 100)
-    .addHelpText(
-      "after",
-      "\nGRAPHC_KEY is the key for encryption at rest, and TEMPORAL_API_KEY signs in to Temporal over TLS.",
-    )
+    .addHelpText("after", KEYS)
     .action(lazily(async () => (await import("./worker.js")).workerCommand));
 
   declareThreads(program, { count, lazily });
@@ -167,7 +199,7 @@ export async function execute(): Promise<void> {
   }
 
   // The user's code may hold a connection or a timer open, which would keep the process alive.
-  if (["run", "worker", "threads"].includes(program.args[0] ?? "")) {
+  if (["run", "serve", "worker", "threads"].includes(program.args[0] ?? "")) {
     for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write("", resolve));
     process.exit();
   }

@@ -1,11 +1,9 @@
-import path from "node:path";
-import { messageOf } from "../../../runtime/dsl/errors.js";
-import type { Graph, GraphError } from "../../../runtime/index.js";
 import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { loaderFor, readContext, type Loader } from "../load.js";
+import { readContext } from "../load.js";
 import { findModules } from "../modules.js";
+import { loadGraphs, untilStopped } from "./hosting.js";
 
 export interface WorkerFlags {
   database?: string;
@@ -17,14 +15,8 @@ export interface WorkerFlags {
   maxTasks: number;
 }
 
-export async function workerCommand(paths: string[], flags: WorkerFlags): Promise<number> {
-  try {
-    await serve(paths, flags);
-    return 0;
-  } catch (error) {
-    console.error(`graphc: ${printable(messageOf(error))}`);
-    return error instanceof UsageError || (error as GraphError).code === "invalid-input" ? 2 : 1;
-  }
+export function workerCommand(paths: string[], flags: WorkerFlags): Promise<number> {
+  return untilStopped(() => serve(paths, flags));
 }
 
 async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
@@ -33,9 +25,7 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   const files = findModules(paths, "a worker");
   if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
   const { createWorker } = await import("../../../runtime/hosts/temporal/index.js");
-  const load = loaderFor(files[0]!);
-  const graphs: Graph[] = [];
-  for (const file of files) graphs.push(await graphIn(load, file));
+  const { graphs, load } = await loadGraphs(files, "a worker");
   const context = await readContext(load, flags.context);
 
   const checkpointer = await postgresCheckpointer(database, { key, schema });
@@ -54,12 +44,4 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   console.log(printable(`serving ${graphs.map(({ name }) => name).join(", ")} on the task queue ${taskQueue}`));
   await running;
   await Promise.all([checkpointer.close(), store.close()]);
-}
-
-async function graphIn(load: Loader, file: string): Promise<Graph> {
-  try {
-    return (await load(file)).default as Graph;
-  } catch (error) {
-    throw new Error(`${path.relative(".", file)} cannot be loaded: ${messageOf(error)}`, { cause: error });
-  }
 }

@@ -1,12 +1,11 @@
 // What `verify` loads of the user's code.
-import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../../../runtime/dsl/errors.js";
 import type { Machine } from "../../../runtime/engine/machine.js";
 import type { Parts } from "../../../runtime/hosts/process/define.js";
 import { Codec } from "../../../runtime/saving/codec.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { loaderFor, type Loader } from "../load.js";
+import { classesIn, loaderFor, loadModule, type Loader } from "../load.js";
 import { findModules } from "../modules.js";
 
 export interface BuiltModule {
@@ -37,14 +36,6 @@ export async function loadBuild(paths: readonly string[], classes: string | unde
   return { modules, codec: classes === undefined ? undefined : await codecOf(load, classes) };
 }
 
-async function codecOf(load: Loader, file: string): Promise<Codec> {
-  if (!fs.existsSync(file)) throw new UsageError(`--classes ${file} cannot be read: there is no such file`);
-  try {
-    const module = await load(file);
-    const classes = module.classes ?? module.default;
-    if (classes === undefined) throw new Error("it exports no list, as the default or as `classes`");
-    return new Codec(classes as []);
-  } catch (error) {
-    throw new UsageError(`--classes ${file} cannot be loaded: ${messageOf(error)}`);
-  }
+function codecOf(load: Loader, file: string): Promise<Codec> {
+  return loadModule(load, "--classes", file, (module) => new Codec(classesIn(module)));
 }

@@ -5,7 +5,7 @@ import { Envelope } from "../../../runtime/saving/envelope.js";
 import { escapeName } from "../../../runtime/saving/names.js";
 import type { Access } from "../../../runtime/saving/storage.js";
 import { Log } from "../../../runtime/threads/log.js";
-import type { ThreadStorage } from "../../../runtime/threads/storage.js";
+import type { StorageMethods } from "../../../runtime/threads/storage.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { printable } from "../../diagnostics/printable.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
@@ -19,7 +19,7 @@ export interface DatabaseFlags {
 export interface Database {
   /** As a message names it, with no password. */
   name: string;
-  storage: Required<ThreadStorage>;
+  storage: StorageMethods;
   envelope: Envelope;
 }
 

@@ -21,8 +21,8 @@ export async function call(
   const machine = load();
   checkOptions(machine, options);
   const { signal, context = {}, concurrency, store, pauseBefore } = options;
-  const calls =
-    options.thread === undefined && options.checkpoint === undefined ? undefined : threadOf(machine, options);
+  const needsThread = [options.thread, options.checkpoint, options.metadata].some((given) => given !== undefined);
+  const calls = needsThread ? threadOf(machine, options) : undefined;
   const goesOn = input === null || isResume(input);
   if (goesOn && !calls)
     throw new GraphError("invalid-resume", "There is nothing to go on with, since this call has no thread");

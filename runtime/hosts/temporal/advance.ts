@@ -12,7 +12,7 @@ import { closeFailed, closeCall, type OpenCall } from "../../threads/closing.js"
 import { decodeFrame, failed, type Document } from "../../threads/document.js";
 import { Journal } from "../../threads/journal.js";
 import { Writer } from "../../threads/writer.js";
-import type { SavedEvent } from "./events.js";
+import type { SavedEvent } from "../../runs/saved-events.js";
 import { gather } from "./gather.js";
 import { MOST_STARTS } from "./heartbeat.js";
 import { announce, inEnvironment, type Environment, type Host } from "./host.js";

@@ -1,15 +1,8 @@
 // What a worker and a client know of a generated graph.
 import { createHash } from "node:crypto";
-import { invalidInput, show } from "../../dsl/errors.js";
 import type { Machine } from "../../engine/machine.js";
 import type { Options } from "../../threads/graph.js";
-import type { Parts } from "../process/define.js";
-
-/** The default export of any generated module. */
-export interface AnyGraph {
-  readonly name: string;
-  invoke(input: never, options: never): Promise<object>;
-}
+import { partsOf } from "../runner/graphs.js";
 
 interface NodeSpec {
   graph?: { nodes: Record<string, NodeSpec> };
@@ -40,9 +33,7 @@ function outline({ fields, nodes, subgraphs = {}, rules, migrate }: Machine): un
 }
 
 export function loadGraph(graph: unknown): LoadedGraph {
-  const parts = (graph as { "~parts"?: Parts } | undefined)?.["~parts"];
-  if (!parts) throw invalidInput(`Expected the default export of a generated module, and got ${show(graph)}`);
-  const [load, spec, preset] = parts;
+  const [load, spec, preset] = partsOf(graph);
   const machine = load();
   return {
     machine,

@@ -8,7 +8,7 @@ import type { Journal } from "../../threads/journal.js";
 import { UsageMeter } from "../../usage/meter.js";
 import type { ModelCallQueue } from "../../usage/queue.js";
 import { stepEvents } from "../process/stream.js";
-import { saveEvent, type SavedEvent } from "./events.js";
+import { saveEvent, type SavedEvent } from "../../runs/saved-events.js";
 import { METERED, type LoadedGraph } from "./graphs.js";
 import type { Queues } from "./queues.js";
 import type { TemporalRun, TemporalRunData, TemporalRecords } from "./records.js";

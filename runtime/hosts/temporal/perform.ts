@@ -13,7 +13,7 @@ import { decodeFrame, type Document } from "../../threads/document.js";
 import { Journal } from "../../threads/journal.js";
 import { within } from "../../engine/timers.js";
 import { Writer } from "../../threads/writer.js";
-import type { SavedEvent } from "./events.js";
+import type { SavedEvent } from "../../runs/saved-events.js";
 import { MOST_STARTS } from "./heartbeat.js";
 import { announce, inEnvironment, type Host, type Environment } from "./host.js";
 import type { TaskRequest } from "./protocol.js";

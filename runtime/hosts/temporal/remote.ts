@@ -58,7 +58,7 @@ export function remoteGraph(remote: Remote, given: Graph): RemoteGraph {
     const known = loadGraph(local(options));
     const { machine, preset } = known;
     checkOptions(machine, preset);
-    if (preset.thread === undefined && (needsThread || preset.checkpoint !== undefined))
+    if (preset.thread === undefined && (needsThread || (preset.checkpoint ?? preset.metadata) !== undefined))
       throw invalidInput("This needs the option thread");
     return known;
   };

@@ -11,7 +11,7 @@ import { isOutage } from "../../storage/postgres/database.js";
 import { decodeFrame, type Document } from "../../threads/document.js";
 import { within } from "../../engine/timers.js";
 import { resultOf } from "../process/call.js";
-import { loadEvent, type SavedEvent } from "./events.js";
+import { loadEvent, type SavedEvent } from "../../runs/saved-events.js";
 import { faultOf } from "./faults.js";
 import type { Remote } from "./launch.js";
 import type { WorkflowEnd } from "./protocol.js";

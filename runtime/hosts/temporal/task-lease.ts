@@ -4,7 +4,7 @@ import { randomId } from "../../engine/attempt.js";
 import type { TaskWrite } from "../../storage/postgres/runs.js";
 import type { HeldLease } from "../../threads/lease.js";
 import type { Row } from "../../threads/storage.js";
-import type { SavedEvent } from "./events.js";
+import type { SavedEvent } from "../../runs/saved-events.js";
 import type { TemporalRecords, TaskResult } from "./records.js";
 
 /** Events that come within this time share a write. */

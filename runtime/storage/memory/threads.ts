@@ -1,6 +1,8 @@
 import { yielding } from "../../saving/yielding.js";
 import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from "../../threads/checkpointer.js";
-import type { Row, ThreadStorage } from "../../threads/storage.js";
+import { NEWEST } from "../../threads/log.js";
+import type { Row, StorageMethods, ThreadStorage } from "../../threads/storage.js";
+import { MemoryIndex } from "./thread-index.js";
 
 /** The first index whose row comes after `seq`. */
 function after(rows: readonly Row[], seq: number): number {
@@ -16,7 +18,8 @@ function after(rows: readonly Row[], seq: number): number {
 export function memoryStorage(): ThreadStorage {
   const threads = new Map<string, Row[]>();
   const leases = new Map<string, { owner: string; lapses: number }>();
-  return yielding<Required<Omit<ThreadStorage, "listAfter">>>({
+  const index = new MemoryIndex();
+  const methods = yielding<Omit<StorageMethods, "listAfter">>({
     async claim(thread, owner, ms) {
       if ((leases.get(thread)?.lapses ?? 0) > Date.now()) return false;
       leases.set(thread, { owner, lapses: Date.now() + ms });
@@ -27,12 +30,14 @@ export function memoryStorage(): ThreadStorage {
       leases.set(thread, { owner, lapses: Date.now() + ms });
       const rows = threads.get(thread) ?? [];
       rows.splice(0, after(rows, dropBelow - 1));
-      for (const row of added) {
+      for (const { summary, ...row } of added) {
+        if (summary) index.save(thread, summary);
         const at = after(rows, row.seq - 1);
         rows.splice(at, rows[at]?.seq === row.seq ? 1 : 0, row);
       }
       if (rows.length > 0) threads.set(thread, rows);
       else threads.delete(thread);
+      if (dropBelow === NEWEST) index.entries.delete(thread);
       return true;
     },
     async release(thread, owner) {
@@ -47,6 +52,7 @@ export function memoryStorage(): ThreadStorage {
     list: async () => [...threads.keys()],
     async close() {},
   });
+  return { ...methods, index };
 }
 
 /** Keeps threads for the life of the process. It saves and refuses just what the databases do. */

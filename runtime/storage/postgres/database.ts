@@ -2,7 +2,15 @@ import { setTimeout } from "node:timers/promises";
 import { GraphError, invalidInput } from "../../dsl/errors.js";
 import { stored, type Access } from "../../saving/storage.js";
 import { createPool, type Pool } from "./pool.js";
-import { checkSchema, inSchema, prepareTables, requireTables, type Tables } from "./schema.js";
+import {
+  checkSchema,
+  inSchema,
+  prepareTables,
+  requireTables,
+  upgradeTables,
+  type Tables,
+  type Upgrade,
+} from "./schema.js";
 import { stoppingOnServer } from "./timeout.js";
 
 export interface Postgres {
@@ -10,6 +18,8 @@ export interface Postgres {
   query<Row>(sql: string, ...values: unknown[]): Promise<Row[]>;
   /** Makes more tables, which refer to the first, if need be. */
   prepare(tables: Tables): Promise<void>;
+  /** Adds the tables of a later format beside the first, if it may. Gives whether they are there. */
+  upgrade(upgrade: Upgrade): Promise<boolean>;
   close(): Promise<void>;
   isClosed(): boolean;
 }
@@ -71,6 +81,7 @@ export function openPostgres(
     const postgres: Postgres = {
       query: (sql, ...values) => query(inSchema(schema, sql), values),
       prepare: (more) => prepareTables(query, schema, more, Object.keys(tables)[0]),
+      upgrade: (upgrade) => upgradeTables(query, schema, upgrade, Object.keys(tables)[0]!, access === "create"),
       // A pool that is ending never serves the queries that still wait for a connection.
       close: () => (closing ??= Promise.allSettled(running).then(() => own?.end())),
       isClosed: () => closing !== undefined,

@@ -4,6 +4,8 @@ import type { RunChange, RunRow, RunStorage } from "../../runs/storage.js";
 import { stored } from "../../saving/storage.js";
 import type { Row } from "../../threads/storage.js";
 import type { Postgres } from "./database.js";
+import { Statement } from "./statement.js";
+import { saveSummaries } from "./thread-index.js";
 
 /** A call hangs on its last checkpoint, so `prune` and `deleteThread` take it along. The last two keys are for their indexes. */
 export const RUN_TABLES = {
@@ -62,7 +64,7 @@ const CALL = `
 
 /** Turn 0 leaves the lease to lapse, since its host may never take it up. */
 const COMMIT = `
-  WITH held AS (SELECT FROM graphc_leases WHERE thread = $2 AND owner = $1 FOR UPDATE),
+  held AS (SELECT FROM graphc_leases WHERE thread = $2 AND owner = $1 FOR UPDATE),
   moved AS (
     INSERT INTO graphc_calls SELECT $1, $2, $3::bigint, $4::integer, $5::boolean, $6::bytea FROM held
     ON CONFLICT (id) DO UPDATE SET seq = $3, turn = $4, ended = $5, data = $6 WHERE graphc_calls.turn = $4 - 1
@@ -80,8 +82,7 @@ const COMMIT = `
   dropped AS (
     DELETE FROM graphc_tasks USING unnest($12::integer[], $13::integer[]) AS given (low, high), moved
     WHERE call = $1 AND task >= low AND task < high),
-  emitted AS (INSERT INTO graphc_events (call, data) SELECT $1, $14::bytea FROM moved WHERE $14 IS NOT NULL)
-  SELECT FROM moved`;
+  emitted AS (INSERT INTO graphc_events (call, data) SELECT $1, $14::bytea FROM moved WHERE $14 IS NOT NULL)`;
 
 /** A write whose reply was lost can be sent again, and is then not made twice. */
 const WRITE_TASK = `
@@ -130,7 +131,10 @@ export class RunTables implements RunStorage<TurnRows> {
       ...columns(added, "task", "place", "data"),
       ...columns(dropped, "from", "to"),
     ];
-    return (await this.query(COMMIT, id, Buffer.from(thread), seq, turn, ended, data, ...lists, events)).length > 0;
+    const statement = new Statement(id, Buffer.from(thread), seq, turn, ended, data, ...lists, events);
+    statement.with(COMMIT);
+    saveSummaries(statement, "$2", rows, "moved");
+    return (await this.query(...statement.ending("SELECT FROM moved"))).length > 0;
   }
 
   /** Makes a call's lease last until the call ends. */

@@ -5,10 +5,18 @@ import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 /** The columns of each table, by its name. */
 export type Tables = Readonly<Record<string, string>>;
 
+/** The tables that a format adds, and what follows their making. */
+export interface Upgrade {
+  tables: Tables;
+  statements: readonly string[];
+}
+
 type Query = <Row>(sql: string, values?: unknown[]) => Promise<Row[]>;
 
 /** "graphc" in ASCII. It keeps two processes from making the tables at once. */
 const LOCK = 0x677261706863;
+
+const NOT_PERMITTED = "42501";
 
 /** PostgreSQL cuts a longer name short, which could give two tenants one schema. */
 const LONGEST_NAME = 63;
@@ -98,7 +106,38 @@ export async function prepareTables(
   if (shared && !parent) warnOfSharing(shared);
 }
 
-async function create(query: Query, schema: string | undefined, tables: [string, string][]): Promise<void> {
+/** The new tables go where `parent` is, since all who share that must share them. */
+export async function upgradeTables(
+  query: Query,
+  schema: string | undefined,
+  { tables, statements }: Upgrade,
+  parent: string,
+  mayCreate: boolean,
+): Promise<boolean> {
+  const found = await findTables(query, schema, [parent, ...Object.keys(tables)]);
+  const home = found.find(({ name }) => name === parent)!.schema;
+  if (Object.keys(tables).every((name) => found.some((table) => table.name === name && table.schema === home)))
+    return true;
+  if (!mayCreate) return false;
+  try {
+    await create(query, home, Object.entries(tables), statements);
+    return true;
+  } catch (error) {
+    if ((error as { code?: unknown }).code !== NOT_PERMITTED) throw error;
+    process.emitWarning(
+      `This role may not upgrade the tables in ${show(home)} to format ${FORMAT}, so findThreads, metadata and serving are off. Stop the processes that use them, open them once as their owner, and grant this role the new tables`,
+      { code: "GRAPHC_OLD_FORMAT" },
+    );
+    return false;
+  }
+}
+
+async function create(
+  query: Query,
+  schema: string | undefined,
+  tables: [string, string][],
+  then: readonly string[] = [],
+): Promise<void> {
   // Even IF NOT EXISTS takes the right to create schemas.
   const lacksSchema =
     schema !== undefined && (await query("SELECT FROM pg_namespace WHERE nspname = $1", [schema])).length === 0;
@@ -108,6 +147,7 @@ async function create(query: Query, schema: string | undefined, tables: [string,
     ...tables.map(
       ([name, columns]) => `CREATE TABLE IF NOT EXISTS ${name} (${columns}, CONSTRAINT ${MARK} CHECK (true))`,
     ),
+    ...then,
   ];
   // Statements that are sent together are one transaction, which the lock lasts for.
   await query(

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { setTimeout } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 import { stored, type Access } from "../../saving/storage.js";
+import { blob, type Columns } from "../sql/sql.js";
 import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
 
 /** How long to wait for another process to finish its write. */
@@ -12,14 +13,24 @@ const BUSY_MS = 15_000;
 /** The driver waits with the event loop blocked, so it waits only this long at a time. */
 const BLOCKING_MS = 20;
 
+const MOST_STATEMENTS = 256;
+
 /** Runs a statement, and returns how many rows it changed. */
-type RunStatement = (sql: string, ...parameters: Parameter[]) => number;
+export type RunStatement = (sql: string, ...parameters: Parameter[]) => number;
+
+/** What a transaction does. `all` runs a statement that gives rows. */
+type Work<T> = (run: RunStatement, all: (sql: string, ...parameters: Parameter[]) => Columns[]) => T;
+
+/** The database behind each storage of threads that is on SQLite. */
+export const SQLITE = Symbol.for("graphc.sqlite");
 
 export interface Sqlite {
   /** Select with `CAST(… AS BLOB)`: damage can leave a value of any type in a column. */
   all<Row>(sql: string, ...parameters: Parameter[]): Promise<Row[]>;
   /** One transaction, which is durable when it resolves. */
-  write<T>(work: (run: RunStatement) => T): Promise<T>;
+  write<T>(work: Work<T>): Promise<T>;
+  /** The same, but all that comes in one turn of the event loop shares a transaction and its sync. `work` may run twice. */
+  writeSoon<T>(work: Work<T>): Promise<T>;
   close(): void;
 }
 
@@ -82,15 +93,42 @@ async function prepare(
   await checkFormat();
 }
 
+function isLocked(error: unknown): boolean {
+  return /database is locked/.test((error as Error).message);
+}
+
 async function whenUnlocked<T>(work: () => T): Promise<T> {
   for (const deadline = performance.now() + BUSY_MS; ;) {
     try {
       return work();
     } catch (error) {
-      if (!/database is locked/.test((error as Error).message) || performance.now() > deadline) throw error;
+      if (!isLocked(error) || performance.now() > deadline) throw error;
     }
     await setTimeout(5 + Math.random() * 20);
   }
+}
+
+function grouped(write: Sqlite["write"]): Sqlite["write"] {
+  let group: { works: Work<unknown>[]; results: Promise<unknown[]> } | undefined;
+  return async <T>(work: Work<T>): Promise<T> => {
+    if (!group) {
+      const works: Work<unknown>[] = [];
+      const results = setImmediate().then(() => {
+        group = undefined;
+        return write((run, all) => works.map((one) => one(run, all)));
+      });
+      group = { works, results };
+    }
+    const { works, results } = group;
+    const at = works.push(work) - 1;
+    try {
+      return (await results)[at] as T;
+    } catch (error) {
+      // One write's fault must not fail the others.
+      if (works.length === 1 || isLocked(error)) throw error;
+      return write(work);
+    }
+  };
 }
 
 function wrap(database: Connection, access: Access): Sqlite {
@@ -102,6 +140,8 @@ function wrap(database: Connection, access: Access): Sqlite {
       return work();
     });
   const execute = <T>(sql: string, call: (statement: Statement) => T): T => {
+    // A search has a statement for each mix of conditions.
+    if (statements.size > MOST_STATEMENTS) statements.clear();
     if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
     try {
       return call(statements.get(sql)!);
@@ -113,21 +153,25 @@ function wrap(database: Connection, access: Access): Sqlite {
   };
   const run: RunStatement = (sql, ...parameters) =>
     execute(sql, (statement) => Number(statement.run(...parameters).changes));
+  const all = (sql: string, ...parameters: Parameter[]): never[] =>
+    execute(sql, (statement) => statement.all(...parameters) as never[]);
+  const write: Sqlite["write"] = (work) =>
+    whileOpen(() => {
+      database.exec("BEGIN IMMEDIATE");
+      try {
+        const result = work(run, all);
+        database.exec("COMMIT");
+        return result;
+      } catch (error) {
+        // A full disk has rolled it back already.
+        if (database.isTransaction) database.exec("ROLLBACK");
+        throw error;
+      }
+    });
   return {
-    all: (sql, ...parameters) => whileOpen(() => execute(sql, (statement) => statement.all(...parameters) as never[])),
-    write: (work) =>
-      whileOpen(() => {
-        database.exec("BEGIN IMMEDIATE");
-        try {
-          const result = work(run);
-          database.exec("COMMIT");
-          return result;
-        } catch (error) {
-          // A full disk has rolled it back already.
-          if (database.isTransaction) database.exec("ROLLBACK");
-          throw error;
-        }
-      }),
+    all: (sql, ...parameters) => whileOpen(() => all(sql, ...parameters)),
+    write,
+    writeSoon: grouped(write),
     close() {
       if (!isOpen) return;
       isOpen = false;
@@ -145,12 +189,5 @@ function wrap(database: Connection, access: Access): Sqlite {
 }
 
 export function textOf(column: unknown): string {
-  return Buffer.from(bytesOf(column)).toString();
-}
-
-/** A column that should hold bytes. Anything else there is damage, and fails its checksum. */
-export function bytesOf(column: unknown): Uint8Array {
-  return ArrayBuffer.isView(column)
-    ? new Uint8Array(column.buffer, column.byteOffset, column.byteLength)
-    : new Uint8Array();
+  return Buffer.from(blob(column)).toString();
 }

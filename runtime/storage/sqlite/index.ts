@@ -6,7 +6,8 @@ import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from 
 import type { ThreadStorage } from "../../threads/storage.js";
 import { closingOnError } from "../../saving/storage.js";
 import { yielding } from "../../saving/yielding.js";
-import { bytesOf, openSqlite, textOf } from "./database.js";
+import { blob } from "../sql/sql.js";
+import { openSqlite, textOf } from "./database.js";
 import { sqliteThreads } from "./threads.js";
 
 const ITEM_TABLES = {
@@ -35,7 +36,7 @@ async function sqliteItems(file: string): Promise<ItemStorage> {
     async get(path, name) {
       const sql = "SELECT CAST(data AS BLOB) AS data FROM graphc_items WHERE path = ? AND name = ?";
       const [row] = await db.all<{ data: unknown }>(sql, path, name);
-      return row && bytesOf(row.data);
+      return row && blob(row.data);
     },
     async put(path, name, data) {
       await db.write((run) => run("INSERT OR REPLACE INTO graphc_items VALUES (?, ?, ?)", path, name, data));
@@ -52,7 +53,7 @@ async function sqliteItems(file: string): Promise<ItemStorage> {
         below(high),
         limit,
       );
-      return rows.map(({ folder, key, data }) => ({ path: textOf(folder), name: textOf(key), data: bytesOf(data) }));
+      return rows.map(({ folder, key, data }) => ({ path: textOf(folder), name: textOf(key), data: blob(data) }));
     },
     async paths(low, high) {
       const sql = `SELECT CAST(path AS BLOB) AS bytes FROM graphc_items

@@ -1,9 +1,9 @@
-// A stream's events go from the workers to the client through PostgreSQL.
-import { isOverwrite, overwrite } from "../../dsl/commands.js";
-import type { Json } from "../../dsl/saved.js";
-import type { StreamEvent } from "../../engine/execution.js";
-import type { Values } from "../../engine/machine.js";
-import type { Codec } from "../../saving/codec.js";
+// An event of a stream as JSON, for a reader in another process.
+import { isOverwrite, overwrite } from "../dsl/commands.js";
+import type { Json } from "../dsl/saved.js";
+import type { StreamEvent } from "../engine/execution.js";
+import type { Values } from "../engine/machine.js";
+import type { Codec } from "../saving/codec.js";
 
 export interface SavedEvent extends StreamEvent {
   details: Json;

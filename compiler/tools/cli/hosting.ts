@@ -1,0 +1,34 @@
+// What the commands share that run generated modules until they are stopped.
+import path from "node:path";
+import { messageOf } from "../../../runtime/dsl/errors.js";
+import type { Graph, GraphError } from "../../../runtime/index.js";
+import { printable } from "../../diagnostics/pretty.js";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { loaderFor, type Loader } from "../load.js";
+import { findModules } from "../modules.js";
+
+/** Gives the exit status. */
+export async function untilStopped(work: () => Promise<void>): Promise<number> {
+  try {
+    await work();
+    return 0;
+  } catch (error) {
+    console.error(`graphc: ${printable(messageOf(error))}`);
+    return error instanceof UsageError || (error as GraphError).code === "invalid-input" ? 2 : 1;
+  }
+}
+
+/** `command` is what a message calls the one that needs them. */
+export async function loadGraphs(paths: string[], command: string): Promise<{ graphs: Graph[]; load: Loader }> {
+  const files = findModules(paths, command);
+  const load = loaderFor(files[0]!);
+  const graphs: Graph[] = [];
+  for (const file of files) {
+    try {
+      graphs.push((await load(file)).default as Graph);
+    } catch (error) {
+      throw new Error(`${path.relative(".", file)} cannot be loaded: ${messageOf(error)}`, { cause: error });
+    }
+  }
+  return { graphs, load };
+}

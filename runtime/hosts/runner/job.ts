@@ -1,0 +1,140 @@
+// One start of a queued run: from the claim of its thread to the record of how it ended.
+import { GraphError, messageOf } from "../../dsl/errors.js";
+import { EventLog } from "../../runs/event-log.js";
+import { infoOf, sealOutcome, type Outcome, type RunInfo } from "../../runs/info.js";
+import type { Hold, QueueRow, RunQueue } from "../../runs/queue.js";
+import { Recorder, type RecorderListener } from "../../runs/recorder.js";
+import { unescapeName } from "../../saving/names.js";
+import { stored } from "../../saving/storage.js";
+import type { CheckpointerParts } from "../../threads/checkpointer.js";
+import { Lease, type LeaseStorage } from "../../threads/lease.js";
+import type { Log } from "../../threads/log.js";
+import type { HostedGraph } from "./graphs.js";
+import { loadRequest, type RunRequest, type User } from "./request.js";
+
+/** Why a start is cut short. After `drain` or `lost`, another takes the run up. */
+export type Halt = "stop" | "drain" | "lost";
+
+export interface Job {
+  run: QueueRow;
+  graph: HostedGraph;
+  log: Log;
+  lease: Lease;
+  recorder: Recorder;
+  events: EventLog;
+  /** Its reason is a `Halt`. */
+  signal: AbortSignal;
+  /** Set if the run is to be given up. */
+  crashed: GraphError | undefined;
+  request(): Promise<RunRequest>;
+}
+
+/** Who does the work of a run. */
+export interface Performer {
+  /**
+   * Goes before a thread's name in that of the lease under which its runs are taken, and tells the runs of this kind of host
+   * from others. One that lets another process write to the thread needs a lease apart from the thread's own.
+   */
+  host: string;
+  perform(job: Job): Promise<Outcome>;
+}
+
+export interface Workshop {
+  parts: CheckpointerParts;
+  queue: RunQueue;
+  performer: Performer;
+  graphOf(name: string): HostedGraph;
+  shownFields(graph: HostedGraph): readonly string[];
+  maxCrashes: number;
+  keepEventsMs: number;
+  onError(error: unknown): void;
+}
+
+export interface JobListener extends Omit<RecorderListener, "onLost"> {
+  onTake(run: QueueRow): void;
+  onEnd(run: RunInfo, user: User | undefined): void;
+}
+
+/** Does the next run of a thread, unless another holds that. */
+export async function takeRun(
+  shop: Workshop,
+  thread: string,
+  halt: AbortController,
+  listener: JobListener,
+): Promise<void> {
+  const { parts, queue, performer } = shop;
+  const log = parts.logOf(unescapeName(thread));
+  let hold: Hold;
+  let recorder: Recorder | undefined;
+  let isHeld = false;
+  const storage: LeaseStorage = {
+    claim: async (name, owner, ms) => (
+      (hold = { name, owner, ms }),
+      (isHeld = await parts.storage.claim(name, owner, ms))
+    ),
+    write: (name, owner, ms, rows) => recorder?.write(rows) ?? parts.storage.write(name, owner, ms, rows),
+    release: async (name, owner) => (isHeld ? parts.storage.release(name, owner) : undefined),
+  };
+  const onLost = (cause: unknown): void => {
+    halt.abort("lost" satisfies Halt);
+    if (cause !== undefined) shop.onError(cause);
+  };
+
+  const work = async (lease: Lease): Promise<void> => {
+    const run = await stored("take a run", () => queue.take(thread, performer.host, hold));
+    if (!run) return;
+    listener.onTake(run);
+    recorder = new Recorder(queue, parts.envelope, hold, run, { ...listener, onLost });
+    const { job, userOf } = jobOf(shop, { run, log, lease, recorder, signal: halt.signal });
+    recorder.add({ type: "started", start: run.starts }, false);
+    const outcome = await performer.perform(job);
+    if (recorder.isLost) return;
+    const { status } = outcome;
+    const sealed = await sealOutcome(parts.envelope, job.graph.codec, run.id, outcome);
+    const [now, releases] = [Date.now(), !lease.lingering];
+    if (!(await recorder.end({ status, outcome: sealed, expires: now + shop.keepEventsMs, releases }))) return;
+    isHeld = !releases;
+    if (status === "queued") return;
+    const row = { ...run, status, outcome: sealed, isOver: true, updated: now, seq: recorder.seq };
+    listener.onEnd(await infoOf(parts.envelope, job.graph.codec, row), userOf());
+  };
+  await Lease.hold(storage, { id: log.id, name: performer.host + thread }, parts.leaseMs, work).catch(
+    (error: GraphError) => {
+      if (error.code !== "thread-busy" && !recorder?.isLost) throw error;
+    },
+  );
+}
+
+function jobOf(
+  shop: Workshop,
+  given: Pick<Job, "log" | "lease" | "recorder" | "signal"> & { run: QueueRow & { request: Uint8Array } },
+): { job: Job; userOf: () => User | undefined } {
+  const { run, recorder } = given;
+  const graph = shop.graphOf(unescapeName(run.graph));
+  const warn = (problem: string): void => shop.onError(new Error(`${problem} (run ${run.id})`));
+  const gaveUp = `The run was given up, since its process died ${run.crashes} times in a row`;
+  let user: User | undefined;
+  const job: Job = {
+    ...given,
+    graph,
+    events: new EventLog(graph.codec, shop.shownFields(graph), recorder.add, warn),
+    crashed: run.crashes >= shop.maxCrashes ? new GraphError("node-failed", gaveUp) : undefined,
+    async request() {
+      const saved = await shop.parts.envelope.open(run.request, `request ${run.id}`, "The request of a run");
+      const request = loadRequest(saved as never, graph.codec);
+      user = request.user;
+      return request;
+    },
+  };
+  return { job, userOf: () => user };
+}
+
+/** The outcome of a start that has thrown. A database that has failed is no fault of the run's, which is left to be taken again. */
+export function outcomeOfError(error: unknown, signal: AbortSignal): Outcome {
+  const { name, code, cause } = Object(error) as Partial<GraphError>;
+  if (name !== "GraphError")
+    return { status: "failed", error: new GraphError("node-failed", messageOf(error), { cause: error }) };
+  if (code === "storage" && cause !== undefined) throw error;
+  if (code !== "aborted" || !signal.aborted) return { status: "failed", error };
+  return (signal.reason as Halt) === "stop" ? { status: "cancelled", error } : { status: "queued" };
+}
