@@ -29,6 +29,8 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
 
   const composed = (type: Type, part: (type: Type) => ValueType): ValueType & object => {
     if (type.isUnion()) return { anyOf: type.types.map(part) };
+    // No saved value is a command, such as the `overwrite` in the type of a write.
+    if (checker.getPropertiesOfType(type).some(({ name }) => name.startsWith("__@COMMAND@"))) return { anyOf: [] };
     const base = type.isIntersection() && type.types.find((one) => isPrimitive(one) || checker.isArrayLikeType(one));
     if (base) return { anyOf: [part(base)] };
     const [first, second] = typeArgumentsOf(checker, type);

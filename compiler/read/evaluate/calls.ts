@@ -106,9 +106,11 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
     if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
     if (ev.now.effort.skips(fn.node, () => kindsOf(ev, args))) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
+    ev.now.sites.push(site);
     const follow = (): Value => (ts.isClassLike(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
     const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow) : follow();
     ev.now.stack.pop();
+    ev.now.sites.pop();
     return result;
   });
 }
@@ -129,6 +131,7 @@ function kindsOf(ev: Evaluator, args: readonly Item[]): string {
 /** A call that is not followed may do again, any number of times, what the earlier ones were seen to do. */
 function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value {
   ev.now.recursed = true;
+  ev.now.skipped.add(fn.node);
   if ([fn, ...args.map(({ value }) => value)].some((value) => ev.modelCalls.reach.isInValue(value)))
     ev.modelCalls.add(uncounted("recursion", site), site);
   for (let scope = fn.scope; scope; scope = scope.parent) {

@@ -102,7 +102,8 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       const interrupt = native(([question = UNDEFINED], node) => {
         now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
-        now.effects.add({ kind: "pause", asked: { question: outlineOf(ev, question), within: [...now.stack] } }, node);
+        const within = now.stack.map((fn, at) => ({ fn, site: now.sites[at]! }));
+        now.effects.add({ kind: "pause", asked: { question: outlineOf(ev, question), within } }, node);
         if (now.thrown === undefined) now.effects.stop();
         ev.mayThrow();
         return ev.unknown(node, { origins: [] });

@@ -14,7 +14,7 @@ interface PauseDetails {
   types?: { question: TypeText; answer: TypeText };
   approval?: { tool: string | undefined; args: Type | undefined };
   /** What `run.interrupt` was given, and the functions that were under way. */
-  asked?: { question: () => ValueType; within: readonly ts.Node[] };
+  asked?: { question: () => ValueType; within: readonly { fn: ts.Node; site: ts.Node }[] };
   /** A handler may run without it, though its guard says otherwise. */
   isInTry?: boolean;
   isRepeated?: boolean;

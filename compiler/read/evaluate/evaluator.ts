@@ -52,6 +52,10 @@ export class Activation {
   /** The node whose counts `run` shows, and whether its visit has finished, as it has in a router. */
   visit: { node: string; isOver: boolean } | undefined;
   readonly stack: ts.Node[] = [];
+  /** Where each function of the `stack` was called. */
+  readonly sites: ts.Node[] = [];
+  /** The functions of which some call was not followed. */
+  readonly skipped = new Set<ts.Node>();
   readonly repetitions: Repetition[] = [];
   /** The slots that have been assigned, in order. */
   readonly assigned: Slot[] = [];
