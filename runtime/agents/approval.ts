@@ -24,6 +24,9 @@ export type Approval<Args, S> = boolean | ((args: Args, s: S) => Awaitable<boole
 
 export type Approvals = Readonly<Record<string, Approval<never, never> | undefined>>;
 
+/** How the result of a refused call starts. LangChain has no other mark for one. */
+export const DENIAL = "A person did not approve this call";
+
 /** The author's own test has thrown, which fails the node and is not for the model to hear. */
 export class ApprovalFailure extends Error {}
 

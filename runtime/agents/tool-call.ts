@@ -7,7 +7,7 @@ import { isOverBudget } from "../engine/features/retry-advice.js";
 import type { Values } from "../engine/machine.js";
 import { isRecoverable } from "../engine/task.js";
 import { GraphError, messageOf, Refusal, show } from "../dsl/errors.js";
-import { ApprovalFailure, approvalOf, type Approvals } from "./approval.js";
+import { ApprovalFailure, approvalOf, DENIAL, type Approvals } from "./approval.js";
 import { editOf } from "./edited-calls.js";
 import { wellFormed } from "./json-text.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks, ToolScope } from "./library.js";
@@ -46,7 +46,7 @@ export async function answerCall<M, T extends ToolMarks>(
   try {
     const answer = await approvalOf(library as ModelLibrary<unknown, T, never, never>, tool, call, approve, scope);
     if (answer === false || (answer !== true && "reason" in answer)) {
-      const text = `A person did not approve this call${answer && answer.reason ? `: ${wellFormed(answer.reason)}` : "."}`;
+      const text = `${DENIAL}${answer && answer.reason ? `: ${wellFormed(answer.reason)}` : "."}`;
       return { [field]: [format.denial?.(call, text) ?? format.failure(call, text)] };
     }
     if (answer !== true) {
