@@ -1,5 +1,5 @@
 // Puts a server together: its database, its runs and its routes.
-import { createApp, type Routes } from "../hosts/http/app.js";
+import { createApp } from "../hosts/http/app.js";
 import { originsOf } from "../hosts/http/origins.js";
 import type { Service } from "../hosts/http/service.js";
 import { Streams } from "../hosts/http/streams.js";
@@ -23,7 +23,8 @@ export interface Server {
 
 /** What `graphc dev` adds. With `showsAllFields`, the server trusts its clients with all fields, events and errors. */
 export interface Extension extends Inspection {
-  routes?: readonly Routes[];
+  /** Gets what a `Caller` is made from, for requests that do not come over HTTP. */
+  onOpen?: (service: Service) => void;
 }
 
 export function openServer(options: ServerOptions, extension: Extension = {}): Server {
@@ -58,6 +59,7 @@ export function openServer(options: ServerOptions, extension: Extension = {}): S
         isStopping: false,
         onError,
       };
+      extension.onOpen?.(service);
       return { service, database };
     }),
   );
@@ -65,7 +67,7 @@ export function openServer(options: ServerOptions, extension: Extension = {}): S
   const ready = service.then(() => {});
   // A caller need not wait for `ready`, since each request then fails and is logged.
   ready.catch(() => {});
-  const protocols = [...(extension.routes ?? []), chatRoutes(), langGraphRoutes()];
+  const protocols = [chatRoutes(), langGraphRoutes()];
   const app = createApp({ service, protocols, auth, origins, basePath, maxBodyBytes, onError });
 
   const close = async (): Promise<void> => {

@@ -28,7 +28,8 @@ export async function branchOf(
   return checkpoint;
 }
 
-async function isPastPause(log: Log, seq: number): Promise<boolean> {
+/** Whether the run of this checkpoint has yet to end, and has paused on its way there. */
+export async function isPastPause(log: Log, seq: number): Promise<boolean> {
   let run: string | undefined;
   for await (const row of log.history(seq)) {
     const document = (await row.document()) as Document;

@@ -2,6 +2,7 @@
 import { within } from "../../engine/timers.js";
 import type { RunInfo } from "../../runs/info.js";
 import { LAST_PLACE, type QueueRow } from "../../runs/queue.js";
+import { unescapeName } from "../../saving/names.js";
 import { takeRun, type Halt, type Workshop } from "./job.js";
 import { Poll } from "./poll.js";
 import type { User } from "./request.js";
@@ -123,7 +124,8 @@ export class Dispatcher {
     const room = this.maxRuns - this.byThread.size;
     const due = room > 0 ? await queue.due(this.graphs, performer.host, room) : [];
     this.hasSkipped = due.length === room;
-    for (const { thread, crashes } of due) if (!this.byThread.has(thread)) this.take(thread, crashes);
+    for (const { thread, crashes } of due)
+      if (!this.byThread.has(thread) && this.shop.takes(unescapeName(thread))) this.take(thread, crashes);
     this.unfinished = await queue.countUnfinished();
   }
 

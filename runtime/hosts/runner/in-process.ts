@@ -120,7 +120,10 @@ class Start {
 
   private observer(onStart: () => void): Observer {
     const { events, recorder, graph } = this.job;
-    const extra = this.settings.observe?.((event) => events.emitted(event));
+    const extra = this.settings.observe?.(
+      (event) => events.emitted(event),
+      () => recorder.write([]).catch(() => {}),
+    );
     return {
       started: (root) => {
         if (this.settings.showsAllFields) root.visible = Object.keys(graph.machine.fields);

@@ -45,6 +45,7 @@ export interface Workshop {
   performer: Performer;
   graphOf(name: string): HostedGraph;
   shownFields(graph: HostedGraph): readonly string[];
+  takes(thread: string): boolean;
   maxCrashes: number;
   keepEventsMs: number;
   onError(error: unknown): void;

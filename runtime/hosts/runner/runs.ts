@@ -38,7 +38,7 @@ export class Runs {
   private closing: Promise<void> | undefined;
 
   constructor(options: RunnerOptions & Inspection, performer: Performer = inProcess(options)) {
-    const { graphs, checkpointer, onError = console.error, showsAllFields } = options;
+    const { graphs, checkpointer, onError = console.error, showsAllFields, takes = (): boolean => true } = options;
     const parts = (this.parts = checkpointer?.["~parts"]);
     const queue = (this.queue = queueOf(parts));
     const { maxRuns, maxCrashes, keepEventsMs } = (this.limits = limitsOf(options));
@@ -58,7 +58,7 @@ export class Runs {
       showsAllFields ? Object.keys(machine.fields) : machine.output;
     const graphOf = (name: string): HostedGraph => this.graphOf(name);
     this.dispatcher = new Dispatcher(
-      { parts, queue, performer, graphOf, shownFields, maxCrashes, keepEventsMs, onError },
+      { parts, queue, performer, graphOf, shownFields, takes, maxCrashes, keepEventsMs, onError },
       [...this.graphs.keys()].map(nameOf),
       maxRuns,
       { onBatch: (run, batch) => this.followers.runs.tell(run, batch), onEnd: this.onEnd },

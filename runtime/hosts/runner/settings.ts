@@ -47,8 +47,10 @@ export interface RunnerOptions<Caller extends User = User> extends RunLimits {
 /** For a tool that shows more of a run than its graph's `output`. */
 export interface Inspection {
   showsAllFields?: boolean;
-  /** Makes one more observer for a start of a run. What that gives to `emit` is kept among the run's events. */
-  observe?: (emit: (event: StreamEvent) => void) => Observer;
+  /** Makes one more observer for a start of a run. What that gives to `emit` is among the run's events, at once after `save`. */
+  observe?: (emit: (event: StreamEvent) => void, save: () => Promise<unknown>) => Observer;
+  /** Whether this process may take a run that it finds waiting on this thread. By default it takes any. */
+  takes?: (thread: string) => boolean;
 }
 
 const DEFAULTS = {
