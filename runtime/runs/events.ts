@@ -53,7 +53,9 @@ export type LoggedEvent =
   | ({ type: "checkpoint" } & CheckpointFacts)
   /** Its patch applies to the subgraph's state before it if it `follows`, and otherwise to the graph's own. */
   | ({ type: "inner"; follows: boolean; patch: Patch | undefined } & At)
-  | { type: "emitted"; event: SavedEvent };
+  | { type: "emitted"; event: SavedEvent }
+  /** The events before it are those of these rows of another host, which are not to be copied again. */
+  | { type: "copied"; rows: number[] };
 
 /** What is sealed as one row. */
 export type Batch = [time: number, events: LoggedEvent[]];
@@ -103,6 +105,8 @@ export class EventReader {
         this.inner = event.patch ? apply(base, event.patch) : base;
         return { type: "state", path: event.path, step: event.step, state: this.decoding(this.inner) };
       }
+      case "copied":
+        return undefined;
       case "emitted":
         return loadEvent(this.codec, event.event) as Details;
     }

@@ -78,7 +78,7 @@ export interface QueueWrites {
   save(hold: Hold, progress: Progress): Promise<boolean>;
   /** Asks the unfinished runs of a thread, from one place to another, to stop. */
   stop(thread: string, from: number, to: number, stop: Stop): Promise<void>;
-  /** Cancels a run that is `queued`, and gives whether it was. */
+  /** Cancels a run that has never been started, and gives whether it was one. */
   drop(id: string, time: number, outcome: Uint8Array): Promise<boolean>;
   /** Drops the events of at most `limit` runs that have expired, and gives how many runs those were. */
   expire(time: number, limit: number): Promise<number>;

@@ -22,8 +22,8 @@ export interface RecorderListener {
 }
 
 export class Recorder {
-  /** A task has finished, and the next row has its work. */
-  hasWorked = false;
+  /** Set when a task has finished: `unsaved` if the next row has its work, and `durable` if another process has saved that. */
+  work: "unsaved" | "durable" | undefined;
   /** The run's own newest row, which may not be saved yet. */
   seq: number | undefined;
   isLost = false;
@@ -86,8 +86,8 @@ export class Recorder {
     const { run, seq } = this;
     const time = Date.now();
     const rows = ending ? [] : this.rows.splice(0);
-    const hasWorked = this.hasWorked && (rows.length > 0 || ending !== undefined);
-    if (hasWorked) this.hasWorked = false;
+    const hasWorked = this.work === "durable" || (this.work === "unsaved" && (rows.length > 0 || ending !== undefined));
+    if (hasWorked) this.work = undefined;
     const text = this.events.length > 0 ? `[${time},[${this.events.splice(0).join()}]]` : undefined;
     try {
       const number = this.batches + 1;

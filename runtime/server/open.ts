@@ -5,13 +5,16 @@ import type { Service } from "../hosts/http/service.js";
 import { Streams } from "../hosts/http/streams.js";
 import { partsOf } from "../hosts/runner/graphs.js";
 import { Runs } from "../hosts/runner/runs.js";
-import type { Inspection } from "../hosts/runner/settings.js";
+import type { Inspection, RunnerOptions } from "../hosts/runner/settings.js";
 import { chatRoutes } from "../protocols/chat/index.js";
 import { langGraphRoutes } from "../protocols/langgraph/index.js";
 import { closingOnError } from "../saving/storage.js";
-import { openDatabase } from "./database.js";
+import { openDatabase, type Database } from "./database.js";
 import { errorLine, printLine, runLine } from "./log.js";
 import { checkServerOptions, type ServerOptions } from "./options.js";
+import { connectTemporal } from "./temporal.js";
+
+type Closable = Pick<Database, "close">;
 
 export interface Server {
   fetch: (request: Request) => Promise<Response>;
@@ -33,37 +36,32 @@ export function openServer(options: ServerOptions, extension: Extension = {}): S
   const origins = originsOf(options.cors, auth !== undefined);
   const onError = (error: unknown, request?: Request): void => log(errorLine(error, request));
 
-  const opening = openDatabase(options).then((database) =>
-    closingOnError(database, () => {
-      const { checkpointer, store } = database;
-      const runs = new Runs({
-        ...options,
-        ...extension,
-        graphs: [...new Set(named.map(([, graph]) => graph))],
-        checkpointer,
-        store,
-        onEnd: (run, user) => log(runLine(run, user)),
-        onError,
-      });
-      const graphs = named.map(([name, graph]) => ({ ...runs.graphOf(partsOf(graph)[0]().name), name }));
-      const streams = new Streams(streamLimits, onError);
-      const isTrusting = extension.showsAllFields === true;
-      const service: Service = {
-        runs,
-        graphs,
-        checkpointer,
-        store,
-        streams,
-        allow,
-        isTrusting,
-        isStopping: false,
-        onError,
-      };
-      extension.onOpen?.(service);
-      return { service, database };
-    }),
-  );
-  const service = opening.then((opened) => opened.service);
+  const open = async (database: Database): Promise<{ service: Service; opened: Closable[] }> => {
+    const { checkpointer, store } = database;
+    const temporal = options.temporal === undefined ? undefined : await connectTemporal(options.temporal, checkpointer);
+    const unique = [...new Set(named.map(([, graph]) => graph))];
+    const onEnd: RunnerOptions["onEnd"] = (run, user) => log(runLine(run, user));
+    const settings = { ...options, ...extension, graphs: unique, checkpointer, store, onEnd, onError };
+    const runs = new Runs(settings, temporal?.["~relay"](onError));
+    const graphs = named.map(([name, graph]) => ({ ...runs.graphOf(partsOf(graph)[0]().name), name }));
+    const streams = new Streams(streamLimits, onError);
+    const isTrusting = extension.showsAllFields === true;
+    const service: Service = {
+      runs,
+      graphs,
+      checkpointer,
+      store,
+      streams,
+      allow,
+      isTrusting,
+      isStopping: false,
+      onError,
+    };
+    extension.onOpen?.(service);
+    return { service, opened: temporal ? [temporal, database] : [database] };
+  };
+  const opening = openDatabase(options).then((database) => closingOnError(database, () => open(database)));
+  const service = opening.then((parts) => parts.service);
   const ready = service.then(() => {});
   // A caller need not wait for `ready`, since each request then fails and is logged.
   ready.catch(() => {});
@@ -71,15 +69,15 @@ export function openServer(options: ServerOptions, extension: Extension = {}): S
   const app = createApp({ service, protocols, auth, origins, basePath, maxBodyBytes, onError });
 
   const close = async (): Promise<void> => {
-    const opened = await opening.catch(() => undefined);
-    if (!opened) return;
-    const { runs, streams } = opened.service;
-    opened.service.isStopping = true;
+    const parts = await opening.catch(() => undefined);
+    if (!parts) return;
+    const { runs, streams } = parts.service;
+    parts.service.isStopping = true;
     await runs.drain();
     await runs.followers.settled();
     streams.close();
     runs.followers.close();
-    await opened.database.close();
+    for (const one of parts.opened) await one.close();
   };
   let closing: Promise<void> | undefined;
   return { fetch: async (request) => app.fetch(request), ready, close: () => (closing ??= close()) };

@@ -59,6 +59,8 @@ export function checkServerOptions(options: ServerOptions): typeof DEFAULTS & { 
   if (unused) throw invalidInput(`${unused} has no effect beside checkpointer; give it to that`);
   if (!/^\/[\w./~-]*$/.test(basePath))
     throw invalidInput(`basePath must be a path such as "/api", and is ${show(basePath)}`);
+  if (options.temporal !== undefined && options.context !== undefined)
+    throw invalidInput("On Temporal the workers make the context; give it to them");
   limitsOf(options);
 
   const named = Object.entries<AnyGraph>((graphs ?? {}) as Record<string, AnyGraph>).map(

@@ -30,7 +30,6 @@ const RUNTIME: Folder[] = [
   { path: "runtime/storage/memory", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/storage/sql", uses: [...SAVED, "runtime/runs"] },
   { path: "runtime/storage/*", uses: [...SAVED, "runtime/runs", "runtime/storage/sql"], packages: ["*"] },
-  { path: "runtime/accepts", uses: SAVED },
   { path: "runtime/agents", uses: [...ENGINE, "runtime/usage"] },
   {
     path: "runtime/integrations/*",

@@ -1,7 +1,9 @@
+import type { ContextFactory } from "../../../runtime/hosts/temporal/index.js";
 import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
+import { lazy } from "../../graph/collections.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { readContext } from "../load.js";
+import { contextIn, loadModule, readContext, type Loader } from "../load.js";
 import { findModules } from "../modules.js";
 import { loadGraphs, untilStopped } from "./hosting.js";
 
@@ -26,13 +28,13 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
   const { createWorker } = await import("../../../runtime/hosts/temporal/index.js");
   const { graphs, load } = await loadGraphs(files, "a worker");
-  const context = await readContext(load, flags.context);
+  const context = await contextOf(load, flags.context);
 
   const checkpointer = await postgresCheckpointer(database, { key, schema });
   const store = await postgresStore(database, { key, schema });
   const worker = await createWorker({
     graphs,
-    context: () => context,
+    context,
     checkpointer,
     store,
     connection: { address, ...(apiKey && { apiKey, tls: true }) },
@@ -44,4 +46,12 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   console.log(printable(`serving ${graphs.map(({ name }) => name).join(", ")} on the task queue ${taskQueue}`));
   await running;
   await Promise.all([checkpointer.close(), store.close()]);
+}
+
+/** A function is called once for all the calls of plain clients, and with `{ user, thread }` for each activity of a server's run. */
+async function contextOf(load: Loader, file: string | undefined): Promise<ContextFactory> {
+  const given = file === undefined ? undefined : await loadModule(load, "--context", file, contextIn);
+  const shared = lazy(() => readContext(load, file));
+  if (typeof given !== "function" || given.length === 0) await shared();
+  return (call) => (typeof given === "function" && "user" in call ? (given as ContextFactory)(call) : shared());
 }

@@ -3,12 +3,12 @@ import { GraphError, messageOf, show } from "../../dsl/errors.js";
 import { aborted } from "../../engine/abort.js";
 import type { Observer } from "../../engine/execution.js";
 import { checkInput } from "../../engine/input.js";
-import type { Values } from "../../engine/machine.js";
 import type { Outcome } from "../../runs/info.js";
 import { ThreadCalls } from "../../threads/calls.js";
 import type { Checkpointer } from "../../threads/checkpointer.js";
 import { failed, type Document } from "../../threads/document.js";
 import type { Options } from "../../threads/graph.js";
+import type { Lease } from "../../threads/lease.js";
 import { savedQuestionsOf } from "../../threads/summary.js";
 import { Writer } from "../../threads/writer.js";
 import { stepEvents } from "../process/stream.js";
@@ -30,6 +30,12 @@ export function outcomeOfDocument({ status, frame, error }: Document): Outcome {
   return { status: code === "aborted" ? "cancelled" : "failed", error: new GraphError(code, message, details) };
 }
 
+/** The input of a run whose thread is paused becomes an edit, and the question stays. `lease` holds the thread. */
+export async function addBehindQuestion({ graph, log }: Job, { input }: RunRequest, lease: Lease): Promise<void> {
+  const calls = new ThreadCalls(graph.machine, { forward: true }, log, graph.codec, (work) => work(lease));
+  await calls.updateState(await checkInput(graph.machine, input));
+}
+
 class Start {
   private readonly job: Job;
   private readonly settings: Settings;
@@ -47,6 +53,7 @@ class Start {
   }
 
   async outcome(): Promise<Outcome> {
+    this.job.recorder.add({ type: "started", start: this.job.run.starts }, false);
     const outcome = await this.attempt().catch((error: unknown) => outcomeOfError(error, this.job.signal));
     if (outcome.error && !this.document && !this.job.recorder.isLost)
       await this.markFailed(outcome.error as GraphError);
@@ -79,9 +86,10 @@ class Start {
   private async call(request: RunRequest): Promise<void> {
     const { graph, log, lease, signal } = this.job;
     const { machine, preset, codec } = graph;
-    const open = (options: Options): ThreadCalls =>
-      new ThreadCalls(machine, options, log, codec, (work) => work(lease));
-    const checkpointer: Checkpointer = { ...this.settings.checkpointer, "~open": (_, options) => open(options) };
+    const checkpointer: Checkpointer = {
+      ...this.settings.checkpointer,
+      "~open": (_, options) => new ThreadCalls(machine, options, log, codec, (work) => work(lease)),
+    };
     const own = new AbortController();
     const options: Options = {
       ...preset,
@@ -98,7 +106,7 @@ class Start {
       await graph.call(() => machine, request.input, options, this.observer(listen));
     } catch (error) {
       if ((error as GraphError).code !== "thread-paused" || !request.addsIfPaused) throw error;
-      await open({ ...options, forward: true }).updateState(await checkInput(machine, request.input as Values));
+      await addBehindQuestion(this.job, request, lease);
     }
   }
 
@@ -131,7 +139,7 @@ class Start {
         return extra?.started?.(root);
       },
       finished(execution, task) {
-        if (task.status === "done") recorder.hasWorked = true;
+        if (task.status === "done") recorder.work = "unsaved";
         void stepEvents.finished!(execution, task);
         return extra?.finished?.(execution, task);
       },

@@ -1,6 +1,7 @@
 // One start of a queued run: from the claim of its thread to the record of how it ended.
 import { GraphError, messageOf } from "../../dsl/errors.js";
 import { EventLog } from "../../runs/event-log.js";
+import { batchAddress, type Batch, type LoggedEvent } from "../../runs/events.js";
 import { infoOf, sealOutcome, type Outcome, type RunInfo } from "../../runs/info.js";
 import type { Hold, QueueRow, RunQueue } from "../../runs/queue.js";
 import { Recorder, type RecorderListener } from "../../runs/recorder.js";
@@ -27,6 +28,8 @@ export interface Job {
   /** Set if the run is to be given up. */
   crashed: GraphError | undefined;
   request(): Promise<RunRequest>;
+  /** The events of earlier starts, the latest first. */
+  earlierEvents(): AsyncGenerator<LoggedEvent, void>;
 }
 
 /** Who does the work of a run. */
@@ -36,6 +39,7 @@ export interface Performer {
    * from others. One that lets another process write to the thread needs a lease apart from the thread's own.
    */
   host: string;
+  /** The first event that it records is `started`. */
   perform(job: Job): Promise<Outcome>;
 }
 
@@ -87,7 +91,6 @@ export async function takeRun(
     listener.onTake(run);
     recorder = new Recorder(queue, parts.envelope, hold, run, { ...listener, onLost });
     const { job, userOf } = jobOf(shop, { run, log, lease, recorder, signal: halt.signal });
-    recorder.add({ type: "started", start: run.starts }, false);
     const outcome = await performer.perform(job);
     if (recorder.isLost) return;
     const { status } = outcome;
@@ -125,6 +128,13 @@ function jobOf(
       const request = loadRequest(saved as never, graph.codec);
       user = request.user;
       return request;
+    },
+    async *earlierEvents() {
+      for (let seq = run.batches; seq > 0; seq--) {
+        const [row] = await stored("read the events of a run", () => shop.queue.batches(run.id, seq - 1, 1));
+        const batch = await shop.parts.envelope.open(row!.data, batchAddress(run.id, seq), "A batch of events");
+        yield* (batch as unknown as Batch)[1].toReversed();
+      }
     },
   };
   return { job, userOf: () => user };

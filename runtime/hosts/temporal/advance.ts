@@ -19,6 +19,7 @@ import { announce, inEnvironment, type Environment, type Host } from "./host.js"
 import { CallLedger } from "./ledger.js";
 import type { Plan } from "./protocol.js";
 import { RowBuffer, planOf, type TemporalRun, type TemporalRecords, type NumberedStep } from "./records.js";
+import { rowEvent } from "./row-event.js";
 import { stop } from "./stop.js";
 
 /** The steps that can go on, each with whether all its tasks are over. One with a failure does not wait for that. */
@@ -102,6 +103,7 @@ async function turn(
   if (data.refusal !== undefined) journal.replay.refusal = records.loadError(data.refusal);
   const events: SavedEvent[] = [];
   const shared = environment.callOf(journal, null, (event) => events.push(event));
+  if (data.caller !== undefined) writer.onRow = ({ seq, kind }) => kind !== "progress" && events.push(rowEvent(seq));
   const root = new Execution(graph.machine, frame, shared);
   announce(root);
   const from: OpenCall["from"] = async () =>

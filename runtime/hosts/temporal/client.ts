@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { ClientOptions as SdkOptions, ConnectionOptions } from "@temporalio/client";
 import type { Graph, GraphTypes } from "../../threads/graph.js";
+import type { Performer } from "../runner/job.js";
 import { loadGraph } from "./graphs.js";
 import { connecting, checkOptionsOf, type SharedOptions } from "./options.js";
 import { sdk } from "./packages.js";
 import { TemporalRecords } from "./records.js";
+import { relay } from "./relay.js";
 import { remoteGraph, type RemoteTypes, type RemoteGraph } from "./remote.js";
 import { Workflows } from "./workflows.js";
 
@@ -18,6 +20,8 @@ export interface Client {
   graph<T extends GraphTypes, HasContext extends boolean>(graph: Graph<T, HasContext>): RemoteGraph<RemoteTypes<T>>;
   /** Stops waiting for runs, which go on. */
   close(): Promise<void>;
+  /** What a server needs to hand its runs to the workers. */
+  readonly "~relay": (onError: (error: unknown) => void) => Performer;
 }
 
 export async function createClient(options: ClientOptions): Promise<Client> {
@@ -37,6 +41,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       loadGraph(graph);
       return remoteGraph(remote, graph as unknown as Graph) as never;
     },
+    "~relay": (onError) => relay(remote, onError),
     async close() {
       if (closing.signal.aborted) return;
       closing.abort();

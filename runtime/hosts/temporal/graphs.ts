@@ -24,6 +24,9 @@ export interface LoadedGraph {
 /** Follows the shape of a call that needs a meter. A worker of an earlier release finds no such graph, and refuses. */
 export const METERED = " metered";
 
+/** The same for a call that a server has queued, whose context depends on its user. It comes after `METERED`. */
+export const SERVED = " served";
+
 /** A worker with other rules, or of another version, must not take part in a call. */
 function outline({ fields, nodes, subgraphs = {}, rules, migrate }: Machine): unknown {
   const sorted = <T>(object: Readonly<Record<string, T>>): [string, T][] =>

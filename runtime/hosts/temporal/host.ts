@@ -9,13 +9,17 @@ import { UsageMeter } from "../../usage/meter.js";
 import type { ModelCallQueue } from "../../usage/queue.js";
 import { stepEvents } from "../process/stream.js";
 import { saveEvent, type SavedEvent } from "../../runs/saved-events.js";
-import { METERED, type LoadedGraph } from "./graphs.js";
+import type { RunCaller } from "../runner/settings.js";
+import { METERED, SERVED, type LoadedGraph } from "./graphs.js";
 import type { Queues } from "./queues.js";
 import type { TemporalRun, TemporalRunData, TemporalRecords } from "./records.js";
 import type { Watch } from "./watch.js";
 
 /** Called for each activity, so keep what is costly outside it. */
-export type ContextFactory = (call: { graph: string; thread: string | undefined }) => unknown;
+export type ContextFactory = (call: { graph: string; thread: string | undefined } & Served) => unknown;
+
+/** Only a run that a server has queued has these keys. */
+type Served = Partial<Pick<RunCaller, "user" | "owner">>;
 
 export interface Host {
   records: TemporalRecords;
@@ -43,8 +47,9 @@ export interface Environment {
 
 function graphOf({ graphs }: Host, data: TemporalRunData): LoadedGraph {
   const named = graphs.filter(({ machine }) => machine.name === data.graph);
-  const graph = named.find(({ shape }) => [shape, shape + METERED].includes(data.shape));
-  if (graph && (graph.isMetered || graph.shape === data.shape)) return graph;
+  const wanted = data.shape.replace(SERVED, "");
+  const graph = named.find(({ shape }) => [shape, shape + METERED].includes(wanted));
+  if (graph && (graph.isMetered || graph.shape === wanted)) return graph;
   const name = show(data.graph);
   const difference = graph
     ? "no meter, unlike the client's"
@@ -90,7 +95,8 @@ async function environmentOf(
   const thread = data.isBorrowed ? undefined : data.thread;
   let context: unknown;
   try {
-    context = (await host.context?.({ graph: data.graph, thread })) ?? graph.preset.context ?? {};
+    const served = data.caller === undefined ? {} : (codec.decode(data.caller) as Served);
+    context = (await host.context?.({ graph: data.graph, thread, ...served })) ?? graph.preset.context ?? {};
   } catch (cause) {
     throw new GraphError("node-failed", `A worker could not make the context: ${messageOf(cause)}`, { cause });
   }

@@ -10,7 +10,7 @@ import { newRun } from "../../runs/records.js";
 import { stored } from "../../saving/storage.js";
 import type { Options } from "../../threads/graph.js";
 import { busy } from "../../threads/lease.js";
-import { METERED, type LoadedGraph } from "./graphs.js";
+import { METERED, SERVED, type LoadedGraph } from "./graphs.js";
 import { RowBuffer, type TemporalRun, type TemporalRunData, type TemporalRecords } from "./records.js";
 import { killed, stop } from "./stop.js";
 import type { Workflows } from "./workflows.js";
@@ -31,26 +31,16 @@ export async function launch(
   isLeft: () => boolean,
 ): Promise<TemporalRun | Frame> {
   const { records, workflows } = remote;
-  const { storage, logOf } = records.parts;
   const { machine, preset: options } = graph;
   const goesOn = input === null || isResume(input);
   if (goesOn && options.thread === undefined)
     throw new GraphError("invalid-resume", "There is nothing to go on with, since this call has no thread");
   const given = goesOn ? input : await checkInput(machine, input);
   if (isLeft()) throw aborted(options.signal?.reason);
-  if (graph.isMetered) await records.ledgers.prepare();
 
   const id = randomId();
   const thread = options.thread ?? `graphc-${id}`;
-  const { name } = logOf(thread);
-  let begun: TemporalRun | Frame | undefined;
-  try {
-    await claim(remote, thread, id);
-    begun = await begin(records, graph, given, { id, thread, isStreamed, namespace: workflows.namespace });
-  } finally {
-    // If this fails too, the lease lapses.
-    if (!begun || !("id" in begun)) await storage.release(name, id).catch(() => {});
-  }
+  const begun = await beginCall(remote, graph, given, { id, thread, isStreamed });
   if (!("id" in begun)) return begun;
   try {
     await workflows.start(begun);
@@ -60,8 +50,31 @@ export async function launch(
     throw error;
   }
   // The run is under way whatever happens here, and its first turn pins the lease too.
-  await records.storage.pin(id, name).catch(() => {});
+  await records.storage.pin(id, records.parts.logOf(thread).name).catch(() => {});
   return begun;
+}
+
+type NewCall = Pick<TemporalRunData, "thread" | "isStreamed" | "caller"> & { id: string };
+
+/** Saves the start of a call, which holds its thread and has no workflow yet. Its input has passed its checks. */
+export async function beginCall(
+  remote: Remote,
+  graph: LoadedGraph,
+  input: Values | Resume | null,
+  call: NewCall,
+): Promise<TemporalRun | Frame> {
+  const { records, workflows } = remote;
+  const { storage, logOf } = records.parts;
+  const { name } = logOf(call.thread);
+  if (graph.isMetered) await records.ledgers.prepare();
+  let begun: TemporalRun | Frame | undefined;
+  try {
+    await claim(remote, call.thread, call.id);
+    return (begun = await begin(records, graph, input, call, workflows.namespace));
+  } finally {
+    // If this fails too, the lease lapses.
+    if (!begun || !("id" in begun)) await storage.release(name, call.id).catch(() => {});
+  }
 }
 
 /** Readies a call that holds its thread for a client that has not begun it. */
@@ -99,7 +112,8 @@ async function begin(
   records: TemporalRecords,
   { machine, shape, isMetered, preset: options }: LoadedGraph,
   input: Values | Resume | null,
-  { id, thread, isStreamed, namespace }: Pick<TemporalRunData, "thread" | "isStreamed" | "namespace"> & { id: string },
+  { id, thread, isStreamed, caller }: NewCall,
+  namespace: string,
 ): Promise<TemporalRun | Frame> {
   const { storage, logOf, leaseMs } = records.parts;
   const buffer = new RowBuffer();
@@ -112,7 +126,8 @@ async function begin(
   if (buffer.rows.length === 0) await openCall.journal.saveProgress();
   const data: TemporalRunData = {
     graph: machine.name,
-    shape: (options.budget ?? options.onUsage ?? machine.budget) ? shape + METERED : shape,
+    shape: shape + ((options.budget ?? options.onUsage ?? machine.budget) ? METERED : "") + (caller ? SERVED : ""),
+    ...(caller !== undefined && { caller, first: buffer.rows.at(-1)!.seq }),
     thread,
     namespace,
     isBorrowed: options.thread === undefined,

@@ -41,6 +41,10 @@ export interface TemporalRunData extends RunData, TaskResult {
   pauseBefore: readonly string[] | undefined;
   /** Present if the call is metered. `isReported` says that the client wants each `usage` event. */
   metering?: { budget?: Budget | undefined; prices?: Record<string, Price> | undefined; isReported?: boolean };
+  /** Present if a server has queued the call: its user and the owner of its thread, encoded. */
+  caller?: Json | undefined;
+  /** With a `caller`: the row that has its input. */
+  first?: number | undefined;
   /** The checkpoint that it began on. */
   from: number | undefined;
   /** Its open steps. */

@@ -17,7 +17,7 @@ const ADD = `
 const DROP = `
   WITH dropped AS (
     UPDATE graphc_runs SET status = 'cancelled', outcome = $3, request = NULL, updated = $2, ended = $2, expires = $2
-    WHERE id = $1 AND status = 'queued' RETURNING thread)
+    WHERE id = $1 AND status = 'queued' AND starts = 0 RETURNING thread)
   UPDATE graphc_threads t SET ended = ended + 1 FROM dropped WHERE t.thread = dropped.thread RETURNING 1`;
 
 const EXPIRE = `

@@ -20,7 +20,7 @@ const ADVANCE = `UPDATE graphc_runs SET seq = coalesce(?, seq), batches = coales
   WHERE id = ?`;
 
 const END = `UPDATE graphc_runs SET status = ?, outcome = ?, request = NULL, updated = ?, ended = ?, expires = ?
-  WHERE id = ? AND status = ? RETURNING thread`;
+  WHERE id = ? AND ended IS NULL AND starts <= ? RETURNING thread`;
 
 const COUNT_END = "UPDATE graphc_threads SET ended = ended + 1 WHERE thread = ?";
 
@@ -48,7 +48,8 @@ export function sqliteQueue(db: Sqlite): RunQueue {
         if (!ending) return true;
         const { status, outcome = null, expires, releases } = ending;
         if (status === "queued") run("UPDATE graphc_runs SET status = 'queued' WHERE id = ? AND ended IS NULL", id);
-        else if (all(END, status, outcome, time, time, expires, id, "running").length > 0) run(COUNT_END, thread);
+        else if (all(END, status, outcome, time, time, expires, id, Number.MAX_SAFE_INTEGER).length > 0)
+          run(COUNT_END, thread);
         if (releases) run("DELETE FROM graphc_leases WHERE thread = ?", name);
         return true;
       }),
@@ -60,7 +61,7 @@ export function sqliteQueue(db: Sqlite): RunQueue {
       }),
     drop: (id, time, outcome) =>
       db.writeSoon((run, all) => {
-        const [row] = all(END, "cancelled", outcome, time, time, time, id, "queued");
+        const [row] = all(END, "cancelled", outcome, time, time, time, id, 0);
         return row !== undefined && run(COUNT_END, text(row["thread"])) > 0;
       }),
     expire: (time, limit) =>
