@@ -18,7 +18,7 @@ export const MOST_METADATA_KEYS = 64;
 const LONGEST_VALUE = 8192;
 const DEEPEST_VALUE = 16;
 
-/** An open question as it is saved. `earlier` counts the answers that its task has had. */
+/** An open question as it is saved. `earlier` counts the answers of its task's visit that no edit has made void. */
 export type OpenSavedQuestion = Interrupt<string, Json> & { earlier: number };
 
 export function savedQuestionsOf({ tasks, inline }: SavedFrame, path = "", around?: object): OpenSavedQuestion[] {
@@ -27,7 +27,8 @@ export function savedQuestionsOf({ tasks, inline }: SavedFrame, path = "", aroun
     const tool = inline ? { toolCallId: payload } : around;
     const inner = children.flatMap((child) => savedQuestionsOf(child, child.inline ? path : `${path}${node}/`, tool));
     if (!question) return inner;
-    return [...inner, { id: question.id, node: path + node, value: question.value, ...tool, earlier: answers.length }];
+    const earlier = answers.filter(({ edited }) => !edited || question.edited).length;
+    return [...inner, { id: question.id, node: path + node, value: question.value, ...tool, earlier }];
   });
 }
 

@@ -235,7 +235,7 @@ test("a database in format 1 is listed and shown, and its threads, which have no
 test("a file that is missing, foreign or newer is refused, and left as it was", async () => {
   const cwd = temporaryFolder();
   const Sqlite = await loadDriver();
-  const tables = { "other.db": "CREATE TABLE t (x)", "newer.db": "CREATE TABLE graphc_format AS SELECT 2 AS version" };
+  const tables = { "other.db": "CREATE TABLE t (x)", "newer.db": "CREATE TABLE graphc_format AS SELECT 3 AS version" };
   for (const [name, sql] of Object.entries(tables)) {
     const database = new Sqlite(path.join(cwd, name));
     database.exec(sql);
@@ -248,7 +248,7 @@ test("a file that is missing, foreign or newer is refused, and left as it was", 
     "no/such.db": "no such file",
     "notes.txt": "not a database",
     "other.db": "no table graphc_format",
-    "newer.db": "format 2.*upgrade graphc",
+    "newer.db": "format 3.*upgrade graphc",
   };
   for (const [file, error] of Object.entries(errors))
     expect(await threads(["delete", "a", "--database", file], {}, cwd)).toEqual({
@@ -301,7 +301,7 @@ describe.skipIf(!inject("postgres"))("on PostgreSQL", () => {
       status: 0,
       stdout: expect.stringContaining("\nt "),
     });
-    await sql('UPDATE "looked at".graphc_format SET version = 2');
+    await sql('UPDATE "looked at".graphc_format SET version = 3');
     expect(await list()).toMatchObject({ status: 2, stderr: expect.stringContaining("upgrade graphc") });
   });
 
@@ -319,7 +319,7 @@ describe.skipIf(!inject("postgres"))("on PostgreSQL", () => {
     const tables = await sql(
       "SELECT tablename FROM pg_tables WHERE schemaname = 'swept' AND tablename <> 'graphc_format'",
     );
-    expect(tables).toHaveLength(7);
+    expect(tables).toHaveLength(11);
     for (const { tablename } of tables) expect(await sql(`SELECT FROM swept.${tablename}`)).toEqual([]);
   });
 });

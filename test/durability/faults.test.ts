@@ -241,11 +241,11 @@ onBackends((create, backend) => {
   test("a database of a newer format is refused", async () => {
     const database = await create();
     await database.checkpointer();
-    await sql(backend, database.address, "UPDATE graphc_format SET version = 2");
+    await sql(backend, database.address, "UPDATE graphc_format SET version = 3");
     for (const open of [database.checkpointer, database.store])
       expect(await failure(open())).toMatchObject({
         code: "storage",
-        message: expect.stringMatching(/format 2.*upgrade graphc/),
+        message: expect.stringMatching(/format 3.*upgrade graphc/),
       });
   });
 

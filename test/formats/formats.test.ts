@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { resumeEach } from "graphc";
+import { createRunner } from "graphc/runner";
 import { sqliteCheckpointer, sqliteStore } from "graphc/sqlite";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { FORMAT } from "../../runtime/saving/envelope.js";
@@ -37,7 +38,7 @@ async function open(file: string) {
 
 if (process.env.GRAPHC_RECORD && !fs.existsSync(fileOf(FORMAT))) {
   const file = path.join(temporaryFolder(), "new.db");
-  const { on, store, close } = await open(file);
+  const { on, store, checkpointer, close } = await open(file);
   for (const thread of ["finished", "sealed"]) await on("long", thread).invoke({ data: VALUES });
   await on("long", "finished").updateState({ log: ["branch"] }, { checkpoint: "3" });
   const work = (name: string) => (name === "step 2" ? (JSON.parse("broken") as string) : name);
@@ -52,6 +53,14 @@ if (process.env.GRAPHC_RECORD && !fs.existsSync(fileOf(FORMAT))) {
   await on("agent", "에이전트 %'").invoke({ messages: "go" }, { context: { model, work: (name: string) => name } });
   await store.put(["users", "ada"], "drink", { text: "tea" });
   await store.put(["users", "ada"], "values", VALUES);
+  await on("wide", "paused").invoke(null, { metadata: { user: "ada" } });
+  // The lease keeps this run in the queue.
+  const { storage } = checkpointer["~parts"];
+  await storage.claim("failed", "holder", 60_000);
+  const runner = createRunner({ graphs: [graphs.long], checkpointer });
+  await runner.graph(graphs.long).start(null, { thread: "failed", user: { id: "ada" } });
+  await runner.close();
+  await storage.release("failed", "holder");
   await close();
   fs.copyFileSync(file, fileOf(FORMAT));
 }
@@ -108,6 +117,28 @@ describe.each(Array.from({ length: FORMAT }, (_, index) => index + 1))("a databa
       ["human: go", "ai: act, act", "tool: tool", "tool: tool!", "ai: done"],
       [],
     ]);
+  });
+
+  test("finds its threads, and each that a key opens", async () => {
+    const { checkpointer, sealed, on } = await copy();
+    const statuses = async (finder: typeof sealed) =>
+      Object.fromEntries((await finder.findThreads()).threads.map(({ id, status }) => [id, status]));
+    const expected = { failed: "failed", finished: "pending", paused: "paused", "에이전트 %'": "paused" };
+    expect(await statuses(checkpointer)).toEqual({ ...expected, sealed: format === 1 ? "unreadable" : "done" });
+    expect(await statuses(sealed)).toEqual({ ...expected, sealed: "done" });
+    const found = (await checkpointer.findThreads({ status: "paused" })).threads.find(({ id }) => id === "paused")!;
+    expect(found.interrupts).toEqual((await on("wide", "paused").getState()).interrupts);
+    expect(found.metadata).toEqual(format === 1 ? {} : { user: "ada" });
+  });
+
+  test.skipIf(format === 1)("does the run that is queued in it", async () => {
+    const { checkpointer } = await copy();
+    const users: unknown[] = [];
+    const context = ({ user }: any) => (users.push(user), { work: (name: string) => name });
+    const runner = createRunner({ graphs: [graphs.long], checkpointer, context });
+    onTestFinished(() => runner.close());
+    const { log }: any = await runner.graph(graphs.long).attach({ thread: "failed" });
+    expect([log.length, users]).toEqual([40, [{ id: "ada" }]]);
   });
 
   test("gives the items of its store, also by meaning", async () => {

@@ -1,8 +1,8 @@
 // Turns what a client asks for into a queued run. All that can be refused is refused before anything is saved.
-import { readAnswer, readInput } from "../../accepts/index.js";
+import { checkInputSchema, readAnswer, readInput } from "../../accepts/index.js";
 import { resumeEach, type Resume } from "../../dsl/commands.js";
 import type { Interrupt } from "../../engine/frame.js";
-import { checkInput } from "../../engine/input.js";
+import { checkKeys } from "../../engine/input.js";
 import type { Values } from "../../engine/machine.js";
 import { answersTo } from "../../threads/answers.js";
 import { loadQuestion } from "../../threads/find.js";
@@ -73,7 +73,8 @@ async function goingOn(service: Service, { graph, checkpoint: given }: Start, th
 async function newInput(service: Service, start: Start, thread: Target, json: unknown): Promise<Request> {
   const { machine } = start.graph;
   const input = service.isTrusting ? (json as Values) : readInput(machine, json);
-  await checkInput(machine, input);
+  checkKeys(machine, input);
+  await checkInputSchema(machine, input);
   const checkpoint = await branchOf(service, thread, start.checkpoint, false);
   const isChat = Object.keys(input).every((field) => machine.fields[field] === "messages");
   const canAdd = isChat && machine.adapter?.forward !== undefined && checkpoint === undefined;
