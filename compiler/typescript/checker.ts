@@ -142,6 +142,12 @@ export function assertsFirst(checker: Checker, signature: Signature): boolean {
   return claim?.kind === ts.TypePredicateKind.AssertsIdentifier && !claim.type && claim.parameterIndex === 0;
 }
 
+/** TypeScript keeps `NoInfer` around an object type for good, where it would pass for a type that is not known yet. */
+export function withoutNoInfer(given: Type): Type {
+  const { flags, baseType, constraint } = given as ts.SubstitutionType;
+  return flags & TypeFlags.Substitution && isType(constraint, "unknown") ? withoutNoInfer(baseType) : given;
+}
+
 /** The members of a union, with a type parameter standing for its constraint. */
 export function membersOf(checker: Checker, given: Type): Type[] {
   const type = given as ts.Type;
@@ -168,11 +174,11 @@ export function typeOfLiteral(given: Checker, value: Scalar): Type {
 
 /** Whether a type hangs on a type parameter, so that nothing can be said of what fits it. */
 export function isGeneric(checker: Checker, given: Type, depth = 0): boolean {
-  const type = given as ts.ObjectType;
+  const type = withoutNoInfer(given) as ts.ObjectType;
   if (type.flags & TypeFlags.Instantiable && !(type.flags & TypeFlags.TemplateLiteral)) return true;
   if (depth > 3) return false;
   const inner = (part: Type): boolean => isGeneric(checker, part, depth + 1);
-  if (given.isUnionOrIntersection()) return given.types.some(inner);
+  if (type.isUnionOrIntersection()) return type.types.some(inner);
   if (type.aliasTypeArguments?.some(inner)) return true;
   if (!isType(type, "object") || type.objectFlags & ts.ObjectFlags.ClassOrInterface) return false;
   if (type.objectFlags & ts.ObjectFlags.Reference) return typeArgumentsOf(checker, type).some(inner);

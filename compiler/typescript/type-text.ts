@@ -3,7 +3,7 @@ import { ts } from "ts-morph";
 import type { TypeText } from "../graph/graph.js";
 import type { Sources } from "./sources.js";
 import { includesUndefined } from "./types.js";
-import { literalOf, membersOf, type Type } from "./checker.js";
+import { literalOf, membersOf, withoutNoInfer, type Type } from "./checker.js";
 
 const DEEPEST = 6;
 const KEYWORDS =
@@ -46,7 +46,8 @@ function joined(parts: readonly TypeText[], separator: string): TypeText {
   return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
 }
 
-function write(sources: Sources, type: ts.Type, depth: number, isLoose: boolean): TypeText {
+function write(sources: Sources, given: ts.Type, depth: number, isLoose: boolean): TypeText {
+  const type = withoutNoInfer(given) as ts.Type;
   const checker = sources.program.getTypeChecker();
   if (depth > DEEPEST || type.flags & ts.TypeFlags.Any) throw new Unnameable();
   const exact = (part: ts.Type): TypeText => write(sources, part, depth + 1, false);

@@ -1,6 +1,6 @@
 // What follows from the checker's answers.
 import type { Scalar } from "../graph/graph.js";
-import { isType, literalOf, membersOf, type Checker, type Type } from "./checker.js";
+import { isType, literalOf, membersOf, withoutNoInfer, type Checker, type Type } from "./checker.js";
 
 /** `any` or `unknown`. */
 export function isVague(type: Type): boolean {
@@ -21,7 +21,7 @@ export function includesUndefined(checker: Checker, type: Type): boolean {
 
 export function propertyType(checker: Checker, type: Type | undefined, name: string): Type | undefined {
   const property = type && checker.getPropertiesOfType(type.getNonNullableType()).find((one) => one.name === name);
-  return property && checker.getTypeOfSymbol(property);
+  return property && withoutNoInfer(checker.getTypeOfSymbol(property));
 }
 
 /** A branded string or number is an intersection too. */

@@ -3,7 +3,7 @@
 import { ts } from "ts-morph";
 import { ANY_OBJECT, type ShortTemplate } from "../graph/accepts.js";
 import type { ListType, ObjectType, ValueType } from "../graph/changes.js";
-import { isBinding, isType, literalOf, typeArgumentsOf, type Type } from "./checker.js";
+import { isBinding, isType, literalOf, typeArgumentsOf, withoutNoInfer, type Type } from "./checker.js";
 import type { Sources } from "./sources.js";
 import { isPrimitive } from "./types.js";
 
@@ -14,7 +14,8 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
   const { checker } = sources;
   const known = new Map<Type, ValueType>();
 
-  const of = (type: Type, depth: number): ValueType => {
+  const of = (given: Type, depth: number): ValueType => {
+    const type = withoutNoInfer(given);
     const plain = known.get(type) ?? plainType(sources, type);
     if (plain) return plain;
     if (depth > DEEPEST || known.size > MOST_PARTS) return "any";

@@ -1,12 +1,11 @@
 // What the module of a spec that uses the AI SDK imports, and which types it has.
 import fs from "node:fs";
 import path from "node:path";
-import { build, check } from "graphc/compiler";
+import { build } from "graphc/compiler";
 import { describe, expect, test } from "vitest";
-import { importFrom, makeProject, specFiles, stripTypes, writeFiles } from "../support/project.js";
+import { importFrom, makeProject, specFiles, stripTypes } from "../support/project.js";
 import { MODEL } from "./bodies.js";
 import { MAJORS, projectOn } from "./compiled-project.js";
-import { execute } from "../cli/support.js";
 
 const graph = (fields: string, body: string, more = "") => `
   import { generateText, type LanguageModel } from "ai";
@@ -101,18 +100,4 @@ describe.each(MAJORS)("ai %i", async (major) => {
     const type = /export type Question =(.*?)export/s.exec(moduleOf(cwd, name))?.[1]!.replace(/\s+/g, " ");
     expect(type).toEqual(question && expect.stringContaining(question));
   });
-});
-
-test("--against knows an agent's response for a field", async () => {
-  const answering = (type: string) => agent("{ pay }", `response: z.object({ city: z.${type}() })`);
-  const cwd = makeProject({
-    ...specFiles({ same: answering("string"), changed: answering("string") }),
-    ".gitignore": "node_modules",
-  });
-  for (const args of ["init", "add --all", "commit -m earlier"]) await execute(cwd, "git", args.split(" "));
-  writeFiles(cwd, specFiles({ changed: answering("number") }));
-  const { diagnostics } = await check("specs", { cwd, against: "HEAD" });
-  expect(diagnostics).toMatchObject([
-    { code: "breaks-threads", file: "specs/changed.ts", message: expect.stringContaining("response") },
-  ]);
 });

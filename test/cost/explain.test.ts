@@ -36,7 +36,7 @@ const UNKNOWN: Record<string, [graph: string, reason: RegExp]> = {
     /recursive/,
   ],
   handed: [doing("await elsewhere(run.context.model);"), /"a" hands a model/],
-  make: [doing('await run.context.some.invoke("q");'), /"a" calls a Runnable or a graph of unknown make/],
+  make: [doing('await run.context.some.invoke("q");'), /"a" calls a Runnable, an agent or a graph of unknown make/],
   tool: [only("{ graph: agent }"), /"a\/tools" has a tool that calls a model.*helpers.ts:\d+/],
   callee: [doing("for (const _ of s.pages) await run.call(child, {});"), /"a" can give `run.call` a graph/],
   "in-callee": [doing("await run.call(endless, {});"), /"a\/inner" calls a model in a loop.*\(helpers.ts:8\)/],
