@@ -92,7 +92,7 @@ function questionsOf(run: Run): Question[] {
   return asked ? [asked, ...answers] : answers;
 }
 
-function isApproval({ value }: Question): boolean {
+export function isApproval({ value }: Pick<Question, "value">): boolean {
   return isUpdate(value) && Object.keys(value).sort().join() === "args,tool,toolCallId";
 }
 

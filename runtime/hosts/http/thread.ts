@@ -4,11 +4,13 @@ import { GraphError, show } from "../../dsl/errors.js";
 import { within } from "../../engine/timers.js";
 import type { Values } from "../../engine/machine.js";
 import type { RunInfo } from "../../runs/info.js";
+import { decodeFrame, hasBegun, type Document } from "../../threads/document.js";
 import type { IndexedThread } from "../../threads/find.js";
 import type { Graph } from "../../threads/graph.js";
 import { MOST_METADATA_KEYS, type Metadata } from "../../threads/summary.js";
 import { branchOf } from "./branches.js";
 import { badRequest, HttpError, notFound } from "./errors.js";
+import { pendingWrites, runStarts, type PendingWrite } from "./pending.js";
 import type { Permits } from "./permits.js";
 import type { ServedGraph, Service } from "./service.js";
 import { Views, type EventView, type RunView, type StateView } from "./views.js";
@@ -48,6 +50,23 @@ export class ServedThread {
     await this.permits.require("read");
     if (this.isBlank) return;
     for await (const snapshot of this.bound().getStateHistory({ checkpoint })) yield this.views().state(snapshot);
+  }
+
+  /** What finished tasks and unfinished subgraphs have written at a checkpoint, and is not in its state yet. */
+  async pending(checkpoint: string): Promise<PendingWrite[]> {
+    await this.permits.require("read");
+    const loaded = await this.service.runs.parts.logOf(this.id).load(Number(checkpoint));
+    const { frame } = (loaded?.document ?? {}) as Partial<Document>;
+    if (!frame?.tasks.some(hasBegun)) return [];
+    const views = this.views();
+    return pendingWrites(decodeFrame(frame, this.graph!.codec)).flatMap((write) => views.write(write) ?? []);
+  }
+
+  /** The state with which each run began, newest first, on every branch. */
+  async *starts(): AsyncGenerator<StateView, void> {
+    await this.permits.require("read");
+    for await (const checkpoint of runStarts(this.service.runs.parts.logOf(this.id)))
+      yield (await this.state(checkpoint))!;
   }
 
   /** Writes `input` fields through their reducers. With a `checkpoint` that is not the newest, it makes a branch. */

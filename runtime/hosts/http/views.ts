@@ -5,6 +5,7 @@ import type { Machine, Values } from "../../engine/machine.js";
 import type { RunEvent } from "../../runs/events.js";
 import type { RunInfo } from "../../runs/info.js";
 import type { Snapshot } from "../../threads/graph.js";
+import type { PendingWrite } from "./pending.js";
 
 export interface ErrorView {
   /** A `GraphError`'s, or `crashed`. */
@@ -59,6 +60,10 @@ export class Views {
       default:
         return undefined;
     }
+  }
+
+  write({ path, update }: PendingWrite): PendingWrite | undefined {
+    return this.shares(path) ? { path, update: this.values(update, path) } : undefined;
   }
 
   private error(error: ErrorView | undefined): ErrorView | undefined {
