@@ -4,7 +4,7 @@ import type { BaseMessage } from "@langchain/core/messages";
 import { contextWith, type ExampleContext } from "./context.js";
 import { readProblems } from "./problems.js";
 import { DESK_PARTS } from "./scripted-desk.js";
-import { ScriptedModel, type Line, type Script } from "./scripted-model.js";
+import { byPrompt, ScriptedModel, type Line, type Script } from "./scripted-model.js";
 import { teamScript } from "./scripted-team.js";
 
 const all = (messages: BaseMessage[]): string => messages.map(({ text }) => text).join("\n");
@@ -64,10 +64,5 @@ const PARTS: [string, Script][] = [
 export default async function scriptedContext(): Promise<ExampleContext> {
   const problems = await readProblems(fileURLToPath(new URL("../inputs/problems.jsonl", import.meta.url)));
   const parts = [...DESK_PARTS, ...PARTS, ["Python team", teamScript(problems)] as const];
-  const script: Script = (messages) => {
-    const part = parts.find(([words]) => messages[0]?.text.includes(words));
-    if (!part) throw new Error("the scripted model has no part for this prompt");
-    return part[1](messages);
-  };
-  return contextWith(new ScriptedModel(script));
+  return contextWith(new ScriptedModel(byPrompt(parts)));
 }

@@ -8,6 +8,15 @@ import { ChatGenerationChunk, type ChatResult } from "@langchain/core/outputs";
 export type Line = string | [name: string, args: object][];
 export type Script = (messages: BaseMessage[]) => Line | Promise<Line>;
 
+/** Plays the part whose words are in the system message. */
+export function byPrompt(parts: readonly (readonly [words: string, script: Script])[]): Script {
+  return (messages) => {
+    const part = parts.find(([words]) => messages[0]?.text.includes(words));
+    if (!part) throw new Error("the scripted model has no part for this prompt");
+    return part[1](messages);
+  };
+}
+
 /** A real model takes about four characters for a token, and a few more for each message. */
 function usageOf(messages: BaseMessage[], line: Line): UsageMetadata {
   const count = (text: string): number => 3 + Math.ceil(text.length / 4);

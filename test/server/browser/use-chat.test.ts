@@ -1,0 +1,70 @@
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { findBrowser } from "../../support/programs.js";
+import { eventually } from "../support.js";
+import { browserPage, serveDesk } from "./harness.js";
+
+const launch = findBrowser("the tests of useChat in a browser");
+
+async function say(page: Page, text: string) {
+  await page.getByLabel("Message").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+const shows = (page: Page, status: string, texts: string[]) =>
+  eventually(async () => {
+    expect(await page.locator("p").allTextContents()).toEqual(texts);
+    expect(await page.locator("main").getAttribute("data-status")).toBe(status);
+  });
+
+describe.skipIf(!launch)("a page on useChat", () => {
+  const site = browserPage(launch!, new URL("use-chat-page.tsx", import.meta.url));
+
+  test("chats with the support desk, and loses nothing by a reload in mid-answer", async () => {
+    const { url: server, holdAt } = await serveDesk(site.origin);
+    const page = await site.open({ server, user: "bob", chat: "orders" });
+    const first = ["Write me a poem", "I can help only with this shop and its orders."];
+    await say(page, first[0]!);
+    await shows(page, "ready", first);
+
+    const hold = holdAt("is");
+    await say(page, "Where is A100?");
+    const begun = [...first, "Where is A100?", "Your order of tea cups "];
+    await shows(page, "streaming", begun);
+    await page.reload();
+    await shows(page, "streaming", begun);
+    hold.open();
+    const whole = begun.with(-1, "Your order of tea cups is delivered.");
+    await shows(page, "ready", whole);
+    expect(await page.locator("code").allTextContents()).toEqual(["tool-look_up_order: output-available"]);
+
+    const streamed = await page.locator("main").innerHTML();
+    await page.reload();
+    await shows(page, "ready", whole);
+    expect(await page.locator("main").innerHTML()).toBe(streamed);
+  });
+
+  test("lets staff approve a refund, and the customer's page gets the rest", async () => {
+    const { url: server, holdAt } = await serveDesk(site.origin);
+    const customer = await site.open({ server, user: "ada", chat: "refund" });
+    await say(customer, "Please refund B200");
+    await customer.getByText("Waiting for our staff").waitFor();
+    await customer.reload();
+    await customer.getByText("Waiting for our staff").waitFor();
+    expect(await customer.getByRole("button").count()).toBe(0);
+
+    const hold = holdAt("refunded");
+    const staff = await site.open({ server, user: "sam", chat: "refund" });
+    await staff.getByRole("button", { name: "Approve" }).click();
+    for (const page of [staff, customer]) await shows(page, "streaming", ["Please refund B200", "$380.00 has been "]);
+    hold.open();
+    for (const page of [staff, customer]) {
+      await shows(page, "ready", ["Please refund B200", "$380.00 has been refunded for order B200."]);
+      expect(await page.locator("em, button").count()).toBe(0);
+      expect(await page.locator("code").count()).toBe(2);
+    }
+
+    await say(customer, "Refund B200 again");
+    await customer.getByText("This order has had its refund.").waitFor();
+  });
+});
