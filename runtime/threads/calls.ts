@@ -72,7 +72,7 @@ export class ThreadCalls {
   async begin(lease: HeldLease, input: Values | Resume | null): Promise<OpenCall> {
     const { log, codec, options } = this;
     const isNew = input !== null && !isResume(input);
-    const { from, writer } = await this.open(lease);
+    const { from, writer } = await (isNew && options.checkpoint === "0" ? this.startOver(lease) : this.open(lease));
     const saved = from?.document as Document | undefined;
     let frame: Frame;
     if (isNew) {
@@ -153,7 +153,14 @@ export class ThreadCalls {
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
       writer.onRow = lease.onRow;
       await writer.write("rest", document, false);
-      return this.snapshot(writer.head!.seq, writer.head!.document, writer.head!.time, false);
+      const { seq, time } = writer.head!;
+      return this.snapshot(
+        seq,
+        writer.head!.document,
+        time,
+        await this.log.before(seq, await this.log.entry(seq)),
+        false,
+      );
     });
   }
 
@@ -172,7 +179,8 @@ export class ThreadCalls {
     if (!loaded) return undefined;
     const { seq, document, entry } = loaded;
     const isNewest = this.options.checkpoint === undefined || seq === (await this.log.newest());
-    return this.snapshot(seq, document, entry.time, isNewest && (await this.isRunning(document, isHeld)));
+    const isRunning = isNewest && (await this.isRunning(document, isHeld));
+    return this.snapshot(seq, document, entry.time, await this.log.before(seq, entry), isRunning);
   }
 
   private async isRunning(document: Json, wasHeld: boolean | undefined): Promise<boolean> {
@@ -183,10 +191,10 @@ export class ThreadCalls {
   async *getStateHistory(): AsyncGenerator<Snapshot, void> {
     const upTo = this.options.checkpoint === undefined ? NEWEST : (await this.load())!.seq;
     const [isHeld, newest] = [await this.log.isHeld(), await this.log.newest()];
-    for await (const { seq, entry, listed, document } of this.log.history(upTo)) {
+    for await (const { seq, entry, listed, document, before } of this.log.history(upTo)) {
       if (!listed) continue;
       const json = await document();
-      yield this.snapshot(seq, json, entry.time, seq >= newest && (await this.isRunning(json, isHeld)));
+      yield this.snapshot(seq, json, entry.time, await before(), seq >= newest && (await this.isRunning(json, isHeld)));
     }
   }
 
@@ -204,11 +212,7 @@ export class ThreadCalls {
   private async open(lease: HeldLease): Promise<{ from: Loaded | undefined; writer: Writer }> {
     const from = await this.load();
     const newest = this.options.checkpoint === undefined ? (from?.seq ?? 0) : await this.log.newest();
-    const writer = new Writer(this.log, lease, from, newest);
-    if (this.options.metadata !== undefined) {
-      indexOf(this.log.storage);
-      writer.labels = await labelsOf(this.log, this.options.metadata);
-    }
+    const writer = await this.writerOn(lease, from, newest);
     if (!from) return { from, writer };
     let document = seeded(from, writer, this.log.id);
     if (from.seq !== newest) {
@@ -220,13 +224,30 @@ export class ThreadCalls {
     return { from: { ...from, document }, writer };
   }
 
+  /** The checkpoint "0" is the thread before its first input. What the thread has used since still counts. */
+  private async startOver(lease: HeldLease): Promise<{ from: undefined; writer: Writer }> {
+    const head = await this.log.load();
+    const writer = await this.writerOn(lease, head, head?.seq ?? 0);
+    writer.startOver();
+    return { from: undefined, writer };
+  }
+
+  private async writerOn(lease: HeldLease, from: Loaded | undefined, newest: number): Promise<Writer> {
+    const writer = new Writer(this.log, lease, from, newest);
+    if (this.options.metadata !== undefined) {
+      indexOf(this.log.storage);
+      writer.labels = await labelsOf(this.log, this.options.metadata);
+    }
+    return writer;
+  }
+
   private restore({ frame: saved }: Document, pending: boolean): Frame {
     const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
     fit(this.machine, frame, pending);
     return frame;
   }
 
-  private snapshot(seq: number, json: Json, time: number | undefined, isRunning: boolean): Snapshot {
+  private snapshot(seq: number, json: Json, time: number | undefined, parent: number, isRunning: boolean): Snapshot {
     const document = json as Document;
     let frame: Frame;
     try {
@@ -243,6 +264,7 @@ export class ThreadCalls {
       interrupts: questionsOf(frame),
       status: document.status,
       checkpoint: String(seq),
+      parent: String(parent),
       step: frame.step - Number(frame.tasks.length > 0),
       ...(time !== undefined && { updatedAt: new Date(time) }),
       isRunning,

@@ -79,6 +79,8 @@ export interface Snapshot<T extends GraphTypes = GraphTypes> {
   status: "pending" | "paused" | "failed" | "done";
   /** The id to give as the option `checkpoint`. */
   checkpoint: string;
+  /** The checkpoint before it on its branch, which may have been pruned. `"0"` is the thread before its first input. */
+  parent?: string;
   /** How many steps of its run were done. */
   step: number;
   /** When the checkpoint was saved. One of an earlier release does not say. */

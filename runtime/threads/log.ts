@@ -24,9 +24,19 @@ export interface Entry {
   origin: number;
   /** When it was written, in milliseconds. An earlier release did not say. */
   time?: number | undefined;
+  /** An earlier row of its branch, with only `progress` between them, or 0. It is saved where `parent` does not tell. */
+  follows?: number | undefined;
 }
 
-type SavedEntry = [RowKind, parent: number | null, replaces: number | null, Patch, origin: number, time?: number];
+type SavedEntry = [
+  RowKind,
+  parent: number | null,
+  replaces: number | null,
+  Patch,
+  origin: number,
+  time?: number | null,
+  follows?: number,
+];
 
 export interface Loaded {
   seq: number;
@@ -51,6 +61,25 @@ class Unreadable extends Error {
   }
 }
 
+/** A branch may start from a `step` row that another, below `seq`, has since replaced. */
+async function inPlaceOf(step: number, seq: number, entryOf: (seq: number) => Promise<Entry>): Promise<number> {
+  for (let at = step + 1; at < seq; at++) {
+    const { kind, replaces } = await entryOf(at);
+    if (replaces !== step) break;
+    if (kind === "rest") return at;
+  }
+  return step;
+}
+
+interface HistoryRow {
+  seq: number;
+  entry: Entry;
+  /** Whether the history shows it. */
+  listed: boolean;
+  document: () => Promise<Json>;
+  before: () => Promise<number>;
+}
+
 export class Log {
   /** As the caller knows it. */
   readonly id: string;
@@ -66,8 +95,10 @@ export class Log {
     this.envelope = envelope;
   }
 
-  async seal(seq: number, { kind, parent, replaces, patch, origin, time }: Entry): Promise<Row> {
-    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch, origin, ...(time ? [time] : [])]);
+  async seal(seq: number, { kind, parent, replaces, patch, origin, time, follows }: Entry): Promise<Row> {
+    const rest =
+      follows !== undefined && follows !== (parent ?? seq - 1) ? [time ?? null, follows] : time ? [time] : [];
+    const text = JSON.stringify([kind, parent ?? null, replaces ?? null, patch, origin, ...rest]);
     return { seq, data: await this.envelope.seal(text, `${seq} ${this.name}`) };
   }
 
@@ -75,8 +106,30 @@ export class Log {
     const json = await this.envelope.open(data, `${seq} ${this.name}`, this.describe(seq)).catch((error: Error) => {
       throw new Unreadable(seq, error.message);
     });
-    const [kind, parent, replaces, patch, origin, time] = json as SavedEntry;
-    return { kind, parent: parent ?? undefined, replaces: replaces ?? undefined, patch, origin, time };
+    const [kind, parent, replaces, patch, origin, time, follows = parent ?? seq - 1] = json as SavedEntry;
+    const links = { parent: parent ?? undefined, replaces: replaces ?? undefined, follows };
+    return { kind, ...links, patch, origin, time: time ?? undefined };
+  }
+
+  async entry(seq: number): Promise<Entry> {
+    const [row] = await this.page(seq, 1);
+    if (row?.seq !== seq) throw this.missing(seq);
+    return this.open(row);
+  }
+
+  /** The row that the history lists before this one on its branch, or 0. It may have been pruned or damaged since. */
+  async before(seq: number, own: Entry, entryOf = (at: number) => this.entry(at)): Promise<number> {
+    let at = own.follows!;
+    try {
+      while (at > 0) {
+        const { kind, follows } = await entryOf(at);
+        if (kind === "progress" || at === own.replaces) at = follows!;
+        else return kind === "step" ? await inPlaceOf(at, seq, entryOf) : at;
+      }
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+    }
+    return at;
   }
 
   private page(upTo: number, limit: number): Promise<Row[]> {
@@ -190,10 +243,8 @@ export class Log {
     }
   }
 
-  /** Every row from `upTo` down, with a way to get its document. `listed` says whether the history shows it. */
-  async *history(
-    upTo: number,
-  ): AsyncGenerator<{ seq: number; entry: Entry; listed: boolean; document: () => Promise<Json> }, void> {
+  /** Every row from `upTo` down. */
+  async *history(upTo: number): AsyncGenerator<HistoryRow, void> {
     const source = this.rows(upTo);
     // A row is opened only when it is needed, so that damage to one branch does not hide the checkpoints of another.
     const unopened = new Map<number, Row>();
@@ -241,7 +292,8 @@ export class Log {
       const entry = await entryOf(seq).catch(fail);
       const listed = index === 0 || (entry.kind !== "progress" && !replaced.has(seq));
       if (listed) replaced.add(entry.replaces);
-      yield { seq, entry, listed, document: () => documentOf(seq).catch(fail) };
+      const before = (): Promise<number> => this.before(seq, entry, entryOf);
+      yield { seq, entry, listed, document: () => documentOf(seq).catch(fail), before };
     }
   }
 }

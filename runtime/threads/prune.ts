@@ -19,7 +19,8 @@ export async function prune(log: Log, lease: HeldLease, keep: number): Promise<v
   const oldest = staying.at(-1)?.seq ?? 0;
   const rows: Row[] = [];
   for (const { seq, entry } of staying.filter(({ entry: { parent } }) => parent !== undefined && parent < oldest)) {
-    rows.push(await log.seal(seq, { ...entry, parent: undefined, patch: [(await log.load(seq))!.document] }));
+    const follows = entry.kind === "progress" ? entry.follows : await log.before(seq, entry);
+    rows.push(await log.seal(seq, { ...entry, parent: undefined, follows, patch: [(await log.load(seq))!.document] }));
   }
   await lease.write(rows, oldest);
 }

@@ -30,6 +30,8 @@ export class Writer {
   private weighAt = LIGHTEST_CHAIN;
   /** The `step` row of the step that is under way. */
   private step: number | undefined;
+  /** What the next row `follows`. */
+  private last: number | undefined;
   readonly origin: number;
   private readonly log: Log;
   private readonly lease: HeldLease;
@@ -43,6 +45,13 @@ export class Writer {
     this.ledger = (from?.document as Document | undefined)?.usage;
     this.weight = from?.weight ?? 0;
     this.step = from?.seq !== newest ? undefined : from.entry.kind === "step" ? from.seq : from.entry.replaces;
+    this.last = from?.entry.kind === "progress" ? from.entry.follows : from?.seq;
+  }
+
+  /** Makes the next row the first of a branch that builds on nothing. */
+  startOver(): void {
+    this.head = this.step = undefined;
+    this.last = 0;
   }
 
   /**
@@ -61,7 +70,8 @@ export class Writer {
     const mayReplace = kind !== "step" && isSameStep && this.step !== undefined;
     const replaces = mayReplace && !(document as Document).frame.tasks.some(hasBegun) ? this.step : undefined;
     const time = Date.now();
-    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin: this.origin, time });
+    const { origin, last: follows } = this;
+    const row = await this.log.seal(seq, { kind, parent: base?.seq, replaces, patch, origin, time, follows });
     const isPending = (document as Document).status === "pending";
     if (this.log.storage.index && !(isPending && this.isShownPending))
       row.summary = { ...(await summaryOf(this.log, document as Document, indexTime(time))), labels: this.labels };
@@ -75,5 +85,6 @@ export class Writer {
     this.head = { seq, document, time };
     this.newest = seq;
     this.step = kind === "step" ? seq : replaces;
+    if (kind !== "progress") this.last = seq;
   }
 }

@@ -19,7 +19,7 @@ export async function branchOf(
 ): Promise<string | undefined> {
   if (checkpoint === undefined) return undefined;
   const log = runs.parts.logOf(id);
-  const seq = /^[1-9]\d{0,14}$/.test(checkpoint) ? Number(checkpoint) : -1;
+  const seq = /^[1-9]\d{0,14}$/.test(checkpoint) || (checkpoint === "0" && !replays) ? Number(checkpoint) : -1;
   if (seq === (await log.newest())) return undefined;
   await permits.require("edit");
   if (seq !== (await log.newest(seq)))

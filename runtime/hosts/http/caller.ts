@@ -73,7 +73,7 @@ export class Caller {
   async search(
     query: Pick<ThreadQuery, "status" | "metadata"> & {
       graph?: ServedGraph | undefined;
-      where?: (thread: ServedThread) => boolean;
+      where?: (thread: ServedThread) => boolean | Promise<boolean>;
     },
     { limit, offset = 0 }: { limit: number; offset?: number },
   ): Promise<{ threads: ServedThread[]; isPartial: boolean }> {
@@ -87,7 +87,7 @@ export class Caller {
       const wanted = { status, metadata, graph: graph?.machine.name, owner, after, limit: size };
       const page = await service.runs.parts.finder.find(wanted, (name) => this.codecOf(name));
       for (const thread of page.threads.map((info) => this.served(info))) {
-        if (thread && (await thread.permits.may("read")) && (where?.(thread) ?? true)) threads.push(thread);
+        if (thread && (await thread.permits.may("read")) && ((await where?.(thread)) ?? true)) threads.push(thread);
         else passedOver++;
       }
       if ((after = page.next) === undefined) break;
