@@ -16,7 +16,7 @@ export function pendingWrites({ tasks }: Frame, path: readonly string[] = []): P
   return tasks.flatMap((task) => {
     if (task.status === "done") return task.failure ? [] : updatesOf(task).map((update) => ({ path, update }));
     return (task.children ?? []).flatMap((child) => {
-      if (child.call) return [];
+      if (child.call && (!child.inline || child.call.displaced)) return [];
       const inner = child.inline ? path : [...path, task.node];
       return [...(child.updates ?? []).map((update) => ({ path: inner, update })), ...pendingWrites(child, inner)];
     });

@@ -102,9 +102,9 @@ export class Follower {
   }
 
   /** A run that goes on with a reply starts from what that has so far. */
-  private async begin({ state, status, checkpoint }: Checkpoint, run: RunView): Promise<void> {
-    const isNew = messageOfRun(run) !== undefined && status !== "paused";
-    const history = await historyAt(this.chat, state(), isNew ? undefined : checkpoint);
+  private async begin(event: Checkpoint, run: RunView): Promise<void> {
+    const isNew = messageOfRun(run) !== undefined && event.status !== "paused";
+    const history = await historyAt(this.chat, event.state(), isNew ? undefined : event.checkpoint);
     const answered = history.findLastIndex(({ role }) => role === "assistant");
     const lastAsking = history.findLastIndex(({ role }) => role === "user");
     this.openCalls = openCallsOf(history.slice(Math.max(answered, 0)));
@@ -121,13 +121,13 @@ export class Follower {
   }
 
   /** Finished tasks may have written what no event has told, as the calls beside one that waits for approval do. */
-  private async catchUp({ state, status, checkpoint }: Checkpoint): Promise<void> {
-    const pending = status === "done" ? [] : await this.chat.thread.pending(checkpoint);
-    for (const values of [state(), ...pending.map(({ update }) => update)]) {
-      const items = itemsOf(values[this.chat.field]);
-      const known = items.findLastIndex((item) => this.seen.has(item.id) && readMessage(item).role === "user");
-      this.show(readMessages(items.slice(known + 1).filter(({ id }) => !this.seen.has(id))));
-    }
+  private async catchUp(event: Checkpoint): Promise<void> {
+    const { thread, field } = this.chat;
+    const items = itemsOf(event.state()[field]);
+    const known = items.findLastIndex((item) => this.seen.has(item.id) && readMessage(item).role === "user");
+    this.show(readMessages(items.slice(known + 1)));
+    if (event.status !== "done")
+      for (const { update } of await thread.pending(event.checkpoint)) this.show(readMessages(update[field]));
   }
 
   /** A node may write again what the client has, or put a summary before the user's words. */

@@ -34,9 +34,9 @@ export class Reply {
 
   token(id: string, task: string, chunk: unknown): void {
     const draft = this.drafts.get(id) ?? new Draft(id, task);
-    const wasEmpty = draft.isEmpty;
+    const joins = this.hasDrafts;
     const chunks = draft.add(chunk);
-    if (wasEmpty && !draft.isEmpty) this.beginStep();
+    if (!joins && !draft.isEmpty) this.beginStep();
     this.drafts.set(id, draft);
     this.stream(chunks);
   }
@@ -51,7 +51,7 @@ export class Reply {
       else {
         if (draft) this.drop(draft);
         this.tidy();
-        if (message.role === "assistant" && message.parts.length > 0) this.beginStep();
+        if (message.role === "assistant" && message.parts.length > 0 && !this.hasDrafts) this.beginStep();
         for (const [at, part] of joinedParts(message).entries())
           this.write(this.chunksOf(part, `${message.id}-saved-${at}`));
       }
@@ -104,7 +104,7 @@ export class Reply {
 
   /** No `finish-step` is sent. It shows as nothing, and version 6 forgets its open parts at one. */
   private beginStep(): void {
-    if (this.hasDrafts || this.step?.isEmpty) return;
+    if (this.step?.isEmpty) return;
     this.chunks.push({ type: "start-step" });
     this.calls.nextStep();
     this.step = { saved: [], hasDropped: false, isEmpty: true };
