@@ -17,8 +17,10 @@ export type {
   Retry,
   RunOf,
   Spec,
+  State,
   StateDefinition,
   StateOf,
+  Update,
   UpdateOf,
   WriteOf,
 } from "./dsl/spec.js";

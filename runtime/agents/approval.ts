@@ -27,7 +27,7 @@ export type Approvals = Readonly<Record<string, Approval<never, never> | undefin
 /** How the result of a refused call starts. LangChain has no other mark for one. */
 export const DENIAL = "A person did not approve this call";
 
-/** The author's own test has thrown, which fails the node and is not for the model to hear. */
+/** The author's own test has thrown or is missing, which fails the node and is not for the model to hear. */
 export class ApprovalFailure extends Error {}
 
 const ANSWER: Schema<ApprovalAnswer<unknown>> = {
@@ -65,6 +65,17 @@ export function checkSpellings(approve: Approvals, tools: ReadonlyMap<string, un
   }
 }
 
+/** Call it before a model is offered the tools, since the provider runs its own within the request. */
+export function checkRemote<T extends ToolMarks>(
+  library: Pick<ModelLibrary<never, T, never, never>, "isRemote">,
+  approve: Approvals,
+  tools: ReadonlyMap<string, T>,
+): void {
+  for (const [name, tool] of tools)
+    if (Object.hasOwn(approve, name) && approve[name] && library.isRemote?.(tool))
+      throw new TypeError(`approve names ${show(name)}, which the provider runs itself, so nobody can be asked first`);
+}
+
 /** Pauses if the call must be approved, and gives the answer. Throws if the arguments are bad, so that nobody is asked in vain. */
 export async function approvalOf<T extends ToolMarks>(
   library: ModelLibrary<unknown, T, never, never>,
@@ -80,9 +91,15 @@ export async function approvalOf<T extends ToolMarks>(
   for (const one of earlier) one.edited = true;
   // Once a person has been asked, their word holds, though the test may come out otherwise now.
   const wasAsked = earlier.some(({ value }) => (value as ApprovalQuestion).tool === call.name);
-  if (!wasAsked && tests.length === 0) return true;
+  if (!wasAsked && tests.length === 0) {
+    if (!call.isHeld) return true;
+    // The build has seen no pause here, so the module may not be able to make one.
+    throw new ApprovalFailure(
+      `the model's reply holds ${show(call.name)} back for an approval; name it in \`approve\``,
+    );
+  }
   const args = await library.parse(library.schemaOf(tool), structuredClone(call.args));
-  if (!wasAsked && !(await asks(call.name, tests, args, scope.s))) return true;
+  if (!wasAsked && !call.isHeld && !(await asks(call.name, tests, args, scope.s))) return true;
   return askExactly(scope.run, { tool: call.name, args: call.args, toolCallId: call.id });
 }
 

@@ -12,6 +12,8 @@ export interface ToolCall {
   args: unknown;
   /** Why the call must not run. */
   fault?: string;
+  /** The library has held it back for an approval, by a setting that a tool node does not see. */
+  isHeld?: boolean;
 }
 
 /** A model may give a call no id, or the id of another. */
@@ -101,6 +103,8 @@ export interface ModelLibrary<M, T extends ToolMarks, Tools, Model> {
   jsonSchemaOf(schema: object): Awaitable<Values>;
   /** What the tool itself says of its need for an approval. A function gets the parsed arguments. */
   approvalOf?(tool: T, call: ToolCall, scope: ToolScope): boolean | ((args: never) => Awaitable<boolean>) | undefined;
+  /** Whether the provider runs it, so that no call of it comes to a tool node. */
+  isRemote?(tool: T): boolean;
   /** Runs one call, and lets whatever the tool throws through. A stateTool hands `scope` to `runStateTool`. */
   runTool(tool: T, call: ToolCall, scope: ToolScope): Promise<M>;
   /** Surrounds the task of one call. */

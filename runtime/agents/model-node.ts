@@ -3,6 +3,7 @@ import { END, goto, overwrite } from "../dsl/commands.js";
 import type { Run } from "../dsl/run.js";
 import type { Awaitable } from "../dsl/spec.js";
 import type { Values } from "../engine/machine.js";
+import { checkRemote, type Approvals } from "./approval.js";
 import { closeHistory } from "./closing.js";
 import { Trimmer, type HistoryOptions, type Summarize } from "./history.js";
 import type { MessageFormat, ModelLibrary, ToolMarks } from "./library.js";
@@ -13,13 +14,14 @@ export interface ModelNodeOptions<Tools, Model> {
   tools: PerVisit<Tools>;
   model?: PerVisit<Model> | undefined;
   prompt?: string | ((s: never, run: Run) => Awaitable<string | readonly unknown[]>) | undefined;
+  approve?: Approvals | undefined;
   history?: HistoryOptions | undefined;
   response?: object | undefined;
 }
 
 export function modelNode<M, T extends ToolMarks, Tools, Model>(
   library: ModelLibrary<M, T, Tools, Model>,
-  { tools, model, prompt, history, response }: NoInfer<ModelNodeOptions<Tools, Model>>,
+  { tools, model, prompt, approve, history, response }: NoInfer<ModelNodeOptions<Tools, Model>>,
 ): (s: Values, run: Run) => Promise<unknown> {
   const { format } = library;
   const anyLibrary = library as unknown as ModelLibrary<M, never, never, never>;
@@ -28,6 +30,7 @@ export function modelNode<M, T extends ToolMarks, Tools, Model>(
     const chosen = isPerVisit<Model>(model) ? await model(run) : (model ?? (run.context as { model?: Model }).model);
     if (!chosen) throw new TypeError("toolAgent has no model; pass one as `model` in the context");
     const offered = isPerVisit<Tools>(tools) ? await tools(run) : tools;
+    if (approve) checkRemote(library, approve, library.byName(offered));
     if (response && library.byName(offered).has(ANSWER_TOOL))
       throw new TypeError(`A toolAgent with a response needs the name ${ANSWER_TOOL} for a tool of its own`);
     // On a first visit, a reply that stands last is another's.

@@ -3,7 +3,6 @@ import { END, type End } from "../dsl/commands.js";
 import { value, type Field, type Fields } from "../dsl/fields.js";
 import { state, type AnySpec, type Retry, type Spec, type StateDefinition } from "../dsl/spec.js";
 import type { Values } from "../engine/machine.js";
-import type { Approvals } from "./approval.js";
 import type { ModelLibrary, ToolMarks } from "./library.js";
 import { modelNode, type ModelNodeOptions } from "./model-node.js";
 import { needsTools } from "./open-calls.js";
@@ -28,7 +27,6 @@ export type Agent<F extends Fields, C, In, Out, R> = Spec<
 /** A library's `toolAgent` types and explains these for its users. Any other key goes to the graph. */
 interface LoopOptions<Tools, Model> extends ModelNodeOptions<Tools, Model> {
   limit: number | { max: number; else?: End };
-  approve?: Approvals | undefined;
   retry?: Retry | undefined;
   timeout?: number | undefined;
 }
@@ -39,7 +37,7 @@ export function agentSpec<M, T extends ToolMarks, Tools, Model, F extends Fields
   options: NoInfer<LoopOptions<Tools, Model>>,
 ): AnySpec {
   const { tools, model, prompt, history, response, approve, limit, retry, timeout, ...rest } = options;
-  const ask = modelNode(library, { tools, model, prompt, history, response });
+  const ask = modelNode(library, { tools, model, prompt, approve, history, response });
   // The compiler gives `toolAgent` this same shape, and a module refuses a spec of another.
   return state<Fields>(
     response && !Object.hasOwn(fields, "response") ? { ...fields, response: value() } : fields,

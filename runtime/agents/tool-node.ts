@@ -8,7 +8,7 @@ import { Attempt } from "../engine/attempt.js";
 import { updatesOf } from "../engine/commit.js";
 import { runParts } from "../engine/features/parts.js";
 import type { Values } from "../engine/machine.js";
-import { checkApprovals, checkSpellings, type Approvals } from "./approval.js";
+import { checkApprovals, checkRemote, checkSpellings, type Approvals } from "./approval.js";
 import { withLegalNames } from "./closing.js";
 import { asRun, isEditOf } from "./edited-calls.js";
 import type { MessageFormat, ModelLibrary, ToolCall, ToolMarks } from "./library.js";
@@ -41,7 +41,11 @@ export function toolsNode<M, T extends ToolMarks, Tools>(
   options: NoInfer<ToolNodeOptions<Tools>>,
 ): (s: Values, run: Run) => Promise<unknown> {
   const { tools, approve } = options;
-  if (approve !== undefined) checkApprovals(approve, isPerVisit<Tools>(tools) ? undefined : library.byName(tools));
+  if (approve !== undefined) {
+    const named = isPerVisit<Tools>(tools) ? undefined : library.byName(tools);
+    checkApprovals(approve, named);
+    if (named) checkRemote(library, approve, named);
+  }
   return (s, run) => runTools(library, options, s, run);
 }
 
@@ -61,6 +65,7 @@ export async function runTools<M, T extends ToolMarks, Tools>(
   const reply = history[place]!;
   const offered = library.byName(isPerVisit<Tools>(tools) ? await tools(run) : tools);
   checkSpellings(approve, offered);
+  checkRemote(library, approve, offered);
   // A client fills in whatever arguments are missing, and the calls that came whole may be half of a plan.
   const reason = format.cutOffBy?.(reply);
   const cut = reason && { fault: `your reply was cut off (${reason}), so none of its calls has run.` };

@@ -31,7 +31,7 @@ export interface Answer extends Question {
   retired: Retired;
 }
 
-/** Whether it was used inside a `run.once` that has finished. `"maybe"` if it could also have been used beside it. */
+/** Whether it was used inside a `run.once` that has finished. `"maybe"` if it could also have been used beside it, or beside a part. */
 export type Retired = boolean | "maybe";
 
 /** A failure in a box, since anything can be thrown, `undefined` too. */

@@ -109,6 +109,11 @@ export class Journal implements Thread {
     return this.owned(attempt, () => this.replay.answer(attempt, question, schema));
   }
 
+  splitting(attempt: Attempt): () => void {
+    const retire = this.replay.splitting(attempt);
+    return () => retire() && this.encoder.taskChanged(attempt.task!);
+  }
+
   calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame {
     const around = this.replay.around(attempt);
     return (fresh) => {

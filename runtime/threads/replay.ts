@@ -145,6 +145,20 @@ export class Replay {
     }
   }
 
+  /**
+   * A part may use the `run` of its node, and a replay skips a part that has finished. What was used meanwhile may have been
+   * that part's, and must not go to another. The function retires it, and says whether there was any.
+   */
+  splitting(attempt: Attempt): () => boolean {
+    const used = this.usedBy(attempt);
+    const earlier = used.size;
+    return () => {
+      const since = [...used].slice(earlier);
+      for (const one of since) one.retired ||= "maybe";
+      return since.length > 0;
+    };
+  }
+
   /** Runs the function of a `run.once`, and retires what it has used if it finishes. One that swallows a pause has not. */
   async within(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown> {
     const scope: Scope = { key, phase: "inside", used: new Map() };

@@ -41,7 +41,7 @@ test("a name in approve that is no tool's is an error", async () => {
 test.each(Object.keys(TYPESCRIPTS))("TypeScript %s sees questions, answers and responses", async (version) => {
   writeFiles(folder, {
     "tsconfig.json": JSON.stringify({
-      compilerOptions: { ...STRICTEST, noUnusedLocals: false, types: ["node"] },
+      compilerOptions: { ...STRICTEST, noUnusedLocals: false, declaration: true, types: ["node"] },
       files: ["use.ts"],
     }),
     "use.ts": `import { resume } from "graphc";

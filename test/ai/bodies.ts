@@ -204,6 +204,28 @@ export const HOSTILE: Bodies = {
     G("tools: { look }"),
     'const look = tool({ inputSchema: z.object({}), execute: async () => (await generateText({ model: "test/own", prompt: "q" })).text });',
   ],
+  "bound-tool-asks": [
+    null,
+    G("tools: { look: tool({ inputSchema: z.object({}), execute: finder.find.bind(finder) }) }"),
+    "class Finder { async find() { return (await ask(own)).text; } } const finder = new Finder();",
+  ],
+  "bound-tool-asks-nothing": [
+    1,
+    G("tools: { look: tool({ inputSchema: z.object({}), execute: finder.find.bind(finder) }) }"),
+    'class Finder { async find() { return "seen"; } } const finder = new Finder();',
+  ],
+  "bound-callback-asks": [
+    null,
+    G("onStepFinish: (async (given: typeof model) => void (await ask(given))).bind(undefined, model)"),
+  ],
+  "schema-of-the-module-asks": [
+    null,
+    G("tools: { look }"),
+    'const look = tool({ inputSchema: z.object({}).refine(async () => !!(await ask(own))), execute: async () => "" });',
+  ],
+  "context-of-tools-asks": [null, G("...{ experimental_context: { go: () => ask(model) } }")],
+  "context-of-tools-holds-a-model": [1, G("...{ experimental_context: { model, run, context } }")],
+  "model-behind-a-proxy": [null, G("model: new Proxy(doubled, {})")],
   "approval-asks": [
     null,
     G("tools: { look: { ...tools.look, needsApproval: async () => !(await generateText(base)) } }"),

@@ -11,7 +11,7 @@ const FILES = {
   "tsconfig.json": JSON.stringify({ compilerOptions: { ...STRICTEST, types: ["node"] } }),
   "shop.ts": `import { tool, type LanguageModel } from "ai";
     import { state, sum } from "graphc";
-    import { messages, stateTool } from "graphc/ai";
+    import { messages, stateTool, toolNode, type Message } from "graphc/ai";
     import { z } from "zod";
     export const S = state({ messages: messages(), paid: sum() }).context<{ model: LanguageModel }>();
     const find = tool({ inputSchema: z.object({ id: z.string() }), execute: async ({ id }) => ({ id }) });
@@ -19,7 +19,9 @@ const FILES = {
       content: s.paid + cents,
       update: { paid: cents },
     }));
-    export const tools = { find, pay };`,
+    export const tools = { find, pay };
+    export const node = toolNode(tools);
+    export const notesOf = (message: Message) => message.graphc;`,
   "specs/agent.ts": `import { toolAgent } from "graphc/ai";
     import { z } from "zod";
     import { S, tools } from "../shop.js";
@@ -128,7 +130,9 @@ describe.each(MAJORS)("with only ai %s", (major) => {
     expect(require("ai/package.json").version).toMatch(new RegExp(`^${major}\\.`));
     expect(() => require.resolve("@langchain/core/package.json")).toThrow("Cannot find");
     expect(graphcIn(cwd, "build")).not.toContain("warning[");
-    for (const version of ["5.9", "7"]) expect(await tsc(cwd, version)).toEqual([]);
+    // Under its alias, version 7 has its own packages inside it, where no declaration can name them.
+    const options = major === "6" ? ["--declaration"] : [];
+    for (const version of ["5.9", "7"]) expect(await tsc(cwd, version, ...options)).toEqual([]);
   });
 
   test("an agent's bundle holds no LangChain, and runs", async () => {

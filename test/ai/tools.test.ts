@@ -207,6 +207,38 @@ describe.each(MAJORS)("on ai %s", async (major) => {
     expect(execute).toHaveBeenCalledTimes(1);
   });
 
+  test("a call that the SDK has held for an approval does not run without one", async () => {
+    const execute = vi.fn(() => "ok");
+    const visit = async (own: object) => {
+      const model = mock({ calls: [["act", {}]] }, DONE);
+      const held = major === "7" ? { tools: { act: tool(undefined) }, toolApproval: { act: "user-approval" } } : {};
+      const work = async (run: any, { messages }: any) => {
+        const tools = { act: tool(execute, { needsApproval: true }) };
+        const result = await sdk.generateText({ model: ai.inRun(run, model), messages, tools, ...held });
+        return { messages: result.response.messages };
+      };
+      const graph = onThread(graphs.loop, { work, tools: { act: tool(execute, own) } });
+      return { graph, result: await graph.invoke({ messages: "hi" }) };
+    };
+    await expect(visit({})).rejects.toThrow('holds "act" back for an approval; name it in `approve`');
+    const { graph, result } = await visit({ needsApproval: () => false });
+    expect(result.__interrupt__).toMatchObject([{ value: { tool: "act" } }]);
+    expect(execute).not.toHaveBeenCalled();
+    await graph.invoke(core.resume(true));
+    expect(execute).toHaveBeenCalledTimes(1);
+  });
+
+  test("approve refuses a tool that the provider runs, before a model is offered it", async () => {
+    const search = { type: "provider", id: "mock.search", args: {}, inputSchema: z.object({}) };
+    const [model, approve] = [mock(DONE), { search: true }];
+    expect(() => ai.toolNode({ search }, { approve })).toThrow("the provider runs itself");
+    expect(() => ai.toolAgent({ tools: { search }, approve, limit: 1 })).toThrow("the provider runs itself");
+    const { nodes } = ai.toolAgent({ model, tools: () => ({ search }), approve, limit: 1 });
+    await expect(nodes.model.run({ messages: [] }, testing.testRun())).rejects.toThrow("the provider runs itself");
+    expect(model.requests).toEqual([]);
+    expect(() => ai.toolNode({ search: { ...search, execute: () => "" } }, { approve })).not.toThrow();
+  });
+
   test("a budget that a tool's stream swallows leaves that call unfinished", async () => {
     const S = core.state({ messages: ai.messages() });
     const ask = ai.stateTool(

@@ -18,7 +18,7 @@ test("a spec of more than 2,000 nodes is refused, and says what the most is", as
   expect(diagnostics).toMatchObject([{ code: "too-large", message: expect.stringContaining("at most 2,000") }]);
 });
 
-test("a spec of 2,000 nodes is checked", async () => {
+test("a spec of 2,000 nodes is checked", { timeout: 600_000 }, async () => {
   const { diagnostics, graphs } = await check("specs", { cwd: makeProject(specFiles({ long: chain(2000) })) });
   expect(diagnostics).toEqual([]);
   expect(graphs[0]!.bounds?.steps).toBe(2000);

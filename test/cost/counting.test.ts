@@ -101,6 +101,8 @@ await testBodies({
 
   assumed: [0, "await elsewhere(s.pages);"],
   handed: [null, "await elsewhere(m);"],
+  "handed-bound": [null, "const own = { ask: () => m.invoke('q') }; await elsewhere(own.ask.bind(own));"],
+  "bound-and-put-off": [1, "const ask = (q: string) => m.invoke(q); setTimeout(ask.bind(undefined, 'q'));"],
   "handed-in-an-object": [null, "await elsewhere({ deep: [m.bindTools!([])] });"],
   "handed-in-the-context": [null, "await elsewhere(context);"],
   "handed-in-the-run": [null, "await elsewhere(run);"],

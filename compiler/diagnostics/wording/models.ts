@@ -58,10 +58,10 @@ export const MODELS = {
       };
     },
   ),
-  "sdk-tool": entry("warning", (d: { stateTool?: string }) =>
+  "sdk-tool": entry("warning", (d: { stateTool?: string; isCall?: boolean }) =>
     d.stateTool === undefined
       ? {
-          message: "run.interrupt is called in a tool that the AI SDK runs itself",
+          message: `${d.isCall ? "a graph that pauses" : "run.interrupt"} is called in a tool that the AI SDK runs itself`,
           label: "the SDK takes the pause for the tool's failure",
           notes: ["its loop is not saved, so on a resume the model is asked again, and its tools run again"],
           help: 'run the tools with toolAgent or toolNode from "graphc/ai", and ask with `approve` or in a stateTool',
@@ -72,6 +72,12 @@ export const MODELS = {
           help: 'run the tools with toolAgent or toolNode from "graphc/ai"',
         },
   ),
+  "unapproved-tool": entry("warning", (d: { tool: string }) => ({
+    message: `the AI SDK runs ${quote(d.tool)} here, without the approval that \`approve\` asks for`,
+    label: "this has its `execute`",
+    notes: ["the SDK runs such a tool as soon as the model calls it, so the call never comes to the tool node"],
+    help: 'give the SDK withoutExecute(tools), from "graphc/ai"',
+  })),
   "mixed-libraries": entry("error", (d: { used: string; other: string }) => ({
     message: `this is from "${d.used}", and the graph has messages or tools from "${d.other}"`,
     notes: ["a graph and the graphs inside it keep their messages in the format of one library"],

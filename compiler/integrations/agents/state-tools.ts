@@ -38,6 +38,8 @@ export interface AgentKind {
   factsOf(ev: Evaluator, tools: Value): ToolFacts[];
   /** Records what the calls of a tool that is no stateTool may do. */
   followTool(ev: Evaluator, tool: Single, made: ts.Node): void;
+  /** Hears which of some tools a tool node may ask about. */
+  noteGuarded?(ev: Evaluator, tools: Value, names: readonly string[]): void;
   /** One request of an agent to its model. */
   costOfRequest(ev: Evaluator, model: Value, site: ts.Node): CallCount;
 }

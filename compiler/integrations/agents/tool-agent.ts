@@ -9,6 +9,7 @@ import {
   native,
   objectOf,
   typeOf,
+  uncounted,
   UNDEFINED,
 } from "../../read/evaluate/index.js";
 import type { Evaluator, Property, Single, SpecValue, Value } from "../../read/evaluate/index.js";
@@ -40,6 +41,11 @@ export function toolAgent(ev: Evaluator, kind: AgentKind, S: Value | undefined, 
       objectOf(ev, node, { messages: ev.ofType(node, () => undefined), ...more });
     if (!hasResponse) return update({});
     const schema = options.properties.get("response")!;
+    // The schema checks each answer that the model gives, and may itself ask a model.
+    if (ev.modelCalls.reach.isInValue(schema.value)) {
+      const unmetered = ev.modelCalls.unmeteredBehind(schema.value, schema.node);
+      ev.modelCalls.add({ ...uncounted("callback", schema.node), unmetered }, schema.node);
+    }
     const answer = ev.ofType(schema.node, () => typeOfSchema(ev, schema.type(), "output"));
     const answered: Value = { kind: "goto", to: constant(END, node), update: update({ response: answer }), node };
     return ev.anyOf([

@@ -33,6 +33,7 @@ export function resolved(ev: Evaluator, option: Value, args: Value[], site: ts.N
   return ev.each(option, (single) => {
     const isFunction =
       single.kind === "function" ||
+      single.kind === "native" ||
       (single.kind === "unknown" && !!typeOf(ev, single)?.getNonNullableType().getCallSignatures().length);
     return isFunction ? awaited(ev, callValue(ev, single, args.map(one), site)) : single;
   });
@@ -70,7 +71,8 @@ export function toolNode(
     // The model decides which tools run and how often, so nothing that they do is sure.
     const { effects } = ev.now;
     const { mark } = effects;
-    noteApprovals(ev, kind.factsOf(ev, given), approve, s, made);
+    const guarded = noteApprovals(ev, kind.factsOf(ev, given), approve, s, made);
+    kind.noteGuarded?.(ev, given, guarded);
     for (const fn of stateTools(ev, kind, list)) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));

@@ -17,9 +17,11 @@ export function followFunctionsIn(ev: Evaluator, whole: Single, cause: Cause, si
   const hold = (value: Value): void => ev.singles(value, ALWAYS).forEach((part) => parts.add(part));
   for (const part of parts) {
     if (part.kind === "function") follow(ev, part, cause, site);
-    else if (part.kind === "native" && part.callsModels) lose(part);
+    else if (part.kind === "native" && reach.isInValue(part)) lose(part);
     else if (part.kind === "unknown") {
-      const mayBeCalled = cause === "tool" ? part === whole || isFunction(ev, part) : isFunction(ev, part);
+      // A package may call what it was handed, as a schema does its refinements.
+      const isHanded = part.perUse?.uncounted?.cause === "handed";
+      const mayBeCalled = isHanded || isFunction(ev, part) || (cause === "tool" && part === whole);
       if (!mayBeCalled || part.stopsAfter !== undefined) continue;
       if (reach.isInValue(part) || modelCalls.perUse(part, site).most > 0) lose(part);
       else if (part.node !== site && reach.holdsCaller(part.node))

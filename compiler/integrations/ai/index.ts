@@ -7,6 +7,7 @@ import { ENTRY } from "./in-run-edits.js";
 import { isMessage, savesClass } from "./messages.js";
 import { meteredModel } from "./models.js";
 import { factsOf, isTool, listOf, mayReturnDirect, withoutExecute } from "./tools.js";
+import { noteGuarded } from "./unapproved.js";
 import { mayBeUnmetered } from "./unmetered.js";
 
 export const aiSdk: ModelLibrary = {
@@ -38,5 +39,6 @@ const AGENTS: AgentKind = {
   mayReturnDirect,
   factsOf,
   followTool: (ev, tool, made) => followFunctionsIn(ev, tool, "tool", made),
+  noteGuarded,
   costOfRequest: meteredModel,
 };

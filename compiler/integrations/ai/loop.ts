@@ -8,19 +8,19 @@ import { Options } from "../agents/index.js";
 import { checkSdkTools } from "./sdk-tools.js";
 import { mostSteps } from "./steps.js";
 import { toolsIn } from "./tools.js";
+import { noteRunBySdk } from "./unapproved.js";
 import { unmeteredAt } from "./unmetered.js";
 
 const PREPARES_STEP = ["prepareStep", "experimental_prepareStep"];
 /** What is no callback, or is followed in a way of its own. */
-const READ_APART = new RegExp(
-  `^(model|tools|prompt|messages|system|prepareCall|experimental_context|(runtime|tools)Context|${PREPARES_STEP.join("|")})$`,
-);
+const READ_APART = new RegExp(`^(model|tools|prompt|messages|system|prepareCall|${PREPARES_STEP.join("|")})$`);
 
 /** Records the calls of its tools and callbacks, and gives its own. `steps` is its default, if it takes a `stopWhen`. */
 export function costOfCall(ev: Evaluator, options: Options, site: ts.Node, steps?: number): CallCount {
   const tools = toolsIn(ev, options.given("tools"));
   const most = steps === undefined ? 1 : mostSteps(ev, options, steps);
   checkSdkTools(ev, tools, most);
+  if (options.given("toolApproval").length === 0) noteRunBySdk(ev, tools, most);
   for (const { tool } of tools) followFunctionsIn(ev, tool, "tool", site);
   followCallbacksIn(ev, options, site);
 

@@ -38,13 +38,17 @@ function costOfOne(ev: Evaluator, model: Single, site: ts.Node): CallCount {
     const { perUse } = model;
     if (perUse?.most) return perUse;
     if (ev.modelCalls.perUse(model, site).uncounted?.cause === "handed") return uncounted("handed", site);
-    if (isLost(ev, model)) return uncounted("not-followed", model.node);
+    if (isLost(ev, model) || isProxy(model.node)) return uncounted("not-followed", model.node);
   }
   // A model of the user's own counts as one call, or as those that it passes on.
   const own = requestsOf(ev, model).map((fn) => countApart(ev, fn, site));
   const isHidden = model.kind === "object" && ts.isNewExpression(model.node) && own.some(({ most }) => most > 0);
   const cost = dearestOf(own);
   return isHidden && holdsMadeModel(ev, model) ? uncounted("not-followed", site) : { ...cost, assumes: false };
+}
+
+function isProxy(node: ts.Node): boolean {
+  return ts.isNewExpression(node) && node.expression.getText() === "Proxy";
 }
 
 function requestsOf(ev: Evaluator, model: Single): Closure[] {

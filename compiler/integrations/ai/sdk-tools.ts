@@ -2,7 +2,8 @@
 import type { Fix } from "../../diagnostics/diagnostic.js";
 import { finding } from "../../diagnostics/messages.js";
 import { descendants, propertyType, spanOf, symbolOf, ts } from "../../typescript/index.js";
-import { ALWAYS, capturedBy, typeOf, type Closure, type Evaluator, type Single } from "../../read/evaluate/index.js";
+import { ALWAYS, capturedBy, typeOf } from "../../read/evaluate/index.js";
+import type { Closure, Evaluator, Single, Value } from "../../read/evaluate/index.js";
 import { RUN } from "../agents/index.js";
 import { insertion } from "./in-run-edits.js";
 import { mentions } from "./models.js";
@@ -16,10 +17,12 @@ export function checkSdkTools(ev: Evaluator, tools: readonly NamedTool[], steps:
     if (isStateTool(ev, tool) && !isLeftToNode)
       findings.push(finding("sdk-tool", spanOf(node), { stateTool: name ?? node.getText() }));
     const execute =
-      tool.kind === "object" && mentions(ev, /\binterrupt\b/) ? tool.properties.get("execute") : undefined;
+      tool.kind === "object" && mentions(ev, /\b(interrupt|call)\b/) ? tool.properties.get("execute") : undefined;
     for (const fn of execute ? ev.singles(execute.value, ALWAYS) : []) {
-      const closures = fn.kind === "function" ? [fn] : fn.kind === "unknown" ? (fn.wraps ?? []) : [];
-      for (const call of interruptsIn(ev, closures)) {
+      const closures = closuresOf(fn);
+      for (const call of usesOfRun(ev, closures, "call"))
+        ev.now.ifCalleePauses.set(call, finding("sdk-tool", spanOf(call), { isCall: true }));
+      for (const call of usesOfRun(ev, closures, "interrupt")) {
         const fix = askingFirst(ev, call, closures[0]!.node);
         findings.push({ ...finding("sdk-tool", spanOf(call), {}), ...(fix && { fixes: [fix] }) });
       }
@@ -27,13 +30,18 @@ export function checkSdkTools(ev: Evaluator, tools: readonly NamedTool[], steps:
   }
 }
 
+function closuresOf(fn: Value): Closure[] {
+  if (fn.kind === "native") return fn.binds ? closuresOf(fn.binds[0]!) : [];
+  return fn.kind === "function" ? [fn] : fn.kind === "unknown" ? (fn.wraps ?? []) : [];
+}
+
 function isStateTool(ev: Evaluator, tool: Single): boolean {
   if (tool.kind === "object") return tool.properties.has(RUN);
   return tool.kind === "unknown" && propertyType(ev.checker, typeOf(ev, tool), RUN) !== undefined;
 }
 
-/** The calls of `run.interrupt` in some functions, and in those that they name. `run` may have come by any way. */
-function interruptsIn(ev: Evaluator, closures: readonly Closure[]): ts.CallExpression[] {
+/** The calls of one function of `run` in some functions, and in those that they name. `run` may have come by any way. */
+function usesOfRun(ev: Evaluator, closures: readonly Closure[], name: "interrupt" | "call"): ts.CallExpression[] {
   const { checker, sources } = ev;
   const all = new Set(closures);
   for (const closure of all)
@@ -45,7 +53,7 @@ function interruptsIn(ev: Evaluator, closures: readonly Closure[]): ts.CallExpre
     for (const call of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
       const callee = checker.getTypeAtLocation(call.expression).getCallSignatures()[0]?.declaration;
       if (!callee) continue;
-      if (sources.isGraphc(callee) && ts.isGetAccessor(callee.parent) && callee.parent.name.getText() === "interrupt")
+      if (sources.isGraphc(callee) && ts.isGetAccessor(callee.parent) && callee.parent.name.getText() === name)
         found.add(call);
       else if (sources.files.includes(callee.getSourceFile())) reached.add(callee);
     }

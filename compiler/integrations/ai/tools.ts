@@ -1,6 +1,15 @@
 // The SDK's tools, which come as a record.
 import { membersOf, propertyType, ts, type Type } from "../../typescript/index.js";
-import { ALWAYS, declarationOf, isLeftOut, NEVER, objectOf, one, typeOf } from "../../read/evaluate/index.js";
+import {
+  ALWAYS,
+  declarationOf,
+  isLeftOut,
+  NEVER,
+  objectOf,
+  one,
+  typeOf,
+  UNDEFINED,
+} from "../../read/evaluate/index.js";
 import type { Evaluator, ObjectValue, Single, Unknown, Value } from "../../read/evaluate/index.js";
 import { DEFINITION, RUN, typeOfSchema, type ToolFacts } from "../agents/index.js";
 import { mentions } from "./models.js";
@@ -35,9 +44,15 @@ export function listOf(ev: Evaluator, tools: Value, site: ts.Node): Value {
 export function withoutExecute(ev: Evaluator, tools: Value, site: ts.Node): Value {
   const unused = [RUN, DEFINITION, "execute", "needsApproval", "onInputAvailable", "toModelOutput"];
   const known = toolsIn(ev, ev.singles(tools)).flatMap(({ name, tool }) =>
-    name !== undefined && tool.kind === "object" ? [[name, without(tool, unused)] as const] : [],
+    name !== undefined && tool.kind === "object" ? [[name, offered(without(tool, unused))] as const] : [],
   );
   return objectOf(ev, site, Object.fromEntries(known));
+}
+
+/** It has no `execute`, whatever other keys are out of sight. */
+function offered(tool: ObjectValue): ObjectValue {
+  const execute = { value: UNDEFINED, node: tool.node, born: tool.born, type: () => undefined };
+  return { ...tool, properties: new Map(tool.properties).set("execute", execute) };
 }
 
 function without(tool: ObjectValue, keys: readonly string[]): ObjectValue {

@@ -4,7 +4,7 @@ import { isReassigned } from "./changes.js";
 import { construct } from "./classes.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
-import { callForeign, callLibrary } from "./foreign.js";
+import { callForeign, callLibrary, followLater, handedAt } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
@@ -74,7 +74,19 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
 }
 
 function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Item[], site: ts.Node): Value {
-  if (method === "bind") return native((args, at) => callValue(ev, fn, [...rest, ...args.map(one)], at, self?.value));
+  if (method === "bind") {
+    const bound = native((args, at) => callValue(ev, fn, [...rest, ...args.map(one)], at, self?.value));
+    const onHandOver = (at: ts.Node): void => {
+      if (fn.kind === "native") fn.onHandOver?.(at);
+      if (fn.kind !== "function" || ev.now.stack.includes(fn.node)) return;
+      const parameters = ts.isClassLike(fn.node)
+        ? []
+        : fn.node.parameters.filter(({ name }) => name.getText() !== "this");
+      const args = parameters.slice(rest.length).map(({ name }) => one(ev.unknown(name, handedAt(at))));
+      followLater(ev, bound, args, at);
+    };
+    return { ...bound, binds: [fn, ...rest.map(({ value }) => value)], onHandOver };
+  }
   const args = method === "apply" && rest[0] ? itemsOf(ev, rest[0].value, site) : rest;
   return callValue(ev, fn, args, site, self?.value);
 }

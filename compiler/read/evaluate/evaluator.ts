@@ -72,6 +72,8 @@ export class Activation {
   readonly typeErrors: { node: ts.Node; error: Params<"type-error"> }[] = [];
   /** Wrong uses of a model library. */
   readonly findings: Finding[] = [];
+  /** By a `run.call`: what is wrong with it if its graph, which is read later, can pause. */
+  readonly ifCalleePauses = new Map<ts.Node, Finding>();
   /** What has been stored where it cannot be followed, and may come back under another name. */
   readonly escaped = new Set<ObjectValue | ListValue>();
   readonly phase: number;

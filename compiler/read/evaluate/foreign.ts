@@ -22,7 +22,7 @@ import { callPromiseMethod } from "./promises.js";
 import { looping, ONCE, repeatCallback } from "./repeat.js";
 import { callStatic } from "./statics.js";
 import { fieldOfParts, native, OWNS_SOME, UNDEFINED } from "./values.js";
-import type { Closure, Item, Path, Single, Value } from "./values.js";
+import type { Closure, Item, Path, Single, Unknown, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
 const NEVER_LENGTHENS = /^(map|filter|slice|entries|keys|values|toSorted|toReversed)$/;
@@ -75,7 +75,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
   const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
   if (!HARMLESS.test(name) && !name.startsWith("JSON.")) markEscaped(ev, [self, ...values]);
-  followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? partOf : undefined);
+  followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? { partOf } : {});
   if (!HARMLESS.test(name)) ev.mayThrow();
   ev.now.replays?.called(site, values, undefined);
   if (name === "process.exit") ev.now.guard = NEVER;
@@ -121,7 +121,12 @@ function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], si
 }
 
 /** Whatever is given a function may call it, at any time and any number of times. */
-function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node, partOf?: string): void {
+function followCallbacks(
+  ev: Evaluator,
+  values: readonly Value[],
+  site: ts.Node,
+  given: Pick<Unknown, "partOf" | "origins"> = {},
+): void {
   if (ev.now.phase === 0) return;
   const seen = new Set<Single>();
   const follow = (value: Value): void => {
@@ -134,12 +139,17 @@ function followCallbacks(ev: Evaluator, values: readonly Value[], site: ts.Node,
       if (single.kind === "native") single.onHandOver?.(site);
       if (single.kind !== "function" || ts.isClassLike(single.node) || ev.now.stack.includes(single.node)) continue;
       const args = single.node.parameters.map(({ name }, index) =>
-        one(ev.unknown(name, { partOf: index === 0 ? partOf : undefined })),
+        one(ev.unknown(name, { ...given, partOf: index === 0 ? given.partOf : undefined })),
       );
       followLater(ev, single, args, site);
     }
   };
   values.forEach(follow);
+}
+
+/** What is known of an argument that a package, or the context, gives to a callback. */
+export function handedAt(site: ts.Node): Pick<Unknown, "origins"> {
+  return { origins: [{ site, isHanded: true }] };
 }
 
 /** Follows a function that other code calls, at any time and any number of times. */
@@ -188,7 +198,7 @@ export function callForeign(
 
   if (isLibrary && ts.isNewExpression(site)) markEscaped(ev, values);
   const { mark } = ev.now.effects;
-  followCallbacks(ev, values, site);
+  followCallbacks(ev, values, site, isLibrary ? {} : handedAt(site));
   if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
   const result = signature?.getReturnType();
   const [owner, key] = fn.kind === "unknown" ? [fn.owner, fn.key] : [];

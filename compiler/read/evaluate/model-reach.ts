@@ -207,6 +207,7 @@ function heldBy(single: Single): Value[] {
   if (single.kind === "object")
     return [...[...single.properties.values()].map(({ value }) => value), ...(single.others ?? [])];
   if (single.kind === "unknown") return single.wraps ?? [];
+  if (single.kind === "native") return [...(single.binds ?? [])];
   const captured = single.kind === "function" ? [...capturedBy(single).values()].map(({ value }) => value) : [];
   return captured.filter((value) => value.kind !== "run" && (value.kind !== "unknown" || value.perUse));
 }

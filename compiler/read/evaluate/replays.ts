@@ -68,7 +68,7 @@ export class Replays {
     const inner = this.onceDepth > 0 ? [] : [...new Set(given)].filter(({ isSetting }) => !(isCall && isSetting));
     for (const single of this.singlesIn(value))
       if (single.kind === "unknown")
-        single.origins ??= [...new Set([...inner, ...((this.onceDepth === 0 && single.owner?.origins) || [])])];
+        single.origins ??= [...new Set([...inner, ...((this.onceDepth === 0 && ownersOrigins(single)) || [])])];
     const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
     if (value.kind === "choice" && !isRead) value = tagged(value, inner);
     if (isRead && this.onceDepth === 0) value = this.asSetting(value, node);
@@ -144,10 +144,11 @@ export class Replays {
   }
 
   asked(pause: ts.Node, question: Value, isCall = false): void {
-    const shown = new Set(this.originsOf(question));
+    const origins = this.originsOf(question);
+    const shown = new Set(origins.filter(({ isHanded }) => !isHanded));
     this.askings++;
     this.isRepeated ||= this.ev.now.repetitions.some(({ once }) => !once);
-    this.isInDoubt ||= this.hasLostTrack;
+    this.isInDoubt ||= this.hasLostTrack || origins.some(({ isHanded }) => isHanded);
     this.isSteered ||= this.hasBranched || ts.findAncestor(pause, ts.isCatchClause) !== undefined;
     if (shown.size > 0) this.questions.push({ pause, guard: this.ev.now.guard, shown, isCall });
   }
@@ -176,6 +177,11 @@ export class Replays {
       for (const part of "born" in one && this.ev.isOld(one) ? [] : partsOf(one)) found.add(part);
     return [...found].filter((one) => one.kind !== "choice");
   }
+}
+
+/** A nested pattern takes a value apart with no expression for the parts between. */
+function ownersOrigins({ owner }: Unknown): readonly Origin[] | undefined {
+  return owner && (owner.origins ?? ownersOrigins(owner));
 }
 
 function partsOf(value: Value): Value[] {

@@ -46,6 +46,8 @@ export interface Origin {
   site: ts.Node;
   /** It is no call but a setting, such as a number in the context, which seldom differs. */
   isSetting?: true;
+  /** It is no call but what other code gives a callback. That code may act on it, and give another after a pause. */
+  isHanded?: true;
   /** It waits for its result, or reads a clock or draws a number, so that a difference is to be expected. */
   isLikely?: boolean;
 }
@@ -241,6 +243,8 @@ export interface Native {
   call: (args: Value[], site: ts.Node) => Value;
   /** Called when it is given to a function with no body, which may call it with anything. */
   onHandOver?: (site: ts.Node) => void;
+  /** It comes from `bind`: the function, and the arguments that it was given there. */
+  binds?: readonly Value[];
   /** It is `run.spend`. */
   callsModels?: boolean;
   /** It is `run.call`. */

@@ -1,8 +1,8 @@
 // Reads the graphs that a node gives to `run.call`, and those that code out of sight may give to it.
 import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
-import { byBranch } from "../../graph/effects.js";
-import type { Callee } from "../../graph/graph.js";
+import { byBranch, hasPause } from "../../graph/effects.js";
+import { childrenOf, type Callee, type Graph } from "../../graph/graph.js";
 import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
 import { ALWAYS, valueOfSymbol } from "../evaluate/index.js";
 import type { Activation, Evaluator, SpecValue, Value } from "../evaluate/index.js";
@@ -35,6 +35,8 @@ export function readCallees({ reader }: GraphEnv, now: Activation): () => Callee
       const argument = (ts.isCallExpression(site) && site.arguments[0]) || site;
       const name = ts.isIdentifier(argument) ? argument.text : `call ${index + 1}`;
       const { graph } = readChild(reader, spec, argument, () => ev.checker.getTypeAtLocation(argument), name);
+      for (const found of all.flatMap(({ node }) => now.ifCalleePauses.get(node) ?? []))
+        if (showsPause(graph)) reader.report(found);
       const inputs = ev.resume(now, () =>
         all.map(({ guard, input }) => ((now.guard = guard), inputWrites(ev, graph.fields, input, site))),
       );
@@ -45,6 +47,11 @@ export function readCallees({ reader }: GraphEnv, now: Activation): () => Callee
     });
     return tellApart(reader, withGuesses(reader, now, seen));
   };
+}
+
+/** Unlike `canPause`, it leaves out a pause that is only feared, in code that is handed `run`. */
+function showsPause({ nodes }: Graph): boolean {
+  return nodes.some((node) => hasPause(node.body) || childrenOf(node).some(showsPause));
 }
 
 /** Code that is handed `run` may call any graph that it can get at, any number of times. The module must hold them all. */

@@ -24,6 +24,11 @@ export async function runParts(
   const { execution: outer, node, visit, signal } = attempt;
   signal.throwIfAborted();
   const { migrate, nodes } = outer.machine;
+  const perform = async (key: string, run: Run): Promise<unknown> => {
+    const result = await work(key, run);
+    onFinish?.();
+    return result;
+  };
   const machine: Machine = {
     ...outer.machine,
     name: NAME,
@@ -33,11 +38,12 @@ export async function runParts(
     recovers: [],
     initial: () => ({}),
     step: (name, phase, state, run, key) =>
-      phase === "run" ? (work(key as string, run!) as never) : outer.machine.step(name, phase, state, run, key),
+      phase === "run" ? (perform(key as string, run!) as never) : outer.machine.step(name, phase, state, run, key),
   };
   const fresh: Frame = { ...newFrame({}), exits: [], step: outer.frame.step, inline: true, seed: seedOf(attempt) };
   const { thread } = outer.call;
   const frame = thread ? thread.calling(attempt, machine, keys)(fresh) : unsaved(attempt, keys, fresh);
+  const onFinish = thread?.splitting(attempt);
   // The state may have been edited since the pause, so that the parts are no longer the same.
   const saved = new Map(frame.tasks.map((task) => [task.sent!.payload, task]));
   frame.tasks = keys.map(

@@ -75,12 +75,18 @@ function mapParts(message: GivenMessage, change: (part: MessagePart) => MessageP
 
 function callsOf(reply: GivenMessage): RawToolCall[] {
   const { unreadable = {} } = reply.graphc ?? {};
+  const held = new Set(
+    partsOf(reply).flatMap((part) =>
+      part.type === "tool-approval-request" && !(part as { isAutomatic?: boolean }).isAutomatic ? part.toolCallId : [],
+    ),
+  );
   return partsOf(reply)
     .filter(isClientCall)
     .map(({ toolCallId: id, toolName: name, input: args }) => ({
       id,
       name,
       args,
+      ...(held.has(id) && { isHeld: true }),
       ...(Object.hasOwn(unreadable, id) && { fault: `the arguments are not valid JSON: ${unreadable[id]}` }),
     }));
 }

@@ -2,9 +2,10 @@ export type { ApprovalAnswer, ApprovalQuestion } from "../../agents/approval.js"
 export type { HistoryOptions } from "../../agents/history.js";
 export { REMOVE_ALL_MESSAGES } from "../../agents/messages.js";
 export type { ToolResult } from "../../agents/state-tool.js";
+export type { Agent, WithResponse } from "../../agents/tool-agent.js";
 export { finishOf, type Finish } from "./finish.js";
 export { inRun } from "./in-run.js";
-export { messageClasses, removeMessage, type Message, type MessageRemoval } from "./message.js";
+export { messageClasses, removeMessage, type Message, type MessageRemoval, type ReplyNotes } from "./message.js";
 export { closeToolCalls, hasToolCalls, messages, type MessagesField, type MessagesWrite } from "./messages.js";
 export { withoutExecute } from "./offered.js";
 export type { AiOptions } from "./options.js";

@@ -26,6 +26,7 @@ export function libraryFor(field: string): ModelLibrary<GivenMessage, RunnableTo
       if (typeof needsApproval !== "function") return needsApproval;
       return async (input) => needsApproval.call(tool, input, await callOptions(tool, call, scope, before(scope)));
     },
+    isRemote: ({ type, execute }) => type === "provider" && !execute,
     runTool: (tool, call, scope) => resultOf(tool, call, scope, before(scope)),
     aroundTool: inScope,
     ask,

@@ -2,6 +2,7 @@ export type { ApprovalAnswer, ApprovalQuestion } from "../../agents/approval.js"
 export type { HistoryOptions } from "../../agents/history.js";
 export { REMOVE_ALL_MESSAGES } from "../../agents/messages.js";
 export type { ToolResult } from "../../agents/state-tool.js";
+export type { Agent, WithResponse } from "../../agents/tool-agent.js";
 export { messageClasses } from "./classes.js";
 export type { LangChainOptions } from "./config.js";
 export { finishOf, type Finish } from "./finish.js";
