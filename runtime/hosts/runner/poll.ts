@@ -12,16 +12,23 @@ export class Poll {
   private async repeat(ms: number, work: () => Promise<void>, onError: (error: unknown) => void): Promise<void> {
     for (let isFailing = false; !this.isStopped;) {
       this.isHurried = false;
+      const began = performance.now();
       isFailing = await work().then(
         () => false,
         (error: unknown) => (isFailing || onError(error), true),
       );
-      if (this.isHurried) continue;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, ms);
-        this.wake = () => (clearTimeout(timer), resolve());
-      });
+      // However it is hurried, it takes no more than half of the time.
+      await this.pause(Math.min(performance.now() - began, ms), () => this.isStopped);
+      await this.pause(ms, () => this.isHurried);
     }
+  }
+
+  private async pause(ms: number, isCutShort: () => boolean): Promise<void> {
+    if (isCutShort()) return;
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      this.wake = () => isCutShort() && (clearTimeout(timer), resolve());
+    });
   }
 
   hurry(): void {
