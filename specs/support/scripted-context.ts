@@ -1,4 +1,4 @@
-// The context that runs every agent among the examples offline. It has no model: the answers follow a script.
+// The context that runs every example offline. It has no model: the answers follow a script.
 import { fileURLToPath } from "node:url";
 import type { BaseMessage } from "@langchain/core/messages";
 import { contextWith, type ExampleContext } from "./context.js";

@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { adding, ENDLESS, SPENDING, tsconfig } from "../cli/support.js";
 import { findBrowser } from "../support/programs.js";
 import { makeProject, ROOT, specFiles, writeFiles } from "../support/project.js";
-import { startDev, type Dev } from "./support.js";
+import { partsOf, soon, startDev, type Dev } from "./support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -75,11 +75,7 @@ describe.skipIf(!launch)("the page", () => {
   afterEach(() => expect(complaints.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser.close(), dev.stop()]));
 
-  const button = (name: string) => page.getByRole("button", { name, exact: true });
-  const field = (name: string) => page.locator(`[name=${name}]`);
-  const panel = () => page.getByRole("tabpanel");
-  const lit = (light: string) => page.locator(`.node.${light} > text:first-of-type`).allTextContents();
-  const soon = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 60_000 });
+  const { button, field, panel, lit, status, history } = partsOf(() => page);
 
   test("the form starts from the input's type, and all that a run gives is shown as text", async () => {
     await button("form").click();
@@ -94,7 +90,7 @@ describe.skipIf(!launch)("the page", () => {
     await button("Run").click();
     await panel().getByText(`${MARKUP} 2031 fast 2`).waitFor();
     await panel().getByText(`${MARKUP} emits`).waitFor();
-    await page.locator(".badge.done").waitFor();
+    await status("done");
     expect(await lit("visited")).toEqual([MARKUP]);
     expect(await page.locator("b, img[onerror]").count()).toBe(0);
   });
@@ -117,15 +113,19 @@ describe.skipIf(!launch)("the page", () => {
     await panel().getByText("Saved 500 in 2 deposits").waitFor();
   });
 
-  test("after a reload the thread is listed, and can be branched from an earlier step", async () => {
+  test("after a reload the thread is still open, and can be branched from an earlier step", async () => {
     await page.reload();
     expect(page.url()).not.toContain("#");
-    await page.getByRole("button", { name: /^500/ }).click();
-    await soon(() => panel().locator("h3").allTextContents()).toEqual(
-      ["Full", "Deposit", "no step", "Deposit", "no step", "no step", "input"].map((title) =>
-        expect.stringMatching(`^#\\d+${title}$`),
-      ),
-    );
+    await panel().getByText("Saved 500 in 2 deposits").waitFor();
+    expect(await history()).toEqual([
+      "Full done",
+      "Deposit",
+      "Deposit paused",
+      "Deposit",
+      "Deposit paused",
+      "Deposit paused",
+      "input",
+    ]);
     await panel().getByRole("button").nth(1).press("Enter");
     await page.getByRole("dialog").locator("[name=count]").fill("9");
     await page.keyboard.press("Control+Enter");
@@ -140,27 +140,30 @@ describe.skipIf(!launch)("the page", () => {
     await button("spending").click();
     await page.getByText(/3 nodes · at most \d steps and 2 model calls/).waitFor();
     await button("Run").click();
-    await page.locator(".badge.paused").waitFor();
+    await status("paused");
     expect((await rows()).slice(1)).toEqual([expect.stringMatching(/^draft\t1\t1,000\t100\t\$0\.00/)]);
     await page.reload();
-    await page.getByRole("button", { name: /^no input/ }).click();
     await field("answer").selectOption("false");
     await button("Answer").click();
-    await page.locator(".badge.failed").waitFor();
+    await status("failed");
     expect((await rows()).slice(2)).toEqual(["polish\t2\t2,000\t200\tunknown", "(total)\t3\t3,000\t300\tunknown"]);
     await button("+ New thread").click();
     await soon(rows).toEqual([]);
   });
 
-  test("tokens show before the node has ended, and an edited history is still messages", async () => {
+  test("tokens show before the node has ended, a reload loses none, and an edited history is still messages", async () => {
     await button("chat").click();
     await field("messages").fill(MARKUP);
     await button("Run").click();
     await soon(() => page.locator(".message.live pre").allTextContents()).toEqual(["Heard: "]);
     expect(await lit("active")).toEqual(["reply"]);
+    await page.reload();
+    await soon(() => page.locator(".message.live pre").allTextContents()).toEqual(["Heard: "]);
+    expect(await lit("active")).toEqual(["reply"]);
+    await button("Stop").waitFor();
     writeFiles(cwd, { go: "" });
-    await page.locator(".badge.done").waitFor();
-    expect(await panel().locator(".message pre").allTextContents()).toEqual([`Heard: human ${MARKUP}`]);
+    await status("done");
+    expect(await panel().locator(".message pre").allTextContents()).toEqual([MARKUP, `Heard: human ${MARKUP}`]);
     expect(await page.locator("b, img[onerror]").count()).toBe(0);
 
     await page.getByRole("tab", { name: "History" }).click();

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { show } from "../../dist/compiler/tools/dev/shown.js";
 import { adding, cli, ENDLESS, tsconfig } from "../cli/support.js";
 import { makeProject, specFiles, temporaryFolder, writeFiles } from "../support/project.js";
-import { startDev, type Dev } from "./support.js";
+import { soon, startDev, type Dev } from "./support.js";
 
 const outside = temporaryFolder();
 writeFiles(outside, { "far.mts": "export const far = 1;" });
@@ -26,17 +26,20 @@ const cwd = makeProject({
         start: "ask", nodes: { ask: (s, run) => (run.interrupt<boolean>(s.command) ? { ran: s.command } : {}) }, edges: { ask: END },
       });`,
     unruly: `import { spawn } from "node:child_process";
+      import fs from "node:fs";
       export default state({ how: value<string>(), n: sum() }).graph({
         input: ["how"],
         start: "first",
         nodes: {
           first: () => ({ n: 1 }),
           act: async (s) => {
+            fs.writeFileSync(s.how + ".begun", "");
             if (s.how === "throw") throw new Error("boom");
+            // If one of these outlived its run, the test that stops the server would wait for it.
+            for (const detached of s.how === "well" ? [] : [false, true])
+              spawn(process.execPath, ["-e", "setTimeout(() => {}, 300_000)"], { stdio: "inherit", detached });
             if (s.how === "exit") process.exit(7);
             if (s.how === "stray") setTimeout(() => { throw new Error("stray"); });
-            // If this outlived its run, the test that stops the server would wait for it.
-            if (s.how === "wait") spawn(process.execPath, ["-e", "setTimeout(() => {}, 300_000)"], { stdio: "inherit" });
             if (s.how === "spin") while (Date.now() > 0);
             if (s.how !== "well") await new Promise(() => {});
           },
@@ -70,13 +73,12 @@ beforeAll(async () => void (dev = await startDev(cwd, "--context", "context.ts")
 afterAll(() => dev.stop());
 
 async function run(name: string, start: object = { kind: "input", values: [] }, thread?: string) {
-  const events = (await dev.ask("run", { file: `specs/${name}.ts`, thread, start })).flatMap(
-    (line) => line.event ?? [],
-  );
+  const lines = await dev.ask("run", { file: `specs/${name}.ts`, thread, start });
+  const events = lines.flatMap((line) => line.event ?? []);
   const changes = events.flatMap((event) => event.changes ?? []);
   return {
     thread: events.find(({ type }) => type === "began")?.thread,
-    failure: events.find(({ type }) => type === "failed")?.text,
+    failure: lines.at(-1).error ?? events.at(-1).problem?.text,
     wrote: Object.fromEntries(changes.map(({ field, after }) => [field, after.text])),
   };
 }
@@ -100,6 +102,7 @@ describe("who may call", () => {
       expect(await status({ origin })).toBe(403);
     for (const authorization of ["", `Bearer ${"x".repeat(32)}`]) expect(await status({ authorization })).toBe(401);
     expect(await status({}, "{")).toBe(400);
+    expect(await status({ "content-length": String(2 ** 26), connection: "close" })).toBe(413);
   });
 
   test("it serves its own page under a strict policy, and no other file", async () => {
@@ -111,6 +114,10 @@ describe("who may call", () => {
   });
 
   test("only a spec without errors runs", async () => {
+    for (const name of ["threads", "standing", "history", "follow", "stop"])
+      expect(await dev.ask(name, { file: "specs/add.ts", thread: "none" })).toEqual([
+        { result: expect.toBeOneOf([null, []]) },
+      ]);
     expect(fs.existsSync(path.join(cwd, ".graphc"))).toBe(false);
     expect((await run("endless")).failure).toBe("specs/endless.ts has an error, so it does not run");
     expect((await run("../context")).failure).toContain("is not among the specs");
@@ -121,19 +128,25 @@ describe("unruly code", () => {
   const acting = (how: string) => run("unruly", { kind: "input", values: [["how", JSON.stringify(how)]] });
 
   test.each([
-    ["throw", /"act" failed: boom.*specs.unruly\.ts:\d+/s],
-    ["exit", /ended its process with code 7/],
-    ["stray", /threw outside any step: stray/],
-  ])("%s fails the run, and keeps the steps before", async (how, message) => {
+    ["throw", "failed", /"act" failed: boom.*specs.unruly\.ts:\d+/s],
+    ["exit", "stopped", /ended its process with code 7/],
+    ["stray", "stopped", /threw outside any step: stray/],
+  ])("%s leaves the run %s, and keeps the steps before and the reason", async (how, status, message) => {
     const { thread, failure } = await acting(how);
     expect(failure).toMatch(message);
-    expect(await read("standing", { file: "specs/unruly.ts", thread })).toMatchObject({ next: ["act"] });
+    const given = { file: "specs/unruly.ts", thread };
+    expect((await read("threads", given))[0]).toMatchObject({ id: thread, status });
+    expect(await read("standing", given)).toMatchObject({ status, next: ["act"], repeats: [] });
+    const events = (await dev.ask("follow", given)).flatMap((line) => line.event ?? []);
+    expect(events.at(-1).problem).toEqual({ kind: status, text: failure });
+    expect(events.filter(({ type }) => type === "step").map(({ nodes }) => nodes)).toEqual([["first"], ["act"]]);
   });
 
   test.each(["wait", "spin"])("%s can be stopped, and its thread goes on from an edit", async (how) => {
     const file = "specs/unruly.ts";
     const running = acting(how);
-    await vi.waitFor(async () => expect((await read("threads", { file }))[0].title).toBe(how), { timeout: 30_000 });
+    await soon(() => fs.existsSync(path.join(cwd, `${how}.begun`))).toBe(true);
+    expect((await read("threads", { file }))[0]).toMatchObject({ title: how, status: "running" });
     expect((await dev.ask("run", { file, start: { kind: "continue" } }))[0].error).toContain("already running");
     await dev.ask("stop", { file });
     const { thread, failure } = await running;
@@ -152,7 +165,9 @@ test("a branch replaces the fields that are edited, and damages no other", async
   const file = "specs/rich.ts";
   const { thread, wrote } = await run("rich");
   expect(wrote.report).toBe("true,5,0,1234,Date,4,first");
-  const checkpoint = (await read("history", { file, thread, most: 9 })).find(({ ran }: any) => ran[0] === "first").id;
+  const checkpoint = (await read("history", { file, thread, most: 9 })).find(
+    ({ cause }: any) => cause[0] === "first",
+  ).id;
   const { fields } = await read("standing", { file, thread, checkpoint });
   const texts = Object.fromEntries(fields.map(({ control }: any) => [control.name, control.text]));
   const branch = (values: object) =>
@@ -160,7 +175,7 @@ test("a branch replaces the fields that are edited, and damages no other", async
 
   expect((await branch({ log: '["mine"]' })).wrote.report).toBe("true,5,0,1234,Date,4,mine");
   expect((await read("history", { file, thread, most: 2 }))[1]).toMatchObject({
-    branchedFrom: checkpoint,
+    cause: { from: checkpoint },
     changes: [{ field: "log" }],
   });
   const edits = { money: texts.money.replace("0", "21"), when: texts.when.replace("005Z", "009Z"), report: '""' };
@@ -209,9 +224,12 @@ test("bad usage is refused before anything is served", async () => {
     expect(await cli(cwd, "dev", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message!) });
 });
 
-test("a list of prose is shown text by text, and any other list as a literal", () => {
+test("prose is shown as it is, and anything else as a literal", () => {
   expect(show(["one\ntwo", "three"])).toEqual({ texts: ["one\ntwo", "three"] });
   expect(show(["a", "b"])).toEqual({ text: "[ 'a', 'b' ]" });
+  expect(["5", "true", "null", "", "5 apples"].map(show)).toEqual(
+    ["'5'", "'true'", "'null'", "''", "5 apples"].map((text) => ({ text })),
+  );
   expect(show("one\ntwo")).toEqual({ text: "one\ntwo" });
 });
 

@@ -9,14 +9,14 @@ import { renderPretty } from "../../diagnostics/pretty.js";
 import { atMost, describeCalls, describeWorstCase, plural, shownCalls } from "../../diagnostics/words.js";
 import { pictureOf, type Picture, type Cluster } from "../../draw/picture.js";
 import { toMarkup } from "../../draw/svg.js";
-import type { CompiledSpec } from "../../compile.js";
+import { heldTypesOf, type CompiledSpec } from "../../compile.js";
 import type { FileResult } from "../../project/incremental.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { Workspace } from "../../project/workspace.js";
 import { serve } from "./child.js";
-import { formsOf } from "./forms.js";
-import type { Forms, Listing, View } from "./page/protocol.js";
-import type { Program } from "./runner.js";
+import { inputForm } from "./forms.js";
+import type { Control, Listing, View } from "./page/protocol.js";
+import type { Program } from "./program.js";
 
 const cwd = process.cwd();
 
@@ -87,17 +87,17 @@ const methods = {
     };
   },
 
-  forms(file: string): Forms {
+  form(file: string): Control[] {
     const spec = soundSpec(file);
-    return formsOf(spec.file, spec.analysis!.graph);
+    return inputForm(spec.file, spec.analysis!.graph);
   },
 
   /** The module is evaluated as if it lay beside its spec. It is never written, so `generated/` is left alone. */
   async program(file: string): Promise<Omit<Program, "context">> {
-    const { file: seen, real: spec, emit } = soundSpec(file);
+    const { file: seen, real: spec, emit, analysis } = soundSpec(file);
     const output = path.join(path.dirname(spec), `.graphc-dev-${path.parse(spec).name}.ts`);
     const text = await emit!({ spec, output });
-    return { file, spec, output, text, options: await loadingOptions(seen) };
+    return { file, spec, output, text, held: heldTypesOf(analysis!.graph), options: await loadingOptions(seen) };
   },
 };
 

@@ -2,12 +2,12 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { messageOf } from "../../../runtime/dsl/errors.js";
 import type { Line } from "./page/protocol.js";
+import { endDescendants, endGroup, endTree, HAS_GROUPS } from "./processes.js";
 
-type Methods = Record<string, (given: never, emit: (event: unknown) => void) => unknown>;
+/** `left` is aborted when the caller wants no more events. */
+type Methods = Record<string, (given: never, emit: (event: unknown) => void, left: AbortSignal) => unknown>;
+type Message = { call: number; name: string; given: never } | { call: number; name?: undefined };
 type Listener = (line: Line) => void;
-
-/** In a process group of its own, a child takes the programs that it has started with it. */
-const HAS_GROUPS = process.platform !== "win32";
 
 export class Child<Served extends Methods> {
   /** Why it takes no more calls. */
@@ -34,6 +34,7 @@ export class Child<Served extends Methods> {
     name: Name,
     given: Parameters<Served[Name]>[0],
     emit?: Parameters<Served[Name]>[1],
+    left?: AbortSignal,
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     return new Promise((resolve, reject) => {
       if (this.ended) throw new Error(this.ended);
@@ -45,34 +46,41 @@ export class Child<Served extends Methods> {
         else resolve(line.result as never);
       });
       this.process.send({ call, name, given });
+      const leave = (): unknown => this.calls.has(call) && this.process.send({ call });
+      if (left?.aborted) leave();
+      left?.addEventListener("abort", leave);
     });
   }
 
   end(reason: string): void {
     if (this.ended) return;
     this.ended = reason || "It failed with no message.";
-    const { pid } = this.process;
-    try {
-      if (pid !== undefined) process.kill(HAS_GROUPS ? -pid : pid, "SIGKILL");
-    } catch {
-      // It has gone already.
-    }
+    const { pid, exitCode, signalCode } = this.process;
+    if (pid !== undefined) (exitCode === null && signalCode === null ? endTree : endGroup)(pid);
     for (const listener of this.calls.values()) listener({ error: this.ended });
   }
 }
 
-/** The other end, for the module that a `Child` runs. */
-export function serve(methods: Methods): void {
+/** The other end, for the module that a `Child` runs. `onOrphaned` has the last word if the parent is killed. */
+export function serve(methods: Methods, onOrphaned?: () => Promise<void>): void {
   const send = (message: object): void => void process.send!(message, undefined, undefined, () => {});
-  process.on("message", ({ call, name, given }: { call: number; name: string; given: never }) => {
-    new Promise((resolve) => resolve(methods[name]!(given, (event: unknown) => send({ call, event })))).then(
-      (result) => send({ call, result: result ?? null }),
-      (error: unknown) => send({ call, error: messageOf(error) }),
-    );
+  const calls = new Map<number, AbortController>();
+  process.on("message", (message: Message) => {
+    const { call } = message;
+    if (message.name === undefined) return calls.get(call)?.abort();
+    const { signal } = calls.set(call, new AbortController()).get(call)!;
+    const emit = (event: unknown): void => send({ call, event });
+    void new Promise((resolve) => resolve(methods[message.name]!(message.given, emit, signal)))
+      .then(
+        (result) => send({ call, result: result ?? null }),
+        (error: unknown) => send({ call, error: messageOf(error) }),
+      )
+      .finally(() => calls.delete(call));
   });
   process.on("uncaughtException", (error) => {
     console.error(error);
     send({ fatal: messageOf(error) || "an error with no message" });
   });
-  process.on("disconnect", () => process.exit());
+  process.on("exit", () => endDescendants(process.pid));
+  process.on("disconnect", () => void Promise.resolve(onOrphaned?.()).finally(() => endTree(process.pid)));
 }

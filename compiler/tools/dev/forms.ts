@@ -1,8 +1,7 @@
-// The controls for a graph's input and answers, from their types.
-import { effectsOf } from "../../graph/effects.js";
-import { childrenOf, requiredInput, type Field, type Graph, type TypeText } from "../../graph/graph.js";
+// The controls for a graph's input, from its types.
+import { requiredInput, type Field, type Graph, type TypeText } from "../../graph/graph.js";
 import { samplesOf, type Sample } from "../../typescript/samples.js";
-import type { Control, Forms } from "./page/protocol.js";
+import type { Control } from "./page/protocol.js";
 import { Values } from "./values.js";
 
 interface FormItem {
@@ -16,45 +15,27 @@ function typeName(type: TypeText | undefined): string {
   return text.replace(/^\(([^()]*)\)$/, "$1").replace(/"([A-Za-z_$][\w$]*)"(?=\??: )/g, "$1");
 }
 
-function answersOf({ nodes }: Graph, around: string): FormItem[] {
-  return nodes.flatMap((node) => {
-    const name = around + node.name;
-    const types = effectsOf(node.body, "pause").map(({ answer }) => answer);
-    // The page cannot tell which of a node's questions is being asked.
-    const type = new Set(types.map(typeName)).size === 1 ? types[0] : undefined;
-    const inner = childrenOf(node).flatMap((child) => answersOf(child, `${name}/`));
-    return types.length > 0 ? [{ name, type, required: true }, ...inner] : inner;
-  });
-}
-
-function controlOf({ name, type, required }: FormItem, sample: Sample | undefined, field: Field | undefined): Control {
+function controlOf({ name, type, required }: FormItem, sample: Sample | undefined, field: Field): Control {
   const control = { name, required, type: typeName(type), text: "" };
   if (!required) control.type = control.type.replace(/ \| undefined$/, "");
-  if (field?.kind === "messages") return { ...control, kind: "message", type: "a message" };
+  if (field.kind === "messages") return { ...control, kind: "message", type: "a message" };
   if (!sample) return { ...control, kind: "loose" };
   if (sample.literals)
     return { ...control, kind: "choice", choices: sample.literals.map((one) => JSON.stringify(one)) };
   if (!sample.primitive) return { ...control, kind: "json", text: new Values().write(sample.value) };
-  const initial = field?.kind === "value" ? field.initial?.value : undefined;
+  const initial = field.kind === "value" ? field.initial?.value : undefined;
   return { ...control, kind: sample.primitive === "string" ? "text" : "number", text: String(initial ?? "") };
 }
 
-export function formsOf(spec: string, graph: Graph): Forms {
+export function inputForm(spec: string, graph: Graph): Control[] {
   const fields = graph.fields.filter(({ name }) => graph.input?.includes(name) ?? true);
   const required = requiredInput(graph);
-  const wanted = [
-    ...fields.map(({ name, kind, write }) => ({
-      name,
-      type: kind === "messages" ? undefined : write,
-      required: required.includes(name),
-    })),
-    ...answersOf(graph, ""),
-  ];
+  const wanted = fields.map(({ name, kind, write }) => ({
+    name,
+    type: kind === "messages" ? undefined : write,
+    required: required.includes(name),
+  }));
   const types = wanted.map(({ type }) => type);
   const samples = samplesOf(spec, types);
-  const controls = wanted.map((one, at) => controlOf(one, samples[at], fields[at]));
-  return {
-    input: controls.slice(0, fields.length),
-    answers: controls.slice(fields.length).map((control) => [control.name, control]),
-  };
+  return wanted.map((one, at) => controlOf(one, samples[at], fields[at]!));
 }

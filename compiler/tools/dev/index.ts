@@ -1,4 +1,4 @@
-// `graphc dev`. The server only passes messages: the compiler and the user's code each have processes of their own.
+// `graphc dev`. This process only passes messages: the compiler and the user's code each have processes of their own.
 import { once } from "node:events";
 import path from "node:path";
 import { reasonOf } from "../../diagnostics/file-errors.js";
@@ -6,9 +6,9 @@ import { discover, resolvePaths } from "../../project/discover.js";
 import { watchFiles } from "../../project/watch.js";
 import type { Checker } from "./checker.js";
 import { Child } from "./child.js";
-import { Notes } from "./notes.js";
 import type { Listing, News } from "./page/protocol.js";
 import { Runs } from "./runs.js";
+import { Saved } from "./saved.js";
 import { listen, type Handlers } from "./server.js";
 
 export async function startDev(
@@ -25,10 +25,8 @@ export async function startDev(
   let saves = 0;
   let news: News = { type: "checking" };
   const readers = new Set<(news: News) => void>();
-  const announce = (latest: News): void => {
-    news = latest;
-    for (const reader of readers) reader(news);
-  };
+  const tell = (latest: News): void => readers.forEach((reader) => reader(latest));
+  const announce = (latest: News): void => tell((news = latest));
 
   const check = async (): Promise<Listing> => {
     if (!checker || checker.ended) checker = new Child(new URL("checker.js", import.meta.url), "The compiler");
@@ -56,12 +54,12 @@ export async function startDev(
     return awaited === checked ? checker! : compiler();
   };
 
-  const notes = new Notes();
-  const runs = new Runs(
-    notes,
-    async (file) => ({ ...(await (await compiler()).call("program", file)), context }),
-    (files) => watcher.add(files),
-  );
+  const saved = new Saved();
+  const runs = new Runs(saved, {
+    programOf: async (file) => ({ ...(await (await compiler()).call("program", file)), context }),
+    onLoad: (files) => watcher.add(files),
+    onRun: (file) => tell({ type: "ran", file }),
+  });
   const handlers: Handlers = {
     async feed(_given, emit, left) {
       emit(news);
@@ -70,18 +68,19 @@ export async function startDev(
       readers.delete(emit);
     },
     view: async ({ file }) => (await compiler()).call("view", file),
-    forms: async ({ file }) => (await compiler()).call("forms", file),
-    threads: ({ file }) => notes.threads(file),
+    form: async ({ file }) => (await compiler()).call("form", file),
+    threads: ({ file }) => saved.threads(file, runs.runningThread(file)),
     async standing(given) {
-      const used = (await notes.get(given.file, given.thread))?.used ?? [];
-      return runs.read(given.file, (child) => child.call("standing", { ...given, used }));
+      const note = await saved.note(given.file, given.thread);
+      return saved.exists ? runs.read(given.file, (child) => child.call("standing", { ...given, note })) : null;
     },
     async history(given) {
-      const branches = (await notes.get(given.file, given.thread))?.branches ?? {};
-      return runs.read(given.file, (child) => child.call("history", { ...given, branches }));
+      const note = await saved.note(given.file, given.thread);
+      return saved.exists ? runs.read(given.file, (child) => child.call("history", { ...given, note })) : [];
     },
-    run: (given, emit, left) => runs.run(given, emit, left),
-    stop: ({ file }) => runs.stop(file),
+    run: (given, emit) => runs.run(given, emit),
+    follow: (given, emit, left) => (saved.exists ? runs.follow(given, emit, left) : undefined),
+    stop: (given) => runs.stop(given),
   };
 
   const onError = (error: unknown): void => console.error(`graphc: some saves will be missed: ${reasonOf(error)}`);
@@ -97,10 +96,10 @@ export async function startDev(
     url: server.url,
     async close() {
       saves++;
+      await Promise.all([watcher.close(), runs.close()]);
       server.close();
-      runs.close();
       checker?.end("graphc dev has stopped.");
-      await Promise.all([watcher.close(), notes.close()]);
+      await saved.close();
     },
   };
 }

@@ -1,14 +1,17 @@
-// Turns a call into the events of the page. The public stream does not say when a node starts, and hides what `output` leaves out.
+// Adds to a run's events what only the page needs: when a step starts, which nodes are active, and what a step has changed.
 import { setImmediate } from "node:timers/promises";
 import type { Execution, Observer, StreamEvent } from "../../../runtime/engine/execution.js";
 import type { Frame } from "../../../runtime/engine/frame.js";
 import type { RunEvent } from "./page/protocol.js";
-import { changesOf, show } from "./shown.js";
+import { changesOf } from "./shown.js";
 
-/** A `custom` event has `data`, and a `token` the rest. */
-type NodeEvent = StreamEvent & { node: string; data?: unknown; task?: unknown; messageId?: unknown; text?: string };
+export interface PageEvent extends StreamEvent {
+  type: "page";
+  event: RunEvent;
+}
 
-export function pageObserver(emit: (event: RunEvent) => void): Observer {
+export function pageObserver(log: (event: PageEvent) => void, save: () => Promise<unknown>): Observer {
+  const emit = (event: RunEvent): void => log({ type: "page", step: 0, path: [], event });
   let root: Execution;
   /** The step of each graph that has been announced, and the state that it began with. */
   const begun = new WeakMap<Frame, { step: number; state: object }>();
@@ -33,7 +36,11 @@ export function pageObserver(emit: (event: RunEvent) => void): Observer {
   };
 
   /** Lets the follower pass the events on before a node starts, since a node may block the process or end it. */
-  const announce = (): Promise<void> => (report(), setImmediate());
+  const announce = async (): Promise<void> => {
+    report();
+    await save();
+    await setImmediate();
+  };
 
   return {
     started: (execution) => ((root = execution), announce()),
@@ -42,11 +49,6 @@ export function pageObserver(emit: (event: RunEvent) => void): Observer {
     committed({ frame, path }) {
       const changes = changesOf(begun.get(frame)?.state ?? {}, frame.state);
       emit({ type: "changed", path: [...path], step: frame.step, changes });
-    },
-    emitted({ type, path, step, node, data, task, messageId, text }: NodeEvent) {
-      const at = { path: [...path], step, node };
-      if (type === "custom") emit({ ...at, type: "note", value: show(data) });
-      if (type === "token" && text) emit({ ...at, type, message: JSON.stringify([node, task, messageId]), text });
     },
   };
 }

@@ -4,7 +4,10 @@ import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
-import { json } from "node:stream/consumers";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { stream } from "hono/streaming";
 import { messageOf } from "../../../runtime/dsl/errors.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
@@ -48,34 +51,52 @@ function readAssets(): Map<string, [type: string, text: string]> {
   return assets;
 }
 
-export async function listen(handlers: Handlers, wanted: number | undefined): Promise<{ url: string; close(): void }> {
-  const assets = readAssets();
-  const secret = randomBytes(24).toString("base64url");
+function appOf(handlers: Handlers, secret: string, hosts: readonly string[]): Hono {
   const expected = Buffer.from(`Bearer ${secret}`);
-  let hosts: string[] = [];
-
-  const server = http.createServer((request, response) => {
-    const { method, url = "", headers } = request;
-    const reply = (status: number, text: string, type = "text/plain"): void =>
-      void response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(text);
+  const app = new Hono();
+  app.use(async (c, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+    const { host = "", origin = `http://${host}` } = c.req.header();
     // Another site can point a name of its own at loopback, which only the Host header shows.
-    if (!hosts.includes(headers.host ?? "")) return reply(403, "This host is refused.");
-    if (headers.origin !== undefined && headers.origin !== `http://${headers.host}`)
-      return reply(403, "This origin is refused.");
-    const asset = method === "GET" ? assets.get(url.split("?")[0]!) : undefined;
-    if (asset) return reply(200, asset[1], asset[0]);
-    const name = /^\/api\/(\w+)$/.exec(url)?.[1] ?? "";
-    if (method !== "POST" || !Object.hasOwn(handlers, name)) return reply(404, "There is no such page.");
-    const given = Buffer.from(headers.authorization ?? "");
-    if (given.length !== expected.length || !timingSafeEqual(given, expected))
-      return reply(401, "Open the address that graphc dev has printed. It has a new secret at each start.");
-    if (!(Number(headers["content-length"]) <= LONGEST_BODY)) return reply(413, "A request holds at most 32 MB.");
-    json(request).then(
-      (body) => answer(handlers[name as keyof Api], body, response),
-      () => reply(400, "The request is not JSON."),
-    );
+    if (!hosts.includes(host)) return c.text("This host is refused.", 403);
+    return origin === `http://${host}` ? next() : c.text("This origin is refused.", 403);
   });
+  app.notFound((c) => c.text("There is no such page.", 404));
+  for (const [target, [type, text]] of readAssets())
+    app.get(target, (c) => c.body(text, 200, { "content-type": `${type}; charset=utf-8` }));
+  app.post(
+    "/api/*",
+    async (c, next) => {
+      const given = Buffer.from(c.req.header("authorization") ?? "");
+      if (given.length === expected.length && timingSafeEqual(given, expected)) return next();
+      return c.text("Open the address that graphc dev has printed. It has a new secret at each start.", 401);
+    },
+    bodyLimit({ maxSize: LONGEST_BODY, onError: (c) => c.text("A request holds at most 32 MB.", 413) }),
+  );
+  for (const [name, handler] of Object.entries(handlers)) {
+    app.post(`/api/${name}`, async (c) => {
+      const given: unknown = await c.req.json().catch(() => undefined);
+      if (given === undefined) return c.text("The request is not JSON.", 400);
+      c.header("content-type", "application/x-ndjson");
+      return stream(c, async (reply) => {
+        const left = new AbortController();
+        reply.onAbort(() => left.abort());
+        const write = (line: Line): Promise<unknown> => reply.writeln(JSON.stringify(line));
+        try {
+          const result = await handler(given as never, (event: unknown) => void write({ event }), left.signal);
+          await write({ result: result ?? null });
+        } catch (error) {
+          await write({ error: messageOf(error) });
+        }
+      });
+    });
+  }
+  return app;
+}
 
+export async function listen(handlers: Handlers, wanted: number | undefined): Promise<{ url: string; close(): void }> {
+  const secret = randomBytes(24).toString("base64url");
+  const server = http.createServer();
   const bind = (port: number): Promise<unknown> => once(server.listen(port, "127.0.0.1"), "listening");
   await bind(wanted ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {
     if (wanted === undefined) return bind(0);
@@ -83,21 +104,8 @@ export async function listen(handlers: Handlers, wanted: number | undefined): Pr
     throw new UsageError(`--port ${wanted} cannot be used: ${reason}`);
   });
   const { port } = server.address() as AddressInfo;
-  hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
+  const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
+  const answer = getRequestListener(appOf(handlers, secret, hosts).fetch);
+  server.on("request", (request, response) => void answer(request, response));
   return { url: `http://${hosts[0]}/#${secret}`, close: () => server.close().closeAllConnections() };
-}
-
-async function answer(handler: Handlers[keyof Api], body: unknown, response: http.ServerResponse): Promise<void> {
-  const left = new AbortController();
-  response.on("close", () => response.writableEnded || left.abort());
-  response.writeHead(200, { ...HEADERS, "content-type": "application/x-ndjson" });
-  const write = (line: Line): void => {
-    if (!response.writableEnded) response.write(`${JSON.stringify(line)}\n`);
-  };
-  try {
-    write({ result: (await handler(body as never, (event: unknown) => write({ event }), left.signal)) ?? null });
-  } catch (error) {
-    write({ error: messageOf(error) });
-  }
-  response.end();
 }

@@ -7,14 +7,28 @@ function textOf(value: unknown): string {
   return inspect(value, { depth: 8, breakLength: 56, maxArrayLength: 200, maxStringLength: null });
 }
 
+/** Text is shown bare, unless it could be taken for a value of another type. */
+function isProse(value: unknown): value is string {
+  return (
+    typeof value === "string" &&
+    !/^\s*(true|false|null|undefined|NaN|-?Infinity|-?\d[\d.e+-]*n?|\[\]|\{\})?\s*$/.test(value.slice(0, 200))
+  );
+}
+
+/** What is written to a messages field, where a string is the user's own message. */
+export function showWritten(value: unknown): Shown {
+  const list = [value].flat();
+  if (list.length === 0 || !list.every((one) => typeof one === "string")) return show(value);
+  return { messages: list.map((text) => ({ role: "you", text, calls: [] })) };
+}
+
 export function show(value: unknown): Shown {
   const list: unknown[] = Array.isArray(value) ? value : [value];
   // `inspect` would break prose into quoted pieces joined by `+`.
   if (list === value && list.every((one) => typeof one === "string") && list.some((one) => /\n|.{50}/.test(one)))
     return { texts: list };
   const messages = list.flatMap((one) => chatMessageOf(one) ?? []);
-  if (list.length === 0 || messages.length < list.length)
-    return { text: typeof value === "string" && value.trim() !== "" ? value : textOf(value) };
+  if (list.length === 0 || messages.length < list.length) return { text: isProse(value) ? value : textOf(value) };
   return {
     messages: messages.map((message) => ({
       role: [message.role, message.name].filter(Boolean).join(" · "),

@@ -36,7 +36,7 @@ button.small { padding: 1px 8px; font-size: 12px; }
 summary { cursor: pointer; }
 .badge { flex: none; padding: 0 8px; font-size: 11.5px; border-radius: 10px; color: var(--faint); border: 1px solid; }
 .badge.error, .badge.failed { color: var(--error); }
-.badge.warning { color: var(--warning); }
+.badge.warning, .badge.stopped { color: var(--warning); }
 .badge.paused { color: var(--pause); }
 .badge.running, .badge.done { color: var(--live); }
 
@@ -51,7 +51,9 @@ nav h2, .brand, #news { padding: 0 8px; }
 .picks button { display: flex; gap: 8px; align-items: baseline; width: 100%; padding: 4px 8px; text-align: left;
   border-color: transparent; }
 .picks span:not(.badge) { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.picks[inert] { opacity: 0.6; }
+#threads button { flex-wrap: wrap; row-gap: 0; }
+#threads small { flex: 0 0 100%; font-size: 11.5px; }
+#threads .badge { padding: 0; border: 0; }
 .picks code { flex: none; color: var(--faint); font-size: 11px; }
 .picks [aria-current="true"] { background: var(--nodeFill); border-color: var(--node); }
 
@@ -72,9 +74,10 @@ nav h2, .brand, #news { padding: 0 8px; }
 .findings:empty { display: none; }
 .findings pre { white-space: pre; overflow-x: auto; line-height: 1.25; }
 .findings td { padding: 1px 24px 1px 14px; }
-pre.error, pre.warning, pre.info, pre.stopped { padding: 8px 12px; border-radius: 6px; border: 1px solid var(--rule); }
+pre.error, pre.warning, pre.info, pre.stopped, pre.past, p.warning { padding: 8px 12px; border-radius: 6px; border: 1px solid var(--rule); }
 pre.error { background: var(--errorFill); border-color: var(--error); }
-pre.warning { background: var(--warningFill); border-color: var(--warning); }
+pre.past { color: var(--faint); }
+pre.warning, p.warning { background: var(--warningFill); border-color: var(--warning); }
 
 .thread { border-left: 1px solid var(--rule); }
 [role="tablist"] { display: flex; gap: 2px; }
@@ -83,8 +86,9 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 [role="tabpanel"] { flex: 1; min-height: 80px; overflow-y: auto; outline-offset: -2px; }
 .entry { display: grid; gap: 6px; padding: 10px 18px; border-bottom: 1px solid var(--rule); }
 .entry .entry { padding: 2px 0 2px 12px; border: 0; border-left: 2px solid var(--rule); }
-.entry h3 { font: var(--mono); font-weight: 700; flex: 1; overflow-wrap: anywhere; }
+.entry :is(h3, h4) { font: var(--mono); font-weight: 700; flex: 1; overflow-wrap: anywhere; }
 .entry h3 small { margin-right: 8px; font: inherit; font-weight: 400; }
+.rest { padding-top: 6px; border-top: 1px dashed var(--rule); }
 .change { display: grid; grid-template-columns: minmax(92px, max-content) 1fr; gap: 2px 10px; }
 .change:has(.message) { grid-template-columns: 1fr; }
 .change > code { max-width: 160px; color: var(--accent); overflow-wrap: anywhere; }
@@ -106,8 +110,10 @@ pre.warning { background: var(--warningFill); border-color: var(--warning); }
 .usage th { font-size: 11.5px; font-weight: 400; color: var(--faint); }
 .usage td { font: var(--mono); }
 
-.dock { flex: none; outline: none; max-height: 55%; padding: 12px 18px; overflow-y: auto; background: var(--panel); border-top: 1px solid var(--rule); }
-.dock, form { display: grid; grid-auto-rows: max-content; gap: 10px; }
+.controls { outline: none; }
+.row.running { user-select: none; }
+.dock { flex: none; max-height: 55%; padding: 12px 18px; overflow-y: auto; background: var(--panel); border-top: 1px solid var(--rule); }
+.dock, .controls, form { display: grid; grid-auto-rows: max-content; gap: 10px; }
 label { display: grid; gap: 3px; }
 label small { margin-left: 8px; }
 label > span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
@@ -117,7 +123,7 @@ textarea { field-sizing: content; max-height: 240px; resize: vertical; }
 .question { padding: 8px 12px; background: var(--pauseFill); border-radius: 6px; }
 dialog { width: min(720px, 94vw); margin: auto; padding: 20px; color: inherit; background: var(--panel);
   border: 1px solid var(--rule); border-radius: 10px; }
-dialog form { margin-top: 12px; }
+dialog > * + * { margin-top: 12px; }
 dialog textarea { max-height: 50vh; }
 dialog::backdrop { background: #0008; }
 

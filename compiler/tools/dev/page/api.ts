@@ -11,6 +11,7 @@ export async function ask<Name extends keyof Api>(
   name: Name,
   given: Api[Name]["given"],
   onEvent?: (event: Api[Name]["event"]) => void,
+  signal?: AbortSignal,
 ): Promise<Api[Name]["result"]> {
   const lose = (): never => {
     throw new Error("graphc dev has stopped. Start it again, and open the address that it prints.");
@@ -19,6 +20,7 @@ export async function ask<Name extends keyof Api>(
     method: "POST",
     headers: { authorization: `Bearer ${sessionStorage.getItem("secret")}` },
     body: JSON.stringify(given),
+    signal: signal ?? null,
   }).catch(lose);
   if (!response.ok) throw new Error(await response.text());
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
@@ -30,7 +32,7 @@ export async function ask<Name extends keyof Api>(
       const line = JSON.parse(text) as Line<Api[Name]["event"], Api[Name]["result"]>;
       if ("error" in line) throw new Error(line.error);
       if ("result" in line) return line.result;
-      onEvent?.(line.event);
+      if (!signal?.aborted) onEvent?.(line.event);
     }
   }
 }

@@ -26,6 +26,17 @@ export function problem(error: unknown): HTMLElement {
   return h("pre", { className: "error", role: "alert" }, error instanceof Error ? error.message : String(error));
 }
 
+export function badge(status: string): HTMLElement {
+  return h("span", `badge ${status}`, status);
+}
+
+/** Gives a way to close it. */
+export function showDialog(title: string, ...content: Content[]): () => void {
+  const dialog = h("dialog", { ariaLabel: title, onclose: () => dialog.remove() }, h("h1", "", title), ...content);
+  document.body.appendChild(dialog).showModal();
+  return () => dialog.close();
+}
+
 /** A list to choose from. It keeps the focus when it is filled again. */
 export function fillPicks(
   list: HTMLElement,

@@ -18,12 +18,31 @@ interface FormOptions {
   submit(values: Typed): Promise<string | undefined>;
 }
 
-function inputFor({ kind, name, text, required, choices = [] }: Control): HTMLElement & { value: string } {
+interface Input {
+  elements: HTMLElement[];
+  read(): string;
+}
+
+function inputFor({ kind, name, text, required, choices = [], others = [] }: Control): Input {
   const start = { name, ...(required ? { value: text } : { placeholder: text.replace(/\s+/g, " ") }) };
-  if (kind === "number") return h("input", { ...start, type: "number", step: "any", required });
-  if (kind !== "choice") return h("textarea", { ...start, spellcheck: false });
-  const options = ["", ...choices].map((value) => h("option", { value }, value));
-  return h("select", { name, required }, ...options);
+  if (kind !== "choice") {
+    const box =
+      kind === "number"
+        ? h("input", { ...start, type: "number", step: "any", required })
+        : h("textarea", { ...start, spellcheck: false });
+    return { elements: [box], read: () => box.value };
+  }
+  const options = ["", ...choices].map((value) => h("option", { value, selected: required && value === text }, value));
+  const select = h(
+    "select",
+    { name, required },
+    ...options,
+    ...others.map(([label, value]) => h("option", { value }, label)),
+  );
+  if (others.length === 0) return { elements: [select], read: () => select.value };
+  const json = h("textarea", { ariaLabel: `${name} as JSON`, spellcheck: false, hidden: true });
+  select.onchange = () => Object.assign(json, { hidden: select.selectedIndex < options.length, value: select.value });
+  return { elements: [select, json], read: () => json.value };
 }
 
 function jsonOf({ kind, name }: Control, text: string): string {
@@ -42,7 +61,7 @@ function jsonOf({ kind, name }: Control, text: string): string {
 export function formOf(questions: readonly FormRow[], options: FormOptions): HTMLFormElement {
   const rows = questions.map((question) => {
     const input = inputFor(question.control);
-    return { ...question, input, first: input.value };
+    return { ...question, input, first: input.read() };
   });
   const refusal = h("div", { hidden: true });
   const refuse = (reason: unknown): void => {
@@ -51,9 +70,9 @@ export function formOf(questions: readonly FormRow[], options: FormOptions): HTM
   };
   const send = async (): Promise<string | undefined> => {
     const given = rows.filter(({ control, input, first }) =>
-      options.editsOnly ? input.value !== first : control.required || input.value !== "",
+      options.editsOnly ? input.read() !== first : control.required || input.read() !== "",
     );
-    return options.submit(given.map(({ control, input, key }) => [key ?? control.name, jsonOf(control, input.value)]));
+    return options.submit(given.map(({ control, input, key }) => [key ?? control.name, jsonOf(control, input.read())]));
   };
 
   const form = h(
@@ -61,7 +80,10 @@ export function formOf(questions: readonly FormRow[], options: FormOptions): HTM
     "",
     ...rows.flatMap(({ control: { name, type, required, kind }, input, above }) => {
       const hint = [type || (kind === "loose" && "text or JSON"), !required && "optional"].filter(Boolean).join(" · ");
-      return [above, h("label", "", h("span", { title: hint }, h("code", "", name), h("small", "", hint)), input)];
+      return [
+        above,
+        h("label", "", h("span", { title: hint }, h("code", "", name), h("small", "", hint)), ...input.elements),
+      ];
     }),
     refusal,
     h("div", "row", options.beside ?? h("small", "", "Ctrl+Enter"), h("button", "primary", options.action)),
@@ -71,8 +93,13 @@ export function formOf(questions: readonly FormRow[], options: FormOptions): HTM
     refuse(undefined);
     send().then(refuse, refuse);
   };
+  form.oninput = () => refuse(undefined);
   form.onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    if (event.key !== "Enter") return;
+    const isChord = event.ctrlKey || event.metaKey;
+    // A key that is held down would also send the form that comes next.
+    if (isChord || (event.repeat && !(event.target instanceof HTMLTextAreaElement))) event.preventDefault();
+    if (isChord && !event.repeat) form.requestSubmit();
   };
   return form;
 }

@@ -1,22 +1,24 @@
-// One spec on the page, and the thread that is open. It lives on while another spec is shown, and so does its run.
-import type { Forms, RunEvent, Standing, Start } from "./protocol.js";
+// One spec on the page, and the thread that is open. It lives on while another spec is shown.
+import type { Control, RunEvent, Standing, Start } from "./protocol.js";
 import { ask } from "./api.js";
 import { Canvas } from "./canvas.js";
 import { Dock } from "./dock.js";
-import { button, fill, fillPicks, h, problem } from "./dom.js";
+import { badge, button, fill, h, problem } from "./dom.js";
 import { askForEdits, entryOf } from "./history.js";
 import { Steps } from "./steps.js";
 import { tabsOf } from "./tabs.js";
+import { fillThreads } from "./threads.js";
 import { UsageTable } from "./usage.js";
 import { labelled, shown } from "./values.js";
 
 const PAGE = 100;
-const BEGINNINGS = { input: "input", answers: "answer", continue: "continued", branch: "branch" };
 
 export class Session {
   readonly main: HTMLElement[];
   readonly side: HTMLElement[];
-  private readonly file: string;
+  readonly file: string;
+  thread: string | undefined;
+  private readonly onOpen: () => void;
   private readonly canvas: Canvas;
   private readonly steps = new Steps();
   private readonly usage = new UsageTable();
@@ -26,15 +28,24 @@ export class Session {
   private readonly status = h("span", { role: "status" });
   private readonly threads = h("ul", "picks");
   /** Absent while the spec has an error. */
-  private forms: Forms | undefined;
-  private thread: string | undefined;
+  private form: Control[] | undefined;
+  /** The checkpoint that the dock's controls are for. */
+  private seen: string | undefined;
+  /** Set while the events of runs are being read. */
+  private watching: AbortController | undefined;
   private isRunning = false;
-  /** Counts what has made earlier replies out of date. */
+  private onRunning: (() => void) | undefined;
+  /** Steps lacks runs of the thread. */
+  private isBehind = true;
+  /** Each counts what has made earlier replies out of date. */
   private turn = 0;
   private saves = 0;
+  private listings = 0;
 
-  constructor(file: string) {
+  constructor(file: string, thread: string | undefined, onOpen: () => void) {
     this.file = file;
+    this.thread = thread;
+    this.onOpen = onOpen;
     this.canvas = new Canvas(file);
     const header = h("header", "row", this.tabs.element, this.status);
     const parts = [header, ...Object.values(this.panels), this.usage.element, this.dock.element];
@@ -47,76 +58,113 @@ export class Session {
   async load(): Promise<void> {
     const { file } = this;
     const save = ++this.saves;
+    this.dock.refuse(undefined);
     try {
       const view = await ask("view", { file });
       if (save === this.saves) this.canvas.show(view);
-      const forms = view.canRun ? await ask("forms", { file }) : undefined;
+      const form = view.canRun ? await ask("form", { file }) : undefined;
       if (save !== this.saves) return;
-      this.forms = forms;
-      await this.refresh();
+      this.form = form;
+      await Promise.all([this.listThreads(), this.refresh()]);
     } catch (error) {
-      if (save === this.saves && !this.isRunning) this.dock.show(problem(error));
+      if (save === this.saves && !this.isRunning) this.showProblem(error, () => this.load());
     }
+  }
+
+  async listThreads(): Promise<void> {
+    const listing = ++this.listings;
+    const threads = await ask("threads", { file: this.file }).catch((error: Error) => error);
+    if (listing !== this.listings) return;
+    if (threads instanceof Error) fill(this.threads, h("li", "", problem(threads)));
+    else fillThreads(this.threads, threads, this.thread, (thread) => this.open(thread));
   }
 
   private open(thread: string | undefined): void {
+    this.watching?.abort();
+    this.watching = this.seen = undefined;
+    this.isRunning = false;
+    this.isBehind = true;
     this.thread = thread;
+    this.onOpen();
     this.steps.clear();
-    this.usage.show([]);
     this.canvas.darken();
-    this.tabs.select(thread === undefined ? "Steps" : "History");
-    for (const panel of [this.panels.State, this.panels.History, this.dock.element])
-      fill(panel, h("p", "empty", "Loading…"));
-    void this.refresh();
+    this.showState(null);
+    this.tabs.select("Steps");
+    for (const panel of [this.panels.State, this.panels.History]) fill(panel, h("p", "empty", "Loading…"));
+    this.dock.refuse(undefined);
+    this.dock.show(h("p", "faint", "Loading…"));
+    void Promise.all([this.listThreads(), this.refresh()]);
   }
 
-  private setStatus(status: string | undefined): void {
-    fill(this.status, status && h("span", `badge ${status}`, status));
-  }
-
-  /** Shows where the thread stands. */
+  /** Shows where the thread stands, once any run of it has ended. */
   private async refresh(): Promise<void> {
-    const { file, thread, forms } = this;
-    if (this.isRunning) return;
+    const { file, thread } = this;
+    if (this.watching) return;
     const turn = ++this.turn;
     try {
-      await this.showThreads();
-      const standing = forms && thread !== undefined ? await ask("standing", { file, thread }) : null;
+      if (thread !== undefined && this.isBehind) await this.catchUp(thread);
+      const { form } = this;
       if (turn !== this.turn) return;
+      const standing = form && thread !== undefined ? await ask("standing", { file, thread }) : null;
+      if (turn !== this.turn) return;
+      // Another tab has used the thread.
+      const hasMoved = !!standing && this.seen !== undefined && this.seen !== standing.checkpoint;
+      if ((this.isBehind = hasMoved || standing?.status === "running")) return await this.refresh();
+      this.seen = standing?.checkpoint;
       this.showState(standing);
-      if (forms) this.dock.offer(forms, standing);
-      else this.dock.show(h("p", "faint", "This spec has an error, so it does not run. Mend it and save."));
+      if (form) this.dock.offer(form, standing);
+      else this.showUnsound();
+      // A thread of an earlier release has checkpoints, and no record of its runs.
+      if (standing && this.steps.isEmpty && this.tabs.current === "Steps") this.tabs.select("History");
       this.steps.follow();
-      await this.showHistory();
+      await Promise.all([this.showHistory(), thread !== undefined && this.listThreads()]);
     } catch (error) {
       if (turn !== this.turn) return;
-      this.setStatus(undefined);
-      this.dock.show(
-        problem(error),
-        h(
-          "div",
-          "",
-          button("Try again", () => this.refresh()),
-        ),
-      );
+      this.showState(null);
+      if (this.form) this.showProblem(error, () => this.refresh());
+      else this.showUnsound();
     }
   }
 
-  private async showThreads(): Promise<void> {
-    const threads = await ask("threads", { file: this.file });
-    fillPicks(
-      this.threads,
-      [{ id: undefined, title: "+ New thread" }, ...threads].map(({ id, title }) => ({
-        isCurrent: id === this.thread,
-        choose: () => this.open(id),
-        content: [h("span", { title }, title || "no input"), id && h("code", "", id)],
-      })),
-    );
+  private async catchUp(thread: string): Promise<void> {
+    this.steps.clear();
+    this.seen = undefined;
+    await this.watch((signal) => ask("follow", { file: this.file, thread }, (event) => this.take(event), signal));
+  }
+
+  private async watch(read: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+    const { signal } = (this.watching = new AbortController());
+    try {
+      await read(signal);
+    } finally {
+      if (!signal.aborted) {
+        this.watching = undefined;
+        this.isRunning = false;
+        this.canvas.activate([]);
+      }
+    }
+  }
+
+  private showProblem(error: unknown, retry: () => unknown): void {
+    this.dock.refuse(undefined);
+    this.dock.show(problem(error), h("div", "", button("Try again", retry)));
+  }
+
+  private showUnsound(): void {
+    this.dock.show(h("p", "faint", "This spec has an error, so it does not run. Mend it and save."));
+  }
+
+  private showRunning(): void {
+    this.isRunning = true;
+    this.onRunning?.();
+    fill(this.status, badge("running"));
+    this.dock.showRunning(() => ask("stop", { file: this.file, thread: this.thread }));
   }
 
   private showState(standing: Standing | null): void {
-    this.setStatus(standing?.status === "pending" ? "unfinished" : standing?.status);
+    fill(this.status, standing ? badge(standing.status) : undefined);
     this.canvas.light("waiting", standing?.questions.map(({ node }) => node) ?? []);
+    this.canvas.light("failed", standing?.failedNode === undefined ? [] : [standing.failedNode]);
     this.usage.show(standing?.usage ?? []);
     const fields = standing?.fields.map((field) => h("div", "entry", labelled(field.control.name, shown(field.shown))));
     fill(this.panels.State, ...(fields ?? [h("p", "empty", "The state of a thread is shown here.")]));
@@ -126,7 +174,7 @@ export class Session {
     const { file, thread, turn } = this;
     const panel = this.panels.History;
     if (this.tabs.current !== "History") return;
-    if (thread === undefined || !this.forms || this.isRunning)
+    if (thread === undefined || !this.form || this.isRunning)
       return void fill(panel, h("p", "empty", "The checkpoints of a thread are shown here, between its runs."));
     try {
       const checkpoints = await ask("history", { file, thread, most });
@@ -142,71 +190,63 @@ export class Session {
   private async branch(thread: string, checkpoint: string): Promise<void> {
     try {
       const standing = await ask("standing", { file: this.file, thread, checkpoint });
+      this.dock.refuse(undefined);
       askForEdits(checkpoint, standing!, (values, onBegin) =>
         this.run({ kind: "branch", checkpoint, values }, onBegin),
       );
     } catch (error) {
-      this.panels.History.prepend(h("div", "entry", problem(error)));
+      this.dock.refuse((error as Error).message);
     }
   }
 
-  /** Gives the reason if it was refused before it began, for the form to show. */
+  private take(event: RunEvent): void {
+    const { canvas, steps } = this;
+    if (event.type === "running") this.showRunning();
+    else if (event.type === "began") {
+      if (event.kind === "input" || event.kind === "branch") {
+        canvas.darken();
+        this.usage.show([]);
+      }
+      for (const light of ["waiting", "failed"] as const) canvas.light(light, []);
+      steps.begin(event);
+    } else if (event.type === "active") canvas.activate(event.nodes.map((path) => path.join("/")));
+    else if (event.type === "usage") this.usage.show(event.rows);
+    else if (event.type === "ended") steps.end(event);
+    else steps.take(event);
+  }
+
+  /** Gives the reason if it was refused, or if it could not be followed. */
   private async run(start: Start, onBegin?: () => void): Promise<string | undefined> {
-    if (this.isRunning) return undefined;
-    const { file, canvas, steps } = this;
-    this.isRunning = this.threads.inert = true;
-    this.turn++;
-    this.setStatus("running");
-    this.dock.show(
-      h(
-        "div",
-        "row",
-        h("span", "", "Running…"),
-        button("Stop", () => ask("stop", { file })),
-      ),
-    );
-    let hasBegun = false;
+    if (this.watching) return "The thread has moved on, so this was not used.";
+    const { file, thread, seen } = this;
+    const turn = ++this.turn;
     let refusal: string | undefined;
+    this.dock.refuse(undefined);
+    this.showRunning();
     const take = (event: RunEvent): void => {
       if (event.type === "began") {
-        hasBegun = true;
         this.thread = event.thread;
-        this.showThreads().catch(() => {});
+        this.seen = undefined;
+        this.isBehind = false;
+        this.onOpen();
+        void this.listThreads();
         onBegin?.();
         this.tabs.select("Steps");
-        if (start.kind === "input" || start.kind === "branch") {
-          canvas.darken();
-          this.usage.show([]);
-        }
-        for (const light of ["waiting", "failed"] as const) canvas.light(light, []);
-        if (start.kind === "input" && this.forms) this.dock.clearMessages(this.forms);
-        steps.add(h("h2", "", BEGINNINGS[start.kind]), ...givenIn(start));
-      } else if (event.type === "active") canvas.activate(event.nodes.map((path) => path.join("/")));
-      else if (event.type === "usage") this.usage.show(event.rows);
-      else if (event.type !== "failed") steps.take(event);
-      else if (!hasBegun && start.kind !== "continue") refusal = event.text;
-      else if (event.refused && start.kind === "answers") {
-        refusal = event.text;
-        steps.add(h("pre", "stopped", "The answer was refused."));
-      } else {
-        this.tabs.select("Steps");
-        canvas.light("failed", event.node === undefined ? [] : [event.node]);
-        steps.add(event.stopped ? h("pre", "stopped", event.text) : problem(event.text));
+        if (start.kind === "input") this.dock.clearMessages(this.form ?? []);
       }
+      if (event.type === "ended" && event.problem?.kind === "refused") refusal = event.problem.text;
+      else if (event.type === "ended" && event.problem) this.tabs.select("Steps");
+      this.take(event);
     };
-    await ask("run", { file, thread: this.thread, start }, take).catch((error: Error) =>
-      take({ type: "failed", text: error.message }),
+    await this.watch((signal) => ask("run", { file, thread, start, seen }, take, signal)).catch(
+      (error: Error) => (refusal = error.message),
     );
-    this.isRunning = this.threads.inert = false;
-    canvas.activate([]);
-    await this.refresh();
-    return refusal;
+    if (turn !== this.turn) return undefined;
+    // Its process may have to start again first.
+    this.dock.show(h("p", "faint", "Loading…"));
+    const { thread: ran } = this;
+    // The reason comes with the controls that can mend it, or with Stop if another tab's run is under way.
+    await new Promise<void>((resolve) => ((this.onRunning = resolve), void this.refresh().then(resolve)));
+    return ran === this.thread ? refusal : undefined;
   }
-}
-
-function givenIn(start: Start): HTMLElement[] {
-  if (start.kind === "continue") return [];
-  return start.values.map(([name, text]) =>
-    start.kind === "answers" ? shown({ text }) : labelled(name, shown({ text })),
-  );
 }

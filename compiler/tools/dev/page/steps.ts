@@ -1,9 +1,10 @@
-// The steps of the runs that this page has seen, as they happen.
+// The steps of a thread's latest runs, as they happen.
 import type { RunEvent } from "./protocol.js";
-import { fill, h } from "./dom.js";
+import { fill, h, problem } from "./dom.js";
 import { changed, labelled, shown } from "./values.js";
 
 const MOST_ENTRIES = 500;
+const BEGINNINGS = { input: "input", answers: "answer", continue: "continued", branch: "branch" };
 
 interface Entry {
   element: HTMLElement;
@@ -15,6 +16,14 @@ export function namesOf(nodes: readonly string[]): string {
   const counts = new Map<string, number>();
   for (const node of nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
   return [...counts].map(([node, count]) => (count > 1 ? `${node} ×${count}` : node)).join(", ");
+}
+
+/** `what` is the action that would start these nodes again. */
+export function repeatWarning(nodes: readonly string[], what: string): HTMLElement | false {
+  const text =
+    `${namesOf(nodes)} had begun after an answer of yours, and may have done some or all of its work. ` +
+    `${what} starts it again from its beginning, so that work may be done twice.`;
+  return nodes.length > 0 && h("p", { className: "warning", role: "alert" }, text);
 }
 
 export class Steps {
@@ -39,8 +48,24 @@ export class Steps {
     fill(this.element, h("p", "empty", "Run the graph to see each step, and what it changed."));
   }
 
-  /** Something that is no step, such as the input or a failure. */
-  add(...content: HTMLElement[]): HTMLElement {
+  get isEmpty(): boolean {
+    return this.list.childElementCount === 0;
+  }
+
+  begin({ kind, given }: Extract<RunEvent, { type: "began" }>): void {
+    // A failure that the thread has gone on from is only a record.
+    for (const old of this.list.querySelectorAll(".error")) Object.assign(old, { className: "past", role: null });
+    const values = given.map(([label, value]) => (label ? labelled(label, shown(value)) : shown(value)));
+    this.add(h("h2", "", BEGINNINGS[kind]), ...values);
+  }
+
+  end({ problem: why }: Extract<RunEvent, { type: "ended" }>): void {
+    for (const message of this.list.querySelectorAll(".live")) message.classList.remove("live");
+    if (why?.kind === "failed") this.add(problem(why.text));
+    else if (why) this.add(h("pre", "stopped", why.kind === "refused" ? "The answer was refused." : why.text));
+  }
+
+  private add(...content: HTMLElement[]): HTMLElement {
     if (!this.list.parentNode) fill(this.element, this.list);
     const entry = this.list.appendChild(h("section", "entry", ...content));
     if (this.list.childElementCount > MOST_ENTRIES) this.list.firstElementChild!.remove();
