@@ -34,7 +34,7 @@ test("only staff approve a refund, it goes to the customer, and a branch needs a
   expect((await post("bob", { answers })).status).toBe(404);
   expect((await post("ada", { answers })).status).toBe(403);
   expect((await post("ada", again)).status).toBe(409);
-  expect((await post("sam", { answers: { [question.id]: "yes" } })).status).toBe(409);
+  expect((await post("sam", { answers: { [question.id]: "yes" } })).status).toBe(400);
   expect((await post("sam", { answers: { [question.id]: false } })).text).toBe(
     "The refund for order B200 was declined.",
   );

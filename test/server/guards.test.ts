@@ -158,7 +158,7 @@ test("a customer can neither give an approval, drop it, nor use it again", async
   expect((await ada(`${thread}/runs`, approve)).status).toBe(403);
   expect((await as("bob")(`${thread}/runs`, approve)).status).toBe(404);
   expect((await ada(`${thread}/runs`, run("pays", { input: { amount: 1 } }))).status).toBe(409);
-  expect((await staff(`${thread}/runs`, run("pays", { command: { resume: "no" } }))).status).toBe(409);
+  expect((await staff(`${thread}/runs`, run("pays", { command: { resume: "no" } }))).status).toBe(400);
   expect((await staff(`${thread}/runs/wait`, approve)).body.paid).toEqual([900]);
 
   const outcomes: number[] = [];
@@ -247,4 +247,14 @@ test("health needs no user, and a server that is stopping or has no database is 
   await expect(broken.ready).rejects.toMatchObject({ code: "storage" });
   expect((await broken.fetch(new Request("http://localhost/ready"))).status).toBe(503);
   await broken.close();
+});
+
+test("a body with no length is read over a real connection, and so is a request with none", async () => {
+  const { url } = await serve({ graphs, maxBodyBytes: 1000 });
+  const post = (text: string) =>
+    fetch(`${url}/threads`, { method: "POST", body: new Blob([text]).stream(), duplex: "half" } as RequestInit);
+  const { thread_id, metadata }: any = await (await post('{"metadata":{"a":"한"}}')).json();
+  expect(metadata).toMatchObject({ a: "한" });
+  expect((await fetch(`${url}/threads/${thread_id}`, { method: "DELETE" })).status).toBe(204);
+  expect((await post(" ".repeat(2000))).status).toBe(413);
 });

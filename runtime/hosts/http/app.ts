@@ -1,6 +1,5 @@
 // What every request passes before a protocol sees it.
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { show } from "../../dsl/errors.js";
 import type { User } from "../runner/request.js";
 import { Caller } from "./caller.js";
@@ -9,7 +8,7 @@ import { guardOrigins } from "./origins.js";
 import type { Auth, Service } from "./service.js";
 import { stopping } from "./streams.js";
 
-export type Env = { Variables: { caller: Caller } };
+export type Env = { Variables: { caller: Caller; maxBodyBytes: number } };
 
 /** A protocol's routes. Each handler has `c.var.caller`, and throws to refuse. */
 export type Routes = Hono<Env>;
@@ -48,10 +47,9 @@ export function createApp(settings: AppSettings): Hono<Env> {
   app.use(async (c, next) => {
     const user = auth && (await userOf(auth, c.req.raw));
     c.set("caller", new Caller(await service, c.req.raw, user));
+    c.set("maxBodyBytes", maxBodyBytes);
     await next();
   });
-  const tooLarge = new HttpError(413, "too-large", `A body holds at most ${maxBodyBytes} bytes`, "body");
-  app.use(bodyLimit({ maxSize: maxBodyBytes, onError: () => errorResponse(tooLarge) }));
   for (const protocol of settings.protocols) app.route("/", protocol);
   return root;
 }

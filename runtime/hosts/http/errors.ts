@@ -51,7 +51,8 @@ export function refusalOf(error: unknown): { refusal: HttpError; isWhole: boolea
   if (error instanceof HttpError) return { refusal: error, isWhole: true };
   const known =
     (error as Error | undefined)?.name === "GraphError" ? (error as GraphError & { field?: string }) : undefined;
-  const status = known && STATUSES[known.code];
+  // An answer of the wrong type is no conflict.
+  const status = known && (known.field === undefined ? STATUSES[known.code] : 400);
   if (!known || !status) return { refusal: new HttpError(500, "internal", SEE_THE_LOG), isWhole: false };
   const isWhole = !isPrivate(known);
   return { refusal: new HttpError(status, known.code, isWhole ? known.message : SEE_THE_LOG, known.field), isWhole };
