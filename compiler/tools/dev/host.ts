@@ -108,7 +108,8 @@ export class Host {
       if (own.isStopped) throw new Error("The run was stopped before it began.");
       const { thread, run } = await this.caller.start(start);
       own.isQueued = true;
-      await Promise.all([follow(thread, run), own.isStopped && thread.cancel(run.id)]);
+      if (own.isStopped) await thread.cancel(run.id);
+      await follow(thread, run);
     };
     const over = work().finally(() => (this.own = undefined));
     const own: OwnRun = (this.own = { id, isQueued: false, isStopped: false, over });
