@@ -13,6 +13,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   memory: async () => (await import("./memory.js")).memory(),
   types: async () => (await import("./types.js")).types(),
   hosts: async () => (await import("./hosts.js")).hosts(),
+  serving: async () => (await import("./serving.js")).serving(),
   finding: async () => (await import("./finding.js")).finding(),
   analysis: async () => (await import("./analysis.js")).analysis(),
   daily: async () => (await import("./daily.js")).daily(),

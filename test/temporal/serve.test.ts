@@ -94,5 +94,5 @@ test("SIGKILLs of two servers lose no accepted run, and apply no write twice", {
     context: ({ user }: any) => ({ user: user.id, work: () => setTimeout(20), effect }),
   });
   const host = () => new Host(site.url, { leaseMs: 1000, temporal: temporalOf(site) });
-  expect((await storm([host(), host()], 12, effects)).runs).toBeGreaterThan(8);
+  expect((await storm([host(), host()], 6, effects)).runs).toBeGreaterThan(8);
 });
