@@ -81,6 +81,9 @@ describe.each(Array.from({ length: FORMAT }, (_, index) => index + 1))("a databa
     for await (const { values } of on("long", "finished").getStateHistory()) history.push(values);
     expect(history.map(({ n }) => n)).toEqual([2, ...Array.from({ length: 41 }, (_, step) => 40 - step)]);
     expect(history[0].log).toEqual(["step 0", "step 1", "branch"]);
+    const parents: number[] = [];
+    for await (const { parent } of on("long", "finished").getStateHistory()) parents.push(Number(parent));
+    expect(parents).toEqual([3, ...Array.from({ length: 41 }, (_, at) => 40 - at)]);
     expect(history[1]).toStrictEqual({
       n: 40,
       data: VALUES,

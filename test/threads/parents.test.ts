@@ -32,7 +32,7 @@ async function branchOf(graph: any) {
 onThreads((open) => {
   test("a checkpoint's parent is the one before it in the history, past rows of progress", async () => {
     const thread = open(graphs.steps);
-    await thread.invoke({ log: ["1"] }, async (run) => void (await run.once("x", () => 1)));
+    await thread.invoke({ log: ["1"] }, (run) => run.once("x", () => ""));
     await thread.invoke(
       { log: ["2"] },
       at("b", (run) => run.interrupt("?")),
@@ -74,6 +74,19 @@ onThreads((open) => {
     expect(await branchOf(thread.graph)).toEqual(["2ab", "2a", "2"]);
     expect(await historyOf(thread.graph)).toHaveLength(6);
     await expect(thread.invoke(null, undefined, { checkpoint: "0" })).rejects.toMatchObject({ code: "invalid-input" });
+  });
+
+  test("to start over refunds nothing of a thread's budget", async () => {
+    const thread = open(graphs.steps);
+    const spend = (run: any) =>
+      run.spend(
+        "fake",
+        () => "",
+        () => undefined,
+      );
+    const budget = { calls: 3, per: "thread" };
+    await thread.invoke({}, spend, { budget });
+    await expect(thread.invoke({}, spend, { budget, checkpoint: "0" })).rejects.toMatchObject({ code: "budget" });
   });
 });
 

@@ -46,9 +46,9 @@ export function showCommand(id: string, flags: ShowFlags): Promise<number> {
 async function printHistory(log: Log, upTo: number, newest: number, json: boolean): Promise<void> {
   const listing = new Listing(["Checkpoint", "Step", "Status", "Next", "Questions", "Saved"]);
   try {
-    for await (const { seq, entry, listed, document } of log.history(upTo)) {
+    for await (const { seq, entry, listed, document, before } of log.history(upTo)) {
       if (!listed) continue;
-      const loaded = { seq, entry, document: await document() };
+      const loaded = { seq, entry, document: await document(), before };
       const snapshot = await snapshotOf(log, loaded, { isNewest: seq === newest, withValues: json });
       const { status, next, questions, saved } = cellsOf(snapshot);
       const row = [snapshot.checkpoint, String(snapshot.step), status, next, questions, saved];

@@ -11,10 +11,10 @@ export type SavedSnapshot = Omit<Snapshot, "updatedAt"> & { id: string; graph: s
 
 const codec = new StandInCodec();
 
-/** Without `withValues`, the state is left empty, which saves decoding it. */
+/** Without `withValues`, the state is left empty and the parent out, which saves reading them. */
 export async function snapshotOf(
   log: Log,
-  { seq, entry, document: json }: Omit<Loaded, "weight">,
+  { seq, entry, document: json, before }: Omit<Loaded, "weight"> & { before?: () => Promise<number> },
   { isNewest, withValues }: { isNewest: boolean; withValues: boolean },
 ): Promise<SavedSnapshot> {
   const { status, frame: saved, usage, error } = json as Document;
@@ -29,6 +29,7 @@ export async function snapshotOf(
     interrupts: questionsOf(frame),
     ...(status === "failed" && error && { error }),
     checkpoint: String(seq),
+    ...(withValues && { parent: String(await (before?.() ?? log.before(seq, entry))) }),
     step: frame.step - Number(frame.tasks.length > 0),
     updatedAt: entry.time === undefined ? null : new Date(entry.time),
     usage: { run: usageIn(usage, RUN), thread: usageIn(usage, THREAD) },

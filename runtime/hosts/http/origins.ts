@@ -26,6 +26,7 @@ export function guardOrigins(origins: readonly string[], hasAuth: boolean): Midd
     "location",
     "retry-after",
     "graphc-partial",
+    "x-pagination-next",
     "x-vercel-ai-ui-message-stream",
   ];
   const shared = { exposeHeaders, maxAge: 600 };

@@ -1,12 +1,13 @@
 // A run's facts as the events of the thread protocol.
 import type { Values } from "../../engine/machine.js";
 import type { RunView } from "../../hosts/http/views.js";
+import { partsOf, readMessage } from "../messages/index.js";
 import { Blocks } from "./blocks.js";
 import { checkpointId, EMPTY } from "./checkpoints.js";
 import { segmentOf, type Fact, type Namespace, type StateFact, type TokenFact } from "./facts.js";
 import { interruptsJson } from "./interrupts.js";
 import { taskEvents } from "./modes.js";
-import { errorOf, messagesIn, ToolEvents } from "./new-messages.js";
+import { errorOf, messagesIn, NewMessages, ToolEvents } from "./new-messages.js";
 import { checkpointMetadata, detailsOf, errorJson } from "./shapes.js";
 
 export interface ThreadEvent {
@@ -56,6 +57,7 @@ export class ThreadEvents {
   private readonly open = new Map<string, OpenMessage>();
   /** The messages of the graph's own nodes that have been streamed since its last state. */
   private readonly unsaved = new Map<string, Blocks>();
+  private readonly messages = new NewMessages();
   private readonly tools = new ToolEvents();
   private readonly tasks = taskEvents();
   private last: StateFact | undefined;
@@ -75,9 +77,10 @@ export class ThreadEvents {
       case "ended":
         return this.finish([]);
       case "token":
+        this.messages.seen.add(fact.id);
         return this.token(fact);
       case "state":
-        return [...this.finish(fact.namespace), ...this.toolEvents(fact), ...this.state(fact)];
+        return [...this.replies(fact), ...this.finish(fact.namespace), ...this.toolEvents(fact), ...this.state(fact)];
       case "update":
         return [{ method: "updates", namespace: fact.namespace, node: fact.node, data: fact.update }];
       case "custom": {
@@ -103,6 +106,14 @@ export class ThreadEvents {
     }
     const { namespace, blocks } = this.open.get(id)!;
     return [...events, ...blocks.read(chunk).map((data) => event("messages", namespace, data))];
+  }
+
+  /** A reply that has had no tokens is one token. A client would prefer that to the state's, so one with a file is left to the state. */
+  private replies(state: StateFact): ThreadEvent[] {
+    return this.messages.read(state).flatMap(({ message, ...origin }) => {
+      if (message.type !== "ai" || partsOf(readMessage(message), "file").length > 0) return [];
+      return this.token({ ...origin, type: "token", id: String(message.id), chunk: message });
+    });
   }
 
   /** Ends the messages in a graph, and in those inside it. */

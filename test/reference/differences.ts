@@ -1,0 +1,32 @@
+// Where graphc and the reference server differ: what each gives, and the words of docs/langgraph-clients.md that say so.
+export const DIFFERENCES: Record<string, [graphc: unknown, reference: unknown, manual: string]> = {
+  "assistants: id": [true, false, "An assistant's id"],
+  "assistants: graph": [422, "ok", "an assistant's graph and schemas"],
+  "threads: order": [[3, "ask", "hi"], ["ask", "hi", 3], "The default order of `threads.search`"],
+  "threads: a run on none": [404, 500, "A run on an unknown thread"],
+  "threads: any id": ["ok", 400, "A thread's id"],
+  "stream modes: debug": [422, "ok", "the stream modes `events` and `debug`"],
+  "subgraphs: plain message": [true, false, "A message that a node writes as a plain object"],
+  "subgraphs: first values": [2, 1, "A subgraph's first `values`"],
+  "pauses: answered twice": [409, "ok", "An answer with no open question"],
+  "pauses: values of a wait": [["ask"], null, "`wait` and `join` on a pause"],
+  "failures: tells the cause": [false, true, "An error"],
+  "failures: unknown field": [400, "ok", "Input for a field that the graph does not take"],
+  "failures: context": [422, "ok", "`context`, and keys of `config.configurable`"],
+  "history: later runs": [
+    [[], ["agent"], []],
+    [[], ["agent"], ["__start__"]],
+    "A checkpoint whose `next` is `__start__`",
+  ],
+  "runs: input": [false, true, "A run's `kwargs`"],
+  "runs: newest first": [true, false, "`runs.list`"],
+  "runs: with no id": [true, false, "`joinStream` with no `lastEventId`"],
+  "stops: rollback": [422, "ok", "`rollback`"],
+  "thread stream: namespace of a question": [[], ["inner"], "The namespace of `input.requested`"],
+  "thread stream: replays all runs": [false, true, "A thread stream with no `since`"],
+  "thread stream: input on a paused thread": [
+    ["ask", "hi", "Re: hi"],
+    ["ask", "Got [object Object]"],
+    "`run.start` on a paused thread",
+  ],
+};

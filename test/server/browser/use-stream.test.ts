@@ -1,0 +1,75 @@
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { findBrowser } from "../../support/programs.js";
+import { eventually } from "../support.js";
+import { browserPage, serveDesk } from "./harness.js";
+
+const launch = findBrowser("the tests of useStream in a browser");
+
+async function say(page: Page, text: string) {
+  await page.getByLabel("Message").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+const shows = (page: Page, status: string, texts: string[]) =>
+  eventually(async () => {
+    expect(await page.locator("p").allTextContents()).toEqual(texts);
+    expect(await page.locator("main").getAttribute("data-status")).toBe(status);
+  });
+
+describe.skipIf(!launch)("a page on useStream", () => {
+  const site = browserPage(launch!, new URL("use-stream-page.tsx", import.meta.url));
+
+  // An order is refunded once for each customer.
+  describe.for([
+    ["@langchain/langgraph-sdk", "ada"],
+    ["@langchain/react", "bob"],
+  ] as const)("of %s", ([hook, user]) => {
+    test("chats with the support desk, and loses nothing by a reload in mid-answer", async () => {
+      const { url: server, holdAt } = await serveDesk(site.origin);
+      const page = await site.open({ server, hook, user });
+      const first = ["Write me a poem", "I can help only with this shop and its orders."];
+      await say(page, first[0]!);
+      await shows(page, "ready", first);
+
+      const hold = holdAt("is");
+      await say(page, "Where is A100?");
+      const begun = [...first, "Where is A100?", "Your order of tea cups "];
+      await shows(page, "busy", begun);
+      await page.reload();
+      await shows(page, "busy", begun);
+      hold.open();
+      const whole = begun.with(-1, "Your order of tea cups is delivered.");
+      await shows(page, "ready", whole);
+      expect(await page.locator("code").count()).toBe(1);
+
+      const streamed = await page.locator("main").innerHTML();
+      await page.reload();
+      await shows(page, "ready", whole);
+      expect(await page.locator("main").innerHTML()).toBe(streamed);
+    });
+
+    test("lets staff approve a refund, and not the customer", async () => {
+      const { url: server, holdAt } = await serveDesk(site.origin);
+      const customer = await site.open({ server, hook, user });
+      await say(customer, "Please refund B200");
+      await customer.getByRole("button", { name: "Approve" }).click();
+      await customer.getByText("You may not answer here").waitFor();
+
+      const hold = holdAt("refunded");
+      const thread = new URL(customer.url()).searchParams.get("thread")!;
+      const staff = await site.open({ server, hook, user: "sam", thread });
+      await staff.getByRole("button", { name: "Approve" }).click();
+      const begun = ["Please refund B200", "$380.00 has been "];
+      await shows(staff, "busy", begun);
+      await staff.reload();
+      await shows(staff, "busy", begun);
+      hold.open();
+      const whole = begun.with(-1, "$380.00 has been refunded for order B200.");
+      await shows(staff, "ready", whole);
+      await customer.reload();
+      await shows(customer, "ready", whole);
+      for (const page of [staff, customer]) expect(await page.locator("em, button").count()).toBe(0);
+    });
+  });
+});
