@@ -30,7 +30,6 @@ describe.skipIf(!launch)("the examples", () => {
       export default toolAgent({ model, tools: { pay }, approve: { pay: true }, limit: 5 });`,
   });
   fs.cpSync(path.join(ROOT, "specs"), path.join(cwd, "specs"), { recursive: true });
-  fs.symlinkSync(path.join(ROOT, "node_modules/minisearch"), path.join(cwd, "node_modules/minisearch"));
 
   let browser: Browser;
   let page: Page;

@@ -101,6 +101,7 @@ describe("who may call", () => {
     for (const origin of ["http://other.test", "null", "http://127.0.0.1:1"])
       expect(await status({ origin })).toBe(403);
     for (const authorization of ["", `Bearer ${"x".repeat(32)}`]) expect(await status({ authorization })).toBe(401);
+    expect(await status({ "transfer-encoding": "chunked" })).toBe(200);
     expect(await status({}, "{")).toBe(400);
     expect(await status({ "content-length": String(2 ** 26), connection: "close" })).toBe(413);
   });

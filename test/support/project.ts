@@ -33,7 +33,16 @@ export function makeProject(files: Record<string, string> = {}) {
   writeFiles(folder, { "package.json": '{ "type": "module" }', ...files });
   fs.mkdirSync(path.join(folder, "node_modules/@types"), { recursive: true });
   fs.symlinkSync(ROOT, path.join(folder, "node_modules/graphc"));
-  for (const name of ["@types/node", "@ai-sdk", "@langchain", "@modelcontextprotocol", "ai", "tsx", "zod"]) {
+  for (const name of [
+    "@types/node",
+    "@ai-sdk",
+    "@langchain",
+    "@modelcontextprotocol",
+    "ai",
+    "minisearch",
+    "tsx",
+    "zod",
+  ]) {
     fs.symlinkSync(fs.realpathSync(path.join(ROOT, "node_modules", name)), path.join(folder, "node_modules", name));
   }
   return folder;
