@@ -79,7 +79,7 @@ export class EventReader {
   *read([time, events]: Batch): Generator<RunEvent, void> {
     for (const event of events) {
       const details = this.detailsOf(event);
-      if (details) yield { ...details, number: ++this.count, time: new Date(time) };
+      if (details) yield Object.assign(details, { number: ++this.count, time: new Date(time) });
     }
   }
 
@@ -90,7 +90,7 @@ export class EventReader {
   private detailsOf(event: LoggedEvent): Details | undefined {
     switch (event.type) {
       case "started":
-        return event;
+        return { ...event };
       case "changed":
         this.own = apply(this.own, event.patch);
         this.isChanged = true;

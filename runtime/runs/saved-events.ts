@@ -16,16 +16,17 @@ function mapWrites(update: Values, change: (write: unknown, field: string) => un
 }
 
 export function saveEvent(codec: Codec, { type, step, path, ...details }: StreamEvent): SavedEvent {
-  const { update = {} } = details as { update?: Values };
+  const { update } = details as { update?: Values };
+  if (!update) return { type, step, path, details: codec.encode(details, `The ${type} event`), overwrites: [] };
   const overwrites = Object.keys(update).filter((field) => isOverwrite(update[field]));
   const plain = mapWrites(update, (write) => (isOverwrite(write) ? write.value : write));
   const given = overwrites.length > 0 ? { ...details, update: plain } : details;
   return { type, step, path, details: codec.encode(given, `The ${type} event`), overwrites };
 }
 
-export function loadEvent(codec: Codec, { details, overwrites, ...event }: SavedEvent): StreamEvent {
+export function loadEvent(codec: Codec, { type, step, path, details, overwrites }: SavedEvent): StreamEvent {
   const loaded = codec.decode(details) as { update: Values };
   if (overwrites.length > 0)
     loaded.update = mapWrites(loaded.update, (write, field) => (overwrites.includes(field) ? overwrite(write) : write));
-  return { ...event, ...loaded };
+  return Object.assign(loaded, { type, step, path });
 }

@@ -146,10 +146,9 @@ export class Codec {
     };
     const entries = (): Json[] => Object.entries(value).map(([key, item]) => [key, property(item, key)]);
     const prototype = Object.getPrototypeOf(value) as object | null;
-    const kind = prototype === null ? "Object" : builtInName(prototype);
-    const registered =
-      this.byPrototype.get(prototype) ??
-      (kind ? undefined : [...this.byName.values()].find((one) => one.matches?.(value)));
+    const listed = this.byPrototype.get(prototype);
+    const kind = listed ? undefined : prototype === null ? "Object" : builtInName(prototype);
+    const registered = listed ?? (kind ? undefined : [...this.byName.values()].find((one) => one.matches?.(value)));
     if (registered)
       return {
         $: "class",

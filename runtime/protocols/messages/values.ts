@@ -3,8 +3,20 @@ import { jsonText } from "../../agents/json-text.js";
 import type { Json } from "../../dsl/saved.js";
 import type { Values } from "../../engine/machine.js";
 
-/** Any value as JSON, with bigints, maps, sets and cycles. */
+/** A value that is deeper than this may have a cycle. */
+const DEEPEST_PLAIN = 16;
+
+function isJson(value: unknown, depth: number): value is Json {
+  if (typeof value !== "object")
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  if (value === null) return true;
+  const isPlain = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+  return isPlain && depth < DEEPEST_PLAIN && Object.values(value).every((inner) => isJson(inner, depth + 1));
+}
+
+/** Any value as JSON, with bigints, maps, sets and cycles. One that is JSON already is not copied. */
 export function toJson(value: unknown): Json {
+  if (isJson(value, 0)) return value;
   const text = jsonText(value);
   return parseJson(text || "null", text);
 }

@@ -27,8 +27,10 @@ export function wireValues({ fields }: Machine, values: Values): Values {
 /** Its `toJSON` would give the arguments of its constructor. */
 function flat(message: Values): Values {
   const { graphc_summary: _summary, ...metadata } = recordOf(message.response_metadata);
-  const own = Object.entries(message).filter(([key]) => !key.startsWith("lc_"));
-  return toJson({ ...BLANK, ...Object.fromEntries(own), type: message.type, response_metadata: metadata }) as Values;
+  const own: Values = { additional_kwargs: {} };
+  for (const key of Object.keys(message))
+    if (message[key] !== undefined && !key.startsWith("lc_") && key !== "__proto__") own[key] = message[key];
+  return toJson(Object.assign(own, { type: message.type, response_metadata: metadata })) as Values;
 }
 
 /** Takes the chunks of one message in order, and gives each as an `AIMessageChunk` that a client can join to the last. */
