@@ -1,8 +1,8 @@
 // Where a thread stands, and how it came there.
 import { answerForm, heldForm } from "../../../runtime/accepts/index.js";
-import { isPastPause } from "../../../runtime/hosts/http/branches.js";
 import type { ServedThread } from "../../../runtime/hosts/http/thread.js";
 import type { StateView } from "../../../runtime/hosts/http/views.js";
+import { isPastPause } from "../../../runtime/hosts/runner/answered.js";
 import type { Snapshot } from "../../../runtime/index.js";
 import { usageRows } from "../terminal/usage.js";
 import { detailsOf, runsOf, usedUpTo, whyStopped } from "./events.js";

@@ -1,45 +1,47 @@
 // Who may go back to an earlier checkpoint.
 import { show } from "../../dsl/errors.js";
-import type { Document } from "../../threads/document.js";
-import type { Log } from "../../threads/log.js";
-import { runOf } from "../../threads/seeds.js";
-import { badRequest } from "./errors.js";
+import { isPastPause } from "../runner/answered.js";
+import { badRequest, HttpError } from "./errors.js";
 import type { Permits } from "./permits.js";
-import type { Service } from "./service.js";
+import type { ServedGraph, Service } from "./service.js";
 
-/**
- * The checkpoint that a call is to branch from, or nothing if that is the newest. `replays` says that the call keeps what is
- * pending there. Past a pause, that would use someone's answer again, so it takes the right to answer.
- */
+export interface Target {
+  id: string;
+  graph: ServedGraph;
+  permits: Permits;
+  isPaused: boolean;
+}
+
+export function notYoursToAnswer(): HttpError {
+  return new HttpError(409, "thread-paused", "The thread waits for an answer that is not yours to give");
+}
+
+/** The checkpoint that a call is to branch from, or nothing if that is the newest. `replays` says that the call keeps what is pending there. */
 export async function branchOf(
-  { runs }: Service,
-  { id, permits }: { id: string; permits: Permits },
+  service: Service,
+  thread: Target,
   checkpoint: string | undefined,
   replays: boolean,
 ): Promise<string | undefined> {
   if (checkpoint === undefined) return undefined;
-  const log = runs.parts.logOf(id);
+  const { id, permits, isPaused } = thread;
+  const log = service.runs.parts.logOf(id);
   const seq = /^[1-9]\d{0,14}$/.test(checkpoint) || (checkpoint === "0" && !replays) ? Number(checkpoint) : -1;
   if (seq === (await log.newest())) return undefined;
   await permits.require("edit");
   if (seq !== (await log.newest(seq)))
     throw badRequest("checkpoint", `${show(checkpoint)} is not one of this thread's`);
-  if (replays && !(await permits.may("answer")) && (await isPastPause(log, seq))) await permits.require("answer");
+  if (replays) await requireAnswerAt(service, thread, seq);
+  // A branch leaves the question behind.
+  if (isPaused && !(await permits.may("answer"))) throw notYoursToAnswer();
   return checkpoint;
 }
 
-/** Whether the run of this checkpoint has yet to end, and has paused on its way there. */
-export async function isPastPause(log: Log, seq: number): Promise<boolean> {
-  let run: string | undefined;
-  for await (const row of log.history(seq)) {
-    const document = (await row.document()) as Document;
-    if (row.seq === seq) run = runOf(document);
-    if (row.seq === seq && document.status === "done") return false;
-    // A branch of another run may lie between two rows of this one.
-    if (runOf(document) !== run) continue;
-    if (document.status === "paused") return true;
-    if (document.frame.step <= 1 && row.entry.kind === "step" && !document.frame.seed?.includes(" ")) return false;
-  }
-  // The start of the run has been pruned.
-  return true;
+/** To replay or edit a run that has asked a question is to decide what its answer is used for. By default at the newest checkpoint. */
+export async function requireAnswerAt({ runs }: Service, { id, graph, permits }: Target, seq?: number): Promise<void> {
+  if (await permits.may("answer")) return;
+  const log = runs.parts.logOf(id);
+  const at = seq ?? (await log.newest());
+  // A client's own breakpoints guard nothing.
+  if (at > 0 && (await isPastPause(log, at, !!graph.preset.pauseBefore?.length))) await permits.require("answer");
 }

@@ -109,7 +109,7 @@ export class Caller {
     if (!thread && !(creates && given && "input" in given)) throw notFound("thread");
     const subject = this.subjectOf(id, graph, creates?.metadata);
     const permits = thread?.permits ?? this.permitsFor(subject);
-    const request = await requestOf(service, start, { id, permits, isPaused: thread?.info.status === "paused" });
+    const request = await requestOf(service, start, { id, graph, permits, isPaused: thread?.info.status === "paused" });
     if (!thread) {
       // Another request has made it meanwhile, perhaps another user's.
       if (!(await service.runs.createThread(id, subject))) return this.start({ ...start, creates: undefined });

@@ -8,16 +8,15 @@ import { answersTo } from "../../threads/answers.js";
 import { loadQuestion } from "../../threads/find.js";
 import type { Metadata } from "../../threads/summary.js";
 import { checkOptions } from "../process/options.js";
+import { isCutAfterAnswer } from "../runner/answered.js";
 import type { RunRequest } from "../runner/request.js";
 import type { IfBusy } from "../runner/runs.js";
-import { branchOf } from "./branches.js";
-import { HttpError } from "./errors.js";
-import type { Permits } from "./permits.js";
+import { branchOf, notYoursToAnswer, type Target } from "./branches.js";
 import type { ServedGraph, Service } from "./service.js";
 
 export type Given =
-  /** JSON for the graph's `input` fields. */
-  | { input: unknown }
+  /** JSON for the graph's `input` fields. It `rewrites` if its messages do more than add a user's words. */
+  | { input: unknown; rewrites?: boolean }
   /** Is shown the open questions, and gives `resume` or `resumeEach` of JSON. */
   | { answers: (open: Interrupt[]) => Resume }
   /** Goes on with what is pending. */
@@ -40,12 +39,6 @@ export interface Start {
   details?: Values | undefined;
 }
 
-interface Target {
-  id: string;
-  permits: Permits;
-  isPaused: boolean;
-}
-
 type Request = Omit<RunRequest, "user" | "owner">;
 
 export async function requestOf(service: Service, start: Start, thread: Target): Promise<Request> {
@@ -57,7 +50,7 @@ export async function requestOf(service: Service, start: Start, thread: Target):
   const request = await (given === null
     ? goingOn(service, start, thread)
     : "input" in given
-      ? newInput(service, start, thread, given.input)
+      ? newInput(service, start, thread, given)
       : answering(service, start, thread, given.answers));
   return { ...request, options: { ...request.options, ...breakpoints } };
 }
@@ -66,21 +59,28 @@ async function goingOn(service: Service, { graph, checkpoint: given }: Start, th
   // To pass one of the server's own breakpoints is to approve what follows.
   if (graph.preset.pauseBefore?.length) await thread.permits.require("answer");
   const checkpoint = await branchOf(service, thread, given, true);
-  return { input: null, options: { checkpoint }, addsIfPaused: false };
+  const cannotAnswer = checkpoint === undefined && !(await thread.permits.may("answer"));
+  if (cannotAnswer && (await isCutAfterAnswer(service.runs.parts.logOf(thread.id))))
+    await thread.permits.require("answer");
+  return { input: null, options: { checkpoint }, addsIfPaused: false, ...(cannotAnswer && { cannotAnswer }) };
 }
 
 /** Only one who could have answered a question drops it by writing again. Anyone else's messages go behind it. */
-async function newInput(service: Service, start: Start, thread: Target, json: unknown): Promise<Request> {
+async function newInput(
+  service: Service,
+  start: Start,
+  thread: Target,
+  { input: json, rewrites }: Extract<Given, { input: unknown }>,
+): Promise<Request> {
   const { machine } = start.graph;
   const input = service.isTrusting ? (json as Values) : readInput(machine, json);
   checkKeys(machine, input);
   await checkInputSchema(machine, input);
   const checkpoint = await branchOf(service, thread, start.checkpoint, false);
   const isChat = Object.keys(input).every((field) => machine.fields[field] === "messages");
-  const canAdd = isChat && machine.adapter?.forward !== undefined && checkpoint === undefined;
+  const canAdd = isChat && !rewrites && machine.adapter?.forward !== undefined && checkpoint === undefined;
   const discard = (thread.isPaused || !canAdd) && (await thread.permits.may("answer"));
-  if (thread.isPaused && !discard && !canAdd)
-    throw new HttpError(409, "thread-paused", "The thread waits for an answer that is not yours to give");
+  if (thread.isPaused && !discard && !canAdd) throw notYoursToAnswer();
   return { input, options: { checkpoint, discard }, addsIfPaused: canAdd };
 }
 

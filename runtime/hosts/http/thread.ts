@@ -8,7 +8,7 @@ import { decodeFrame, hasBegun, type Document } from "../../threads/document.js"
 import type { IndexedThread } from "../../threads/find.js";
 import type { Graph } from "../../threads/graph.js";
 import { MOST_METADATA_KEYS, type Metadata } from "../../threads/summary.js";
-import { branchOf } from "./branches.js";
+import { branchOf, requireAnswerAt } from "./branches.js";
 import { badRequest, HttpError, notFound } from "./errors.js";
 import { pendingWrites, runStarts, type PendingWrite } from "./pending.js";
 import type { Permits } from "./permits.js";
@@ -76,7 +76,9 @@ export class ServedThread {
     const update = this.service.isTrusting ? (json as Values) : readUpdate(this.graph!.machine, json);
     if (this.info.unfinished > 0)
       throw new GraphError("thread-busy", `The thread ${show(this.id)} has a run that has not ended`);
-    const checkpoint = await branchOf(this.service, this, given, true);
+    const target = { id: this.id, graph: this.graph!, permits: this.permits, isPaused: this.info.status === "paused" };
+    const checkpoint = await branchOf(this.service, target, given, true);
+    if (checkpoint === undefined) await requireAnswerAt(this.service, target);
     return this.views().state(await graph.updateState(update, { checkpoint }));
   }
 

@@ -10,6 +10,7 @@ import { stored } from "../../saving/storage.js";
 import type { CheckpointerParts } from "../../threads/checkpointer.js";
 import { Lease, type LeaseStorage } from "../../threads/lease.js";
 import type { Log } from "../../threads/log.js";
+import { refuseCutAfterAnswer } from "./answered.js";
 import type { HostedGraph } from "./graphs.js";
 import { loadRequest, type RunRequest, type User } from "./request.js";
 
@@ -127,6 +128,7 @@ function jobOf(
       const saved = await shop.parts.envelope.open(run.request, `request ${run.id}`, "The request of a run");
       const request = loadRequest(saved as never, graph.codec);
       user = request.user;
+      if (request.cannotAnswer && run.seq === undefined) await refuseCutAfterAnswer(given.log);
       return request;
     },
     async *earlierEvents() {

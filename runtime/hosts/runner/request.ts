@@ -30,6 +30,8 @@ export interface RunRequest {
   options: RunOptions;
   /** If the thread turns out to be paused, the input's messages are added behind its question. */
   addsIfPaused: boolean;
+  /** It fails if the run that it would go on with turns out to have been cancelled after an answer. */
+  cannotAnswer?: boolean;
   user: User | undefined;
   /** The id of the user whose thread it is. */
   owner: string | undefined;

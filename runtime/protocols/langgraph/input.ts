@@ -32,10 +32,9 @@ export function hasIds({ messages }: Input): boolean {
   return [...messages.values()].some((written) => written.some(({ id }) => id !== undefined));
 }
 
-/** Without this, one who may only `run` could forge a tool's result or a system prompt, or replace a message. */
-export async function requireEditFor(thread: ServedThread, input: Input): Promise<void> {
-  if (await thread.permits.may("edit")) return;
-  const { values = {} } = (isEdit(input) ? undefined : await thread.state()) ?? {};
-  if ([...input.messages].some(([field, written]) => rewrites(written, readMessages(values[field]))))
-    await thread.permits.require("edit");
+/** Whether it is an edit, or replaces a message of the thread by its id. */
+export async function rewritesThread(thread: ServedThread, input: Input): Promise<boolean> {
+  if (isEdit(input)) return true;
+  const { values = {} } = (await thread.state()) ?? {};
+  return [...input.messages].some(([field, written]) => rewrites(written, readMessages(values[field])));
 }

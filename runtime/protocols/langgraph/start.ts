@@ -9,7 +9,7 @@ import type { ServedThread } from "../../hosts/http/thread.js";
 import type { RunView } from "../../hosts/http/views.js";
 import { readAddress } from "./checkpoints.js";
 import type { Fields } from "./fields.js";
-import { hasIds, isEdit, readValues, requireEditFor, type Input } from "./input.js";
+import { hasIds, isEdit, readValues, rewritesThread, type Input } from "./input.js";
 import { answersOf, type Responses } from "./interrupts.js";
 import type { Details } from "./shapes.js";
 
@@ -73,11 +73,11 @@ export async function startRun(caller: Caller, request: RunRequest): Promise<Sta
       return resumeEach(answers);
     },
   });
-  if (input && caller.user) await checkRights(caller, request, input);
+  const rewrites = !!input && !!caller.user && (await checkRights(caller, request, input));
   try {
     return await caller.start({
       ...start,
-      given: responses ? answering(responses) : input ? { input: input.values } : null,
+      given: responses ? answering(responses) : input ? { input: input.values, rewrites } : null,
       ifBusy: IF_BUSY[own.strategy],
       creates: creates ? {} : undefined,
       details: { langgraph: details },
@@ -88,10 +88,17 @@ export async function startRun(caller: Caller, request: RunRequest): Promise<Sta
   }
 }
 
-async function checkRights(caller: Caller, { thread: id, graph, creates }: RunRequest, input: Input): Promise<void> {
-  if (!isEdit(input) && !hasIds(input)) return;
+/**
+ * Without this, one who may only `run` could forge a tool's result or a system prompt, or replace a message.
+ * Gives whether the input does so, unless the user has every right that this bears on.
+ */
+async function checkRights(caller: Caller, { thread: id, graph, creates }: RunRequest, input: Input): Promise<boolean> {
+  if (!isEdit(input) && !hasIds(input)) return false;
   const found = await caller.findThread(id, "run");
   if (!found && !creates) throw notFound("thread");
   const thread = found ?? (isEdit(input) ? (await caller.createThread(id, graph)).thread : undefined);
-  if (thread) await requireEditFor(thread, input);
+  if (!thread || ((await thread.permits.may("edit")) && (await thread.permits.may("answer")))) return false;
+  if (!(await rewritesThread(thread, input))) return false;
+  await thread.permits.require("edit");
+  return true;
 }
