@@ -1,6 +1,6 @@
 // The answer to one question. A node's questions are told apart by their words, and then by their order.
 import type { Asked, ShortType } from "../engine/accepts.js";
-import type { Frame, Interrupt, Task } from "../engine/frame.js";
+import type { Interrupt } from "../engine/frame.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import { entryOf, Misfit, Reader } from "./reader.js";
@@ -9,7 +9,7 @@ import { fieldError } from "./words.js";
 const IN_DOUBT =
   ". It cannot be told which of the node's questions this is, so the answer must suit each; give them other words, or schemas";
 
-/** `earlier` is what `earlierAnswers` gives. */
+/** `earlier` counts the answers that came before the question in its visit. */
 export function readAnswer(machine: Machine, question: Interrupt, json: unknown, earlier: number): unknown {
   const { shared } = machine.accepts ?? {};
   const types = answerTypes(machine, question, earlier);
@@ -58,12 +58,4 @@ export function approvedTool({ value, toolCallId }: Interrupt): string | undefin
   const isApproval = isUpdate(value) && Object.keys(value).sort().join() === "args,tool,toolCallId";
   const { tool, toolCallId: call } = (isApproval ? value : {}) as Values;
   return typeof tool === "string" && call === toolCallId ? tool : undefined;
-}
-
-/** How many answers came before an open question in its visit. Those that an edit has made void do not count. */
-export function earlierAnswers(frame: Frame, id: string): number {
-  const tasksOf = ({ tasks }: Frame): Task[] =>
-    tasks.flatMap((task) => [task, ...(task.children ?? []).flatMap(tasksOf)]);
-  const { question, answers = [] } = tasksOf(frame).find((task) => task.question?.id === id) ?? {};
-  return answers.filter(({ edited }) => !edited || question!.edited).length;
 }

@@ -2,7 +2,7 @@
 import { START, type Machine } from "../engine/machine.js";
 
 export type { HeldTypes } from "../engine/accepts.js";
-export { earlierAnswers, readAnswer } from "./answers.js";
+export { readAnswer } from "./answers.js";
 export { answerForm, heldForm, type Form } from "./forms.js";
 export { checkHeld, checkInputSchema, readInput, readUpdate } from "./input.js";
 export type { FieldError } from "./words.js";

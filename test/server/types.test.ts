@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { heldTypesOf } from "../../dist/compiler/compile.js";
 import { Workspace } from "../../dist/compiler/project/workspace.js";
 import * as accepts from "../../dist/runtime/accepts/index.js";
+import { savedQuestionsOf } from "../../dist/runtime/threads/summary.js";
 import { buildGraphs } from "../support/project.js";
 import { SPECS } from "./typed-specs.js";
 
@@ -308,11 +309,11 @@ describe("answers", () => {
   });
 
   test("answers that an edit has made void are not counted", () => {
-    const frameWith = (question: object): any => ({
-      tasks: [{ children: [{ tasks: [{ question: { id: "q", ...question }, answers: [{ edited: true }, {}] }] }] }],
-    });
-    expect(accepts.earlierAnswers(frameWith({}), "q")).toBe(1);
-    expect(accepts.earlierAnswers(frameWith({ edited: true }), "q")).toBe(2);
+    const earlierOf = (question: object) => {
+      const task = { status: "paused", node: "a", question: { id: "q", ...question }, answers: [{ edited: true }, {}] };
+      return savedQuestionsOf({ tasks: [task] } as never)[0]!.earlier;
+    };
+    expect([earlierOf({}), earlierOf({ edited: true })]).toEqual([1, 2]);
   });
 
   test("each question gets the control of its type", () => {
