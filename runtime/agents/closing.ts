@@ -34,16 +34,21 @@ function mayBeMadeUp(_name: string, resultText: string): boolean {
 
 /** Puts a result right after each call of the messages in `left`. */
 function withResults<M>(format: MessageFormat<M>, history: M[], left: readonly M[]): M[] {
-  let closed = history;
-  for (let place = history.length - 1; place >= 0; place--) {
-    const turn = openTurnAt(format, history, place);
-    if (!turn || !left.includes(history[place]!)) continue;
-    closed = closed
-      .filter((message) => !turn.late.includes(message))
-      .with(place, format.withCalls(history[place]!, turn.calls))
-      .toSpliced(turn.end, 0, ...turn.late, ...turn.open.map((call) => failure(format, call, UNFINISHED)));
+  const earlier = new Set(left);
+  const slots = history.map((message) => [message]);
+  const moved = new Set<M>();
+  let isOpen = false;
+  for (const [place, reply] of history.entries()) {
+    const turn = earlier.has(reply) ? openTurnAt(format, history, place) : undefined;
+    if (moved.has(reply)) slots[place]!.shift();
+    if (!turn) continue;
+    isOpen = true;
+    for (const result of turn.late) moved.add(result);
+    slots[place] = [format.withCalls(reply, turn.calls)];
+    const failures = turn.open.map((call) => failure(format, call, UNFINISHED));
+    slots[turn.end - 1] = [...slots[turn.end - 1]!, ...turn.late, ...failures];
   }
-  return closed;
+  return isOpen ? slots.flat() : history;
 }
 
 /** OpenAI's rule, which is the strictest. */
