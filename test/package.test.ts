@@ -41,6 +41,9 @@ test("the packed package builds a spec whose module type-checks and runs", async
       for (const amount of [300, 400]) await bank.invoke(resume(amount));
       const { total, count, lastDeposit } = await bank.invoke(resume(500));
       console.log(JSON.stringify([total, count, lastDeposit]));`,
+    // Their types must need no optional package.
+    "serving.ts": `export { createRunner } from "graphc/runner";
+      export { createServer } from "graphc/server";`,
   });
   expect(graphc(folder, "build")).toContain("wrote generated/piggy-bank.ts");
   expect(await tsc(folder, "7")).toEqual([]);

@@ -5,10 +5,18 @@ import type { Allow, Auth } from "../hosts/http/service.js";
 import { partsOf, type AnyGraph } from "../hosts/runner/graphs.js";
 import type { User } from "../hosts/runner/request.js";
 import { limitsOf, RUN_LIMITS, withDefaults, type RunLimits, type RunnerOptions } from "../hosts/runner/settings.js";
-import type { ClientOptions } from "../hosts/temporal/client.js";
 import { refuseOthers, type SavingOptions } from "../saving/storage.js";
 import type { Checkpointer } from "../threads/checkpointer.js";
 import type { LogLine } from "./log.js";
+
+/** As `createClient` takes them. They name none of Temporal's types, since a project may not have its packages. */
+interface TemporalOptions {
+  /** Temporal's own options, such as `address`, `tls` and `apiKey`. */
+  connection?: object | undefined;
+  namespace?: string | undefined;
+  taskQueue?: string | undefined;
+  client?: object | undefined;
+}
 
 export interface ServerOptions<Caller extends User = User> extends RunLimits, SavingOptions {
   /** Each is served under its name, or under its key. What `with` has set on one holds for its runs. */
@@ -32,7 +40,7 @@ export interface ServerOptions<Caller extends User = User> extends RunLimits, Sa
   /** The path that the routes lie under, such as `/api`. */
   basePath?: string | undefined;
   /** The address of Temporal, or the options of its client. Runs then go to its workers. */
-  temporal?: string | Omit<ClientOptions, "checkpointer"> | undefined;
+  temporal?: string | TemporalOptions | undefined;
   /** Gets each line of the log. By default it is printed as JSON. */
   log?: ((line: LogLine) => void) | undefined;
   /** 8 MB by default. */
