@@ -8,6 +8,7 @@ import { badRequest, unsupported } from "../../hosts/http/errors.js";
 
 export const LONGEST_PAGE = 1000;
 const LARGEST_OFFSET = 10_000;
+const LONGEST_JSON = 16_384;
 
 /** A query has them as text. */
 const FLAGS = new Map<unknown, boolean>([
@@ -108,11 +109,19 @@ export class Fields {
   someTexts(key: string): string[] | undefined {
     const json = this.any(key);
     if (typeof json !== "string") return this.texts(key);
+    if (json.length > LONGEST_JSON) throw badRequest(this.name(key), `is longer than ${LONGEST_JSON} characters`);
     return /^\[.*\]$/.test(json) ? (json.match(/[^\s"[\],]+/g) ?? []) : [json];
   }
 
   record(key: string): Values | undefined {
     return this.checked(key, "an object", isUpdate);
+  }
+
+  /** For one that is kept with a run, or held against every item of a search. */
+  shortRecord(key: string): Values | undefined {
+    const json = this.record(key);
+    if (JSON.stringify(json ?? {}).length <= LONGEST_JSON) return json;
+    throw badRequest(this.name(key), `is longer than ${LONGEST_JSON} characters`);
   }
 
   inner(key: string): Fields {

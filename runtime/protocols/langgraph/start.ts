@@ -2,7 +2,7 @@
 import { resumeEach } from "../../dsl/commands.js";
 import type { Values } from "../../engine/machine.js";
 import type { Caller } from "../../hosts/http/caller.js";
-import { badRequest, HttpError, notFound, unsupported } from "../../hosts/http/errors.js";
+import { HttpError, notFound, unsupported } from "../../hosts/http/errors.js";
 import type { ServedGraph } from "../../hosts/http/service.js";
 import type { Given, Start } from "../../hosts/http/start.js";
 import type { ServedThread } from "../../hosts/http/thread.js";
@@ -14,7 +14,6 @@ import { answersOf, type Responses } from "./interrupts.js";
 import type { Details } from "./shapes.js";
 
 const IF_BUSY = { enqueue: "queue", reject: "refuse", interrupt: "interrupt" } as const;
-const LONGEST_METADATA = 16_384;
 const CONTEXT = "a run's context comes from the server alone";
 
 export type Strategy = keyof typeof IF_BUSY;
@@ -57,10 +56,7 @@ export function readCommon(fields: Fields, thread: string): { checkpoint?: strin
   const checkpoint = readAddress(configurable, thread);
   configurable.refuseRest(CONTEXT);
   config.refuseRest(CONTEXT);
-  const metadata = fields.record("metadata");
-  if (metadata && JSON.stringify(metadata).length > LONGEST_METADATA)
-    throw badRequest(fields.name("metadata"), `is longer than ${LONGEST_METADATA} characters`);
-  return { checkpoint, metadata };
+  return { checkpoint, metadata: fields.shortRecord("metadata") };
 }
 
 export async function startRun(caller: Caller, request: RunRequest): Promise<Started> {

@@ -57,7 +57,7 @@ export function storeRoutes(): Routes {
   app.post("/store/items/search", async (c) => {
     const body = await Fields.ofBody(c);
     const prefix = body.texts("namespace_prefix") ?? [];
-    const options = { ...body.page(), filter: body.record("filter"), query: body.text("query") || undefined };
+    const options = { ...body.page(), filter: body.shortRecord("filter"), query: body.text("query") || undefined };
     body.flag("refresh_ttl");
     body.end();
     return c.json({ items: (await c.var.caller.store.search(prefix, options)).map(itemJson) });

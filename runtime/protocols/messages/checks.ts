@@ -25,8 +25,8 @@ export function checkedRecord(json: unknown, field: string): Values {
   return json;
 }
 
-export function checkedList(json: unknown, field: string): unknown[] {
+export function checkedList(json: unknown, field: string, most = LONGEST_LIST): unknown[] {
   if (!Array.isArray(json)) throw badRequest(field, "must be a list");
-  if (json.length > LONGEST_LIST) throw badRequest(field, `has more than ${LONGEST_LIST} items`);
+  if (json.length > most) throw badRequest(field, `has more than ${most} items`);
   return json;
 }

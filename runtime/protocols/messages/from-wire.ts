@@ -14,6 +14,9 @@ import { firstText, parseJson, recordOf } from "./values.js";
 /** What a provider has put in a reply that a client sends back. Only that provider could vouch for it. */
 const OF_PROVIDERS = /^(thinking|redacted_thinking|reasoning|reasoning_content|tool_use|tool_call|input_json_delta)$/;
 
+/** Each later run matches a reply's calls with their results, pair by pair. */
+const MOST_CALLS = 256;
+
 /** A client's write to a messages field: one message or a list, each flat, a string, `[role, content]` or LangChain's JSON. */
 export function fromWire(json: unknown, field: string): ChatMessage[] {
   if (!Array.isArray(json)) return [readItem(json, field)];
@@ -65,7 +68,7 @@ function readItem(json: unknown, field: string): ChatMessage {
     const files = parts.filter((part) => part.type === "file");
     return { id, role, blocks, parts: [{ type: "tool-result", id: call, name, status, text: textOf(parts), files }] };
   }
-  const calls = role === "assistant" ? checkedList(item.tool_calls ?? [], `${field}.tool_calls`) : [];
+  const calls = role === "assistant" ? checkedList(item.tool_calls ?? [], `${field}.tool_calls`, MOST_CALLS) : [];
   const callParts = calls.map((call, at) => readCall(call, `${field}.tool_calls[${at}]`));
   return { id, role, name, blocks, parts: [...parts, ...callParts] };
 }
