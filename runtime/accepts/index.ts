@@ -4,7 +4,7 @@ import { START, type Machine } from "../engine/machine.js";
 export type { HeldTypes } from "../engine/accepts.js";
 export { readAnswer } from "./answers.js";
 export { answerForm, heldForm, type Form } from "./forms.js";
-export { checkHeld, checkInputSchema, readInput, readUpdate } from "./input.js";
+export { checkHeld, checkInputSchema, readEdit, readInput, readUpdate } from "./input.js";
 export type { FieldError } from "./words.js";
 
 /** A module of an earlier release carries no types, so it must be built again. */

@@ -2,6 +2,7 @@
 import { GraphError } from "../dsl/errors.js";
 import type { SchemaIssue } from "../dsl/schema.js";
 import type { HeldTypes } from "../engine/accepts.js";
+import { pick } from "../engine/input.js";
 import type { Machine, Values } from "../engine/machine.js";
 import { isUpdate } from "../engine/task.js";
 import { entryOf, Misfit, Reader } from "./reader.js";
@@ -18,7 +19,15 @@ export function readInput(machine: Machine, json: unknown): Values {
   return input;
 }
 
-/** An edit of a thread, which needs no field and does not pass through the `inputSchema`. */
+/** An edit of a thread. One that writes a field of the `inputSchema` must pass that, or it would be a way round it. */
+export async function readEdit(machine: Machine, json: unknown): Promise<Values> {
+  const { schema } = machine.accepts ?? {};
+  const fields = isUpdate(json) ? Object.keys(json) : [];
+  if (!machine.validate || !fields.some((field) => !schema || entryOf(schema, field))) return readUpdate(machine, json);
+  return pick(await validated(machine, readFields(machine, json, schema)), fields);
+}
+
+/** Values for some of the `input` fields, by the fields' own types. */
 export function readUpdate(machine: Machine, json: unknown): Values {
   return readFields(machine, json, undefined);
 }
@@ -52,8 +61,12 @@ function refuseMissing(input: Values, required: readonly string[] = []): void {
 
 /** Refuses now what the `inputSchema` would refuse when the run starts. `input` is from `readInput`, and stays as it is. */
 export async function checkInputSchema(machine: Machine, input: Values): Promise<void> {
+  refuseMissing(await validated(machine, input), machine.required);
+}
+
+async function validated(machine: Machine, input: Values): Promise<Values> {
   try {
-    refuseMissing((await machine.validate?.(machine, input)) ?? input, machine.required);
+    return (await machine.validate?.(machine, input)) ?? input;
   } catch (error) {
     const [issue] = error instanceof GraphError && Array.isArray(error.cause) ? (error.cause as SchemaIssue[]) : [];
     if (!issue) throw error;

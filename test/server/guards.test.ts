@@ -14,6 +14,18 @@ const { graphs } = await buildGraphs({
       input: ["n"], output: ["n"], start: "a", edges: { a: END },
       nodes: { a: async (_s, run) => (await run.context.on(run), { secret: "hidden" }) },
     });`,
+  capped: `
+    import { z } from "zod";
+    import { messages } from "graphc/ai";
+    const strict = (_old: string, next: string): string => { if (next === "bad") throw "private"; return next; };
+    const S = state({ cents: value<number>(), code: value(""), note: reducer(strict, ""), messages: messages() });
+    export default S.graph({
+      inputSchema: z.object({
+        cents: z.number().max(100),
+        code: z.string().refine((code) => code !== "down" || JSON.parse("private")).transform((code) => code.trim()).default("none"),
+      }),
+      start: "a", nodes: { a: () => {} }, edges: { a: END },
+    });`,
   pays: `
     const S = state({ amount: value(0), paid: append<number>(), ok: value(false) });
     export default S.graph({
@@ -136,6 +148,34 @@ test("input of another type or field is refused by name, and makes no thread", a
     body: { message: expect.stringContaining("secret") },
   });
   expect((await ada(thread)).status).toBe(404);
+});
+
+test("an edit is no way round the inputSchema, and fills in none of its defaults", async () => {
+  const ada = (await open({ auth })).as("ada");
+  const thread = `/threads/${randomUUID()}`;
+  await ada(`${thread}/runs/wait`, run("capped", { input: { cents: 1, code: "a" } }));
+  const edit = (values: object) => ada(`${thread}/state`, { values });
+  expect(await edit({ cents: 5000 })).toMatchObject({ status: 400, body: { field: "cents" } });
+  await edit({ cents: 2, code: " b " });
+  await edit({ cents: 3 });
+  await edit({ note: "c" });
+  expect((await ada(thread)).body.values).toMatchObject({ cents: 3, code: "b", note: "c" });
+});
+
+test("only the log has what a schema or a reducer has thrown, and a client is told of its own slip", async () => {
+  const { as, lines } = await open({ auth });
+  const [ada, thread] = [as("ada"), `/threads/${randomUUID()}`];
+  await ada(`${thread}/runs/wait`, run("capped", { input: { cents: 1 } }));
+  const refusals = [
+    await ada(`${thread}/runs`, run("capped", { input: { cents: 1, code: "down" } })),
+    await ada(`${thread}/state`, { values: { note: "bad" } }),
+  ];
+  const hidden = { status: 400, body: { message: expect.not.stringContaining("private") } };
+  expect(refusals).toMatchObject([hidden, hidden]);
+  const logged = { error: { message: expect.stringContaining("private") } };
+  expect(lines.filter(({ event }) => event === "error")).toMatchObject([logged, logged]);
+  const { body } = await ada(`${thread}/state`, { values: { messages: [{ type: "remove", id: "gone" }] } });
+  expect(body.message).toContain('there is no message "gone" to remove');
 });
 
 test("a thread is one graph's, so another cannot show its fields", async () => {

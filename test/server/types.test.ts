@@ -223,7 +223,7 @@ describe("an inputSchema", () => {
     await expect(check({ tags: [{ name: "a" }] })).rejects.toMatchObject({ field: "tags[0].name" });
   });
 
-  test("has no say on other fields, nor on an update", () => {
+  test("has no say on other fields, nor on the types of the fields themselves", () => {
     expect(refusalOf(() => readInput(machine, { size: "", day: ISO, note: 1 })).field).toBe("note");
     expect(refusalOf(() => readUpdate(machine, { size: "four" })).field).toBe("size");
   });

@@ -1,5 +1,5 @@
 // What a client is told of a failure: its code, and a message only where that is about the request itself.
-import type { GraphError } from "../../dsl/errors.js";
+import { Refusal, type GraphError } from "../../dsl/errors.js";
 
 /** A refusal whose message is meant for the client. */
 export class HttpError extends Error {
@@ -41,9 +41,9 @@ const STATUSES: Readonly<Record<string, number>> = {
   storage: 503,
 };
 
-/** These can quote a thread's state, a database's address, or what a reducer has thrown. */
+/** These can quote a thread's state, a database's address, or what a reducer or a schema has thrown. A `Refusal` is in our own words. */
 function isPrivate({ code, cause }: GraphError): boolean {
-  return code === "storage" || code === "thread-mismatch" || (cause instanceof Error && code !== "invalid-input");
+  return code === "storage" || code === "thread-mismatch" || (cause !== undefined && !(cause instanceof Refusal));
 }
 
 /** `isWhole` says whether the client is told all that there is to know, so that the log need not. */

@@ -1,5 +1,5 @@
 // One thread, as one user may use it. Every method checks its own action, so no protocol can forget to.
-import { readUpdate } from "../../accepts/index.js";
+import { readEdit } from "../../accepts/index.js";
 import { GraphError, show } from "../../dsl/errors.js";
 import { within } from "../../engine/timers.js";
 import type { Values } from "../../engine/machine.js";
@@ -73,7 +73,7 @@ export class ServedThread {
   async update(json: unknown, given?: string): Promise<StateView> {
     await this.permits.require("edit");
     const graph = this.bound();
-    const update = this.service.isTrusting ? (json as Values) : readUpdate(this.graph!.machine, json);
+    const update = this.service.isTrusting ? (json as Values) : await readEdit(this.graph!.machine, json);
     if (this.info.unfinished > 0)
       throw new GraphError("thread-busy", `The thread ${show(this.id)} has a run that has not ended`);
     const target = { id: this.id, graph: this.graph!, permits: this.permits, isPaused: this.info.status === "paused" };
