@@ -1,9 +1,11 @@
 // `prune` and `delete`. Each thread is changed under its lease, as by the checkpointer's own methods.
 import { GraphError } from "../../../runtime/dsl/errors.js";
 import { Envelope } from "../../../runtime/saving/envelope.js";
+import { stored } from "../../../runtime/saving/storage.js";
 import { Lease } from "../../../runtime/threads/lease.js";
 import { NEWEST, type Log } from "../../../runtime/threads/log.js";
 import { prune, rowsToKeep } from "../../../runtime/threads/prune.js";
+import type { IndexRow } from "../../../runtime/threads/thread-index.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { plural } from "../../diagnostics/words.js";
 import { existingLog, logOf, withDatabase, type Database, type DatabaseFlags } from "./database.js";
@@ -101,15 +103,28 @@ function remove(ids: string[], flags: RemoveFlags, filter: Filter, removal: Remo
 async function named(
   database: Database,
   ids: string[],
-  { needsKey }: Removal,
+  { verb, needsKey }: Removal,
 ): Promise<{ log: Log; damage?: undefined }[]> {
   const threads = [];
   for (const id of new Set(ids)) {
-    const log = await existingLog(database, id);
+    const log = logOf(database, id);
+    // A served thread has metadata and queued runs before it has a checkpoint.
+    const isIndexed = verb === "delete" && (await indexed(log)) !== undefined;
+    if (!isIndexed) await existingLog(database, id);
     if (needsKey && (await log.fitsKey()) === false) throw keyError([id]);
     threads.push({ log });
   }
   return threads;
+}
+
+function indexed({ storage, name }: Log): Promise<IndexRow | undefined> {
+  return stored("read the index of threads", () => storage.index?.get(name));
+}
+
+/** A thread that looks old and done may have input that a server has accepted. */
+async function hasQueuedRuns(log: Log): Promise<boolean> {
+  const row = await indexed(log);
+  return row !== undefined && row.runs > row.ended;
 }
 
 /** Whether the thread was changed, or would be, or else why it was skipped. */
@@ -120,14 +135,15 @@ async function removeOne(
   filter: Filter | undefined,
   dryRun: boolean,
 ): Promise<boolean | string> {
-  const busy = "a call is using it";
+  const [busy, queued] = ["a call is using it", "a run is queued on it"];
   try {
     if (!(await removal.wouldChange(log))) return false;
-    if (dryRun) return (await log.isHeld()) ? busy : true;
+    if (dryRun) return (await log.isHeld()) ? busy : filter && (await hasQueuedRuns(log)) ? queued : true;
     return await Lease.hold(database.storage, log, LEASE_MS, async (lease) => {
       // A call may have come and gone since the thread was chosen.
       const loaded = filter && (await log.load());
       if (filter && !(loaded && passes(loaded, filter))) return false;
+      if (filter && (await hasQueuedRuns(log))) return queued;
       await removal.change(database, log, lease);
       return true;
     });
