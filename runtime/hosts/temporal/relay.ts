@@ -115,18 +115,18 @@ class Relay {
     }
     if (call.held) await this.startWorkflow(call);
 
-    let isOver = false;
+    const over = new AbortController();
     const result = waitForResult({ ...this.remote, closed: left.signal }, graph.machine, call, stopped.signal);
     const failure = result.then(
       () => undefined,
       (error: GraphError) => error,
     );
-    void failure.finally(() => (isOver = true));
+    void failure.finally(() => over.abort());
     try {
       for (let wasOver = false; !wasOver && !left.signal.aborted;) {
-        wasOver = isOver;
+        wasOver = over.signal.aborted;
         while (await this.copy(call.id));
-        if (!wasOver) await Promise.race([failure, setTimeout(POLL_MS)]);
+        await setTimeout(POLL_MS, undefined, { signal: over.signal }).catch(() => {});
       }
       if (left.signal.aborted) return { status: "queued" };
     } finally {
