@@ -13,17 +13,25 @@ import { saveEvent, type SavedEvent } from "./saved-events.js";
 /** `isUrgent` is false for an event that a row is about to make true, and that should be saved with it. */
 export type EventSink = (event: LoggedEvent, isUrgent: boolean) => void;
 
+interface Destination {
+  add: EventSink;
+  readonly isFull: boolean;
+}
+
 export class EventLog {
   private readonly codec: Codec;
   private readonly fields: readonly string[];
-  private readonly sink: EventSink;
+  private readonly sink: Destination;
   private readonly warn: (problem: string) => void;
   private own: Json | undefined;
-  private inner: { path: string; state: Json } | undefined;
+  /** The last state of each subgraph in this step, by its path. Those that run side by side take turns. */
+  private readonly inner = new Map<string, Json>();
   private last: string | undefined;
+  /** The types of event that have been left out. Each is told once, since a node may stream without end. */
+  private readonly leftOut = new Set<string>();
 
   /** `fields` are those of the graph's own state that events show. */
-  constructor(codec: Codec, fields: readonly string[], sink: EventSink, warn: (problem: string) => void) {
+  constructor(codec: Codec, fields: readonly string[], sink: Destination, warn: (problem: string) => void) {
     this.codec = codec;
     this.fields = fields;
     this.sink = sink;
@@ -48,11 +56,13 @@ export class EventLog {
     const shown = state.filter(([field]) => this.fields.includes(field));
     const patch = diff(this.own, shown);
     this.own = shown;
-    if (patch) this.sink({ type: "changed", patch }, false);
+    if (!patch) return;
+    this.inner.clear();
+    this.sink.add({ type: "changed", patch }, false);
   }
 
   checkpoint(facts: CheckpointFacts): void {
-    this.sink({ type: "checkpoint", ...facts, parent: this.last ?? facts.parent }, false);
+    this.sink.add({ type: "checkpoint", ...facts, parent: this.last ?? facts.parent }, false);
     this.last = facts.checkpoint;
   }
 
@@ -62,10 +72,17 @@ export class EventLog {
     if (type === "interrupt" || type === "done" || (type === "state" && path.length === 0)) return;
     try {
       if (type === "state") this.innerState(event as StreamEvent & { state: Values });
-      else this.sink({ type: "emitted", event: this.saved(event) }, type !== "update");
+      else if (this.sink.isFull && (type === "custom" || type === "token"))
+        this.leaveOut(type, "events come faster than they can be saved");
+      else this.sink.add({ type: "emitted", event: this.saved(event) }, type !== "update");
     } catch (error) {
-      this.warn(`A ${type} event is left out: ${messageOf(error)}`);
+      this.leaveOut(type, messageOf(error));
     }
+  }
+
+  private leaveOut(type: string, reason: string): void {
+    if (!this.leftOut.has(type)) this.warn(`A ${type} event is left out, and more may be: ${reason}`);
+    this.leftOut.add(type);
   }
 
   /** `run.emit` takes what a thread cannot hold, so that is sent as its JSON. */
@@ -81,9 +98,9 @@ export class EventLog {
   private innerState({ path, step, state }: StreamEvent & { state: Values }): void {
     const pairs = Object.entries(state).map(([field, value]) => [field, this.codec.encode(value, field)]);
     const key = JSON.stringify(path);
-    const follows = this.inner?.path === key;
-    const patch = diff(follows ? this.inner!.state : this.own, pairs);
-    this.inner = { path: key, state: pairs };
-    this.sink({ type: "inner", path, step, follows, patch }, false);
+    const follows = this.inner.has(key);
+    const patch = diff(follows ? this.inner.get(key) : this.own, pairs);
+    this.inner.set(key, pairs);
+    this.sink.add({ type: "inner", path, step, follows, patch }, false);
   }
 }

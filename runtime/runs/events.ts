@@ -51,7 +51,7 @@ export type LoggedEvent =
   | { type: "started"; start: number }
   | { type: "changed"; patch: Patch }
   | ({ type: "checkpoint" } & CheckpointFacts)
-  /** Its patch applies to the subgraph's state before it if it `follows`, and otherwise to the graph's own. */
+  /** Its patch applies to the last state with its path if it `follows`, and otherwise to the graph's own. */
   | ({ type: "inner"; follows: boolean; patch: Patch | undefined } & At)
   | { type: "emitted"; event: SavedEvent }
   /** The events before it are those of these rows of another host, which are not to be copied again. */
@@ -69,7 +69,7 @@ export class EventReader {
   private readonly codec: Codec;
   private count = 0;
   private own: Json = null;
-  private inner: Json = null;
+  private readonly inner = new Map<string, Json>();
   private isChanged = false;
 
   constructor(codec: Codec) {
@@ -101,9 +101,11 @@ export class EventReader {
         return { ...event, isChanged, state: this.decoding(this.own) };
       }
       case "inner": {
-        const base = event.follows ? this.inner : this.own;
-        this.inner = event.patch ? apply(base, event.patch) : base;
-        return { type: "state", path: event.path, step: event.step, state: this.decoding(this.inner) };
+        const key = JSON.stringify(event.path);
+        const base = event.follows ? this.inner.get(key)! : this.own;
+        const state = event.patch ? apply(base, event.patch) : base;
+        this.inner.set(key, state);
+        return { type: "state", path: event.path, step: event.step, state: this.decoding(state) };
       }
       case "copied":
         return undefined;

@@ -33,7 +33,7 @@ export interface RunInfo {
   details: Readonly<Record<string, unknown>>;
 }
 
-/** How one start of a run has ended. */
+/** How one start of a run has ended. `queued` with an `error` says why this process cannot do it. */
 export interface Outcome {
   status: Ending["status"];
   questions?: OpenSavedQuestion[];
@@ -51,10 +51,15 @@ export function sealOutcome(envelope: Envelope, codec: Codec, id: string, outcom
   return envelope.seal(JSON.stringify(saved), `outcome ${id}`);
 }
 
+/** A record that cannot be opened has that as its error, so that it does not hide the other runs of its thread. */
 export async function infoOf(envelope: Envelope, codec: Codec, row: QueueRow): Promise<RunInfo> {
   const { id, status, isOver, isExpired, starts } = row;
+  let unreadable: GraphError | undefined;
   const open = (data: Uint8Array, part: string): Promise<unknown> =>
-    envelope.open(data, `${part} ${id}`, "The record of a run");
+    envelope
+      .open(data, `${part} ${id}`, "The record of a run")
+      .catch((error: GraphError) => ((unreadable = error), {}));
+  const details = (await open(row.details, "details")) as RunInfo["details"];
   const { questions = [], error } = (row.outcome ? await open(row.outcome, "outcome") : {}) as SavedOutcome;
   return {
     id,
@@ -69,7 +74,7 @@ export async function infoOf(envelope: Envelope, codec: Codec, row: QueueRow): P
     updatedAt: new Date(row.updated),
     checkpoint: row.seq?.toString(),
     interrupts: questions.map((question) => loadQuestion(question, codec)),
-    error: error === undefined ? undefined : (loadFailure(error, codec).error as GraphError),
-    details: (await open(row.details, "details")) as RunInfo["details"],
+    error: error === undefined ? unreadable : (loadFailure(error, codec).error as GraphError),
+    details,
   };
 }

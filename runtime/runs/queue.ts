@@ -78,7 +78,7 @@ export interface QueueWrites {
   save(hold: Hold, progress: Progress): Promise<boolean>;
   /** Asks the unfinished runs of a thread, from one place to another, to stop. */
   stop(thread: string, from: number, to: number, stop: Stop): Promise<void>;
-  /** Cancels a run that has never been started, and gives whether it was one. */
+  /** Cancels a run that nobody has worked on, and gives whether it was one. */
   drop(id: string, time: number, outcome: Uint8Array): Promise<boolean>;
   /** Drops the events of at most `limit` runs that have expired, and gives how many runs those were. */
   expire(time: number, limit: number): Promise<number>;
@@ -90,8 +90,8 @@ export interface QueueReads {
   list(thread: string, from: number, to: number, limit: number): Promise<QueueRow[]>;
   /** The next batches of a run's events. */
   batches(id: string, after: number, limit: number): Promise<Row[]>;
-  /** The threads whose next run nobody holds, with the crashes that it will have once taken. The fewest come first. */
-  due(graphs: readonly string[], host: string, limit: number): Promise<{ thread: string; crashes: number }[]>;
+  /** The next run of each thread that nobody holds, with the crashes that it will have once taken. The fewest come first. */
+  due(graphs: readonly string[], host: string, limit: number): Promise<Pick<QueueRow, "id" | "thread" | "crashes">[]>;
   countUnfinished(): Promise<number>;
   /** The unfinished runs that have been asked to stop. */
   stopping(): Promise<string[]>;

@@ -9,6 +9,9 @@ import type { Ending, Hold, Progress, QueueRow, RunQueue } from "./queue.js";
 /** Tokens that come within this time of a save share the next. */
 const BATCH_MS = 40;
 
+/** Events cannot hold a node back, so past this much that waits to be saved, those that nodes stream are left out. */
+const MOST_UNSAVED = 32 * 2 ** 20;
+
 /** The waits before a save is tried again. */
 const RETRY_MS = [50, 200, 500, 1000];
 
@@ -34,6 +37,9 @@ export class Recorder {
   private readonly listener: RecorderListener;
   private batches: number;
   private events: string[] = [];
+  private unsavedLength = 0;
+  /** The places in `events` from which they wait for the row that has been begun, and for the one after. */
+  private waiting = { begun: Infinity, next: Infinity };
   private rows: Row[] = [];
   private last: Promise<boolean> = Promise.resolve(true);
   private next: Promise<boolean> | undefined;
@@ -51,10 +57,25 @@ export class Recorder {
     this.seq = run.seq;
   }
 
+  get isFull(): boolean {
+    return this.unsavedLength > MOST_UNSAVED;
+  }
+
+  /** The events from here on tell of work that only the next row to be begun has, and are not saved before that. */
+  awaitRow(): void {
+    this.waiting.next = Math.min(this.waiting.next, this.events.length);
+  }
+
+  beginRow(): void {
+    this.waiting = { begun: Math.min(this.waiting.begun, this.waiting.next), next: Infinity };
+  }
+
   readonly add: EventSink = (event, isUrgent) => {
     if (this.isEnded || this.isLost) return;
     // What an event holds may change later.
-    this.events.push(JSON.stringify(event));
+    const text = JSON.stringify(event);
+    this.events.push(text);
+    this.unsavedLength += text.length;
     if (!isUrgent || this.timer) return;
     const flush = (): void => {
       this.urgentAt = performance.now();
@@ -66,6 +87,7 @@ export class Recorder {
   /** Saves these rows and all events so far, and renews the lease. Gives `false` if that is another's. */
   write(rows: readonly Row[]): Promise<boolean> {
     this.rows.push(...rows);
+    if (rows.length > 0) this.waiting.begun = Infinity;
     return (this.next ??= this.after(() => ((this.next = undefined), this.save(undefined))));
   }
 
@@ -73,6 +95,12 @@ export class Recorder {
   end(ending: Ending): Promise<boolean> {
     this.isEnded = true;
     return this.after(() => this.save(ending));
+  }
+
+  /** Puts back a run that this start has saved nothing of, with none of its events. */
+  putBack(): Promise<boolean> {
+    this.takeEvents(true);
+    return this.end({ status: "queued", outcome: undefined, expires: 0, releases: true });
   }
 
   /** Once a save has failed, what the database holds is not known, and nothing more is written. */
@@ -83,12 +111,15 @@ export class Recorder {
   private async save(ending: Ending | undefined): Promise<boolean> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const { run, seq } = this;
+    const { run } = this;
     const time = Date.now();
     const rows = ending ? [] : this.rows.splice(0);
+    // The record must not name a row that is left for a later save.
+    const seq = this.rows.length > 0 ? undefined : this.seq;
     const hasWorked = this.work === "durable" || (this.work === "unsaved" && (rows.length > 0 || ending !== undefined));
     if (hasWorked) this.work = undefined;
-    const text = this.events.length > 0 ? `[${time},[${this.events.splice(0).join()}]]` : undefined;
+    const events = this.takeEvents(ending !== undefined);
+    const text = events.length > 0 ? `[${time},[${events.join()}]]` : undefined;
     try {
       const number = this.batches + 1;
       const data = text && (await this.envelope.seal(text, batchAddress(run.id, number)));
@@ -103,15 +134,29 @@ export class Recorder {
     return true;
   }
 
+  private takeEvents(isLast: boolean): string[] {
+    const { begun, next } = this.waiting;
+    const events = this.events.splice(0, isLast ? Infinity : Math.min(begun, next));
+    this.waiting = { begun: begun - events.length, next: next - events.length };
+    for (const { length } of events) this.unsavedLength -= length;
+    return events;
+  }
+
   private async persist(progress: Progress): Promise<boolean> {
-    for (const ms of RETRY_MS) {
+    for (let tries = 0; ; tries++) {
       try {
-        return await this.queue.save(this.hold, progress);
-      } catch {
-        await new Promise((resolve) => setTimeout(resolve, ms));
+        return (await this.queue.save(this.hold, progress)) || (tries > 0 && (await this.hasEnded(progress)));
+      } catch (error) {
+        if (tries === RETRY_MS.length) throw error;
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS[tries]));
       }
     }
-    return this.queue.save(this.hold, progress);
+  }
+
+  /** An ending whose reply was lost has given up the lease itself. */
+  private async hasEnded({ ending }: Progress): Promise<boolean> {
+    const now = ending && (await this.queue.read(this.run.id));
+    return now?.starts === this.run.starts && now.status === ending!.status;
   }
 
   private lose(cause?: unknown): false {

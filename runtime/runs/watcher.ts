@@ -65,8 +65,10 @@ export class Watcher {
     for (const subscription of this.watched.get(key)?.subscriptions ?? []) subscription.tell(batch);
   }
 
-  tellAll(): void {
+  /** Tells all, and forgets them: one that never reads again would keep the polling, and the process, alive. */
+  close(): void {
     for (const key of this.watched.keys()) this.tell(key);
+    this.watched.clear();
   }
 
   private async poll(): Promise<void> {

@@ -95,12 +95,14 @@ export class ThreadCalls {
       undone = { ...from, seq: writer.newest };
     }
     writer.onRow = lease.onRow;
-    // An answer is durable before anything acts on it.
-    if (isResume(input)) await journal.saveProgress();
+    // An answer is durable before anything acts on it. So is the start of a queued run, which another may have to take over.
+    if (isResume(input) || (lease.onRow && !isNew && !isIdle)) await journal.saveProgress();
     if (isIdle) {
-      await journal.close(undefined);
+      // A call that died or was stopped just before it paused has left only questions, and has not said so.
+      const isUnsaid = saved!.status !== "paused" && frame.tasks.length > 0;
+      await journal.close(isUnsaid ? "paused" : undefined);
       // A branch becomes the head even if it has nothing to run, so that the next call finds it.
-      if (options.checkpoint !== undefined && from!.seq !== (await log.newest()))
+      if (!isUnsaid && options.checkpoint !== undefined && from!.seq !== (await log.newest()))
         await writer.write("rest", from!.document, false);
       const { labels } = writer;
       if (labels.length > 0) await stored("save the metadata", () => indexOf(log.storage).label(log.name, labels));

@@ -77,9 +77,10 @@ export class Journal implements Thread {
     this.encoder.taskChanged(task);
     if (task.status === "done") this.hasWorked = true;
     // The last task of a step is saved with the step, or with the pause, a moment from now.
-    if (!execution.frame.tasks.findLast((other) => other.status !== "done" && other !== task)) return undefined;
-    this.check(execution, task);
-    return this.saveProgress();
+    const isLast = !execution.frame.tasks.findLast((other) => other.status !== "done" && other !== task);
+    if (!isLast) this.check(execution, task);
+    this.writer.onRow?.onTask?.(execution, task);
+    return isLast ? undefined : this.saveProgress();
   }
 
   committed(execution: Execution): void {

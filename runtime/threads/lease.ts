@@ -1,5 +1,7 @@
 import { GraphError, show } from "../dsl/errors.js";
 import { randomId } from "../engine/attempt.js";
+import type { Execution } from "../engine/execution.js";
+import type { Task } from "../engine/frame.js";
 import { inBackground, LONGEST_TIMER } from "../engine/timers.js";
 import { stored } from "../saving/storage.js";
 import type { Document } from "./document.js";
@@ -18,8 +20,14 @@ const PATIENCE_MS = 2000;
 /** What the code that saves a run needs of a lease. */
 export type HeldLease = Pick<Lease, "write" | "onRow">;
 
-/** Hears of a row of the call's own, at the moment that it is handed to the storage. */
-export type RowListener = (row: { seq: number; kind: RowKind; document: Document; parent: number | undefined }) => void;
+export interface RowListener {
+  /** Hears of a row of the call's own, at the moment that it is handed to the storage. */
+  (row: { seq: number; kind: RowKind; document: Document; parent: number | undefined }): void;
+  /** A task has finished, and the next row to be begun has its work. */
+  onTask?(execution: Execution, task: Task): void;
+  /** What the next row holds is now fixed. */
+  onBegin?(): void;
+}
 
 export function busy(thread: string): GraphError {
   return new GraphError("thread-busy", `Another call is using the thread ${show(thread)}`);

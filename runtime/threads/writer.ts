@@ -59,6 +59,7 @@ export class Writer {
    * history, unless it holds work: the start of the step stays, to branch from.
    */
   async write(kind: RowKind, given: Json, isSameStep: boolean): Promise<void> {
+    this.onRow?.onBegin?.();
     const document = this.ledger ? { ...(given as Document), usage: this.ledger } : given;
     let base = this.head;
     if (base && this.weight > this.weighAt) {

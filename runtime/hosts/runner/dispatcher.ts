@@ -11,6 +11,8 @@ const STOP_POLL_MS = 200;
 const LONGEST_POLL_MS = 1000;
 const EXPIRY_POLL_MS = 30_000;
 const EXPIRED_AT_ONCE = 500;
+/** How long a run that this process cannot do is left to others. */
+const MISFIT_MS = 60_000;
 /** How long runs that have been handed back get to save. */
 const HAND_BACK_MS = 4000;
 
@@ -48,6 +50,8 @@ export class Dispatcher {
   private readonly byThread = new Map<string, Active>();
   private readonly byRun = new Map<string, Active>();
   private readonly polls: Poll[];
+  /** The runs that this process has put back, with when it did. */
+  private readonly misfits = new Map<string, number>();
   /** Some run is due that there was no room for. */
   private hasSkipped = false;
 
@@ -98,6 +102,7 @@ export class Dispatcher {
           this.byRun.set((active.run = run).id, active);
           if (run.stop) active.halt.abort("stop" satisfies Halt);
         },
+        onMisfit: ({ id }) => this.misfits.set(id, performance.now()),
         onBatch: (seq, text) => listener.onBatch(active.run!.id, { seq, text }),
         onWork: () => active.suspicion && ((active.suspicion = undefined), this.madeRoom()),
         onEnd: (run, user) => (this.unfinished--, listener.onEnd(run, user)),
@@ -122,10 +127,14 @@ export class Dispatcher {
   private async takeDue(): Promise<void> {
     const { queue, performer } = this.shop;
     const room = this.maxRuns - this.byThread.size;
-    const due = room > 0 ? await queue.due(this.graphs, performer.host, room) : [];
-    this.hasSkipped = due.length === room;
-    for (const { thread, crashes } of due)
-      if (!this.byThread.has(thread) && this.shop.takes(unescapeName(thread))) this.take(thread, crashes);
+    for (const [id, time] of this.misfits) if (performance.now() - time > MISFIT_MS) this.misfits.delete(id);
+    const limit = room + this.misfits.size;
+    const due = room > 0 ? await queue.due(this.graphs, performer.host, limit) : [];
+    this.hasSkipped = room === 0 || due.length === limit;
+    for (const { id, thread, crashes } of due) {
+      const isMine = !this.misfits.has(id) && this.shop.takes(unescapeName(thread));
+      if (isMine && !this.byThread.has(thread)) this.take(thread, crashes);
+    }
     this.unfinished = await queue.countUnfinished();
   }
 

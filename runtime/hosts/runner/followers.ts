@@ -14,6 +14,10 @@ const THREAD_POLL_MS = 250;
 const BATCHES_AT_ONCE = 16;
 const SETTLING_WAITS = 10;
 
+function deleted(): GraphError {
+  return new GraphError("storage", "The run's thread has been deleted");
+}
+
 export class Followers {
   readonly runs: Watcher;
   readonly threads: Watcher;
@@ -90,11 +94,16 @@ export class Followers {
   async *queued(thread: string, after: number, signal: AbortSignal): AsyncGenerator<RunInfo, void> {
     const { subscription, leave } = this.threads.subscribe(this.parts.logOf(thread).name, signal);
     try {
+      let lastId: string | undefined;
       for (let last = after; this.goesOn(signal);) {
         if (!subscription.isStale) await subscription.news();
         else {
           subscription.isStale = false;
-          const runs = await this.list(thread, { from: last + 1, to: last + BATCHES_AT_ONCE });
+          const runs = await this.list(thread, { from: last, to: last + BATCHES_AT_ONCE });
+          // A thread that is made again numbers its runs from 1, and a follower would pass them over.
+          const known = last > 0 ? runs.pop() : undefined;
+          if (last > 0 && (known?.number !== last || known.id !== (lastId ?? known.id))) throw deleted();
+          lastId = (runs[0] ?? known)?.id;
           subscription.isStale ||= runs.length === BATCHES_AT_ONCE;
           last += runs.length;
           yield* runs.reverse();
@@ -113,8 +122,8 @@ export class Followers {
 
   close(): void {
     this.isClosed = true;
-    this.runs.tellAll();
-    this.threads.tellAll();
+    this.runs.close();
+    this.threads.close();
   }
 
   private goesOn(signal: AbortSignal): boolean {
@@ -130,7 +139,7 @@ export class Followers {
   private async freshRow(id: string, subscription: Subscription): Promise<QueueRow> {
     subscription.isStale = false;
     const row = await this.rowOf(id);
-    if (!row) throw new GraphError("storage", "The run's thread has been deleted");
+    if (!row) throw deleted();
     return row;
   }
 

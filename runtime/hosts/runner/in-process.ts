@@ -8,7 +8,7 @@ import { ThreadCalls } from "../../threads/calls.js";
 import type { Checkpointer } from "../../threads/checkpointer.js";
 import { failed, type Document } from "../../threads/document.js";
 import type { Options } from "../../threads/graph.js";
-import type { Lease } from "../../threads/lease.js";
+import type { Lease, RowListener } from "../../threads/lease.js";
 import { savedQuestionsOf } from "../../threads/summary.js";
 import { Writer } from "../../threads/writer.js";
 import { stepEvents } from "../process/stream.js";
@@ -17,6 +17,9 @@ import type { RunRequest } from "./request.js";
 import type { Inspection, RunnerOptions } from "./settings.js";
 
 type Settings = Pick<RunnerOptions, "checkpointer" | "store" | "context"> & Inspection;
+
+/** How long after it was queued a run waits for a process with the version that has saved its thread. */
+const DEPLOY_MS = 300_000;
 
 export function inProcess(settings: Settings): Performer {
   return { host: "", perform: (job) => new Start(job, settings).outcome() };
@@ -41,23 +44,42 @@ class Start {
   private readonly settings: Settings;
   /** The last that this start has written. */
   private document: Document | undefined;
+  /** The call's hold on its thread. An aborted call may reject before it has saved, and the run does not end until it has. */
+  private holding: Promise<unknown> | undefined;
 
   constructor(job: Job, settings: Settings) {
     this.job = job;
     this.settings = settings;
-    job.lease.onRow = (row) => {
+    const onRow: RowListener = (row) => {
       this.document = row.document;
       job.recorder.seq = row.seq;
       job.events.onRow(row);
     };
+    // An observer hears of a task only once its row is durable, and a crash between the two would lose its `update`.
+    onRow.onTask = (execution, task) => {
+      if (task.status === "done") job.recorder.work = "unsaved";
+      void stepEvents.finished!(execution, task);
+    };
+    onRow.onBegin = () => job.recorder.beginRow();
+    job.lease.onRow = onRow;
   }
 
   async outcome(): Promise<Outcome> {
     this.job.recorder.add({ type: "started", start: this.job.run.starts }, false);
     const outcome = await this.attempt().catch((error: unknown) => outcomeOfError(error, this.job.signal));
-    if (outcome.error && !this.document && !this.job.recorder.isLost)
+    await this.holding?.catch(() => {});
+    if (await this.isForNewerBuild(outcome)) return { ...outcome, status: "queued" };
+    if (outcome.error && (this.document?.status ?? "pending") === "pending" && !this.job.recorder.isLost)
       await this.markFailed(outcome.error as GraphError);
     return outcome;
+  }
+
+  /** In a rolling deploy, an old process may come first to a thread that a new one has converted. */
+  private async isForNewerBuild({ error }: Outcome): Promise<boolean> {
+    const { run, graph, log } = this.job;
+    if ((error as GraphError | undefined)?.code !== "thread-mismatch" || this.document) return false;
+    const saved = ((await log.load())?.document as Document | undefined)?.frame.layout.version ?? 0;
+    return saved > (graph.machine.migrate?.version ?? 0) && Date.now() - run.created < DEPLOY_MS;
   }
 
   private async attempt(): Promise<Outcome> {
@@ -88,7 +110,7 @@ class Start {
     const { machine, preset, codec } = graph;
     const checkpointer: Checkpointer = {
       ...this.settings.checkpointer,
-      "~open": (_, options) => new ThreadCalls(machine, options, log, codec, (work) => work(lease)),
+      "~open": (_, options) => new ThreadCalls(machine, options, log, codec, (work) => (this.holding = work(lease))),
     };
     const own = new AbortController();
     const options: Options = {
@@ -138,17 +160,17 @@ class Start {
         onStart();
         return extra?.started?.(root);
       },
-      finished(execution, task) {
-        if (task.status === "done") recorder.work = "unsaved";
-        void stepEvents.finished!(execution, task);
-        return extra?.finished?.(execution, task);
-      },
+      finished: (execution, task) => extra?.finished?.(execution, task),
       committed(execution) {
         if (execution.parent) stepEvents.committed!(execution);
         extra?.committed?.(execution);
       },
       scheduled: (execution) => extra?.scheduled?.(execution),
-      emitted: (event) => (events.emitted(event), extra?.emitted?.(event)),
+      emitted(event) {
+        if (event.type === "update") recorder.awaitRow();
+        events.emitted(event);
+        extra?.emitted?.(event);
+      },
     };
   }
 
@@ -159,14 +181,15 @@ class Start {
     return document as Document;
   }
 
-  /** A thread that an earlier start has left `pending` would stay so for good. */
+  /** A thread that the run has left `pending` would stay so for good. */
   private async markFailed(error: GraphError): Promise<void> {
-    const { run, log, lease } = this.job;
-    if (run.seq === undefined || run.seq !== (await log.newest())) return;
+    const { recorder, log, lease } = this.job;
+    const { seq } = recorder;
+    if (seq === undefined || seq !== (await log.newest())) return;
     const head = await log.load().catch(() => undefined);
     const document = head?.document as Document | undefined;
     if (document?.status !== "pending") return;
-    const writer = new Writer(log, lease, head, run.seq);
+    const writer = new Writer(log, lease, head, seq);
     writer.onRow = lease.onRow;
     await writer.write("rest", failed(document, error), true);
   }

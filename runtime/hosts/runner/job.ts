@@ -58,6 +58,8 @@ export interface Workshop {
 
 export interface JobListener extends Omit<RecorderListener, "onLost"> {
   onTake(run: QueueRow): void;
+  /** The run is for another process, and has been put back as it was. */
+  onMisfit(run: QueueRow): void;
   onEnd(run: RunInfo, user: User | undefined): void;
 }
 
@@ -74,10 +76,16 @@ export async function takeRun(
   let recorder: Recorder | undefined;
   let isHeld = false;
   const storage: LeaseStorage = {
-    claim: async (name, owner, ms) => (
-      (hold = { name, owner, ms }),
-      (isHeld = await parts.storage.claim(name, owner, ms))
-    ),
+    async claim(name, owner, ms) {
+      hold = { name, owner, ms };
+      try {
+        return (isHeld = await parts.storage.claim(name, owner, ms));
+      } catch (error) {
+        // If only the reply was lost, the run would wait for the lease to lapse.
+        await parts.storage.release(name, owner).catch(() => {});
+        throw error;
+      }
+    },
     write: (name, owner, ms, rows) => recorder?.write(rows) ?? parts.storage.write(name, owner, ms, rows),
     release: async (name, owner) => (isHeld ? parts.storage.release(name, owner) : undefined),
   };
@@ -89,12 +97,19 @@ export async function takeRun(
   const work = async (lease: Lease): Promise<void> => {
     const run = await stored("take a run", () => queue.take(thread, performer.host, hold));
     if (!run) return;
-    listener.onTake(run);
     recorder = new Recorder(queue, parts.envelope, hold, run, { ...listener, onLost });
+    const putBack = async (cause: unknown): Promise<never> => {
+      await recorder!.putBack();
+      listener.onMisfit(run);
+      throw new GraphError((cause as GraphError).code, `The run ${run.id} is left in the queue: ${messageOf(cause)}`);
+    };
+    await checkFit(shop, run).catch(putBack);
+    listener.onTake(run);
     const { job, userOf } = jobOf(shop, { run, log, lease, recorder, signal: halt.signal });
     const outcome = await performer.perform(job);
     if (recorder.isLost) return;
     const { status } = outcome;
+    if (status === "queued" && outcome.error) return putBack(outcome.error);
     const sealed = await sealOutcome(parts.envelope, job.graph.codec, run.id, outcome);
     const [now, releases] = [Date.now(), !lease.lingering];
     if (!(await recorder.end({ status, outcome: sealed, expires: now + shop.keepEventsMs, releases }))) return;
@@ -110,6 +125,12 @@ export async function takeRun(
   );
 }
 
+/** Throws if this process lacks the run's graph or its key. To fail the run would lose what another process can do. */
+async function checkFit(shop: Workshop, run: QueueRow): Promise<void> {
+  shop.graphOf(unescapeName(run.graph));
+  await shop.parts.envelope.open(run.details, `details ${run.id}`, "Its record");
+}
+
 function jobOf(
   shop: Workshop,
   given: Pick<Job, "log" | "lease" | "recorder" | "signal"> & { run: QueueRow & { request: Uint8Array } },
@@ -122,7 +143,7 @@ function jobOf(
   const job: Job = {
     ...given,
     graph,
-    events: new EventLog(graph.codec, shop.shownFields(graph), recorder.add, warn),
+    events: new EventLog(graph.codec, shop.shownFields(graph), recorder, warn),
     crashed: run.crashes >= shop.maxCrashes ? new GraphError("node-failed", gaveUp) : undefined,
     async request() {
       const saved = await shop.parts.envelope.open(run.request, `request ${run.id}`, "The request of a run");

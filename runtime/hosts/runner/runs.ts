@@ -35,6 +35,7 @@ export class Runs {
   private readonly limits: ReturnType<typeof limitsOf>;
   private readonly host: string;
   private readonly onEnd: NonNullable<RunnerOptions["onEnd"]>;
+  private readonly onError: (error: unknown) => void;
   private closing: Promise<void> | undefined;
 
   constructor(options: RunnerOptions & Inspection, performer: Performer = inProcess(options)) {
@@ -48,6 +49,7 @@ export class Runs {
       this.graphs.set(graph.machine.name, graph);
     }
     this.host = performer.host;
+    this.onError = onError;
     this.onEnd = (run, user) => {
       this.followers.runs.tell(run.id);
       options.onEnd?.(run, user);
@@ -125,14 +127,24 @@ export class Runs {
     };
     const most = ifBusy === "refuse" ? 1 : this.limits.maxQueuedPerThread;
     this.dispatcher.unfinished++;
-    const place = await stored("queue a run", () => this.queue.add(run, most));
+    const place = await stored("queue a run", () =>
+      this.queue.add(run, most).catch(async (error: unknown) => {
+        // If only the reply was lost, a caller that tried again would queue its input twice.
+        const added = await this.queue.read(id).catch(() => undefined);
+        if (added) return added.place;
+        this.dispatcher.unfinished--;
+        throw error;
+      }),
+    );
     if (place === undefined) {
       this.dispatcher.unfinished--;
       throw await this.refusal(thread, machine.name, ifBusy);
     }
     this.followers.threads.tell(name);
     this.dispatcher.take(name);
-    if (ifBusy === "interrupt") await this.stop(name, 1, place - 1, "interrupt");
+    // The run has been accepted, whatever comes of this.
+    const interrupt = (): Promise<void> => this.stop(name, 1, place - 1, "interrupt");
+    if (ifBusy === "interrupt") await interrupt().catch(interrupt).catch(this.onError);
     const times = { createdAt: new Date(created), updatedAt: new Date(created) };
     const unknown = { checkpoint: undefined, interrupts: [], error: undefined, isOver: false, isExpired: false };
     return {

@@ -1,5 +1,5 @@
 import type { Hold, Progress, RunQueue } from "../../runs/queue.js";
-import { CRASHES_ONCE_TAKEN, queueReads, queueRow, RUN_COLUMNS } from "../sql/queue-reads.js";
+import { CRASHES_ONCE_TAKEN, queueReads, queueRow, RUN_COLUMNS, UNTOUCHED } from "../sql/queue-reads.js";
 import { blob, type Columns } from "../sql/sql.js";
 import { bytes, type Postgres } from "./database.js";
 import { Statement } from "./statement.js";
@@ -17,7 +17,7 @@ const ADD = `
 const DROP = `
   WITH dropped AS (
     UPDATE graphc_runs SET status = 'cancelled', outcome = $3, request = NULL, updated = $2, ended = $2, expires = $2
-    WHERE id = $1 AND status = 'queued' AND starts = 0 RETURNING thread)
+    WHERE id = $1 AND ${UNTOUCHED} RETURNING thread)
   UPDATE graphc_threads t SET ended = ended + 1 FROM dropped WHERE t.thread = dropped.thread RETURNING 1`;
 
 const EXPIRE = `

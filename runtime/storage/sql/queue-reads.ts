@@ -7,6 +7,9 @@ export const RUN_COLUMNS =
 /** A run that is taken while it is `running` has lost its process. */
 export const CRASHES_ONCE_TAKEN = "crashes + CASE WHEN status = 'running' THEN 1 ELSE 0 END";
 
+/** Each start that does anything saves a batch of events, unless its process dies first. */
+export const UNTOUCHED = "status = 'queued' AND batches = 0 AND crashes = 0";
+
 export function queueReads(sql: Sql): QueueReads {
   const runs = async (where: string, ...values: (string | number)[]): Promise<QueueRow[]> =>
     (await sql.all(`SELECT ${RUN_COLUMNS} FROM graphc_runs WHERE ${where}`, ...values)).map(queueRow);
@@ -21,13 +24,13 @@ export function queueReads(sql: Sql): QueueReads {
       return (await sql.all(query, id, after, limit)).map(({ seq, data }) => ({ seq: Number(seq), data: blob(data) }));
     },
     async due(graphs, host, limit) {
-      const query = `SELECT thread, ${CRASHES_ONCE_TAKEN} AS crashed FROM graphc_runs r
+      const query = `SELECT id, thread, ${CRASHES_ONCE_TAKEN} AS crashed FROM graphc_runs r
         WHERE ended IS NULL AND graph ${sql.among} AND host = ?
         AND place = (SELECT min(place) FROM graphc_runs e WHERE e.thread = r.thread AND e.ended IS NULL)
         AND NOT EXISTS (SELECT 1 FROM graphc_leases l WHERE l.thread = r.host || r.thread AND lapses > ${sql.now})
         ORDER BY crashed, created LIMIT ?`;
       const rows = await sql.all(query, graphs, host, limit);
-      return rows.map(({ thread, crashed }) => ({ thread: text(thread), crashes: Number(crashed) }));
+      return rows.map(({ id, thread, crashed }) => ({ id: text(id), thread: text(thread), crashes: Number(crashed) }));
     },
     countUnfinished: async () =>
       Number((await sql.all("SELECT count(*) AS runs FROM graphc_runs WHERE ended IS NULL"))[0]!["runs"]),

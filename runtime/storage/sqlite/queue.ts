@@ -1,6 +1,6 @@
 import type { RunQueue } from "../../runs/queue.js";
 import { yielding } from "../../saving/yielding.js";
-import { CRASHES_ONCE_TAKEN, queueReads, queueRow, RUN_COLUMNS } from "../sql/queue-reads.js";
+import { CRASHES_ONCE_TAKEN, queueReads, queueRow, RUN_COLUMNS, UNTOUCHED } from "../sql/queue-reads.js";
 import { blob, text } from "../sql/sql.js";
 import type { Sqlite } from "./database.js";
 import { sqlOf } from "./thread-index.js";
@@ -17,10 +17,10 @@ const TAKE = `UPDATE graphc_runs SET status = 'running', starts = starts + 1, cr
   RETURNING ${RUN_COLUMNS}, request`;
 
 const ADVANCE = `UPDATE graphc_runs SET seq = coalesce(?, seq), batches = coalesce(?, batches), crashes = crashes * ?, updated = ?
-  WHERE id = ?`;
+  WHERE id = ? AND ended IS NULL`;
 
 const END = `UPDATE graphc_runs SET status = ?, outcome = ?, request = NULL, updated = ?, ended = ?, expires = ?
-  WHERE id = ? AND ended IS NULL AND starts <= ? RETURNING thread`;
+  WHERE id = ? AND ended IS NULL`;
 
 const COUNT_END = "UPDATE graphc_threads SET ended = ended + 1 WHERE thread = ?";
 
@@ -40,7 +40,7 @@ export function sqliteQueue(db: Sqlite): RunQueue {
         return row && { ...queueRow(row), request: blob(row["request"]) };
       }),
     save: ({ name, owner, ms }, { run: { id, thread }, time, rows, seq = null, batch, hasWorked, ending }) =>
-      db.writeSoon((run, all) => {
+      db.writeSoon((run) => {
         if (!renew(run, name, owner, ms)) return false;
         saveRows(run, thread, rows);
         const exists = run(ADVANCE, seq, batch?.seq ?? null, hasWorked ? 0 : 1, time, id) > 0;
@@ -48,8 +48,7 @@ export function sqliteQueue(db: Sqlite): RunQueue {
         if (!ending) return true;
         const { status, outcome = null, expires, releases } = ending;
         if (status === "queued") run("UPDATE graphc_runs SET status = 'queued' WHERE id = ? AND ended IS NULL", id);
-        else if (all(END, status, outcome, time, time, expires, id, Number.MAX_SAFE_INTEGER).length > 0)
-          run(COUNT_END, thread);
+        else if (run(END, status, outcome, time, time, expires, id) > 0) run(COUNT_END, thread);
         if (releases) run("DELETE FROM graphc_leases WHERE thread = ?", name);
         return true;
       }),
@@ -61,7 +60,7 @@ export function sqliteQueue(db: Sqlite): RunQueue {
       }),
     drop: (id, time, outcome) =>
       db.writeSoon((run, all) => {
-        const [row] = all(END, "cancelled", outcome, time, time, time, id, 0);
+        const [row] = all(`${END} AND ${UNTOUCHED} RETURNING thread`, "cancelled", outcome, time, time, time, id);
         return row !== undefined && run(COUNT_END, text(row["thread"])) > 0;
       }),
     expire: (time, limit) =>
