@@ -17,6 +17,7 @@ export interface Refund {
 export interface Shop {
   /** Nothing for another customer's order. */
   order(customer: string, id: string): Promise<Order | undefined>;
+  /** An order has one refund. The graph cannot see to that, since two threads, or two branches of one, may each ask for it. */
   refund(customer: string, id: string, cents: number, idempotencyKey: string): Promise<void>;
   openTicket(customer: string, thread: string | undefined, idempotencyKey: string): Promise<string>;
 }
@@ -40,7 +41,7 @@ export function sampleShop(owner: string): Shop {
     async refund(customer, id, cents, idempotencyKey) {
       if (paid.has(idempotencyKey)) return;
       const order = orderOf(customer, id);
-      if (!order || order.refundedCents + cents > order.cents)
+      if (!order || order.refundedCents > 0 || cents > order.cents)
         throw new Error(`The order ${id} cannot be refunded ${dollars(cents)}`);
       order.refundedCents += cents;
       paid.add(idempotencyKey);

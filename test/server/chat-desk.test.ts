@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { sampleShop } from "../../specs/support/shop.js";
 import { graphc, makeProject, ROOT } from "../support/project.js";
 import { serveCommand } from "./support.js";
 
@@ -45,6 +46,15 @@ test("only staff approve a refund, it goes to the customer, and a branch needs a
     "$380.00 has been refunded for order B200.",
   );
   expect((await post("ada", again)).text).toBe("This order has had its refund.");
+});
+
+test("a small refund that a branch repeats, with a key of its own, does not add up to a large one", async () => {
+  const shop = sampleShop("ada");
+  const pay = (key: string) => shop.refund("ada", "B200", 5000, key);
+  await pay("run");
+  await pay("run");
+  await expect(pay("branch")).rejects.toThrow("cannot be refunded");
+  expect(await shop.order("ada", "B200")).toMatchObject({ refundedCents: 5000 });
 });
 
 test("the same context works under graphc run", () => {
