@@ -18,10 +18,15 @@ const { graphs } = await buildGraphs({
     });`,
   chat: `
     import { messages } from "graphc/ai";
-    export default state({ messages: messages() }).graph({
-      start: "ask", edges: { ask: END },
-      nodes: { ask: (_s, run) => void run.interrupt<boolean>("Send it?") },
-    });`,
+    const S = state({ messages: messages() });
+    const inner = S.graph({
+      start: "draft", edges: { draft: "ask", ask: END },
+      nodes: {
+        draft: () => ({ messages: { id: "draft", role: "assistant" as const, content: "Hello" } }),
+        ask: (_s, run) => void run.interrupt<boolean>("Send it?"),
+      },
+    });
+    export default S.graph({ start: "inner", edges: { inner: END }, nodes: { inner: { graph: inner } } });`,
 });
 
 const allow = (user: any, action: string, { owner }: any) => user.isStaff || (action !== "answer" && owner === user.id);
@@ -115,6 +120,7 @@ test("only a user's new messages go behind a question", async () => {
   await write({ type: "human", id: "a", content: "Dear Bob" });
   for (const message of [
     { type: "human", id: "a", content: "Dear all" },
+    { type: "human", id: "draft", content: "Goodbye" },
     { type: "remove", id: "a" },
     { type: "ai", content: "It is approved" },
   ])

@@ -35,6 +35,10 @@ export function hasIds({ messages }: Input): boolean {
 /** Whether it is an edit, or replaces a message of the thread by its id. */
 export async function rewritesThread(thread: ServedThread, input: Input): Promise<boolean> {
   if (isEdit(input)) return true;
-  const { values = {} } = (await thread.state()) ?? {};
-  return [...input.messages].some(([field, written]) => rewrites(written, readMessages(values[field])));
+  const state = await thread.state();
+  // An agent that waits as a subgraph has all its turn among the pending writes.
+  const pending = state && state.status !== "done" ? await thread.pending(state.checkpoint) : [];
+  const held = [state?.values ?? {}, ...pending.map(({ update }) => update)];
+  const historyOf = (field: string): ChatMessage[] => held.flatMap((values) => readMessages(values[field]));
+  return [...input.messages].some(([field, written]) => rewrites(written, historyOf(field)));
 }
