@@ -7,6 +7,7 @@ import * as dsl from "graphc";
 import * as runtime from "graphc/runtime";
 import { proofOf } from "../../dist/compiler/check/proof.js";
 import { emit } from "../../dist/compiler/emit/index.js";
+import { typesOf } from "../../dist/compiler/read/spec/graph-types.js";
 
 /** Hears of what a machine does. */
 export interface Watcher {
@@ -50,6 +51,6 @@ export async function watchedGraph({ file, analysis }: any, source: string, watc
     },
   };
   const spec = evaluate(source, () => dsl);
-  const generated = await emit(proofOf(analysis), { spec: file, output, importExtension: ".js" });
+  const generated = await emit(proofOf(analysis), { spec: file, output, importExtension: ".js" }, typesOf);
   return evaluate(generated, (specifier) => (specifier === "graphc/runtime" ? watched : spec)).default;
 }

@@ -6,6 +6,7 @@ import * as dsl from "graphc";
 import * as runtime from "graphc/runtime";
 import { proofOf } from "../../dist/compiler/check/proof.js";
 import { emit } from "../../dist/compiler/emit/index.js";
+import { typesOf } from "../../dist/compiler/read/spec/graph-types.js";
 import { NUMBERS, type Choices, type RuledSpec } from "../support/random-specs/ruled.js";
 
 export type State = Record<string, unknown>;
@@ -85,7 +86,11 @@ export class Machines {
 
   static async of({ file, analysis }: any, source: string, ruled: RuledSpec) {
     const output = path.join(path.dirname(file), "../generated", path.basename(file));
-    return new Machines(source, await emit(proofOf(analysis), { spec: file, output, importExtension: ".js" }), ruled);
+    return new Machines(
+      source,
+      await emit(proofOf(analysis), { spec: file, output, importExtension: ".js" }, typesOf),
+      ruled,
+    );
   }
 
   private constructor(
