@@ -18,6 +18,7 @@ const server = createServer({
   graphs: [graph],
   database,
   leaseMs: options.leaseMs,
+  maxCrashes: options.maxCrashes,
   auth: (request) => ({ id: request.headers.get("x-user") }),
   log: (line) => line.event === "error" && console.error(JSON.stringify(line)),
   ...(options.temporal ? { temporal: options.temporal } : { context }),

@@ -1,4 +1,4 @@
-// `.ci/run` sets GRAPHC_KILLS to 200.
+// GRAPHC_KILLS=200 is the long form, which takes several minutes on each database.
 import { createRunner } from "graphc/runner";
 import { expect, onTestFinished, test } from "vitest";
 import { onBackends, type Database } from "../support/backends.js";
@@ -19,7 +19,8 @@ onBackends(
       { timeout: 120_000 + KILLS * 6000 },
       async () => {
         const [database, effects] = [await create(), effectsFile()];
-        const host = () => new Host(database.address, { leaseMs: 400, workMs: 20, effects });
+        // A server lives for less than its lease, so on a slow machine a run can die often enough to be given up.
+        const host = () => new Host(database.address, { leaseMs: 400, workMs: 20, effects, maxCrashes: KILLS + 1 });
         const { runs, threads } = await storm(backend === "sqlite" ? [host()] : [host(), host()], KILLS, effects);
         const takenOver = (await runsOf(database, threads)).filter(({ starts }) => starts > 1).length;
         console.log(`${backend}: ${runs} jobs, of whose runs ${takenOver} were taken over`);
@@ -34,12 +35,12 @@ onBackends(
       const [poisoned, ...others] = [1, 2, 3, 4].map(() => new Client([host]));
       for (const other of others) await other.start("harmless");
       await poisoned.start("poison");
-      for (let deaths = 1; deaths <= 5; deaths++) await host.exited.then(() => host.start());
+      for (let deaths = 1; deaths <= 8; deaths++) await host.exited.then(() => host.start());
       expect(await poisoned.settle()).toBe("error");
       for (const other of others) expect(await other.check()).toEqual(["harmless"]);
       await host.kill();
       expect(await runsOf(database, [poisoned.thread])).toMatchObject([
-        { status: "crashed", starts: 6, error: { message: expect.stringContaining("died 5 times") } },
+        { status: "crashed", starts: 9, error: { message: expect.stringContaining("died 8 times") } },
       ]);
     });
   },

@@ -22,7 +22,7 @@ export interface RunLimits {
   maxQueued?: number | undefined;
   /** The most unfinished runs on one thread. 20 by default. */
   maxQueuedPerThread?: number | undefined;
-  /** A run is given up once its process has died this often with no task of it finished. 5 by default. */
+  /** A run is given up once its process has died this often with no task of it finished. 8 by default. */
   maxCrashes?: number | undefined;
   /** How long a run's events are kept after its end. An hour by default. */
   keepEventsMs?: number | undefined;
@@ -57,7 +57,7 @@ const DEFAULTS = {
   maxRuns: 1000,
   maxQueued: 10_000,
   maxQueuedPerThread: 20,
-  maxCrashes: 5,
+  maxCrashes: 8,
   keepEventsMs: 3_600_000,
   drainMs: 25_000,
 };
