@@ -122,6 +122,13 @@ function declareCommands(): Command {
     .action(lazily(async () => (await import("./dev.js")).devCommand));
 
   program
+    .command("lsp")
+    .description("be a language server, for an editor to start")
+    .option("--stdio", "speak over standard input and output, which is the only way")
+    .addOption(new Option("--clientProcessId <pid>", "end when this process does").hideHelp())
+    .action(lazily(async () => (await import("./lsp.js")).lspCommand));
+
+  program
     .command("serve")
     .description("serve generated graphs to LangGraph's clients and useChat, until SIGINT or SIGTERM")
     .argument("[paths...]", MODULES)

@@ -1,0 +1,102 @@
+// Which project an open file belongs to, and the specs that bear on it.
+import path from "node:path";
+import { UsageError } from "../../diagnostics/usage-error.js";
+import { lazy } from "../../graph/collections.js";
+import { isSource, resolvePaths, type Candidate } from "../../project/discover.js";
+import { WORK_TREE, type Files } from "../../project/disk/dependencies.js";
+import { LiveProject, type Snapshot } from "../../project/live.js";
+import { watchFiles, type Watcher } from "../../project/watch.js";
+import { isWithin, upFrom } from "../../typescript/files.js";
+import { realOf, type OpenFile } from "./documents.js";
+
+/** A file that may be a spec, in its project as that is now. */
+export interface Spec {
+  project: Project;
+  snapshot: Snapshot;
+  candidate: Candidate;
+}
+
+export function packageAround(folder: string): string | undefined {
+  return upFrom(folder).find((one) => WORK_TREE.kind(path.join(one, "package.json")) === "file");
+}
+
+/** Where `graphc check` would be run for a file, as the editor names that folder. */
+export function rootFor(file: string, paths: readonly string[]): string {
+  const folders = upFrom(path.dirname(file));
+  const home = packageAround(folders[0]!);
+  const inside = home === undefined ? folders : folders.slice(0, folders.indexOf(home) + 1);
+  const specsOf = (folder: string): string[] => resolvePaths(paths, folder);
+  return (
+    inside.findLast((folder) => specsOf(folder).some((one) => isWithin(one, file))) ??
+    inside.find((folder) => specsOf(folder).some((one) => WORK_TREE.kind(one) !== "")) ??
+    home ??
+    folders[0]!
+  );
+}
+
+/** Whether a file outside the folders of specs is worth loading the compiler for. */
+export function looksLikeSpec(text: string): boolean {
+  return /\bdefault\b/.test(text) && /["']graphc["'/]|\.graph\s*[(<]/.test(text);
+}
+
+export class Project {
+  readonly live: LiveProject;
+  /** The folders of its specs. */
+  readonly paths: string[];
+  /** Throws a `UsageError` if the project cannot be loaded. */
+  snapshot!: () => Snapshot;
+  /** The open files that are to be checked. */
+  open: string[] = [];
+  readonly #watcher: Watcher;
+
+  constructor(root: string, paths: readonly string[], files: Files, onChange: () => void) {
+    this.live = new LiveProject(root, files);
+    this.paths = resolvePaths(paths, root);
+    this.#watcher = watchFiles(this.paths, { quietMs: 10, onChange });
+  }
+
+  /** Takes in what has changed. The work is left until a snapshot is asked for. */
+  update(open: readonly OpenFile[], seenRoot: (file: string) => string): void {
+    const { live, paths } = this;
+    const isListed = (file: string): boolean => paths.some((one) => isWithin(one, file));
+    this.open = open
+      .map((one) => ({ ...one, file: path.join(live.root, path.relative(seenRoot(one.file), one.file)) }))
+      .filter(({ file, document }) => isSource(file) && (isListed(file) || looksLikeSpec(document.getText())))
+      .map(({ file }) => file);
+    const others = this.open.filter((file) => !isListed(file)).sort();
+    this.snapshot = lazy(() => {
+      live.disk.refresh();
+      return live.snapshot([...paths, ...others]);
+    });
+  }
+
+  /** None if it cannot be loaded. */
+  specs(): Spec[] {
+    try {
+      const snapshot = this.snapshot();
+      return snapshot.candidates.map((candidate) => ({ project: this, snapshot, candidate }));
+    } catch (error) {
+      if (error instanceof UsageError) return [];
+      throw error;
+    }
+  }
+
+  /** Follows all that has been read, wherever it lies. */
+  watch(): void {
+    const read = this.live.disk.dependencies().filter(([query, , answer]) => query === "content" && answer[0] !== "!");
+    this.#watcher.add(read.map(([, file]) => path.resolve(file)));
+  }
+
+  close(): Promise<void> {
+    return this.#watcher.close();
+  }
+}
+
+/** The real paths of a spec and of the project's files that it imports. */
+export function filesOf({ snapshot, candidate }: Spec): string[] {
+  return snapshot.sources(candidate).files.map(({ fileName }) => path.resolve(fileName));
+}
+
+export function realRootFor(file: string, paths: readonly string[]): string {
+  return realOf(rootFor(file, paths));
+}
