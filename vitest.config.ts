@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     // These need other programs, and have configs of their own.
-    exclude: [...configDefaults.exclude, "test/hosts/**", "test/reference/**", "test/temporal/**"],
+    exclude: [...configDefaults.exclude, "test/hosts/**", "test/reference/**", "test/temporal/**", "test/vscode/**"],
     globalSetup: ["test/support/postgres.ts"],
     testTimeout: 120_000,
     hookTimeout: 240_000,
