@@ -1,16 +1,10 @@
 // Reads a spec, checks it, and emits its module.
 import { proofOf } from "./check/proof.js";
-import {
-  checkHelper,
-  checkSpec,
-  internalError,
-  type Ceilings,
-  type CheckedHelper,
-  type CheckedSpec,
-} from "./check/spec.js";
-import { hasErrors } from "./diagnostics/diagnostic.js";
+import { checkHelper, checkSpec, internalError, type Ceilings, type CheckedSpec } from "./check/spec.js";
+import { hasErrors, type Diagnostic } from "./diagnostics/diagnostic.js";
 import { UsageError } from "./diagnostics/usage-error.js";
 import type { Placement } from "./emit/index.js";
+import { withFixes } from "./fixes/index.js";
 import type { HeldTypes } from "./graph/accepts.js";
 import type { Graph } from "./graph/graph.js";
 import { shorten } from "./graph/short-types.js";
@@ -28,7 +22,12 @@ export interface CompiledSpec extends CheckedSpec {
   needsProject?: boolean;
 }
 
-export type Helper = { isSpec: false } & CheckedHelper;
+/** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */
+export interface Helper {
+  isSpec: false;
+  graphs: string[];
+  warnings: Diagnostic[];
+}
 
 /** `file` is one of those that `loaded` was made for. */
 export function compile(file: string, loaded: Loaded, ceilings: Ceilings = {}): CompiledSpec | Helper {
@@ -42,10 +41,15 @@ export function compile(file: string, loaded: Loaded, ceilings: Ceilings = {}): 
 
 function runPhases(file: string, loaded: Loaded, ceilings: Ceilings): CompiledSpec | Helper {
   try {
-    const read = readSpecFile(loaded, file, loaded.realPath(file), LIBRARIES);
-    if (!read.isSpec) return { isSpec: false, ...checkHelper(read) };
+    const real = loaded.realPath(file);
+    const read = readSpecFile(loaded, file, real, LIBRARIES);
+    if (!read.isSpec) {
+      const helper = checkHelper(read);
+      return { isSpec: false, graphs: helper.graphs, warnings: withFixes(helper, loaded.program, real) };
+    }
 
     const checked = checkSpec(read, ceilings);
+    checked.diagnostics = withFixes(checked, loaded.program, real);
     const { analysis, diagnostics } = checked;
     if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, ...checked };
 

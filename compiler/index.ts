@@ -6,7 +6,8 @@ import { Workspace, type BuildOptions, type BuildReport, type CheckOptions } fro
 export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/index.js";
 export type { Bounds } from "./check/index.js";
 export type { Cost } from "./graph/proof.js";
-export type { Diagnostic, Severity, Span } from "./diagnostics/diagnostic.js";
+export type { Diagnostic, Fix, Severity, Span } from "./diagnostics/diagnostic.js";
+export type { Edit } from "./graph/span.js";
 export type { Code } from "./diagnostics/messages.js";
 export type { GraphSummary, Report } from "./diagnostics/report.js";
 export type { BuildOptions, BuildReport, CheckOptions } from "./project/workspace.js";

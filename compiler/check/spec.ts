@@ -1,6 +1,6 @@
 // The verdict on a file that has been read, in words.
 import { hasErrors, tidy, type Diagnostic } from "../diagnostics/diagnostic.js";
-import { applyIgnores } from "../diagnostics/ignores.js";
+import { applyIgnores, badIgnores } from "../diagnostics/ignores.js";
 import { diagnosticOf, finding, type Finding } from "../diagnostics/messages.js";
 import type { Graph, Ignore, Span } from "../graph/graph.js";
 import { analysesIn, type Analysis } from "./analysis.js";
@@ -42,7 +42,11 @@ export function checkSpec(spec: ReadSpec, ceilings: Ceilings): CheckedSpec {
   const findings = all.filter(({ code }) => !isMisspelt || code !== "read-before-write");
   const worded = applyIgnores(findings.map(diagnosticOf), spec.ignores);
   const costs = analysis && !hasErrors(worded) ? checkCeilings(analysis, ceilings) : [];
-  return { analysis, findings: [...findings, ...costs], diagnostics: tidy([...worded, ...costs.map(diagnosticOf)]) };
+  return {
+    analysis,
+    findings: [...findings, ...badIgnores(spec.ignores), ...costs],
+    diagnostics: tidy([...worded, ...costs.map(diagnosticOf)]),
+  };
 }
 
 function checkCeilings(root: Analysis, { maxSteps, maxCalls }: Ceilings): Finding[] {
@@ -64,18 +68,15 @@ function checkCalls(root: Analysis, most: number): Finding[] {
   return [finding("too-many-calls", span, { graph: name, calls, most, reasons: whyCallsAreUnknown(root) })];
 }
 
-/** A file that is no spec. Its warnings stand only if no other file imports one of its graphs. */
-export interface CheckedHelper {
-  graphs: string[];
-  warnings: Diagnostic[];
-}
-
-export function checkHelper({ named = [], ignores }: ReadSpec): CheckedHelper {
-  const idle = named
+/** A file that is no spec, with the names of the graphs that it exports. */
+export function checkHelper({ named = [], ignores }: ReadSpec): CheckedSpec & { graphs: string[] } {
+  const findings = named
     .filter(({ isUsedHere }) => !isUsedHere)
-    .map(({ span, local }) => diagnosticOf(finding("no-default-export", span, { name: local })));
-  const warnings = applyIgnores(idle, ignores).filter(({ code }) => code === "no-default-export");
-  return { graphs: named.map(({ name }) => name), warnings };
+    .map(({ span, local }) => finding("no-default-export", span, { name: local }));
+  const diagnostics = applyIgnores(findings.map(diagnosticOf), ignores).filter(
+    ({ code }) => code === "no-default-export",
+  );
+  return { graphs: named.map(({ name }) => name), findings, diagnostics };
 }
 
 export function internalError(file: string, error: unknown): CheckedSpec {

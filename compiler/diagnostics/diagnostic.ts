@@ -34,7 +34,7 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 }
 
 /** With every path in it changed, those of its fixes too. */
-export function withPaths(diagnostic: Diagnostic, change: (file: string) => string): Diagnostic {
+export function withPaths<D extends Span & { fixes?: Fix[] }>(diagnostic: D, change: (file: string) => string): D {
   const moved = <T extends Span>(one: T): T => ({ ...one, file: change(one.file) });
   const fixes = diagnostic.fixes?.map((fix) => ({ ...fix, edits: fix.edits.map(moved) }));
   return { ...moved(diagnostic), ...(fixes && { fixes }) };

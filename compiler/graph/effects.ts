@@ -46,6 +46,8 @@ export interface Unstable {
   made: Span;
   text: string;
   used: Span | undefined;
+  /** Every call whose result the question shows. */
+  shown?: Span[] | undefined;
 }
 
 /** How often an effect happens on some paths through a function. */

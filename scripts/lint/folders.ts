@@ -68,6 +68,7 @@ const TOOLS = [
   ...OUTPUT,
   "compiler/typescript",
   "compiler/compile.ts",
+  "compiler/fixes/apply.ts",
   ...PROJECT,
   ...RUNTIME.map(({ path }) => path),
 ];
@@ -90,12 +91,22 @@ const COMPILER: Folder[] = [
   { path: "compiler/typescript", uses: DATA, packages: ["node:", "ts-morph"] },
   { path: "compiler/read/evaluate", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
   { path: "compiler/read/spec", uses: [...DATA, "compiler/typescript", "compiler/read/evaluate"], packages: ["node:"] },
+  { path: "compiler/fixes/apply.ts", uses: DATA },
+  { path: "compiler/fixes/edits", uses: [...DATA, "compiler/typescript"] },
   { path: "compiler/integrations/agents", uses: [...DATA, ...READ], packages: ["node:"] },
-  { path: "compiler/integrations/*", uses: [...DATA, ...READ, "compiler/integrations/agents"], packages: ["node:"] },
+  {
+    path: "compiler/integrations/*",
+    uses: [...DATA, ...READ, "compiler/fixes/edits", "compiler/integrations/agents"],
+    packages: ["node:"],
+  },
   { path: "compiler/integrations/index.ts", uses: [...READ, "compiler/integrations/*"] },
   {
+    path: "compiler/fixes",
+    uses: [...DATA, "compiler/check", ...READ, "compiler/fixes/edits", "compiler/integrations/index.ts"],
+  },
+  {
     path: "compiler/compile.ts",
-    uses: [...DATA, "compiler/check", "compiler/emit", ...READ, "compiler/integrations/index.ts"],
+    uses: [...DATA, "compiler/check", "compiler/emit", "compiler/fixes", ...READ, "compiler/integrations/index.ts"],
   },
   ...LANGGRAPH.map((path, at) => ({
     path,
@@ -105,7 +116,13 @@ const COMPILER: Folder[] = [
   { path: "compiler/project/disk", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
   {
     path: "compiler/project",
-    uses: [...PHASES, "compiler/changes", "compiler/integrations/index.ts", "compiler/project/disk"],
+    uses: [
+      ...PHASES,
+      "compiler/changes",
+      "compiler/fixes/apply.ts",
+      "compiler/integrations/index.ts",
+      "compiler/project/disk",
+    ],
     packages: ["node:", "chokidar", "prettier"],
   },
   {

@@ -1,5 +1,4 @@
 // Diagnostics about a spec's source: what cannot be read, and what is not valid.
-import type { Fix } from "../diagnostic.js";
 import { byKind, entry } from "../table.js";
 import { listOf, plural, quote, suggest } from "../words.js";
 
@@ -168,7 +167,3 @@ export const SOURCE = {
     help: "this is a bug in graphc, and not in the spec; please report it with this file",
   })),
 };
-
-export function renaming(name: string, edit: Fix["edits"][number]): Fix {
-  return { title: `change it to ${quote(name)}`, safe: true, edits: [edit] };
-}

@@ -1,15 +1,9 @@
 // The edits that pass a model through `inRun`.
 import type { Edit } from "../../graph/span.js";
-import {
-  bindingAt,
-  descendants,
-  isBinding,
-  moduleLoadedBy,
-  spanIn,
-  symbolOf,
-  targetOf,
-} from "../../typescript/index.js";
-import { ts, unwrap, usesOf, type Binding, type Type } from "../../typescript/index.js";
+import { imported } from "../../fixes/edits/imports.js";
+import { runAt } from "../../fixes/edits/run.js";
+import { insertion } from "../../fixes/edits/text.js";
+import { bindingAt, isBinding, symbolOf, targetOf, ts, unwrap, usesOf, type Binding } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/index.js";
 
 export const ENTRY = "graphc/ai";
@@ -23,10 +17,6 @@ function isInRunSymbol({ sources }: Evaluator, symbol: Binding | undefined): boo
 export function isInRunCall(ev: Evaluator, expression: ts.Expression): boolean {
   const call = unwrap(expression);
   return ts.isCallExpression(call) && isInRunSymbol(ev, symbolOf(ev, call.expression));
-}
-
-export function insertion(node: ts.Node, at: number, text: string): Edit {
-  return { ...spanIn(node.getSourceFile(), at, at), text };
 }
 
 /** `key` gives the call at `site` its model. Nothing where no `run` is in reach. */
@@ -93,59 +83,9 @@ function atCall(ev: Evaluator, site: ts.Node): Edit[] | undefined {
 
 /** `edit` gets the text `inRun(run, `. The import and the parameter that this needs are added. */
 function withInRun(ev: Evaluator, place: ts.Node, edit: (call: string) => Edit[]): Edit[] | undefined {
-  const run = runAt(ev, place);
+  const run = runAt(ev.sources, place);
   const bound = bindingAt(ev.checker, "inRun", place, "value");
   if (!run || (bound && !isInRunSymbol(ev, targetOf(ev.checker, bound)))) return undefined;
-  return [...(bound ? [] : [importing(place.getSourceFile())]), ...run.edits, ...edit(`inRun(${run.name}, `)];
-}
-
-function importing(file: ts.SourceFile): Edit {
-  const imports = file.statements.filter(ts.isImportDeclaration);
-  const named = imports.find((one) => moduleLoadedBy(one) === ENTRY)?.importClause?.namedBindings;
-  const first = named && ts.isNamedImports(named) ? named.elements[0] : undefined;
-  if (first) return insertion(file, first.getStart(), "inRun, ");
-  const statement = `import { inRun } from "${ENTRY}";`;
-  const lineBreak = file.text.includes("\r\n") ? "\r\n" : "\n";
-  const last = imports.at(-1);
-  return last
-    ? insertion(file, last.end, lineBreak + statement)
-    : insertion(file, file.getStart(), statement + lineBreak);
-}
-
-function isRun({ sources }: Evaluator, type: Type | undefined): boolean {
-  const declaration = type?.symbol?.declarations?.[0];
-  return type?.symbol?.name === "Run" && !!declaration && sources.isGraphc(declaration);
-}
-
-/** The name of the nearest `run`. A node that is written in place and takes none is given one. */
-function runAt(ev: Evaluator, place: ts.Node): { name: string; edits: Edit[] } | undefined {
-  const { checker } = ev;
-  for (let fn = ts.findAncestor(place, ts.isFunctionLike); fn; fn = ts.findAncestor(fn.parent, ts.isFunctionLike)) {
-    const parameter = fn.parameters.find((one) => isRun(ev, checker.getTypeAtLocation(one)));
-    if (parameter) {
-      const name = parameter.name.getText();
-      const isNamed =
-        ts.isIdentifier(parameter.name) && bindingAt(checker, name, place, "value")?.valueDeclaration === parameter;
-      return isNamed ? { name, edits: [] } : undefined;
-    }
-    if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) continue;
-    const second = checker.getContextualType(fn)?.getNonNullableType();
-    const offered = (second?.isUnion() ? second.types : [second]).flatMap(
-      (type) => type?.getCallSignatures()[0]?.parameters[1] ?? [],
-    );
-    if (offered.some((one) => isRun(ev, checker.getTypeOfSymbol(one)))) return addingRun(fn);
-  }
-  return undefined;
-}
-
-function addingRun(fn: ts.ArrowFunction | ts.FunctionExpression): { name: string; edits: Edit[] } | undefined {
-  const [first, second] = fn.parameters;
-  const isTaken =
-    descendants(fn, (name) => ts.isIdentifier(name) && /^(run|_s)$/.test(name.text) && name !== first?.name).length > 0;
-  if (second || first?.dotDotDotToken || isTaken || fn.getSourceFile().text[fn.parameters.pos - 1] !== "(")
-    return undefined;
-  return {
-    name: "run",
-    edits: [first ? insertion(fn, first.end, ", run") : insertion(fn, fn.parameters.pos, "_s, run")],
-  };
+  const inRun = imported(ev.sources, "inRun", ENTRY, place);
+  return [...inRun.edits, ...run.edits, ...edit(`${inRun.name}(${run.name}, `)];
 }

@@ -1,11 +1,11 @@
 // What cannot work in a tool that the SDK's own loop runs: a pause, and a stateTool.
 import type { Fix } from "../../diagnostics/diagnostic.js";
+import { insertion } from "../../fixes/edits/text.js";
 import { finding } from "../../diagnostics/messages.js";
 import { descendants, propertyType, spanOf, symbolOf, ts } from "../../typescript/index.js";
 import { ALWAYS, capturedBy, typeOf } from "../../read/evaluate/index.js";
 import type { Closure, Evaluator, Single, Value } from "../../read/evaluate/index.js";
 import { RUN } from "../agents/index.js";
-import { insertion } from "./in-run-edits.js";
 import { mentions } from "./models.js";
 import type { NamedTool } from "./tools.js";
 

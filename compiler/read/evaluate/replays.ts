@@ -59,6 +59,12 @@ export class Replays {
     return this.unstable.get(site) ?? (made && this.unstable.size === 0 ? { made } : undefined);
   }
 
+  /** The calls whose results a question shows. */
+  shownAt(site: ts.Node): ts.Node[] {
+    const shown = this.questions.flatMap((one) => (one.pause === site ? [...one.shown] : []));
+    return shown.filter(({ isSetting }) => !isSetting).map((origin) => origin.site);
+  }
+
   /** Follows an expression. What it makes comes from all that went into it. */
   trace(node: ts.Expression, work: () => Value): Value {
     const mark = this.seen.length;

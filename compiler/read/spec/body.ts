@@ -145,9 +145,9 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
   );
   const unstableAt = (site: ts.Node): Unstable | undefined => {
     const { made, used } = replays?.unstableAt(site) ?? {};
-    return (
-      made && { made: spanOf(made), text: textOf((made as ts.CallExpression).expression), used: used && spanOf(used) }
-    );
+    if (!made) return undefined;
+    const text = textOf((made as ts.CallExpression).expression);
+    return { made: spanOf(made), text, used: used && spanOf(used), shown: replays!.shownAt(site).map(spanOf) };
   };
   return {
     reads: [...reads].map(([field, { node, guard }]) => ({

@@ -9,7 +9,6 @@ import { readIgnores } from "./ignores.js";
 import type { Loaded } from "../../typescript/program.js";
 import { withHiddenModels } from "./budget.js";
 import { withoutConsequences } from "./consequences.js";
-import { withFixes } from "./fixes.js";
 import { readGraph } from "./graph.js";
 import { namedGraphs, type NamedGraph } from "./named.js";
 import { Reader } from "./reader.js";
@@ -84,9 +83,7 @@ export function readSpecFile(
     ignores: sources.files.flatMap(readIgnores),
     findings: (found) => {
       const all = withTypeErrors([...reader.findings, ...found], errors, reader.claims);
-      return withoutConsequences(all, missingProperties(errors), reader.claims, graph).map((one) =>
-        withFixes(one, file),
-      );
+      return withoutConsequences(all, missingProperties(errors), reader.claims, graph);
     },
   };
 }

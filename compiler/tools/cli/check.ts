@@ -1,6 +1,6 @@
 import type { Format } from "../../diagnostics/formats.js";
 import { condense } from "../../project/disk/condense.js";
-import { fails } from "../../diagnostics/report.js";
+import { fails, type Report } from "../../diagnostics/report.js";
 import { Workspace } from "../../project/workspace.js";
 import { reportText } from "../terminal/print.js";
 import { progressLine } from "./progress.js";
@@ -14,21 +14,29 @@ export interface CheckFlags {
   staged?: boolean;
   against?: string;
   cache?: boolean;
+  fix?: boolean;
 }
 
 export function checkCommand(paths: string[], flags: CheckFlags): Promise<number> {
-  return inWorkspace(paths, flags, async (workspace) => {
-    const report = await workspace.check();
-    const text = reportText(report, flags.format, workspace.disk);
+  return inWorkspace(paths, flags, async (workspace, clearProgress) => {
+    const report = await (flags.fix
+      ? (await import("./fix.js")).fixAloud(workspace, flags.format, clearProgress)
+      : workspace.check());
+    const text = reportText(report, flags.format, workspace.disk) + hintAtFix(report, flags);
     return { text, status: Number(fails(report.diagnostics, flags.denyWarnings)) };
   });
+}
+
+function hintAtFix({ diagnostics }: Report, { format, fix }: CheckFlags): string {
+  const count = diagnostics.filter(({ fixes }) => fixes?.some(({ safe }) => safe)).length;
+  return count > 0 && format === "pretty" && !fix ? `\`graphc check --fix\` can fix ${count} of these\n` : "";
 }
 
 /** Does the work of a command, prints its result, and caches that. Returns the exit status. */
 export async function inWorkspace(
   paths: string[],
   flags: CheckFlags,
-  work: (workspace: Workspace) => Promise<CommandResult>,
+  work: (workspace: Workspace, clearProgress: () => void) => Promise<CommandResult>,
 ): Promise<number> {
   const files = flags.staged ? (await import("../../project/disk/staged.js")).stagedFiles(process.cwd()) : undefined;
   // A commit from before the first spec, or after the last, must be able to go in.
@@ -37,9 +45,9 @@ export async function inWorkspace(
   const progress = progressLine();
   const workspace = new Workspace(paths, { ...flags, files, onEmpty, onProgress: progress.show });
   try {
-    const result = await work(workspace).finally(progress.clear);
+    const result = await work(workspace, progress.clear).finally(progress.clear);
     process.stdout.write(result.text);
-    const dependencies = flags.cache && !flags.staged && workspace.dependencies();
+    const dependencies = flags.cache && !flags.staged && !flags.fix && workspace.dependencies();
     if (dependencies) cacheResult({ ...result, scripts: [...workspace.scripts] }, condense(dependencies));
     return result.status;
   } finally {

@@ -66,9 +66,9 @@ function declareCommands(): Command {
     .addOption(new Option("--watch", "build again whenever a file changes").conflicts(["check", "staged", "against"]))
     .action(lazily(async () => (await import("./build.js")).buildCommand));
 
-  checking(program.command("check").description("check specs, and write nothing")).action(
-    lazily(async () => (await import("./check.js")).checkCommand),
-  );
+  checking(program.command("check").description("check specs, and write no module"))
+    .addOption(new Option("--fix", "apply the safe fixes to the source, then report what is left").conflicts("staged"))
+    .action(lazily(async () => (await import("./check.js")).checkCommand));
 
   program
     .command("run")

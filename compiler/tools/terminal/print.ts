@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { withPaths, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Reportable } from "../../diagnostics/reportable.js";
 import type { Format } from "../../diagnostics/formats.js";
 import { renderGithub } from "../../diagnostics/github.js";
@@ -50,7 +50,7 @@ export function reportText(report: Report, format: Format, disk: Disk, more: rea
     return diagnosticsText(diagnostics, process.stdout, disk) + lines([...graphs.map(describeGraph), ...count]);
   // CI places a finding by its path from the top of the repository.
   const root = repositoryOf(process.cwd(), disk) ?? "";
-  const findings = [...diagnostics, ...more].map((one) => ({ ...one, file: shownPath(one.file, root) }));
+  const findings = [...diagnostics, ...more].map((one) => withPaths(one, (file) => shownPath(file, root)));
   if (format === "github") return lines([...findings.map(renderGithub), ...count]);
   return lines([JSON.stringify(sarifLog(findings, VERSION), undefined, 2)]);
 }
