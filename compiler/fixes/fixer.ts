@@ -13,6 +13,8 @@ export interface Setting {
   analyses: readonly Analysis[];
   /** The graph whose check made the finding. The reader's findings have none. */
   graph: Graph | undefined;
+  /** Every finding that the same diagnostic stands for. */
+  alike: readonly Finding[];
   trials: Trials;
 }
 

@@ -3,21 +3,24 @@ import { analysesIn } from "../check/analysis.js";
 import type { CheckedSpec } from "../check/spec.js";
 import type { Diagnostic, Fix } from "../diagnostics/diagnostic.js";
 import { diagnosticOf, type Finding } from "../diagnostics/messages.js";
+import { groupBy } from "../graph/collections.js";
 import { sourceOf } from "../graph/header.js";
 import type { Edit } from "../graph/span.js";
 import { Sources, type ts } from "../typescript/index.js";
 import { fileOf } from "./edits/text.js";
 import type { Fixer, Setting } from "./fixer.js";
 import { listInInput } from "./input.js";
+import { interruptRun } from "./interrupt.js";
 import { respellField, respellNode } from "./names.js";
 import { keepOnce } from "./once.js";
 import { joinBranches, limitFanOut, limitLoop } from "./options.js";
 import { addEdge, addRow, reachNode, removeRow } from "./routes.js";
 import { exportAsDefault, mendTypeError, respellIgnore } from "./source.js";
+import { withholdExecute } from "./tools.js";
 import { Trials } from "./trials.js";
 import { overwriteField, removeEcho, sortCopy, wrapInList } from "./writes.js";
 
-/** A model library's findings come with their fixes, which rest on what only its reader has seen. */
+/** `unmetered-model` and `sdk-tool` come with their fixes, which rest on what only the reader has seen. */
 const FIXERS: { [C in Finding["code"]]?: Fixer<C> } = {
   "type-error": mendTypeError,
   "unknown-node": respellNode,
@@ -37,6 +40,8 @@ const FIXERS: { [C in Finding["code"]]?: Fixer<C> } = {
   "state-mutation": sortCopy,
   "no-op-write": overwriteField,
   "unstable-question": keepOnce,
+  "foreign-interrupt": interruptRun,
+  "unapproved-tool": withholdExecute,
   "bad-ignore": respellIgnore,
   "no-default-export": exportAsDefault,
 };
@@ -59,11 +64,12 @@ export function withFixes(
   const analyses = analysis ? analysesIn(analysis) : [];
   const trials = new Trials(analyses);
   const graphs = new Map(analyses.flatMap(({ graph, findings: own }) => own.map((one) => [one, graph] as const)));
-  const causes = new Map(findings.map((one) => [keyOf(diagnosticOf(one)), one]));
+  const causes = groupBy(findings, (one) => keyOf(diagnosticOf(one)));
   return diagnostics.map((diagnostic) => {
     const { fixes: own, ...rest } = diagnostic;
-    const found = causes.get(keyOf(diagnostic));
-    const all = own ?? (found ? fixesOf(found, { sources, analyses, trials, graph: graphs.get(found) }) : []);
+    const alike = causes.get(keyOf(diagnostic)) ?? [];
+    const found = alike.at(-1);
+    const all = own ?? (found ? fixesOf(found, { sources, analyses, alike, trials, graph: graphs.get(found) }) : []);
     const fixes = all.filter(({ edits }) => edits.every((edit) => mayEdit(sources, edit)));
     return fixes.length > 0 ? { ...rest, fixes } : rest;
   });

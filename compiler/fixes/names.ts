@@ -2,7 +2,16 @@
 import type { Fix } from "../diagnostics/diagnostic.js";
 import { allNearest, meansEnd, quote } from "../diagnostics/words.js";
 import type { Graph, Span } from "../graph/graph.js";
-import { isType, ts, type Sources, type Type } from "../typescript/index.js";
+import {
+  exportsOf,
+  isType,
+  literalsOf,
+  targetOf,
+  ts,
+  type Checker,
+  type Sources,
+  type Type,
+} from "../typescript/index.js";
 import { definitionOf } from "./definition.js";
 import { imported } from "./edits/imports.js";
 import { entryNamedBy, keyOf } from "./edits/lists.js";
@@ -32,14 +41,15 @@ function respelt(
 ): string | undefined {
   if ((!ts.isIdentifier(node) && !ts.isStringLiteralLike(node)) || node.text !== name) return undefined;
   const entry = entryNamedBy(node);
-  if (!entry) return isOnlyUsedHere(node) ? stringLiteral(meant, node) : undefined;
+  if (!entry) return isOnlyUsedHere(checker, node) ? stringLiteral(meant, node) : undefined;
+  const known = new Set(names);
   const mayBeMeant = (other: ts.ObjectLiteralElementLike): boolean => {
     if (ts.isSpreadAssignment(other)) {
       const type = checker.getTypeAtLocation(other.expression);
       return isType(type, "any") || type.getStringIndexType() !== undefined || type.getProperty(meant) !== undefined;
     }
     const key = keyOf(other);
-    return key === undefined || key === meant || (!names.includes(key) && meantBy(key, names) === meant);
+    return key === undefined || key === meant || (!known.has(key) && allNearest(key, [meant]).length > 0);
   };
   if (entry.parent.properties.some((other) => other !== entry && mayBeMeant(other))) return undefined;
   // A type of the user's own that has the misspelt key would no longer be met.
@@ -48,26 +58,31 @@ function respelt(
   return keyText(meant, node) + (ts.isShorthandPropertyAssignment(entry) ? `: ${name}` : "");
 }
 
-function isOnlyUsedHere(node: ts.Node): boolean {
+function isOnlyUsedHere(checker: Checker, node: ts.Node): boolean {
   const isNaming = (at: ts.Node): boolean =>
     ts.isVariableDeclaration(at) || ts.isEnumMember(at) || ts.isLiteralTypeNode(at);
   const holder = ts.findAncestor(node.parent, (at) => ts.isFunctionLike(at) || ts.isCallExpression(at) || isNaming(at));
-  return ts.isStringLiteralLike(node) && holder !== undefined && !isNaming(holder);
+  if (!ts.isStringLiteralLike(node) || !holder || isNaming(holder)) return false;
+  // The function's own type may have the same slip.
+  const result = ts.isFunctionLike(holder) && holder.type && checker.getTypeFromTypeNode(holder.type);
+  return !result || !literalsOf(checker, checker.getAwaitedType(result))?.includes(node.text);
 }
 
 /** Whether another graph may use the same code, for which the name could be right. */
 function mayBeShared({ sources, analyses }: Setting, span: Span, has: (graph: Graph) => boolean): boolean {
   const node = nodeAt(sources, span);
-  if (!node || node.getSourceFile() !== sources.files[0]) return true;
-  const isInGraph = (graph: Graph): boolean => {
-    const definition = definitionOf(sources, graph);
-    return definition !== undefined && isInside(node, definition) && !ts.findAncestor(definition, ts.isFunctionLike);
-  };
+  if (!node) return true;
+  const file = node.getSourceFile();
   const graphs = analyses.map(({ graph }) => graph);
-  if (graphs.some(isInGraph)) return false;
-  const statement = ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent))!;
-  const isExported = ts.canHaveModifiers(statement) && ts.getModifiers(statement)?.[0]?.getText() === "export";
-  return isExported || graphs.some(has);
+  const definitions = graphs
+    .flatMap((graph) => definitionOf(sources, graph) ?? [])
+    .filter((one) => one.getSourceFile() === file && !ts.findAncestor(one, ts.isFunctionLike));
+  if (definitions.some((one) => isInside(node, one))) return false;
+  if (definitions.length === 0 && file !== sources.files[0]) return true;
+  const exported = exportsOf(sources.checker, sources.checker.getSymbolAtLocation(file))
+    .filter(({ name }) => name !== "default")
+    .flatMap((one) => targetOf(sources.checker, one).declarations ?? []);
+  return exported.some((one) => isInside(node, one)) || graphs.some(has);
 }
 
 export const respellNode: Fixer<"unknown-node"> = (found, setting) => {
@@ -76,11 +91,13 @@ export const respellNode: Fixer<"unknown-node"> = (found, setting) => {
   const isPlain = !mayBeShared(setting, found, (graph) => graph.nodes.some((one) => one.name === name));
   if (!meansEnd(name)) return safeIf(isPlain, respelling(sources, found, name, nodes));
   const node = nodeAt(sources, found);
-  if (!node || !isOnlyUsedHere(node) || entryNamedBy(node) || allNearest(name, nodes).length > 0) return [];
+  if (!node || !isOnlyUsedHere(sources.checker, node) || entryNamedBy(node) || allNearest(name, nodes).length > 0)
+    return [];
   // These take the name of a node, and never END.
-  const key = ts.findAncestor(node, ts.isPropertyAssignment);
+  const isForNode = (at: ts.Node): boolean =>
+    ts.isPropertyAssignment(at) && /^(per|rules|migrate|after|notAfter|followedBy)$/.test(keyOf(at) ?? "");
   const isSent = ts.isCallExpression(node.parent) && !/\bgoto$/.test(node.parent.expression.getText());
-  if (isSent || (key && /^(per|after|notAfter|followedBy)$/.test(keyOf(key) ?? ""))) return [];
+  if (isSent || ts.findAncestor(node, isForNode)) return [];
   const end = imported(sources, "END", "graphc", node);
   return safeIf(isPlain, choice("change it to END", end.edits, [replacement(node, end.name)]));
 };

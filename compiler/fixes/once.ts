@@ -2,8 +2,17 @@
 import { LIBRARIES } from "../integrations/index.js";
 import type { Edit } from "../graph/span.js";
 import { unsaveablePart } from "../read/spec/saveable.js";
-import { descendants, isAccess, isAssignment, isWrapper, methodOf, symbolOf, ts } from "../typescript/index.js";
-import type { Sources } from "../typescript/index.js";
+import {
+  descendants,
+  isAccess,
+  isAssignment,
+  isWrapper,
+  membersOf,
+  methodOf,
+  symbolOf,
+  ts,
+} from "../typescript/index.js";
+import type { Sources, Type } from "../typescript/index.js";
 import { keyOf } from "./edits/lists.js";
 import { isHandedOver, runAt } from "./edits/run.js";
 import { freeName, insertion, isInside, nodeAt, stringLiteral, wrapping } from "./edits/text.js";
@@ -39,17 +48,36 @@ export const keepOnce: Fixer<"unstable-question"> = (found, setting) => {
 function keptPart({ sources, graph }: Setting, call: ts.Node): ts.Expression | undefined {
   const { checker } = sources;
   const library = LIBRARIES.find(({ integration }) => integration === graph?.integration);
+  // What a package declares as an interface may be an instance of a class, as the AI SDK's results are.
+  const isOfPackage = (one: ts.Node): boolean =>
+    ts.isInterfaceDeclaration(one) && one.getSourceFile().isDeclarationFile && !sources.isLibrary(one);
+  const canKeep = (type: Type): boolean =>
+    !unsaveablePart(sources, type, library) &&
+    !membersOf(checker, type).some(({ symbol }) => symbol?.declarations?.some(isOfPackage));
   for (let part = call; ts.isExpression(part); part = part.parent) {
     const { parent } = part;
     const type = checker.getTypeAtLocation(part);
     const result = checker.getAwaitedType(type);
     if (result !== type && !ts.isAwaitExpression(parent)) return undefined;
-    if (result && !unsaveablePart(sources, result, library)) return part;
+    if (result && canKeep(result)) return part;
+    const taken = namesTakenFrom(part);
+    if (taken) return taken.every((name) => canKeep(checker.getTypeAtLocation(name))) ? part : undefined;
     const isPartOf =
       ts.isAwaitExpression(parent) || isWrapper(parent) || isAccess(parent) || ts.isCallExpression(parent);
     if (!isPartOf || parent.expression !== part) return undefined;
   }
   return undefined;
+}
+
+/** The names in `const { text } = await …`. */
+function namesTakenFrom(part: ts.Node): ts.Identifier[] | undefined {
+  const { parent } = part;
+  if (!ts.isAwaitExpression(part) || !ts.isVariableDeclaration(parent) || !ts.isObjectBindingPattern(parent.name))
+    return undefined;
+  const names = parent.name.elements.map(({ name, propertyName, initializer, dotDotDotToken }) =>
+    ts.isIdentifier(name) && !propertyName && !initializer && !dotDotDotToken ? name : undefined,
+  );
+  return names.every((name) => name !== undefined) ? names : undefined;
 }
 
 /** Whether code means the same inside a function of its own, where TypeScript forgets what tests have shown. */
@@ -59,7 +87,7 @@ function canMove(sources: Sources, part: ts.Node): boolean {
     const isName = ts.isIdentifier(node) && !(ts.isPropertyAccessExpression(node.parent) && node.parent.name === node);
     const symbol = isName || ts.isPropertyAccessExpression(node) ? symbolOf(sources, node) : undefined;
     const declaration = symbol?.valueDeclaration;
-    if (!declaration) return false;
+    if (!declaration || (isName && declaration.getSourceFile().isDeclarationFile)) return false;
     if (isName && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const) return false;
     if (isName && ts.isVariableDeclaration(declaration) && !declaration.initializer) return true;
     const declared = checker.getTypeOfSymbol(symbol);
@@ -74,13 +102,20 @@ function canMove(sources: Sources, part: ts.Node): boolean {
 function nameFor(part: ts.Node): string {
   const holder = ts.findAncestor(part.parent, (at) => !ts.isAwaitExpression(at) && !isWrapper(at))!;
   if (ts.isVariableDeclaration(holder) && ts.isIdentifier(holder.name)) return holder.name.text;
-  return (ts.isPropertyAssignment(holder) && keyOf(holder)) || methodOf(part) || "result";
+  return (
+    (ts.isPropertyAssignment(holder) && keyOf(holder)) || methodOf(part) || namesTakenFrom(part)?.[0]?.text || "result"
+  );
 }
 
 function keeping(part: ts.Expression, opening: string): Edit[] {
   const { parent } = part;
   const waits = descendants(part, ts.isAwaitExpression).length > 0;
   const call = `${opening}${waits ? "async " : ""}() => `;
+  const names = namesTakenFrom(part)?.map(({ text }) => text);
+  if (names) {
+    const pattern = `{ ${names.join(", ")} }`;
+    return wrapping(part, `await ${call}{ const ${pattern} = `, `; return ${pattern}; })`);
+  }
   if (ts.isAwaitExpression(parent)) return wrapping(part, call, ")");
   const isOperand =
     ((isAccess(parent) || ts.isCallOrNewExpression(parent)) && parent.expression === part) ||

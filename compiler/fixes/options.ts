@@ -4,7 +4,7 @@ import { listOf, quote } from "../diagnostics/words.js";
 import { uniqueBy } from "../graph/collections.js";
 import { END, type Graph, type Node } from "../graph/graph.js";
 import type { Edit } from "../graph/span.js";
-import { descendants, isBinding, ts, unwrap, usesOf, type Sources } from "../typescript/index.js";
+import { descendants, isBinding, ts, unwrap, usesOf, type Binding, type Sources } from "../typescript/index.js";
 import { definitionOf, entryOf, partOf } from "./definition.js";
 import { imported, type Named } from "./edits/imports.js";
 import { appending, keyOf, setting, valueOf, wrappingValue } from "./edits/lists.js";
@@ -92,7 +92,8 @@ function overriding(
   const nodes = part === "none" ? undefined : valueOf(part);
   // What a factory is handed may differ from call to call.
   if (!nodes || ts.findAncestor(definition, ts.isFunctionLike)) return undefined;
-  const typeIn = (source: ts.Expression) => checker.getTypeAtLocation(source).getProperty(node.name);
+  const typeIn = (source: ts.Expression): Binding | undefined =>
+    checker.getTypeAtLocation(source).getProperty(node.name);
   const literal = ts.isObjectLiteralExpression(nodes) ? nodes : undefined;
   const spreads = literal?.properties.filter(ts.isSpreadAssignment).map(({ expression }) => expression);
   const source = (spreads ?? [nodes]).findLast(typeIn);

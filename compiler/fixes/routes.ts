@@ -74,9 +74,11 @@ export const addEdge: Fixer<"dead-end"> = (found, setting) => {
   const named = (name: string): Node[] => graph?.nodes.filter((one) => one.name === name) ?? [];
   const lost = analyses
     .flatMap((one) => (one.graph === graph ? one.findings : []))
-    .flatMap((one) => (one.code === "unreachable-node" ? named(one.params.node) : []));
+    .flatMap((one) => (one.code === "unreachable-node" ? one.params.node : []))
+    .slice(0, MOST_OFFERED)
+    .flatMap(named);
   return named(found.params.node).flatMap((from) =>
-    [...lost.slice(0, MOST_OFFERED), undefined].flatMap((to) => leading(found, setting, from, to)),
+    [...lost, undefined].flatMap((to) => leading(found, setting, from, to)),
   );
 };
 

@@ -115,7 +115,7 @@ function onlyNew(sources: Sources, value: ts.Expression, field: string): Fix[] {
     const isBound = ts.isBindingElement(declaration) && ts.isParameter(declaration.parent.parent);
     return isBound && (declaration.propertyName ?? declaration.name).getText() === field;
   };
-  const [old, other] = descendants(value, isField).filter(({ parent }) => !/\.length$/.test(parent.getText()));
+  const [old, other] = descendants(value, isField).filter(({ parent }) => !parent.getText().endsWith(".length"));
   if (!old || other) return [];
   const edits = without(sources, old, value);
   return choice(`Write only what is new to ${quote(field)}`, edits, edits && forUnused(sources, old));

@@ -1,4 +1,5 @@
 // `check --fix`: applies the safe fixes to the files, and checks again.
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import { reasonOf } from "../diagnostics/file-errors.js";
@@ -59,11 +60,12 @@ function write(all: readonly Chosen[], { cwd, disk }: Workspace, onRefused: FixL
       for (const [file, own] of groupBy(edits, (edit) => edit.file)) {
         tried(file, (real) => {
           const old = disk.bytes(real);
-          if (!encoded(decode(old), old).equals(old)) throw new Error("it is neither UTF-8 nor UTF-16");
+          if (!isUtf8(old)) throw new Error("it is not saved as UTF-8");
+          const mark = old.toString("hex", 0, 3) === "efbbbf" ? "\uFEFF" : "";
           fs.accessSync(real, fs.constants.W_OK);
           staged.set(file, path.join(path.dirname(real), `.graphc-${process.pid}-${temporaries.length}.tmp`));
           temporaries.push(staged.get(file)!);
-          writeLike(real, staged.get(file)!, encoded(applyEdits(decode(old), own), old));
+          writeLike(real, staged.get(file)!, mark + applyEdits(decode(old), own));
         });
       }
       for (const file of staged.keys()) {
@@ -81,17 +83,9 @@ function write(all: readonly Chosen[], { cwd, disk }: Workspace, onRefused: FixL
 }
 
 /** With the mode of `model`, and with its owner where this process may give it that. */
-function writeLike(model: string, file: string, bytes: Buffer): void {
+function writeLike(model: string, file: string, text: string): void {
   const { mode, uid, gid } = fs.statSync(model);
-  fs.writeFileSync(file, bytes, { mode });
+  fs.writeFileSync(file, text, { mode });
   attempt(() => fs.chownSync(file, uid, gid));
   fs.chmodSync(file, mode);
-}
-
-/** In the encoding of `model`, with its byte order mark. */
-function encoded(text: string, model: Buffer): Buffer {
-  const mark = model.toString("hex", 0, 2);
-  if (mark !== "fffe" && mark !== "feff") return Buffer.from(mark === "efbb" ? `\uFEFF${text}` : text);
-  const bytes = Buffer.from(`\uFEFF${text}`, "utf16le");
-  return mark === "fffe" ? bytes : bytes.swap16();
 }

@@ -1,5 +1,6 @@
 // Diagnostics about the use of a model library.
 import type { Unmetered } from "../../graph/effects.js";
+import type { Span } from "../../graph/span.js";
 import { entry } from "../table.js";
 import { quote } from "../words.js";
 
@@ -72,7 +73,7 @@ export const MODELS = {
           help: 'run the tools with toolAgent or toolNode from "graphc/ai"',
         },
   ),
-  "unapproved-tool": entry("warning", (d: { tool: string }) => ({
+  "unapproved-tool": entry("warning", (d: { tool: string; call?: Span | undefined }) => ({
     message: `the AI SDK runs ${quote(d.tool)} here, without the approval that \`approve\` asks for`,
     label: "this has its `execute`",
     notes: ["the SDK runs such a tool as soon as the model calls it, so the call never comes to the tool node"],

@@ -20,7 +20,7 @@ export function costOfCall(ev: Evaluator, options: Options, site: ts.Node, steps
   const tools = toolsIn(ev, options.given("tools"));
   const most = steps === undefined ? 1 : mostSteps(ev, options, steps);
   checkSdkTools(ev, tools, most);
-  if (options.given("toolApproval").length === 0) noteRunBySdk(ev, tools, most);
+  if (options.given("toolApproval").length === 0) noteRunBySdk(ev, tools, most, site);
   for (const { tool } of tools) followFunctionsIn(ev, tool, "tool", site);
   followCallbacksIn(ev, options, site);
 

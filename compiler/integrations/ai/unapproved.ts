@@ -1,6 +1,6 @@
 // Finds a tool that `approve` guards in a tool node, and that the SDK is also given to run. Either may be read first.
 import { finding } from "../../diagnostics/messages.js";
-import { spanOf } from "../../typescript/index.js";
+import { spanOf, type ts } from "../../typescript/index.js";
 import { ALWAYS, isLeftOut, NEVER, type Evaluator, type Single, type Value } from "../../read/evaluate/index.js";
 import { RUN } from "../agents/index.js";
 import { toolsIn, type NamedTool } from "./tools.js";
@@ -11,9 +11,12 @@ interface Guarded {
   tool: Single | undefined;
 }
 
-const seen = new WeakMap<Evaluator, { guarded: Guarded[]; run: NamedTool[] }>();
+/** `call` is the call of the SDK, if it takes one step and so leaves the tool calls to the graph. */
+type RunBySdk = NamedTool & { call: ts.Node | undefined };
 
-function seenBy(ev: Evaluator): { guarded: Guarded[]; run: NamedTool[] } {
+const seen = new WeakMap<Evaluator, { guarded: Guarded[]; run: RunBySdk[] }>();
+
+function seenBy(ev: Evaluator): { guarded: Guarded[]; run: RunBySdk[] } {
   if (!seen.has(ev)) seen.set(ev, { guarded: [], run: [] });
   return seen.get(ev)!;
 }
@@ -25,19 +28,21 @@ export function noteGuarded(ev: Evaluator, tools: Value, names: readonly string[
   report(ev, guarded, seenBy(ev).run);
 }
 
-export function noteRunBySdk(ev: Evaluator, tools: readonly NamedTool[], steps: number): void {
+export function noteRunBySdk(ev: Evaluator, tools: readonly NamedTool[], steps: number, site: ts.Node): void {
   // Tools that are out of sight are taken for those of the tool node only in a call of one step, which is made to lead there.
-  const run = tools.filter(({ name, tool }) => (name !== undefined || steps === 1) && runsAtOnce(ev, tool));
+  const run = tools
+    .filter(({ name, tool }) => (name !== undefined || steps === 1) && runsAtOnce(ev, tool))
+    .map((tool) => ({ ...tool, call: steps === 1 ? site : undefined }));
   seenBy(ev).run.push(...run);
   report(ev, seenBy(ev).guarded, run);
 }
 
-function report(ev: Evaluator, guarded: readonly Guarded[], run: readonly NamedTool[]): void {
+function report(ev: Evaluator, guarded: readonly Guarded[], run: readonly RunBySdk[]): void {
   for (const { name, tool } of guarded) {
     const isIt = (one: NamedTool): boolean =>
       one.name === undefined ? !tool : one.name === name && mayBeSame(ev, one.tool, tool);
-    for (const { node } of run.filter(isIt))
-      ev.now.findings.push(finding("unapproved-tool", spanOf(node), { tool: name }));
+    for (const { node, call } of run.filter(isIt))
+      ev.now.findings.push(finding("unapproved-tool", spanOf(node), { tool: name, call: call && spanOf(call) }));
   }
 }
 

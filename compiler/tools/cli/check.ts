@@ -1,6 +1,7 @@
 import type { Format } from "../../diagnostics/formats.js";
 import { condense } from "../../project/disk/condense.js";
 import { fails, type Report } from "../../diagnostics/report.js";
+import { plural } from "../../diagnostics/words.js";
 import { Workspace } from "../../project/workspace.js";
 import { reportText } from "../terminal/print.js";
 import { progressLine } from "./progress.js";
@@ -22,14 +23,14 @@ export function checkCommand(paths: string[], flags: CheckFlags): Promise<number
     const report = await (flags.fix
       ? (await import("./fix.js")).fixAloud(workspace, flags.format, clearProgress)
       : workspace.check());
-    const text = reportText(report, flags.format, workspace.disk) + hintAtFix(report, flags);
+    const text = reportText(report, flags.format, workspace.disk, [], hintAtFix(report, flags));
     return { text, status: Number(fails(report.diagnostics, flags.denyWarnings)) };
   });
 }
 
-function hintAtFix({ diagnostics }: Report, { format, fix }: CheckFlags): string {
+function hintAtFix({ diagnostics }: Report, { fix }: CheckFlags): string[] {
   const count = diagnostics.filter(({ fixes }) => fixes?.some(({ safe }) => safe)).length;
-  return count > 0 && format === "pretty" && !fix ? `\`graphc check --fix\` can fix ${count} of these\n` : "";
+  return count > 0 && !fix ? [`\`graphc check --fix\` can fix ${plural(count, "finding")}`] : [];
 }
 
 /** Does the work of a command, prints its result, and caches that. Returns the exit status. */

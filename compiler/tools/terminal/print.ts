@@ -40,14 +40,22 @@ export function countFindings(diagnostics: readonly Diagnostic[]): string {
     .join(", ");
 }
 
-/** A report in any format. `more` are findings that only the formats for CI list with the rest. */
-export function reportText(report: Report, format: Format, disk: Disk, more: readonly Reportable[] = []): string {
+/** A report in any format. `more` are findings that only the formats for CI list with the rest, and `hints` are for people. */
+export function reportText(
+  report: Report,
+  format: Format,
+  disk: Disk,
+  more: readonly Reportable[] = [],
+  hints: readonly string[] = [],
+): string {
   const { diagnostics, graphs } = report;
   const lines = (all: readonly string[]): string => all.map((line) => `${line}\n`).join("");
   if (format === "json") return lines([JSON.stringify(report, undefined, 2)]);
   const count = diagnostics.length > 0 ? [countFindings(diagnostics)] : [];
   if (format === "pretty")
-    return diagnosticsText(diagnostics, process.stdout, disk) + lines([...graphs.map(describeGraph), ...count]);
+    return (
+      diagnosticsText(diagnostics, process.stdout, disk) + lines([...graphs.map(describeGraph), ...hints, ...count])
+    );
   // CI places a finding by its path from the top of the repository.
   const root = repositoryOf(process.cwd(), disk) ?? "";
   const findings = [...diagnostics, ...more].map((one) => withPaths(one, (file) => shownPath(file, root)));
