@@ -19,7 +19,7 @@ import { unusedFinder } from "./unused.js";
 export interface Snapshot {
   candidates: Candidate[];
   compile: (candidate: Candidate) => CompiledSpec | Helper;
-  /** Those of `graphc check`, but for TypeScript's own errors. It compiles only what a change can have touched. */
+  /** Those of `graphc check`. It compiles only what a change can have touched. */
   diagnostics: (candidate: Candidate) => Located[];
   isSpec: (candidate: Candidate) => boolean;
   sources: (candidate: Candidate) => Sources;
@@ -58,7 +58,7 @@ export class LiveProject {
       const known = this.#verdicts.get(candidate.file);
       if (known?.key === key) return known.verdict;
       const compiled = compileOne(candidate);
-      const verdict = compiled.isSpec ? ownDiagnostics(compiled) : compiled;
+      const verdict = compiled.isSpec ? diagnosticsOf(compiled) : compiled;
       // The fingerprint covers only what the spec imports.
       if (!compiled.isSpec || !compiled.needsProject) this.#verdicts.set(candidate.file, { key, verdict });
       return verdict;
@@ -90,10 +90,10 @@ function compileSafely(file: string, loaded: Loaded): CompiledSpec | Helper {
   }
 }
 
-function ownDiagnostics({ analysis, findings, diagnostics }: CompiledSpec): Located[] {
+function diagnosticsOf({ analysis, findings, diagnostics }: CompiledSpec): Located[] {
   const keyOf = ({ code, file, line, column, message }: Diagnostic): string =>
     [code, file, line, column, message].join();
   const foreign = findings.filter((one) => one.code === "type-error" && one.params.kind === "typescript");
   const keys = new Set(foreign.map((one) => keyOf(diagnosticOf(one))));
-  return diagnostics.filter((one) => !keys.has(keyOf(one))).map((one) => locate(one, analysis));
+  return diagnostics.map((one) => ({ ...locate(one, analysis), isTypeScripts: keys.has(keyOf(one)) }));
 }

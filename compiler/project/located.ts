@@ -7,6 +7,8 @@ import { childrenOf, type Graph, type Span } from "../graph/graph.js";
 export interface Located extends Diagnostic {
   /** Where those nodes are declared. */
   places: ReadonlyMap<string, Span>;
+  /** It is an error of TypeScript's own, which an editor shows without graphc. */
+  isTypeScripts?: boolean;
 }
 
 export function locate(diagnostic: Diagnostic, analysis?: CompiledSpec["analysis"]): Located {

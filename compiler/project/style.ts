@@ -86,6 +86,22 @@ export function styleReader(
   };
 }
 
+/** Whether Prettier can format some files without loading any code of the project's. A doubt counts as no. */
+export async function isStyleData(files: readonly string[]): Promise<boolean> {
+  const { clearConfigCache, resolveConfig, resolveConfigFile } = await import("prettier");
+  await clearConfigCache();
+  const isData = memo(
+    async (source: string | null) => !CODE.includes(path.extname(source ?? "")) && isSelfContained(source, new Disk()),
+  );
+  try {
+    for (const file of files)
+      if (!(await isData(await resolveConfigFile(file))) || (await resolveConfig(file))?.plugins?.length) return false;
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Settings that cannot be used leave the text as it is, for the next build to report. */
 export async function inProjectStyle(text: string, file: string): Promise<string> {
   const { format, resolveConfig } = await import("prettier");

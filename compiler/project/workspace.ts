@@ -128,6 +128,11 @@ export class Workspace {
     return this.#compiler.compile!(file) as CompiledSpec;
   }
 
+  /** Takes in what other processes have cached since. */
+  load(): void {
+    if (this.#options.cache === true) this.#cache.load();
+  }
+
   save(): void {
     if (this.#options.cache) this.#cache.save();
   }

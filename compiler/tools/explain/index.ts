@@ -6,15 +6,10 @@ import { printable } from "../../diagnostics/pretty.js";
 import { describeCalls, describeGap, plural, shownCalls } from "../../diagnostics/words.js";
 import { reasonsOf } from "../../check/reasons.js";
 import { START, type Span } from "../../graph/graph.js";
+import { costsOf } from "../costs.js";
 import { rulesOf } from "../rules.js";
 import { table } from "../terminal/table.js";
 import { sectionsOnCalls } from "./model-calls.js";
-
-interface NodeCost {
-  node: string;
-  visits: number;
-  attempts: number;
-}
 
 export function explanationOf(analysis: Analysis, file: string, cwd: string): string {
   const { steps } = analysis.bounds;
@@ -72,18 +67,4 @@ function loopsOf(analysis: Analysis, around: readonly string[]): ReturnType<type
     ...own,
     ...[...analysis.children].flatMap(([node, all]) => all.flatMap((child) => loopsOf(child, [...around, node]))),
   ];
-}
-
-/** A node inside a subgraph runs again for each attempt of the node around it. */
-function costsOf({ graph, bounds, children }: Analysis, entries: number, tries: number): NodeCost[] {
-  const times = (...factors: number[]): number => (factors.includes(0) ? 0 : factors.reduce((a, b) => a * b));
-  return graph.nodes.flatMap(({ name, attempts, child, callees }) => {
-    const own = bounds.visits[name] ?? Infinity;
-    const row = { node: name, visits: times(entries, own), attempts: times(tries, own, attempts ?? Infinity) };
-    const inner = children.get(name)!.flatMap((analysis, at) => {
-      const calls = child ? 1 : callees[at]!.most;
-      return costsOf(analysis, times(row.visits, calls), times(row.attempts, calls));
-    });
-    return [row, ...inner.map((one) => ({ ...one, node: `${name}/${one.node}` }))];
-  });
 }

@@ -2,9 +2,9 @@
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Location, Position, Range } from "vscode-languageserver/node";
-import { memo } from "../../graph/collections.js";
-import type { Span } from "../../graph/span.js";
+import type { Location, Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver/node";
+import { groupBy, memo } from "../../graph/collections.js";
+import type { Edit, Span } from "../../graph/span.js";
 import { WORK_TREE } from "../../project/disk/dependencies.js";
 import { attempt, decode, isWithin, upFrom } from "../../typescript/files.js";
 
@@ -68,6 +68,20 @@ export class Documents {
 
   locationOf(span: Span): Location {
     return { uri: this.uriOf(span.file), range: this.rangeOf(span) };
+  }
+
+  workspaceEdit(edits: readonly Edit[]): WorkspaceEdit {
+    const byFile = [...groupBy(edits, ({ file }) => this.uriOf(file))];
+    return { changes: Object.fromEntries(byFile.map(([uri, inFile]) => [uri, this.#textEdits(inFile)])) };
+  }
+
+  /** The text that the editor would have after some edits of one file. */
+  edited(real: string, edits: readonly Edit[]): string {
+    return TextDocument.applyEdits(this.#read(real).document, this.#textEdits(edits));
+  }
+
+  #textEdits(edits: readonly Edit[]): TextEdit[] {
+    return edits.map((edit) => ({ range: this.rangeOf(edit), newText: edit.text }));
   }
 
   /** An empty span. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { lazy } from "../../graph/collections.js";
 import { isSource, resolvePaths, type Candidate } from "../../project/discover.js";
-import { WORK_TREE, type Files } from "../../project/disk/dependencies.js";
+import { WORK_TREE, type Dependency, type Files } from "../../project/disk/dependencies.js";
 import { LiveProject, type Snapshot } from "../../project/live.js";
 import { watchFiles, type Watcher } from "../../project/watch.js";
 import { isWithin, upFrom } from "../../typescript/files.js";
@@ -36,7 +36,7 @@ export function rootFor(file: string, paths: readonly string[]): string {
 
 /** Whether a file outside the folders of specs is worth loading the compiler for. */
 export function looksLikeSpec(text: string): boolean {
-  return /\bdefault\b/.test(text) && /["']graphc["'/]|\.graph\s*[(<]/.test(text);
+  return /\b(export|as)\s+default\b|\{\s*default\s*\}/.test(text) && /["']graphc["'/]|\.graph\s*[(<]/.test(text);
 }
 
 export class Project {
@@ -79,6 +79,13 @@ export class Project {
       if (error instanceof UsageError) return [];
       throw error;
     }
+  }
+
+  /** Whether what `graphc check` finds here can depend on a file. */
+  reads(real: string): boolean {
+    const isListed = ({ candidate }: Spec): boolean => this.paths.some((one) => isWithin(one, candidate.file));
+    const isIt = ([query, file]: Dependency): boolean => query === "content" && path.resolve(file) === real;
+    return this.specs().some(isListed) && this.live.disk.dependencies().some(isIt);
   }
 
   /** Follows all that has been read, wherever it lies. */

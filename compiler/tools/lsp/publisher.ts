@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type * as lsp from "vscode-languageserver/node";
 import { tidy } from "../../diagnostics/diagnostic.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { groupBy } from "../../graph/collections.js";
+import { groupBy, memo } from "../../graph/collections.js";
 import type { Located } from "../../project/located.js";
 import { notChecked, toProtocol } from "./diagnostics.js";
 import { realOf } from "./documents.js";
@@ -11,29 +11,50 @@ import { filesOf, type Spec } from "./projects.js";
 import type { Session } from "./session.js";
 
 /** Keys come in bursts, and a check cannot be stopped once it has begun. */
-const QUIET_MS = 25;
+const QUIET_MS = 15;
 /** The connection takes a few turns of the event loop to read a message and hand it over. */
 const TURNS = 12;
+
+interface Listeners {
+  /** An open file's result is in. */
+  onChecked: (uri: string) => void;
+  /** Those of all open files are. */
+  onSettled: () => void;
+}
 
 export class Publisher {
   readonly #connection: lsp.Connection;
   readonly #session: Session;
-  readonly #onChecked: (uri: string) => void;
+  readonly #listeners: Listeners;
   /** What the editor shows, by URI. */
   readonly #shown = new Map<string, string>();
+  /** By real path. Absent from a change until its round has ended. */
+  #found: Map<string, Located[]> | undefined = new Map();
+  #waiting: (() => void)[] = [];
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(connection: lsp.Connection, session: Session, onChecked: (uri: string) => void) {
+  constructor(connection: lsp.Connection, session: Session, listeners: Listeners) {
     this.#connection = connection;
     this.#session = session;
-    this.#onChecked = onChecked;
+    this.#listeners = listeners;
   }
 
   schedule(): void {
+    this.#found = undefined;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#round().catch((error: unknown) => this.#fail(error));
     }, QUIET_MS);
+  }
+
+  /** A file's diagnostics, once they are those of the present text. */
+  async settled(real: string): Promise<Located[]> {
+    while (!this.#found) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    return this.#found.get(real) ?? [];
+  }
+
+  clear(uri: string): void {
+    if (this.#shown.delete(uri)) void this.#connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 
   async #round(): Promise<void> {
@@ -43,20 +64,22 @@ export class Publisher {
       for (let turn = 0; turn < TURNS; turn++) await nextTurn();
       return session.revision !== revision;
     };
-    const found: Located[] = [];
+    const homeOf = memo(realOf);
+    const announce = memo(this.#listeners.onChecked);
+    const found = new Map<string, Located[]>();
     const refusals = new Map<string, lsp.Diagnostic[]>();
-    const byFile = (): Map<string, Located[]> => groupBy(tidy(found) as Located[], ({ file }) => realOf(file));
-    const publish = (real: string, all = byFile()): string[] => {
-      const diagnostics = refusals.get(real) ?? (all.get(real) ?? []).map((one) => toProtocol(one, documents));
+    const publish = (real: string): string[] => {
+      const own = (found.get(real) ?? []).filter(({ isTypeScripts }) => !isTypeScripts);
+      const diagnostics = refusals.get(real) ?? own.map((one) => toProtocol(one, documents));
       const open = documents.open.filter((one) => one.real === real).map(({ document }) => document);
-      const targets = open.length > 0 ? open : [{ uri: documents.uriOf(real), version: undefined }];
-      for (const { uri, version } of targets) this.#send(uri, version, diagnostics);
-      return targets.map(({ uri }) => uri);
+      const closed = diagnostics.length > 0 ? [{ uri: documents.uriOf(real), version: undefined }] : [];
+      return (open.length > 0 ? open : closed).map(({ uri, version }) => (this.#send(uri, version, diagnostics), uri));
     };
-
-    const announced = new Set<string>();
-    const announce = (uri: string): void => {
-      if (announced.size < announced.add(uri).size) this.#onChecked(uri);
+    const add = (diagnostics: readonly Located[]): void => {
+      for (const [real, more] of groupBy(diagnostics, ({ file }) => homeOf(file))) {
+        found.set(real, tidy([...(found.get(real) ?? []), ...more]) as Located[]);
+        publish(real);
+      }
     };
 
     const closed: Spec[] = [];
@@ -65,36 +88,41 @@ export class Publisher {
         project.snapshot();
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
-        for (const file of project.open) refusals.set(realOf(file), [notChecked(error.message)]);
+        for (const file of project.open) refusals.set(homeOf(file), [notChecked(error.message)]);
         continue;
       }
       const specs = groupBy(project.specs(), ({ candidate }) => candidate.real);
-      for (const { real } of documents.open) {
-        const own = specs.get(real) ?? [];
+      for (const real of documents.texts.keys()) {
+        for (const { snapshot, candidate } of specs.get(real) ?? []) {
+          const diagnostics = snapshot.diagnostics(candidate);
+          const isSpec = snapshot.isSpec(candidate);
+          if (await isStale()) return;
+          add(diagnostics);
+          if (isSpec) publish(real).forEach((uri) => announce(uri));
+        }
         specs.delete(real);
-        const before = found.length;
-        for (const { snapshot, candidate } of own) found.push(...snapshot.diagnostics(candidate));
-        if (await isStale()) return;
-        const isSpec = own.some(({ snapshot, candidate }) => snapshot.isSpec(candidate));
-        if (isSpec) publish(real).forEach(announce);
-        for (const file of new Set(found.slice(before).map((one) => realOf(one.file)))) publish(file);
       }
       closed.push(...[...specs.values()].flat());
     }
     // A fault in an open helper is found by way of the specs that use it.
     for (const spec of closed) {
       if (!filesOf(spec).some((file) => documents.texts.has(file))) continue;
-      const inOpen = spec.snapshot.diagnostics(spec.candidate).filter(({ file }) => documents.texts.has(realOf(file)));
-      found.push(...inOpen);
+      const diagnostics = spec.snapshot.diagnostics(spec.candidate);
       if (await isStale()) return;
-      for (const file of new Set(inOpen.map((one) => realOf(one.file)))) publish(file);
+      add(diagnostics.filter(({ file }) => documents.texts.has(homeOf(file))));
     }
     if (await isStale()) return;
-    const all = byFile();
-    const current = new Set([...documents.texts.keys(), ...all.keys()].flatMap((real) => publish(real, all)));
+    const current = new Set([...documents.texts.keys(), ...found.keys()].flatMap(publish));
     for (const uri of this.#shown.keys()) if (!current.has(uri)) this.clear(uri);
     for (const uri of session.uris) announce(uri);
+    this.#settle(found);
     for (const project of projects) project.watch();
+  }
+
+  #settle(found: Map<string, Located[]>): void {
+    this.#found = found;
+    for (const resolve of this.#waiting.splice(0)) resolve();
+    this.#listeners.onSettled();
   }
 
   #send(uri: string, version: number | undefined, diagnostics: lsp.Diagnostic[]): void {
@@ -105,14 +133,14 @@ export class Publisher {
     void this.#connection.sendDiagnostics(params);
   }
 
-  clear(uri: string): void {
-    if (!this.#shown.delete(uri)) return;
-    void this.#connection.sendDiagnostics({ uri, diagnostics: [] });
-  }
-
+  /** A bug of graphc's own must not leave older results in view. */
   #fail(error: unknown): void {
     this.#connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
-    for (const { document } of this.#session.documents.open)
-      this.#send(document.uri, document.version, [notChecked(String(error))]);
+    const { documents, projects } = this.#session;
+    const specs = new Set(projects.flatMap(({ open }) => open.map(realOf)));
+    for (const uri of this.#shown.keys()) this.clear(uri);
+    for (const { document, real } of documents.open)
+      if (specs.has(real)) this.#send(document.uri, document.version, [notChecked(String(error))]);
+    this.#settle(new Map());
   }
 }

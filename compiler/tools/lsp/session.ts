@@ -1,5 +1,6 @@
 // What the editor has open, and the projects of those files. Every answer starts from here, so none is of older text.
-import type { TextDocument } from "vscode-languageserver-textdocument";
+import { pathToFileURL } from "node:url";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { groupBy } from "../../graph/collections.js";
 import { WORK_TREE } from "../../project/disk/dependencies.js";
 import { unsavedFiles } from "../../project/disk/unsaved.js";
@@ -20,7 +21,7 @@ export class Session {
   readonly #projects = new Map<string, Project>();
   readonly #onChange: () => void;
   #documents: Documents | undefined;
-  #trial: ReadonlyMap<string, string> | undefined;
+  #supposed: OpenFile[] = [];
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
@@ -34,6 +35,10 @@ export class Session {
     this.#open.delete(document.uri);
     this.#open.set(document.uri, { document, file, real, wasOnDisk: WORK_TREE.kind(real) === "file" });
     this.#change();
+  }
+
+  save(document: TextDocument): void {
+    if (this.#open.get(document.uri)?.wasOnDisk === false) this.edit(document);
   }
 
   close(uri: string): void {
@@ -76,14 +81,19 @@ export class Session {
           yield spec;
   }
 
-  /** Does some work as if files had other texts, by real path. Take no snapshot into it or out of it. */
+  /** Does some work as if files were open with these texts, by real path. A snapshot from before it is of no use after. */
   suppose<T>(texts: ReadonlyMap<string, string>, work: () => T): T {
-    this.#trial = new Map([...this.documents.texts, ...texts]);
-    this.#update();
+    const before = this.#supposed;
+    const added = [...texts].map(([real, text]): OpenFile => {
+      const { file = real } = this.documents.open.find((one) => one.real === real) ?? {};
+      return { document: TextDocument.create(pathToFileURL(file).href, "", 0, text), file, real, wasOnDisk: false };
+    });
+    this.#supposed = [...added, ...before];
+    this.#documents = undefined;
     try {
       return work();
     } finally {
-      this.#trial = undefined;
+      this.#supposed = before;
       this.#change();
     }
   }
@@ -95,12 +105,12 @@ export class Session {
   }
 
   #update(): Documents {
-    const documents = (this.#documents = new Documents([...this.#open.values()].reverse()));
+    const documents = (this.#documents = new Documents([...this.#supposed, ...[...this.#open.values()].reverse()]));
     const { paths } = this;
     const before = new Map(this.#projects);
     this.#projects.clear();
     for (const [root, open] of groupBy(documents.open, ({ file }) => realRootFor(file, paths))) {
-      const files = unsavedFiles(() => this.#trial ?? this.documents.texts);
+      const files = unsavedFiles(() => this.documents.texts);
       const project = before.get(root) ?? new Project(root, paths, files, () => this.look());
       before.delete(root);
       project.update(open, (file) => rootFor(file, paths));
