@@ -23,14 +23,14 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
   const reader = new lsp.StreamMessageReader(server.stdout);
   const connection = lsp.createMessageConnection(reader, new lsp.StreamMessageWriter(server.stdin));
   const published: lsp.PublishDiagnosticsParams[] = [];
-  const [checked, messages, errors]: string[][] = [[], [], []];
+  const [checked, messages, log, errors]: string[][] = [[], [], [], []];
   const open = new Map<string, { text: string; version: number }>();
   let refreshes = 0;
   server.stderr.on("data", (chunk) => errors!.push(String(chunk)));
   connection.onError(([error]) => errors!.push(String(error)));
   connection.onNotification("textDocument/publishDiagnostics", (params) => void published.push(params));
   connection.onNotification("graphc/checked", ({ uri }) => void checked!.push(uri));
-  connection.onNotification("window/logMessage", ({ message }) => void errors!.push(message));
+  connection.onNotification("window/logMessage", ({ type, message }) => void (type > 1 ? log : errors)!.push(message));
   connection.onNotification("window/showMessage", ({ message }) => void messages!.push(message));
   connection.onRequest("window/showMessageRequest", ({ message }) => void messages!.push(message));
   connection.onRequest("workspace/codeLens/refresh", () => void refreshes++);
@@ -55,6 +55,7 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
     published,
     checked: checked!,
     messages: messages!,
+    log: log!,
     errors: errors!,
     refreshes: () => refreshes,
     uri,

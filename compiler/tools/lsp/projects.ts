@@ -43,8 +43,8 @@ export class Project {
   readonly live: LiveProject;
   /** The folders of its specs. */
   readonly paths: string[];
-  /** Throws a `UsageError` if the project cannot be loaded. */
-  snapshot!: () => Snapshot;
+  /** Or why the project cannot be loaded. */
+  snapshot!: () => Snapshot | UsageError;
   /** The open files that are to be checked. */
   open: string[] = [];
   readonly #watcher: Watcher;
@@ -66,19 +66,20 @@ export class Project {
     const others = this.open.filter((file) => !isListed(file)).sort();
     this.snapshot = lazy(() => {
       live.disk.refresh();
-      return live.snapshot([...paths, ...others]);
+      try {
+        return live.snapshot([...paths, ...others]);
+      } catch (error) {
+        if (error instanceof UsageError) return error;
+        throw error;
+      }
     });
   }
 
   /** None if it cannot be loaded. */
   specs(): Spec[] {
-    try {
-      const snapshot = this.snapshot();
-      return snapshot.candidates.map((candidate) => ({ project: this, snapshot, candidate }));
-    } catch (error) {
-      if (error instanceof UsageError) return [];
-      throw error;
-    }
+    const snapshot = this.snapshot();
+    if (snapshot instanceof UsageError) return [];
+    return snapshot.candidates.map((candidate) => ({ project: this, snapshot, candidate }));
   }
 
   /** Whether what `graphc check` finds here can depend on a file. */

@@ -84,13 +84,9 @@ export class Publisher {
 
     const closed: Spec[] = [];
     for (const project of projects) {
-      try {
-        project.snapshot();
-      } catch (error) {
-        if (!(error instanceof UsageError)) throw error;
-        for (const file of project.open) refusals.set(homeOf(file), [notChecked(error.message)]);
-        continue;
-      }
+      const fault = project.snapshot();
+      if (fault instanceof UsageError)
+        for (const file of project.open) refusals.set(homeOf(file), [notChecked(fault.message)]);
       const specs = groupBy(project.specs(), ({ candidate }) => candidate.real);
       for (const real of documents.texts.keys()) {
         for (const { snapshot, candidate } of specs.get(real) ?? []) {
