@@ -12,7 +12,7 @@ const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 const EXAMPLES = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
 
 /** The examples, and copies of them up to `count`. */
-function addSpecs(cwd: string, count: number): void {
+export function addSpecs(cwd: string, count: number): void {
   fs.cpSync(path.join(ROOT, "specs"), path.join(cwd, "specs"), { recursive: true });
   for (let at = EXAMPLES.length; at < count; at++) {
     const name = EXAMPLES[at % EXAMPLES.length]!;

@@ -25,7 +25,7 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
   const published: lsp.PublishDiagnosticsParams[] = [];
   const [checked, messages, log, errors]: string[][] = [[], [], [], []];
   const open = new Map<string, { text: string; version: number }>();
-  let refreshes = 0;
+  let [edits, refreshes] = [0, 0];
   server.stderr.on("data", (chunk) => errors!.push(String(chunk)));
   connection.onError(([error]) => errors!.push(String(error)));
   connection.onNotification("textDocument/publishDiagnostics", (params) => void published.push(params));
@@ -64,10 +64,10 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
     request: (method: string, params: object): Promise<any> => connection.sendRequest(method, params),
     /** Opens a file or changes it. */
     type(name: string, text = textOf(name)) {
-      const version = (open.get(name)?.version ?? 0) + 1;
+      const [version, isOpen] = [++edits, open.has(name)];
       open.set(name, { text, version });
       const textDocument = { uri: uri(name), version };
-      if (version > 1) notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
+      if (isOpen) notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
       else notify("textDocument/didOpen", { textDocument: { ...textDocument, languageId: "typescript", text } });
     },
     save(name: string) {

@@ -17,12 +17,13 @@ export class CacheFiller {
   fill({ live: { root }, paths }: Project): void {
     // No hook runs in a folder inside a package, and a cache there would be litter.
     if ((packageAround(root) ?? root) !== root) return;
-    const { child, timer } = this.#children.get(root) ?? this.#start(root, paths);
-    timer.refresh();
-    child.send("fill");
+    const running = this.#children.get(root);
+    if (!running) return this.#start(root, paths);
+    running.timer.refresh();
+    running.child.send("fill");
   }
 
-  #start(root: string, paths: string[]): { child: ChildProcess; timer: NodeJS.Timeout } {
+  #start(root: string, paths: string[]): void {
     const child = fork(new URL("fill-cache.js", import.meta.url), paths, { cwd: root, execArgv: [], stdio: "ignore" });
     const end = (): void => {
       clearTimeout(timer);
@@ -33,6 +34,5 @@ export class CacheFiller {
     child.on("message", (text: string) => this.#log(text)).on("exit", end);
     child.on("error", (error) => (this.#log(`The cache of ${root} is not filled: ${error.message}`), end()));
     this.#children.set(root, { child, timer });
-    return { child, timer };
   }
 }

@@ -42,5 +42,5 @@ async function ask(): Promise<void> {
 }
 
 process.on("message", () => void ask());
-// It was started for a save, and the server may go before its first message is heard.
+// It was started for a save.
 void ask();

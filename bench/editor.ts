@@ -1,0 +1,91 @@
+// What a person waits for in an editor: a real `graphc lsp`, spoken to over its standard input and output.
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { startEditor, until, type Editor } from "../test/lsp/client.js";
+import { ENDLESS, LOOP, TSCONFIG } from "../test/lsp/samples.js";
+import { addSpecs } from "./daily.js";
+import { inFolder, median, show, type Target } from "./measure.js";
+import { makeProject, ROOT, timeCommands } from "./processes.js";
+
+const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
+const EDITS = 1000;
+
+/** Has the server say how large its heap is after a collection, whenever it gets a signal. */
+const PROBE = 'process.on("SIGUSR2", () => (gc(), gc(), console.error(process.memoryUsage().heapUsed)));';
+
+/** From an edit until the diagnostics of that very text have come. */
+async function timeEdit(editor: Editor, name: string, text: string, ...codes: string[]): Promise<number> {
+  const [start, rounds] = [performance.now(), editor.refreshes()];
+  editor.type(name, text);
+  await editor.shows(name, ...codes);
+  const taken = performance.now() - start;
+  await until(() => editor.refreshes() > rounds);
+  return taken;
+}
+
+async function latency(cwd: string): Promise<Target[]> {
+  console.log("\nAn editor on 100 specs");
+  makeProject(cwd);
+  addSpecs(cwd, 100);
+  const [cold] = timeCommands(cwd, 1, { "cold check": [CLI, "check", "--no-cache"] });
+  const examples = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
+  const editor = await startEditor(cwd);
+  try {
+    const loop = "specs/review-loop.ts";
+    const sound = editor.textOf(loop);
+    show("opening the first spec", await timeEdit(editor, loop, sound), "ms");
+    const faults = [];
+    for (let round = 0; round < 11; round++) {
+      faults.push(await timeEdit(editor, loop, sound.replace("s.iterations >= 3 || ", ""), "unbounded-loop"));
+      faults.push(await timeEdit(editor, loop, sound));
+    }
+    const fault = show("making and mending a fault", median(faults), "ms");
+    const bySpec = [];
+    for (const name of examples.map((one) => `specs/${one}`)) {
+      const samples = [];
+      for (let round = 0; round < 4; round++) samples.push(await timeEdit(editor, name, `${editor.textOf(name)}\n`));
+      bySpec.push(median(samples.slice(1)));
+    }
+    show("an edit of the slowest example", Math.max(...bySpec), "ms");
+    return [
+      { what: "a fault to its diagnostic, ms", value: fault, atMost: 300 },
+      { what: "an edit of the median example, ms", value: median(bySpec), atMost: 300 },
+      { what: "cold check ÷ an edit", value: cold! / median(bySpec) },
+    ];
+  } finally {
+    await editor.stop();
+  }
+}
+
+/** The specs are small, so that a thousand edits take little time and a leak stands out. */
+async function heap(cwd: string): Promise<Target[]> {
+  console.log(`\nThe server's heap over ${EDITS.toLocaleString("en-US")} edits`);
+  makeProject(cwd);
+  fs.writeFileSync(path.join(cwd, "tsconfig.json"), TSCONFIG);
+  fs.writeFileSync(path.join(cwd, "probe.js"), PROBE);
+  const names = Array.from({ length: 10 }, (_, at) => `specs/loop-${at}.ts`);
+  const editor = await startEditor(cwd, {}, ["--expose-gc", "--import", pathToFileURL(path.join(cwd, "probe.js")).href]);
+  try {
+    const sizes = [];
+    for (let edit = 1; edit <= EDITS; edit++) {
+      const name = names[Math.floor(edit / 2) % names.length]!;
+      const [text, ...codes] = edit % 2 ? [LOOP] : [ENDLESS, "unbounded-loop"];
+      await timeEdit(editor, name, text.replaceAll("review", `review${edit}`), ...codes);
+      await editor.request("textDocument/hover", editor.at(name, 'start: "|write'));
+      if (edit % 250 !== 0) continue;
+      editor.server.kill("SIGUSR2");
+      sizes.push(show(`after ${edit} edits`, Number(await until(() => editor.errors.pop())) / 2 ** 20, "MB"));
+    }
+    return [{ what: `heap after ${EDITS} edits ÷ after 250`, value: sizes.at(-1)! / sizes[0]!, atMost: 1.1 }];
+  } finally {
+    await editor.stop();
+  }
+}
+
+export function editor(): Promise<Target[]> {
+  return inFolder(async (folder) => [
+    ...(await latency(path.join(folder, "hundred"))),
+    ...(await heap(path.join(folder, "small"))),
+  ]);
+}
