@@ -65,7 +65,11 @@ async function heap(cwd: string): Promise<Target[]> {
   fs.writeFileSync(path.join(cwd, "tsconfig.json"), TSCONFIG);
   fs.writeFileSync(path.join(cwd, "probe.js"), PROBE);
   const names = Array.from({ length: 10 }, (_, at) => `specs/loop-${at}.ts`);
-  const editor = await startEditor(cwd, {}, ["--expose-gc", "--import", pathToFileURL(path.join(cwd, "probe.js")).href]);
+  const editor = await startEditor(cwd, {}, [
+    "--expose-gc",
+    "--import",
+    pathToFileURL(path.join(cwd, "probe.js")).href,
+  ]);
   try {
     const sizes = [];
     for (let edit = 1; edit <= EDITS; edit++) {

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { afterAll, afterEach, expect, test } from "vitest";
 import { graphc, makeProject, temporaryFolder, writeFiles } from "../support/project.js";
@@ -39,7 +40,9 @@ test("unsaved text gets the diagnostics of check, with a link and the loop, unti
   });
   const link = new URL(found!.codeDescription!.href);
   expect(fs.readFileSync(link, "utf8")).toContain(`## ${link.hash.slice(1)}\n`);
-  expect(found!.relatedInformation!.map(({ location, message }) => [editor.textAt(SPEC, location.range), message])).toEqual([
+  expect(
+    found!.relatedInformation!.map(({ location, message }) => [editor.textAt(SPEC, location.range), message]),
+  ).toEqual([
     ["write", 'loop, 1 of 2: "write"'],
     ["review", 'loop, 2 of 2: "review"'],
   ]);
@@ -56,7 +59,10 @@ test("a path is related information too", async () => {
   const rest = `input: [], start: "first", nodes: ${nodes}, edges: { first: "second", second: END }`;
   editor.type(SPEC, `${DSL}export default state({ text: value<string>(), size: sum() }).graph({ ${rest} });`);
   const [found] = await editor.shows(SPEC, "read-before-write");
-  expect(found!.relatedInformation!.map(({ location }) => editor.textAt(SPEC, location.range))).toEqual(["first", "second"]);
+  expect(found!.relatedInformation!.map(({ location }) => editor.textAt(SPEC, location.range))).toEqual([
+    "first",
+    "second",
+  ]);
 });
 
 test("a helper counts as the editor has it, and as the disk has it once closed, changed, deleted or made", async () => {
@@ -145,21 +151,27 @@ test("it survives half-typed code, and nothing older than the last edit is publi
   }
   editor.type(SPEC, LOOP);
   await editor.shows(SPEC);
-  const from = editor.published.length;
-  for (let round = 0; round < 20; round++) {
-    editor.type(SPEC, `${ENDLESS}// ${round}`);
-    editor.type(SPEC, `${LOOP}// ${round}`);
+  // The second edit comes before, during and after the check of the first.
+  for (let pause = 0; pause < 100; pause += 5) {
+    editor.type(SPEC, `${ENDLESS}// ${pause}`);
+    await sleep(pause);
+    editor.type(SPEC, `${LOOP}// ${pause}`);
+    // Messages are taken in turn, so the server has had the edit once this is answered.
+    await editor.request("graphc/picture", { uri: "untitled:1" });
+    const from = editor.published.length;
+    await editor.shows(SPEC);
+    expect(editor.published.slice(from).flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
   }
-  await editor.shows(SPEC);
-  const versions = editor.published.slice(from).map(({ version }) => version!);
-  expect(versions).toEqual(versions.toSorted((a, b) => a - b));
-  expect(editor.published.at(-1)!.diagnostics).toEqual([]);
 });
 
 test("a spec that makes the compiler throw says so, and the next is checked as ever", async () => {
-  editor.type(SPEC, LOOP.replace("laps: 1", `laps: ${"1 + ".repeat(30_000)}1`));
-  await until(() => editor.published.at(-1)!.diagnostics[0]?.code?.toString().match(/internal-error|not-checked/));
-  editor.errors.length = 0;
+  // The first is too deep for the type checker, and the second for the parser.
+  const chain = Array.from({ length: 3000 }, (_, at) => `const c${at + 1} = c${at};`).reverse();
+  editor.type(SPEC, `${LOOP}${chain.join("")} const c0 = 0;`);
+  await editor.shows(SPEC, "internal-error");
+  editor.type(SPEC, LOOP + "[".repeat(50_000));
+  await editor.shows(SPEC, "not-checked");
+  expect(editor.errors.splice(0).join()).toContain("Maximum call stack");
   editor.type(SPEC, ENDLESS);
   await editor.shows(SPEC, "unbounded-loop");
 });
@@ -168,22 +180,30 @@ test("files that are no specs get nothing, and no code is run", async () => {
   const mark = path.join(folder, "ran");
   editor.type("README.md", "# export default graphc");
   editor.type("lib/done.ts");
-  editor.notify("textDocument/didOpen", { textDocument: { uri: "untitled:1", languageId: "ts", version: 1, text: LOOP } });
+  editor.notify("textDocument/didOpen", {
+    textDocument: { uri: "untitled:1", languageId: "ts", version: 1, text: LOOP },
+  });
   editor.type(SPEC, `${ENDLESS}(globalThis as any).process.getBuiltinModule("fs").writeFileSync("${mark}", "");`);
   await Promise.all([editor.shows("README.md"), editor.shows("lib/done.ts"), editor.shows(SPEC, "unbounded-loop")]);
   const untitled = { textDocument: { uri: "untitled:1" }, position: { line: 0, character: 0 } };
   expect(await editor.request("textDocument/hover", untitled)).toBeNull();
-  expect([await picture("README.md"), await picture("lib/done.ts"), await lenses("README.md")]).toEqual([null, null, []]);
+  expect([await picture("README.md"), await picture("lib/done.ts"), await lenses("README.md")]).toEqual([
+    null,
+    null,
+    [],
+  ]);
   await expect(editor.request("graphc/picture", {})).rejects.toThrow("it needs { uri }");
   expect(fs.existsSync(mark)).toBe(false);
 });
 
-test.each(Object.entries({
-  CRLF: MISSPELT.replaceAll("\n", "\r\n"),
-  "a byte order mark": `\uFEFF${MISSPELT.replaceAll("\n", " ")}`,
-  "astral characters": MISSPELT.replace('write: "reviw"', '/* 😀𝒳 */ write: "reviw"'),
-  "a line separator": `/* \u2028 */${MISSPELT}`,
-}))("places and fixes are right with %s", async (_, text) => {
+test.each(
+  Object.entries({
+    CRLF: MISSPELT.replaceAll("\n", "\r\n"),
+    "a byte order mark": `\uFEFF${MISSPELT.replaceAll("\n", " ")}`,
+    "astral characters": MISSPELT.replace('write: "reviw"', '/* 😀𝒳 */ write: "reviw"'),
+    "a line separator": `/* \u2028 */${MISSPELT}`,
+  }),
+)("places and fixes are right with %s", async (_, text) => {
   editor.type(SPEC, text);
   const [found] = await editor.shows(SPEC, "unknown-node");
   expect(editor.textAt(SPEC, found!.range)).toBe('"reviw"');
@@ -197,7 +217,11 @@ test("fix-all applies every safe fix, and is offered only when asked for", async
   editor.type(SPEC, MISSPELT.replace("laps: 1", "lapz: 1"));
   const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
   const actions = (only?: string[]) =>
-    editor.request("textDocument/codeAction", { textDocument: { uri: editor.uri(SPEC) }, range, context: { diagnostics: [], only } });
+    editor.request("textDocument/codeAction", {
+      textDocument: { uri: editor.uri(SPEC) },
+      range,
+      context: { diagnostics: [], only },
+    });
   for (const only of ["source.fixAll", "source.fixAll.graphc", "source"]) {
     const [all, ...others] = await actions([only]);
     expect([all.kind, editor.applied(all.edit), others]).toEqual(["source.fixAll.graphc", { [SPEC]: LOOP }, []]);
@@ -240,7 +264,9 @@ test("with no workspace folder, packages of a monorepo are told apart, through l
     await other.shows("packages/b/src/elsewhere.ts", "unbounded-loop");
     other.type("packages/shared/done.ts", NEVER_DONE);
     const [found] = await other.shows("packages/a/specs/один 语.ts", "unbounded-loop");
-    expect(fileURLToPath(found!.relatedInformation![0]!.location.uri)).toBe(path.join(link, "packages/a/specs/один 语.ts"));
+    expect(fileURLToPath(found!.relatedInformation![0]!.location.uri)).toBe(
+      path.join(link, "packages/a/specs/один 语.ts"),
+    );
     expect(other.published.filter(({ uri }) => !uri.startsWith(pathToFileURL(link).href))).toEqual([]);
     expect(other.errors).toEqual([]);
   } finally {

@@ -29,12 +29,15 @@ function start(spec: string, others: Record<string, string> = {}) {
   written.push(...Object.keys(others));
   editor.type(SPEC, plain(spec));
   const lines = plain(spec.slice(0, spec.indexOf("‸"))).split("\n");
-  return { textDocument: { uri: editor.uri(SPEC) }, position: { line: lines.length - 1, character: lines.at(-1)!.length } };
+  return {
+    textDocument: { uri: editor.uri(SPEC) },
+    position: { line: lines.length - 1, character: lines.at(-1)!.length },
+  };
 }
 
 const rename = (at: object, newName = "renamed") => editor.request("textDocument/rename", { ...at, newName });
 const graph = (body: string, before = "") => `${HEAD}${before}\nexport default S.graph({ ${body} });\n`;
-const TWO = 'nodes: { a: () => {}, «‸b»: () => {} }';
+const TWO = "nodes: { a: () => {}, «‸b»: () => {} }";
 const SIMPLE = `start: "a", ${TWO}, edges: { a: "«b»", «b»: END }`;
 const routed = (router: string, before = "") => graph(`start: "a", ${TWO}, edges: { a: ${router}, «b»: END }`, before);
 const SUB = graph(SIMPLE);
@@ -107,8 +110,10 @@ test.each(Object.entries(RENAMED))("rename, references and definition: %s", asyn
   expect(editor.applied(await rename(at))).toEqual(
     Object.fromEntries(files.map(([name, text]) => [name, text.replace(/«.*?»/g, "renamed")])),
   );
-  const textsOf = (locations: any[]) => locations.map(({ uri, range }) => editor.textAt(fileURLToPath(uri).slice(folder.length + 1), range));
-  const references = (includeDeclaration: boolean) => editor.request("textDocument/references", { ...at, context: { includeDeclaration } });
+  const textsOf = (locations: any[]) =>
+    locations.map(({ uri, range }) => editor.textAt(fileURLToPath(uri).slice(folder.length + 1), range));
+  const references = (includeDeclaration: boolean) =>
+    editor.request("textDocument/references", { ...at, context: { includeDeclaration } });
   const [all, uses] = [await references(true), await references(false)];
   expect(textsOf(all)).toEqual(files.flatMap(([, text]) => text.match(/«/g)!.map(() => old)));
   const definition = await editor.request("textDocument/definition", at);
@@ -143,23 +148,39 @@ const REFUSED: Record<string, [why: RegExp, spec: string, others?: Record<string
     `${DSL}export default state({ next: value<"a" | "b">("a") }).graph({
       start: (s) => s.next, nodes: { a: () => {}, ‸b: () => {} }, edges: { a: END, b: END } });`,
   ],
-  "a constant that is also text": [/another use.*main.ts:3/, routed("B", 'const B = "b"; export const prompt = `You are ${B}`;')],
+  "a constant that is also text": [
+    /another use.*main.ts:3/,
+    routed("B", 'const B = "b"; export const prompt = `You are ${B}`;'),
+  ],
   "a helper whose result is also compared": [
     /another use/,
-    routed("pick", 'const pick = (s: { n: number }) => (s.n > 1 ? "b" : END); export const is = (pick({ n: 2 }) as string) === "b";'),
+    routed(
+      "pick",
+      'const pick = (s: { n: number }) => (s.n > 1 ? "b" : END); export const is = (pick({ n: 2 }) as string) === "b";',
+    ),
   ],
   "a constant that another spec writes": [
     /another use/,
     routed("B", 'import { B } from "../lib/names.js";'),
     {
       "lib/names.ts": 'export const B = "b";',
-      "specs/other.ts": graph('start: "x", nodes: { x: () => ({ who: B }) }, edges: { x: END }', 'import { B } from "../lib/names.js";'),
+      "specs/other.ts": graph(
+        'start: "x", nodes: { x: () => ({ who: B }) }, edges: { x: END }',
+        'import { B } from "../lib/names.js";',
+      ),
     },
   ],
-  "a router that two specs share": [/two graphs share.*pick.ts/, picking, { "lib/pick.ts": PICK, "specs/other.ts": picking }],
+  "a router that two specs share": [
+    /two graphs share.*pick.ts/,
+    picking,
+    { "lib/pick.ts": PICK, "specs/other.ts": picking },
+  ],
   "a name that run.node is matched with": [
     /reads a node's name/,
-    graph('start: "b", nodes: { ‸b: (_, { node }) => ({ who: ROLES[node]! }) }, edges: { b: END }', 'const ROLES: Record<string, string> = { b: "x" };'),
+    graph(
+      'start: "b", nodes: { ‸b: (_, { node }) => ({ who: ROLES[node]! }) }, edges: { b: END }',
+      'const ROLES: Record<string, string> = { b: "x" };',
+    ),
   ],
   "a node from a package": [
     /package/,
@@ -167,9 +188,16 @@ const REFUSED: Record<string, [why: RegExp, spec: string, others?: Record<string
       'start: "sub", nodes: { sub: { graph: sub }, c: () => {} }, edges: { sub: "c", c: END }, rules: { c: { after: "sub/‸b" } }',
       'import sub from "graphs";',
     ),
-    { "node_modules/graphs/package.json": '{ "type": "module", "exports": "./index.ts" }', "node_modules/graphs/index.ts": SUB },
+    {
+      "node_modules/graphs/package.json": '{ "type": "module", "exports": "./index.ts" }',
+      "node_modules/graphs/index.ts": SUB,
+    },
   ],
-  "a parent that is half typed": [/first mend.*parent.ts/, SUB, { "specs/parent.ts": parent("./main.js").slice(0, -9) }],
+  "a parent that is half typed": [
+    /first mend.*parent.ts/,
+    SUB,
+    { "specs/parent.ts": parent("./main.js").slice(0, -9) },
+  ],
 };
 
 test.each(Object.entries(REFUSED))("a rename is refused for %s", async (_, [why, spec, others]) => {

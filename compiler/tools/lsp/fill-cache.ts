@@ -32,7 +32,7 @@ async function fill(): Promise<string> {
 async function ask(): Promise<void> {
   isAsked = true;
   if (isBusy) return;
-  for (isBusy = true; isAsked; ) {
+  for (isBusy = true; isAsked;) {
     isAsked = false;
     const outcome = await fill();
     // The server may have gone.

@@ -110,14 +110,18 @@ function answerOnNames(connection: lsp.Connection, session: Session): void {
   connection.onDefinition((params) =>
     locationsOf(
       mentionsAt(session, cursorOf(params)).flatMap(({ spec, mention }) =>
-        namesOf(spec).mentions.flatMap(({ id, isDeclaration, span }) => (isDeclaration && id === mention.id ? span : [])),
+        namesOf(spec).mentions.flatMap(({ id, isDeclaration, span }) =>
+          isDeclaration && id === mention.id ? span : [],
+        ),
       ),
     ),
   );
   connection.onReferences((params) => {
     const nodes = uniqueBy(mentionsAt(session, cursorOf(params)), ({ mention }) => mention.id);
     const all = nodes.flatMap(({ mention }) => referencesTo(session, mention));
-    return locationsOf(all.filter((one) => params.context.includeDeclaration || !one.isDeclaration).map((one) => one.span));
+    return locationsOf(
+      all.filter((one) => params.context.includeDeclaration || !one.isDeclaration).map((one) => one.span),
+    );
   });
   connection.onPrepareRename((params) => {
     const [found] = mentionsAt(session, cursorOf(params));

@@ -32,7 +32,10 @@ function compiledAt(session: Session, file: string): CompiledSpec | Helper | und
   const { texts } = session.documents;
   if (texts.has(real)) return undefined;
   // A picture may stay in view after the last file of its project is closed.
-  const live = new LiveProject(realRootFor(file, session.paths), unsavedFiles(() => texts));
+  const live = new LiveProject(
+    realRootFor(file, session.paths),
+    unsavedFiles(() => texts),
+  );
   const snapshot = attempt(() => live.snapshot([file]));
   return snapshot?.candidates.length === 1 ? snapshot.compile(snapshot.candidates[0]!) : undefined;
 }

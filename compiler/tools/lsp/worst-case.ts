@@ -57,7 +57,9 @@ function worstCasesOf({ analysis: root, compiled, candidate }: ReadSpec, real: s
 
 export function hoverAt(session: Session, cursor: Span): lsp.Hover | null {
   const found = mentionsAt(session, cursor);
-  const cases = found.flatMap(({ spec, mention }) => worstCasesOf(spec, cursor.file).filter(({ id }) => id === mention.id));
+  const cases = found.flatMap(({ spec, mention }) =>
+    worstCasesOf(spec, cursor.file).filter(({ id }) => id === mention.id),
+  );
   if (cases.length === 0) return null;
   const sections = cases.map(({ title, figures, loops }) => [
     `${title}, in one call: ${figures}`,

@@ -62,7 +62,10 @@ export function withUsers<T>(session: Session, files: ReadonlySet<string>, work:
   const uses = (real: string): boolean => importsOf(real).some((file) => files.has(file));
   const specs = (): Spec[] => session.projects.flatMap((project) => project.specs());
   const loaded = new Set(specs().map(({ candidate }) => candidate.real));
-  const folders = new Set([...session.folders.map((one) => disk.real(one)), ...session.projects.map(({ live }) => live.root)]);
+  const folders = new Set([
+    ...session.folders.map((one) => disk.real(one)),
+    ...session.projects.map(({ live }) => live.root),
+  ]);
   const others = [...folders]
     .flatMap((folder) => sourcesIn(folder, disk, true))
     .map((file): [string, string] => [disk.real(file), disk.text(file) ?? ""])

@@ -41,7 +41,7 @@ export function renameEdits(session: Session, home: ReadSpec, target: Mention, n
 
   const own = mentionsToEdit([home], target, refuse).map(({ span }) => span.file);
   // A parent's rules may lie in files that yet other specs use, so the circle widens until it holds them all.
-  for (let files = new Set(own); ; ) {
+  for (let files = new Set(own); ;) {
     const result = withUsers(session, files, (users) => {
       const before = users().flatMap((spec) => read(spec, refuse));
       if (!before.some(({ candidate }) => candidate.real === home.candidate.real)) refuse("its spec has changed");
