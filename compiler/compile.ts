@@ -29,17 +29,22 @@ export interface Helper {
   warnings: Diagnostic[];
 }
 
+export interface CompileOptions extends Ceilings {
+  /** Nobody will be offered its fixes, so none is looked for. */
+  withoutFixes?: boolean | undefined;
+}
+
 /** `file` is one of those that `loaded` was made for. */
-export function compile(file: string, loaded: Loaded, ceilings: Ceilings = {}): CompiledSpec | Helper {
-  const first = runPhases(file, loaded, ceilings);
+export function compile(file: string, loaded: Loaded, options: CompileOptions = {}): CompiledSpec | Helper {
+  const first = runPhases(file, loaded, options);
   // Only a type error is worth reading the rest of the project for, since then any edit there undoes the cache.
   if (!first.isSpec || !first.diagnostics.some(({ code }) => code === "type-error")) return first;
   const wider = loaded.withGlobals();
-  const result = wider ? runPhases(file, wider, ceilings) : first;
+  const result = wider ? runPhases(file, wider, options) : first;
   return result.isSpec ? { ...result, needsProject: true } : result;
 }
 
-function runPhases(file: string, loaded: Loaded, ceilings: Ceilings): CompiledSpec | Helper {
+function runPhases(file: string, loaded: Loaded, options: CompileOptions): CompiledSpec | Helper {
   try {
     const real = loaded.realPath(file);
     const read = readSpecFile(loaded, file, real, LIBRARIES);
@@ -48,8 +53,8 @@ function runPhases(file: string, loaded: Loaded, ceilings: Ceilings): CompiledSp
       return { isSpec: false, graphs: helper.graphs, warnings: withFixes(helper, loaded.program, real) };
     }
 
-    const checked = checkSpec(read, ceilings);
-    checked.diagnostics = withFixes(checked, loaded.program, real);
+    const checked = checkSpec(read, options);
+    if (!options.withoutFixes) checked.diagnostics = withFixes(checked, loaded.program, real);
     const { analysis, diagnostics } = checked;
     if (!analysis || hasErrors(diagnostics)) return { isSpec: true, file, ...checked };
 

@@ -49,7 +49,7 @@ export function breaksSince(against: Against): Map<string, Diagnostic[]> {
   }
   const fingerprintsIn = memo((one: Loaded) => fingerprinter(one, (file) => before.digest(file)));
   const oldSpec = memo((file: string): CompiledSpec | undefined => {
-    const result = loaded.has(file) ? compile(file, loaded.get(file)!) : undefined;
+    const result = loaded.has(file) ? compile(file, loaded.get(file)!, { withoutFixes: true }) : undefined;
     return result?.isSpec ? result : undefined;
   });
   const isSame = ({ file, key }: FileResult): boolean =>

@@ -30,7 +30,9 @@ export async function mend(
     files.clear();
     for (const [file, text] of texts) files.set(file, await formatted(text, file));
     const loaded = programs.load(specs);
-    const compiled = specs.map((spec) => compile(spec, loaded.get(spec)!)).map((one) => (one.isSpec ? one : undefined));
+    const compiled = specs
+      .map((spec) => compile(spec, loaded.get(spec)!, { withoutFixes: true }))
+      .map((one) => (one.isSpec ? one : undefined));
     if (round < MOST_ROUNDS && remedies.apply(translation.specs, compiled)) continue;
     const checked = compiled.filter((one) => one !== undefined);
     const report = reportOf(checked, cwd);
