@@ -99,6 +99,8 @@ export async function openWindow(browser: Browser, url: string, folder: string) 
   return {
     page,
     command,
+    select,
+    text: async () => (await code.locator(".view-lines").innerText()).replaceAll("\u00a0", " "),
     async open(file: string) {
       await pick(path.join(folder, file), path.basename(file));
       await page.locator(`.editor-group-container.active .monaco-editor[data-uri$="/${file}"]`).waitFor();

@@ -97,6 +97,8 @@ describe.skipIf(!program || !launch)("the extension", () => {
     await editor.command("Problems: Focus on Problems View");
     await editor.open("agent/specs/agent.ts");
     await editor.problems().filter({ hasText: "reviewr" }).waitFor();
+    // TypeScript finds this one too. A later test needs it to have started.
+    await editor.page.locator(".markers-panel .marker-source").getByText("ts", { exact: true }).waitFor();
 
     await editor.replace("reviewr", "reviewer");
     await soon(async () => expect(await editor.problems().count()).toBe(0));
@@ -138,6 +140,23 @@ describe.skipIf(!program || !launch)("the extension", () => {
     await soon(() => expect(startsOf("agent")).toBe(2));
     await editor.replace(">= 7", ">= 9");
     await soon(async () => expect(await picture()).toContain("≤ 9 visits"));
+  });
+
+  test("renames a node by graphc, and a variable by TypeScript", async () => {
+    for (const [from, to] of [
+      ["coder: (", "author"],
+      ["(s) =>", "now"],
+    ] as const) {
+      await editor.select(from);
+      await editor.page.keyboard.press("ArrowLeft");
+      await editor.page.keyboard.press("ArrowRight");
+      await editor.page.keyboard.press("F2");
+      await editor.page.locator(".rename-box input").fill(to);
+      await editor.page.keyboard.press("Enter");
+      await soon(async () => expect(await editor.text()).toContain(to));
+    }
+    expect(await editor.text()).toContain("now.rounds");
+    expect(await editor.text()).not.toContain("coder");
   });
 
   test("says that a package's graphc is too old", async () => {
