@@ -44,7 +44,7 @@ describe.skipIf(!program || !launch)("the extension", () => {
   ) {
     const manifest = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
     const installed = path.join(folder, name, "node_modules/graphc");
-    const note = `require("node:fs").appendFileSync(${JSON.stringify(path.join(home, name))}, process.argv.slice(2).join(" ") + "\\n")`;
+    const note = `require("node:fs").appendFileSync(${JSON.stringify(path.join(home, name))}, [process.argv0, ...process.argv.slice(2)].join(" ") + "\\n")`;
     writeFiles(installed, {
       "package.json": JSON.stringify({ ...manifest, bin: { graphc: "noted.cjs" } }),
       "noted.cjs": `${note};\n${script};`,
@@ -53,7 +53,7 @@ describe.skipIf(!program || !launch)("the extension", () => {
   }
   const runsOf = (name: string) =>
     fs.existsSync(path.join(home, name)) ? fs.readFileSync(path.join(home, name), "utf8").trim().split("\n") : [];
-  const startsOf = (name: string) => runsOf(name).filter((args) => args === "lsp --stdio").length;
+  const startsOf = (name: string) => runsOf(name).filter((args) => args === "node lsp --stdio").length;
 
   async function picture() {
     const source = await editor.preview().locator("img").getAttribute("src", { timeout: 10_000 });
@@ -162,7 +162,7 @@ describe.skipIf(!program || !launch)("the extension", () => {
   test("says that a package's graphc is too old", async () => {
     await editor.open("old/specs/old.ts");
     await editor.notice(`${path.join(folder, "old")} is too old to have a language server`);
-    expect(runsOf("old")).toEqual(["--help"]);
+    expect(runsOf("old")).toEqual(["node --help"]);
   });
 
   test("says that a package has no graphc, and uses the one that it then installs", async () => {

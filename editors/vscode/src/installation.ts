@@ -18,7 +18,7 @@ interface Manifest {
   bin?: { graphc?: string };
 }
 
-/** With this, the editor's own program is a Node, so none has to be on the PATH. */
+/** With this, the editor's own program is a Node. */
 export const AS_NODE = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
 
 function manifestIn(folder: string): Manifest | undefined {
@@ -39,18 +39,22 @@ export function findInstallation(project: string): Installation | undefined {
   return path.dirname(project) === project ? undefined : findInstallation(path.dirname(project));
 }
 
-/** Throws an error that says what to do, unless this graphc runs and has `lsp`. */
-export async function requireServer({ project, version, script }: Installation): Promise<void> {
+/**
+ * The Node to start the server with. The one on the PATH comes first, since what a save puts in the cache serves only the
+ * same version of Node. Throws an error that says what to do, unless this graphc runs and has `lsp`.
+ */
+export async function nodeFor({ project, version, script }: Installation): Promise<string> {
   const options = { cwd: project, env: AS_NODE, timeout: 60_000 };
-  const { stdout } = await promisify(execFile)(process.execPath, [script, "--help"], options).catch(
-    (cause: unknown) => {
-      throw new Error(`The graphc in ${project} does not run. Install the project's packages again, then restart.`, {
-        cause,
-      });
-    },
-  );
-  if (!/^\s+lsp\b/m.test(stdout))
+  const cause: unknown[] = [];
+  for (const node of ["node", process.execPath]) {
+    const help = await promisify(execFile)(node, [script, "--help"], options).catch((error) => void cause.push(error));
+    if (!help) continue;
+    if (/^\s+lsp\b/m.test(help.stdout)) return node;
     throw new Error(
       `graphc ${version} in ${project} is too old to have a language server. Install a newer graphc there, then restart.`,
     );
+  }
+  throw new Error(`The graphc in ${project} does not run. Install the project's packages again, then restart.`, {
+    cause,
+  });
 }

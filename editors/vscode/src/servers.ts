@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import { EventEmitter, Uri, workspace, type LogOutputChannel } from "vscode";
 import { LanguageClient, type Middleware } from "vscode-languageclient/node";
-import { findInstallation, AS_NODE, requireServer, type Installation } from "./installation.js";
+import { findInstallation, AS_NODE, nodeFor, type Installation } from "./installation.js";
 
 export const LANGUAGES = ["typescript", "typescriptreact", "javascript", "javascriptreact"];
 
@@ -57,11 +57,11 @@ export class Servers {
   async #start(installation: Installation): Promise<LanguageClient> {
     const { project, script, version } = installation;
     try {
-      await requireServer(installation);
-      this.#log.info(`Starting graphc ${version}: ${script}`);
+      const node = await nodeFor(installation);
+      this.#log.info(`Starting graphc ${version}: ${node} ${script}`);
       const client = new LanguageClient(
         "graphc",
-        { command: process.execPath, args: [script, "lsp", "--stdio"], options: { cwd: project, env: AS_NODE } },
+        { command: node, args: [script, "lsp", "--stdio"], options: { cwd: project, env: AS_NODE } },
         {
           documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
           initializationOptions: { paths: workspace.getConfiguration("graphc").get<string[]>("paths") },
