@@ -29,7 +29,7 @@ test("after a save, check and the hook are served from the cache, which has noth
   execFileSync("git", ["init", "--quiet"], { cwd: folder });
   expect(spied(folder, "build", "--no-cache").status).toBe(9);
   const editor = await startEditor(folder);
-  onTestFinished(async () => void (await editor.stop()));
+  onTestFinished(async () => expect(await editor.stop()).toBe(0));
   editor.type("specs/user.ts");
   editor.type("lib/done.ts", NEVER_DONE);
   await editor.shows("specs/user.ts", "unbounded-loop");

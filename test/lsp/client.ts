@@ -33,7 +33,9 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
   connection.onNotification("window/logMessage", ({ type, message }) => void (type > 1 ? log : errors)!.push(message));
   connection.onNotification("window/showMessage", ({ message }) => void messages!.push(message));
   connection.onRequest("window/showMessageRequest", ({ message }) => void messages!.push(message));
-  connection.onRequest("workspace/codeLens/refresh", () => void refreshes++);
+  connection.onRequest("workspace/codeLens/refresh", () => {
+    refreshes++;
+  });
   connection.listen();
 
   const uri = (name: string) => pathToFileURL(path.resolve(folder, name)).href;
@@ -41,7 +43,7 @@ export async function startEditor(folder: string, initialize: object = {}, nodeF
     processId: process.pid,
     rootUri: null,
     workspaceFolders: [{ uri: uri("."), name: "project" }],
-    capabilities: { workspace: { codeLens: { refreshSupport: true } } },
+    capabilities: { workspace: { workspaceFolders: true, codeLens: { refreshSupport: true } } },
     ...initialize,
   });
   await connection.sendNotification("initialized", {});

@@ -243,6 +243,16 @@ test("the picture is that of graphc draw for the present text, and checked says 
   expect(await picture(SPEC)).toBeNull();
 });
 
+test("a spec that is a link is checked under either name", async () => {
+  writeFiles(folder, { "lib/target.ts": LOOP });
+  fs.symlinkSync("../lib/target.ts", path.join(folder, "specs/link.ts"));
+  for (const name of ["specs/link.ts", "lib/target.ts"]) {
+    editor.type(name, ENDLESS);
+    await editor.shows(name, "unbounded-loop");
+    editor.close();
+  }
+});
+
 test("with no workspace folder, packages of a monorepo are told apart, through links and odd names", async () => {
   const real = makeProject({
     "tsconfig.json": TSCONFIG,

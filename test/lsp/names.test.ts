@@ -9,12 +9,10 @@ import { DSL, TSCONFIG } from "./samples.js";
 
 const SPEC = "specs/main.ts";
 const HEAD = `${DSL}const S = state({ n: sum(), who: value("") });\n`;
-const folder = makeProject({ "tsconfig.json": TSCONFIG, "specs/keep.ts": DSL });
+const folder = makeProject({ "tsconfig.json": TSCONFIG });
 const editor = await startEditor(folder);
 const written: string[] = [];
 
-/** It stays open, so that the project does. */
-editor.type("specs/keep.ts");
 afterEach(() => {
   editor.close(SPEC);
   for (const name of written.splice(0)) fs.rmSync(path.join(folder, name));
@@ -94,6 +92,13 @@ const RENAMED: Record<string, [spec: string, others?: Record<string, string>]> =
     parent("../lib/sub.js").replace("sub/«b»", "sub/«‸b»"),
     { "lib/sub.ts": SUB.replace("‸", "") },
   ],
+  "a tool's hand-off": [
+    graph(
+      'start: "a", nodes: { a: toolNode([leave]), «‸b»: () => ({ who: "b" }) }, edges: { a: END, «b»: END }',
+      `import { messages, stateTool, toolNode } from "graphc/langchain"; import { z } from "zod";
+       const leave = stateTool(S, { name: "b", description: "", schema: z.object({}) }, () => ({ content: "b", goto: "«b»" }));`,
+    ).replace("n: sum()", "messages: messages()"),
+  ],
   "a subgraph's own name in a path": [
     graph(
       'start: "«s»", nodes: { «‸s»: { graph: sub }, c: () => {} }, edges: { «s»: "c", c: END }, rules: { c: { after: "«s»/b" } }',
@@ -119,6 +124,26 @@ test.each(Object.entries(RENAMED))("rename, references and definition: %s", asyn
   const definition = await editor.request("textDocument/definition", at);
   expect(definition).toEqual(all.filter((one: object) => !JSON.stringify(uses).includes(JSON.stringify(one))));
   expect(definition).toHaveLength(1);
+});
+
+test("a rename reaches a workspace folder that was added later", async () => {
+  const other = makeProject({ "tsconfig.json": TSCONFIG });
+  const text = parent(path.join(folder, "specs/main.js"));
+  writeFiles(other, { "specs/parent.ts": text.replace(/[«»]/g, "") });
+  const folders = [{ uri: editor.uri(other), name: "other" }];
+  const at = start(SUB);
+  editor.notify("workspace/didChangeWorkspaceFolders", { event: { added: folders, removed: [] } });
+  expect(Object.values(editor.applied(await rename(at)))).toContain(text.replace(/«.*?»/g, "renamed"));
+  editor.notify("workspace/didChangeWorkspaceFolders", { event: { added: [], removed: folders } });
+  expect(Object.keys(editor.applied(await rename(at)))).toEqual([SPEC]);
+});
+
+test("a subgraph's node is counted over all that its parent can run it", async () => {
+  const inner =
+    'const sub = S.graph({ start: "b", nodes: { b: { run: () => {}, retry: { attempts: 2 } } }, edges: { b: END } });';
+  start(graph('start: "s", nodes: { s: { graph: sub, limit: { max: 3, else: END } } }, edges: { s: "s" }', inner));
+  const { contents } = await editor.request("textDocument/hover", editor.at(SPEC, 'start: "|b"'));
+  expect(contents.value).toBe('"s/b", in one call: at most 3 visits · at most 6 attempts · no model calls');
 });
 
 test("definition leads from a target to the key in nodes", async () => {

@@ -48,7 +48,7 @@ export function startServer(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   const pathsOf = (folders: readonly { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOf(uri) ?? []);
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
-    const { paths = [] } = (initializationOptions ?? {}) as { paths?: unknown };
+    const paths = (initializationOptions as { paths?: unknown } | null | undefined)?.paths ?? [];
     if (!Array.isArray(paths) || !paths.every((one) => typeof one === "string"))
       return new lsp.ResponseError(lsp.ErrorCodes.InvalidParams, "`paths` must be a list of folders", { retry: false });
     client = capabilities;

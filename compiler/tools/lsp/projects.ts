@@ -3,8 +3,8 @@ import path from "node:path";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { lazy } from "../../graph/collections.js";
 import { isSource, resolvePaths, type Candidate } from "../../project/discover.js";
-import { WORK_TREE, type Dependency, type Files } from "../../project/disk/dependencies.js";
-import { LiveProject, type Snapshot } from "../../project/live.js";
+import { WORK_TREE, type Dependency } from "../../project/disk/dependencies.js";
+import type { LiveProject, Snapshot } from "../../project/live.js";
 import { watchFiles, type Watcher } from "../../project/watch.js";
 import { isWithin, upFrom } from "../../typescript/files.js";
 import { realOf, type OpenFile } from "./documents.js";
@@ -49,9 +49,9 @@ export class Project {
   open: string[] = [];
   readonly #watcher: Watcher;
 
-  constructor(root: string, paths: readonly string[], files: Files, onChange: () => void) {
-    this.live = new LiveProject(root, files);
-    this.paths = resolvePaths(paths, root);
+  constructor(live: LiveProject, paths: readonly string[], onChange: () => void) {
+    this.live = live;
+    this.paths = resolvePaths(paths, live.root);
     this.#watcher = watchFiles(this.paths, { quietMs: 10, onChange });
   }
 

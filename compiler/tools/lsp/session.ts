@@ -4,11 +4,14 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { groupBy } from "../../graph/collections.js";
 import { WORK_TREE } from "../../project/disk/dependencies.js";
 import { unsavedFiles } from "../../project/disk/unsaved.js";
+import { LiveProject } from "../../project/live.js";
 import { Documents, pathOf, realOf, type OpenFile } from "./documents.js";
 import { filesOf, Project, realRootFor, rootFor, type Spec } from "./projects.js";
 
 /** Events make it prompt. Looking now and then finds the rest: an install, a new tsconfig, a drive that sends none. */
 const POLL_MS = 2000;
+/** A project stays loaded for so long after its last file is closed, since another is often opened next. */
+const REST_MS = 120_000;
 
 export class Session {
   /** Where each project has its specs, as for `graphc check`. None stands for the default. */
@@ -19,6 +22,8 @@ export class Session {
   revision = 0;
   readonly #open = new Map<string, OpenFile>();
   readonly #projects = new Map<string, Project>();
+  readonly #resting = new Map<string, { live: LiveProject; timer: NodeJS.Timeout }>();
+  readonly #files = unsavedFiles(() => this.documents.texts);
   readonly #onChange: () => void;
   #documents: Documents | undefined;
   #supposed: OpenFile[] = [];
@@ -110,13 +115,23 @@ export class Session {
     const before = new Map(this.#projects);
     this.#projects.clear();
     for (const [root, open] of groupBy(documents.open, ({ file }) => realRootFor(file, paths))) {
-      const files = unsavedFiles(() => this.documents.texts);
-      const project = before.get(root) ?? new Project(root, paths, files, () => this.look());
+      const project = before.get(root) ?? new Project(this.#wake(root), paths, () => this.look());
       before.delete(root);
       project.update(open, (file) => rootFor(file, paths));
       this.#projects.set(root, project);
     }
-    for (const project of before.values()) void project.close();
+    for (const [root, project] of before) {
+      void project.close();
+      const timer = setTimeout(() => this.#resting.delete(root), REST_MS).unref();
+      this.#resting.set(root, { live: project.live, timer });
+    }
     return documents;
+  }
+
+  #wake(root: string): LiveProject {
+    const { live, timer } = this.#resting.get(root) ?? {};
+    clearTimeout(timer);
+    this.#resting.delete(root);
+    return live ?? new LiveProject(root, this.#files);
   }
 }

@@ -74,7 +74,10 @@ export function hoverAt(session: Session, cursor: Span): lsp.Hover | null {
 
 export function lensesIn(session: Session, real: string): lsp.CodeLens[] {
   const lens = (span: Span, title: string): lsp.CodeLens => ({
-    range: session.documents.rangeOf(span),
+    // A lens belongs to one line, and the span of an agent's node is a whole call.
+    range: session.documents.rangeOf(
+      span.endLine > span.line ? { ...span, endLine: span.line, endColumn: span.column } : span,
+    ),
     command: { title: printable(title), command: "" },
   });
   const specs = [...specsFor(session, real)].filter(({ compiled }) => !hasErrors(compiled.diagnostics));

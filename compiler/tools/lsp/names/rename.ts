@@ -6,7 +6,7 @@ import { quote } from "../../../diagnostics/words.js";
 import { groupBy, uniqueBy } from "../../../graph/collections.js";
 import { END, START } from "../../../graph/graph.js";
 import type { Edit, Span } from "../../../graph/span.js";
-import { descendants, spanOf, symbolOf, ts, type Sources } from "../../../typescript/index.js";
+import { calleeOf, descendants, isAccess, spanOf, ts, type Sources } from "../../../typescript/index.js";
 import { filesOf, type Spec } from "../projects.js";
 import type { Session } from "../session.js";
 import { namesOf, withUsers, type ReadSpec } from "./find.js";
@@ -105,16 +105,13 @@ function mentionsToEdit(specs: readonly ReadSpec[], { id, node }: Mention, refus
   return uniqueBy(mentions, placeOf);
 }
 
-/** Such as `run.node`. */
-function readsNodeName(sources: Sources): boolean {
-  const isIt = (one: ts.Node): boolean => {
-    const isTaken = ts.isBindingElement(one) && (one.propertyName ?? one.name).getText() === "node";
-    const isRead = ts.isPropertyAccessExpression(one) && one.name.text === "node";
-    if (!isTaken && !isRead) return false;
-    const symbol = isRead ? symbolOf(sources, one) : sources.checker.getTypeAtLocation(one.parent).getProperty("node");
-    return symbol?.declarations?.some((at) => sources.isGraphc(at) && !ts.isMethodSignature(at)) ?? false;
-  };
-  return sources.files.some((file) => descendants(file, isIt).length > 0);
+/** Such as `run.node`, or that of an error. It goes by the word alone, since a cast may hide the type. */
+function readsNodeName({ files }: Sources): boolean {
+  const isIt = (one: ts.Node): boolean =>
+    isToken(one) &&
+    one.text === "node" &&
+    (ts.isBindingElement(one.parent) || (isAccess(one.parent) && calleeOf(one.parent.parent) !== one.parent));
+  return files.some((file) => descendants(file, isIt).length > 0);
 }
 
 /** The strings and keys with some text. */
