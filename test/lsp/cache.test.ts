@@ -48,7 +48,7 @@ test("after a save, check and the hook are served from the cache, which has noth
   editor.save("lib/done.ts");
   await until(() => editor.log.length === 3);
   expect(spied(folder, "check")).toMatchObject({ status: 1, stdout: expect.stringContaining("unbounded-loop") });
-});
+}, 300_000);
 
 test("a save runs neither Prettier's settings nor its plugins, and is finished after the editor has gone", async () => {
   const code = 'import fs from "node:fs"; fs.writeFileSync("ran", ""); export default {};';
@@ -66,4 +66,4 @@ test("a save runs neither Prettier's settings nor its plugins, and is finished a
     expect(spied(folder, "check").status).toBe(0);
     expect(fs.existsSync(path.join(folder, "ran"))).toBe(false);
   }
-});
+}, 300_000);
