@@ -28,5 +28,5 @@ export function loadEvent(codec: Codec, { type, step, path, details, overwrites 
   const loaded = codec.decode(details) as { update: Values };
   if (overwrites.length > 0)
     loaded.update = mapWrites(loaded.update, (write, field) => (overwrites.includes(field) ? overwrite(write) : write));
-  return Object.assign(loaded, { type, step, path });
+  return { type, step, path, ...loaded };
 }
