@@ -91,6 +91,6 @@ export async function finding(): Promise<Target[]> {
     return [sqlite, await on("PostgreSQL", (schema) => postgresCheckpointer(pool, { schema }), analyze)];
   } finally {
     await pool.end();
-    await postgres.stop();
+    postgres.stop();
   }
 }

@@ -143,7 +143,7 @@ async function chats(folder: string): Promise<Target[]> {
     ]);
   } finally {
     await Promise.all(servers.map((server) => server.stop()));
-    await postgres?.stop();
+    postgres?.stop();
   }
 }
 

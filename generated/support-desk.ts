@@ -152,7 +152,7 @@ function rootMachine(source: unknown) {
     meter,
     budget: budget as graphc.Budget,
     abilities,
-    byOrder: { Approve: ["5c7a8d14e1f1", unwrapped.Approve] },
+    byOrder: { Approve: ["7f2c78eab0ac", unwrapped.Approve] },
     limiter,
     limited: ["Agent", "Agent/model"],
     nodes: {

@@ -114,12 +114,8 @@ onBackends(
         const started = await Promise.allSettled(
           [2, 3, 4, 5].map(() => steps.start({ log: ["+"] }, { ifBusy: "queue" })),
         );
-        expect(started.map((one: any) => one.reason?.code ?? one.value.number).sort()).toEqual([
-          2,
-          3,
-          "limit",
-          "limit",
-        ]);
+        const outcomes = started.map((one: any) => String(one.reason?.code ?? one.value.number));
+        expect(outcomes.sort()).toEqual(["2", "3", "limit", "limit"]);
         held.open();
         expect((await steps.attach()).log.join("")).toBe("1ab+ab+ab");
       });
@@ -168,7 +164,7 @@ onBackends(
       await expect(asks.start({})).rejects.toMatchObject({ code: "thread-paused" });
       const twice = await Promise.all([1, 2].map(() => asks.start(resume("yes"), { ifBusy: "queue" })));
       const ends = await Promise.allSettled(twice.map(({ id }) => asks.attach({ run: id })));
-      expect(ends.map((end: any) => end.reason?.code ?? "paused").sort()).toEqual(["invalid-resume", "paused"]);
+      expect(ends.map((end: any) => String(end.reason?.code ?? "paused")).sort()).toEqual(["invalid-resume", "paused"]);
       expect(await state(graphs.asks)).toMatchObject({ values: { log: ["yes"] }, interrupts: [{ value: "second?" }] });
     });
 
