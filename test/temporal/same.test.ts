@@ -63,6 +63,13 @@ function steady(value: any): any {
 /** The tasks of a step finish in any order. */
 const sorted = (events: unknown[]) => events.map((event) => JSON.stringify(steady(event))).sort();
 
+/** The hosts number their checkpoints apart, so a parent is given as its place in the history. */
+async function historyOf(graph: any) {
+  const history: any[] = await collect(graph.getStateHistory());
+  const ids = history.map(({ checkpoint }) => checkpoint);
+  return steady(history.map((one) => ({ ...one, parent: ids.indexOf(one.parent) })));
+}
+
 async function compare(graph: any, inputs: unknown[], options = {}) {
   const { remote, thread } = site.open(graph);
   const context = contextOf(graph.name);
@@ -75,7 +82,7 @@ async function compare(graph: any, inputs: unknown[], options = {}) {
     expect(steps).toEqual(steps.toSorted((a, b) => a - b));
   }
   expect((await remote.getState()).status).toBe("done");
-  expect(steady(await collect(remote.getStateHistory()))).toEqual(steady(await collect(local.getStateHistory())));
+  expect(await historyOf(remote)).toEqual(await historyOf(local));
 }
 
 test.each(Object.keys(examples))("%s gives the same events, result and checkpoints as in process", (name) => {
