@@ -47,10 +47,10 @@ async function latency(cwd: string): Promise<Target[]> {
       for (let round = 0; round < 4; round++) samples.push(await timeEdit(editor, name, `${editor.textOf(name)}\n`));
       bySpec.push(median(samples.slice(1)));
     }
-    show("an edit of the slowest example", Math.max(...bySpec), "ms");
     return [
       { what: "a fault to its diagnostic, ms", value: fault, atMost: 300 },
       { what: "an edit of the median example, ms", value: median(bySpec), atMost: 300 },
+      { what: "an edit of the slowest example, ms", value: Math.max(...bySpec), atMost: 300 },
       { what: "cold check ÷ an edit", value: cold! / median(bySpec) },
     ];
   } finally {
