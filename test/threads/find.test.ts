@@ -67,6 +67,13 @@ onBackends((create, backend) => {
     },
   );
 
+  test("a name keeps a U+FEFF at its start", async () => {
+    const checkpointer = await (await create()).checkpointer();
+    const [id, metadata] = ["\uFEFFt", { "\uFEFFkey": 1 }];
+    await graphs.plain.invoke({}, { checkpointer, thread: id, metadata });
+    expect((await checkpointer.findThreads()).threads).toMatchObject([{ id, status: "done", metadata }]);
+  });
+
   test("pages give each thread once, newest first", async () => {
     const checkpointer = await (await create()).checkpointer();
     const ids = Array.from({ length: 12 }, (_, n) => `t${(n * 5) % 12}`);

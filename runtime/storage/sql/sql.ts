@@ -10,8 +10,9 @@ export interface Sql {
 
 export type Columns = Record<string, unknown>;
 
+/** A `TextDecoder` would drop a U+FEFF at the start of a name, and so give another name. */
 export function text(column: unknown): string {
-  return typeof column === "string" ? column : new TextDecoder().decode(blob(column));
+  return typeof column === "string" ? column : Buffer.from(blob(column)).toString();
 }
 
 /** Anything but bytes is damage, and fails its checksum. */

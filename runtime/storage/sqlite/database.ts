@@ -4,7 +4,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { GraphError, invalidInput, show } from "../../dsl/errors.js";
 import { FORMAT, refuseNewer } from "../../saving/envelope.js";
 import { stored, type Access } from "../../saving/storage.js";
-import { blob, type Columns } from "../sql/sql.js";
+import { text, type Columns } from "../sql/sql.js";
 import { loadDriver, type Connection, type Parameter, type Statement } from "./driver.js";
 
 /** How long to wait for another process to finish its write. */
@@ -74,7 +74,7 @@ async function prepare(
     refuseNewer((await sqlite.all<{ version: number }>(sql))[0]!.version, `The database ${show(file)}`);
   };
   const found = await sqlite.all<{ name: unknown }>("SELECT CAST(name AS BLOB) AS name FROM sqlite_schema");
-  const names = new Set(found.map(({ name }) => textOf(name)));
+  const names = new Set(found.map(({ name }) => text(name)));
   if (names.has("graphc_format")) await checkFormat();
   const missing = ["graphc_format", ...Object.keys(tables)].find((name) => !names.has(name));
   if (missing && access !== "create")
@@ -186,8 +186,4 @@ function wrap(database: Connection, access: Access): Sqlite {
       database.close();
     },
   };
-}
-
-export function textOf(column: unknown): string {
-  return Buffer.from(blob(column)).toString();
 }

@@ -6,8 +6,8 @@ import { createCheckpointer, type Checkpointer, type CheckpointerOptions } from 
 import type { ThreadStorage } from "../../threads/storage.js";
 import { closingOnError } from "../../saving/storage.js";
 import { yielding } from "../../saving/yielding.js";
-import { blob } from "../sql/sql.js";
-import { openSqlite, textOf } from "./database.js";
+import { blob, text } from "../sql/sql.js";
+import { openSqlite } from "./database.js";
 import { sqliteThreads } from "./threads.js";
 
 const ITEM_TABLES = {
@@ -53,12 +53,12 @@ async function sqliteItems(file: string): Promise<ItemStorage> {
         below(high),
         limit,
       );
-      return rows.map(({ folder, key, data }) => ({ path: textOf(folder), name: textOf(key), data: blob(data) }));
+      return rows.map(({ folder, key, data }) => ({ path: text(folder), name: text(key), data: blob(data) }));
     },
     async paths(low, high) {
       const sql = `SELECT CAST(path AS BLOB) AS bytes FROM graphc_items
         WHERE path >= ? AND path < ? GROUP BY path ORDER BY path`;
-      return (await db.all<{ bytes: unknown }>(sql, low, below(high))).map(({ bytes }) => textOf(bytes));
+      return (await db.all<{ bytes: unknown }>(sql, low, below(high))).map(({ bytes }) => text(bytes));
     },
     close: async () => db.close(),
   });

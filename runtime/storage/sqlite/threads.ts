@@ -2,8 +2,8 @@ import { stored, type Access } from "../../saving/storage.js";
 import { yielding } from "../../saving/yielding.js";
 import { NEWEST } from "../../threads/log.js";
 import type { Row, StorageMethods, ThreadStorage } from "../../threads/storage.js";
-import { blob } from "../sql/sql.js";
-import { openSqlite, SQLITE, textOf, type RunStatement } from "./database.js";
+import { blob, text } from "../sql/sql.js";
+import { openSqlite, SQLITE, type RunStatement } from "./database.js";
 import { forget, saveSummary, sqliteIndex, upgrade } from "./thread-index.js";
 
 const THREAD_TABLES = {
@@ -65,12 +65,12 @@ export async function sqliteThreads(path: string, access: Access): Promise<Threa
     },
     async list() {
       const sql = "SELECT CAST(thread AS BLOB) AS bytes FROM graphc_checkpoints GROUP BY thread";
-      return (await db.all<{ bytes: unknown }>(sql)).map(({ bytes }) => textOf(bytes));
+      return (await db.all<{ bytes: unknown }>(sql)).map(({ bytes }) => text(bytes));
     },
     async listAfter(after, limit) {
       const sql = `SELECT CAST(thread AS BLOB) AS bytes FROM graphc_checkpoints
         WHERE thread > ? GROUP BY thread ORDER BY thread LIMIT ?`;
-      return (await db.all<{ bytes: unknown }>(sql, after, limit)).map(({ bytes }) => textOf(bytes));
+      return (await db.all<{ bytes: unknown }>(sql, after, limit)).map(({ bytes }) => text(bytes));
     },
     close: async () => db.close(),
   });
