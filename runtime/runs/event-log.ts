@@ -5,7 +5,7 @@ import type { StreamEvent } from "../engine/execution.js";
 import type { Values } from "../engine/machine.js";
 import type { Codec } from "../saving/codec.js";
 import { diff } from "../saving/patch.js";
-import type { Pairs } from "../threads/document.js";
+import { positionOf, type Pairs } from "../threads/document.js";
 import type { RowListener } from "../threads/lease.js";
 import type { CheckpointFacts, LoggedEvent } from "./events.js";
 import { saveEvent, type SavedEvent } from "./saved-events.js";
@@ -42,12 +42,10 @@ export class EventLog {
   readonly onRow: RowListener = ({ seq, kind, document: { frame, status }, parent }) => {
     this.changed(frame.state);
     if (kind === "progress" && this.last !== undefined) return;
-    const next = frame.tasks.length > 0 ? frame.tasks.filter((task) => task.status !== "done") : frame.triggers;
     this.checkpoint({
       checkpoint: String(seq),
       parent: parent?.toString(),
-      step: frame.step - Number(frame.tasks.length > 0),
-      next: [...new Set(next.map(({ node }) => node))],
+      ...positionOf(frame),
       status,
     });
   };

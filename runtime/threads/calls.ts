@@ -16,12 +16,12 @@ import { forNewRun, RUN, THREAD, usageIn } from "../usage/ledger.js";
 import { answersOf, pausedThread, refuseResume, resetLimits, wake } from "./answers.js";
 import { rewound, withoutUsedApprovals } from "./branches.js";
 import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
-import { decodeFrame, type Document } from "./document.js";
+import { decodeFrame, positionOf, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
 import type { Options, Snapshot } from "./graph.js";
 import { Journal } from "./journal.js";
 import type { HeldLease, Lease } from "./lease.js";
-import { NEWEST, type Loaded, type Log } from "./log.js";
+import { NEWEST, seqOf, type Loaded, type Log } from "./log.js";
 import { fit, layoutOf, migrate } from "./migrate.js";
 import { askAgain, markEdited } from "./provenance.js";
 import { lapseWhileUnread } from "./readers.js";
@@ -203,10 +203,8 @@ export class ThreadCalls {
   private async load(): Promise<Loaded | undefined> {
     const { checkpoint } = this.options;
     if (checkpoint === undefined) return this.log.load();
-    const loaded =
-      typeof checkpoint === "string" && /^[1-9]\d{0,14}$/.test(checkpoint)
-        ? await this.log.load(Number(checkpoint))
-        : undefined;
+    const seq = seqOf(checkpoint);
+    const loaded = seq === undefined ? undefined : await this.log.load(seq);
     if (!loaded) throw invalidInput(`The thread ${show(this.log.id)} has no checkpoint ${show(checkpoint)}`);
     return loaded;
   }
@@ -259,15 +257,15 @@ export class ThreadCalls {
       if ((error as GraphError).code !== "thread-mismatch") throw error;
       frame = decodeFrame(document.frame, this.codec);
     }
-    const next = frame.tasks.length > 0 ? frame.tasks.filter(({ status }) => status !== "done") : frame.triggers;
+    const { next, step } = positionOf(frame);
     return {
       values: frame.state,
-      next: [...new Set(next.map(({ node }) => node))],
+      next,
       interrupts: questionsOf(frame),
       status: document.status,
       checkpoint: String(seq),
       parent: String(parent),
-      step: frame.step - Number(frame.tasks.length > 0),
+      step,
       ...(time !== undefined && { updatedAt: new Date(time) }),
       isRunning,
       usage: { run: usageIn(document.usage, RUN), thread: usageIn(document.usage, THREAD) },

@@ -82,6 +82,12 @@ export function hasBegun({ status = "pending", answers, kept, children }: Task |
   return status !== "pending" || !!(answers ?? kept ?? children);
 }
 
+/** The nodes that have yet to finish in a frame's next step, and the steps that are in its state. */
+export function positionOf({ tasks, triggers, step }: Frame | SavedFrame): { next: string[]; step: number } {
+  const ahead = tasks.length > 0 ? tasks.filter(({ status }) => status !== "done") : triggers;
+  return { next: [...new Set(ahead.map(({ node }) => node))], step: step - Number(tasks.length > 0) };
+}
+
 export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
   const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call, seed, usage, runs } = saved;
   const decodeTasks = (all: readonly SavedTask[]): Task[] => all.map((task) => decodeTask(task, codec));

@@ -48,6 +48,11 @@ export interface Loaded {
 
 export const NEWEST = 0x1f_ffff_ffff_ffff;
 
+/** The row that a checkpoint's id names, or nothing if it is no such id. */
+export function seqOf(checkpoint: unknown): number | undefined {
+  return typeof checkpoint === "string" && /^[1-9]\d{0,14}$/.test(checkpoint) ? Number(checkpoint) : undefined;
+}
+
 /** When the history is read, one document in this many is kept, and the others are made again from it. */
 const SPACING = 64;
 

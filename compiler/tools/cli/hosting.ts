@@ -5,7 +5,6 @@ import type { Graph, GraphError } from "../../../runtime/index.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { loaderFor, type Loader } from "../load.js";
-import { findModules } from "../modules.js";
 
 /** Gives the exit status. */
 export async function untilStopped(work: () => Promise<void>): Promise<number> {
@@ -18,9 +17,7 @@ export async function untilStopped(work: () => Promise<void>): Promise<number> {
   }
 }
 
-/** `command` is what a message calls the one that needs them. */
-export async function loadGraphs(paths: string[], command: string): Promise<{ graphs: Graph[]; load: Loader }> {
-  const files = findModules(paths, command);
+export async function loadGraphs(files: string[]): Promise<{ graphs: Graph[]; load: Loader }> {
   const load = loaderFor(files[0]!);
   const graphs: Graph[] = [];
   for (const file of files) {

@@ -8,6 +8,7 @@ import { reasonOf } from "../../diagnostics/file-errors.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { classesIn, contextIn, loadModule, type Loader } from "../load.js";
+import { findModules } from "../modules.js";
 import { loadGraphs, untilStopped } from "./hosting.js";
 
 export interface ServeFlags extends Pick<
@@ -47,7 +48,7 @@ async function serve(paths: string[], flags: ServeFlags): Promise<void> {
   const { GRAPHC_KEY: key, TEMPORAL_API_KEY: apiKey } = process.env;
   if (auth === undefined && !isLoopback(host))
     throw new UsageError(`--host ${printable(host)} would let anyone use the server, so it needs --auth MODULE`);
-  const { graphs, load } = await loadGraphs(paths, "a server");
+  const { graphs, load } = await loadGraphs(findModules(paths, "a server"));
   const connection = { address: temporal!, ...(apiKey && { apiKey, tls: true }) };
   const server = createServer({
     ...rest,

@@ -27,7 +27,7 @@ async function serve(paths: string[], flags: WorkerFlags): Promise<void> {
   const files = findModules(paths, "a worker");
   if (!database) throw new UsageError("a worker needs PostgreSQL; pass --database URL, or set GRAPHC_DATABASE_URL");
   const { createWorker } = await import("../../../runtime/hosts/temporal/index.js");
-  const { graphs, load } = await loadGraphs(files, "a worker");
+  const { graphs, load } = await loadGraphs(files);
   const context = await contextOf(load, flags.context);
 
   const checkpointer = await postgresCheckpointer(database, { key, schema });

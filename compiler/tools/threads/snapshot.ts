@@ -1,6 +1,6 @@
 // A checkpoint as it was saved, read with no module.
 import { questionsOf } from "../../../runtime/engine/frame.js";
-import { decodeFrame, type Document } from "../../../runtime/threads/document.js";
+import { decodeFrame, positionOf, type Document } from "../../../runtime/threads/document.js";
 import type { Snapshot } from "../../../runtime/threads/graph.js";
 import type { Loaded, Log } from "../../../runtime/threads/log.js";
 import { RUN, THREAD, usageIn } from "../../../runtime/usage/ledger.js";
@@ -19,18 +19,18 @@ export async function snapshotOf(
 ): Promise<SavedSnapshot> {
   const { status, frame: saved, usage, error } = json as Document;
   const frame = decodeFrame(withValues ? saved : { ...saved, state: [] }, codec);
-  const next = frame.tasks.length > 0 ? frame.tasks.filter((task) => task.status !== "done") : frame.triggers;
+  const { next, step } = positionOf(frame);
   return {
     id: log.id,
     graph: saved.layout.graph ?? null,
     status,
     isRunning: isNewest && status === "pending" && (await log.isHeld()) === true,
-    next: [...new Set(next.map(({ node }) => node))],
+    next,
     interrupts: questionsOf(frame),
     ...(status === "failed" && error && { error }),
     checkpoint: String(seq),
     ...(withValues && { parent: String(await (before?.() ?? log.before(seq, entry))) }),
-    step: frame.step - Number(frame.tasks.length > 0),
+    step,
     updatedAt: entry.time === undefined ? null : new Date(entry.time),
     usage: { run: usageIn(usage, RUN), thread: usageIn(usage, THREAD) },
     values: frame.state,

@@ -1,6 +1,7 @@
 // Who may go back to an earlier checkpoint.
 import { show } from "../../dsl/errors.js";
 import { isPastPause } from "../runner/answered.js";
+import { seqOf } from "../../threads/log.js";
 import { badRequest, HttpError } from "./errors.js";
 import type { Permits } from "./permits.js";
 import type { ServedGraph, Service } from "./service.js";
@@ -26,7 +27,7 @@ export async function branchOf(
   if (checkpoint === undefined) return undefined;
   const { id, permits, isPaused } = thread;
   const log = service.runs.parts.logOf(id);
-  const seq = /^[1-9]\d{0,14}$/.test(checkpoint) || (checkpoint === "0" && !replays) ? Number(checkpoint) : -1;
+  const seq = checkpoint === "0" && !replays ? 0 : (seqOf(checkpoint) ?? -1);
   if (seq === (await log.newest())) return undefined;
   await permits.require("edit");
   if (seq !== (await log.newest(seq)))

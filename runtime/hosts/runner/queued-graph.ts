@@ -13,7 +13,7 @@ import type { Given, Graph, GraphTypes, Options } from "../../threads/graph.js";
 import { checkOptions } from "../process/options.js";
 import { partsOf, type HostedGraph } from "./graphs.js";
 import { RUN_OPTIONS, type RunOptions, type User } from "./request.js";
-import type { IfBusy, Runs } from "./runs.js";
+import { IF_BUSY, type IfBusy, type Runs } from "./runs.js";
 
 export interface StartOptions<T extends GraphTypes = GraphTypes, Caller extends User = User> extends Pick<
   Options<T>,
@@ -45,8 +45,6 @@ export interface QueuedGraph<T extends GraphTypes = GraphTypes, Caller extends U
   /** The thread's runs, the latest first. `before` is the `number` of one. */
   listRuns(options?: { thread?: string | undefined; limit?: number; before?: number }): Promise<RunInfo[]>;
 }
-
-export const IF_BUSY: readonly IfBusy[] = ["queue", "refuse", "interrupt"];
 
 export function queuedGraph(runs: Runs, checkpointer: Checkpointer, given: Graph): QueuedGraph {
   const [load, , preset] = partsOf(given);

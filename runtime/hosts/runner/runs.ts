@@ -13,6 +13,7 @@ import { sqliteQueue } from "../../storage/sqlite/queue.js";
 import type { CheckpointerParts } from "../../threads/checkpointer.js";
 import type { Document } from "../../threads/document.js";
 import type { IndexedThread } from "../../threads/find.js";
+import { seqOf } from "../../threads/log.js";
 import { indexOf, labelsOf, savedQuestionsOf, type Metadata, type OpenSavedQuestion } from "../../threads/summary.js";
 import { indexTime } from "../../threads/thread-index.js";
 import { Dispatcher } from "./dispatcher.js";
@@ -25,6 +26,7 @@ import { limitsOf, type Inspection, type RunnerOptions } from "./settings.js";
 
 /** What a run does when its thread has others that have not ended. */
 export type IfBusy = "queue" | "refuse" | "interrupt";
+export const IF_BUSY: readonly unknown[] = ["queue", "refuse", "interrupt"] satisfies IfBusy[];
 
 export class Runs {
   readonly parts: CheckpointerParts;
@@ -93,7 +95,7 @@ export class Runs {
 
   /** The questions that are open at a checkpoint, or at the newest. */
   async questionsAt(thread: string, checkpoint: string | undefined): Promise<OpenSavedQuestion[]> {
-    const seq = checkpoint === undefined ? undefined : /^[1-9]\d{0,14}$/.test(checkpoint) ? Number(checkpoint) : 0;
+    const seq = checkpoint === undefined ? undefined : (seqOf(checkpoint) ?? 0);
     const loaded = await this.parts.logOf(thread).load(seq);
     return loaded ? savedQuestionsOf((loaded.document as Document).frame) : [];
   }

@@ -2,12 +2,11 @@
 import type { ApprovalAnswer } from "../../agents/approval.js";
 import type { Values } from "../../engine/machine.js";
 import { badRequest } from "../../hosts/http/errors.js";
-import type { IfBusy } from "../../hosts/runner/runs.js";
+import { IF_BUSY, type IfBusy } from "../../hosts/runner/runs.js";
 import { checkedId, checkedList, checkedRecord, checkedText, clientFile } from "../messages/index.js";
 import type { ChatMessage, Part } from "../messages/index.js";
 
 const KEYS = ["id", "messages", "trigger", "messageId", "input", "answers", "continue", "ifBusy"];
-const IF_BUSY: readonly unknown[] = ["queue", "refuse", "interrupt"] satisfies IfBusy[];
 
 export interface Approval {
   id: string;

@@ -4,13 +4,13 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import type { Browser } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import desk from "../../../generated/support-desk.js";
 import deskAuth, { allow } from "../../../specs/support/desk-auth.js";
 import deskContext from "../../../specs/support/desk-context.js";
 import type { findBrowser } from "../../support/programs.js";
-import { gate, serve } from "../support.js";
+import { eventually, gate, serve } from "../support.js";
 
 const HTML =
   '<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><div id="root"></div><script type="module" src="/page.js"></script>';
@@ -90,3 +90,14 @@ export async function serveDesk(cors: string) {
   };
   return { ...(await serve({ graphs: [desk], auth: deskAuth, allow, context, cors })), holdAt };
 }
+
+export async function say(page: Page, text: string) {
+  await page.getByLabel("Message").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+export const shows = (page: Page, status: string, texts: string[]) =>
+  eventually(async () => {
+    expect(await page.locator("p").allTextContents()).toEqual(texts);
+    expect(await page.locator("main").getAttribute("data-status")).toBe(status);
+  });

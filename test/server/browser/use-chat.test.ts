@@ -1,21 +1,8 @@
-import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { findBrowser } from "../../support/programs.js";
-import { eventually } from "../support.js";
-import { browserPage, serveDesk } from "./harness.js";
+import { browserPage, say, serveDesk, shows } from "./harness.js";
 
 const launch = findBrowser("the tests of useChat in a browser");
-
-async function say(page: Page, text: string) {
-  await page.getByLabel("Message").fill(text);
-  await page.keyboard.press("Enter");
-}
-
-const shows = (page: Page, status: string, texts: string[]) =>
-  eventually(async () => {
-    expect(await page.locator("p").allTextContents()).toEqual(texts);
-    expect(await page.locator("main").getAttribute("data-status")).toBe(status);
-  });
 
 describe.skipIf(!launch)("a page on useChat", () => {
   const site = browserPage(launch!, new URL("use-chat-page.tsx", import.meta.url));
