@@ -78,7 +78,9 @@ export async function send(
 /** A run that was dropped before it saved anything has left no trace of its message. */
 async function runOfMessage({ thread }: Chat, { id }: ChatMessage): Promise<RunView | undefined> {
   const runs = thread.info.runs > 0 ? await thread.runs({ limit: 2 * thread.info.unfinished + 2 }) : [];
-  return runs.find((run) => messageOfRun(run)?.id === id && (!run.isOver || run.checkpoint !== undefined));
+  const own = runs.filter((run) => messageOfRun(run)?.id === id && (!run.isOver || run.checkpoint !== undefined));
+  // Of twins that have yet to end, the later ones are about to give way.
+  return own.findLast(({ isOver }) => !isOver) ?? own[0];
 }
 
 /** Two copies of a request can each find no run of the other's. The later one then gives way. */
