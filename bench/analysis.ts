@@ -41,7 +41,7 @@ function either(yes: string, no: string): string {
 }
 
 /** Stages of ten nodes: a loop with a counter, a loop with a limit, a choice, and two uneven branches with a join. */
-function mixed(size: number): Sample {
+export function mixed(size: number): Sample {
   const sample = new Sample();
   for (let base = 0; base < size; base += 10) {
     const to = (offset: number): string => (base + offset < size ? `"n${base + offset}"` : "END");

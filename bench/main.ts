@@ -16,6 +16,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   serving: async () => (await import("./serving.js")).serving(),
   finding: async () => (await import("./finding.js")).finding(),
   analysis: async () => (await import("./analysis.js")).analysis(),
+  large: async () => (await import("./large.js")).large(),
   editor: async () => (await import("./editor.js")).editor(),
   daily: async () => (await import("./daily.js")).daily(),
 };

@@ -8,7 +8,7 @@ import { inFolder, median, show, type Target } from "./measure.js";
 import { makeProject, TSC } from "./processes.js";
 
 /** Each node writes a field of its own and has an inline router, so the state grows with the graph. */
-function spec(size: number): string {
+export function fieldForEachNode(size: number): string {
   const each = (write: (at: number) => string): string =>
     Array.from({ length: size }, (_, at) => write(at)).join(",\n");
   return `import { END, state, sum } from "graphc";
@@ -20,7 +20,7 @@ function spec(size: number): string {
 }
 
 async function checkTime(cwd: string, size: number): Promise<number> {
-  fs.writeFileSync(path.join(cwd, "specs/large.ts"), spec(size));
+  fs.writeFileSync(path.join(cwd, "specs/large.ts"), fieldForEachNode(size));
   deepStrictEqual((await build("specs", { cwd })).diagnostics, [], "a correct spec has diagnostics");
   // Any error, one of depth too, makes tsc fail.
   const once = (): number => {

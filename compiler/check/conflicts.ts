@@ -31,11 +31,14 @@ export function conflictsIn(runs: Runs, keepsOne: (field: Field) => boolean): Fi
     seconds.filter((b) =>
       firsts.some((a) => a.field === b.field && !a.guessed && !b.guessed && (isAlone(a) || isAlone(b))),
     );
-  if (!flow.liveNodes().some((node) => allWrites(node).some(isAlone))) return [];
-
-  const candidates = [...runs.pairs(), ...fannedOut(flow).map((node): Pair => [node, node])].filter(
-    ([a, b]) => clashes(allWrites(a), allWrites(b)).length > 0,
-  );
+  const byField = groupBy(flow.liveNodes().flatMap(allWrites), ({ field }) => field);
+  const contested = new Set([...byField].flatMap(([field, all]) => (all.length > 1 && all.some(isAlone) ? field : [])));
+  const hasRival = flow.nodes.map((_, node) => allWrites(node).some(({ field }) => contested.has(field)));
+  const mayClash = (a: number, b: number): boolean => clashes(allWrites(a), allWrites(b)).length > 0;
+  const candidates = [
+    ...(contested.size > 0 ? runs.pairs((a, b) => hasRival[a]! && hasRival[b]! && mayClash(a, b)) : []),
+    ...fannedOut(flow).flatMap((node): Pair[] => (mayClash(node, node) ? [[node, node]] : [])),
+  ];
   const found = candidates.flatMap(([a, b]) => {
     const space = runs.space();
     const writesWith = (node: number, valueOf: (field: string) => Known): Write[] =>

@@ -43,7 +43,7 @@ class Facts {
   readonly nearby: Move[];
   private readonly flow: Flow;
   private readonly loop: Loop;
-  private readonly all: Move[];
+  private readonly all: readonly Move[];
 
   constructor(flow: Flow, loop: Loop, around: readonly number[]) {
     this.flow = flow;

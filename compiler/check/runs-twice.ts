@@ -33,7 +33,7 @@ export function checkRunsTwice(analysis: Analysis): Finding[] {
     return found;
   };
 
-  let found = meetings.size > 0 ? suspects(pairs()) : [];
+  let found = meetings.size > 0 ? suspects(pairs((a, b) => meetings.has(a) || meetings.has(b))) : [];
   const configurations = found.length > 0 ? space()?.configurations : undefined;
   if (configurations) {
     found = configurations.flatMap(({ tasks, waiting }) =>

@@ -1,11 +1,11 @@
 // A test of the state, as the user would write it.
 import type { Literal } from "../graph/conditions.js";
-import { variablesOf, type Graph } from "../graph/graph.js";
+import { variableNamed, type Graph } from "../graph/graph.js";
 
 /** `!(a < b)` is not written `a >= b`, which is false too of `NaN` and of a field that is unset. */
 export function describeTest({ test, holds }: Literal, graph: Graph): string {
   const named = (name: string): string => {
-    const { kind, owner } = variablesOf(graph).get(name) ?? {};
+    const { kind, owner } = variableNamed(graph, name) ?? {};
     if (kind === "visits" || kind === "steps") return `(${kind} done)`;
     if (owner !== name) return `s${name.startsWith("[") ? "" : "."}${name}`;
     return (

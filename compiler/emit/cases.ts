@@ -8,8 +8,9 @@ import { list, literal, member, namesOf, object, type Names } from "./text.js";
 export function stepText(own: Declarations, module: Module): string {
   const { graph, nodes } = own.proof;
   const start = [...conditions(graph.start.choices, graph), `return ${edgeText(graph.start, "start", module.names)};`];
+  const ranks = new Map(graph.fields.map(({ name }, rank) => [name, rank]));
   const cases = graph.nodes.flatMap((node, index) => [
-    `case ${literal(node.name)}: ${summary(nodes[index]!, graph)}`,
+    `case ${literal(node.name)}: ${summary(nodes[index]!, ranks)}`,
     ...ruleLines(node, graph),
     ...phases(own, node, module),
     "break;",

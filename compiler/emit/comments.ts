@@ -37,10 +37,13 @@ export function reasons({ loops }: Proof): string[] {
   return [...new Set(sentences)].flatMap((sentence) => sentence.split("\n"));
 }
 
-/** What stands beside a node's `case`. */
-export function summary({ outcomes, attempts, guarded }: Node, { fields }: Graph): string {
+/** What stands beside a node's `case`. `ranks` give the order of the fields. */
+export function summary({ outcomes, attempts, guarded }: Node, ranks: ReadonlyMap<string, number>): string {
   const written = new Set(outcomes.flatMap(({ writes }) => writes.map(({ field }) => field)));
-  const names = fields.flatMap(({ name }) => (written.has(name) ? (key(name) === name ? name : literal(name)) : []));
+  const names = [...written]
+    .filter((name) => ranks.has(name))
+    .sort((a, b) => ranks.get(a)! - ranks.get(b)!)
+    .map((name) => (key(name) === name ? name : literal(name)));
   const guard = attempts === null ? "; may be retried" : attempts > 1 ? `; at most ${attempts} attempts` : "";
   return `// ${inert(`writes ${names.join(", ") || "nothing"}${guarded ? guard : ""}`)}`;
 }
@@ -64,7 +67,17 @@ export function conditions(ways: readonly { when: Condition; route: Route | unde
   const ordered = ways.toSorted((a, b) => Number(!a.route) - Number(!b.route));
   const groups = [...groupBy(ordered, ({ route }) => (route ? routeWords(route) : "its edge"))];
   const whens = groups.map(([, same]) => same.map(({ when }) => when));
-  const tests = whens.slice(0, -1).map((own, index) => testWords(own, whens.slice(index + 1).flat(), graph));
+  // From the last way backwards, so that the many ways of a table that share a condition count as one rival.
+  const rivals = new Set(whens.at(-1));
+  const tests = whens
+    .slice(0, -1)
+    .reverse()
+    .map((own) => {
+      const words = testWords(own, [...rivals], graph);
+      for (const when of own) rivals.add(when);
+      return words;
+    })
+    .reverse();
   if (tests.every((test) => test === undefined)) return [];
   const clauses = groups.map(
     ([to], at) => `${at > 0 ? "else " : ""}${to}${at < tests.length ? ` if ${tests[at] ?? "…"},` : ""}`,

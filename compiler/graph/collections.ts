@@ -18,6 +18,8 @@ export function lazy<T>(make: () => T): () => T {
 export function memo<Key, T>(make: (key: Key) => T): (key: Key) => T {
   const made = new Map<Key, T>();
   return (key) => {
+    const known = made.get(key);
+    if (known !== undefined) return known;
     if (!made.has(key)) made.set(key, make(key));
     return made.get(key)!;
   };

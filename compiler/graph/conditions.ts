@@ -1,5 +1,6 @@
 // Turns "when a way may be taken" into "when it is taken". A `Condition` leaves out what the reader could not follow, so
 // it holds whenever its way is taken, and perhaps more often. A way is sure only where no other way's condition holds.
+import { memo } from "./collections.js";
 import type { Condition, Test } from "./graph.js";
 
 export interface Literal {
@@ -22,8 +23,9 @@ export function criterionOf(own: readonly Condition[], rivals: readonly Conditio
   if (!tests) return undefined;
   // A case has a bit for each test, which is set if the test holds.
   const bits = new Map([...tests.keys()].sort().map((key, index) => [key, 1 << index]));
+  const bitOf = memo((test: Test): number => bits.get(keyOf(test))!);
   const holds = (at: Condition, one: number): boolean =>
-    typeof at === "boolean" ? at : holds(one & bits.get(keyOf(at.test))! ? at.yes : at.no, one);
+    typeof at === "boolean" ? at : holds(one & bitOf(at.test) ? at.yes : at.no, one);
   const cases = Array.from({ length: 1 << bits.size }, (_, one) => one);
   const mine = cases.filter((one) => own.some((condition) => holds(condition, one)));
   const theirs = cases.filter((one) => rivals.some((condition) => holds(condition, one)));

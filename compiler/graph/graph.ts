@@ -303,11 +303,18 @@ export function emptyBody(): Body {
 
 /** By name, with the fields first. */
 export function variablesOf({ fields, variables = [] }: Graph): Map<string, Variable> {
-  const own = fields.map(({ name, combine, initial, numeric, isNumber, literals }): Variable => {
-    const kind = combine === "concat" ? "length" : "value";
-    return { name, kind, owner: name, initial, numeric: numeric || kind === "length", isNumber, literals };
-  });
-  return new Map([...own, ...variables].map((variable) => [variable.name, variable]));
+  return new Map([...fields.map(asVariable), ...variables].map((variable) => [variable.name, variable]));
+}
+
+/** One of them, without the cost of making all. */
+export function variableNamed({ fields, variables = [] }: Graph, name: string): Variable | undefined {
+  const field = fields.find((one) => one.name === name);
+  return variables.findLast((one) => one.name === name) ?? (field && asVariable(field));
+}
+
+function asVariable({ name, combine, initial, numeric, isNumber, literals }: Field): Variable {
+  const kind = combine === "concat" ? "length" : "value";
+  return { name, kind, owner: name, initial, numeric: numeric || kind === "length", isNumber, literals };
 }
 
 /** What a write to its field can do to a variable. */

@@ -88,10 +88,18 @@ type InnerNames<Inner> = {
   [K in keyof Inner & string]: Inner[K] extends string ? `${K}/${Inner[K]}` : never;
 }[keyof Inner & string];
 
+/**
+ * TypeScript would build a union of all names again for each node, if the edge's type were no parameter or stood in a union
+ * outside the condition. As a member, the type has no name of its own to stand in error messages.
+ */
+interface ByNode<Name extends string, E> {
+  edges: { [K in Name]?: K extends Inherited ? E | Function : E };
+}
+
 export interface Definition<F extends Fields, C, Name extends string, In, Out, Inner = Record<Name, string>> {
   start: Edge<F, C, NoInfer<Name>>;
   nodes: Record<Name, Node<F, C, NoInfer<Name>>>;
-  edges?: { [K in NoInfer<Name>]?: Edge<F, C, NoInfer<Name>> | (K extends Inherited ? Function : never) };
+  edges?: ByNode<NoInfer<Name>, Edge<F, C, NoInfer<Name>>>["edges"];
   /** The fields that a caller may give. Absent: any field, none required. */
   input?: readonly In[];
   /** The fields that `invoke` and the stream show. Absent: all. */

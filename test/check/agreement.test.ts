@@ -86,7 +86,7 @@ function disagreements(flow: Flow) {
   if (!space) return [];
   const found: string[] = [];
   const together = space.configurations.map(({ tasks }) => [...tasks.keys()]);
-  const pairs = new Set(pairsOf(flow).running.map(String));
+  const pairs = new Set(pairsOf(flow).running().map(String));
   for (const tasks of together)
     for (const a of tasks) for (const b of tasks) if (a < b && !pairs.has(`${a},${b}`)) found.push(`pair ${a},${b}`);
 

@@ -23,3 +23,33 @@ test("a spec of 2,000 nodes is checked", { timeout: 600_000 }, async () => {
   expect(diagnostics).toEqual([]);
   expect(graphs[0]!.bounds?.steps).toBe(2000);
 });
+
+const workers = Array.from({ length: 200 }, (_, at) => `w${at}`);
+
+test("one counter bounds the loops through each of a router's many workers", async () => {
+  const hub = `export default state({ turns: sum() }).context<{ pick(): string }>().graph({
+  start: "boss",
+  nodes: { boss: () => ({ turns: 1 }), ${workers.map((name) => `${name}: () => {}`).join(", ")} },
+  edges: {
+    boss: {
+      route: (s, run) => (s.turns > 2 ? "done" : String(run.context.pick().length)),
+      to: { done: END, ${workers.map((name, at) => `${at}: "${name}"`).join(", ")} },
+    },
+    ${workers.map((name) => `${name}: "boss"`).join(", ")},
+  },
+});`;
+  const { diagnostics, graphs } = await check("specs", { cwd: makeProject(specFiles({ hub })) });
+  expect(diagnostics).toEqual([]);
+  expect(graphs[0]!.bounds).toMatchObject({ steps: 5, visits: { boss: 3, w0: 2, w199: 2 } });
+});
+
+test("the two branches of a wide fork that write one value are found", async () => {
+  const write = (name: string) => (["w7", "w150"].includes(name) ? "{ best: 1 }" : "{ total: 1 }");
+  const fork = `export default state({ total: sum(), best: value(0) }).graph({
+  start: ${JSON.stringify(workers)},
+  nodes: { ${workers.map((name) => `${name}: () => (${write(name)})`).join(", ")} },
+  edges: { ${workers.map((name) => `${name}: END`).join(", ")} },
+});`;
+  const { diagnostics } = await check("specs", { cwd: makeProject(specFiles({ fork })) });
+  expect(diagnostics).toMatchObject([{ code: "write-conflict", message: expect.stringMatching(/"w7".*"w150"/) }]);
+});

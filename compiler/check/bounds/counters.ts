@@ -10,7 +10,7 @@ import { countersOf, transfersOf, isCounterGiven, rangeThroughout } from "../mod
 export interface CounterGuard {
   move: Move;
   variable: string;
-  /** The moves of the same region that surely advance the counter. */
+  /** The moves of the same region that surely advance the counter. The moves behind one test share the list. */
   progress: Move[];
   /** The moves that may set it back. */
   resets: Move[];
@@ -85,10 +85,9 @@ function guardsOf(
   const setting = moves.filter((move) => transfersOn(move).some(isReset));
   const advancing = moves.filter((move) => strideOf(move) > 0);
 
-  return moves.flatMap((move) => {
-    const ceiling = flow.isOnCycle(move.from) ? ceilingOf(move, counter.name, direction, ceilings) : undefined;
-    const isNear = ({ from }: Move): boolean => flow.regionOf.get(from) === flow.regionOf.get(move.from);
-    if (ceiling === undefined || !advancing.some(isNear)) return [];
+  const termsOf = (region: number[] | undefined, ceiling: Ceiling): Omit<CounterGuard, "move"> | undefined => {
+    const isNear = ({ from }: Move): boolean => flow.regionOf.get(from) === region;
+    if (!advancing.some(isNear)) return undefined;
     // The first write of `(s.n ?? 0) + 1` sets nothing back, and nor does a clamp at the ceiling. Both are progress.
     const isPast = (transfer: Transfer): boolean =>
       isReset(transfer) && (ceiling.inclusive ? least(transfer) > ceiling.at : least(transfer) >= ceiling.at);
@@ -99,7 +98,7 @@ function guardsOf(
       isNear,
     );
     const stride = Math.min(...advancing.filter(isNear).map(strideOf));
-    if (!(Math.max(Math.abs(ceiling.at), Math.abs(floor)) / stride < MOST_STRIDES)) return [];
+    if (!(Math.max(Math.abs(ceiling.at), Math.abs(floor)) / stride < MOST_STRIDES)) return undefined;
     const strides = (ceiling.at - floor) / stride;
     const isWhole = [ceiling.at, floor, stride].every(Number.isInteger);
     // Sums of fractions round, so they are allowed a little more.
@@ -108,17 +107,26 @@ function guardsOf(
         ? Math.floor(strides)
         : Math.ceil(strides) - 1
       : Math.ceil(strides * 1.25) + 1;
-    return [{ move, variable: counter.name, progress, resets, advances: Math.max(0, advances) + Number(isUnset) }];
+    return { variable: counter.name, progress, resets, advances: Math.max(0, advances) + Number(isUnset) };
+  };
+  const termsIn = memo((region: number[] | undefined) =>
+    memo((at: number) => memo((inclusive: boolean) => termsOf(region, { at, inclusive }))),
+  );
+
+  return moves.flatMap((move) => {
+    const ceiling = flow.isOnCycle(move.from) ? ceilingOf(move, counter.name, direction, ceilings) : undefined;
+    const terms = ceiling && termsIn(flow.regionOf.get(move.from))(ceiling.at)(ceiling.inclusive);
+    return terms ? [{ move, ...terms }] : [];
   });
 }
 
+interface Ceiling {
+  at: number;
+  inclusive: boolean;
+}
+
 /** The value past which a move cannot be made. `ceilings` gives the range of a variable that the counter is held against. */
-function ceilingOf(
-  { when }: Move,
-  counter: string,
-  direction: number,
-  ceilings: ValueOf,
-): { at: number; inclusive: boolean } | undefined {
+function ceilingOf({ when }: Move, counter: string, direction: number, ceilings: ValueOf): Ceiling | undefined {
   const tests = testsOf(when);
   const others = tests
     .map(askedBy)

@@ -1,8 +1,8 @@
 // Gives every cycle its own reason to end. A cut is a move that can be made only so often: into a node with a limit,
 // past the test of a counter, or through a pause. A limit or counter that is set back counts only once what sets it back
 // is itself known to run finitely often, so cuts come in rounds. A cycle that no cut lies on has no proof.
-import { lazy } from "../../graph/collections.js";
-import { components, isCyclic, reachable, type Successors } from "../../graph/digraph.js";
+import { lazy, memo } from "../../graph/collections.js";
+import { components, isCyclic, reachable, reversed, type Successors } from "../../graph/digraph.js";
 import { ENTER, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { counterGuards, type CounterGuard } from "./counters.js";
 
@@ -54,18 +54,21 @@ export function prove(flow: Flow, counters: "plain" | "all" = "plain"): CutProof
     const blocked = new Set(cuts.map(({ move }) => move));
     const next = without(flow, blocked);
     const open = components(flow.live, next).filter((group) => isCyclic(group, next) && group.some(isRun));
-    const endless = endlessPlaces(flow, open, blocked);
+    const spawning = spawningIn(flow, open, blocked);
+    const endless = new Set([...open.flat(), ...fedBy(flow, spawning, blocked)]);
+    const isAlwaysMoved = alwaysMovedIn(flow, blocked, spawning);
     const holds = (cut: Cut): boolean =>
       cut.kind !== "pause" &&
       !cut.resets.some(({ from }) => endless.has(from)) &&
-      (cut.kind === "limit" || isAlwaysMoved(flow, cut, blocked, open));
+      (cut.kind === "limit" || isAlwaysMoved(cut));
     let found = open.length > 0 ? candidates.filter(holds) : [];
     if (found.length === 0) {
       const pauses = open.flat().flatMap((at) => flow.moves[at]!.filter((move) => move.pauses && !blocked.has(move)));
       found = pauses.map((move) => ({ kind: "pause", move, round }));
     }
     if (found.length === 0) return { cuts, undone: candidates, open, rounds: round - 1 };
-    candidates = candidates.filter((cut) => !found.includes(cut));
+    const made = new Set(found);
+    candidates = candidates.filter((cut) => !made.has(cut));
     cuts.push(...found.map((cut) => ({ ...cut, round })));
   }
 }
@@ -82,51 +85,56 @@ function limitCuts(flow: Flow): Cut[] {
   });
 }
 
-/** The places that may be passed without end: those on an open cycle, and those that one keeps sending branches to. */
-function endlessPlaces(flow: Flow, open: readonly number[][], blocked: ReadonlySet<Move>): Set<number> {
-  const next = without(flow, blocked);
-  const spawning = open.filter((group) => {
+/** The open cycles that keep sending branches out. */
+function spawningIn(flow: Flow, open: readonly number[][], blocked: ReadonlySet<Move>): number[][] {
+  return open.filter((group) => {
     const inside = new Set(group);
     return multiplies(
       group.flatMap((at) => flow.moves[at]!.filter((move) => !blocked.has(move))),
       (at) => inside.has(at),
     );
   });
-  const fed = reachable(spawning.flat(), (at) => next(at).filter((to) => !isBarrier(flow, to)));
-  return new Set([...open.flat(), ...fed]);
+}
+
+/** The places that the branches of such cycles may pass without end. */
+function fedBy(flow: Flow, spawning: readonly number[][], blocked: ReadonlySet<Move>): Set<number> {
+  const next = without(flow, blocked);
+  return reachable(spawning.flat(), (at) => next(at).filter((to) => !isBarrier(flow, to)));
 }
 
 /** Whether no branch can come back to a counter's test, or be sent to it without end, unless the counter has moved. */
-function isAlwaysMoved(
+function alwaysMovedIn(
   flow: Flow,
-  { move, progress }: CounterGuard,
   cut: ReadonlySet<Move>,
-  open: readonly number[][],
-): boolean {
-  if (progress.includes(move)) return true;
-  const blocked = new Set([...cut, ...progress]);
-  const next = without(flow, blocked);
-  const region = flow.regionOf.get(move.from)!;
-  const within = (at: number): number[] => next(at).filter((to) => flow.regionOf.get(to) === region);
-  if (
-    reachable(
-      placesOf(move).filter((to) => flow.regionOf.get(to) === region),
-      within,
-    ).has(move.from)
-  )
-    return false;
-  const others = open.filter((group) => flow.regionOf.get(group[0]!) !== region);
-  const own = components(region, within).filter((group) => isCyclic(group, within) && group.some(isRun));
-  const spawned = (group: number[]): boolean => !group.includes(move.from);
-  return (
-    !endlessPlaces(flow, [...others, ...own].filter(spawned), blocked).has(move.from) &&
-    !own.some(
-      (group) =>
-        !spawned(group) &&
-        multiplies(
-          group.flatMap((at) => flow.moves[at]!),
-          (at) => group.includes(at),
-        ),
-    )
-  );
+  spawning: readonly number[][],
+): (guard: CounterGuard) => boolean {
+  // A router may have thousands of moves behind one test.
+  const verdicts = memo((progress: Move[]) => {
+    const blocked = new Set([...cut, ...progress]);
+    const next = without(flow, blocked);
+    return memo((test: number) => {
+      const region = flow.regionOf.get(test)!;
+      const within = (at: number): number[] => next(at).filter((to) => flow.regionOf.get(to) === region);
+      const isFed = lazy(() => {
+        const others = spawning.filter((group) => flow.regionOf.get(group[0]!) !== region);
+        const own = components(region, within).filter((group) => isCyclic(group, within) && group.some(isRun));
+        const apart = [...others, ...own.filter((group) => !group.includes(test))];
+        const around = own.find((group) => group.includes(test)) ?? [];
+        const inside = new Set(around);
+        return (
+          fedBy(flow, spawningIn(flow, apart, blocked), blocked).has(test) ||
+          multiplies(
+            around.flatMap((at) => flow.moves[at]!),
+            (at) => inside.has(at),
+          )
+        );
+      });
+      return { leadingBack: reachable([test], reversed(region, within)), isFed };
+    });
+  });
+  return ({ move, progress }) => {
+    if (progress.includes(move)) return true;
+    const { leadingBack, isFed } = verdicts(progress)(move.from);
+    return !placesOf(move).some((to) => leadingBack.has(to)) && !isFed();
+  };
 }

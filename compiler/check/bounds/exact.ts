@@ -62,11 +62,24 @@ function heaviestCall(configurations: readonly Configuration[]): (weights: reado
   const [sources, targets] = [Int32Array.from(links, ({ group }) => group), Int32Array.from(links, ({ to }) => to)];
   const [own, longest] = [new Float64Array(groups.length), new Float64Array(groups.length)];
 
+  /** For each group, the first link from it or from an earlier one. */
+  const firstLink = new Int32Array(groups.length);
+  for (let group = groups.length - 1, link = 0; group >= 0; group--) {
+    while (link < sources.length && sources[link]! > group) link++;
+    firstLink[group] = link;
+  }
+
   return (weights) => {
-    own.fill(0);
-    for (const [id, weight] of weights) own[groupOf[id]!]! += cyclic[groupOf[id]!] ? Infinity : weight;
-    longest.set(own);
-    for (let link = 0; link < sources.length; link++) {
+    // Nothing is gathered past the last group with a weight, and nothing is asked of those before the first.
+    let [first, last] = [groups.length, -1];
+    for (const [id, weight] of weights) {
+      own[groupOf[id]!]! += cyclic[groupOf[id]!] ? Infinity : weight;
+      last = Math.max(last, groupOf[id]!);
+      first = paused[id]!.reduce((least, to) => Math.min(least, groupOf[to]!), Math.min(first, groupOf[id]!));
+    }
+    if (last < 0) return 0;
+    longest.set(own.subarray(first, last + 1), first);
+    for (let link = firstLink[last]!; link < sources.length && sources[link]! >= first; link++) {
       const length = own[sources[link]!]! + longest[targets[link]!]!;
       if (length > longest[sources[link]!]!) longest[sources[link]!] = length;
     }
@@ -76,6 +89,8 @@ function heaviestCall(configurations: readonly Configuration[]): (weights: reado
       worst = Math.max(worst, longest[groupOf[id]!]!);
       for (const to of paused[id]!) worst = Math.max(worst, weight + longest[groupOf[to]!]!);
     }
+    own.fill(0, first, last + 1);
+    longest.fill(0, first, last + 1);
     return worst;
   };
 }

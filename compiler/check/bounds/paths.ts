@@ -16,12 +16,17 @@ export interface Group {
   moves: Move[];
 }
 
+/** How often a branch at a place gets to a goal. It is never, in the groups before `first`. */
+export type Arrivals = ((at: number) => number) & { first: number };
+
 export class Paths {
   /** Each before all that it leads to. */
   readonly groups: Group[];
   /** The index of the first group with a join on a cycle, which can let branches go any number of times. */
   readonly firstCyclicJoin: number;
   private readonly groupOf = new Map<number, number>();
+  /** For each group, the first one that leads to it, or else itself. */
+  private readonly firstBefore: Int32Array;
 
   constructor(flow: Flow, places: readonly number[], blocked: ReadonlySet<Move>) {
     const inside = new Set(places);
@@ -48,6 +53,10 @@ export class Paths {
         moves: ways.map(({ move }) => move),
       };
     });
+    this.firstBefore = Int32Array.from(found.keys());
+    this.groups.forEach(({ exits }, index) => {
+      for (const exit of exits) for (const to of exit) this.firstBefore[to] = Math.min(this.firstBefore[to]!, index);
+    });
     const tangled = found.findIndex((group) => group.length > 1 && group.some((at) => flow.isJoin(at)));
     this.firstCyclicJoin = tangled < 0 ? Infinity : tangled;
   }
@@ -60,22 +69,29 @@ export class Paths {
    * For each place, the most times that a branch there gets to the group of `goal`. Where a group `stops` it, a branch
    * counts for nothing, since the caller counts those that leave such a group.
    */
-  arrivals(goal: number, stops?: (group: Group) => boolean): (at: number) => number {
+  arrivals(goal: number, stops?: (group: Group) => boolean): Arrivals {
     const last = this.groupOf.get(goal)!;
-    const counts = new Float64Array(last + 1);
-    counts[last] = 1;
-    for (let index = last - 1; index >= 0; index--) {
+    // From the goal backwards, and only as far as some group leads to it.
+    const counts = [1];
+    let first = this.firstBefore[last]!;
+    for (let index = last - 1; index >= first; index--) {
       const group = this.groups[index]!;
-      if (stops?.(group)) continue;
       let count = 0;
-      for (const exit of group.exits) {
-        let sum = 0;
-        for (const to of exit) if (to <= last) sum += counts[to]!;
-        count = group.multiplies ? count + sum : Math.max(count, sum);
+      if (!stops?.(group)) {
+        for (const exit of group.exits) {
+          let sum = 0;
+          for (const to of exit) if (to <= last) sum += counts[last - to]!;
+          count = group.multiplies ? count + sum : Math.max(count, sum);
+        }
       }
-      counts[index] = group.multiplies && group.loops && count > 0 ? Infinity : count;
+      counts.push(group.multiplies && group.loops && count > 0 ? Infinity : count);
+      if (count > 0) first = Math.min(first, this.firstBefore[index]!);
     }
-    return (at) => counts[this.groupOf.get(at) ?? -1] ?? 0;
+    const from = (at: number): number => {
+      const index = this.groupOf.get(at);
+      return index !== undefined && index >= first && index <= last ? counts[last - index]! : 0;
+    };
+    return Object.assign(from, { first });
   }
 
   /** For each place, the most nodes that one branch from there can run. */

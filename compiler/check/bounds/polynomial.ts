@@ -7,7 +7,7 @@ import { tasksIn } from "../model/fan-out-sizes.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
 import { isBarrier, type Cut, type CutProof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
-import { Paths, type Group } from "./paths.js";
+import { Paths, type Arrivals, type Group } from "./paths.js";
 import { awaitedForElse, waitsAcrossLaps } from "./waits.js";
 
 /** A product in which nothing times no bound is nothing. */
@@ -52,6 +52,22 @@ class Layout {
   readonly paths = memo((region: number[]) =>
     memo((round: number) => new Paths(this.flow, region, new Set(this.cutsAt(region, round).map(({ move }) => move)))),
   );
+  /** The other cuts of a counter's region, and how often a branch gets to a guarded move past none of them and no advance. */
+  readonly betweenAdvances = memo((progress: Move[]) =>
+    memo((round: number) => {
+      const region = this.flow.regionOf.get(progress[0]!.from)!;
+      const others = this.cutsAt(region, round).filter((other) => !progress.includes(other.move));
+      const blocked = [...progress, ...others.map((other) => other.move)];
+      const shared = new Paths(this.flow, region, new Set(blocked));
+      const sharedAt = memo((test: number) => shared.arrivals(test));
+      // Blocking the move itself makes a difference only where a branch can come back to it.
+      const arrivalsAt = (move: Move): Arrivals =>
+        shared.groups[shared.indexAt(move.from)!]!.places.length === 1
+          ? sharedAt(move.from)
+          : new Paths(this.flow, region, new Set([move, ...blocked])).arrivals(move.from);
+      return { others, arrivalsAt };
+    }),
+  );
 
   constructor(flow: Flow, proof: CutProof) {
     this.flow = flow;
@@ -65,7 +81,8 @@ class Layout {
   }
 
   cutsAt(region: number[], round: number): Cut[] {
-    return (this.cutsIn.get(region) ?? []).filter((cut) => cut.round <= round);
+    const all = this.cutsIn.get(region) ?? [];
+    return round >= this.proof.rounds ? all : all.filter((cut) => cut.round <= round);
   }
 }
 
@@ -146,7 +163,7 @@ class Count {
       if (only !== undefined && others.length === 0 && !flow.isOnCycle(only) && !resumable.has(only))
         return this.entries(round)(flow.regionOf.get(only)!);
       const arrivals = whole.arrivals(region[0]!, isSource);
-      const sources = whole.groups.slice(0, whole.indexAt(region[0]!)).filter(isSource);
+      const sources = whole.groups.slice(arrivals.first, whole.indexAt(region[0]!)).filter(isSource);
       const sent = sources
         .flatMap(({ moves }) => moves)
         .map((move) => {
@@ -176,8 +193,8 @@ class Count {
     const { flow, forks } = this.layout;
     const region = flow.regionOf.get(goal)!;
     const index = paths.indexAt(goal)!;
-    const joins = forks ? paths.groups.filter((group, at) => at < index && group.isJoin) : [];
-    const arrivals = paths.arrivals(goal, joins.length > 0 ? (group) => group.isJoin : undefined);
+    const arrivals = paths.arrivals(goal, forks ? (group) => group.isJoin : undefined);
+    const joins = forks ? paths.groups.slice(arrivals.first, index).filter(({ isJoin }) => isJoin) : [];
     const cap = paths.groups[index]!.isJoin && index < paths.firstCyclicJoin ? 1 : Infinity;
     const feeds = ({ moves }: Group): boolean =>
       moves.some(({ to }) => to.some((arrival) => arrivals(arrival.place) > 0));
@@ -217,11 +234,10 @@ class Count {
     // Each pass of the test comes from an advance that left the counter short, from another source, or from a branch
     // that was on its way when the counter was set back.
     const region = flow.regionOf.get(move.from)!;
-    const others = this.layout.cutsAt(region, round).filter((other) => !progress.includes(other.move));
-    const paths = new Paths(flow, region, new Set([move, ...progress, ...others.map((other) => other.move)]));
-    const arrivals = paths.arrivals(move.from);
+    const { others, arrivalsAt } = this.layout.betweenAdvances(progress)(round);
+    const arrivals = arrivalsAt(move);
     const after = (one: Move): number => sum(placesOf(one).map(arrivals));
-    const underWay = forks ? sum(region.map(arrivals)) : most(cut.resets.map(after));
+    const underWay = resets === 0 ? 0 : forks ? sum(region.map(arrivals)) : most(cut.resets.map(after));
     return (
       times(this.entries(round)(region), most(this.doors(region).map(arrivals))) +
       sum(others.map((other) => (after(other.move) === 0 ? 0 : times(after(other.move), this.allowance(other))))) +

@@ -104,27 +104,44 @@ function dearestOver(legs: readonly Leg[][], starts: readonly number[]): Paths["
   ]);
   const groupOf = new Int32Array(legs.length);
   groups.forEach((members, group) => members.forEach((id) => (groupOf[id] = group)));
+  // The question is asked for each node, so all that can be is worked out before.
+  const all = legs.flat();
+  const onward = groups.map((members, group) =>
+    members
+      .flatMap((id) => legs[id]!)
+      .flatMap((leg) =>
+        leg.fresh ? { leg, charges: leg.fresh, goesRound: leg.next.some((id) => groupOf[id] === group) } : [],
+      ),
+  );
+  const ahead = new Float64Array(groups.length);
+  const total = (charges: Charges, isCounted: (node: number) => boolean): number => {
+    let sum = 0;
+    for (const charge of charges) if (isCounted(charge[0])) sum += charge[1];
+    return sum;
+  };
+  // `-Infinity` stands for no way to an end of the kind that is asked for.
+  const beyond = (next: readonly number[], mayStop: boolean): number => {
+    let most = mayStop ? 0 : -Infinity;
+    for (const id of next) most = Math.max(most, ahead[groupOf[id]!]!);
+    return most;
+  };
+  const along = (calls: number, { next, finishes }: Leg, mustFinish: boolean): number => {
+    const rest = beyond(next, finishes || !mustFinish);
+    return rest === -Infinity ? rest : calls + rest;
+  };
   return (isCounted, { isFromStart, finishes: mustFinish } = { isFromStart: false, finishes: false }) => {
-    const total = (charges: Charges): number =>
-      charges.reduce((sum, [node, calls]) => (isCounted(node) ? sum + calls : sum), 0);
-    // `-Infinity` stands for no way to an end of the kind that is asked for.
-    const ahead = new Float64Array(groups.length).fill(-Infinity);
-    const beyond = (next: readonly number[], mayStop: boolean): number =>
-      next.reduce((most, id) => Math.max(most, ahead[groupOf[id]!]!), mayStop ? 0 : -Infinity);
-    const along = (charges: Charges, { next, finishes }: Leg): number => {
-      const rest = beyond(next, finishes || !mustFinish);
-      return rest === -Infinity ? rest : total(charges) + rest;
-    };
+    ahead.fill(-Infinity);
     for (let group = groups.length - 1; group >= 0; group--) {
       let most = mustFinish ? -Infinity : 0;
-      for (const leg of groups[group]!.flatMap((id) => legs[id]!)) {
-        const { fresh, next } = leg;
-        const goesRound = fresh && total(fresh) > 0 && next.some((id) => groupOf[id] === group);
-        if (fresh) most = Math.max(most, goesRound ? Infinity : along(fresh, leg));
+      for (const { leg, charges, goesRound } of onward[group]!) {
+        const calls = total(charges, isCounted);
+        most = Math.max(most, goesRound && calls > 0 ? Infinity : along(calls, leg, mustFinish));
       }
       ahead[group] = most;
     }
     if (isFromStart) return beyond(starts, true);
-    return legs.flat().reduce((most, leg) => Math.max(most, along(leg.resumed, leg)), 0);
+    let most = 0;
+    for (const leg of all) most = Math.max(most, along(total(leg.resumed, isCounted), leg, mustFinish));
+    return most;
   };
 }

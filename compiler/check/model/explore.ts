@@ -96,7 +96,12 @@ interface Routing {
   marks: number;
   moves: readonly Move[];
   labels: string;
-  example?: MoveList;
+  example: MoveList | undefined;
+}
+
+/** A spread would do, but this is the busiest code of a check, and V8 copies objects of one shape much faster. */
+function copyOf({ triggers, exits, followed, marks, moves, labels, example }: Routing): Routing {
+  return { triggers, exits, followed, marks, moves, labels, example };
 }
 
 /** Nothing if there are too many configurations. */
@@ -110,10 +115,10 @@ export function explore(flow: Flow, settings: Settings): Space | undefined {
 }
 
 export function maskOf(flow: Flow, fields: readonly string[]): bigint {
-  return flow.graph.fields.reduce(
-    (mask, { name }, bit) => (fields.includes(name) ? mask | (1n << BigInt(bit)) : mask),
-    0n,
-  );
+  return fields.reduce((mask, name) => {
+    const bit = flow.fieldIndex(name);
+    return bit === undefined ? mask : mask | (1n << BigInt(bit));
+  }, 0n);
 }
 
 /** A node that always throws never gets to leave a field unset. */
@@ -161,10 +166,15 @@ class Explorer {
 
   private configuration(pending: Pending, values: Known[], isStart = false): Configuration {
     const { tasks, waiting, counts, sent } = pending;
-    const key = `${isStart} ${[...tasks].join(";")} ${[...waiting].join(";")} ${[...counts, ...sent].join(";")} ${values.map(keyOf).join()}`;
+    const key = `${isStart} ${textOf(tasks)} ${textOf(waiting)} ${textOf(counts)}${textOf(sent)} ${values.map(keyOf).join()}`;
     this.spend(tasks.size + counts.size + values.length);
-    if (!this.known.has(key)) this.known.set(key, { ...pending, id: this.known.size, values, isStart, endings: [] });
-    return this.known.get(key)!;
+    let found = this.known.get(key);
+    if (!found)
+      this.known.set(
+        key,
+        (found = { tasks, waiting, counts, sent, id: this.known.size, values, isStart, endings: [] }),
+      );
+    return found;
   }
 
   private starts(values: readonly Known[]): Configuration[] {
@@ -215,6 +225,7 @@ class Explorer {
       marks: 0,
       moves: [],
       labels: "",
+      example: undefined,
     };
     let partials: Partial[] = [
       { values: this.stepped(configuration), pauses: false, sureWrites: 0n, mayWrites: 0n, routing },
@@ -231,10 +242,8 @@ class Explorer {
               const pauses = partial.pauses || move.pauses;
               const key = `${pauses} ${routingKey(next)} ${values.map(keyOf).join()}`;
               const same = merged.get(key);
-              const [sureWrites, mayWrites] = [
-                (partial.sureWrites | sure) & (same?.sureWrites ?? -1n),
-                partial.mayWrites | may | (same?.mayWrites ?? 0n),
-              ];
+              const sureWrites = (partial.sureWrites | sure) & (same?.sureWrites ?? -1n);
+              const mayWrites = partial.mayWrites | may | (same?.mayWrites ?? 0n);
               merged.set(key, { values, pauses, sureWrites, mayWrites, routing: next });
             }
           }
@@ -243,18 +252,25 @@ class Explorer {
       partials = [...merged.values()];
     }
 
-    const endings = partials.flatMap((one) =>
-      this.split(one.values, this.withSkipped(one.routing.exits)).map((values) => ({ ...one, values })),
-    );
-    for (const { routing: begun, ...rest } of endings) {
+    const endings = partials.flatMap((partial) => {
+      const cases = this.settings.splits
+        ? this.split(partial.values, this.withSkipped(partial.routing.exits))
+        : [partial.values];
+      return cases.map((state) => ({ partial, state }));
+    });
+    for (const { partial, state } of endings) {
+      const { routing: begun, pauses, sureWrites, mayWrites } = partial;
       const ending: Ending = {
-        ...rest,
+        values: state,
+        pauses,
+        sureWrites,
+        mayWrites,
         routed: new Set(),
         next: new Map(),
         moves: begun.moves,
         ways: [],
         finishes: false,
-        restarts: this.starts(rest.values),
+        restarts: this.starts(state),
       };
       if (this.settings.keepsExamples) ending.examples = new Map();
       for (const { triggers, marks, moves, example } of this.routed(begun, ending)) {
@@ -274,7 +290,7 @@ class Explorer {
             const next = this.configuration(pending, values);
             way.next.push(next);
             keep(next);
-            ending.next.set(next, [...(ending.next.get(next) ?? []), marks]);
+            if (!ending.next.get(next)?.push(marks)) ending.next.set(next, [marks]);
           }
         }
       }
@@ -339,26 +355,34 @@ class Explorer {
   /** Each way in which a move can add to a routing. */
   private taken(routing: Routing, move: Move): Routing[] {
     const { marksOf, tasksOf, labelOf, keepsExamples } = this.settings;
-    let all = [marksOf ? { ...routing, marks: routing.marks | marksOf(move) } : routing];
-    if (keepsExamples) all = [{ ...all[0]!, example: { move, previous: routing.example } }];
+    const first = copyOf(routing);
+    if (marksOf) first.marks |= marksOf(move);
+    if (keepsExamples) first.example = { move, previous: routing.example };
     const label = labelOf?.(move);
-    if (label !== undefined)
-      all = [{ ...all[0]!, moves: [...routing.moves, move], labels: `${routing.labels},${label}` }];
+    if (label !== undefined) {
+      first.moves = [...routing.moves, move];
+      first.labels += `,${label}`;
+    }
+    let all = [first];
     for (const arrival of move.to) {
       const { place: at, count } = arrival;
       const add = (before: Routing): Routing => {
         const { triggers, exits, followed } = before;
         this.spend(triggers.size + exits.length);
-        if (stageOf(at) !== ENTER)
-          return { ...before, exits: exits.includes(at) || followed.includes(at) ? exits : [...exits, at] };
+        const next = copyOf(before);
+        if (stageOf(at) !== ENTER) {
+          if (!exits.includes(at) && !followed.includes(at)) next.exits = [...exits, at];
+          return next;
+        }
         const index = indexOf(at);
         const tasks =
           this.flow.nodes[index]!.kind === "each"
             ? (triggers.get(index) ?? 0) + (count === "many" ? (tasksOf?.(move, arrival) ?? Infinity) : 1)
             : 1;
-        return { ...before, triggers: new Map(triggers).set(index, tasks) };
+        next.triggers = new Map(triggers).set(index, tasks);
+        return next;
       };
-      all = all.flatMap((one) => (count === "one" ? add(one) : [one, add(one)]));
+      all = count === "one" ? all.map(add) : all.flatMap((one) => [one, add(one)]);
     }
     // The first has taken none of the arrivals. Where that is an empty list, another move stands for it.
     return !move.ends && move.to.length > 0 && move.to.every(({ count }) => count !== "one") ? all.slice(1) : all;
@@ -369,14 +393,15 @@ class Explorer {
     const done = new Map<string, Routing>();
     const open = new Map([[routingKey(begun), begun]]);
     for (const routing of open.values()) {
-      const [at, ...exits] = routing.exits;
+      const at = routing.exits[0];
       if (at === undefined) {
-        done.set(routingKey({ ...routing, followed: [] }), routing);
+        done.set(routingKey(routing, []), routing);
         continue;
       }
       ending.routed.add(at);
-      const isSkippable = this.flow.nodeAt(at)?.kind === "each";
-      const rest = { ...routing, exits, followed: isSkippable ? [...routing.followed, at] : routing.followed };
+      const rest = copyOf(routing);
+      rest.exits = routing.exits.slice(1);
+      if (this.flow.nodeAt(at)?.kind === "each") rest.followed = [...routing.followed, at];
       const moves = this.possible(at, ending.values);
       // An `each` node that always returns `goto` has no edge to follow when it is skipped.
       const ways = this.flow.edgeAt(at) ? moves.flatMap((move) => this.taken(rest, move)) : [rest];
@@ -386,6 +411,14 @@ class Explorer {
   }
 }
 
-function routingKey({ triggers, exits, followed, marks, labels }: Routing): string {
-  return `${[...triggers].sort(([a], [b]) => a - b).join(";")} ${exits.join()} ${followed.join()} ${marks}${labels}`;
+function routingKey(routing: Routing, followed = routing.followed): string {
+  const { triggers, exits, marks, labels } = routing;
+  const sorted = triggers.size > 1 ? [...triggers].sort(([a], [b]) => a - b) : triggers;
+  return `${textOf(sorted)} ${exits.join()} ${followed.join()} ${marks}${labels}`;
+}
+
+function textOf(counts: Iterable<readonly [number, number]>): string {
+  let text = "";
+  for (const entry of counts) text += `${entry[0]},${entry[1]};`;
+  return text;
 }

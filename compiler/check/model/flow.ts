@@ -1,6 +1,6 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
-import { groupBy, memo } from "../../graph/collections.js";
+import { groupBy, lazy, memo } from "../../graph/collections.js";
 import { isSureToPause, type EffectCount } from "../../graph/effects.js";
 import {
   changeOf,
@@ -105,6 +105,7 @@ export class Flow {
   );
   private readonly owned: Map<string, Variable[]>;
   private readonly indexes: Map<string, number>;
+  private readonly fieldIndexes: Map<string, number>;
   private readonly feeders = new Map<number, Set<number>>();
   private readonly upstreamOf = memo((region: readonly number[]): number[] =>
     [...reachable(region, this.previous)].filter((at) => stageOf(at) === ENTER).map(indexOf),
@@ -120,6 +121,7 @@ export class Flow {
     this.graph = graph;
     this.nodes = graph.nodes;
     this.indexes = new Map(graph.nodes.map(({ name }, index) => [name, index]));
+    this.fieldIndexes = new Map(graph.fields.map(({ name }, index) => [name, index]));
     this.start = place(graph.nodes.length, LEAVE);
     this.moves = Array.from({ length: this.start + 1 }, () => []);
     this.addEdge(this.start, graph.start);
@@ -145,7 +147,7 @@ export class Flow {
 
   /** Whether the last of several writes in one step wins, so that one task can undo what another has counted. */
   isLastWins({ name, owner }: Variable): boolean {
-    return name !== owner && this.graph.fields.some((field) => field.name === owner && field.combine === "merge");
+    return name !== owner && this.graph.fields[this.fieldIndex(owner) ?? -1]?.combine === "merge";
   }
 
   /** Whether every run that finishes has passed a place, whatever its routers choose. */
@@ -162,6 +164,10 @@ export class Flow {
 
   index(name: string): number | undefined {
     return this.indexes.get(name);
+  }
+
+  fieldIndex(name: string): number | undefined {
+    return this.fieldIndexes.get(name);
   }
 
   /** Nothing at the start. */
@@ -193,9 +199,7 @@ export class Flow {
     return this.nodes.map((_, index) => index).filter((index) => this.live.has(place(index, RUN)));
   }
 
-  liveMoves(): Move[] {
-    return [...this.live].flatMap((at) => this.moves[at]!);
-  }
+  readonly liveMoves = lazy((): readonly Move[] => [...this.live].flatMap((at) => this.moves[at]!));
 
   isOnCycle(at: number): boolean {
     return this.live.has(at) && isCyclic(this.regionOf.get(at)!, this.next);

@@ -4,10 +4,13 @@ import { memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
 import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow } from "./flow.js";
 
+/** A wide fork has millions of pairs, so only those that are wanted are listed. */
+export type PairList = (isWanted?: (a: number, b: number) => boolean) => [number, number][];
+
 export interface Pairs {
-  running: [number, number][];
+  running: PairList;
   /** The same, and the pairs of which one is a join that waits. */
-  meeting: [number, number][];
+  meeting: PairList;
 }
 
 export function pairsOf(flow: Flow): Pairs {
@@ -15,10 +18,13 @@ export function pairsOf(flow: Flow): Pairs {
   const nodesFrom = memo((at: number): number[] =>
     [...reachable([at], (from) => (isRun(from) ? [] : flow.next(from)))].filter(isRun).map(indexOf),
   );
-  const after = memo((node: number): number[] => {
-    const late = flow.nodes[node]!.join ? nodesFrom(place(node, ENTER)).filter((other) => other !== node) : [];
+  const joins = flow.nodes.map(({ join }) => join);
+  const following = flow.nodes.map((): number[] | undefined => undefined);
+  const follow = (node: number): number[] => {
+    const late = joins[node] ? nodesFrom(place(node, ENTER)).filter((other) => other !== node) : [];
     return [...new Set([...flow.next(place(node, RUN)).flatMap(nodesFrom), ...late])];
-  });
+  };
+  const after = (node: number): number[] => (following[node] ??= follow(node));
   const seen = new Uint8Array(count * count);
   const queue: number[] = [];
   const meet = (firsts: readonly number[], seconds: readonly number[]): void => {
@@ -31,26 +37,27 @@ export function pairsOf(flow: Flow): Pairs {
   };
   for (const move of flow.liveMoves().filter(isFork)) {
     const branches = placesOf(move).map(nodesFrom);
-    branches.forEach((branch, index) => branches.slice(index + 1).forEach((other) => meet(branch, other)));
+    branches.forEach((branch, index) => {
+      for (let other = index + 1; other < branches.length; other++) meet(branch, branches[other]!);
+    });
   }
 
-  const pairs: Pairs = { running: [], meeting: [] };
-  const awaits = (join: number, other: number): boolean => flow.nodes[join]!.join && flow.feedersOf(join).has(other);
+  const awaits = (join: number, other: number): boolean => joins[join]! && flow.feedersOf(join).has(other);
+  const bothRun = (a: number, b: number): boolean => !awaits(a, b) && !awaits(b, a);
   for (const key of queue) {
-    const pair: [number, number] = [Math.floor(key / count), key % count];
-    const [a, b] = pair;
-    pairs.meeting.push(pair);
-    const [aJoins, bJoins] = [flow.nodes[a]!.join, flow.nodes[b]!.join];
-    if (!awaits(a, b) && !awaits(b, a)) {
-      pairs.running.push(pair);
-      meet(after(a), after(b));
-    }
+    const a = Math.floor(key / count);
+    const b = key % count;
+    if (bothRun(a, b)) meet(after(a), after(b));
     // A join may be held back by a third branch, while the other goes on.
-    if (aJoins) meet([a], after(b));
-    if (bJoins) meet(after(a), [b]);
+    if (joins[a]) meet([a], after(b));
+    if (joins[b]) meet(after(a), [b]);
     // A spent join gives way to its `else` within the step.
-    if (aJoins) meet(nodesFrom(place(a, ENTER)), [b]);
-    if (bJoins) meet([a], nodesFrom(place(b, ENTER)));
+    if (joins[a]) meet(nodesFrom(place(a, ENTER)), [b]);
+    if (joins[b]) meet([a], nodesFrom(place(b, ENTER)));
   }
-  return pairs;
+  const meeting: PairList = (isWanted = () => true) =>
+    queue
+      .filter((key) => isWanted(Math.floor(key / count), key % count))
+      .map((key) => [Math.floor(key / count), key % count]);
+  return { meeting, running: (isWanted = () => true) => meeting((a, b) => isWanted(a, b) && bothRun(a, b)) };
 }

@@ -3,15 +3,15 @@ import { lazy } from "../../graph/collections.js";
 import { explore, type Ending, type Configuration, type Space } from "./explore.js";
 import { reachable } from "../../graph/digraph.js";
 import type { Flow } from "./flow.js";
-import { pairsOf } from "./pairs.js";
+import { pairsOf, type PairList } from "./pairs.js";
 import { trackForDataFlow } from "./tracking.js";
 
 export interface Runs {
   flow: Flow;
   /** Every pair of nodes that can share a step, and perhaps more. */
-  pairs: () => [number, number][];
+  pairs: PairList;
   /** The same, with the pairs of which one is a join that waits. */
-  meetings: () => [number, number][];
+  meetings: PairList;
   /** Nothing if there are too many configurations. */
   space: () => Space | undefined;
 }
@@ -30,7 +30,13 @@ export function runsOf(flow: Flow): Runs {
     );
   });
   const pairs = lazy(() => pairsOf(flow));
-  return { flow, pairs: () => pairs().running, meetings: () => pairs().meeting, space };
+  const [running, meeting] = [lazy(() => pairs().running()), lazy(() => pairs().meeting())];
+  return {
+    flow,
+    pairs: (isWanted) => (isWanted ? pairs().running(isWanted) : running()),
+    meetings: (isWanted) => (isWanted ? pairs().meeting(isWanted) : meeting()),
+    space,
+  };
 }
 
 /** Whether no first run can finish without a faulty step, and one does get to such a step. */

@@ -1,5 +1,5 @@
 // Which fields are sure to have been written by the time that a run gets to each place. Sets are bit masks.
-import { lazy, memo } from "../../graph/collections.js";
+import { groupBy, lazy, memo } from "../../graph/collections.js";
 import { mayHold } from "./abstract.js";
 import { immediateDominators, reachable } from "../../graph/digraph.js";
 import { writesOf, type Ending, type Configuration, type Space } from "./explore.js";
@@ -60,11 +60,12 @@ export function writtenOnEveryBranch(flow: Flow): (at: number) => bigint {
   });
 
   const sets = new Map<number, bigint>();
+  const ways = groupBy(
+    flow.liveMoves().flatMap((move) => placesOf(move).map((to) => ({ move, to }))),
+    ({ to }) => to,
+  );
   const arriving = (at: number): bigint =>
-    flow
-      .previous(at)
-      .flatMap((from) => flow.moves[from]!.filter((move) => placesOf(move).includes(at)))
-      .reduce((all, move) => all & ((sets.get(move.from) ?? ALL) | sure(move)), ALL);
+    (ways.get(at) ?? []).reduce((all, { move }) => all & ((sets.get(move.from) ?? ALL) | sure(move)), ALL);
   settle(sets, order, (at) => (at === flow.start ? 0n : arriving(at) | (flow.isJoin(at) ? awaited(at) : 0n)));
   return (at) => (at === FINISH ? awaited(FINISH) : (sets.get(at) ?? ALL));
 }

@@ -1,0 +1,43 @@
+// A whole cold `check` of one spec of 2,000 nodes, beside TypeScript 7 on the same file.
+import fs from "node:fs";
+import path from "node:path";
+import { mixed } from "./analysis.js";
+import { inFolder, type Target } from "./measure.js";
+import { makeProject, ROOT, timeCommands } from "./processes.js";
+import { fieldForEachNode } from "./types.js";
+
+const NODES = 2000;
+const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
+const TSC_7 = path.join(ROOT, "node_modules/typescript/bin/tsc");
+
+function chain(size: number): string {
+  const each = (write: (at: number) => string): string =>
+    Array.from({ length: size }, (_, at) => `n${at}: ${write(at)}`).join(",\n");
+  return `import { append, END, state, sum } from "graphc";
+    export default state({ count: sum(), log: append<string>() }).graph({
+      start: "n0",
+      nodes: { ${each(() => "async (s) => ({ count: 1, log: [String(s.count)] })")} },
+      edges: { ${each((at) => (at + 1 < size ? `"n${at + 1}"` : "END"))} },
+    });`;
+}
+
+export function large(): Promise<Target[]> {
+  const shapes = {
+    "a chain": chain(NODES),
+    "a field and a router each": fieldForEachNode(NODES),
+    "loops, forks and joins": mixed(NODES).source(),
+  };
+  return inFolder((cwd) => {
+    makeProject(cwd);
+    fs.mkdirSync(path.join(cwd, "specs"));
+    return Object.entries(shapes).flatMap(([what, source]) => {
+      fs.writeFileSync(path.join(cwd, "specs/large.ts"), source);
+      console.log(`\n${NODES.toLocaleString("en-US")} nodes: ${what}`);
+      const [tsc, check] = timeCommands(cwd, 3, { "tsc 7": [TSC_7], "cold check": [CLI, "check", "--no-cache"] });
+      return [
+        { what: `${what}: check, s`, value: check! / 1000, atMost: 5 },
+        { what: `${what}: check ÷ tsc 7`, value: check! / tsc! },
+      ];
+    });
+  });
+}
