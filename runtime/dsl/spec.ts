@@ -31,8 +31,12 @@ interface RunnableNode<F extends Fields, To> {
 type Label = string | number | boolean;
 type Fixed<Name extends string> = Name | End | readonly (Name | End)[];
 
-export type Edge<F extends Fields, C, Name extends string> =
-  | Fixed<Name>
+// TypeScript remembers a union of two types, and would build a longer one again, with all the names, at each generic call.
+export type Edge<F extends Fields, C, Name extends string> = Name | OtherEdge<F, C, Name>;
+
+type OtherEdge<F extends Fields, C, Name extends string> =
+  | End
+  | readonly (Name | End)[]
   // TypeScript widens the lone literal of an async function, so its names are left to the compiler.
   | ((s: State<F>, run: Run<C>) => Route<Name> | PromiseLike<Route<Name> | (string & {})>)
   | {
