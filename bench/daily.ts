@@ -6,9 +6,8 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inFolder, median, show, type Target } from "./measure.js";
-import { env, makeProject, ROOT, timeCommands, TSC } from "./processes.js";
+import { CLI, env, makeProject, ROOT, timeCommands } from "./processes.js";
 
-const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 const EXAMPLES = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
 
 /** The examples, and copies of them up to `count`. */
@@ -57,12 +56,7 @@ async function measure(cwd: string, count: number): Promise<Target[]> {
   makeProject(cwd);
   addSpecs(cwd, count);
   const forget = (): void => fs.rmSync(path.join(cwd, "node_modules/.cache"), { recursive: true, force: true });
-  const [tsc, coldCheck, coldBuild] = timeCommands(
-    cwd,
-    3,
-    { "tsc --noEmit": [TSC, "--noEmit"], "cold check": [CLI, "check"], "cold build": [CLI, "build"] },
-    forget,
-  );
+  const [coldBuild] = timeCommands(cwd, 3, { "cold build": [CLI, "build"] }, forget);
   const [empty, check, drift] = timeCommands(cwd, 31, {
     "an empty module": ["empty.js"],
     "unchanged check": [CLI, "check"],
@@ -71,7 +65,6 @@ async function measure(cwd: string, count: number): Promise<Target[]> {
   return [
     { what: `${count} specs: unchanged check ÷ Node`, value: check! / empty!, atMost: 2 },
     { what: `${count} specs: unchanged build --check ÷ Node`, value: drift! / empty!, atMost: 2 },
-    { what: `${count} specs: cold check ÷ tsc`, value: coldCheck! / tsc!, atMost: 1.5 },
     { what: `${count} specs: watch rebuild ÷ cold build`, value: (await rebuild(cwd)) / coldBuild!, atMost: 0.1 },
   ];
 }

@@ -6,9 +6,8 @@ import { startEditor, until, type Editor } from "../test/lsp/client.js";
 import { ENDLESS, LOOP, TSCONFIG } from "../test/lsp/samples.js";
 import { addSpecs } from "./daily.js";
 import { inFolder, median, show, type Target } from "./measure.js";
-import { makeProject, ROOT, timeCommands } from "./processes.js";
+import { CLI, makeProject, ROOT, timeCommands } from "./processes.js";
 
-const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 const EDITS = 1000;
 
 /** Has the server say how large its heap is after a collection, whenever it gets a signal. */

@@ -3,12 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { mixed } from "./analysis.js";
 import { inFolder, type Target } from "./measure.js";
-import { makeProject, ROOT, timeCommands } from "./processes.js";
+import { CLI, makeProject, timeCommands, TSC } from "./processes.js";
 import { fieldForEachNode } from "./types.js";
 
 const NODES = 2000;
-const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
-const TSC_7 = path.join(ROOT, "node_modules/typescript/bin/tsc");
 
 function chain(size: number): string {
   const each = (write: (at: number) => string): string =>
@@ -33,7 +31,7 @@ export function large(): Promise<Target[]> {
     return Object.entries(shapes).flatMap(([what, source]) => {
       fs.writeFileSync(path.join(cwd, "specs/large.ts"), source);
       console.log(`\n${NODES.toLocaleString("en-US")} nodes: ${what}`);
-      const [tsc, check] = timeCommands(cwd, 3, { "tsc 7": [TSC_7], "cold check": [CLI, "check", "--no-cache"] });
+      const [tsc, check] = timeCommands(cwd, 3, { "tsc 7": [TSC], "cold check": [CLI, "check", "--no-cache"] });
       return [
         { what: `${what}: check, s`, value: check! / 1000, atMost: 5 },
         { what: `${what}: check ÷ tsc 7`, value: check! / tsc! },

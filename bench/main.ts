@@ -17,6 +17,7 @@ const SUITES: Record<string, () => Promise<Target[]>> = {
   finding: async () => (await import("./finding.js")).finding(),
   analysis: async () => (await import("./analysis.js")).analysis(),
   large: async () => (await import("./large.js")).large(),
+  checking: async () => (await import("./checking.js")).checking(),
   editor: async () => (await import("./editor.js")).editor(),
   daily: async () => (await import("./daily.js")).daily(),
 };

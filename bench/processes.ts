@@ -6,7 +6,8 @@ import path from "node:path";
 import { median, show } from "./measure.js";
 
 export const ROOT = path.dirname(import.meta.dirname);
-export const TSC = path.join(ROOT, "node_modules/typescript-6/bin/tsc");
+export const TSC = path.join(ROOT, "node_modules/typescript/bin/tsc");
+export const CLI = path.join(ROOT, "dist/compiler/tools/cli/main.js");
 
 // Extra certificates would add to every start of Node, and so flatter the ratios.
 const { NODE_EXTRA_CA_CERTS: _certificates, NODE_OPTIONS: _options, ...inherited } = process.env;

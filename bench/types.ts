@@ -34,7 +34,7 @@ export function types(): Promise<Target[]> {
   return inFolder(async (cwd) => {
     makeProject(cwd, ["specs", "generated"]);
     fs.mkdirSync(path.join(cwd, "specs"));
-    console.log("\nTypeScript 6 checking a spec and its module");
+    console.log("\nTypeScript 7 checking a spec and its module");
     const times: number[] = [];
     for (const size of [2, 100, 200, 400]) times.push(await checkTime(cwd, size));
     const [base = 0, small = 0, , large = 0] = times;

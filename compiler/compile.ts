@@ -11,7 +11,7 @@ import { shorten } from "./graph/short-types.js";
 import { LIBRARIES } from "./integrations/index.js";
 import { typesOf } from "./read/spec/graph-types.js";
 import { readSpecFile } from "./read/spec/index.js";
-import type { Loaded } from "./typescript/program.js";
+import type { Loaded } from "./typescript/programs.js";
 
 export interface CompiledSpec extends CheckedSpec {
   isSpec: true;

@@ -1,16 +1,17 @@
 // `graphc/compiler`: the command line's `check`, `build` and `audit`, as functions.
-import type { AuditOptions, AuditReport } from "./langgraph/audit/index.js";
+import type { AuditOptions, AuditReport } from "./langgraph/audit/report.js";
 import type { Report } from "./diagnostics/report.js";
-import { Workspace, type BuildOptions, type BuildReport, type CheckOptions } from "./project/workspace.js";
+import type { BuildOptions, BuildReport, CheckOptions } from "./project/options.js";
+import { Workspace } from "./project/workspace.js";
 
-export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/index.js";
+export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/report.js";
 export type { Bounds } from "./check/index.js";
 export type { Cost } from "./graph/proof.js";
 export type { Diagnostic, Fix, Severity, Span } from "./diagnostics/diagnostic.js";
 export type { Edit } from "./graph/span.js";
 export type { Code } from "./diagnostics/messages.js";
 export type { GraphSummary, Report } from "./diagnostics/report.js";
-export type { BuildOptions, BuildReport, CheckOptions } from "./project/workspace.js";
+export type { BuildOptions, BuildReport, CheckOptions } from "./project/options.js";
 export { UsageError } from "./diagnostics/usage-error.js";
 
 export interface CacheOptions {
@@ -24,7 +25,7 @@ export async function check(
   options: CheckOptions & CacheOptions = {},
 ): Promise<Report> {
   const workspace = new Workspace(paths, options);
-  return workspace.check().finally(() => workspace.save());
+  return workspace.check().finally(() => workspace.close());
 }
 
 /** Checks some specs and, if none has an error, writes their modules. */
@@ -33,7 +34,7 @@ export async function build(
   options: BuildOptions & CacheOptions = {},
 ): Promise<BuildReport> {
   const workspace = new Workspace(paths, options);
-  return workspace.build().finally(() => workspace.save());
+  return workspace.build().finally(() => workspace.close());
 }
 
 /** Checks the LangGraph.js graphs among some files and folders. Rejects with a `UsageError` if there is none. */

@@ -18,7 +18,7 @@ const FORBIDDEN = {
   "compiler/emit/a.ts": 'export type A = import("../check/index.js").Analysis;',
   "compiler/check/a.ts": 'import "../langgraph/audit/index.js";',
   "compiler/read/spec/a.ts": 'import "../../langgraph/audit/index.js";',
-  "compiler/read/evaluate/a.ts": 'import "ts-morph";',
+  "compiler/read/evaluate/a.ts": 'import "typescript/ast";',
   "compiler/read/evaluate/b.ts": 'import "../../integrations/langchain/index.js";',
   "compiler/tools/dev/a.ts": 'import "../cli/commands.js";',
 };

@@ -43,11 +43,21 @@ test("the packed package builds a spec whose module type-checks and runs", async
       console.log(JSON.stringify([total, count, lastDeposit]));`,
     // Their types must need no optional package.
     "serving.ts": `export { createRunner } from "graphc/runner";
-      export { createServer } from "graphc/server";`,
+      export { createServer } from "graphc/server";
+      export { check } from "graphc/compiler";`,
   });
   expect(graphc(folder, "build")).toContain("wrote generated/piggy-bank.ts");
+  // The project's own TypeScript, or its lack of one, is left as it is.
+  expect(fs.readdirSync(path.join(folder, "node_modules/.bin"))).not.toContain("tsc");
   expect(await tsc(folder, "7")).toEqual([]);
   expect(JSON.parse(run(folder, process.execPath, "out/main.js"))).toEqual([1200, 3, 500]);
+});
+
+test("TypeScript's program is pinned, on every platform, to the release whose client is built in", () => {
+  const read = (file: string) => JSON.parse(fs.readFileSync(path.join(ROOT, file), "utf8"));
+  const [own, typescript] = [read("package.json"), read("node_modules/typescript/package.json")];
+  expect(own.devDependencies.typescript).toBe(typescript.version);
+  expect(own.optionalDependencies).toMatchObject(typescript.optionalDependencies);
 });
 
 test("an install from a git URL gives a working command", { timeout: 300_000 }, () => {

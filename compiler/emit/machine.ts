@@ -116,7 +116,7 @@ function isMatchedByOrder({ body, callees }: Node): boolean {
 /** The spec's own function is named too, since a spec can change without a build. */
 function byOrder(nodes: readonly Node[], holder: string): string {
   const marks = ({ name, body, bare, kind }: Node): string =>
-    list([literal(body.byOrder!), member(holder, name) + (bare ? "" : `.${kind}`)]);
+    list([literal(body.byOrder!()), member(holder, name) + (bare ? "" : `.${kind}`)]);
   return object(nodes.map((node) => [node.name, marks(node)]));
 }
 

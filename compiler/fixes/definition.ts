@@ -18,14 +18,14 @@ export function partOf(
   { checker }: Sources,
   object: ts.ObjectLiteralExpression,
   key: string,
-): ts.ObjectLiteralElementLike | "none" | undefined {
+): ts.ObjectLiteralElement | "none" | undefined {
   const last = object.properties.findLast((one) =>
     ts.isSpreadAssignment(one) ? checker.getTypeAtLocation(one.expression).getProperty(key) : keyOf(one) === key,
   );
   return last === undefined ? "none" : ts.isSpreadAssignment(last) ? undefined : last;
 }
 
-export function entryOf(sources: Sources, node: Node): ts.ObjectLiteralElementLike | undefined {
+export function entryOf(sources: Sources, node: Node): ts.ObjectLiteralElement | undefined {
   return entryNamedBy(nodeAt(sources, node.span));
 }
 

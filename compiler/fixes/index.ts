@@ -6,7 +6,7 @@ import { diagnosticOf, type Finding } from "../diagnostics/messages.js";
 import { groupBy } from "../graph/collections.js";
 import { sourceOf } from "../graph/header.js";
 import type { Edit } from "../graph/span.js";
-import { Sources, type ts } from "../typescript/index.js";
+import { Sources, type Program } from "../typescript/index.js";
 import { fileOf } from "./edits/text.js";
 import type { Fixer, Setting } from "./fixer.js";
 import { listInInput } from "./input.js";
@@ -56,7 +56,7 @@ function keyOf({ code, file, line, column, message }: Diagnostic): string {
 /** `file` is the spec, under its path in the program. */
 export function withFixes(
   { analysis, findings, diagnostics }: CheckedSpec,
-  program: ts.Program,
+  program: Program,
   file: string,
 ): Diagnostic[] {
   if (diagnostics.length === 0) return diagnostics;

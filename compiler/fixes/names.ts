@@ -2,16 +2,7 @@
 import type { Fix } from "../diagnostics/diagnostic.js";
 import { allNearest, meansEnd, quote } from "../diagnostics/words.js";
 import type { Graph, Span } from "../graph/graph.js";
-import {
-  exportsOf,
-  isType,
-  literalsOf,
-  targetOf,
-  ts,
-  type Checker,
-  type Sources,
-  type Type,
-} from "../typescript/index.js";
+import { isType, literalsOf, ts, type Checker, type Sources, type Type } from "../typescript/index.js";
 import { definitionOf } from "./definition.js";
 import { imported } from "./edits/imports.js";
 import { entryNamedBy, keyOf } from "./edits/lists.js";
@@ -39,11 +30,11 @@ function respelt(
   meant: string,
   names: readonly string[],
 ): string | undefined {
-  if ((!ts.isIdentifier(node) && !ts.isStringLiteralLike(node)) || node.text !== name) return undefined;
+  if ((!ts.isIdentifier(node) && !ts.isStringLiteralLikeNode(node)) || node.text !== name) return undefined;
   const entry = entryNamedBy(node);
   if (!entry) return isOnlyUsedHere(checker, node) ? stringLiteral(meant, node) : undefined;
   const known = new Set(names);
-  const mayBeMeant = (other: ts.ObjectLiteralElementLike): boolean => {
+  const mayBeMeant = (other: ts.ObjectLiteralElement): boolean => {
     if (ts.isSpreadAssignment(other)) {
       const type = checker.getTypeAtLocation(other.expression);
       return isType(type, "any") || type.getStringIndexType() !== undefined || type.getProperty(meant) !== undefined;
@@ -54,7 +45,7 @@ function respelt(
   if (entry.parent.properties.some((other) => other !== entry && mayBeMeant(other))) return undefined;
   // A type of the user's own that has the misspelt key would no longer be met.
   const expected = checker.getContextualType(entry.parent)?.getProperty(name);
-  if (expected?.declarations?.some(ts.isPropertySignature)) return undefined;
+  if (expected?.declarations?.some(ts.isPropertySignatureDeclaration)) return undefined;
   return keyText(meant, node) + (ts.isShorthandPropertyAssignment(entry) ? `: ${name}` : "");
 }
 
@@ -62,7 +53,7 @@ function isOnlyUsedHere(checker: Checker, node: ts.Node): boolean {
   const isNaming = (at: ts.Node): boolean =>
     ts.isVariableDeclaration(at) || ts.isEnumMember(at) || ts.isLiteralTypeNode(at);
   const holder = ts.findAncestor(node.parent, (at) => ts.isFunctionLike(at) || ts.isCallExpression(at) || isNaming(at));
-  if (!ts.isStringLiteralLike(node) || !holder || isNaming(holder)) return false;
+  if (!ts.isStringLiteralLikeNode(node) || !holder || isNaming(holder)) return false;
   // The function's own type may have the same slip.
   const result = ts.isFunctionLike(holder) && holder.type && checker.getTypeFromTypeNode(holder.type);
   return !result || !literalsOf(checker, checker.getAwaitedType(result))?.includes(node.text);
@@ -79,9 +70,10 @@ function mayBeShared({ sources, analyses }: Setting, span: Span, has: (graph: Gr
     .filter((one) => one.getSourceFile() === file && !ts.findAncestor(one, ts.isFunctionLike));
   if (definitions.some((one) => isInside(node, one))) return false;
   if (definitions.length === 0 && file !== sources.files[0]) return true;
-  const exported = exportsOf(sources.checker, sources.checker.getSymbolAtLocation(file))
+  const exported = sources.checker
+    .exportsOf(sources.checker.getSymbolAtLocation(file))
     .filter(({ name }) => name !== "default")
-    .flatMap((one) => targetOf(sources.checker, one).declarations ?? []);
+    .flatMap((one) => sources.checker.targetOf(one).declarations ?? []);
   return exported.some((one) => isInside(node, one)) || graphs.some(has);
 }
 

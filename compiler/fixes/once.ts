@@ -2,16 +2,7 @@
 import { LIBRARIES } from "../integrations/index.js";
 import type { Edit } from "../graph/span.js";
 import { unsaveablePart } from "../read/spec/saveable.js";
-import {
-  descendants,
-  isAccess,
-  isAssignment,
-  isWrapper,
-  membersOf,
-  methodOf,
-  symbolOf,
-  ts,
-} from "../typescript/index.js";
+import { descendants, isAccess, isAssignment, isWrapper, methodOf, symbolOf, ts } from "../typescript/index.js";
 import type { Sources, Type } from "../typescript/index.js";
 import { keyOf } from "./edits/lists.js";
 import { isHandedOver, runAt } from "./edits/run.js";
@@ -53,7 +44,7 @@ function keptPart({ sources, graph }: Setting, call: ts.Node): ts.Expression | u
     ts.isInterfaceDeclaration(one) && one.getSourceFile().isDeclarationFile && !sources.isLibrary(one);
   const canKeep = (type: Type): boolean =>
     !unsaveablePart(sources, type, library) &&
-    !membersOf(checker, type).some(({ symbol }) => symbol?.declarations?.some(isOfPackage));
+    !checker.membersOf(type).some(({ symbol }) => symbol?.declarations?.some(isOfPackage));
   for (let part = call; ts.isExpression(part); part = part.parent) {
     const { parent } = part;
     const type = checker.getTypeAtLocation(part);
@@ -75,7 +66,7 @@ function namesTakenFrom(part: ts.Node): ts.Identifier[] | undefined {
   if (!ts.isAwaitExpression(part) || !ts.isVariableDeclaration(parent) || !ts.isObjectBindingPattern(parent.name))
     return undefined;
   const names = parent.name.elements.map(({ name, propertyName, initializer, dotDotDotToken }) =>
-    ts.isIdentifier(name) && !propertyName && !initializer && !dotDotDotToken ? name : undefined,
+    name && ts.isIdentifier(name) && !propertyName && !initializer && !dotDotDotToken ? name : undefined,
   );
   return names.every((name) => name !== undefined) ? names : undefined;
 }

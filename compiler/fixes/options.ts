@@ -49,7 +49,7 @@ function isOwnedByOne(sources: Sources, nodes: ts.Node, mayBeMade: boolean): boo
   return uses.length === 1 && ts.isObjectLiteralElement(uses[0]!.parent);
 }
 
-function inPlace(sources: Sources, entry: ts.ObjectLiteralElementLike, node: Node, option: Option): Edit[] | undefined {
+function inPlace(sources: Sources, entry: ts.ObjectLiteralElement, node: Node, option: Option): Edit[] | undefined {
   const { name: text, edits: needed } = option.at(entry);
   const pair = `${option.key}: ${text}`;
   const value = valueOf(entry);

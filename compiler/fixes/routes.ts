@@ -140,7 +140,7 @@ export const addRow: Fixer<"route-mismatch"> = (found, { sources, graph, trials 
   const written = nodeAt(sources, found);
   // A label that is near one which is returned too may well be a label of its own.
   const isSlip = rival === undefined && edge.table.some((row) => row.label === meant && !row.chosen);
-  const returns = written && ts.isStringLiteralLike(written) && isReturnedIn(written, rows.parent.parent);
+  const returns = written && ts.isStringLiteralLikeNode(written) && isReturnedIn(written, rows.parent.parent);
   const renamed =
     isSlip && returns
       ? choice(`change it to ${quote(meant!)}`, [replacement(written, stringLiteral(meant!, written))])

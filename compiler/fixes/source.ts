@@ -3,7 +3,7 @@ import type { Fix } from "../diagnostics/diagnostic.js";
 import { CODES } from "../diagnostics/messages.js";
 import { allNearest, quote } from "../diagnostics/words.js";
 import type { Span } from "../graph/graph.js";
-import { exportsOf, spanIn, ts, type Sources } from "../typescript/index.js";
+import { spanIn, ts, type Sources } from "../typescript/index.js";
 import { forUnused, imported, isGraphcs } from "./edits/imports.js";
 import { appending, entryNamedBy, keyOf, valueOf, wrappingValue } from "./edits/lists.js";
 import { deletion, fileOf, insertion, lineBreakOf, nodeAt, replacement, statementEndOf } from "./edits/text.js";
@@ -79,7 +79,7 @@ function importName(sources: Sources, span: Span): Fix[] {
   const node = nodeAt(sources, span);
   if (!node || !ts.isIdentifier(node)) return [];
   const module = sources.importsOf(node.getSourceFile()).find(({ specifier }) => specifier === "graphc")?.module;
-  const names = exportsOf(sources.checker, module && sources.checker.getSymbolAtLocation(module));
+  const names = sources.checker.exportsOf(module && sources.checker.getSymbolAtLocation(module));
   // A lone `state` or `value` is more likely a variable that was never declared.
   const isMeant = node.text === "END" || (ts.isCallExpression(node.parent) && node.parent.expression === node);
   if (!isMeant || !names.some(({ name }) => name === node.text)) return [];

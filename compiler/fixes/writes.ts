@@ -3,7 +3,7 @@ import type { Fix } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/words.js";
 import type { Field, Graph, Span, Transfer, Write } from "../graph/graph.js";
 import type { Edit } from "../graph/span.js";
-import { descendants, membersOf, propertyType, symbolOf, ts, usesOf } from "../typescript/index.js";
+import { descendants, propertyType, sourceKey, symbolOf, ts, usesOf } from "../typescript/index.js";
 import type { Sources, Type } from "../typescript/index.js";
 import { forUnused, imported } from "./edits/imports.js";
 import { keyOf, removing, valueOf, wrappingValue } from "./edits/lists.js";
@@ -38,25 +38,23 @@ function typeOfField(sources: Sources, { span }: Field, side: "holds" | "write")
 }
 
 /** The entry of an update at a span. A shorthand has the same span as its name. */
-function entryAt(sources: Sources, span: Span): ts.ObjectLiteralElementLike | undefined {
+function entryAt(sources: Sources, span: Span): ts.ObjectLiteralElement | undefined {
   const node = nodeAt(sources, span);
   const entry = node && ts.isShorthandPropertyAssignment(node.parent) ? node.parent : node;
-  return entry && ts.isObjectLiteralElementLike(entry) && ts.isObjectLiteralExpression(entry.parent)
-    ? entry
-    : undefined;
+  return entry && ts.isObjectLiteralElement(entry) && ts.isObjectLiteralExpression(entry.parent) ? entry : undefined;
 }
 
 /** Whether nothing but graphc rests on the type of an entry: no annotation of the user's, and no code that reads it. */
-function isOnlyAnUpdate(sources: Sources, entry: ts.ObjectLiteralElementLike): boolean {
+function isOnlyAnUpdate(sources: Sources, entry: ts.ObjectLiteralElement): boolean {
   const { checker } = sources;
   const update = entry.parent as ts.ObjectLiteralExpression;
   const expected = checker.getContextualType(update);
   const isDeclared = (type: Type): boolean => {
     const key = (checker.getAwaitedType(type) ?? type).getProperty(keyOf(entry) ?? "");
     if (!key || key.declarations?.includes(entry)) return false;
-    return !membersOf(checker, checker.getTypeOfSymbol(key)).some(({ symbol }) => symbol?.name === "Overwrite");
+    return !checker.membersOf(checker.getTypeOfSymbol(key)).some(({ symbol }) => symbol?.name === "Overwrite");
   };
-  if (expected && membersOf(checker, expected).some(isDeclared)) return false;
+  if (expected && checker.membersOf(expected).some(isDeclared)) return false;
   if (!ts.isVariableDeclaration(update.parent)) return true;
   return usesOf(sources, update.parent).every(({ parent }) => !ts.isPropertyAccessExpression(parent));
 }
@@ -89,8 +87,8 @@ export const removeEcho: Fixer<"state-echo"> = (found, setting) => {
   const field = found.params.fields[0]!;
   if (entry && ts.isSpreadAssignment(entry)) {
     const parameter = symbolOf(sources, entry.expression)?.valueDeclaration;
-    if (!parameter || !ts.isParameter(parameter) || !isHandedOver(sources, parameter.parent)) return [];
-    const edits = removing(entry.parent, entry);
+    if (!parameter || !ts.isParameterDeclaration(parameter) || !isHandedOver(sources, parameter.parent)) return [];
+    const edits = removing(entry.parent as ts.ObjectLiteralExpression, entry);
     const fixes = choice("Leave the rest of the state out", edits, forUnused(sources, entry));
     return trials.mends(
       found,
@@ -111,9 +109,9 @@ function onlyNew(sources: Sources, value: ts.Expression, field: string): Fix[] {
     const isAccess = ts.isPropertyAccessExpression(node) && node.name.text === field;
     const declaration = symbolOf(sources, isAccess ? node.expression : node)?.valueDeclaration;
     if (!declaration || !ts.isExpression(node)) return false;
-    if (isAccess) return ts.isParameter(declaration);
-    const isBound = ts.isBindingElement(declaration) && ts.isParameter(declaration.parent.parent);
-    return isBound && (declaration.propertyName ?? declaration.name).getText() === field;
+    if (isAccess) return ts.isParameterDeclaration(declaration);
+    const isBound = ts.isBindingElement(declaration) && ts.isParameterDeclaration(declaration.parent.parent);
+    return isBound && sourceKey(declaration) === field;
   };
   const [old, other] = descendants(value, isField).filter(({ parent }) => !parent.getText().endsWith(".length"));
   if (!old || other) return [];
@@ -134,7 +132,7 @@ function without({ checker }: Sources, old: ts.Node, value: ts.Expression): Edit
     const [added, more] = value.arguments;
     if (parent.name.text !== "concat" || !added || more || ts.isSpreadElement(added) || hasComments(added))
       return undefined;
-    const areLists = membersOf(checker, checker.getTypeAtLocation(added)).map((one) => checker.isArrayLikeType(one));
+    const areLists = checker.membersOf(checker.getTypeAtLocation(added)).map((one) => checker.isArrayLikeType(one));
     return areLists.every(Boolean) ? keeping(added) : areLists.includes(true) ? undefined : keeping(added, "[", "]");
   }
   if (!ts.isBinaryExpression(value) || parent !== value) return undefined;
@@ -160,15 +158,15 @@ export const wrapInList: Fixer<"update-type"> = (found, { sources, analyses }) =
   );
   const type = checker.getTypeAtLocation(value);
   if (items.length === 0 || !items.every((item) => item && checker.isTypeAssignableTo(type, item))) return [];
-  if (!isOnlyAnUpdateOfItems(sources, entry as ts.ObjectLiteralElementLike)) return [];
+  if (!isOnlyAnUpdateOfItems(sources, entry as ts.ObjectLiteralElement)) return [];
   return choice("Wrap the item in a list", wrappingValue(value as ts.Expression, "[", "]"));
 };
 
 /** A type of the user's own may ask for the lone item. */
-function isOnlyAnUpdateOfItems({ checker }: Sources, entry: ts.ObjectLiteralElementLike): boolean {
+function isOnlyAnUpdateOfItems({ checker }: Sources, entry: ts.ObjectLiteralElement): boolean {
   const expected = checker.getContextualType(entry.parent as ts.Expression);
   const key = expected && checker.getAwaitedType(expected)?.getProperty(keyOf(entry) ?? "");
-  return !key?.declarations?.some(ts.isPropertySignature);
+  return !key?.declarations?.some(ts.isPropertySignatureDeclaration);
 }
 
 const COPYING = new Map([

@@ -152,7 +152,7 @@ export interface Body {
   onces?: { key: string | undefined; span: Span }[];
   gaps?: Gap[];
   /** What varies in its questions is not used after them. This marks the code of which that is known. */
-  byOrder?: string | undefined;
+  byOrder?: (() => string) | undefined;
 }
 
 /** Where a function is not followed in full. */

@@ -11,7 +11,7 @@ import { lazy, memo } from "../graph/collections.js";
 import type { Graph, Span } from "../graph/graph.js";
 import { typesOf } from "../read/spec/graph-types.js";
 import { fingerprinter } from "../typescript/fingerprint.js";
-import { Programs, type Loaded } from "../typescript/program.js";
+import { Programs, type Loaded } from "../typescript/programs.js";
 import type { Disk } from "./disk/index.js";
 import type { FileResult } from "./incremental.js";
 import { silenced } from "./silenced.js";
@@ -34,6 +34,15 @@ const LEAST_LIKENESS = 1 / 3;
 
 /** The findings of each spec, by its file. */
 export function breaksSince(against: Against): Map<string, Diagnostic[]> {
+  const programs = new Programs(against.before);
+  try {
+    return compare(against, programs);
+  } finally {
+    programs.close();
+  }
+}
+
+function compare(against: Against, programs: Programs): Map<string, Diagnostic[]> {
   const { ref, cwd, before, disk, specs, gone, compiled } = against;
   const existing = specs.filter(({ file }) => before.kind(file) === "file");
   const others = existing.length < specs.length ? [...gone, ...against.goneElsewhere] : gone;
@@ -41,7 +50,7 @@ export function breaksSince(against: Against): Map<string, Diagnostic[]> {
     finding("breaks-threads", span, { breakage, ref, version: 0, isRaised: false, hadState: false, isInDoubt: false });
   let loaded: Map<string, Loaded>;
   try {
-    loaded = new Programs(before).load([...existing.map(({ file }) => file), ...others]);
+    loaded = programs.load([...existing.map(({ file }) => file), ...others]);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     const breakage = { kind: "not-compared", reason: error.message, isPartly: false } as const;

@@ -4,7 +4,7 @@ import type { Ceilings } from "../check/spec.js";
 import type { CompiledSpec, Helper } from "../compile.js";
 import { reportOf, type Report } from "../diagnostics/report.js";
 import { memo } from "../graph/collections.js";
-import type { Loaded, Programs } from "../typescript/program.js";
+import type { Loaded, Programs } from "../typescript/programs.js";
 import type { Cache } from "./cache.js";
 import type { Candidate } from "./discover.js";
 import { digest, type Dependency } from "./disk/dependencies.js";
@@ -63,13 +63,17 @@ export class IncrementalCompiler {
     return results;
   }
 
+  close(): void {
+    this.#programs?.close();
+  }
+
   async #checkChanged(candidates: readonly Candidate[], toolchain: string): Promise<FileResult[]> {
     const [disk, options] = [this.#disk, this.#options];
     const { cwd, onProgress } = options;
     onProgress?.({ doing: "reading", done: 0, total: candidates.length });
     const [{ compile }, { Programs }, { fingerprinter }, { unusedFinder }] = await Promise.all([
       import("../compile.js"),
-      import("../typescript/program.js"),
+      import("../typescript/programs.js"),
       import("../typescript/fingerprint.js"),
       import("./unused.js"),
     ]);

@@ -8,7 +8,7 @@ import { memo } from "../graph/collections.js";
 import { isInstalled } from "../typescript/files.js";
 import { fingerprinter } from "../typescript/fingerprint.js";
 import { Sources } from "../typescript/index.js";
-import { Programs, type Loaded } from "../typescript/program.js";
+import { Programs, type Loaded } from "../typescript/programs.js";
 import { discover, type Candidate } from "./discover.js";
 import type { Files } from "./disk/dependencies.js";
 import { Disk } from "./disk/index.js";

@@ -1,8 +1,6 @@
 // What every result depends on, whatever the spec: graphc itself, and the installed packages.
-import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { lazy } from "../graph/collections.js";
 import { upFrom } from "../typescript/files.js";
 import { digest, type Dependency } from "./disk/dependencies.js";
@@ -18,9 +16,8 @@ export const { version: VERSION } = require(OWN_MANIFEST) as { version: string }
 /** Read once, since a process that watches goes on with the code that it has loaded. */
 export const ownCode = lazy((): Dependency[] => {
   const disk = new Disk();
-  const root = fileURLToPath(new URL("..", import.meta.url));
-  for (const name of readdirSync(root, { recursive: true, encoding: "utf8" }).sort())
-    if (/(?<!\.d)\.[jt]s$/.test(name)) disk.digest(path.join(root, name));
+  const joined = path.join(OWN_MANIFEST, "../dist/compiler/joined");
+  for (const name of ["digest.txt", "command.js", "compile.js"]) disk.digest(path.join(joined, name));
   for (const name of ["graphc", "ts-morph", "prettier"]) disk.digest(require.resolve(`${name}/package.json`));
   return disk.dependencies();
 });

@@ -6,7 +6,7 @@ import type { Helper } from "../compile.js";
 import { sourceOf } from "../graph/header.js";
 import { upFrom } from "../typescript/files.js";
 import { importsIn, type ImportedName } from "../typescript/imports.js";
-import type { Programs } from "../typescript/program.js";
+import type { Programs } from "../typescript/programs.js";
 import { UsageError } from "../diagnostics/usage-error.js";
 import { rootOf, sourcesIn, type Candidate } from "./discover.js";
 import type { Disk } from "./disk/index.js";

@@ -13,34 +13,10 @@ import { isUnchanged, type Dependency, type Files } from "./disk/dependencies.js
 import { Disk } from "./disk/index.js";
 import { hasCrashed, IncrementalCompiler, type FileResult, type Progress } from "./incremental.js";
 import { fromCwd, placementOf } from "./links.js";
-import { applyChanges, existingOutput, plan, type Change, type Output } from "./outputs.js";
+import type { BuildOptions, BuildReport, CheckOptions } from "./options.js";
+import { applyChanges, existingOutput, plan, type Output } from "./outputs.js";
 import { styleReader } from "./style.js";
 import { ownCode } from "./toolchain.js";
-
-export interface CheckOptions {
-  /** What paths are relative to. The process's own by default. */
-  cwd?: string | undefined;
-  /** Refuse a graph whose worst case has more steps than this. */
-  maxSteps?: number | undefined;
-  /** Refuse a graph whose worst case has more model calls than this, or an unknown number. */
-  maxCalls?: number | undefined;
-  /** A git ref. Refuse a change since then that would break the threads that its build has saved. */
-  against?: string | undefined;
-}
-
-export interface BuildOptions extends CheckOptions {
-  /** The output folder, `generated` by default. */
-  out?: string | undefined;
-  /** Write nothing, and only say how each output stands. */
-  check?: boolean | undefined;
-  /** Write nothing after a warning either. */
-  denyWarnings?: boolean | undefined;
-}
-
-export interface BuildReport extends Report {
-  /** How each output stood before the build. Empty after an error, when nothing is written. */
-  outputs: Omit<Change, "text">[];
-}
 
 export interface WorkspaceOptions extends BuildOptions {
   /** `"write"` starts afresh, and leaves its results for later runs. */
@@ -135,6 +111,12 @@ export class Workspace {
 
   save(): void {
     if (this.#options.cache) this.#cache.save();
+  }
+
+  /** Saves, and frees what TypeScript holds. Nothing that was `compiled` can be emitted afterwards. */
+  close(): void {
+    this.save();
+    this.#compiler.close();
   }
 
   /** While these are unchanged, the last call would give the same result. Nothing if it wrote, or if that is unknown. */

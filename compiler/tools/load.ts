@@ -17,7 +17,7 @@ export type Loader = (file: string) => Promise<Record<string, unknown>>;
 /** How to import as the project of `spec` would, with this copy of graphc if it has none. */
 export async function loadingOptions(spec: string): Promise<JitiOptions> {
   // Loaded late, so that a process that is handed these options can do without the compiler.
-  const { findConfig } = await import("../typescript/program.js");
+  const { findConfig } = await import("../typescript/programs.js");
   const { exports } = createRequire(import.meta.url)("graphc/package.json") as { exports: object };
   const own = Object.keys(exports)
     .map((entry) => `graphc${entry.slice(1)}`)

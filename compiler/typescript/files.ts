@@ -11,6 +11,8 @@ export interface FileSystem {
   kind(at: string): Kind;
   /** Without a byte order mark. Nothing if the file cannot be read. */
   text(file: string): string | undefined;
+  /** Whether another process that read a file now would find the same `text`. */
+  isAsOnDisk?(file: string): boolean;
   /** Where a path leads through its links. It need not exist. */
   real(at: string): string;
   /** In a fixed order. It may throw. */
@@ -79,4 +81,15 @@ export function isWithin(folder: string, file: string): boolean {
 /** Whether Node would find graphc from a file. */
 export function isInstalled(file: string, files: FileSystem): boolean {
   return upFrom(path.dirname(file)).some((folder) => files.kind(path.join(folder, "node_modules/graphc")) !== "");
+}
+
+interface Manifest {
+  name?: string;
+  version?: string;
+  type?: string;
+  exports?: Record<string, { types?: string }>;
+}
+
+export function readManifest(folder: string, files: FileSystem): Manifest | undefined {
+  return attempt(() => JSON.parse(files.text(path.join(folder, "package.json")) ?? "") as object);
 }

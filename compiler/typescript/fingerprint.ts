@@ -1,59 +1,68 @@
 // Which specs a change can have touched: a spec reads the same while its fingerprint stays the same.
 import { hash } from "node:crypto";
-import { ts } from "ts-morph";
-import type { Loaded } from "./program.js";
+import path from "node:path";
+import * as ts from "./ast.js";
+import type { Program } from "./program.js";
+import type { Loaded } from "./programs.js";
 
-/** TypeScript's own record of every kind of import, which its published types leave out. */
-interface Resolutions {
-  forEachResolvedModule: (
-    visit: (found: ts.ResolvedModuleWithFailedLookupLocations & { alternateResult?: string }, name: string) => void,
-    file: ts.SourceFile,
-  ) => void;
-}
-
-/** Whether a file can change the types of one that does not import it. Packages are all taken to. */
-function isShared(program: ts.Program, file: ts.SourceFile): boolean {
-  if (program.isSourceFileFromExternalLibrary(file)) return true;
+/** Whether a file can change the types of one that does not import it. */
+function isGlobal(file: ts.SourceFile): boolean {
   if (file.fileName.endsWith(".json")) return false;
   const declaresGlobally = (statement: ts.Statement): boolean =>
     ts.isNamespaceExportDeclaration(statement) ||
-    (ts.isModuleDeclaration(statement) &&
-      (ts.isStringLiteral(statement.name) || (statement.flags & ts.NodeFlags.GlobalAugmentation) !== 0));
+    (ts.isModuleDeclaration(statement) && (ts.isStringLiteral(statement.name) || statement.name.text === "global"));
   return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(declaresGlobally);
 }
 
-/** A fingerprint covers the settings, the shared files, the spec, and all that those import. */
+/** Whether a text may hold an import that `paths` leads somewhere. */
+function aliasTest({ options }: Program): (text: string) => boolean {
+  const starts = Object.keys(options.paths ?? {}).map((pattern) => pattern.split("*")[0]!);
+  const quoted = starts.flatMap((start) => [`"${start}`, `'${start}`]);
+  return (text) => quoted.some((start) => text.includes(start));
+}
+
+/**
+ * A fingerprint covers the settings, the shared files, the spec, and all that those import. Every installed file is shared, and
+ * its tree is not fetched: where its imports lead follows from which files there are, their manifests and their links.
+ */
 export function fingerprinter(
-  { program, settings }: Loaded,
+  { program, settings, roots, texts, links }: Loaded,
   digestOf: (file: string) => string,
 ): (spec: string) => string {
-  const described = new Map<ts.SourceFile, { text: string; imports: ts.SourceFile[] }>();
-  const describe = (file: ts.SourceFile): { text: string; imports: ts.SourceFile[] } => {
-    const { fileName, impliedNodeFormat, referencedFiles } = file;
-    const isLibrary = program.isSourceFileDefaultLibrary(file) && fileName.startsWith("/node_modules/typescript/");
-    const parts: unknown[] = [fileName, isLibrary || digestOf(fileName), impliedNodeFormat];
-    const names = referencedFiles.map((one) => ts.resolveTripleslashReference(one.fileName, fileName));
-    (program as unknown as Resolutions).forEachResolvedModule(({ resolvedModule, alternateResult }, name) => {
-      parts.push(name, resolvedModule, alternateResult);
-      if (resolvedModule) names.push(resolvedModule.resolvedFileName);
-    }, file);
-    parts.push(program.isSourceFileFromExternalLibrary(file));
-    return { text: JSON.stringify(parts), imports: names.flatMap((name) => program.getSourceFile(name) ?? []) };
-  };
-  const closure = (files: Set<ts.SourceFile>, except?: ReadonlySet<ts.SourceFile>): string => {
+  const isInstalled = (file: string): boolean => file.includes("/node_modules/");
+  const mayUseAlias = aliasTest(program);
+  const files = program.fileNames
+    .filter((name) => !isInstalled(name) || roots.includes(name) || mayUseAlias(texts.get(name) ?? ""))
+    .map((name) => program.getSourceFile(name)!);
+  const imports = program.importsOf(files);
+  const formats = program.formatsOf(files);
+  const described = new Map<string, { text: string; next: string[] }>(
+    files.map(({ fileName, referencedFiles }, at) => {
+      const found = imports[at]!.map(({ specifier, resolved }) => [specifier.text, resolved] as const);
+      const next = [
+        ...referencedFiles.map((one) => path.posix.join(fileName, "..", one.fileName)),
+        ...found.flatMap(([, resolved]) => resolved?.resolvedFileName ?? []),
+      ];
+      return [fileName, { text: JSON.stringify([fileName, digestOf(fileName), formats[at], found]), next }];
+    }),
+  );
+  const closure = (names: Set<string>, except?: ReadonlySet<string>): string => {
     let text = "";
-    for (const file of files) {
-      const one = described.get(file) ?? describe(file);
-      described.set(file, one);
-      text += one.text;
-      for (const imported of one.imports) if (!except?.has(imported)) files.add(imported);
+    for (const name of names) {
+      const one = described.get(name);
+      text += one?.text ?? name + (texts.has(name) ? digestOf(name) : "");
+      for (const next of one?.next ?? []) if (!except?.has(next)) names.add(next);
     }
     return text;
   };
-  const shared = new Set(program.getSourceFiles().filter((file) => isShared(program, file)));
-  const common = hash("sha256", settings + closure(shared));
-  return (spec) => {
-    const file = program.getSourceFile(spec);
-    return hash("sha256", common + spec + (file ? closure(new Set([file]), shared) : ""));
-  };
+
+  const reached = new Set(roots);
+  closure(reached);
+  // One that no import of the project leads to has come in through a package, or through `types`.
+  const isShared = (name: string): boolean =>
+    isInstalled(name) || !reached.has(name) || isGlobal(program.getSourceFile(name)!);
+  const manifests = [...texts.keys()].filter((name) => isInstalled(name) && name.endsWith("/package.json"));
+  const shared = new Set([...program.fileNames.filter(isShared), ...manifests].sort());
+  const common = hash("sha256", settings + closure(shared) + [...links].map(String).sort().join());
+  return (spec) => hash("sha256", common + spec + closure(new Set([spec.replaceAll(path.sep, "/")]), shared));
 }

@@ -1,31 +1,25 @@
 // Which of the project's files a file leads to by its imports. It needs no program, and follows links into other packages.
 import path from "node:path";
-import { ts } from "ts-morph";
 import { memo } from "../graph/collections.js";
+import type * as ts from "./ast.js";
 import { attempt } from "./files.js";
-import { resolveImport } from "./host.js";
-import type { Programs } from "./program.js";
+import type { Programs } from "./programs.js";
+import { DECLARATION_FILE, Resolver } from "./resolver.js";
 import { parseFile } from "./syntax.js";
 
 /** Takes and gives real paths. A file counts among its own. */
 export function importFinder(programs: Programs): (file: string) => string[] {
   const { files } = programs;
-  const direct = memo((name: string): string[] => {
-    const file = parseFile(name, files.text(name) ?? "");
-    const options = {
+  const plain = new Resolver(files, {});
+  const direct = memo((name: string): string[] =>
+    parseFile(name, files.text(name) ?? "").imports.flatMap((specifier) => {
+      const { text } = specifier as ts.StringLiteral;
       // A broken tsconfig still leaves the relative imports.
-      ...attempt(() => programs.optionsFor(name)),
-      module: ts.ModuleKind.Preserve,
-      moduleResolution: ts.ModuleResolutionKind.Bundler,
-    };
-    return file.statements.flatMap((statement) => {
-      const { moduleSpecifier: specifier } = statement as Partial<ts.ImportDeclaration>;
-      if (!specifier || !ts.isStringLiteralLike(specifier)) return [];
-      const found = resolveImport(specifier, file, options, files).resolvedModule;
-      const isOwn = found && !found.extension.startsWith(".d.") && !found.resolvedFileName.includes("/node_modules/");
-      return isOwn ? path.resolve(found.resolvedFileName) : [];
-    });
-  });
+      const found = attempt(() => programs.resolve(text, name)) ?? plain.resolve(text, path.dirname(name));
+      const isOwn = found && !DECLARATION_FILE.test(found) && !/[\\/]node_modules[\\/]/.test(found);
+      return isOwn ? files.real(path.resolve(found)) : [];
+    }),
+  );
   return memo((file) => {
     const all = new Set([file]);
     for (const one of all) for (const next of direct(one)) all.add(next);

@@ -1,8 +1,7 @@
 // What a file imports from other files. It needs no program, so it suits the files that are not being checked.
-import path from "node:path";
-import { ts } from "ts-morph";
-import { resolveImport } from "./host.js";
-import type { Programs } from "./program.js";
+import * as ts from "./ast.js";
+import type { Programs } from "./programs.js";
+import { parseFile } from "./syntax.js";
 
 export interface ImportedName {
   /** A real path. */
@@ -15,17 +14,12 @@ export interface ImportedName {
 
 /** Types are left out. */
 export function importsIn(fileName: string, programs: Programs): ImportedName[] {
-  const { files } = programs;
-  const options = programs.optionsFor(fileName);
-  const text = files.text(fileName) ?? "";
-  const file = ts.createSourceFile(files.real(fileName), text, ts.ScriptTarget.Latest, true);
-  // Which of `import` and `require` a file uses does not matter here, and this way finds more.
-  const lenient = { ...options, module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler };
+  const file = parseFile(fileName, programs.files.text(fileName) ?? "");
   const imports: ImportedName[] = [];
   const add = (specifier: ts.Node | undefined, names: Omit<ImportedName, "from">[]): void => {
-    if (!specifier || !ts.isStringLiteralLike(specifier)) return;
-    const from = resolveImport(specifier, file, lenient, files).resolvedModule?.resolvedFileName;
-    if (from !== undefined) imports.push(...names.map((one) => ({ ...one, from: path.resolve(from) })));
+    if (!specifier || !ts.isStringLiteralLikeNode(specifier)) return;
+    const from = programs.resolve(specifier.text, fileName);
+    if (from !== undefined) imports.push(...names.map((one) => ({ ...one, from })));
   };
   const listed = ({ elements }: ts.NamedImportsOrExports): Omit<ImportedName, "from">[] =>
     [...elements]
@@ -47,7 +41,7 @@ export function importsIn(fileName: string, programs: Programs): ImportedName[] 
     } else if (ts.isExternalModuleReference(node)) add(node.expression, [{ name: "*" }]);
     else if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword)
       add(node.arguments[0], [{ name: "*" }]);
-    ts.forEachChild(node, visit);
+    node.forEachChild(visit);
   };
   visit(file);
   return imports;

@@ -1,9 +1,12 @@
 // An empty value of a type, for a form to start from.
 import path from "node:path";
-import { Project, ts } from "ts-morph";
 import type { TypeText } from "../graph/graph.js";
-import { findConfig } from "./program.js";
-import { literalOf, membersOf } from "./checker.js";
+import * as ts from "./ast.js";
+import type { Checker } from "./checker.js";
+import { liveFiles } from "./files.js";
+import { Programs } from "./programs.js";
+import { isBinding, isType, type Type, type TypeKind } from "./type.js";
+import { isVague } from "./types.js";
 
 export interface Sample {
   /** Every value of the type, when there are few. */
@@ -17,60 +20,54 @@ const DEEPEST = 4;
 
 /** The types are those of the graph in `spec`. One that could not be named gets no sample. */
 export function samplesOf(spec: string, types: readonly (TypeText | undefined)[]): (Sample | undefined)[] {
-  const config = findConfig(spec);
-  const project = new Project({
-    ...(config && { tsConfigFilePath: config, skipAddingFilesFromTsConfig: true }),
-    compilerOptions: {
-      module: ts.ModuleKind.Preserve,
-      moduleResolution: ts.ModuleResolutionKind.Bundler,
-      lib: ["lib.es2023.d.ts"],
-      types: [],
-      strictNullChecks: true,
-    },
-  });
   const spell = (part: TypeText[number]): string =>
     typeof part === "string" ? part : `import(${JSON.stringify(part.from)}).${part.name}`;
   const text = types.map((type, at) => `export type T${at} = ${type?.map(spell).join("") ?? "unknown"};`).join("\n");
-  const file = project.createSourceFile(path.join(path.dirname(spec), ".graphc-samples.ts"), text);
-  const checker = project.getTypeChecker().compilerObject;
-  return file.getTypeAliases().map((alias) => {
-    const type = alias.getType().compilerType;
-    if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return undefined;
-    const members = (membersOf(checker, type) as ts.Type[]).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined));
-    const literals = members.map((member) => literalOf(checker, member)?.value);
-    const is = (flags: ts.TypeFlags): boolean => members.every((member) => member.flags & flags);
-    return {
-      literals: literals.every((one) => one !== undefined) ? literals : undefined,
-      primitive: is(ts.TypeFlags.StringLike) ? "string" : is(ts.TypeFlags.NumberLike) ? "number" : undefined,
-      value: valueOf(checker, type, []),
-    };
-  });
+  const file = path.join(path.dirname(spec), ".graphc-samples.ts");
+  const programs = new Programs(liveFiles(new Map([[file, text]])));
+  const { program, roots } = programs.load([file]).get(file)!;
+  const aliases = program.getSourceFile(roots[0]!)!.statements.filter(ts.isTypeAliasDeclaration);
+  const samples = aliases.map((alias) => sampleOf(program.checker, program.checker.getTypeAtLocation(alias)));
+  programs.close();
+  return samples;
 }
 
-function valueOf(checker: ts.TypeChecker, given: ts.Type, around: readonly ts.Type[]): unknown {
-  const members = membersOf(checker, given) as ts.Type[];
-  const type = members.find(({ flags }) => !(flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Null))) ?? given;
-  const literal = literalOf(checker, type);
+function sampleOf(checker: Checker, type: Type): Sample | undefined {
+  if (isVague(type)) return undefined;
+  const members = checker.membersOf(type).filter((member) => !isType(member, "undefined"));
+  const literals = members.map((member) => checker.literalOf(member)?.value);
+  const is = (kind: TypeKind): boolean => members.every((member) => isType(member, kind));
+  return {
+    literals: literals.every((one) => one !== undefined) ? literals : undefined,
+    primitive: is("stringLike") ? "string" : is("numberLike") ? "number" : undefined,
+    value: valueOf(checker, type, []),
+  };
+}
+
+function valueOf(checker: Checker, given: Type, around: readonly Type[]): unknown {
+  const members = checker.membersOf(given);
+  const type = members.find((member) => !isType(member, "undefined", "null")) ?? given;
+  const literal = checker.literalOf(type);
   if (literal) return literal.value ?? null;
   const parts = type.isIntersection() ? type.types : [type];
-  const has = (flags: ts.TypeFlags): boolean => parts.some((part) => part.flags & flags);
-  if (has(ts.TypeFlags.StringLike)) return "";
-  if (has(ts.TypeFlags.NumberLike)) return 0;
-  if (has(ts.TypeFlags.BigIntLike)) return 0n;
-  if (!has(ts.TypeFlags.Object) || around.length > DEEPEST || around.includes(type)) return null;
+  const has = (kind: TypeKind): boolean => parts.some((part) => isType(part, kind));
+  if (has("stringLike")) return "";
+  if (has("numberLike")) return 0;
+  if (has("bigIntLike")) return 0n;
+  if (!has("object") || around.length > DEEPEST || around.includes(type)) return null;
 
-  const inner = (part: ts.Type): unknown => valueOf(checker, part, [...around, type]);
-  const args = (): unknown[] => checker.getTypeArguments(type as ts.TypeReference).map(inner);
+  const inner = (part: Type): unknown => valueOf(checker, part, [...around, type]);
+  const args = (): unknown[] => checker.typeArgumentsOf(type).map(inner);
   if (checker.isTupleType(type)) return args();
   if (checker.isArrayType(type)) return args().filter((item) => item !== null);
-  const name = type.getSymbol()?.name.replace(/^Readonly/, "");
+  const name = type.symbol?.name.replace(/^Readonly/, "");
   if (name === "Date") return new Date(0);
   if (name === "Set") return new Set(args().slice(0, 1));
   if (name === "Map") return new Map([args() as [unknown, unknown]]);
   return Object.fromEntries(
-    checker
-      .getPropertiesOfType(type)
-      .filter(({ flags }) => !(flags & (ts.SymbolFlags.Optional | ts.SymbolFlags.Method)))
+    type
+      .getProperties()
+      .filter((property) => !isBinding(property, "Optional") && !isBinding(property, "Method"))
       .map((property) => [property.name, inner(checker.getTypeOfSymbol(property))]),
   );
 }

@@ -1,23 +1,26 @@
 import path from "node:path";
-import { ts } from "ts-morph";
+import * as ts from "./ast.js";
 import type { Span } from "../graph/graph.js";
-import { isBinding, targetOf, type Checker } from "./checker.js";
-import { isOwnRuntime } from "./program.js";
+import type { Checker } from "./checker.js";
+import { isOwnRuntime } from "./own-package.js";
+import type { Program } from "./program.js";
+import { isStandardLibrary } from "./server.js";
+import { isBinding } from "./type.js";
 
 /** One spec and the project's own files that it imports, within a program. */
 export class Sources {
   readonly checker: Checker;
-  readonly program: ts.Program;
+  readonly program: Program;
   /** The spec first. */
   readonly files: ts.SourceFile[];
 
-  constructor(program: ts.Program, spec: ts.SourceFile) {
+  constructor(program: Program, spec: ts.SourceFile) {
     this.program = program;
-    this.checker = program.getTypeChecker();
+    this.checker = program.checker;
     const files = new Set([spec]);
     for (const file of files) {
       for (const { module } of this.importsOf(file)) {
-        if (!module.isDeclarationFile && !program.isSourceFileFromExternalLibrary(module)) files.add(module);
+        if (!module.isDeclarationFile && !program.isFromPackage(module)) files.add(module);
       }
     }
     this.files = [...files];
@@ -39,11 +42,8 @@ export class Sources {
 
   /** Whether the language or its host declares something. */
   isLibrary(declaration: ts.Node): boolean {
-    const file = declaration.getSourceFile();
-    return (
-      /\/typescript\/lib\/lib\.[\w.]*d\.ts$|\/@types\/node\//.test(file.fileName) ||
-      this.program.isSourceFileDefaultLibrary(file)
-    );
+    const { fileName } = declaration.getSourceFile();
+    return isStandardLibrary(fileName) || /\/typescript\/lib\/lib\.[\w.]*d\.ts$|\/@types\/node\//.test(fileName);
   }
 
   isLibraryMember(access: ts.AccessExpression): boolean {
@@ -56,10 +56,17 @@ export class Sources {
   isNamespace(node: ts.Node): boolean {
     if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node)) return false;
     const symbol = this.checker.getSymbolAtLocation(node);
-    const target = symbol && targetOf(this.checker, symbol);
+    const target = symbol && this.checker.targetOf(symbol);
     if (!target?.valueDeclaration || !(isBinding(target, "ValueModule") || isBinding(target, "Enum"))) return false;
     return !isBinding(target, "Class") && !this.isLibrary(target.valueDeclaration);
   }
+}
+
+const paths = new WeakMap<ts.SourceFile, string>();
+
+function pathOf(file: ts.SourceFile): string {
+  if (!paths.has(file)) paths.set(file, path.resolve(file.fileName));
+  return paths.get(file)!;
 }
 
 export function spanOf(node: ts.Node): Span {
@@ -69,7 +76,7 @@ export function spanOf(node: ts.Node): Span {
 export function spanIn(file: ts.SourceFile, from: number, to: number): Span {
   const [start, end] = [file.getLineAndCharacterOfPosition(from), file.getLineAndCharacterOfPosition(to)];
   return {
-    file: path.resolve(file.fileName),
+    file: pathOf(file),
     line: start.line + 1,
     column: start.character + 1,
     endLine: end.line + 1,

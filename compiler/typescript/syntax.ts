@@ -1,6 +1,9 @@
 // Questions that syntax alone answers.
-import { ts } from "ts-morph";
-import { isType, type Checker } from "./checker.js";
+import * as ts from "./ast.js";
+import type { Checker } from "./checker.js";
+import { nestingRefusal } from "./nesting.js";
+import { server } from "./server.js";
+import { isType } from "./type.js";
 
 /** An expression without its parentheses and type assertions. */
 export function unwrap(node: ts.Expression): ts.Expression {
@@ -35,9 +38,44 @@ export function isModuleData(literal: ts.Node): boolean {
 
 /** Whether a declaration, or a name in one, is of a `var`. */
 export function isVar(node: ts.Node): boolean {
-  const root = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
+  const root = ts.isBindingElement(node) ? rootOfPattern(node) : node;
   const list = ts.isVariableDeclaration(root) ? root.parent : root;
   return ts.isVariableDeclarationList(list) && !(list.flags & ts.NodeFlags.BlockScoped);
+}
+
+/** The variable or the parameter whose pattern holds an element. */
+export function rootOfPattern(element: ts.BindingElement): ts.VariableDeclaration | ts.ParameterDeclaration {
+  const holder = element.parent.parent;
+  return ts.isBindingElement(holder) ? rootOfPattern(holder) : (holder as ts.VariableDeclaration);
+}
+
+/** The name under which a pattern or an import takes something, as it is written. A hole in `[, b]` has none. */
+export function sourceKey({ propertyName, name }: ts.BindingElement | ts.ImportSpecifier): string {
+  return (propertyName ?? name)?.getText() ?? "";
+}
+
+/** The function that declares a parameter. */
+export function ownerOf(parameter: ts.ParameterDeclaration): ts.SignatureDeclaration {
+  return parameter.parent as ts.SignatureDeclaration;
+}
+
+/** What a class extends. */
+export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.ExpressionWithTypeArguments | undefined {
+  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0] as
+    ts.ExpressionWithTypeArguments | undefined;
+}
+
+/** A part that only some kinds of node have. */
+export function syntaxPart(
+  node: ts.Node,
+  part: "body" | "initializer" | "expression" | "name" | "label",
+): ts.Node | undefined {
+  return (node as Partial<Record<typeof part, ts.Node>>)[part];
+}
+
+/** Whether a node is a function with code, and not its signature alone. */
+export function hasBody(node: ts.Node | undefined): node is ts.FunctionLikeDeclaration & { body: ts.ConciseBody } {
+  return node !== undefined && ts.isFunctionLike(node) && syntaxPart(node, "body") !== undefined;
 }
 
 const vars = new WeakMap<ts.Node, ts.Identifier[]>();
@@ -46,8 +84,8 @@ const vars = new WeakMap<ts.Node, ts.Identifier[]>();
 export function varsIn(body: ts.Node): ts.Identifier[] {
   const visit = (node: ts.Node): void => {
     const isDeclaration = ts.isVariableDeclaration(node) || ts.isBindingElement(node);
-    if (isDeclaration && ts.isIdentifier(node.name) && isVar(node)) vars.get(body)!.push(node.name);
-    if (!ts.isFunctionLike(node) && !ts.isExpression(node)) ts.forEachChild(node, visit);
+    if (isDeclaration && node.name && ts.isIdentifier(node.name) && isVar(node)) vars.get(body)!.push(node.name);
+    if (!ts.isFunctionLike(node) && !ts.isExpression(node)) node.forEachChild(visit);
   };
   if (!vars.has(body)) visit((vars.set(body, []), body));
   return vars.get(body)!;
@@ -68,7 +106,7 @@ const AT_ONCE = /^(forEach|map|flatMap|filter|reduce|some|every|find)$/;
 export function containsThrow(checker: Checker, node: ts.Node): boolean {
   if (ts.isThrowStatement(node)) return true;
   if (ts.isCallExpression(node) && isType(checker.getTypeAtLocation(node), "never")) return true;
-  return !ts.isFunctionLike(node) && ts.forEachChild(node, (child) => containsThrow(checker, child)) === true;
+  return !ts.isFunctionLike(node) && node.forEachChild((child) => containsThrow(checker, child)) === true;
 }
 
 /** In an object literal, `__proto__: x` sets the prototype and makes no key. */
@@ -87,8 +125,7 @@ export function isWaitedFor({ parent }: ts.Node): boolean {
 export function isPrivateData({ parent }: ts.Node): boolean {
   if (!ts.isVariableDeclaration(parent) || ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) return false;
   const name = parent.name.getText();
-  const names = (node: ts.Node): boolean =>
-    ts.isIdentifier(node) ? node.text === name : !!ts.forEachChild(node, names);
+  const names = (node: ts.Node): boolean => (ts.isIdentifier(node) ? node.text === name : !!node.forEachChild(names));
   return !parent.getSourceFile().statements.some((statement) => ts.isExportDeclaration(statement) && names(statement));
 }
 
@@ -100,7 +137,9 @@ export function moduleLoadedBy(statement: ts.Statement): string | undefined {
     return undefined;
   const names = isImport ? statement.importClause?.namedBindings : statement.exportClause;
   const elements =
-    names && "elements" in names && !(isImport && statement.importClause?.name) ? [...names.elements] : [];
+    names && ts.isNamedImportsOrExports(names) && !(isImport && statement.importClause?.name)
+      ? [...names.elements]
+      : [];
   const isTypes = elements.length > 0 && elements.every(({ isTypeOnly }) => isTypeOnly);
   return isTypes ? undefined : (statement.moduleSpecifier as ts.StringLiteral | undefined)?.text;
 }
@@ -118,7 +157,7 @@ export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts
   const open = [root];
   for (const node of open) {
     if (test(node)) found.push(node);
-    ts.forEachChild(node, (child) => void open.push(child));
+    node.forEachChild((child) => void open.push(child));
   }
   return found.sort((a, b) => a.end - b.end);
 }
@@ -129,10 +168,35 @@ export function isAccess(node: ts.Node): node is ts.AccessExpression {
 
 /** A file's syntax alone, outside any program. */
 export function parseFile(file: string, text: string): ts.SourceFile {
-  return ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+  const refusal = nestingRefusal(file, text);
+  if (refusal) throw refusal;
+  const held = server().createSourceFile(file, text);
+  held.dispose();
+  return held.sourceFile;
 }
 
 /** What a call calls. Any other node stands for itself. */
 export function calleeOf(node: ts.Node): ts.Node {
   return ts.isCallOrNewExpression(node) ? node.expression : node;
+}
+
+/** The names that a function, a block, a loop or a `catch` brings into scope. */
+export function namesDeclaredBy(scope: ts.Node): string[] {
+  const namesOf = (node: ts.Node | undefined): string[] => {
+    if (!node) return [];
+    if (ts.isIdentifier(node)) return [node.text];
+    if (ts.isVariableStatement(node)) return namesOf(node.declarationList);
+    if (ts.isVariableDeclarationList(node)) return node.declarations.flatMap(namesOf);
+    if (ts.isBindingPattern(node)) return node.elements.flatMap(namesOf);
+    return ts.isExpression(node) ? [] : namesOf(syntaxPart(node, "name"));
+  };
+  if (ts.isFunctionLike(scope)) {
+    const hoisted = hasBody(scope) ? varsIn(scope.body) : [];
+    return [...scope.parameters, ...(scope.typeParameters ?? []), ...hoisted].flatMap(namesOf);
+  }
+  if (ts.isBlock(scope)) return scope.statements.flatMap(namesOf);
+  if (ts.isCaseBlock(scope)) return scope.clauses.flatMap(({ statements }) => statements.flatMap(namesOf));
+  if (ts.isCatchClause(scope)) return namesOf(scope.variableDeclaration);
+  const head = ts.isIterationStatement(scope, false) ? syntaxPart(scope, "initializer") : undefined;
+  return head && ts.isVariableDeclarationList(head) ? namesOf(head) : [];
 }

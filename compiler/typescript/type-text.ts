@@ -1,20 +1,13 @@
 // Writes a type as source text that means the same in another file.
-import { ts } from "ts-morph";
 import type { TypeText } from "../graph/graph.js";
+import * as ts from "./ast.js";
+import type { Checker } from "./checker.js";
 import type { Sources } from "./sources.js";
+import { isBinding, isType, type Binding, type Type, type TypeKind } from "./type.js";
 import { includesUndefined } from "./types.js";
-import { literalOf, membersOf, withoutNoInfer, type Type } from "./checker.js";
 
 const DEEPEST = 6;
-const KEYWORDS =
-  ts.TypeFlags.String |
-  ts.TypeFlags.Number |
-  ts.TypeFlags.Boolean |
-  ts.TypeFlags.BigInt |
-  ts.TypeFlags.Unknown |
-  ts.TypeFlags.Never |
-  ts.TypeFlags.NonPrimitive |
-  ts.TypeFlags.Void;
+const KEYWORDS: TypeKind[] = ["string", "number", "boolean", "bigInt", "unknown", "never", "nonPrimitive", "void"];
 const GLOBALS = new Set(
   "Date Map Set ReadonlyMap ReadonlySet RegExp Error URL ArrayBuffer Uint8Array Float32Array Float64Array Record Partial Required Readonly".split(
     " ",
@@ -25,12 +18,12 @@ class Unnameable extends Error {}
 
 /** Nothing if the type holds `any`, or something that cannot be imported. */
 export function typeText(sources: Sources, type: Type | undefined): TypeText | undefined {
-  return type && attempt(() => write(sources, type as ts.Type, 0, false));
+  return type && attempt(() => write(sources, type, 0, false));
 }
 
 /** With `unknown` for each part that cannot be named, for a type that has no other source to be derived from. */
 export function looseTypeText(sources: Sources, type: Type | undefined): TypeText | undefined {
-  return type && attempt(() => write(sources, type as ts.Type, 0, true));
+  return type && attempt(() => write(sources, type, 0, true));
 }
 
 function attempt(work: () => TypeText): TypeText | undefined {
@@ -46,14 +39,14 @@ function joined(parts: readonly TypeText[], separator: string): TypeText {
   return parts.flatMap((part, index) => (index > 0 ? [separator, ...part] : part));
 }
 
-function write(sources: Sources, given: ts.Type, depth: number, isLoose: boolean): TypeText {
-  const type = withoutNoInfer(given) as ts.Type;
-  const checker = sources.program.getTypeChecker();
-  if (depth > DEEPEST || type.flags & ts.TypeFlags.Any) throw new Unnameable();
-  const exact = (part: ts.Type): TypeText => write(sources, part, depth + 1, false);
-  const inner = (part: ts.Type): TypeText =>
+function write(sources: Sources, given: Type, depth: number, isLoose: boolean): TypeText {
+  const { checker } = sources;
+  const type = checker.withoutNoInfer(given);
+  if (depth > DEEPEST || isType(type, "any")) throw new Unnameable();
+  const exact = (part: Type): TypeText => write(sources, part, depth + 1, false);
+  const inner = (part: Type): TypeText =>
     isLoose ? (attempt(() => write(sources, part, depth + 1, true)) ?? ["unknown"]) : exact(part);
-  const applied = (name: TypeText, args: readonly ts.Type[] = []): TypeText =>
+  const applied = (name: TypeText, args: readonly Type[] = []): TypeText =>
     args.length > 0 ? [...name, "<", ...joined(args.map(exact), ", "), ">"] : name;
 
   // `unknown` may not meet the constraint of a type's parameter, so such a type is written out.
@@ -61,13 +54,13 @@ function write(sources: Sources, given: ts.Type, depth: number, isLoose: boolean
   const named = alias && attempt(() => applied(alias, type.aliasTypeArguments));
   if (named) return named;
   if (alias && !isLoose) throw new Unnameable();
-  if (type.flags & ts.TypeFlags.EnumLike) {
-    const name = nameOf(sources, type.symbol);
+  if (isType(type, "enumLike")) {
+    const name = nameOf(sources, type.symbol!);
     if (name) return name;
     throw new Unnameable();
   }
-  if (type.flags & KEYWORDS) return [checker.typeToString(type)];
-  const literal = literalOf(checker, type);
+  if (isType(type, ...KEYWORDS)) return [checker.typeToString(type)];
+  const literal = checker.literalOf(type);
   if (literal) return [typeof literal.value === "string" ? JSON.stringify(literal.value) : String(literal.value)];
   if (type.isUnion()) {
     const members = withWholeEnums(checker, type.types).map(inner);
@@ -85,38 +78,33 @@ function write(sources: Sources, given: ts.Type, depth: number, isLoose: boolean
     ];
   }
   if (type.isIntersection()) return ["(", ...joined(type.types.map(inner), " & "), ")"];
-  if (!(type.flags & ts.TypeFlags.Object)) throw new Unnameable();
+  if (!isType(type, "object")) throw new Unnameable();
 
-  const { objectFlags } = type as ts.ObjectType;
-  const args = objectFlags & ts.ObjectFlags.Reference ? checker.getTypeArguments(type as ts.TypeReference) : [];
+  const args = checker.typeArgumentsOf(type);
   if (checker.isArrayType(type)) {
-    return type.symbol.name === "ReadonlyArray"
+    return type.symbol!.name === "ReadonlyArray"
       ? ["(readonly ", ...inner(args[0]!), "[])"]
       : [...inner(args[0]!), "[]"];
   }
-  if (checker.isTupleType(type)) {
-    const { target } = type as ts.TupleTypeReference;
-    if (target.combinedFlags & ~ts.ElementFlags.Required) throw new Unnameable();
-    return [
-      target.readonly ? "(readonly [" : "([",
-      ...joined(args.slice(0, target.fixedLength).map(inner), ", "),
-      "])",
-    ];
+  const { tuple, symbol } = type;
+  if (tuple) {
+    if (!tuple.required.every(Boolean)) throw new Unnameable();
+    return [tuple.isReadonly ? "(readonly [" : "([", ...joined(args.map(inner), ", "), "])"];
   }
-  if (type.symbol && type.symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) {
-    const name = objectFlags & ts.ObjectFlags.Anonymous ? undefined : nameOf(sources, type.symbol);
-    const parameters = (type as Partial<ts.TypeReference>).target?.typeParameters ?? [];
+  if (isBinding(symbol, "Class") || isBinding(symbol, "Interface")) {
+    const name = type.isAnonymous() ? undefined : nameOf(sources, symbol!);
+    const parameters = type.target?.typeParameters ?? [];
     const needed = parameters.findLastIndex((parameter, index) => parameter.getDefault() !== args[index]) + 1;
     if (name) return applied(name, args.slice(0, needed));
-    if (type.symbol.flags & ts.SymbolFlags.Class) throw new Unnameable();
+    if (isBinding(symbol, "Class")) throw new Unnameable();
   }
   return writeMembers(sources, type, inner);
 }
 
 /** A union lists the members of an enum one by one, and only the enum can be imported. */
-function withWholeEnums(checker: ts.TypeChecker, members: readonly ts.Type[]): ts.Type[] {
-  const whole = (member: ts.Type): ts.Type => {
-    const base = member.flags & ts.TypeFlags.EnumLike ? checker.getBaseTypeOfLiteralType(member) : member;
+function withWholeEnums(checker: Checker, members: readonly Type[]): Type[] {
+  const whole = (member: Type): Type => {
+    const base = isType(member, "enumLike") ? checker.getBaseTypeOfLiteralType(member) : member;
     return base.isUnion() && base.types.every((one) => members.includes(one)) ? base : member;
   };
   return [...new Set(members.map(whole))];
@@ -131,22 +119,21 @@ function byText(a: TypeText, b: TypeText): number {
 }
 
 /** Whether an optional property may be present and hold `undefined`. */
-function admitsUndefined({ program }: Sources, property: ts.Symbol): boolean {
-  const checker = program.getTypeChecker();
-  if (program.getCompilerOptions().exactOptionalPropertyTypes) {
-    return membersOf(checker, checker.getTypeOfSymbol(property)).includes(checker.getUndefinedType());
+function admitsUndefined({ program, checker }: Sources, property: Binding): boolean {
+  if (program.options.exactOptionalPropertyTypes) {
+    return checker.membersOf(checker.getTypeOfSymbol(property)).includes(checker.typeOfLiteral(undefined));
   }
   // The project may be checked more strictly elsewhere, so what its author wrote is kept.
-  const written = (property.declarations?.[0] as Partial<ts.PropertySignature> | undefined)?.type;
+  const written = (property.declarations?.[0] as Partial<ts.PropertySignatureDeclaration> | undefined)?.type;
   return written !== undefined && includesUndefined(checker, checker.getTypeFromTypeNode(written));
 }
 
-function writeMembers(sources: Sources, type: ts.Type, inner: (part: ts.Type) => TypeText): TypeText {
-  const checker = sources.program.getTypeChecker();
+function writeMembers(sources: Sources, type: Type, inner: (part: Type) => TypeText): TypeText {
+  const { checker } = sources;
   if (type.getCallSignatures().length + type.getConstructSignatures().length > 0) throw new Unnameable();
-  const members = checker.getPropertiesOfType(type).map((property): TypeText => {
+  const members = type.getProperties().map((property): TypeText => {
     if (property.name.startsWith("__@")) throw new Unnameable();
-    const isOptional = property.flags & ts.SymbolFlags.Optional;
+    const isOptional = isBinding(property, "Optional");
     const isReadonly =
       property.valueDeclaration && ts.getCombinedModifierFlags(property.valueDeclaration) & ts.ModifierFlags.Readonly;
     const held = checker.getTypeOfSymbol(property);
@@ -171,26 +158,21 @@ function writeMembers(sources: Sources, type: ts.Type, inner: (part: ts.Type) =>
 
 /** A module may export a type under a keyword, or under any string. */
 function isImportable(name: string): boolean {
-  return (
-    /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name) &&
-    ts.identifierToKeywordKind(ts.factory.createIdentifier(name)) === undefined
-  );
+  return /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name) && !Object.hasOwn(ts.textToKeywordObj, name);
 }
 
 /** How to name a type from outside: it is global, or a file of the project or a package that they import exports it. */
-function nameOf(sources: Sources, symbol: ts.Symbol): TypeText | undefined {
-  const checker = sources.program.getTypeChecker();
+function nameOf(sources: Sources, symbol: Binding): TypeText | undefined {
+  const { checker } = sources;
   const declaration = symbol.declarations?.[0];
   if (!declaration || sources.isGraphc(declaration)) return undefined;
   if (sources.isLibrary(declaration)) return GLOBALS.has(symbol.name) ? [symbol.name] : undefined;
   const exportedAs = (file: ts.SourceFile): string | undefined => {
     const module = checker.getSymbolAtLocation(file);
-    const resolve = (one: ts.Symbol): ts.Symbol =>
-      one.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(one) : one;
-    return (
-      module &&
-      checker.getExportsOfModule(module).find((one) => isImportable(one.name) && resolve(one) === symbol)?.name
-    );
+    return checker
+      .exportsByTarget(module)
+      .get(symbol)
+      ?.find((one) => isImportable(one.name))?.name;
   };
   const home = declaration.getSourceFile();
   if (sources.files.includes(home)) {

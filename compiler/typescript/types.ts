@@ -1,6 +1,7 @@
 // What follows from the checker's answers.
 import type { Scalar } from "../graph/graph.js";
-import { isType, literalOf, membersOf, withoutNoInfer, type Checker, type Type } from "./checker.js";
+import type { Checker } from "./checker.js";
+import { isType, type Type } from "./type.js";
 
 /** `any` or `unknown`. */
 export function isVague(type: Type): boolean {
@@ -9,19 +10,19 @@ export function isVague(type: Type): boolean {
 
 /** Every value of a type, if it lists them. */
 export function literalsOf(checker: Checker, type: Type | undefined): Scalar[] | undefined {
-  const literals = type && membersOf(checker, type).map((member) => literalOf(checker, member));
+  const literals = type && checker.membersOf(type).map((member) => checker.literalOf(member));
   return literals?.every((literal) => literal !== undefined)
     ? [...new Set(literals.map(({ value }) => value))]
     : undefined;
 }
 
 export function includesUndefined(checker: Checker, type: Type): boolean {
-  return membersOf(checker, type).some((member) => isType(member, "undefined", "void"));
+  return checker.membersOf(type).some((member) => isType(member, "undefined", "void"));
 }
 
 export function propertyType(checker: Checker, type: Type | undefined, name: string): Type | undefined {
-  const property = type && checker.getPropertiesOfType(type.getNonNullableType()).find((one) => one.name === name);
-  return property && withoutNoInfer(checker.getTypeOfSymbol(property));
+  const property = type?.getNonNullableType().getListedProperty(name);
+  return property && checker.withoutNoInfer(checker.getTypeOfSymbol(property));
 }
 
 /** A branded string or number is an intersection too. */
@@ -32,5 +33,18 @@ export function isPrimitive(type: Type): boolean {
 }
 
 export function mayBeObject(checker: Checker, type: Type): boolean {
-  return !membersOf(checker, type).every(isPrimitive);
+  return !checker.membersOf(type).every(isPrimitive);
+}
+
+/** Whether a type hangs on a type parameter, so that nothing can be said of what fits it. */
+export function isGeneric(checker: Checker, given: Type, depth = 0): boolean {
+  const type = checker.withoutNoInfer(given);
+  if (isType(type, "instantiable") && !isType(type, "template")) return true;
+  if (depth > 3) return false;
+  const inner = (part: Type): boolean => isGeneric(checker, part, depth + 1);
+  if (type.isUnionOrIntersection()) return type.types.some(inner);
+  if (type.aliasTypeArguments.some(inner)) return true;
+  if (!isType(type, "object") || type.isClassOrInterface()) return false;
+  if (type.target) return checker.typeArgumentsOf(type).some(inner);
+  return type.getProperties().some((property) => inner(checker.getTypeOfSymbol(property)));
 }

@@ -1,7 +1,8 @@
 // Finds the places that name a declaration, in a spec and the files that it imports.
-import { ts } from "ts-morph";
-import { bindingAt, targetOf, type Binding, type Checker } from "./checker.js";
+import * as ts from "./ast.js";
+import type { Checker } from "./checker.js";
 import type { Sources } from "./sources.js";
+import type { Binding } from "./type.js";
 
 interface Names {
   byText: Map<string, ts.Node[]>;
@@ -19,7 +20,7 @@ function namesIn(file: ts.SourceFile): Names {
       if (ts.isImportClause(node) && node.namedBindings) visit(node.namedBindings);
     } else if (ts.isIdentifier(node) || ts.isPrivateIdentifier(node)) {
       if (!names.byText.get(node.text)?.push(node)) names.byText.set(node.text, [node]);
-    } else if (!ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node)) ts.forEachChild(node, visit);
+    } else if (!ts.isTypeNode(node) || ts.isExpressionWithTypeArguments(node)) node.forEachChild(visit);
   };
   if (!known.has(file)) visit(file);
   known.set(file, names);
@@ -31,14 +32,17 @@ export function symbolOf({ checker }: { checker: Checker }, name: ts.Node): Bind
   const symbol = isShorthand
     ? checker.getShorthandAssignmentValueSymbol(name.parent)
     : checker.getSymbolAtLocation(name);
-  return symbol && targetOf(checker, symbol);
+  return symbol && checker.targetOf(symbol);
 }
 
 /** The expressions that name a declaration. */
 export function usesOf(sources: Sources, declaration: ts.Node): ts.Node[] {
   const own = ts.isExportAssignment(declaration) ? undefined : ts.getNameOfDeclaration(declaration as ts.Declaration);
   const home = declaration.getSourceFile();
-  const isTopLevel = !ts.findAncestor(declaration.parent, (at) => ts.isFunctionLike(at) || ts.isClassLike(at));
+  const isTopLevel = !ts.findAncestor(
+    declaration.parent,
+    (at) => ts.isFunctionLike(at) || ts.isClassLikeDeclaration(at),
+  );
   const isIt = (name: ts.Node): boolean => name !== own && symbolOf(sources, name)?.valueDeclaration === declaration;
   return sources.files.flatMap((file) => {
     const { byText, imported } = namesIn(file);
@@ -56,6 +60,6 @@ export function usesOf(sources: Sources, declaration: ts.Node): ts.Node[] {
 }
 
 function mayImport({ checker }: Sources, file: ts.SourceFile, text: string, declaration: ts.Node): boolean {
-  const symbol = bindingAt(checker, text, file, "value");
-  return symbol !== undefined && targetOf(checker, symbol).valueDeclaration === declaration;
+  const symbol = checker.bindingAt(text, file, "value");
+  return symbol !== undefined && checker.targetOf(symbol).valueDeclaration === declaration;
 }

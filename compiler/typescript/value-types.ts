@@ -1,10 +1,10 @@
 // The saved values that a type allows, as data, so that the types of two programs can be compared. What a checkpoint does not
 // hold is left out: brands, methods, `readonly`, and the names of enums and interfaces.
-import { ts } from "ts-morph";
 import { ANY_OBJECT, type ShortTemplate } from "../graph/accepts.js";
 import type { ListType, ObjectType, ValueType } from "../graph/changes.js";
-import { isBinding, isType, literalOf, typeArgumentsOf, withoutNoInfer, type Type } from "./checker.js";
+import * as ts from "./ast.js";
 import type { Sources } from "./sources.js";
+import { isBinding, isType, type Type } from "./type.js";
 import { isPrimitive } from "./types.js";
 
 /** Past these, a type that unfolds without end is taken to allow anything. */
@@ -15,7 +15,7 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
   const known = new Map<Type, ValueType>();
 
   const of = (given: Type, depth: number): ValueType => {
-    const type = withoutNoInfer(given);
+    const type = checker.withoutNoInfer(given);
     const plain = known.get(type) ?? plainType(sources, type);
     if (plain) return plain;
     if (depth > DEEPEST || known.size > MOST_PARTS) return "any";
@@ -31,11 +31,11 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
   const composed = (type: Type, part: (type: Type) => ValueType): ValueType & object => {
     if (type.isUnion()) return { anyOf: type.types.map(part) };
     // No saved value is a command, such as the `overwrite` in the type of a write.
-    if (checker.getPropertiesOfType(type).some(({ name }) => name.startsWith("__@COMMAND@"))) return { anyOf: [] };
+    if (type.getProperties().some(({ name }) => name.startsWith("__@COMMAND@"))) return { anyOf: [] };
     const base = type.isIntersection() && type.types.find((one) => isPrimitive(one) || checker.isArrayLikeType(one));
     if (base) return { anyOf: [part(base)] };
-    const [first, second] = typeArgumentsOf(checker, type);
-    if (checker.isTupleType(type)) return tupleOf(type, typeArgumentsOf(checker, type).map(part));
+    const [first, second] = checker.typeArgumentsOf(type);
+    if (checker.isTupleType(type)) return tupleOf(type, checker.typeArgumentsOf(type).map(part));
     const item = checker.isArrayLikeType(type) && type.getNumberIndexType();
     if (item) return { items: [], least: 0, rest: part(item) };
     const { symbol } = type;
@@ -51,9 +51,11 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
   };
 
   const membersOf = (type: Type, part: (type: Type) => ValueType): ObjectType => {
-    const properties = checker.getPropertiesOfType(type).flatMap((property) => {
+    const properties = type.getProperties().flatMap((property) => {
       const held = checker.getTypeOfSymbol(property);
-      const isGetter = property.declarations?.some((one) => ts.isGetAccessor(one) && ts.isClassLike(one.parent));
+      const isGetter = property.declarations?.some(
+        (one) => ts.isGetAccessorDeclaration(one) && ts.isClassLikeDeclaration(one.parent),
+      );
       if (isGetter || /^(__@|__#|#)/.test(property.name) || held.getCallSignatures().length > 0) return [];
       return [[property.name, part(held)] as const];
     });
@@ -65,12 +67,11 @@ export function valueTypeOf(sources: Sources, whole: Type): ValueType {
 
 /** Nothing for a type that has parts. */
 function plainType({ checker }: Sources, type: Type): ValueType | undefined {
-  const literal = literalOf(checker, type);
+  const literal = checker.literalOf(type);
   if (literal) return { is: literal.value };
   if (type.isUnionOrIntersection()) return undefined;
-  const { flags, texts, types } = type as ts.TemplateLiteralType;
-  if (flags & ts.TypeFlags.TemplateLiteral) return templateOf(texts, types.map(holeOf));
-  if (flags & ts.TypeFlags.NonPrimitive) return ANY_OBJECT;
+  if (isType(type, "template")) return templateOf(type.texts, type.types.map(holeOf));
+  if (isType(type, "nonPrimitive")) return ANY_OBJECT;
   if (isType(type, "object")) return type.getCallSignatures().length > 0 ? "any" : undefined;
   if (isType(type, "never")) return { anyOf: [] };
   if (isType(type, "stringLike")) return "string";
@@ -89,12 +90,13 @@ function holeOf(type: Type): ShortTemplate["holes"][number] {
 }
 
 function tupleOf(type: Type, elements: readonly ValueType[]): ListType {
-  const { fixedLength, minLength } = (type as ts.TupleTypeReference).target;
+  const { fixedLength, required } = type.tuple!;
+  const minLength = required.filter(Boolean).length;
   const rest = elements.slice(fixedLength);
   return { items: elements.slice(0, fixedLength), least: minLength, ...(rest.length > 0 && { rest: { anyOf: rest } }) };
 }
 
 function classesOf(type: Type): string[] {
-  const declared = (type as Partial<ts.TypeReference>).target ?? (type as ts.Type);
-  return [...(type.symbol ? [type.symbol.name] : []), ...(declared.getBaseTypes() ?? []).flatMap(classesOf)];
+  const declared = type.target ?? type;
+  return [...(type.symbol ? [type.symbol.name] : []), ...declared.getBaseTypes().flatMap(classesOf)];
 }

@@ -88,7 +88,7 @@ const COMPILER: Folder[] = [
   { path: "compiler/changes", uses: [...DATA, ...CHECK, "runtime/engine"] },
   { path: "compiler/emit", uses: DATA, packages: ["node:", "prettier"] },
   { path: "compiler/draw", uses: DATA, packages: ["@dagrejs/dagre", "string-width"] },
-  { path: "compiler/typescript", uses: DATA, packages: ["node:", "ts-morph"] },
+  { path: "compiler/typescript", uses: DATA, packages: ["node:", "typescript", "ts-morph"] },
   { path: "compiler/read/evaluate", uses: [...DATA, "compiler/typescript"], packages: ["node:"] },
   { path: "compiler/read/spec", uses: [...DATA, "compiler/typescript", "compiler/read/evaluate"], packages: ["node:"] },
   { path: "compiler/fixes/apply.ts", uses: DATA },

@@ -31,7 +31,8 @@ export function refusalOf(file: string, specifier: string): string | undefined {
   const { uses = [], packages = [] } = from.folder;
   if (!specifier.startsWith(".")) {
     const name = /^(node:|(@[^/]+\/)?[^/]+)/.exec(specifier)?.[0] ?? specifier;
-    const isAllowed = packages.includes(name) || (packages.includes("*") && !["graphc", "ts-morph"].includes(name));
+    const isAllowed =
+      packages.includes(name) || (packages.includes("*") && !["graphc", "typescript", "ts-morph"].includes(name));
     return isAllowed ? undefined : `${from.name} may not import ${specifier}; see ${LIST}`;
   }
   const target = path.posix.join(path.posix.dirname(file), specifier).replace(/\.js$/, ".ts");

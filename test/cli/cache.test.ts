@@ -161,7 +161,7 @@ test("only the specs that a change touches are checked again, and a new lock fil
 
 describe.concurrent("on the command line", () => {
   const guard = `export const resolve = (name, context, next) => {
-    if (name === "ts-morph" || name === "prettier") throw new Error("loaded " + name);
+    if (name.endsWith("/compile.js") || name === "prettier") throw new Error("loaded " + name);
     return next(name, context);
   };`;
   const asUrl = (code: string) => `data:text/javascript,${encodeURIComponent(code)}`;
@@ -171,7 +171,7 @@ describe.concurrent("on the command line", () => {
 
   test("after a build, no check loads TypeScript or Prettier", async () => {
     const cwd = project({ "specs/a.ts": WARNED, "prettier.config.js": "export default { semi: false };" });
-    expect((await light(cwd, "check")).stderr).toContain("loaded ts-morph");
+    expect((await light(cwd, "check")).stderr).toMatch(/loaded .*compile\.js/);
     await cli(cwd, "build");
     writeFiles(cwd, { "src/unrelated.ts": "" });
     for (const args of [["check"], ["build", "--check"], ["check", "--format", "sarif"], ["build"]]) {
@@ -251,7 +251,7 @@ describe.concurrent("on the command line", () => {
     fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(copy, "node_modules"));
     const check = () => execute(cwd, process.execPath, [path.join(copy, path.relative(ROOT, CLI)), "check"]);
     expect((await check()).stdout).toContain("can run forever");
-    const table = path.join(copy, "dist/compiler/diagnostics/wording/loops.js");
+    const table = path.join(copy, "dist/compiler/joined/command.js");
     fs.writeFileSync(table, fs.readFileSync(table, "utf8").replaceAll("can run forever", "may spin"));
     expect((await check()).stdout).toContain("may spin");
   });

@@ -9,9 +9,12 @@ import { DONE, LOOP, NEVER_DONE, TSCONFIG, USER } from "./samples.js";
 const FILES = { "tsconfig.json": TSCONFIG, "specs/loop.ts": LOOP, "specs/user.ts": USER, "lib/done.ts": DONE };
 
 /** It ends the process with 9 if TypeScript has been loaded, which no answer from the cache needs. */
-const SPY = `process.on("exit", () => {
-  if (Object.keys(require.cache).some((file) => file.includes("ts-morph"))) process.exitCode = 9;
-});`;
+const SPY = `const children = require("node:child_process");
+const { spawn } = children;
+children.spawn = (file, args, ...rest) => {
+  if (args.includes("--api")) process.on("exit", () => (process.exitCode = 9));
+  return spawn(file, args, ...rest);
+};`;
 
 function spied(cwd: string, ...args: string[]) {
   writeFiles(cwd, { "node_modules/spy.cjs": SPY });

@@ -165,13 +165,11 @@ test("it survives half-typed code, and nothing older than the last edit is publi
 });
 
 test("a spec that makes the compiler throw says so, and the next is checked as ever", async () => {
-  // The first is too deep for the type checker, and the second for the parser.
-  const chain = Array.from({ length: 3000 }, (_, at) => `const c${at + 1} = c${at};`).reverse();
-  editor.type(SPEC, `${LOOP}${chain.join("")} const c0 = 0;`);
+  // The first is too deep for the reader's stack, and the second is refused before it is parsed.
+  editor.type(SPEC, `${LOOP}export const sum = ${"1 + ".repeat(30_000)}1; // graphc-ignore no-exit: a test`);
   await editor.shows(SPEC, "internal-error");
   editor.type(SPEC, LOOP + "[".repeat(50_000));
   await editor.shows(SPEC, "not-checked");
-  expect(editor.errors.splice(0).join()).toContain("Maximum call stack");
   editor.type(SPEC, ENDLESS);
   await editor.shows(SPEC, "unbounded-loop");
 });

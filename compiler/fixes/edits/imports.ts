@@ -1,6 +1,6 @@
 // The names that a fix needs from graphc, and the names that it leaves with no use.
 import type { Edit } from "../../graph/span.js";
-import { bindingAt, descendants, symbolOf, targetOf, ts, type Sources } from "../../typescript/index.js";
+import { descendants, symbolOf, ts, type Sources } from "../../typescript/index.js";
 import { appending, removing } from "./lists.js";
 import { freeName, indentOf, insertion, isInside, lineBreakOf, pastComments } from "./text.js";
 import { statementEndOf, stringLiteral } from "./text.js";
@@ -22,9 +22,9 @@ export function imported(sources: Sources, name: string, entry: string, place: t
       : [],
   );
   const isVisible = (local: ts.Identifier): boolean =>
-    bindingAt(checker, local.text, place, "value") === checker.getSymbolAtLocation(local);
+    checker.bindingAt(local.text, place, "value") === checker.getSymbolAtLocation(local);
   const isIt = ({ name: local, isTypeOnly }: ts.ImportSpecifier): boolean => {
-    const target = targetOf(checker, checker.getSymbolAtLocation(local)!);
+    const target = checker.targetOf(checker.getSymbolAtLocation(local)!);
     const declaration = target.valueDeclaration;
     return !isTypeOnly && target.name === name && !!declaration && sources.isGraphc(declaration) && isVisible(local);
   };
@@ -35,7 +35,7 @@ export function imported(sources: Sources, name: string, entry: string, place: t
       return { name: `${names.name.text}.${name}`, edits: [] };
   }
 
-  const local = freeName(name, (one) => bindingAt(checker, one, place, "any") !== undefined);
+  const local = freeName(name, (one) => checker.bindingAt(one, place, "any") !== undefined);
   const specifier = local === name ? name : `${name} as ${local}`;
   const list = bindings.flatMap(({ names, isEntry }) => (isEntry && ts.isNamedImports(names) ? names : []))[0];
   if (list) return { name: local, edits: inOrder(list, specifier) };
@@ -69,7 +69,7 @@ function inOrder(list: ts.NamedImports, specifier: string): Edit[] {
  * be more than marking a parameter or dropping an import.
  */
 export function forUnused(sources: Sources, removed: ts.Node): Edit[] | undefined {
-  const { noUnusedLocals, noUnusedParameters } = sources.program.getCompilerOptions();
+  const { noUnusedLocals, noUnusedParameters } = sources.program.options;
   if (!noUnusedLocals && !noUnusedParameters) return [];
   const { checker } = sources;
   const file = removed.getSourceFile();
@@ -83,12 +83,12 @@ export function forUnused(sources: Sources, removed: ts.Node): Edit[] | undefine
     const isUse = (node: ts.Node): boolean =>
       ts.isIdentifier(node) && node.text === text && node !== name && declarationOf(node) === declaration;
     if (descendants(file, isUse).some((use) => !isInside(use, removed))) continue;
-    if (ts.isParameter(declaration)) {
+    if (ts.isParameterDeclaration(declaration)) {
       if (!noUnusedParameters || text.startsWith("_")) continue;
       if (new RegExp(`\\b_${text.replaceAll("$", "\\$")}\\b`).test(declaration.parent.getText())) return undefined;
       edits.push(insertion(name, name.getStart(), "_"));
     } else if (ts.isImportSpecifier(declaration)) {
-      if (noUnusedLocals) edits.push(...removing(declaration.parent, declaration));
+      if (noUnusedLocals) edits.push(...removing(declaration.parent as ts.NamedImports, declaration));
     } else if (!ts.isObjectLiteralElement(declaration) && !ts.isTypeElement(declaration)) return undefined;
   }
   return edits;

@@ -4,7 +4,7 @@ import { spanIn, ts } from "../../typescript/index.js";
 import { deletion, indentOf, insertion, lineBreakOf, pastComments, replacement } from "./text.js";
 
 type List = ts.ObjectLiteralExpression | ts.ArrayLiteralExpression | ts.NamedImports;
-type Entry = ts.ObjectLiteralElementLike & { parent: ts.ObjectLiteralExpression };
+type Entry = ts.ObjectLiteralElement & { parent: ts.ObjectLiteralExpression };
 
 function itemsOf(list: List): ts.NodeArray<ts.Node> {
   return ts.isObjectLiteralExpression(list) ? list.properties : list.elements;
@@ -19,7 +19,7 @@ export function keyOf({ name }: ts.ObjectLiteralElement): string | undefined {
 /** The entry whose key a node is. */
 export function entryNamedBy(key: ts.Node | undefined): Entry | undefined {
   const entry = key?.parent;
-  const isKey = entry && ts.isObjectLiteralElementLike(entry) && entry.name === key;
+  const isKey = entry && ts.isObjectLiteralElement(entry) && entry.name === key;
   return isKey && ts.isObjectLiteralExpression(entry.parent) ? (entry as Entry) : undefined;
 }
 

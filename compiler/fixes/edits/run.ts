@@ -1,5 +1,5 @@
 // The `run` that a fix can use at some place.
-import { bindingAt, descendants, membersOf, propertyType, ts, usesOf } from "../../typescript/index.js";
+import { descendants, propertyType, ts, usesOf } from "../../typescript/index.js";
 import type { Checker, Sources, Type } from "../../typescript/index.js";
 import { isGraphcs, type Named } from "./imports.js";
 import { keyOf } from "./lists.js";
@@ -18,7 +18,7 @@ export function runAt(sources: Sources, place: ts.Node): Named | undefined {
     if (parameter) {
       const name = parameter.name.getText();
       const isNamed =
-        ts.isIdentifier(parameter.name) && bindingAt(checker, name, place, "value")?.valueDeclaration === parameter;
+        ts.isIdentifier(parameter.name) && checker.bindingAt(name, place, "value")?.valueDeclaration === parameter;
       return isNamed ? { name, edits: [] } : undefined;
     }
     const offered = expectedOf(checker, fn).flatMap((type) => type.getCallSignatures()[0]?.parameters[1] ?? []);
@@ -45,7 +45,7 @@ function addingRun(fn: ts.SignatureDeclaration): Named | undefined {
 
 /** The types that the place of a function lets it have. */
 function expectedOf(checker: Checker, fn: ts.SignatureDeclaration): Type[] {
-  const members = (type: Type | undefined): Type[] => (type ? membersOf(checker, type) : []);
+  const members = (type: Type | undefined): Type[] => (type ? checker.membersOf(type) : []);
   if (ts.isArrowFunction(fn) || ts.isFunctionExpression(fn)) return members(checker.getContextualType(fn));
   if (!ts.isMethodDeclaration(fn) || !ts.isObjectLiteralExpression(fn.parent)) return [];
   return members(checker.getContextualType(fn.parent)).flatMap((object) =>

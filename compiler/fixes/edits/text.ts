@@ -33,7 +33,7 @@ export function nodeAt(sources: Sources, span: Span): ts.Node | undefined {
   const holder = (child: ts.Node): ts.Node | undefined =>
     end <= child.end && child.getStart() <= start ? child : undefined;
   let node: ts.Node = file;
-  for (let inner; (inner = ts.forEachChild(node, holder));) node = inner;
+  for (let inner; (inner = node.forEachChild(holder));) node = inner;
   return node.getStart() === start && node.end === end ? node : undefined;
 }
 
@@ -62,7 +62,7 @@ export function statementEndOf(node: ts.Node): string {
 
 /** A string literal, in the quotes of `near` if that is one, and otherwise in those of its file's imports. */
 export function stringLiteral(text: string, near: ts.Node): string {
-  const model = ts.isStringLiteralLike(near)
+  const model = ts.isStringLiteralLikeNode(near)
     ? near
     : near.getSourceFile().statements.find(ts.isImportDeclaration)?.moduleSpecifier;
   const mark = model?.getText()[0] ?? '"';

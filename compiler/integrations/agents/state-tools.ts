@@ -3,7 +3,9 @@ import {
   isAccess,
   isAssignment,
   isBinding,
+  ownerOf,
   propertyType,
+  rootOfPattern,
   symbolOf,
   ts,
   usesOf,
@@ -95,12 +97,12 @@ function sourcesOf(ev: Evaluator, name: ts.Identifier): readonly ts.Node[] {
   const declaration = symbolOf(ev, name)?.valueDeclaration;
   if (!declaration || !ev.sources.files.includes(declaration.getSourceFile())) return [];
   // The methods of a class are reached by their own names.
-  if (ts.isClassLike(declaration)) return [];
+  if (ts.isClassLikeDeclaration(declaration)) return [];
   if (ts.isSourceFile(declaration))
     return ts.isPropertyAccessExpression(name.parent) && name.parent.expression === name ? [] : [declaration];
-  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
-  if (ts.isParameter(root)) {
-    const { parent } = root;
+  const root = ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
+  if (ts.isParameterDeclaration(root)) {
+    const parent = ownerOf(root);
     const owner = ts.isConstructorDeclaration(parent) || !parent.name ? parent.parent : parent;
     const place = parent.parameters.indexOf(root);
     const passed = usesOf(ev.sources, owner).flatMap(({ parent: call }) =>

@@ -46,7 +46,7 @@ function isFunction(ev: Evaluator, value: Single & { kind: "unknown" }): boolean
 export function follow(ev: Evaluator, fn: Closure, cause: Cause, site: ts.Node, use?: (result: Value) => void): void {
   const { modelCalls, now } = ev;
   const { node } = fn;
-  if (ts.isClassLike(node)) return;
+  if (ts.isClassLikeDeclaration(node)) return;
   if (!use && !modelCalls.reach.isInValue(fn))
     return modelCalls.add(modelCalls.perUse(fn, site), node.name ?? nameOf(node));
   if (now.stack.includes(node)) return modelCalls.add(uncounted(cause, site), site);

@@ -1,5 +1,5 @@
 // What a call of one of the SDK's functions, or of a model or a provider, does.
-import { calleeOf, membersOf, spanOf, ts } from "../../typescript/index.js";
+import { calleeOf, spanOf, ts } from "../../typescript/index.js";
 import { dearestOf, typeOf, uncounted } from "../../read/evaluate/index.js";
 import type { CallCount, Evaluator, ForeignCall, LibraryCall, Single } from "../../read/evaluate/index.js";
 import { costOfAgent, isMadeAgent, newAgent } from "./agents.js";
@@ -65,7 +65,7 @@ function isUseOfAgent({ self, method = "" }: ForeignCall, name: string): boolean
 function isRequest(ev: Evaluator, { self, method = "", declaration }: ForeignCall): boolean {
   if (!REQUESTS.includes(method)) return false;
   const type = self?.kind === "unknown" ? ev.modelCalls.reach.typeOf(self) : undefined;
-  if (type) return membersOf(ev.checker, type).some(isLanguageModel);
+  if (type) return ev.checker.membersOf(type).some(isLanguageModel);
   return !declaration || isLanguageModel(ev.checker.getTypeAtLocation(declaration.parent));
 }
 

@@ -26,7 +26,8 @@ export function sdkName(declaration: ts.Node | undefined): string {
       .replace(/\$\d+$/, "") ?? "";
   const { parent } = declaration;
   if (ts.isConstructorDeclaration(declaration)) return `new ${nameOf(parent)}`;
-  if (ts.isClassLike(parent) || ts.isInterfaceDeclaration(parent)) return `${nameOf(parent)}.${nameOf(declaration)}`;
+  if (ts.isClassLikeDeclaration(parent) || ts.isInterfaceDeclaration(parent))
+    return `${nameOf(parent)}.${nameOf(declaration)}`;
   if (ts.isVariableDeclaration(parent)) return nameOf(parent);
   return ts.isFunctionDeclaration(declaration) ? nameOf(declaration) : "";
 }

@@ -3,7 +3,7 @@ import type { Edit } from "../../graph/span.js";
 import { imported } from "../../fixes/edits/imports.js";
 import { runAt } from "../../fixes/edits/run.js";
 import { insertion } from "../../fixes/edits/text.js";
-import { bindingAt, isBinding, symbolOf, targetOf, ts, unwrap, usesOf, type Binding } from "../../typescript/index.js";
+import { isBinding, ownerOf, symbolOf, ts, unwrap, usesOf, type Binding } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/index.js";
 
 export const ENTRY = "graphc/ai";
@@ -43,10 +43,10 @@ function around(ev: Evaluator, model: ts.Expression, depth: number): Edit[] | un
 /** A helper with no `run` is given its model by code that may have one. */
 function atCallers(ev: Evaluator, model: ts.Node, depth: number): Edit[] | undefined {
   const parameter = ts.isIdentifier(model) ? symbolOf(ev, model)?.valueDeclaration : undefined;
-  if (!parameter || !ts.isParameter(parameter) || depth === DEEPEST) return undefined;
+  if (!parameter || !ts.isParameterDeclaration(parameter) || depth === DEEPEST) return undefined;
   // Another type may not take what `inRun` gives.
   if (ev.checker.getTypeAtLocation(parameter).aliasSymbol?.name !== "LanguageModel") return undefined;
-  const helper = parameter.parent;
+  const helper = ownerOf(parameter);
   const place = helper.parameters.indexOf(parameter);
   const all = usesOf(ev.sources, helper.name ? helper : helper.parent).map((use) => {
     const given = ts.isCallExpression(use.parent) && use.parent.expression === use ? [...use.parent.arguments] : [];
@@ -84,8 +84,8 @@ function atCall(ev: Evaluator, site: ts.Node): Edit[] | undefined {
 /** `edit` gets the text `inRun(run, `. The import and the parameter that this needs are added. */
 function withInRun(ev: Evaluator, place: ts.Node, edit: (call: string) => Edit[]): Edit[] | undefined {
   const run = runAt(ev.sources, place);
-  const bound = bindingAt(ev.checker, "inRun", place, "value");
-  if (!run || (bound && !isInRunSymbol(ev, targetOf(ev.checker, bound)))) return undefined;
+  const bound = ev.checker.bindingAt("inRun", place, "value");
+  if (!run || (bound && !isInRunSymbol(ev, ev.checker.targetOf(bound)))) return undefined;
   const inRun = imported(ev.sources, "inRun", ENTRY, place);
   return [...inRun.edits, ...run.edits, ...edit(`${inRun.name}(${run.name}, `)];
 }

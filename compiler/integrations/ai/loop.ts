@@ -49,7 +49,7 @@ function stepsPreparedBy(
   const prepared: CallCount[] = [];
   let keepsModel = options.get("prepareStep").includes(UNDEFINED);
   for (const fn of PREPARES_STEP.flatMap((key) => options.given(key))) {
-    if (fn.kind !== "function" || ts.isClassLike(fn.node)) {
+    if (fn.kind !== "function" || ts.isClassLikeDeclaration(fn.node)) {
       keepsModel = true;
       followFunctionsIn(ev, fn, "callback", site);
       prepared.push(requestOf(ev, options, [ev.ofType(site, () => undefined)], site));
@@ -73,6 +73,7 @@ function stepsPreparedBy(
 function isPartOfParameter(value: Single, fn: ts.Node): boolean {
   if (value.kind !== "unknown") return false;
   return (
-    ts.findAncestor(value.node, ts.isParameter)?.parent === fn || (!!value.owner && isPartOfParameter(value.owner, fn))
+    ts.findAncestor(value.node, ts.isParameterDeclaration)?.parent === fn ||
+    (!!value.owner && isPartOfParameter(value.owner, fn))
   );
 }

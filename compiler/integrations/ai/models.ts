@@ -4,7 +4,7 @@ import {
   descendants,
   isAccess,
   isType,
-  membersOf,
+  sourceKey,
   spanOf,
   symbolOf,
   ts,
@@ -100,7 +100,7 @@ export function isInRun(ev: Evaluator, model: Single): boolean | undefined {
   // A package has made it of models that are all metered.
   if (model.perUse?.unmetered?.length === 0) return true;
   const type = ev.modelCalls.reach.typeOf(model);
-  const isName = !!type && membersOf(ev.checker, type.getNonNullableType()).every((one) => isType(one, "stringLike"));
+  const isName = !!type && ev.checker.membersOf(type.getNonNullableType()).every((one) => isType(one, "stringLike"));
   if (isName || isGiven(model) || model.madeIn === 0) return false;
   const { node } = model;
   const getsRun =
@@ -125,7 +125,7 @@ function isGiven(model: Unknown): boolean {
 }
 
 function isOfContext(node: ts.Node): boolean {
-  if (ts.isBindingElement(node)) return (node.propertyName ?? node.name).getText() === "context";
+  if (ts.isBindingElement(node)) return sourceKey(node) === "context";
   if (ts.isIdentifier(node)) return node.text === "context";
   if (!isAccess(node)) return false;
   return (ts.isPropertyAccessExpression(node) && node.name.text === "context") || isOfContext(unwrap(node.expression));

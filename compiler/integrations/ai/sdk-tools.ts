@@ -53,7 +53,11 @@ function usesOfRun(ev: Evaluator, closures: readonly Closure[], name: "interrupt
     for (const call of descendants(fn, ts.isCallExpression) as ts.CallExpression[]) {
       const callee = checker.getTypeAtLocation(call.expression).getCallSignatures()[0]?.declaration;
       if (!callee) continue;
-      if (sources.isGraphc(callee) && ts.isGetAccessor(callee.parent) && callee.parent.name.getText() === name)
+      if (
+        sources.isGraphc(callee) &&
+        ts.isGetAccessorDeclaration(callee.parent) &&
+        callee.parent.name.getText() === name
+      )
         found.add(call);
       else if (sources.files.includes(callee.getSourceFile())) reached.add(callee);
     }

@@ -1,5 +1,5 @@
 // The SDK's tools, which come as a record.
-import { membersOf, propertyType, ts, type Type } from "../../typescript/index.js";
+import { propertyType, ts, type Type } from "../../typescript/index.js";
 import {
   ALWAYS,
   declarationOf,
@@ -98,7 +98,7 @@ function ofType(ev: Evaluator, record: Unknown): NamedTool[] {
     node,
   });
   if (!whole) return [item(undefined, undefined)];
-  return membersOf(ev.checker, whole).flatMap((type) => {
+  return ev.checker.membersOf(whole).flatMap((type) => {
     const named = type.getProperties().map((property) => item(property.name, ev.checker.getTypeOfSymbol(property)));
     const others = type.getStringIndexType();
     return others || named.length === 0 ? [...named, item(undefined, others)] : named;
@@ -154,7 +154,8 @@ function argsOfType(ev: Evaluator, tool: Type | undefined): Type | undefined {
   const schema = propertyType(ev.checker, tool, "inputSchema");
   return (
     schema &&
-    membersOf(ev.checker, schema)
+    ev.checker
+      .membersOf(schema)
       .map((kind) => propertyType(ev.checker, kind, "_type"))
       .find(Boolean)
   );

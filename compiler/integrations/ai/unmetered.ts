@@ -1,6 +1,6 @@
 // Says where a model reaches the SDK without having passed through `inRun`.
 import type { Unmetered } from "../../graph/effects.js";
-import { calleeOf, descendants, membersOf, spanOf, ts, unwrap } from "../../typescript/index.js";
+import { calleeOf, descendants, spanOf, ts, unwrap } from "../../typescript/index.js";
 import type { CallCount, Evaluator, Single } from "../../read/evaluate/index.js";
 import { callsOfType, isLanguageModel } from "./declarations.js";
 import { editsToWrap, isInRunCall } from "./in-run-edits.js";
@@ -23,7 +23,7 @@ export function mayBeUnmetered(ev: Evaluator, value?: Single): boolean {
   if (value.kind !== "unknown") return false;
   if (value.perUse) return "isInRun" in value.perUse && !value.perUse.isInRun;
   const type = ev.modelCalls.reach.typeOf(value);
-  return !!type && membersOf(ev.checker, type).some((one) => callsOfType(one) > 0) && !isInRun(ev, value);
+  return !!type && ev.checker.membersOf(type).some((one) => callsOfType(one) > 0) && !isInRun(ev, value);
 }
 
 /** Whether some call that asks a model is not plainly given `model: inRun(…)`. */

@@ -11,7 +11,7 @@ export function foreignInterrupts(sources: Sources, spec: ts.Node): ts.Node[] {
   const reached = new Set([spec]);
   const visit = (node: ts.Node): void => {
     if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return;
-    if (!ts.isIdentifier(node)) return ts.forEachChild(node, visit);
+    if (!ts.isIdentifier(node)) return node.forEachChild(visit);
     const symbol = symbolOf(sources, node);
     const declaration = symbol?.declarations?.findLast((one) => !ts.isSourceFile(one));
     if (!declaration) return;

@@ -1,5 +1,5 @@
 // What can be told of LangChain's messages by their types and by how they are made.
-import { isType, membersOf, ts, unwrap, type Binding, type Type } from "../../typescript/index.js";
+import { isType, ts, unwrap, type Binding, type Type } from "../../typescript/index.js";
 import type { Evaluator, Unknown } from "../../read/evaluate/index.js";
 import { makesId } from "../../read/spec/histories.js";
 
@@ -35,9 +35,9 @@ export function isNewMessage({ checker, now }: Evaluator, { node, madeIn }: Unkn
   if (!given) return false;
   if (!ts.isObjectLiteralExpression(given)) {
     const isContent = (member: Type): boolean => isType(member, "stringLike") || checker.isArrayType(member);
-    return membersOf(checker, checker.getTypeAtLocation(given)).every(isContent);
+    return checker.membersOf(checker.getTypeAtLocation(given)).every(isContent);
   }
-  return given.properties.every((property) => {
+  return given.properties.every((property: ts.ObjectLiteralElement) => {
     if (!property.name || !ts.isIdentifier(property.name)) return false;
     return (
       property.name.text !== "id" ||

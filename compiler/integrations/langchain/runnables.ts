@@ -83,7 +83,7 @@ function isUntyped(ev: Evaluator, value: Single | undefined): boolean {
 function hasCallback(ev: Evaluator, options: Value, site: ts.Node): boolean {
   const isOwn = (fn: Single): boolean => fn.kind === "function" && !isToolCode(fn.node);
   const isToolCode = (node: ts.Node): boolean =>
-    ts.isClassLike(node.parent) && isRunnable(ev.checker.getTypeAtLocation(node.parent));
+    ts.isClassLikeDeclaration(node.parent) && isRunnable(ev.checker.getTypeAtLocation(node.parent));
   return ev.modelCalls.reach.callersIn(options).some((fn) => isOwn(fn) && ev.modelCalls.perUse(fn, site).most > 0);
 }
 

@@ -1,4 +1,4 @@
-import { isVague, literalOf, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
+import { isVague, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
 import { typeOf, uncounted, type Evaluator, type Option, type Single, type Value } from "../../read/evaluate/index.js";
 import { DEFINITION, typeOfSchema, type ToolFacts } from "../agents/index.js";
 
@@ -53,7 +53,7 @@ function factsOfTool(ev: Evaluator, tool: Single): ToolFacts {
   }
   const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
   const named = propertyType(ev.checker, type, "name");
-  const name = named && literalOf(ev.checker, named)?.value;
+  const name = named && ev.checker.literalOf(named)?.value;
   return typeof name === "string"
     ? { name, args: typeOfSchema(ev, propertyType(ev.checker, type, "schema"), "input") }
     : HIDDEN;

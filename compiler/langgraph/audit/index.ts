@@ -3,7 +3,7 @@ import path from "node:path";
 import { tidy, withPaths, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyIgnores } from "../../diagnostics/ignores.js";
 import type { Finding } from "../../diagnostics/messages.js";
-import { shownPath, type GraphSummary, type Report } from "../../diagnostics/report.js";
+import { shownPath } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { routesOf } from "../../graph/graph.js";
 import type { Cost } from "../../graph/proof.js";
@@ -21,12 +21,8 @@ import { boundsOf } from "./bounds.js";
 import { costOfReadings } from "./cost.js";
 import { readSources, workspacesAround } from "./files.js";
 import { generalFindings } from "./findings.js";
+import type { AuditOptions, AuditReport, AuditSummary } from "./report.js";
 import { inLangGraphTerms } from "./wording.js";
-
-export interface AuditOptions {
-  /** What paths are relative to. The process's own by default. */
-  cwd?: string | undefined;
-}
 
 export interface AuditedGraph extends FoundGraph {
   /** Of what could be read. Absent if that is nothing. */
@@ -36,21 +32,6 @@ export interface AuditedGraph extends FoundGraph {
   diagnostics: Diagnostic[];
   /** Nothing if it is not known what a run may do. */
   countCalls: () => Cost | undefined;
-}
-
-export interface AuditSummary extends GraphSummary {
-  line: number;
-  /** Whether all of its nodes and edges are known. */
-  complete: boolean;
-  /** Why it is not complete. */
-  unread: string[];
-  /** The nodes whose result could not be followed. */
-  opaque: string[];
-}
-
-export interface AuditReport extends Report {
-  /** Every graph that was found, with findings or not. */
-  graphs: AuditSummary[];
 }
 
 /** Checks the LangGraph graphs among some files and folders. Rejects with a `UsageError` if there is none. */

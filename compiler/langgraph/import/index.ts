@@ -5,7 +5,7 @@ import { listOf, quote } from "../../diagnostics/words.js";
 import { shownPath, type Report } from "../../diagnostics/report.js";
 import { readLangGraph, type FoundGraph, type LangGraphProject } from "../read/index.js";
 import { liveFiles } from "../../typescript/files.js";
-import { findConfig } from "../../typescript/program.js";
+import { findConfig } from "../../typescript/programs.js";
 import { describeUnread } from "../read/unread.js";
 import { outermostGraphs, translator } from "../translate/index.js";
 import type { ImportNote } from "../translate/model.js";

@@ -2,7 +2,7 @@
 import { compile } from "../../compile.js";
 import { reportOf, type Report } from "../../diagnostics/report.js";
 import { liveFiles } from "../../typescript/files.js";
-import { Programs } from "../../typescript/program.js";
+import { Programs } from "../../typescript/programs.js";
 import type { FieldForms, ImportNote, Translation } from "../translate/model.js";
 import { formatted } from "./format.js";
 import { modulesOf } from "./modules.js";

@@ -1,7 +1,7 @@
 // Which file each spec and each copied declaration goes to.
 import path from "node:path";
 import { memo } from "../../graph/collections.js";
-import { importExtensionAt, mustBeModule } from "../../typescript/program.js";
+import { importExtensionAt, mustBeModule } from "../../typescript/programs.js";
 import { MARKS, type Snippet, type Translation } from "../translate/model.js";
 
 export interface Destination {

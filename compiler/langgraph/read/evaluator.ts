@@ -1,7 +1,7 @@
 // The evaluator as it follows a LangGraph project: it runs modules from top to bottom, since builders are changed by
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
 import { memo } from "../../graph/collections.js";
-import { isAssignment, ts, type Binding } from "../../typescript/index.js";
+import { isAssignment, rootOfPattern, ts, type Binding } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
@@ -112,13 +112,15 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const stub = stubAt(file.fileName);
     if (stub === "host") return undefined;
     if (stub)
-      return stub === "zod" || declaration === file
+      return stub === "zod" || ts.isSourceFile(declaration)
         ? this.library.module(stub, site)
         : this.library.exported(symbol.name, site);
     this.project.include(file);
-    const exported = commonJsValue(declaration);
+    // Compiled CommonJS first sets every export to `void 0`.
+    const values = (symbol.declarations ?? []).flatMap((one) => commonJsValue(one) ?? []);
+    const exported = values.find((one) => !isPlaceholder(one));
     if (exported) return atLoadTime(this, declaration, site, () => evaluate(this, exported, undefined));
-    const variable = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+    const variable = ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
     if (!ts.isVariableDeclaration(variable) || file.isDeclarationFile) return undefined;
     if (!ts.findAncestor(variable, ts.isFunctionLike)) {
       const isFixed = this.now.phase === 0 || !isReassigned(this.sources, declaration, "in a closure");
@@ -238,6 +240,10 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 /** Whether any code assigns to a variable, or changes what it holds. */
 export function mayChange({ sources }: Evaluator, declaration: ts.Node): boolean {
   return isReassigned(sources, declaration, "anywhere") || changesTo(sources, declaration).length > 0;
+}
+
+function isPlaceholder(value: ts.Expression): boolean {
+  return isAssignment(value) ? isPlaceholder(value.right) : ts.isVoidExpression(value);
 }
 
 /** What `exports.name = …` or `module.exports = { name: … }` gives a name. */

@@ -2,7 +2,7 @@
 // followed with unknown arguments and, where that leaves questions open, from its callers.
 import { groupBy, memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
-import { methodOf, descendants, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { baseOf, descendants, methodOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
@@ -73,8 +73,8 @@ function isGraphClass(ev: ProjectEvaluator, expression: ts.Expression, depth = 0
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   const symbol = symbolOf(ev, name);
   const declaration = symbol?.valueDeclaration;
-  if (declaration && ts.isClassLike(declaration)) {
-    const base = declaration.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+  if (declaration && ts.isClassLikeDeclaration(declaration)) {
+    const base = baseOf(declaration);
     return base !== undefined && depth < 8 && isGraphClass(ev, base.expression, depth + 1);
   }
   const isStub = declaration && stubAt(declaration.getSourceFile().fileName);
@@ -95,7 +95,7 @@ function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") 
   const done = new Set<ts.Node>();
   return (node, how) => {
     const fn = functionAround(node);
-    const member = ts.findAncestor(node, (at) => at.parent && ts.isClassLike(at.parent));
+    const member = ts.findAncestor(node, (at) => at.parent && ts.isClassLikeDeclaration(at.parent));
     const isStatic = member && ts.getCombinedModifierFlags(member as ts.Declaration) & ts.ModifierFlags.Static;
     const wasFollowed = fn && ev.followed.has(fn);
     ev.load(node.getSourceFile());
@@ -121,7 +121,7 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
   const optional = calls.find(isOptional);
   if (optional) gaps.push({ cause: "conditional", syntax: optional.site });
 
-  const home = ts.findAncestor(site, ts.isClassLike) ?? functionAround(site) ?? site.getSourceFile();
+  const home = ts.findAncestor(site, ts.isClassLikeDeclaration) ?? functionAround(site) ?? site.getSourceFile();
   const near = lost.find((call) => ts.findAncestor(call, (at) => at === home));
   if (near) gaps.push({ cause: "call", syntax: near });
   const hasStart = calls.some((call) => "from" in call && [call.from].flat().some(({ text }) => text === START));

@@ -2,7 +2,7 @@
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import { SURE_PAUSE } from "../../graph/effects.js";
 import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
-import { spanOf } from "../../typescript/index.js";
+import { spanOf, syntaxPart } from "../../typescript/index.js";
 import { Reader } from "../../read/spec/reader.js";
 import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";
@@ -29,7 +29,7 @@ export function deriveGraph(
 ): Derived {
   const { ev } = library;
   const { state, site } = builder;
-  const span = spanOf("expression" in site ? (site.expression as typeof site) : site);
+  const span = spanOf(syntaxPart(site, "expression") ?? site);
   const fields = new Map(state.channels.map((channel) => [channel.name, readChannel(ev, channel)]));
   const typed = new Map(
     [...fields].map(([name, field]) => [name, { field, holds: undefined, write: undefined, shape: null }]),
@@ -113,7 +113,7 @@ export function deriveGraph(
 function mayHideGotos({ ev }: Library, usersOf: LoadedProject["usersOf"], builder: Builder): boolean {
   const home = builder.site.getSourceFile();
   const usesCommands = ev.sources.program
-    .getSourceFiles()
+    .codeFiles()
     .some((file) => /\bnew Command\b/.test(file.text) && usersOf([file.fileName]).has(home.fileName));
   return callsOf(builder, "router").some(({ paths }) => !paths) && usesCommands;
 }

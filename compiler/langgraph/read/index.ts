@@ -1,7 +1,8 @@
 // Reads the LangGraph.js graphs of some files. Nothing in them is run.
 import path from "node:path";
+import { UsageError } from "../../diagnostics/usage-error.js";
 import type { Graph, Ignore, Span } from "../../graph/graph.js";
-import { methodOf, spanIn, spanOf, ts } from "../../typescript/index.js";
+import { methodOf, spanIn, spanOf, ts, type Program } from "../../typescript/index.js";
 import { readIgnores } from "../../read/spec/ignores.js";
 import { ProjectEvaluator } from "./evaluator.js";
 import { findBuilders } from "./find.js";
@@ -36,11 +37,18 @@ export interface LangGraphProject {
 
 /** `files` are absolute, and not none. What they import is read as far as it is needed. */
 export function readLangGraph(files: readonly string[], workspaces: Workspaces): LangGraphProject {
+  try {
+    return readProject(files, workspaces);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new UsageError("a file nests too deeply, as a chain of thousands of calls does; name the other files");
+  }
+}
+
+function readProject(files: readonly string[], workspaces: Workspaces): LangGraphProject {
   const { program, usersOf } = loadProject(files, workspaces);
   const given = files.flatMap((file) => program.getSourceFile(file) ?? []);
-  const imported = program
-    .getSourceFiles()
-    .filter((file) => !file.isDeclarationFile && /\bnew (State|Message)Graph\b/.test(file.text));
+  const imported = program.codeFiles().filter((file) => /\bnew (State|Message)Graph\b/.test(file.text));
   const roots = [...new Set([...given, ...imported])];
   const ev = new ProjectEvaluator(new ProjectSources(program, given[0]!), roots);
 
@@ -76,13 +84,12 @@ export function readLangGraph(files: readonly string[], workspaces: Workspaces):
   return { graphs, ev, derive, ignoresIn };
 }
 
-function syntaxGaps(program: ts.Program, { site }: Builder): FoundGraph["gaps"] {
+function syntaxGaps(program: Program, { site }: Builder): FoundGraph["gaps"] {
   const file = site.getSourceFile();
   // The codes from 8000 on object to types in JavaScript, which parse all the same.
-  const error = program.getSyntacticDiagnostics(file).find(({ code }) => code < 8000);
+  const error = program.syntaxErrors([file])[0]!.find(({ code }) => code < 8000);
   if (!error) return [];
-  const text = ts.flattenDiagnosticMessageText(error.messageText, " ");
-  return [{ cause: "syntax", error: text, span: spanIn(file, error.start, error.start + error.length) }];
+  return [{ cause: "syntax", error: error.text.replaceAll("\n", " "), span: spanIn(file, error.start, error.end) }];
 }
 
 /** A call in a chain spans the whole chain, so its method's name stands for it. */

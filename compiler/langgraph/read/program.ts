@@ -2,18 +2,28 @@
 import fs from "node:fs";
 import path from "node:path";
 import { memo } from "../../graph/collections.js";
-import { UsageError } from "../../diagnostics/usage-error.js";
-import { Sources, ts } from "../../typescript/index.js";
-import { programOf } from "../../typescript/host.js";
+import {
+  JsxEmit,
+  ModuleDetectionKind,
+  ModuleKind,
+  ModuleResolutionKind,
+  ScriptTarget,
+} from "../../typescript/config.js";
+import { readConfig, type Options } from "../../typescript/config.js";
+import { attempt, liveFiles, type FileSystem } from "../../typescript/files.js";
+import { parseFile, Sources, type Program, type ts } from "../../typescript/index.js";
+import { programOf, type Redirect } from "../../typescript/maker.js";
+import { DECLARATION_FILE, Resolver } from "../../typescript/resolver.js";
+import { forgetDeadServer, slashed } from "../../typescript/server.js";
 import { stubAt, stubFor, STUBS } from "./stubs.js";
 
-const OPTIONS: ts.CompilerOptions = {
-  target: ts.ScriptTarget.ESNext,
-  module: ts.ModuleKind.Preserve,
-  moduleResolution: ts.ModuleResolutionKind.Bundler,
-  moduleDetection: ts.ModuleDetectionKind.Force,
+const OPTIONS: Options = {
+  target: ScriptTarget.ESNext,
+  module: ModuleKind.Preserve,
+  moduleResolution: ModuleResolutionKind.Bundler,
+  moduleDetection: ModuleDetectionKind.Force,
   lib: ["lib.esnext.d.ts"],
-  jsx: ts.JsxEmit.Preserve,
+  jsx: JsxEmit.Preserve,
   types: [],
   strict: true,
   allowJs: true,
@@ -45,83 +55,69 @@ export class ProjectSources extends Sources {
 }
 
 export interface LoadedProject {
-  program: ts.Program;
+  program: Program;
   /** Some files, and all that import one of them, directly or not. */
   usersOf: (files: readonly string[]) => Set<string>;
 }
 
-export function loadProject(files: readonly string[], workspaces: Workspaces): LoadedProject {
-  const lookUp = resolver(workspaces);
-  const importers = memo<string | undefined, Set<string>>(() => new Set());
-  const resolve = (specifier: string, from: string): ts.ResolvedModuleFull | undefined => {
-    const found = lookUp(specifier, from);
-    importers(found?.resolvedFileName).add(from);
-    return found;
-  };
+export function loadProject(roots: readonly string[], workspaces: Workspaces): LoadedProject {
+  forgetDeadServer();
+  const stubs = new Map(Object.values(STUBS).map(({ file, text }) => [path.resolve(file), text]));
+  const disk = liveFiles(stubs);
+  const kind = memo((at: string) => (path.basename(at) === "node_modules" ? "" : disk.kind(at)));
+  const files: FileSystem = { ...disk, kind };
+  const resolve = resolver(files, workspaces);
+  const importers = memo<string, Set<string>>(() => new Set());
+  const redirects: Redirect[] = [];
+  const reached = new Set(roots.map(slashed));
+  for (const from of reached) {
+    const folder = path.dirname(from);
+    for (const { text: specifier } of parseFile(from, files.text(from) ?? "").imports as ts.StringLiteral[]) {
+      const to = resolve(specifier, folder);
+      if (to === undefined) continue;
+      redirects.push({ specifier, folder, to });
+      importers(to).add(from);
+      if (!to.endsWith(".json")) reached.add(to);
+    }
+  }
   const usersOf = (used: readonly string[]): Set<string> => {
     const users = new Set(used);
     for (const file of users) for (const importer of importers(file)) users.add(importer);
     return users;
   };
-  try {
-    return { program: programOf(files, Object.values(STUBS), OPTIONS, resolve), usersOf };
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    throw new UsageError(
-      "a file nests too deeply for TypeScript, as a chain of thousands of calls does; name the other files",
-    );
-  }
+  return { program: programOf([...stubs.keys(), ...roots], OPTIONS, files, redirects), usersOf };
 }
 
-function resolver(workspaces: Workspaces): (specifier: string, from: string) => ts.ResolvedModuleFull | undefined {
-  const aliasesOf = memo(readAliases);
-  const optionsIn = memo((folder: string): ts.CompilerOptions[] => {
-    const configs = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json", "tsconfig.app.json"]
-      .map((name) => path.join(folder, name))
-      .filter((file) => fs.existsSync(file));
+function resolver(
+  files: FileSystem,
+  workspaces: Workspaces,
+): (specifier: string, folder: string) => string | undefined {
+  const plain = new Resolver(files, OPTIONS);
+  const aliasesIn = memo((folder: string): Resolver[] => {
+    const own = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json", "tsconfig.app.json"].flatMap((name) => {
+      // Whatever can be made of a config, however broken, and of one that extends a package that is not there.
+      const paths = attempt(() => readConfig(path.join(folder, name), liveFiles(), true).options.paths);
+      return paths ? new Resolver(files, { ...OPTIONS, paths }) : [];
+    });
     const parent = path.dirname(folder);
-    return [...configs.flatMap(aliasesOf), ...(parent === folder ? [OPTIONS] : optionsIn(parent))];
+    return [...own, ...(parent === folder ? [plain] : aliasesIn(parent))];
   });
-  const host: ts.ModuleResolutionHost = {
-    ...ts.sys,
-    directoryExists: memo((folder) => path.basename(folder) !== "node_modules" && ts.sys.directoryExists(folder)),
-  };
-  const lookUp = (specifier: string, from: string, options = OPTIONS): ts.ResolvedModuleFull | undefined => {
-    const found = ts.resolveModuleName(specifier, from, options, host).resolvedModule;
-    return found && { ...found, isExternalLibraryImport: false };
-  };
-  return (specifier, from) => {
+  return (specifier, folder) => {
     const stub = stubFor(specifier);
-    if (stub) return { resolvedFileName: STUBS[stub].file, extension: ts.Extension.Dts };
-    if (specifier.startsWith(".")) return lookUp(specifier, from);
-    let declared: ts.ResolvedModuleFull | undefined;
-    const attempts: [string, ts.CompilerOptions?][] = [
-      ...optionsIn(path.dirname(from)).map((options): [string, ts.CompilerOptions] => [specifier, options]),
-      ...sourcesOfPackage(specifier, workspaces).map((file): [string] => [file]),
+    if (stub) return slashed(path.resolve(STUBS[stub].file));
+    if (specifier.startsWith(".")) return plain.resolve(specifier, folder);
+    let declared: string | undefined;
+    const attempts = [
+      ...aliasesIn(folder).map((one) => [specifier, one] as const),
+      ...sourcesOfPackage(specifier, workspaces).map((file) => [file, plain] as const),
     ];
-    for (const [name, options] of attempts) {
-      const found = lookUp(name, from, options);
-      if (found && !/\.d\.[cm]?ts$/.test(found.resolvedFileName)) return found;
+    for (const [name, one] of attempts) {
+      const found = one.resolve(name, folder);
+      if (found && !DECLARATION_FILE.test(found)) return found;
       declared ??= found;
     }
     return declared;
   };
-}
-
-/** Whatever can be made of a config, however broken, and of one that extends a package that is not there. */
-function readAliases(file: string): ts.CompilerOptions[] {
-  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
-  try {
-    const { paths, baseUrl, pathsBasePath } = ts.getParsedCommandLineOfConfigFile(file, undefined, host)?.options ?? {};
-    const valid = Object.entries(paths ?? {}).filter(
-      ([, to]) => Array.isArray(to) && to.every((one) => typeof one === "string"),
-    );
-    return paths || baseUrl
-      ? [{ ...OPTIONS, paths: Object.fromEntries(valid), pathsBasePath, ...(baseUrl && { baseUrl }) }]
-      : [];
-  } catch {
-    return [];
-  }
 }
 
 /** Where the source of a workspace package's entry may be. Its manifest mostly names build output. */

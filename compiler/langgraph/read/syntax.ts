@@ -32,8 +32,8 @@ export function callersOf({ checker, sources }: Evaluator, fn: ts.Node | undefin
     at.expression.getText().split(".").at(-1) === name &&
     checker.getResolvedSignature(at)?.declaration === fn;
   return sources.program
-    .getSourceFiles()
-    .filter((file) => !file.isDeclarationFile && file.text.includes(name))
+    .codeFiles()
+    .filter((file) => file.text.includes(name))
     .flatMap((file) => descendants(file, isCall) as Invocation[]);
 }
 

@@ -1,5 +1,5 @@
 // The function of a node or a router, as it stands in a spec.
-import { ts } from "../../typescript/index.js";
+import { syntaxPart, ts } from "../../typescript/index.js";
 import { findSlot } from "../../read/evaluate/scope.js";
 import type { Value } from "../../read/evaluate/values.js";
 import type { Argument, Name } from "../read/model.js";
@@ -57,7 +57,8 @@ function knownCode(c: Copier, value: Value | undefined): Snippet | undefined {
   if (value?.kind !== "function") return undefined;
   const { node } = value;
   const holder = ts.isVariableDeclaration(node.parent) ? node.parent : node;
-  if (nameOfFunction(node) && isTopLevel(holder) && "name" in holder && holder.name) return reference(c, holder.name);
+  const name = nameOfFunction(node) && isTopLevel(holder) && syntaxPart(holder, "name");
+  if (name) return reference(c, name);
   const given = (declaration: ts.Node): Snippet | undefined => knownCode(c, findSlot(value.scope, declaration)?.value);
   return ts.isExpression(node) ? `(${c.apart(node, given)})` : undefined;
 }

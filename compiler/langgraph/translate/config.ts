@@ -1,5 +1,5 @@
 // Uses of LangGraph's config, as uses of the run.
-import { methodOf, isWrapper, ts, unwrap } from "../../typescript/index.js";
+import { isWrapper, methodOf, sourceKey, ts, unwrap } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
 import { configName, runAt } from "./run.js";
@@ -39,14 +39,14 @@ export function memberOfRun(c: Copier, site: ts.Node, key: string): string | und
 function access(node: ts.Node): { of: ts.Expression; key: string; isOptional: boolean } | undefined {
   if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node)) return undefined;
   const name = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
-  const isKnown = ts.isPropertyAccessExpression(node) || ts.isStringLiteralLike(name);
+  const isKnown = ts.isPropertyAccessExpression(node) || ts.isStringLiteralLikeNode(name);
   const key = isKnown ? (name as ts.Identifier).text : `[${name.getText()}]`;
   return { of: unwrap(node.expression), key, isOptional: node.questionDotToken !== undefined };
 }
 
 function parameterOf(c: Copier, config: ts.Node): ts.ParameterDeclaration | undefined {
   const [declaration] = c.survey.lookUp(config).declarations;
-  return declaration && ts.isParameter(declaration) && c.isInside(declaration) ? declaration : undefined;
+  return declaration && ts.isParameterDeclaration(declaration) && c.isInside(declaration) ? declaration : undefined;
 }
 
 function runFor(c: Copier, config: ts.Expression): Snippet {
@@ -128,11 +128,11 @@ function whole(c: Copier, config: ts.Expression): Snippet {
 
 export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Snippet {
   const elements = pattern.elements.map((element) => {
-    const key = element.dotDotDotToken ? "rest" : (element.propertyName ?? element.name).getText();
+    const key = element.dotDotDotToken ? "rest" : sourceKey(element);
     const member = memberOfRun(c, element, key) ?? key;
     if (key === "configurable" && /\bthread_id\b/.test(ts.findAncestor(pattern, ts.isFunctionLike)?.getText() ?? ""))
       c.refuse(element, "thread_id is not in the context; read run.thread");
-    const name = c.code(element.name);
+    const name = c.code(element.name!);
     const binding = name === member ? name : `${member}: ${name}`;
     return element.initializer ? `${binding} = ${c.code(element.initializer)}` : binding;
   });

@@ -1,5 +1,5 @@
 // The context: the config's `configurable` and `context`, and whatever the code that builds the graph is handed.
-import { ts } from "../../typescript/index.js";
+import { sourceKey, ts } from "../../typescript/index.js";
 import type { Copier } from "./copier.js";
 import { keyText, type Snippet } from "./model.js";
 import { isInType, rootOf } from "./names.js";
@@ -38,7 +38,9 @@ function contents(c: Copier): Snippet {
     .filter(([key]) => !key.startsWith("."))
     .map(([key, declaration]) => {
       const { questionToken, initializer } = declaration as ts.ParameterDeclaration;
-      const isOptional = questionToken ?? (ts.isPropertyDeclaration(declaration) ? undefined : initializer);
+      const isOptional = ts.isPropertyDeclaration(declaration)
+        ? declaration.postfixToken?.kind === ts.SyntaxKind.QuestionToken
+        : (questionToken ?? initializer);
       return `${keyText(key)}${isOptional ? "?" : ""}: ${typeOf(c, declaration)};`;
     });
   const schemas = c.survey.builders.flatMap(({ state }) => state.context ?? []);
@@ -52,10 +54,11 @@ function typeOf(c: Copier, declaration: ts.Node): Snippet {
   const { type } = rootOf(declaration) as ts.ParameterDeclaration;
   if (!type) return "any";
   if (!ts.isBindingElement(declaration)) return c.apart(type);
-  const key = (declaration.propertyName ?? declaration.name).getText();
+  const key = sourceKey(declaration);
   const member = ts.isTypeLiteralNode(type)
-    ? type.members.filter(ts.isPropertySignature).find(({ name }) => name.getText() === key)
+    ? type.members.filter(ts.isPropertySignatureDeclaration).find(({ name }) => name.getText() === key)
     : undefined;
-  if (member?.type && !member.questionToken && ts.isParameter(declaration.parent.parent)) return c.apart(member.type);
-  return ts.isParameter(declaration.parent.parent) ? `(${c.apart(type)})[${JSON.stringify(key)}]` : "any";
+  if (member?.type && !member.postfixToken && ts.isParameterDeclaration(declaration.parent.parent))
+    return c.apart(member.type);
+  return ts.isParameterDeclaration(declaration.parent.parent) ? `(${c.apart(type)})[${JSON.stringify(key)}]` : "any";
 }

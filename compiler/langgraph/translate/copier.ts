@@ -1,7 +1,7 @@
 // Copies the user's code, with LangGraph's forms rewritten, and gathers whatever that code needs.
 import path from "node:path";
 import { shownPath } from "../../diagnostics/report.js";
-import { spanOf, ts } from "../../typescript/index.js";
+import { namesDeclaredBy, spanOf, ts } from "../../typescript/index.js";
 import { rewrite } from "./rewrite.js";
 import {
   mark,
@@ -88,7 +88,7 @@ export class Copier {
   /** A node's text with its parts copied, except where an edit takes their place. */
   edited(node: ts.Node, edits: readonly Edit[] = [], start = node.getStart()): Snippet {
     const all = [...edits];
-    ts.forEachChild(node, (child) => {
+    node.forEachChild((child) => {
       const [from, end] = [child.getStart(), child.end];
       if (from >= start && !edits.some((edit) => edit.start <= from && end <= edit.end))
         all.push({ start: from, end, code: this.code(child) });
@@ -183,8 +183,7 @@ export class Copier {
   /** The names that the copied code itself declares around a place. */
   private localsAt(site: ts.Node): string[] {
     const names: string[] = [];
-    for (let at = site; at && this.isInside(at); at = at.parent)
-      for (const name of (at as { locals?: Map<string, unknown> }).locals?.keys() ?? []) names.push(name);
+    for (let at = site; at && this.isInside(at); at = at.parent) names.push(...namesDeclaredBy(at));
     return names;
   }
 }

@@ -1,5 +1,5 @@
 // Writes the copy of one declaration as a declaration at the top of a module.
-import { descendants, isAssignment, ts } from "../../typescript/index.js";
+import { descendants, isAssignment, ownerOf, ts } from "../../typescript/index.js";
 import { changesTo } from "../../read/evaluate/aliases.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
@@ -21,7 +21,7 @@ export function declare(c: Copier, name: string, roots: ts.Node[]): number {
   const piece = c.piece(first, { floats, isType: roots.every(isType) }, roots, (index) =>
     roots
       .map((root) => {
-        const comments = ts.isParameter(root) ? "" : commentsOf(statementOf(root));
+        const comments = ts.isParameterDeclaration(root) ? "" : commentsOf(statementOf(root));
         return comments + mark("export", index) + declaration(c, root, c.use(name, { piece: index }));
       })
       .join("\n"),
@@ -35,12 +35,12 @@ export function argumentFor({ survey }: Copier, parameter: ts.ParameterDeclarati
   const [call, ...others] = survey.callsTo(parameter.parent);
   const args = call?.arguments ?? ([] as ts.Expression[]);
   if (!call || others.length > 0 || parameter.dotDotDotToken || args.some(ts.isSpreadElement)) return undefined;
-  return args[parameter.parent.parameters.indexOf(parameter)] ?? parameter.initializer;
+  return args[ownerOf(parameter).parameters.indexOf(parameter)] ?? parameter.initializer;
 }
 
 /** What a property starts as, if its declaration or one plain statement of the constructor says so. */
 export function initialOfMember({ name, parent, initializer }: ts.PropertyDeclaration): ts.Expression | undefined {
-  const body = parent.members.filter(ts.isConstructorDeclaration).at(-1)?.body;
+  const body = (parent as ts.ClassLikeDeclaration).members.filter(ts.isConstructorDeclaration).at(-1)?.body;
   const sets = (node: ts.Node): boolean => isAssignment(node) && node.left.getText() === `this.${name.getText()}`;
   const [first, ...others] = (body ? descendants(body, sets) : []) as ts.BinaryExpression[];
   if (!first) return initializer;
@@ -56,7 +56,7 @@ function declaration(c: Copier, root: ts.Node, name: Snippet): Snippet {
     const code = c.requirements.needRun.has(root) ? undefined : c.code(root);
     return code ? `${isConstant ? "const" : "let"} ${code};` : variable(c, root, name, root.initializer!, isConstant);
   }
-  if (ts.isParameter(root)) return variable(c, root, name, argumentFor(c, root)!, true);
+  if (ts.isParameterDeclaration(root)) return variable(c, root, name, argumentFor(c, root)!, true);
   if (ts.isPropertyDeclaration(root)) return variable(c, root, name, initialOfMember(root)!, !isReassignedMember(root));
   if (ts.isExportAssignment(root)) return `const ${name} = ${c.code(root.expression)};`;
   if (ts.isMethodDeclaration(root) || ts.isFunctionDeclaration(root)) {
@@ -68,7 +68,7 @@ function declaration(c: Copier, root: ts.Node, name: Snippet): Snippet {
   }
   if (ts.isShorthandPropertyAssignment(root)) return `const ${name} = ${c.apart(root.name)};`;
   if (ts.isPropertyAssignment(root)) return `const ${name} = ${c.code(root.initializer)};`;
-  const exports = (ts.canHaveModifiers(root) ? (ts.getModifiers(root) ?? []) : []).filter((modifier) =>
+  const exports = (ts.canHaveModifiers(root) ? (root.modifiers ?? []) : []).filter((modifier) =>
     /^(export|default)$/.test(modifier.getText()),
   );
   const removals = exports.map((modifier) => ({ start: modifier.getStart(), end: modifier.end, code: "" }));

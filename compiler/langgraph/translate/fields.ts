@@ -1,5 +1,5 @@
 // A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
-import { descendants, ts, unwrap } from "../../typescript/index.js";
+import { descendants, syntaxPart, ts, unwrap } from "../../typescript/index.js";
 import type { Channel, Argument } from "../read/model.js";
 import type { Copier, CopyScope } from "./copier.js";
 import type { Snippet } from "./model.js";
@@ -72,8 +72,7 @@ export function typesOf(
   whole?: ts.TypeNode,
 ): { holds: Snippet; write: Snippet | undefined } {
   const { made, given } = originOf(c, channel);
-  const isAnnotation =
-    made && c.survey.lookUp("expression" in made ? (made.expression as ts.Node) : made).library === "Annotation";
+  const isAnnotation = made && c.survey.lookUp(syntaxPart(made, "expression") ?? made).library === "Annotation";
   const [holds, write] = isAnnotation ? ((made as ts.CallExpression).typeArguments ?? []) : [];
   const fn = functionIn(channel.reducer);
   const [current, update] = fn?.typeParameters ? [] : (fn?.parameters ?? []).map(({ type }) => type);

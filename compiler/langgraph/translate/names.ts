@@ -1,6 +1,15 @@
 // What a name in the user's source stands for.
 import path from "node:path";
-import { bindingAt, targetOf, ts, unwrap, type Binding, type Checker } from "../../typescript/index.js";
+import {
+  hasBody,
+  rootOfPattern,
+  sourceKey,
+  syntaxPart,
+  ts,
+  unwrap,
+  type Binding,
+  type Checker,
+} from "../../typescript/index.js";
 import { stubAt, stubFor } from "../read/stubs.js";
 import type { Import } from "./model.js";
 
@@ -34,7 +43,7 @@ export function isReference(node: ts.Node): node is ts.Identifier {
     ts.isEnumMember(parent) ||
     ts.isNamedTupleMember(parent) ||
     ts.isMetaProperty(parent);
-  return isMember ? parent.name !== node : !("label" in parent && parent.label === node);
+  return syntaxPart(parent, isMember ? "name" : "label") !== node;
 }
 
 export function isInType(node: ts.Node): boolean {
@@ -55,7 +64,7 @@ export function sidesOf(node: ts.Node): [ts.Node, ts.MemberName] | undefined {
 
 /** The variable or parameter that a destructured name is part of. */
 export function rootOf(declaration: ts.Node): ts.Node {
-  return ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  return ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
 }
 
 export function statementOf(root: ts.Node): ts.Node {
@@ -79,7 +88,7 @@ export function importIn(file: ts.SourceFile, specifier: string, imported: strin
 function importOf(declaration: ts.Node): Import | undefined {
   const file = declaration.getSourceFile();
   const isNamed = ts.isImportSpecifier(declaration) || ts.isBindingElement(declaration);
-  const name = isNamed ? (declaration.propertyName ?? declaration.name).getText() : undefined;
+  const name = isNamed ? sourceKey(declaration) : undefined;
   const statement = ts.findAncestor(declaration, ts.isImportDeclaration);
   if (statement) {
     const imported = name ?? (ts.isImportClause(declaration) ? "default" : "*");
@@ -90,7 +99,9 @@ function importOf(declaration: ts.Node): Import | undefined {
   const call = ts.isVariableDeclaration(root) && root.initializer && unwrap(root.initializer);
   const [specifier] =
     call && ts.isCallExpression(call) && call.expression.getText() === "require" ? call.arguments : [];
-  return specifier && ts.isStringLiteralLike(specifier) ? importIn(file, specifier.text, name ?? "default") : undefined;
+  return specifier && ts.isStringLiteralLikeNode(specifier)
+    ? importIn(file, specifier.text, name ?? "default")
+    : undefined;
 }
 
 /** Takes an identifier, or a member of a module that is imported whole. */
@@ -106,14 +117,14 @@ export function referentOf(checker: Checker, node: ts.Node): Referent {
   const found = isShorthand
     ? checker.getShorthandAssignmentValueSymbol(node.parent)
     : checker.getSymbolAtLocation(node);
-  const symbol = found?.declarations?.length ? found : bindingAt(checker, node.text, node, "any");
+  const symbol = found?.declarations?.length ? found : checker.bindingAt(node.text, node, "any");
   const [first] = symbol?.declarations ?? [];
   return first ? behind(checker, symbol, importOf(first)) : NOTHING;
 }
 
 function behind(checker: Checker, given: Binding | undefined, via: Import | undefined): Referent {
   if (via && isLangGraph(via.from)) return { library: via.imported, via, declarations: [] };
-  const symbol = given && targetOf(checker, given);
+  const symbol = given && checker.targetOf(given);
   const all = symbol?.declarations ?? [];
   const isPassedOn =
     via && !stubFor(via.from) && all.some((one) => stubAt(one.getSourceFile().fileName) === "langgraph");
@@ -145,7 +156,7 @@ export function commentsOf(node: ts.Node): string {
 
 /** The expression that a function only returns. */
 export function resultOf(fn: ts.Node): ts.Expression | undefined {
-  const body = ts.isFunctionLike(fn) && "body" in fn ? fn.body : undefined;
+  const body = hasBody(fn) ? fn.body : undefined;
   if (!body || !ts.isBlock(body)) return body;
   const [only, ...others] = body.statements;
   return only && others.length === 0 && ts.isReturnStatement(only) ? only.expression : undefined;

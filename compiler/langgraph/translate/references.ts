@@ -1,6 +1,6 @@
 // Brings what a name stands for into the spec: by an import, by a copy, or through the context.
 import path from "node:path";
-import { descendants, exportsOf, isAssignment, symbolOf, targetOf, ts } from "../../typescript/index.js";
+import { descendants, isAssignment, symbolOf, ts } from "../../typescript/index.js";
 import { functionAround } from "../read/syntax.js";
 import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
@@ -25,10 +25,10 @@ export function reference(c: Copier, given: ts.Node, node = given): Snippet | un
   // An index file that passes a name on may load the old graph as well.
   const isDetour = via && c.survey.loadsHome(c.survey.moduleOf(given));
   const source = via && !isDetour ? via : (exportOf(c, declaration) ?? via);
-  const isClassType = ts.isClassLike(root) && isInType(node) && !c.survey.isHome(root.getSourceFile());
+  const isClassType = ts.isClassLikeDeclaration(root) && isInType(node) && !c.survey.isHome(root.getSourceFile());
   const isCopied =
     c.copied.has(root) || c.requirements.classes.has(root) || (!isClassType && roots.some(c.survey.mustCopy));
-  if (isCopied && ts.isClassLike(root)) c.requirements.classes.add(root);
+  if (isCopied && ts.isClassLikeDeclaration(root)) c.requirements.classes.add(root);
   if (source && !isCopied && !isInType(node) && c.survey.loadsHome(root.getSourceFile()))
     c.decide(root, `${name} is imported from here, and this file loads the one with the LangGraph graph`);
   if (source && !isCopied) return ts.isIdentifier(given) ? imported(source) : undefined;
@@ -53,9 +53,9 @@ function holdsGraph({ survey }: Copier, root: ts.Node): boolean {
 function exportOf({ survey: { checker } }: Copier, declaration: ts.Node): Import | undefined {
   const file = declaration.getSourceFile();
   const module = checker.getSymbolAtLocation(file);
-  const found = exportsOf(checker, module).find((one) =>
-    targetOf(checker, one).declarations?.some((is) => is === declaration),
-  );
+  const found = checker
+    .exportsOf(module)
+    .find((one) => checker.targetOf(one).declarations?.some((is) => is === declaration));
   return found && { from: path.resolve(file.fileName), imported: found.name, isType: false, isSource: true };
 }
 
@@ -75,7 +75,7 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
       `${name} differs from one call or lap of the code that builds the graph to the next; write its value here`,
     );
   }
-  if (!ts.isParameter(root)) return copyOf(c, node, name, roots);
+  if (!ts.isParameterDeclaration(root)) return copyOf(c, node, name, roots);
   const argument = argumentFor(c, root);
   if (!argument) return fromContext(c, node, name, declaration);
   const owner = ts.findAncestor(root, isTopLevel);
@@ -89,14 +89,15 @@ function local(c: Copier, node: ts.Node, name: string, declaration: ts.Node, roo
 export function classLeftBehind(c: Copier, node: ts.Node): ts.ClassLikeDeclaration | undefined {
   if (node.kind !== ts.SyntaxKind.ThisKeyword) {
     const [type] = c.survey.lookUp(node).declarations;
-    const builds = type && ts.isClassLike(type) && c.survey.builders.some(({ site }) => contains(type, site));
+    const builds =
+      type && ts.isClassLikeDeclaration(type) && c.survey.builders.some(({ site }) => contains(type, site));
     return builds ? type : undefined;
   }
   const owner = ts.findAncestor(
     node,
     (at) => ts.isClassElement(at) || (ts.isFunctionLike(at) && !ts.isArrowFunction(at)),
   );
-  return owner && ts.isClassLike(owner.parent) && !c.isInside(owner.parent) ? owner.parent : undefined;
+  return owner && ts.isClassLikeDeclaration(owner.parent) && !c.isInside(owner.parent) ? owner.parent : undefined;
 }
 
 /** `this.name`, in a class that builds the graph. A method becomes a function, and a property a variable. */
@@ -104,9 +105,9 @@ export function member(c: Copier, node: ts.PropertyAccessExpression): Snippet | 
   const name = node.name.text.replace(/^#/, "");
   const declarations = symbolOf(c.survey.ev, node.name)?.declarations ?? [];
   const [first] = declarations;
-  if (!first || ts.isAccessor(first))
+  if (!first || ts.isAccessorDeclaration(first))
     return c.refuse(node, `this.${name} is no method or plain property of its class; pass it in the context`);
-  if (ts.isParameter(first)) return local(c, node, name, first, [first]);
+  if (ts.isParameterDeclaration(first)) return local(c, node, name, first, [first]);
   if (ts.isMethodDeclaration(first) && declarations.some((one) => (one as ts.MethodDeclaration).body))
     return copyOf(c, node, name, declarations);
   const initial = ts.isPropertyDeclaration(first) ? initialOfMember(first) : undefined;

@@ -19,11 +19,11 @@ const STANDS_ALONE = /^(messagesStateReducer|addMessages|createReactAgent)$/;
 /** Nothing if only its parts may change. */
 export function rewrite(c: Copier, node: ts.Node): Snippet | undefined {
   if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer) return shorthand(c, node.name);
-  if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && ts.isIdentifier(node.name)) {
+  if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && node.name && ts.isIdentifier(node.name)) {
     const isShort = !node.propertyName && !node.dotDotDotToken;
     if (isShort) return shorthand(c, node.name) + (node.initializer ? ` = ${c.code(node.initializer)}` : "");
   }
-  if (ts.isFunctionLike(node) && "body" in node) return functionCode(c, node as Fn);
+  if (ts.isFunctionLikeDeclaration(node)) return functionCode(c, node as Fn);
   if (ts.isVariableDeclaration(node)) return typedCallback(c, node) ?? widened(c, node);
   if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return typeCode(c, node);
   if (node.kind === ts.SyntaxKind.ThisKeyword && classLeftBehind(c, node))

@@ -1,5 +1,5 @@
 // LangGraph finds the current run by itself, and graphc passes it. So `run` is handed down to whatever needs it.
-import { descendants, ts } from "../../typescript/index.js";
+import { descendants, ownerOf, ts } from "../../typescript/index.js";
 import { isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { configPattern } from "./config.js";
 import { runType } from "./context.js";
@@ -23,8 +23,9 @@ export function runName(node: ts.Node): string {
 }
 
 /** What a parameter that held the config is called now. */
-export function configName(c: Copier, { name, parent }: ts.ParameterDeclaration): string {
-  const isFirst = parent.parameters.find((one) => c.survey.holdsConfig(one))?.name === name;
+export function configName(c: Copier, parameter: ts.ParameterDeclaration): string {
+  const { name, parent } = parameter;
+  const isFirst = ownerOf(parameter).parameters.find((one) => c.survey.holdsConfig(one))?.name === name;
   const isNested = ts.findAncestor(parent.parent, (at) => c.isInside(at) && configOf(c, at) !== undefined);
   const isKept =
     ts.isIdentifier(name) && (!isFirst || isNested || runName(parent) !== "run" || /^(_|run$)/.test(name.text));
@@ -55,7 +56,7 @@ export function runAt(c: Copier, site: ts.Node): string {
   const isValue =
     ts.isExpression(root) ||
     ts.isPropertyDeclaration(root) ||
-    ts.isParameter(root) ||
+    ts.isParameterDeclaration(root) ||
     (ts.isVariableDeclaration(root) && !isTopLevel(root));
   const isFunction = isNamed && !ts.isConstructorDeclaration(outermost!) && !ts.isExpression(root);
   const owner = isFunction ? outermost : isValue ? root : undefined;

@@ -35,7 +35,8 @@ function needsLangGraph({ survey }: Copier, schema: ts.Node): boolean {
     for (const name of descendants(part, (node) => !isInType(node))) {
       const { library = "", declarations } = survey.lookUp(name);
       if (/Annotation$|^Messages|^(StateSchema|ReducedValue|withLangGraph|registry)$/.test(library)) return true;
-      for (const used of declarations) if (!ts.isParameter(used) && !ts.isClassLike(used)) parts.add(used);
+      for (const used of declarations)
+        if (!ts.isParameterDeclaration(used) && !ts.isClassLikeDeclaration(used)) parts.add(used);
     }
   }
   return false;

@@ -1,7 +1,7 @@
 // What must be known of the whole project before any code is copied: which functions LangGraph calls, where its config
 // flows, and which declarations therefore cannot stay as they are.
 import { memo } from "../../graph/collections.js";
-import { bindingAt, descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
+import { descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
 import { tryFollowing, only } from "../read/arguments.js";
@@ -39,7 +39,9 @@ export class Survey {
       const [owner, member] = sidesOf(name) ?? [];
       const isOwn = owner?.kind === ts.SyntaxKind.ThisKeyword;
       const declarations = isOwn ? (symbolOf(this.ev, member!)?.declarations ?? []) : this.lookUp(name).declarations;
-      return declarations.map(rootOf).filter((one) => !contains(root, one) && !(ts.isClassLike(one) && isInType(name)));
+      return declarations
+        .map(rootOf)
+        .filter((one) => !contains(root, one) && !(ts.isClassLikeDeclaration(one) && isInType(name)));
     });
     return [...new Set(used)];
   });
@@ -82,7 +84,7 @@ export class Survey {
     const symbol = ts.isIdentifier(node) || sidesOf(node) ? symbolOf(this.ev, sidesOf(node)?.[1] ?? node) : undefined;
     const found = (symbol?.declarations ?? []).map((one) => {
       if (ts.isShorthandPropertyAssignment(one)) return this.functionOf(one.name, depth + 1);
-      if (ts.isParameter(one)) return undefined;
+      if (ts.isParameterDeclaration(one)) return undefined;
       const held = ts.isExportAssignment(one) ? one.expression : (one as ts.VariableDeclaration).initializer;
       return held || ts.isFunctionLike(one) ? this.functionOf(held ?? one, depth + 1) : undefined;
     });
@@ -177,14 +179,15 @@ export class Survey {
   /** The file that a name is imported from. */
   moduleOf(name: ts.Node): ts.SourceFile | undefined {
     const local = sidesOf(name)?.[0] ?? name;
-    const symbol = bindingAt(this.checker, local.getText(), local, "import");
+    const symbol = this.checker.bindingAt(local.getText(), local, "import");
     return this.moduleAt(ts.findAncestor(symbol?.declarations?.[0], ts.isImportDeclaration));
   }
 
   private moduleAt(statement: ts.Node | undefined): ts.SourceFile | undefined {
     const isImport = statement && (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement));
     const specifier = isImport ? statement.moduleSpecifier : undefined;
-    return specifier && this.checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
+    const declarations: ts.Node[] | undefined = specifier && this.checker.getSymbolAtLocation(specifier)?.declarations;
+    return declarations?.find(ts.isSourceFile);
   }
 
   /** Some code, and all the declarations that it uses, however indirectly. */
@@ -243,7 +246,8 @@ export class Survey {
       const [callee] = this.lookUp(expression).declarations;
       const inner = callee && !isTopLevel(rootOf(callee)) ? findSlot(closure?.scope, callee)?.value : undefined;
       const isHandedOn = args[0] && state && this.lookUp(args[0]).declarations[0] === state;
-      if (inner && inner !== value && isHandedOn && ts.isParameter(callee!)) this.addCallback(builder, inner);
+      if (inner && inner !== value && isHandedOn && ts.isParameterDeclaration(callee!))
+        this.addCallback(builder, inner);
     }
   }
 

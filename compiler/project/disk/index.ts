@@ -36,6 +36,11 @@ export class Disk implements FileSystem {
     return Buffer.isBuffer(answer.value) ? (answer.text ??= decode(answer.value)) : undefined;
   }
 
+  isAsOnDisk(file: string): boolean {
+    const [, , , stamp] = this.#ask("content", file).dependency;
+    return Boolean(stamp) && stamp === WORK_TREE.stamp(file);
+  }
+
   digest(file: string): string {
     return this.#ask("content", file).dependency[2];
   }

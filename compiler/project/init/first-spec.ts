@@ -54,7 +54,7 @@ export async function addFirstSpec(setup: Setup): Promise<string | undefined> {
   let name = "hello";
   for (let count = 2; isTaken(name); count++) name = `hello-${count}`;
 
-  const { mustBeModule, Programs } = await import("../../typescript/program.js");
+  const { mustBeModule, Programs } = await import("../../typescript/programs.js");
   const plain = path.join(cwd, "specs", `${name}.ts`);
   const file = mustBeModule(plain) ? plain.replace(/\.ts$/, ".mts") : plain;
   setup.create(file, await inProjectStyle(SPEC, file));

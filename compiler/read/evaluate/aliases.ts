@@ -1,6 +1,7 @@
 // Follows a variable's value to every name that it can go by, to find where it is changed in place. This goes by syntax and
 // knows nothing of paths or of order, so it also covers the code that the evaluator never enters, such as a tool.
 import {
+  hasBody,
   homeOf,
   isAccess,
   isAssignment,
@@ -79,12 +80,12 @@ function nameOf(fn: ts.SignatureDeclaration): ts.Node | undefined {
 }
 
 function textOf(name: ts.Node): Key {
-  return ts.isStringLiteralLike(name) || ts.isMemberName(name) ? name.text : undefined;
+  return ts.isStringLiteralLikeNode(name) || ts.isMemberName(name) ? name.text : undefined;
 }
 
 function keyOf(access: ts.AccessExpression): Key {
   if (ts.isPropertyAccessExpression(access)) return access.name.text;
-  return ts.isStringLiteralLike(access.argumentExpression) ? access.argumentExpression.text : undefined;
+  return ts.isStringLiteralLikeNode(access.argumentExpression) ? access.argumentExpression.text : undefined;
 }
 
 /** Whether an expression is assigned to, on its own or in a pattern. */
@@ -154,16 +155,16 @@ class Search {
   toThis(fn: ts.Node, reach: Reach): void {
     const visit = (node: ts.Node): void => {
       if (node.kind === ts.SyntaxKind.ThisKeyword) this.to(node, reach);
-      else if (!ts.isFunctionLike(node) || ts.isArrowFunction(node)) ts.forEachChild(node, visit);
+      else if (!ts.isFunctionLike(node) || ts.isArrowFunction(node)) node.forEachChild(visit);
     };
-    if (ts.isFunctionLike(fn)) ts.forEachChild(fn, visit);
+    if (ts.isFunctionLike(fn)) fn.forEachChild(visit);
   }
 
   private toNames(name: ts.BindingName, reach: Reach | undefined): void {
     if (!reach) return;
     if (ts.isIdentifier(name)) return this.toUses(name.parent, reach);
     for (const element of name.elements) {
-      if (ts.isOmittedExpression(element)) continue;
+      if (!element.name) continue;
       const key = ts.isObjectBindingPattern(name) ? textOf(element.propertyName ?? element.name) : undefined;
       this.toNames(
         element.name,
@@ -205,8 +206,8 @@ class Search {
     } else if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) {
       if (parent.expression === node) this.to(parent, loose(reach));
       else this.followArgument(parent, node, reach);
-    } else if (ts.isVariableDeclaration(parent) || ts.isParameter(parent) || ts.isBindingElement(parent)) {
-      if (parent.initializer === node) this.toNames(parent.name, reach);
+    } else if (ts.isVariableDeclaration(parent) || ts.isParameterDeclaration(parent) || ts.isBindingElement(parent)) {
+      if (parent.initializer === node) this.toNames(parent.name!, reach);
     } else if (ts.isPropertyDeclaration(parent) || ts.isExportAssignment(parent)) this.toUses(parent, reach);
     else if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent))
       this.to(parent.parent, wrapped(reach, textOf(parent.name)));
@@ -227,7 +228,7 @@ class Search {
       // A function stands for what it returns.
       const fn = ts.findAncestor(parent, ts.isFunctionLike)!;
       if (ts.isExpression(fn)) this.to(fn, wrapped(reach, undefined));
-      else this.toUses(fn, ts.isGetAccessor(fn) ? reach : wrapped(reach, undefined));
+      else this.toUses(fn, ts.isGetAccessorDeclaration(fn) ? reach : wrapped(reach, undefined));
     } else if (isAssignment(parent)) {
       if (parent.right === node) this.toPlace(parent.left, reach);
       this.to(parent, reach);
@@ -317,7 +318,7 @@ class Search {
       const parameter = (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) && node.parameters[place];
       if (parameter && checker.getContextualType(node as ts.Expression)?.getNonNullableType() === type)
         this.toNames(parameter.name, reach);
-      ts.forEachChild(node, visit);
+      node.forEachChild(visit);
     };
     files.forEach(visit);
   }
@@ -336,7 +337,7 @@ class Search {
 }
 
 function withBody(node: ts.Node | undefined): ts.FunctionLikeDeclaration | undefined {
-  return node && ts.isFunctionLike(node) && "body" in node && node.body ? node : undefined;
+  return hasBody(node) ? node : undefined;
 }
 
 /** An operator whose result is one of its operands. */

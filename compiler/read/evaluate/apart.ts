@@ -19,7 +19,7 @@ export function countApart(ev: Evaluator, given: Closure, site: ts.Node, makeArg
   const { reach, open } = ev.modelCalls;
   const { node } = given;
   if (!makeArgs && !reach.isInValue(given)) return reach.callsOut(node) ? ASSUMED : NO_CALLS;
-  if (open.has(node) || ts.isClassLike(node)) return uncounted("recursion", site);
+  if (open.has(node) || ts.isClassLikeDeclaration(node)) return uncounted("recursion", site);
   const fn = copyOf(ev, given, 0);
   if (!fn) return uncounted("not-followed", site);
   open.add(node);

@@ -1,15 +1,5 @@
 // Where there is no body to follow, a value is whatever its declared type allows.
-import {
-  isBinding,
-  isPrimitive,
-  isRequiredElement,
-  isType,
-  isVague,
-  literalOf,
-  membersOf,
-  typeArgumentsOf,
-  type Type,
-} from "../../typescript/index.js";
+import { isBinding, isPrimitive, isType, isVague, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { isLiteral } from "./logic.js";
@@ -39,8 +29,8 @@ export function expand(ev: Evaluator, value: Value): Value {
   return ev.each(value, (single) => {
     const type = single.kind === "unknown" ? typeOf(ev, single) : undefined;
     if (single.kind !== "unknown" || !type) return single;
-    const members = membersOf(ev.checker, type);
-    const literals = members.map((member) => literalOf(ev.checker, member));
+    const members = ev.checker.membersOf(type);
+    const literals = members.map((member) => ev.checker.literalOf(member));
     if (literals.every((literal) => literal !== undefined) && literals.length > 1) {
       // The tests of a field do not exclude each other as guards, so a free choice keeps the options apart.
       const apart = ev.guards.split(literals.length);
@@ -58,7 +48,7 @@ export function expand(ev: Evaluator, value: Value): Value {
 function expandMember(ev: Evaluator, whole: Unknown, type: Type): Value {
   const { checker } = ev;
   const { node } = whole;
-  const literal = literalOf(checker, type);
+  const literal = checker.literalOf(type);
   if (literal) return constant(literal.value, node);
   if (isType(type, "void")) return UNDEFINED;
   const part = (of: Type | undefined): Value =>
@@ -67,7 +57,7 @@ function expandMember(ev: Evaluator, whole: Unknown, type: Type): Value {
     return { ...whole, views: { type: () => type, earlier: undefined } };
   }
 
-  const elements = typeArgumentsOf(checker, type);
+  const elements = checker.typeArgumentsOf(type);
   const [first, second] = elements;
   const declaration = type.symbol?.declarations?.[0];
   if (declaration && ev.sources.isGraphc(declaration)) {
@@ -84,7 +74,7 @@ function expandMember(ev: Evaluator, whole: Unknown, type: Type): Value {
     const item = (element: Type, index: number): Item => ({
       value: part(element),
       when: ALWAYS,
-      many: !isRequiredElement(type, index),
+      many: !type.tuple!.required[index],
     });
     return ev.list(node, elements.map(item));
   }
@@ -92,7 +82,7 @@ function expandMember(ev: Evaluator, whole: Unknown, type: Type): Value {
   const object = ev.object(node);
   object.borrows = whole.partOf ?? whole.borrows;
   if (checker.getIndexInfosOfType(type).length > 0) object.open = ALWAYS;
-  for (const property of checker.getPropertiesOfType(type)) {
+  for (const property of type.getProperties()) {
     if (isBinding(property, "Method") || property.name.startsWith("__@")) continue;
     const optional = isBinding(property, "Optional");
     const held = checker.getTypeOfSymbol(property);

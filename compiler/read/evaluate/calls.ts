@@ -61,7 +61,7 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
         : evaluate(ev, callee.argumentExpression, scope);
       const name = key.kind === "constant" ? String(key.value) : "";
       const args = (): Item[] => evaluateItems(ev, call.arguments, scope);
-      const isFunction = self.kind === "native" || (self.kind === "function" && !ts.isClassLike(self.node));
+      const isFunction = self.kind === "native" || (self.kind === "function" && !ts.isClassLikeDeclaration(self.node));
       if (isFunction && ["call", "apply", "bind"].includes(name)) return reflect(ev, self, name, args(), call);
       const isOwn = self.kind === "object" && self.properties.has(name);
       const isList = self.kind === "list" || ev.dialect?.isListCall(self, name);
@@ -79,7 +79,7 @@ function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Ite
     const onHandOver = (at: ts.Node): void => {
       if (fn.kind === "native") fn.onHandOver?.(at);
       if (fn.kind !== "function" || ev.now.stack.includes(fn.node)) return;
-      const parameters = ts.isClassLike(fn.node)
+      const parameters = ts.isClassLikeDeclaration(fn.node)
         ? []
         : fn.node.parameters.filter(({ name }) => name.getText() !== "this");
       const args = parameters.slice(rest.length).map(({ name }) => one(ev.unknown(name, handedAt(at))));
@@ -119,7 +119,8 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
     if (ev.now.effort.skips(fn.node, () => kindsOf(ev, args))) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
     ev.now.sites.push(site);
-    const follow = (): Value => (ts.isClassLike(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
+    const follow = (): Value =>
+      (ts.isClassLikeDeclaration(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
     const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow) : follow();
     ev.now.stack.pop();
     ev.now.sites.pop();

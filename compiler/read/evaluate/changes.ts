@@ -13,7 +13,7 @@ function assignmentsIn(sources: Sources, file: ts.SourceFile): Map<ts.Node, ts.N
     const isName = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node);
     const declaration = isName && isWritten(node) ? symbolOf(sources, node)?.valueDeclaration : undefined;
     if (declaration && !assignments.get(declaration)?.push(node)) assignments.set(declaration, [node]);
-    ts.forEachChild(node, visit);
+    node.forEachChild(visit);
   };
   if (!files.has(file)) visit(file);
   files.set(file, assignments);

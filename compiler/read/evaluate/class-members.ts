@@ -1,6 +1,6 @@
 // The code that may run behind a member of an object that is known by its type alone.
 import { groupBy, lazy } from "../../graph/collections.js";
-import { descendants, symbolOf, ts } from "../../typescript/index.js";
+import { descendants, hasBody, symbolOf, ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Closure } from "./values.js";
 
@@ -21,7 +21,7 @@ export class ClassMembers {
   }
 
   gettersOf(name: string): Closure[] {
-    return (this.byName().get(name) ?? []).filter(ts.isGetAccessor).flatMap((one) => functionOf(one) ?? []);
+    return (this.byName().get(name) ?? []).filter(ts.isGetAccessorDeclaration).flatMap((one) => functionOf(one) ?? []);
   }
 
   private readonly byName = lazy(() => {
@@ -34,9 +34,12 @@ export class ClassMembers {
     const bases = new Set([type]);
     for (const one of bases) {
       if (ts.isTypeAliasDeclaration(one)) bases.add(one.type);
-      const clauses = ts.isClassLike(one) || ts.isInterfaceDeclaration(one) ? one.heritageClauses : undefined;
-      for (const { expression } of clauses?.flatMap(({ types }) => types) ?? [])
-        for (const base of symbolOf(this.ev, expression)?.declarations ?? []) bases.add(base);
+      const clauses =
+        ts.isClassLikeDeclaration(one) || ts.isInterfaceDeclaration(one) ? one.heritageClauses : undefined;
+      for (const type of clauses?.flatMap(({ types }) => [...types]) ?? []) {
+        const name = ts.isTypeReferenceNode(type) ? type.typeName : type.expression;
+        for (const base of symbolOf(this.ev, name)?.declarations ?? []) bases.add(base);
+      }
     }
     return bases;
   }
@@ -49,6 +52,5 @@ function nameOf(member: ts.Node): string {
 /** The function that a declaration is, or that a field starts with. */
 export function functionOf(declaration: ts.Node): Closure | undefined {
   const node = ts.isPropertyDeclaration(declaration) ? declaration.initializer : declaration;
-  const hasBody = node && ts.isFunctionLike(node) && "body" in node && node.body;
-  return hasBody ? { kind: "function", node: node as Closure["node"], scope: undefined } : undefined;
+  return hasBody(node) ? { kind: "function", node: node as Closure["node"], scope: undefined } : undefined;
 }

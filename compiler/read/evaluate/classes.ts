@@ -1,5 +1,5 @@
 // An instance is an object that holds its fields and its methods.
-import { ts } from "../../typescript/index.js";
+import { baseOf, ts } from "../../typescript/index.js";
 import { isSetLater } from "./changes.js";
 import { bindParameters, callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
@@ -20,25 +20,25 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     define(ev, instance, key, { value, node: name, getter, type: () => ev.checker.getTypeAtLocation(name) });
 
   for (const member of members) {
-    if (ts.isSetAccessor(member)) defineSetter(ev, instance, member, type.scope);
-    if (!(ts.isMethodDeclaration(member) || ts.isGetAccessor(member)) || !member.body) continue;
+    if (ts.isSetAccessorDeclaration(member)) defineSetter(ev, instance, member, type.scope);
+    if (!(ts.isMethodDeclaration(member) || ts.isGetAccessorDeclaration(member)) || !member.body) continue;
     const key = propertyKey(ev, member.name, scope);
     if (key.kind === "constant" && instance.properties.has(String(key.value))) continue;
-    put(key, { kind: "function", node: member, scope: type.scope }, member.name, ts.isGetAccessor(member));
+    put(key, { kind: "function", node: member, scope: type.scope }, member.name, ts.isGetAccessorDeclaration(member));
   }
 
   const constructor = members.filter(ts.isConstructorDeclaration).find((member) => member.body);
   const initialise = (): void => {
     for (const parameter of constructor?.parameters ?? []) {
       if (!ts.isParameterPropertyDeclaration(parameter, constructor!)) continue;
-      put(constant(parameter.name.text), scope.slots.get(parameter)!.value, parameter.name);
+      put(constant(parameter.name.getText()), scope.slots.get(parameter)!.value, parameter.name);
     }
     for (const member of members.filter(ts.isPropertyDeclaration)) {
       if (member.initializer)
         put(propertyKey(ev, member.name, scope), evaluate(ev, member.initializer, scope), member.name);
     }
   };
-  const base = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+  const base = baseOf(node);
   const callBase = (given: Item[]): Value => {
     const parent = base && evaluate(ev, base.expression, type.scope);
     if (parent) callValue(ev, parent, given, site, instance);
@@ -55,7 +55,8 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
   } else callBase(args);
   instance.soft = true;
   // Any code may call a method of an instance that outlives the call.
-  for (const field of ev.now.phase === 0 ? [...members, ...(constructor?.parameters ?? [])] : []) {
+  const fields: ts.NamedDeclaration[] = ev.now.phase === 0 ? [...members, ...(constructor?.parameters ?? [])] : [];
+  for (const field of fields) {
     if (!field.name || instance.unstable === true || !isSetLater(ev.sources, field)) continue;
     instance.unstable = new Set(instance.unstable).add(field.name.getText());
   }

@@ -53,14 +53,14 @@ export function seenAt(ev: Evaluator, value: Value, node: ts.Node): Value {
 }
 
 function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefined): Value {
-  if (ts.isStringLiteralLike(node)) return constant(node.text, node);
+  if (ts.isStringLiteralLikeNode(node)) return constant(node.text, node);
   if (ts.isNumericLiteral(node)) return constant(Number(node.text), node);
   if (KEYWORDS.has(node.kind)) return constant(KEYWORDS.get(node.kind), node);
   if (node.kind === ts.SyntaxKind.ThisKeyword)
     return scope?.self && scope.self !== UNDEFINED ? scope.self : ev.unknown(node);
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
     const constructing = ts.isCallExpression(node.parent)
-      ? findSlot(scope, ts.findAncestor(node, ts.isClassLike))
+      ? findSlot(scope, ts.findAncestor(node, ts.isClassLikeDeclaration))
       : undefined;
     return constructing?.value ?? ev.unknown(node);
   }
@@ -109,9 +109,9 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   if (result) return result;
   const visit = (child: ts.Node): void => {
     if (ts.isExpression(child)) evaluate(ev, child, scope);
-    else if (!ts.isTypeNode(child)) ts.forEachChild(child, visit);
+    else if (!ts.isTypeNode(child)) child.forEachChild(visit);
   };
-  ts.forEachChild(node, visit);
+  node.forEachChild(visit);
   if (ts.isTaggedTemplateExpression(node) && ev.now.phase > 0 && ev.modelCalls.reach.isInCode(node.tag))
     ev.modelCalls.add(uncounted("not-followed", node), node);
   ev.mayThrow();
@@ -136,7 +136,7 @@ function evaluateAccess(ev: Evaluator, node: ts.AccessExpression, scope: Scope |
   const name = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
   if (
     ev.sources.isNamespace(node.expression) &&
-    (ts.isPropertyAccessExpression(node) || ts.isStringLiteralLike(name))
+    (ts.isPropertyAccessExpression(node) || ts.isStringLiteralLikeNode(name))
   ) {
     const symbol = symbolOf(ev, name);
     if (symbol) return valueOfSymbol(ev, symbol, node);
@@ -165,16 +165,16 @@ function evaluateObject(ev: Evaluator, node: ts.ObjectLiteralExpression, scope: 
   for (const member of node.properties) {
     if (ts.isSpreadAssignment(member)) {
       spreadInto(ev, object, evaluate(ev, member.expression, scope), member);
-    } else if (ts.isSetAccessor(member)) defineSetter(ev, object, member, scope);
+    } else if (ts.isSetAccessorDeclaration(member)) defineSetter(ev, object, member, scope);
     else {
       const key = propertyKey(ev, member.name, scope);
       const source = ts.isPropertyAssignment(member) ? member.initializer : member.name;
-      const isMethod = ts.isMethodDeclaration(member) || ts.isGetAccessor(member);
+      const isMethod = ts.isMethodDeclaration(member) || ts.isGetAccessorDeclaration(member);
       const property: Omit<Property, "born"> = {
         value: isMethod ? { kind: "function", node: member, scope } : evaluate(ev, source as ts.Expression, scope),
         node: member.name,
         type: () => ev.checker.getTypeAtLocation(source),
-        getter: ts.isGetAccessor(member),
+        getter: ts.isGetAccessorDeclaration(member),
       };
       // The object is only there on the paths that get through the whole literal, so these keys need no guard.
       if (key.kind === "constant") object.properties.set(String(key.value), { ...property, born: object.born });

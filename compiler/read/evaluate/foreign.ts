@@ -1,5 +1,5 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
-import { assertsFirst, isBinding, isType, isVague, ts } from "../../typescript/index.js";
+import { isBinding, isType, isVague, ts } from "../../typescript/index.js";
 import type { Binding, Signature, Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
@@ -137,7 +137,8 @@ function followCallbacks(
         for (const held of single.properties.values()) follow(held.value);
       if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value);
       if (single.kind === "native") single.onHandOver?.(site);
-      if (single.kind !== "function" || ts.isClassLike(single.node) || ev.now.stack.includes(single.node)) continue;
+      if (single.kind !== "function" || ts.isClassLikeDeclaration(single.node) || ev.now.stack.includes(single.node))
+        continue;
       const args = single.node.parameters.map(({ name }, index) =>
         one(ev.unknown(name, { ...given, partOf: index === 0 ? given.partOf : undefined })),
       );
@@ -187,7 +188,7 @@ export function callForeign(
   if (special) return special;
   const isDirect = isNamed && (ts.isCallExpression(site) || ts.isNewExpression(site));
   const own = (fn.kind === "unknown" && typeOf(ev, fn)?.getNonNullableType().getCallSignatures()) || [];
-  const isPlain = own.length === 1 && !own[0]!.typeParameters && ts.isCallExpression(site);
+  const isPlain = own.length === 1 && !own[0]!.isGeneric && ts.isCallExpression(site);
   const signature = isDirect && !isPlain ? ev.checker.getResolvedSignature(site) : own[0];
   const declaration = signature?.declaration;
   const isLibrary = declaration !== undefined && ev.sources.isLibrary(declaration);
@@ -227,7 +228,7 @@ export function callForeign(
     ev.now.replays?.called(site, values, declaration);
   }
   if (!HARMLESS.test(name)) ev.mayThrow();
-  const isAssertion = signature && assertsFirst(ev.checker, signature);
+  const isAssertion = signature && ev.checker.assertsFirst(signature);
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   if (isType(result, "never")) ev.raise(ALWAYS);
   return gives ?? ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
@@ -242,7 +243,8 @@ function wrappedBy(ev: Evaluator, result: Type | undefined, values: readonly Val
   if (ev.dialect || given.length === 0 || parametersOf(result) === 0) return undefined;
   const { checker } = ev;
   const alike = given.filter(
-    ({ node }) => !ts.isClassLike(node) && checker.isTypeAssignableTo(checker.getTypeAtLocation(node), result!),
+    ({ node }) =>
+      !ts.isClassLikeDeclaration(node) && checker.isTypeAssignableTo(checker.getTypeAtLocation(node), result!),
   );
   return alike.length > 0 ? alike : undefined;
 }
@@ -263,7 +265,7 @@ function handOver(
   if (signature && (!parameter || (index >= signature.parameters.length && !isRest))) return false;
   const declared = parameter && checker.getTypeOfSymbol(parameter).getNonNullableType();
   const type = isRest ? declared?.getNumberIndexType() : declared;
-  const properties = type && !isVague(type) ? checker.getPropertiesOfType(type) : [];
+  const properties = type && !isVague(type) ? type.getProperties() : [];
   // A function that takes anything, such as a logger, is trusted to leave it alone.
   const mayChange = !signature || (properties.length > 0 && type?.aliasSymbol?.name !== "Readonly");
 
@@ -291,7 +293,7 @@ function change(ev: Evaluator, container: Single, type: Type | undefined, site: 
       forgetItems(ev, container, [ev.ofType(site, () => type?.getNumberIndexType())]);
     return;
   }
-  const properties = type ? ev.checker.getPropertiesOfType(type) : [];
+  const properties = type ? type.getProperties() : [];
   for (const [key, held] of container.properties) {
     const declared = properties.find(({ name }) => name === key);
     if (type && !declared) continue;

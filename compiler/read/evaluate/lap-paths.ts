@@ -53,12 +53,12 @@ export function resultsOf(whole: ts.Expression | undefined, holds: boolean): Tes
 export function leastOnLap(loop: ts.IterationStatement, { ofExpression, ofResult }: Weights): number {
   let continued = Infinity;
   const expression = (node: ts.Node | undefined, sofar: number): number => {
-    if (!node || ts.isFunctionLike(node) || ts.isClassLike(node) || ts.isOptionalChain(node)) return sofar;
+    if (!node || ts.isFunctionLike(node) || ts.isClassLikeDeclaration(node) || ts.isOptionalChain(node)) return sofar;
     if (ts.isBindingName(node) && !ts.isIdentifier(node)) return sofar;
     if (ts.isConditionalExpression(node)) return expression(node.condition, sofar);
     if (ts.isBinaryExpression(node) && SKIPS_RIGHT.has(node.operatorToken.kind)) return expression(node.left, sofar);
     let after = sofar;
-    ts.forEachChild(node, (child) => void (after = expression(child, after)));
+    node.forEachChild((child) => void (after = expression(child, after)));
     return after + (ofExpression?.(node, after) ?? 0);
   };
   const tested = (test: ts.Expression | undefined, holds: boolean, sofar: number): number =>

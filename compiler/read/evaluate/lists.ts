@@ -1,5 +1,5 @@
 // What a list holds.
-import { ts, typeArgumentsOf, type Type } from "../../typescript/index.js";
+import { ts, type Type } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
@@ -47,7 +47,7 @@ function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
   const type = (): Type | undefined => {
     const iterable = typeOf(ev, whole)?.getNonNullableType();
     if (/^(Readonly|Weak)?Map$/.test(iterable?.symbol?.name ?? "")) return undefined;
-    return iterable && (iterable.getNumberIndexType() ?? typeArgumentsOf(ev.checker, iterable)[0]);
+    return iterable && (iterable.getNumberIndexType() ?? ev.checker.typeArgumentsOf(iterable)[0]);
   };
   const value = ev.ofType(site, type, {
     partOf: whole.partOf ?? whole.borrows ?? fieldOfParts(whole),

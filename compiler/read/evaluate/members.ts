@@ -1,5 +1,5 @@
 // Reading and writing properties.
-import { isType, propertyType, ts, type Type } from "../../typescript/index.js";
+import { isType, propertyType, syntaxPart, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { adopt, detached } from "./detach.js";
@@ -132,10 +132,10 @@ export function objectOf(ev: Evaluator, node: ts.Node, entries: Record<string, V
 }
 
 function staticMember(ev: Evaluator, owner: ts.Node, scope: Scope | undefined, key: string): Value | undefined {
-  if (!ts.isClassLike(owner)) return undefined;
+  if (!ts.isClassLikeDeclaration(owner)) return undefined;
   for (const member of owner.members) {
     const flags = ts.getCombinedModifierFlags(member);
-    if (!(flags & ts.ModifierFlags.Static) || member.name?.getText() !== key) continue;
+    if (!(flags & ts.ModifierFlags.Static) || syntaxPart(member, "name")?.getText() !== key) continue;
     if (ts.isMethodDeclaration(member) && member.body) return { kind: "function", node: member, scope };
     if (ts.isPropertyDeclaration(member) && member.initializer) {
       const isFixed = flags & ts.ModifierFlags.Readonly || ts.isFunctionLike(member.initializer);

@@ -2,14 +2,14 @@
 import { memo } from "../../graph/collections.js";
 import {
   descendants,
+  hasBody,
   isAccess,
   isType,
   isVague,
-  membersOf,
   propertyType,
+  rootOfPattern,
   symbolOf,
   ts,
-  typeArgumentsOf,
   usesOf,
   type Type,
 } from "../../typescript/index.js";
@@ -32,7 +32,7 @@ export class ModelReach {
   /** The model calls in one use of a value of some type. */
   readonly callsOfType = memo((type: Type): number => {
     const { ev } = this;
-    const members = membersOf(ev.checker, type);
+    const members = ev.checker.membersOf(type);
     return Math.max(0, ...ev.libraries.flatMap((library) => members.map((member) => library.callsOfType(ev, member))));
   });
 
@@ -56,7 +56,7 @@ export class ModelReach {
       const parts = type.isUnionOrIntersection()
         ? type.types
         : [
-            ...typeArgumentsOf(checker, type),
+            ...checker.typeArgumentsOf(type),
             ...checker.getIndexInfosOfType(type).map((index) => index.type),
             ...type
               .getProperties()
@@ -121,7 +121,7 @@ export class ModelReach {
     for (const node of reached) {
       if (ts.isFunctionLike(node) && this.isInCode(node)) return true;
       if (ts.isFunctionLike(node) || ts.isTypeNode(node)) continue;
-      ts.forEachChild(node, (child) => void reached.add(child));
+      node.forEachChild((child) => void reached.add(child));
       // A function that is called on the spot gives its result, which has a type to go by.
       const isCalled = ts.isCallExpression(node.parent) && node.parent.expression === node;
       const declaration = ts.isIdentifier(node) && !isCalled ? symbolOf(sources, node)?.valueDeclaration : undefined;
@@ -133,8 +133,8 @@ export class ModelReach {
 
   /** The code that gives a variable its values. */
   sourcesOf(declaration: ts.Node): ts.Node[] {
-    const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
-    if (!ts.isVariableDeclaration(root)) return ts.isParameter(root) || ts.isSourceFile(root) ? [] : [root];
+    const root = ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
+    if (!ts.isVariableDeclaration(root)) return ts.isParameterDeclaration(root) || ts.isSourceFile(root) ? [] : [root];
     const stores = usesOf(this.ev.sources, declaration).flatMap((use) => {
       let at: ts.Node = use;
       while (isAccess(at.parent) && at.parent.expression === at) at = at.parent;
@@ -179,7 +179,7 @@ export class ModelReach {
       )
         return false;
       const callee = checker.getResolvedSignature(call)?.declaration;
-      return !callee || (!("body" in callee && callee.body) && !sources.isLibrary(callee) && !sources.isGraphc(callee));
+      return !callee || (!hasBody(callee) && !sources.isLibrary(callee) && !sources.isGraphc(callee));
     };
     const usesAnything = ({ parent }: ts.Node): boolean =>
       ts.isPropertyAccessExpression(parent) &&

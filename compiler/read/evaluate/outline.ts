@@ -1,16 +1,7 @@
 // As much of a question as tells it from a node's others: its constants, the words of its templates, and its keys.
 import { ANY_OBJECT } from "../../graph/accepts.js";
 import type { ValueType } from "../../graph/changes.js";
-import {
-  isPrimitive,
-  isType,
-  isVague,
-  membersOf,
-  templateOf,
-  ts,
-  unwrap,
-  valueTypeOf,
-} from "../../typescript/index.js";
+import { isPrimitive, isType, isVague, templateOf, ts, unwrap, valueTypeOf } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
@@ -47,7 +38,7 @@ function kindsOf(ev: Evaluator, value: Unknown): ValueType {
   const type = typeOf(ev, value, "first");
   if (!type || isVague(type)) return "any";
   return {
-    anyOf: membersOf(ev.checker, type).map((member) => {
+    anyOf: ev.checker.membersOf(type).map((member) => {
       if (isPrimitive(member)) return valueTypeOf(ev.sources, member);
       return isType(member, "object") && member.getProperties().length > 0 ? ANY_OBJECT : "any";
     }),
@@ -58,7 +49,7 @@ function kindsOf(ev: Evaluator, value: Unknown): ValueType {
 function wordsOf(node: ts.Node): ValueType | undefined {
   const texts = [""];
   const add = (part: ts.Node): void => {
-    if (ts.isStringLiteralLike(part) || ts.isTemplateLiteralToken(part)) texts.push(texts.pop()! + part.text);
+    if (ts.isStringLiteralLikeNode(part) || ts.isTemplateLiteralToken(part)) texts.push(texts.pop()! + part.text);
     else if (ts.isTemplateExpression(part))
       [part.head, ...part.templateSpans.flatMap((span) => [span, span.literal])].forEach(add);
     else if (ts.isBinaryExpression(part) && part.operatorToken.kind === ts.SyntaxKind.PlusToken)

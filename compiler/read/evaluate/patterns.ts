@@ -28,7 +28,8 @@ export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, s
   }
   const taken: string[] = [];
   name.elements.forEach((element, index) => {
-    if (ts.isOmittedExpression(element)) return;
+    // A hole, as in `[, b]`.
+    if (!element.name) return;
     let part: Value;
     if (ts.isArrayBindingPattern(name)) {
       part = element.dotDotDotToken

@@ -47,7 +47,7 @@ function keepsResolve(executor: Value): boolean {
   const stores = (node: ts.Node): boolean =>
     isAssignment(node) ||
     (ts.isPropertyAccessExpression(node) && /^(push|unshift)$/.test(node.name.text)) ||
-    ts.forEachChild(node, stores) === true;
+    node.forEachChild(stores) === true;
   return executor.kind !== "function" || stores(executor.node);
 }
 

@@ -39,7 +39,7 @@ export function decidedBy(node: ts.Node): ts.Node[] {
 
 function holds(node: ts.Node, test: (part: ts.Node) => boolean | "skip"): boolean {
   const verdict = test(node);
-  return verdict !== "skip" && (verdict || (ts.forEachChild(node, (child) => holds(child, test)) ?? false));
+  return verdict !== "skip" && (verdict || (node.forEachChild((child) => holds(child, test)) ?? false));
 }
 
 /** Whether running some code or not can change which questions come. To leave the node or the tool cannot. */

@@ -1,5 +1,5 @@
 // Finds what a name stands for: a local variable, or a declaration in this or another module.
-import { exportsOf, homeOf, isBinding, isVar, literalOf, symbolOf, targetOf, ts } from "../../typescript/index.js";
+import { homeOf, isBinding, isVar, rootOfPattern, symbolOf, ts } from "../../typescript/index.js";
 import type { Binding } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { intrinsic } from "./dsl.js";
@@ -74,10 +74,10 @@ export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, sco
   }
   if (declaration.getSourceFile().isDeclarationFile || ts.getCombinedModifierFlags(declaration) & AMBIENT) {
     const isConst = ts.isVariableDeclaration(declaration) && ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const;
-    const literal = isConst ? literalOf(ev.checker, ev.checker.getTypeOfSymbol(symbol)) : undefined;
+    const literal = isConst ? ev.checker.literalOf(ev.checker.getTypeOfSymbol(symbol)) : undefined;
     return literal ? constant(literal.value, site) : ev.unknown(site);
   }
-  if (ts.isClassLike(declaration) || ts.isFunctionExpression(declaration)) {
+  if (ts.isClassLikeDeclaration(declaration) || ts.isFunctionExpression(declaration)) {
     return { kind: "function", node: declaration, scope };
   }
   if (ts.isExportAssignment(declaration)) {
@@ -87,7 +87,7 @@ export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, sco
       return value;
     });
   }
-  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  const root = ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
   if (!ts.isVariableDeclaration(root) || !root.initializer || ts.findAncestor(root, ts.isFunctionLike)) {
     return declaredOnly(ev, symbol, site);
   }
@@ -108,10 +108,10 @@ export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, sco
 function namespaceOf(ev: Evaluator, namespace: Binding, site: ts.Node): Value {
   const { checker } = ev;
   const object = ev.object(site);
-  const members = exportsOf(checker, namespace);
+  const members = [...checker.exportsOf(namespace)];
   if (!isBinding(namespace, "Enum")) members.sort((a, b) => (a.name < b.name ? -1 : 1));
   for (const member of members) {
-    const symbol = targetOf(checker, member);
+    const symbol = checker.targetOf(member);
     const declaration = symbol.valueDeclaration;
     if (!declaration) continue;
     // A numeric enum also maps its values back to its names.

@@ -1,13 +1,4 @@
-import {
-  containsThrow,
-  isAssignment,
-  isVar,
-  literalOf,
-  literalsOf,
-  symbolOf,
-  ts,
-  varsIn,
-} from "../../typescript/index.js";
+import { containsThrow, isAssignment, isVar, literalsOf, symbolOf, ts, varsIn } from "../../typescript/index.js";
 import { equal } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
@@ -117,7 +108,7 @@ function runSwitch(ev: Evaluator, node: ts.SwitchStatement, scope: Scope, jumps:
     return entry;
   });
   const covered = clauses.flatMap((clause) =>
-    ts.isCaseClause(clause) ? (literalOf(checker, checker.getTypeAtLocation(clause.expression)) ?? []) : [],
+    ts.isCaseClause(clause) ? (checker.literalOf(checker.getTypeAtLocation(clause.expression)) ?? []) : [],
   );
   const isExhaustive = literalsOf(checker, checker.getTypeAtLocation(node.expression))?.every((literal) =>
     covered.some(({ value }) => value === literal),

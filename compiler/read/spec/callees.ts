@@ -3,7 +3,7 @@ import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
 import { byBranch, hasPause } from "../../graph/effects.js";
 import { childrenOf, type Callee, type Graph } from "../../graph/graph.js";
-import { exportsOf, propertyType, spanOf, targetOf, ts, usesOf } from "../../typescript/index.js";
+import { propertyType, spanOf, ts, usesOf } from "../../typescript/index.js";
 import { ALWAYS, valueOfSymbol } from "../evaluate/index.js";
 import type { Activation, Evaluator, SpecValue, Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
@@ -114,7 +114,7 @@ function graphsInReach(ev: Evaluator, followed: ReadonlySet<ts.Node>): SpecValue
     const locals = file.statements
       .filter(ts.isVariableStatement)
       .flatMap(({ declarationList }) => declarationList.declarations);
-    const exported = exportsOf(checker, module).map((one) => targetOf(checker, one));
+    const exported = checker.exportsOf(module).map((one) => checker.targetOf(one));
     return [
       ...new Set([...locals.flatMap(({ name }) => checker.getSymbolAtLocation(name) ?? []), ...exported]),
     ].flatMap((symbol) => {

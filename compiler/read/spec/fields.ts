@@ -119,7 +119,7 @@ function readReducer(
       const write = ev.ofType(site, () => undefined);
       const returned = callValue(ev, fn, [one(current), one(write)], site);
       // A reducer is never given `undefined`, so `write ?? current` keeps the last write too, unless that can be null.
-      const mayBeNull = !takes || ev.checker.isTypeAssignableTo(ev.checker.getNullType(), takes);
+      const mayBeNull = !takes || ev.checker.isTypeAssignableTo(ev.checker.typeOfLiteral(null), takes);
       const given = ev.guards.without(now.guard, mayBeNull ? isUndefined(ev, write) : nullish(ev, write));
       const results = ev.singles(returned, given);
       const isWrite = (single: Single): boolean => single.kind === "unknown" && single.facts === write.facts;

@@ -2,7 +2,7 @@
 // of another, and a `RemoveMessage` takes one out.
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Transfer, Field } from "../../graph/graph.js";
-import { calleeOf, isType, membersOf, spanOf, symbolOf, ts, type Type } from "../../typescript/index.js";
+import { calleeOf, isType, spanOf, symbolOf, ts, type Type } from "../../typescript/index.js";
 import { itemsOf, NEVER, one, OWNS_SOME, typeOf } from "../evaluate/index.js";
 import type { Evaluator, Item, ModelLibrary, ObjectValue, Single } from "../evaluate/index.js";
 
@@ -68,7 +68,7 @@ function fateOf(ev: Evaluator, field: Field, message: Single): Fate {
   if (message.kind === "object") return fateOfObject(ev, message);
   const type = message.kind === "unknown" ? typeOf(ev, message) : undefined;
   if (message.kind !== "unknown" || !type) return "unknown";
-  const members = membersOf(ev.checker, type);
+  const members = ev.checker.membersOf(type);
   if (members.every((member) => isType(member, "stringLike"))) return "added";
   const isMessage = (member: Type): boolean => ev.libraries.some((one) => one.isMessage(member));
   if (message.partOf === field.name && members.every(isMessage)) return "own";

@@ -2,11 +2,10 @@
 import path from "node:path";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Graph, Ignore } from "../../graph/graph.js";
-import { exportsOf, isVague, propertyType, Sources, spanOf, targetOf } from "../../typescript/index.js";
-import type { ts, Type } from "../../typescript/index.js";
+import { isVague, propertyType, Sources, spanOf, type Type, type TypeScriptError } from "../../typescript/index.js";
 import { Evaluator, loadModules, valueOfSymbol, type ModelLibrary, type Value } from "../evaluate/index.js";
 import { readIgnores } from "./ignores.js";
-import type { Loaded } from "../../typescript/program.js";
+import type { Loaded } from "../../typescript/programs.js";
 import { withHiddenModels } from "./budget.js";
 import { withoutConsequences } from "./consequences.js";
 import { readGraph } from "./graph.js";
@@ -51,9 +50,9 @@ export function readSpecFile(
 
   const { checker } = sources;
   const module = checker.getSymbolAtLocation(file);
-  const exported = exportsOf(checker, module).find(({ name }) => name === "default");
+  const exported = checker.exportsOf(module).find(({ name }) => name === "default");
   if (!exported) return helper();
-  const symbol = targetOf(checker, exported);
+  const symbol = checker.targetOf(exported);
   const site = exported.declarations?.[0] ?? file;
   const ev = new Evaluator(sources, libraries);
   loadModules(ev);
@@ -92,7 +91,7 @@ export function readSpecFile(
 const ECHOES = new Set([7006, 7031]);
 
 /** A typo such as `S.grap(…)` leaves a default export with no type. Taken for a helper, it would pass and lose its module. */
-function errorsHidingGraph(sources: Sources, errors: readonly ts.Diagnostic[]): Finding[] {
+function errorsHidingGraph(sources: Sources, errors: readonly TypeScriptError[]): Finding[] {
   const missing = missingNames(errors);
   const usesGraphc = sources.files.some((one) => sources.importsOf(one).some((used) => sources.isGraphc(used.module)));
   if (missing.length > 0 || !usesGraphc) return missing;

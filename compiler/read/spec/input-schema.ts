@@ -6,7 +6,6 @@ import {
   isBinding,
   isType,
   isVague,
-  membersOf,
   propertyType,
   spanOf,
   valueTypeOf,
@@ -66,13 +65,13 @@ export function checkInputSchema(
     } else if (input && !input.includes(name)) {
       reader.report({ ...finding("type-error", span, { kind: "unlisted-input", field: name, input }), severity });
     } else if (expected && !isVague(found)) {
-      const members = membersOf(checker, found).filter(
-        (member) => !isOptional(key) || !includesUndefined(checker, member),
-      );
+      const members = checker
+        .membersOf(found)
+        .filter((member) => !isOptional(key) || !includesUndefined(checker, member));
       if (members.every((member) => checker.isTypeAssignableTo(member, expected))) continue;
       // What an object lacks or adds may do no harm, so only a clash of kinds is sure.
       const mayFit = (member: Type): boolean =>
-        membersOf(checker, expected).some((other) => kindOf(checker, member) === kindOf(checker, other));
+        checker.membersOf(expected).some((other) => kindOf(checker, member) === kindOf(checker, other));
       const types = { found: checker.typeToString(found), expected: checker.typeToString(expected) };
       reader.findings.push({
         ...finding("update-type", span, { kind: "write", node: "inputSchema", field: name, ...types, fault: "schema" }),

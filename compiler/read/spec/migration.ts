@@ -1,14 +1,13 @@
 // Reads a graph's `migrate`. No proof rests on it, so any part may be a run-time value.
 import type { Migration } from "../../graph/changes.js";
 import type { Graph } from "../../graph/graph.js";
-import { spanOf, ts } from "../../typescript/index.js";
+import { spanOf } from "../../typescript/index.js";
+import { printed } from "../../typescript/printed.js";
 import { isLeftOut, NEVER, type Value } from "../evaluate/index.js";
 import type { GraphEnv } from "./graph.js";
 import { keepTypes } from "./graph-types.js";
 import { entryOf, valueNode, type Part, type Reader } from "./reader.js";
 import { savedTypesOf } from "./saved-types.js";
-
-const printer = ts.createPrinter({ removeComments: true });
 
 /** It also keeps the graph's types at hand, for `typesOf`. */
 export function readMigration(env: GraphEnv, graph: Graph, part: Part | undefined): Migration | undefined {
@@ -53,6 +52,5 @@ function namesOf(value: Value): Migration["nodes"] {
 
 function textOf(fn: Value): string | null {
   if (fn.kind !== "function") return null;
-  const text = printer.printNode(ts.EmitHint.Unspecified, fn.node, fn.node.getSourceFile());
-  return text.replace(/\s+/g, " ").replace(/,? ?([)\]}])/g, "$1");
+  return printed(fn.node).replace(/,? ?([)\]}])/g, "$1");
 }

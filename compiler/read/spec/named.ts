@@ -1,6 +1,6 @@
 // The graphs that a file declares and exports by name.
 import type { Span } from "../../graph/graph.js";
-import { exportsOf, propertyType, spanOf, targetOf, ts, type Checker } from "../../typescript/index.js";
+import { propertyType, spanOf, ts, type Checker } from "../../typescript/index.js";
 
 export interface NamedGraph {
   /** As it is exported, and as it is declared. */
@@ -13,8 +13,8 @@ export interface NamedGraph {
 
 export function namedGraphs(checker: Checker, file: ts.SourceFile): NamedGraph[] {
   const module = checker.getSymbolAtLocation(file);
-  return exportsOf(checker, module).flatMap((exported) => {
-    const symbol = targetOf(checker, exported);
+  return checker.exportsOf(module).flatMap((exported) => {
+    const symbol = checker.targetOf(exported);
     const declaration = symbol.valueDeclaration;
     const id = declaration?.getSourceFile() === file && ts.isVariableDeclaration(declaration) && declaration.name;
     if (!id || !ts.isIdentifier(id)) return [];
@@ -22,7 +22,7 @@ export function namedGraphs(checker: Checker, file: ts.SourceFile): NamedGraph[]
     if (!propertyType(checker, types, "output")) return [];
     const uses = (node: ts.Node): boolean | undefined => {
       if (ts.isExportDeclaration(node) || ts.isTypeQueryNode(node)) return false;
-      if (!ts.isIdentifier(node)) return ts.forEachChild(node, uses);
+      if (!ts.isIdentifier(node)) return node.forEachChild(uses);
       if (node === id || node.text !== id.text) return false;
       const meant = checker.getShorthandAssignmentValueSymbol(node.parent) ?? checker.getSymbolAtLocation(node);
       return meant !== undefined && checker.getExportSymbolOfSymbol(meant) === symbol;

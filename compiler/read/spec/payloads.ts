@@ -4,10 +4,8 @@ import {
   isBinding,
   isGeneric,
   isType,
-  membersOf,
   spanOf,
   ts,
-  typeArgumentsOf,
   unwrap,
   type Binding,
   type Checker,
@@ -46,14 +44,14 @@ function fits(checker: Checker, site: ts.Node, type: Type, expected: Type): bool
   const partFits = (part: ts.Node, wanted: Type): boolean =>
     fits(checker, part, checker.getTypeAtLocation(part), wanted);
   if (ts.isConditionalExpression(node)) return partFits(node.whenTrue, expected) && partFits(node.whenFalse, expected);
-  return membersOf(checker, expected).some((member) => {
+  return checker.membersOf(expected).some((member) => {
     if (ts.isArrayLiteralExpression(node) && checker.isArrayLikeType(member)) {
-      const slots = checker.isTupleType(member) ? typeArgumentsOf(checker, member) : undefined;
+      const slots = checker.isTupleType(member) ? checker.typeArgumentsOf(member) : undefined;
       if (slots && slots.length !== node.elements.length) return false;
       return node.elements.every((element, at) => partFits(element, slots?.[at] ?? member.getNumberIndexType()!));
     }
     if (!ts.isObjectLiteralExpression(node) || !isType(member, "object", "intersection")) return false;
-    const given = new Map(checker.getPropertiesOfType(type).map((property) => [property.name, property]));
+    const given = new Map(type.getProperties().map((property) => [property.name, property]));
     const propertyFits = (property: Binding, wanted: Type): boolean => {
       const declaration = property.valueDeclaration;
       if (declaration?.parent === node && ts.isPropertyAssignment(declaration))
@@ -64,7 +62,7 @@ function fits(checker: Checker, site: ts.Node, type: Type, expected: Type): bool
       }
       return checker.isTypeAssignableTo(checker.getTypeOfSymbol(property), wanted);
     };
-    const wanted = checker.getPropertiesOfType(member);
+    const wanted = member.getProperties();
     const index = member.getStringIndexType();
     if (index && ![...given.values()].every((property) => propertyFits(property, index))) return false;
     if (!index && given.size > 0 && !wanted.some(({ name }) => given.has(name))) return false;

@@ -2,7 +2,7 @@
 import { finding, type Finding, type Params } from "../../diagnostics/messages.js";
 import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Span } from "../../graph/graph.js";
-import { membersOf, moduleLoadedBy, setsPrototype, spanOf, ts, type Type } from "../../typescript/index.js";
+import { moduleLoadedBy, setsPrototype, spanOf, ts, type Type } from "../../typescript/index.js";
 import { exactItems, isLeftOut, NEVER, typeOf, type Evaluator, type SpecValue, type Value } from "../evaluate/index.js";
 
 /** A value in a spec, and where it was written. */
@@ -130,7 +130,7 @@ export class Reader {
     return this.ev.singles(value).every((single) => {
       if (single.kind !== "unknown") return single.kind === "function" || single.kind === "native";
       const type = typeOf(this.ev, single);
-      return !type || membersOf(this.ev.checker, type).every((member) => member.getCallSignatures().length > 0);
+      return !type || this.ev.checker.membersOf(type).every((member) => member.getCallSignatures().length > 0);
     });
   }
 }

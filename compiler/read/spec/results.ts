@@ -1,6 +1,6 @@
 // The types of all that a function may return, by syntax alone. Its own return type will not do: TypeScript merges
 // `goto(END)` or `{ n: 1 }` into a `{}` that another branch returns.
-import { descendants, isAssignment, isType, ts, type Checker, type Type } from "../../typescript/index.js";
+import { descendants, hasBody, isAssignment, isType, ts, type Checker, type Type } from "../../typescript/index.js";
 
 export function typesReturned(checker: Checker, fn: ts.Node): Type[] {
   const sources = new Set<ts.Node>([fn]);
@@ -28,7 +28,7 @@ function sourcesOf(checker: Checker, node: ts.Node): ts.Node[] {
   if (ts.isCallExpression(node)) {
     const callee = checker.getResolvedSignature(node)?.declaration;
     // The results of a generic function are known only at its call.
-    return callee && "body" in callee && callee.body && !callee.typeParameters ? [callee] : [];
+    return hasBody(callee) && !callee.typeParameters ? [callee] : [];
   }
   const declaration = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node)?.valueDeclaration : undefined;
   if (!declaration || !ts.isVariableDeclaration(declaration)) return [];
@@ -44,7 +44,7 @@ const CHOOSING = new Set([
 
 function returnsIn(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
   if (ts.isReturnStatement(node) && node.expression) found.push(node.expression);
-  else if (!ts.isFunctionLike(node)) ts.forEachChild(node, (child) => void returnsIn(child, found));
+  else if (!ts.isFunctionLike(node)) node.forEachChild((child) => void returnsIn(child, found));
   return found;
 }
 

@@ -1,7 +1,7 @@
 // Reads edges, and what routers and `goto` can lead to.
 import { finding } from "../../diagnostics/messages.js";
 import { emptyBody, type Edge, type Route, type Shape, type Target } from "../../graph/graph.js";
-import { isGeneric, isType, membersOf, spanOf, ts, typeOfLiteral, type Type } from "../../typescript/index.js";
+import { isGeneric, isType, spanOf, ts, type Type } from "../../typescript/index.js";
 import { expand, hullOf, itemsOf, NEVER, typeOf } from "../evaluate/index.js";
 import type { Evaluator, Guard, Item, Single, Value } from "../evaluate/index.js";
 import { followFunction } from "./body.js";
@@ -93,7 +93,7 @@ function isTypedAsString({ reader }: GraphEnv, router: Part): boolean {
   const { checker } = reader.ev;
   const result = router.type()?.getCallSignatures()[0]?.getReturnType();
   const settled = result && checker.getAwaitedType(result);
-  const members = settled ? membersOf(checker, settled) : [];
+  const members = settled ? checker.membersOf(settled) : [];
   return members.some((member) =>
     isType((checker.isArrayType(member) && member.getNumberIndexType()) || member, "string"),
   );
@@ -267,7 +267,7 @@ function notePayload(
     .options(send.payload, guard)
     .map(([, single]) => (single.kind === "constant" && !single.soft ? single : undefined));
   const types = constants.every((one) => one !== undefined)
-    ? constants.map(({ value }) => typeOfLiteral(checker, value))
+    ? constants.map(({ value }) => checker.typeOfLiteral(value))
     : [payloadTypeOf(reader.ev, send)];
   const site = (ts.isCallExpression(send.node) && send.node.arguments[1]) || send.node;
   claim.spans.push(spanOf(send.node));

@@ -19,7 +19,7 @@ const PLAIN = new Set([
 ]);
 
 export function mayUseAbilities(fn: Value): boolean {
-  if (fn.kind !== "function" || ts.isClassLike(fn.node) || !fn.node.body) return true;
+  if (fn.kind !== "function" || ts.isClassLikeDeclaration(fn.node) || !fn.node.body) return true;
   const { node } = fn;
   const [first, run] = node.parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === "this"));
   if (first?.dotDotDotToken || run?.dotDotDotToken || (ts.canHaveDecorators(node) && ts.getDecorators(node)))
@@ -27,7 +27,7 @@ export function mayUseAbilities(fn: Value): boolean {
   if (run && !ts.isIdentifier(run.name) && !takesPlainMembers(run.name)) return true;
   const escapes = (part: ts.Node): boolean => {
     if (ts.isTypeNode(part) && !ts.isExpressionWithTypeArguments(part)) return false;
-    if (!ts.isIdentifier(part)) return ts.forEachChild(part, escapes) ?? false;
+    if (!ts.isIdentifier(part)) return part.forEachChild(escapes) ?? false;
     if (part.text === "arguments" || part.text === "eval") return true;
     return !!run && ts.isIdentifier(run.name) && part !== run.name && part.text === run.name.text && !isPlainUse(part);
   };
@@ -44,7 +44,7 @@ function takesPlainMembers(pattern: ts.BindingName): boolean {
   return (
     ts.isObjectBindingPattern(pattern) &&
     pattern.elements.every(({ dotDotDotToken, name, propertyName = name }) => {
-      return !dotDotDotToken && ts.isIdentifier(propertyName) && PLAIN.has(propertyName.text);
+      return !dotDotDotToken && !!propertyName && ts.isIdentifier(propertyName) && PLAIN.has(propertyName.text);
     })
   );
 }

@@ -1,6 +1,6 @@
 // Whether a checkpoint can hold the values of a type. It mirrors runtime/saving/codec.ts.
 import type { Field } from "../../graph/graph.js";
-import { isBinding, isType, ts, typeArgumentsOf, type Sources, type Type } from "../../typescript/index.js";
+import { isBinding, isType, ts, type Sources, type Type } from "../../typescript/index.js";
 import type { ModelLibrary } from "../evaluate/index.js";
 
 const WHOLE = /^(Date|ArrayBuffer|DataView|Buffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
@@ -47,7 +47,7 @@ export function unsaveablePart(sources: Sources, whole: Type, library: ModelLibr
     if (isLibrary && WHOLE.test(symbol.name)) return undefined;
     if (checker.isArrayType(type) || checker.isTupleType(type) || (isLibrary && CONTAINERS.test(symbol.name))) {
       return first(
-        typeArgumentsOf(checker, type).map((item) => [item, `${path}[]`]),
+        checker.typeArgumentsOf(type).map((item) => [item, `${path}[]`]),
         depth,
       );
     }

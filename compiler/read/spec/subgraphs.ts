@@ -3,7 +3,7 @@ import path from "node:path";
 import { finding } from "../../diagnostics/messages.js";
 import type { Mismatch } from "../../diagnostics/wording/state.js";
 import type { Callee, Graph } from "../../graph/graph.js";
-import { exportsOf, propertyType, spanOf, targetOf, ts, type Type } from "../../typescript/index.js";
+import { propertyType, spanOf, ts, type Type } from "../../typescript/index.js";
 import { valueOfSymbol, type SpecValue, type Value } from "../evaluate/index.js";
 import { readGraph, type GraphEnv, type ReadGraph } from "./graph.js";
 import { valueNode, type Claim, type Part, type Reader } from "./reader.js";
@@ -74,8 +74,8 @@ export function exportOf({ ev }: Reader, spec: SpecValue): Callee["exported"] {
   const homes = ts.findAncestor(spec.node, ts.isFunctionLike) ? sources.files : [spec.node.getSourceFile()];
   for (const file of homes) {
     const module = checker.getSymbolAtLocation(file);
-    for (const exported of exportsOf(checker, module)) {
-      const symbol = targetOf(checker, exported);
+    for (const exported of checker.exportsOf(module)) {
+      const symbol = checker.targetOf(exported);
       if (valueOfSymbol(ev, symbol, file) === spec) return { file: file.fileName, name: exported.name };
     }
   }

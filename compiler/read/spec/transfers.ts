@@ -6,7 +6,6 @@ import {
   isType,
   isVague,
   literalsOf,
-  membersOf,
   propertyType,
   type ts,
   type Type,
@@ -258,7 +257,7 @@ function byType(ev: Evaluator, value: Unknown): Transfer {
   if (!type || isVague(type) || isItem || ev.dialect) return UNKNOWN;
   const among = literalsOf(checker, type);
   if (among && among.length <= MOST_LITERALS && !isClaimed(value)) return { kind: "unknown", among };
-  const members = membersOf(checker, type);
+  const members = checker.membersOf(type);
   if (includesUndefined(checker, type) || members.some((member) => isType(member, "null") || isVague(member)))
     return UNKNOWN;
   const isObject = (member: Type): boolean =>

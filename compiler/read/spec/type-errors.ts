@@ -1,8 +1,8 @@
 // TypeScript's own errors, less those that a diagnostic of graphc's has taken the place of.
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { Span } from "../../graph/graph.js";
-import { spanIn, ts, type Sources } from "../../typescript/index.js";
-import type { Loaded } from "../../typescript/program.js";
+import { spanIn, type Sources, type TypeScriptError } from "../../typescript/index.js";
+import type { Loaded } from "../../typescript/programs.js";
 import type { Claim } from "./reader.js";
 
 /** The errors that say that one type does not fit another. */
@@ -20,37 +20,33 @@ const NO_PROPERTY = new Set([2339, 2551]);
 /** The file counts as CommonJS and may not import, which TypeScript says at every import and export of every file. */
 const NO_MODULE = new Set([1286, 1287, 1295, 1479]);
 
-function convert(error: ts.Diagnostic): Finding {
-  const { file, start = 0, length = 0, messageText } = error;
-  const text = ts.flattenDiagnosticMessageText(messageText, "\n");
+function convert(error: TypeScriptError): Finding {
+  const { file, start, end, text } = error;
   const isWidened = /to type 'Node<[^]*Type 'string' is not assignable to type '"[^\n]*$/.test(text);
   const cause = NO_MODULE.has(error.code) ? "commonjs" : isWidened ? "widened" : undefined;
-  return finding("type-error", spanIn(file!, start, start + length), { kind: "typescript", text, cause });
+  return finding("type-error", spanIn(file, start, end), { kind: "typescript", text, cause });
 }
 
 /** The first syntax error of each file. Those after it are mostly its echoes. */
 export function syntaxErrors({ files, program }: Sources): Finding[] {
-  return files.flatMap((file) => program.getSyntacticDiagnostics(file).slice(0, 1).map(convert));
+  return program.syntaxErrors(files).flatMap((errors) => errors.slice(0, 1).map(convert));
 }
 
-export function semanticErrors(loaded: Loaded, sources: Sources): ts.Diagnostic[] {
+export function semanticErrors(loaded: Loaded, sources: Sources): TypeScriptError[] {
   const program = loaded.asConfigured();
-  const errors = sources.files
-    .flatMap(({ fileName }) => program.getSemanticDiagnostics(program.getSourceFile(fileName)))
-    .filter(({ code }) => !OUTSIDE_PROJECT.has(code))
-    .filter(
-      ({ category, code, file }) =>
-        file && category === ts.DiagnosticCategory.Error && (loaded.hasConfig || !MISSING_TYPES.has(code)),
-    );
+  const errors = program
+    .typeErrors(sources.files.map(({ fileName }) => program.getSourceFile(fileName)!))
+    .flat()
+    .filter(({ code }) => !OUTSIDE_PROJECT.has(code) && (loaded.hasConfig || !MISSING_TYPES.has(code)));
   const first = errors.find(({ code }) => NO_MODULE.has(code));
   return errors.filter((error) => error === first || !NO_MODULE.has(error.code));
 }
 
-export function missingNames(errors: readonly ts.Diagnostic[]): Finding[] {
+export function missingNames(errors: readonly TypeScriptError[]): Finding[] {
   return errors.filter(({ code }) => NOT_FOUND.has(code)).map(convert);
 }
 
-export function missingProperties(errors: readonly ts.Diagnostic[]): Finding[] {
+export function missingProperties(errors: readonly TypeScriptError[]): Finding[] {
   return errors.filter(({ code }) => NO_PROPERTY.has(code)).map(convert);
 }
 
@@ -63,7 +59,7 @@ export function contains(outer: Span, inner: Span): boolean {
 /** Adds TypeScript's errors to graphc's own findings, so that one mistake gives one diagnostic. */
 export function withTypeErrors(
   own: readonly Finding[],
-  errors: readonly ts.Diagnostic[],
+  errors: readonly TypeScriptError[],
   claims: readonly Claim[],
 ): Finding[] {
   const faults = own.filter(({ code, severity = "error" }) => severity === "error" && REPLACING.has(code));

@@ -8,12 +8,9 @@ import {
   isGeneric,
   isVague,
   literalsOf,
-  membersOf,
   setsPrototype,
   spanOf,
   ts,
-  typeArgumentsOf,
-  typeOfLiteral,
   type Type,
 } from "../../typescript/index.js";
 import {
@@ -121,7 +118,7 @@ function expanded(ev: Evaluator, field: Field, value: Single): Value {
 /** A value that is typed as an `Overwrite` and nothing else. `UpdateOf` allows one everywhere, which says nothing. */
 function mayOverwrite(ev: Evaluator, value: Single): boolean {
   const type = value.kind === "unknown" && !value.optional && value.field === undefined ? typeOf(ev, value) : undefined;
-  return type !== undefined && membersOf(ev.checker, type).some((member) => member.symbol?.name === "Overwrite");
+  return type !== undefined && ev.checker.membersOf(type).some((member) => member.symbol?.name === "Overwrite");
 }
 
 function writeOf(ev: Evaluator, field: Field, property: Property, given: Single, isOwn = true): GuardedWrite[] {
@@ -233,19 +230,15 @@ function checkType(
   const mismatch = (type: Type, fault: WriteFault): Finding => {
     const { parent } = property.node;
     const span = spanOf(ts.isPropertyAssignment(parent) ? parent.initializer : property.node);
-    const isLiteralExpected = membersOf(checker, expected).some((one) => one.isLiteral());
+    const isLiteralExpected = checker.membersOf(expected).some((one) => one.isLiteral());
     const found = checker.typeToString(isLiteralExpected ? type : checker.getBaseTypeOfLiteralType(type));
     const types = { found, expected: checker.typeToString(expected) };
     return finding("update-type", span, { kind: "write", node, field: field.name, ...types, fault });
   };
   for (const value of ev.singles(given.kind === "overwrite" ? given.value : given)) {
     const isConstant = value.kind === "constant" && !value.soft;
-    const inner = given.kind === "overwrite" && written ? typeArgumentsOf(checker, written)[0] : written;
-    const type = isConstant
-      ? typeOfLiteral(checker, value.value)
-      : value.kind === "unknown"
-        ? typeOf(ev, value)
-        : inner;
+    const inner = given.kind === "overwrite" && written ? checker.typeArgumentsOf(written)[0] : written;
+    const type = isConstant ? checker.typeOfLiteral(value.value) : value.kind === "unknown" ? typeOf(ev, value) : inner;
     if (!type || isGeneric(checker, type)) continue;
 
     // A later spread gives the key its own type, which says nothing of a number or a list that was there before.
@@ -262,9 +255,9 @@ function checkType(
       reader.report(mismatch(type, "unset"));
       continue;
     }
-    const parts = membersOf(checker, type).filter(
-      (part) => !includesUndefined(checker, part) && part.symbol?.name !== "Overwrite",
-    );
+    const parts = checker
+      .membersOf(type)
+      .filter((part) => !includesUndefined(checker, part) && part.symbol?.name !== "Overwrite");
     if (parts.every((part) => checker.isTypeAssignableTo(part, expected))) continue;
     const fault = field.kind === "append" && !checker.isArrayLikeType(type) ? "item" : "type";
     // A constant has lost its enum or its brand, so the type where it is written must disagree too.
@@ -272,7 +265,7 @@ function checkType(
       isConstant &&
       inner &&
       !isGeneric(checker, inner) &&
-      !membersOf(checker, inner).some((part) => checker.isTypeAssignableTo(part, expected));
+      !checker.membersOf(inner).some((part) => checker.isTypeAssignableTo(part, expected));
     if (isProved) reader.report(mismatch(type, fault));
     else claim.suspect ??= mismatch(type, fault);
   }

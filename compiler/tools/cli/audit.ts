@@ -1,4 +1,5 @@
-import { audit, type AuditSummary } from "../../langgraph/audit/index.js";
+import { audit } from "../../langgraph/audit/index.js";
+import type { AuditSummary } from "../../langgraph/audit/report.js";
 import { printable } from "../../diagnostics/pretty.js";
 import { describeWorstCase, listOf, plural, shownCalls } from "../../diagnostics/words.js";
 import { fails } from "../../diagnostics/report.js";

@@ -165,7 +165,9 @@ function attemptsAt(site: ts.Node): number {
   const [options] = ts.isCallExpression(site) ? site.arguments : [];
   if (!options) return ATTEMPTS;
   if (!ts.isObjectLiteralExpression(options) || options.properties.some(ts.isSpreadAssignment)) return Infinity;
-  const given = options.properties.find(({ name }) => name!.getText().includes("stopAfterAttempt"));
+  const given = options.properties.find(({ name }: ts.ObjectLiteralElement) =>
+    name!.getText().includes("stopAfterAttempt"),
+  );
   if (!given) return ATTEMPTS;
   const isNumber = ts.isPropertyAssignment(given) && ts.isNumericLiteral(given.initializer);
   return isNumber ? Math.max(1, Math.ceil(Number(given.initializer.text))) : Infinity;

@@ -1,19 +1,19 @@
 // Follows a name through imports and exports, to the project's own declarations or to a package.
-import { aliasedBy, ts, unwrap, type Binding, type Checker } from "../../../typescript/index.js";
+import { sourceKey, ts, unwrap, type Binding, type Checker } from "../../../typescript/index.js";
 import { importedFrom } from "./packages.js";
 import { UNKNOWN, type Provenance } from "./provenance.js";
 
 /** What a package exports under a name. Nothing if the name is not imported from one. */
 export function packageExport(checker: Checker, symbol: Binding | undefined): Provenance[] | undefined {
   const seen = new Set<Binding>();
-  for (let at = symbol; at && !seen.has(at); at = aliasedBy(checker, at)) {
+  for (let at = symbol; at && !seen.has(at); at = checker.aliasedBy(at)) {
     seen.add(at);
     const declaration = at.declarations?.[0];
     const specifier = declaration && specifierOf(declaration);
     if (!specifier) continue;
     const named = ts.isImportSpecifier(declaration) || ts.isExportSpecifier(declaration);
     const name = named ? (declaration.propertyName ?? declaration.name).text : undefined;
-    const key = ts.isBindingElement(declaration) ? (declaration.propertyName ?? declaration.name).getText() : name;
+    const key = ts.isBindingElement(declaration) ? sourceKey(declaration) : name;
     const found = moduleAt(checker, specifier, key ?? (ts.isImportClause(declaration) ? "default" : ""));
     if (found) return found;
   }
@@ -22,7 +22,7 @@ export function packageExport(checker: Checker, symbol: Binding | undefined): Pr
 
 /** Nothing for a module whose source is at hand. */
 export function moduleAt(checker: Checker, specifier: ts.Node, name = ""): Provenance[] | undefined {
-  if (!ts.isStringLiteralLike(specifier)) return UNKNOWN;
+  if (!ts.isStringLiteralLikeNode(specifier)) return UNKNOWN;
   const file = checker.getSymbolAtLocation(specifier)?.valueDeclaration?.getSourceFile();
   return file && !file.isDeclarationFile ? undefined : importedFrom(specifier.text, name);
 }

@@ -1,6 +1,6 @@
 // The project's code by the names that it defines and assigns to, for what no type leads to.
 import { groupBy, lazy } from "../../../graph/collections.js";
-import { descendants, isAccess, isAssignment, methodOf, ts, unwrap } from "../../../typescript/index.js";
+import { descendants, isAccess, isAssignment, methodOf, ts, unwrap, type Program } from "../../../typescript/index.js";
 
 /** `value` is assigned to `target`, or is put inside it. */
 export interface Assignment {
@@ -17,13 +17,12 @@ export interface NameIndex {
 
 const STORES = /^(push|unshift|splice|set|add)$/;
 
-export function indexNames(program: ts.Program): NameIndex {
+export function indexNames(program: Program): NameIndex {
   const isMember = (node: ts.Node): boolean =>
     (ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && node.name !== undefined;
   const nodes = lazy(() =>
     program
-      .getSourceFiles()
-      .filter((file) => !file.isDeclarationFile)
+      .codeFiles()
       .flatMap((file) => descendants(file, (at) => isMember(at) || isAssignment(at) || STORES.test(methodOf(at)))),
   );
   const members = lazy(() => groupBy(nodes().filter(isMember), (node) => nameOf((node as ts.ClassElement).name!)));
@@ -33,7 +32,7 @@ export function indexNames(program: ts.Program): NameIndex {
 
 export function nameOf(node: ts.Node): string | undefined {
   if (ts.isPropertyAccessExpression(node)) return node.name.text;
-  return ts.isMemberName(node) || ts.isStringLiteralLike(node) ? node.text : undefined;
+  return ts.isMemberName(node) || ts.isStringLiteralLikeNode(node) ? node.text : undefined;
 }
 
 function assignmentsAt(node: ts.Node): Assignment[] {

@@ -1,7 +1,17 @@
 // Traces an expression by syntax alone, to all that the code can put there. It serves where the evaluator has lost sight
 // of a value, or does not enter a function.
 import { memo } from "../../../graph/collections.js";
-import { descendants, isAccess, isWrapper, symbolOf, targetOf, ts, unwrap } from "../../../typescript/index.js";
+import {
+  baseOf,
+  descendants,
+  hasBody,
+  isAccess,
+  isWrapper,
+  symbolOf,
+  syntaxPart,
+  ts,
+  unwrap,
+} from "../../../typescript/index.js";
 import type { Binding, Checker, Sources } from "../../../typescript/index.js";
 import { stubAt } from "../stubs.js";
 import { costOfCall, resultOfCall, type OwnCode, type TracedCall } from "./calls.js";
@@ -44,7 +54,7 @@ export class Tracer implements OwnCode {
   });
 
   readonly returnedBy = acyclic(UNKNOWN, (code: ts.Node): Provenance[] => {
-    if (ts.isClassLike(code)) return this.instanceOf(code);
+    if (ts.isClassLikeDeclaration(code)) return this.instanceOf(code);
     const { body, type, asteriskToken } = code as ts.FunctionLikeDeclaration;
     if (!body || asteriskToken) return UNKNOWN;
     const isOwn = (at: ts.Node): boolean => ts.isReturnStatement(at) && ts.findAncestor(at, ts.isFunctionLike) === code;
@@ -96,7 +106,7 @@ export class Tracer implements OwnCode {
       }
     }
     const getters = descendants(code, ts.isPropertyAccessExpression).flatMap((access) =>
-      this.names.members(nameOf(access)!).filter(ts.isGetAccessor),
+      this.names.members(nameOf(access)!).filter(ts.isGetAccessorDeclaration),
     );
     return { isDirect: false, runs: [...runs, ...getters] };
   });
@@ -114,9 +124,8 @@ export class Tracer implements OwnCode {
     if (ts.isIdentifier(node)) return this.ofName(node);
     if (isAccess(node)) return this.ofAccess(node);
     if (ts.isCallOrNewExpression(node)) return this.ofCall(node);
-    if (ts.isGetAccessor(node)) return this.returnedBy(node);
-    if (ts.isClassLike(node) || (ts.isFunctionLike(node) && "body" in node && node.body))
-      return [{ kind: "code", node }];
+    if (ts.isGetAccessorDeclaration(node)) return this.returnedBy(node);
+    if (ts.isClassLikeDeclaration(node) || hasBody(node)) return [{ kind: "code", node }];
     if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].flatMap(trace);
     if (ts.isArrayLiteralExpression(node)) return this.collection(node.elements);
     if (ts.isObjectLiteralExpression(node)) return this.collection(node.properties);
@@ -141,7 +150,7 @@ export class Tracer implements OwnCode {
       ? checker.getShorthandAssignmentValueSymbol(name.parent)
       : checker.getSymbolAtLocation(name);
     if (!symbol?.declarations?.length) return GLOBALS.test(name.text) ? PLAIN : UNKNOWN;
-    return packageExport(checker, symbol) ?? this.ofSymbol(targetOf(checker, symbol));
+    return packageExport(checker, symbol) ?? this.ofSymbol(checker.targetOf(symbol));
   }
 
   private ofSymbol({ declarations = [] }: Binding): Provenance[] {
@@ -149,15 +158,15 @@ export class Tracer implements OwnCode {
     if (!first) return UNKNOWN;
     if (this.sources.isLibrary(first)) return PLAIN;
     // An overload or an interface of the same name adds nothing to a body.
-    const bodies = declarations.filter((one) => ts.isClassLike(one) || ("body" in one && one.body));
-    const all = bodies.length > 0 ? bodies.filter((one) => !ts.isSetAccessor(one)) : declarations;
+    const bodies = declarations.filter((one) => ts.isClassLikeDeclaration(one) || syntaxPart(one, "body"));
+    const all = bodies.length > 0 ? bodies.filter((one) => !ts.isSetAccessorDeclaration(one)) : declarations;
     return [...all, ...all.flatMap((one) => this.overridesOf(one))].flatMap(this.trace);
   }
 
   private ofAccess(access: ts.AccessExpression): Provenance[] {
     const name = ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression;
     const key =
-      (ts.isPropertyAccessExpression(access) || ts.isStringLiteralLike(name) ? nameOf(name) : undefined) ?? ANY_KEY;
+      (ts.isPropertyAccessExpression(access) || ts.isStringLiteralLikeNode(name) ? nameOf(name) : undefined) ?? ANY_KEY;
     const symbol = key === ANY_KEY ? undefined : this.checker.getSymbolAtLocation(name);
     return packageExport(this.checker, symbol) ?? this.ofMember(this.trace(access.expression), key, symbol);
   }
@@ -165,14 +174,14 @@ export class Tracer implements OwnCode {
   private ofMember(owners: Provenance[], key: string, symbol: Binding | undefined): Provenance[] {
     const found = memberOf(owners, key);
     return orElse(found, () => {
-      const target = symbol && targetOf(this.checker, symbol);
+      const target = symbol && this.checker.targetOf(symbol);
       const declaration = target?.declarations?.[0];
       if (!declaration || stubAt(declaration.getSourceFile().fileName)) return UNKNOWN;
       if (this.sources.isLibrary(declaration)) return /^(call|apply|bind)$/.test(key) ? UNKNOWN : memberOf(PLAIN, key);
       // A type that is inferred from one literal may stand for others too.
       const isInferred =
         ts.isObjectLiteralElement(declaration) && !/^module\.exports\b/.test(declaration.parent.parent.getText());
-      return isInferred && !ts.isClassLike(declaration.parent) ? UNKNOWN : this.ofSymbol(target);
+      return isInferred && !ts.isClassLikeDeclaration(declaration.parent) ? UNKNOWN : this.ofSymbol(target);
     });
   }
 
@@ -218,16 +227,17 @@ export class Tracer implements OwnCode {
 
   /** Nothing for a node that declares no such thing. */
   private firstValueOf(node: ts.Node): Provenance[] | undefined {
-    if (ts.isParameter(node)) {
+    if (ts.isParameterDeclaration(node)) {
       const { parent } = node.parent;
       return ts.isNewExpression(parent) && nameOf(parent.expression) === "Promise" ? PLAIN : UNKNOWN;
     }
-    if (ts.isPropertySignature(node)) return UNKNOWN;
-    const initial = "initializer" in node && node.initializer ? this.trace(node.initializer as ts.Node) : [];
+    if (ts.isPropertySignatureDeclaration(node)) return UNKNOWN;
+    const initializer = syntaxPart(node, "initializer");
+    const initial = initializer ? this.trace(initializer) : [];
     if (ts.isPropertyDeclaration(node)) return ts.canHaveDecorators(node) && ts.getDecorators(node) ? UNKNOWN : initial;
     if (ts.isBindingElement(node)) {
       const isNamed = ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken;
-      const key = isNamed ? nameOf(node.propertyName ?? node.name) : undefined;
+      const key = isNamed ? nameOf(node.propertyName ?? node.name!) : undefined;
       const symbol = key === undefined ? undefined : this.checker.getTypeAtLocation(node.parent).getProperty(key);
       const part = node.dotDotDotToken
         ? UNKNOWN
@@ -262,14 +272,13 @@ export class Tracer implements OwnCode {
     const symbol = this.checker.getSymbolAtLocation(type.typeName);
     const imported = packageExport(this.checker, symbol);
     if (imported) return imported.flatMap(instanceOfExport);
-    const declaration = symbol && targetOf(this.checker, symbol).declarations?.[0];
+    const declaration = symbol && this.checker.targetOf(symbol).declarations?.[0];
     return declaration && ts.isTypeAliasDeclaration(declaration) ? trace(declaration.type) : UNKNOWN;
   }
 
   private basesOf(type: ts.Node): Provenance[] {
-    const clause =
-      ts.isClassLike(type) && type.heritageClauses?.find(({ token }) => token === SyntaxKind.ExtendsKeyword);
-    return clause ? this.trace(clause.types[0]!.expression) : [];
+    const base = ts.isClassLikeDeclaration(type) && baseOf(type);
+    return base ? this.trace(base.expression) : [];
   }
 
   /** A model of the project's own class makes one call, unless its code may make others. */

@@ -8,7 +8,7 @@ import { sourcesIn } from "../../../project/discover.js";
 import { Disk } from "../../../project/disk/index.js";
 import { unsavedFiles } from "../../../project/disk/unsaved.js";
 import { importFinder } from "../../../typescript/imported-files.js";
-import { Programs } from "../../../typescript/program.js";
+import { Programs } from "../../../typescript/programs.js";
 import { looksLikeSpec, type Spec } from "../projects.js";
 import type { Session } from "../session.js";
 import { namesIn, type Mention, type Names } from "./mentions.js";

@@ -11,7 +11,7 @@ export interface Reach {
   /** Where it is, or may be, put to some other use. */
   escapes: ts.Node[];
   /** The same string in the types that are written along the way. */
-  types: ts.StringLiteralLike[];
+  types: ts.StringLiteralLikeNode[];
 }
 
 /** What the string is inside of, innermost first: a function's result, an item of a list, or a property `.name`. */
@@ -24,7 +24,11 @@ const { SyntaxKind: Kind } = ts;
 const CHOICES = new Set([Kind.QuestionQuestionToken, Kind.BarBarToken, Kind.AmpersandAmpersandToken]);
 const EQUALITIES = new Set([Kind.EqualsEqualsEqualsToken, Kind.ExclamationEqualsEqualsToken]);
 
-export function reachOf(literal: ts.StringLiteralLike, sources: Sources, slotsAt: (node: ts.Node) => Slot[]): Reach {
+export function reachOf(
+  literal: ts.StringLiteralLikeNode,
+  sources: Sources,
+  slotsAt: (node: ts.Node) => Slot[],
+): Reach {
   const reach: Reach = { slots: [], escapes: [], types: [] };
   const seen = new Map<ts.Node, Set<string>>();
   const isNew = (node: ts.Node, how: string): boolean => {
@@ -35,7 +39,7 @@ export function reachOf(literal: ts.StringLiteralLike, sources: Sources, slotsAt
   const noteTypes = (node: ts.Node): void => {
     const { type, typeArguments = [] } = node as { type?: ts.Node; typeArguments?: readonly ts.Node[] };
     for (const written of type ? [type, ...typeArguments] : typeArguments)
-      for (const one of descendants(written, ts.isStringLiteralLike) as ts.StringLiteralLike[])
+      for (const one of descendants(written, ts.isStringLiteralLikeNode) as ts.StringLiteralLikeNode[])
         if (one.text === literal.text) reach.types.push(one);
   };
 
@@ -61,7 +65,7 @@ export function reachOf(literal: ts.StringLiteralLike, sources: Sources, slotsAt
   };
 
   const returned = (fn: ts.Node | undefined, layers: Layers, site: ts.Node): void => {
-    if (!fn || ts.isAccessor(fn) || ts.isClassLike(fn.parent)) return escape(site);
+    if (!fn || ts.isAccessorDeclaration(fn) || ts.isClassLikeDeclaration(fn.parent)) return escape(site);
     noteTypes(fn);
     if (ts.isFunctionDeclaration(fn)) declared(fn, [...layers, RESULT], site);
     else value(fn, [...layers, RESULT]);
@@ -128,7 +132,7 @@ export function reachOf(literal: ts.StringLiteralLike, sources: Sources, slotsAt
       return value(parent.parent, layers);
     if (ts.isReturnStatement(parent)) return returned(ts.findAncestor(parent, ts.isFunctionLike), layers, node);
     if (ts.isArrowFunction(parent)) return returned(parent, layers, node);
-    if (ts.isVariableDeclaration(parent) || ts.isParameter(parent) || ts.isExportAssignment(parent))
+    if (ts.isVariableDeclaration(parent) || ts.isParameterDeclaration(parent) || ts.isExportAssignment(parent))
       return declared(parent, layers, node);
     if (isAccess(parent) && parent.expression === node) return accessed(parent, layers);
     if (!ts.isCallExpression(parent)) return escape(node);

@@ -23,7 +23,7 @@ export interface Mention {
 
 export interface Names {
   mentions: Mention[];
-  reach: (literal: ts.StringLiteralLike) => Reach;
+  reach: (literal: ts.StringLiteralLikeNode) => Reach;
 }
 
 const known = new WeakMap<Graph, Names>();
@@ -39,7 +39,7 @@ export function namesIn(root: Graph, sources: Sources): Names {
 
 function findNames(root: Graph, sources: Sources): Names {
   const slotsAt = slotFinder(root, sources);
-  const reach = memo((literal: ts.StringLiteralLike) => reachOf(literal, sources, slotsAt));
+  const reach = memo((literal: ts.StringLiteralLikeNode) => reachOf(literal, sources, slotsAt));
   const nodesOf = memo(({ nodes }: Graph) => new Map(nodes.map((node) => [node.name, node])));
   const pathsOf = memo(({ rules = [] }: Graph) => {
     const paths = rules.flatMap(({ after, notAfter, followedBy }) => [...after, ...notAfter, ...followedBy]);
@@ -84,6 +84,6 @@ function findNames(root: Graph, sources: Sources): Names {
   return { mentions, reach };
 }
 
-export function stringsIn({ files }: Sources): ts.StringLiteralLike[] {
-  return files.flatMap((file) => descendants(file, ts.isStringLiteralLike) as ts.StringLiteralLike[]);
+export function stringsIn({ files }: Sources): ts.StringLiteralLikeNode[] {
+  return files.flatMap((file) => descendants(file, ts.isStringLiteralLikeNode) as ts.StringLiteralLikeNode[]);
 }

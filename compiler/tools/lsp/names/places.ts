@@ -21,26 +21,26 @@ export function syntaxAt({ files }: Sources, span: Span): ts.Node | undefined {
   const end = file.getPositionOfLineAndCharacter(span.endLine - 1, span.endColumn - 1);
   const find = (node: ts.Node): ts.Node | undefined => {
     if (node.pos > start || node.end < end) return undefined;
-    return node.end === end && node.getStart() === start ? node : ts.forEachChild(node, find);
+    return node.end === end && node.getStart() === start ? node : node.forEachChild(find);
   };
-  return ts.forEachChild(file, find);
+  return file.forEachChild(find);
 }
 
 /** A key or a string that spells a name out. */
-export type Token = ts.Identifier | ts.StringLiteralLike | ts.NumericLiteral;
+export type Token = ts.Identifier | ts.StringLiteralLikeNode | ts.NumericLiteral;
 
 export function isToken(node: ts.Node | undefined): node is Token {
-  return node !== undefined && (ts.isIdentifier(node) || ts.isStringLiteralLike(node) || ts.isNumericLiteral(node));
+  return node !== undefined && (ts.isIdentifier(node) || ts.isStringLiteralLikeNode(node) || ts.isNumericLiteral(node));
 }
 
 /** Whether a string is written with no escapes, so that a part of its text has a place of its own. */
 export function isPlain(token: Token): boolean {
-  return ts.isStringLiteralLike(token) && token.getText().slice(1, -1) === token.text;
+  return ts.isStringLiteralLikeNode(token) && token.getText().slice(1, -1) === token.text;
 }
 
 /** Of `length` characters from `offset` in its text, where they can be told apart. Quotes are left out. */
 export function spanWithin(token: Token, offset: number, length: number): Span {
-  const quotes = Number(ts.isStringLiteralLike(token));
+  const quotes = Number(ts.isStringLiteralLikeNode(token));
   const start = token.getStart() + quotes;
   return isPlain(token)
     ? spanIn(token.getSourceFile(), start + offset, start + offset + length)

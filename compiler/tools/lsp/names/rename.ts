@@ -124,7 +124,7 @@ function spelling({ files }: Sources, text: string): ts.Node[] {
 }
 
 function editFor({ token, span, offset, node }: Mention, name: string): Edit {
-  if (ts.isStringLiteralLike(token!)) {
+  if (ts.isStringLiteralLikeNode(token!)) {
     const whole = token.text.slice(0, offset) + name + token.text.slice(offset + node.name.length);
     return { ...span, text: escaped(isPlain(token) ? name : whole, token) };
   }
