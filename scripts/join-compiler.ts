@@ -39,7 +39,8 @@ const digest = hash(
 // An unchanged check loads no more than the first.
 const cached = closure(["tools/cli/cached.js"]);
 const command = closure(["tools/cli/commands.js", "tools/cli/check.js"], cached);
-const compile = closure(["compile.js", "project/unused.js", ...modulesIn("typescript")], [...cached, ...command]);
+const typescript = modulesIn("typescript").filter((name) => !name.endsWith("-thread.js"));
+const compile = closure(["compile.js", "project/unused.js", ...typescript], [...cached, ...command]);
 const all = new Set([...command, ...compile]);
 const isClient = (id: string): boolean => /^typescript\/|[\\/]node_modules[\\/]typescript[\\/]/.test(id);
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Ceilings } from "../check/spec.js";
 import type { CompiledSpec, Helper } from "../compile.js";
 import { reportOf, type Report } from "../diagnostics/report.js";
-import { memo } from "../graph/collections.js";
+import { groupBy, memo } from "../graph/collections.js";
 import type { Loaded, Programs } from "../typescript/programs.js";
 import type { Cache } from "./cache.js";
 import type { Candidate } from "./discover.js";
@@ -90,6 +90,8 @@ export class IncrementalCompiler {
         return { candidate, key, entry, value: entry.get()?.value };
       });
       const stale = files.filter(({ value }) => !value);
+      for (const [one, group] of groupBy(stale, ({ candidate }) => loaded.get(candidate.file)!))
+        one.asConfigured().lookAhead(group.map(({ candidate }) => candidate.real));
       for (const [done, one] of stale.entries()) {
         onProgress?.({ doing: "checking", done, total: stale.length });
         const compiled = compileFile(one.candidate.file);

@@ -2,6 +2,7 @@
 import { DiagnosticCategory, flattenDiagnosticMessage } from "typescript/sync";
 import type * as remote from "typescript/sync";
 import { groupBy } from "../graph/collections.js";
+import { findAhead, LARGE, type FoundAhead } from "./ahead.js";
 import type * as ts from "./ast.js";
 import { Checker } from "./checker.js";
 import type { Options } from "./config.js";
@@ -34,6 +35,7 @@ export class Program {
   readonly #imports = new Map<ts.SourceFile, Import[]>();
   readonly #syntaxErrors = new Map<ts.SourceFile, TypeScriptError[]>();
   readonly #typeErrors = new Map<ts.SourceFile, TypeScriptError[]>();
+  #ahead: { files: readonly string[]; wait: () => FoundAhead | undefined } | undefined;
 
   constructor(program: remote.Program, options: Options, view: View) {
     this.#remote = program;
@@ -80,7 +82,23 @@ export class Program {
     return this.#errors(files, this.#syntaxErrors, (names) => this.#remote.getSyntacticDiagnostics(names));
   }
 
+  /** Starts to find the errors of those files that are large, in another process. */
+  lookAhead(names: readonly string[]): void {
+    const { texts } = this.#view;
+    const files = names.filter((name) => (texts?.get(name)?.length ?? 0) > LARGE);
+    if (!texts || files.length === 0) return;
+    const wait = findAhead({ roots: this.#remote.getRootFileNames(), options: this.options, files, texts });
+    this.#ahead = { files, wait };
+  }
+
   typeErrors(files: readonly ts.SourceFile[]): TypeScriptError[][] {
+    if (files.some(({ fileName }) => this.#ahead?.files.includes(fileName))) {
+      for (const [name, errors] of this.#ahead!.wait() ?? []) {
+        const file = this.getSourceFile(name)!;
+        this.#typeErrors.set(file, errors.map((error) => ({ ...error, file })));
+      }
+      this.#ahead = undefined;
+    }
     return this.#errors(files, this.#typeErrors, (names) => this.#remote.getSemanticDiagnostics(names));
   }
 

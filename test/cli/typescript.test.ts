@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import path from "node:path";
 import { audit, check } from "graphc/compiler";
 import { describe, expect, test } from "vitest";
+import { unsavedFiles } from "../../dist/compiler/project/disk/unsaved.js";
 import { Workspace } from "../../dist/compiler/project/workspace.js";
 import { CLI, makeProject, specFiles, writeFiles } from "../support/project.js";
 
@@ -201,4 +202,17 @@ test("a tsconfig that is cut short is refused, also where it is extended", async
   const files = { "tsconfig.json": '{ "extends": "./base.json" }', "base.json": '{\n"compilerOptions": {' };
   const cwd = makeProject({ ...counting("../most.js"), "most.ts": most(2), ...files });
   await expect(check("specs", { cwd })).rejects.toThrow(/base\.json:2 cannot be read: '}' expected/);
+});
+
+test("the type errors of a large spec, found in a second process, are those of the text that is checked", async () => {
+  const spec = counting("../most.js")["specs/a.ts"]!;
+  const large = (value: string) => `${spec}\n// ${"é".repeat(60_000)}\nexport const name: string = ${value};`;
+  const cwd = makeProject({ "specs/a.ts": large("1"), "most.ts": most(2) });
+  const lines = async (files?: ReturnType<typeof unsavedFiles>) => {
+    const slow = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
+    const { diagnostics } = await new Workspace("specs", { cwd, files, onProgress: slow }).check();
+    return diagnostics.map(({ code, line, column }) => `${code} ${line}:${column}`);
+  };
+  expect(await lines()).toEqual(["type-error 9:14"]);
+  expect(await lines(unsavedFiles(() => new Map([[path.join(cwd, "specs/a.ts"), large('"a"')]])))).toEqual([]);
 });

@@ -141,7 +141,7 @@ function evaluateAccess(ev: Evaluator, node: ts.AccessExpression, scope: Scope |
     const symbol = symbolOf(ev, name);
     if (symbol) return valueOfSymbol(ev, symbol, node);
   }
-  if (ev.sources.isLibraryMember(node) && /^Number\.(POSITIVE_INFINITY|MAX_SAFE_INTEGER)$/.test(node.getText())) {
+  if (/^Number\.(POSITIVE_INFINITY|MAX_SAFE_INTEGER)$/.test(node.getText()) && ev.sources.isLibraryMember(node)) {
     return constant(Number[name.getText() as "POSITIVE_INFINITY"], node);
   }
   return optionally(ev, evaluate(ev, node.expression, scope), node, (base) => {

@@ -18,7 +18,7 @@ export interface Part {
 export interface Claim {
   spans: Span[];
   /** The fault to report if TypeScript objects to this code and graphc finds nothing else. */
-  suspect?: Finding | undefined;
+  suspect?: Finding | (() => Finding | undefined) | undefined;
 }
 
 /** Thrown to give up on a part of the shape, once its fault has been reported. */

@@ -66,8 +66,8 @@ export function readEdge(env: GraphEnv, from: string, part: Part): { edge: Edge;
     const { route, shape } = readFixed(env, part);
     return { edge: { ...edge, choices: [{ when: true, route }] }, shape };
   }
-  if (isTypedAsString(env, part))
-    claim.suspect = finding("open-route", spanOf(part.key), { node: from, isGoto: false });
+  claim.suspect = () =>
+    isTypedAsString(env, part) ? finding("open-route", spanOf(part.key), { node: from, isGoto: false }) : undefined;
   return { edge: { ...edge, kind: "router", ...follow(part) }, shape: { is: "function" } };
 }
 

@@ -76,7 +76,8 @@ export function withTypeErrors(
     const isWhole =
       owners.length === 0 &&
       faults.some((fault) => contains(found, fault) || ["type-error", "not-static"].includes(fault.code));
-    return isWhole || faults.some(isExplained) ? [] : [owners.find(({ suspect }) => suspect)?.suspect ?? found];
+    if (isWhole || faults.some(isExplained)) return [];
+    return [owners.map(({ suspect }) => (typeof suspect === "function" ? suspect() : suspect)).find(Boolean) ?? found];
   });
   return [...own, ...added];
 }
