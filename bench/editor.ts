@@ -1,4 +1,5 @@
 // What a person waits for in an editor: a real `graphc lsp`, spoken to over its standard input and output.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -57,6 +58,13 @@ async function latency(cwd: string): Promise<Target[]> {
   }
 }
 
+/** The resident kilobytes of a process's children. */
+function residentUnder(parent: number): number {
+  const lines = execFileSync("ps", ["-A", "-o", "ppid=,rss="], { encoding: "utf8" }).trim().split("\n");
+  const rows = lines.map((line) => line.trim().split(/\s+/).map(Number));
+  return rows.reduce((sum, [ppid, size]) => sum + (ppid === parent ? size! : 0), 0);
+}
+
 /** The specs are small, so that a thousand edits take little time and a leak stands out. */
 async function heap(cwd: string): Promise<Target[]> {
   console.log(`\nThe server's heap over ${EDITS.toLocaleString("en-US")} edits`);
@@ -70,7 +78,7 @@ async function heap(cwd: string): Promise<Target[]> {
     pathToFileURL(path.join(cwd, "probe.js")).href,
   ]);
   try {
-    const sizes = [];
+    const [sizes, residents]: [number[], number[]] = [[], []];
     for (let edit = 1; edit <= EDITS; edit++) {
       const name = names[Math.floor(edit / 2) % names.length]!;
       const [text, ...codes] = edit % 2 ? [LOOP] : [ENDLESS, "unbounded-loop"];
@@ -79,8 +87,12 @@ async function heap(cwd: string): Promise<Target[]> {
       if (edit % 250 !== 0) continue;
       editor.server.kill("SIGUSR2");
       sizes.push(show(`after ${edit} edits`, Number(await until(() => editor.errors.pop())) / 2 ** 20, "MB"));
+      residents.push(show("and TypeScript's process", residentUnder(editor.server.pid!) / 1024, "MB"));
     }
-    return [{ what: `heap after ${EDITS} edits ÷ after 250`, value: sizes.at(-1)! / sizes[0]!, atMost: 1.1 }];
+    return [
+      { what: `heap after ${EDITS} edits ÷ after 250`, value: sizes.at(-1)! / sizes[0]!, atMost: 1.1 },
+      { what: "the same for TypeScript's process", value: residents.at(-1)! / residents[0]!, atMost: 1.25 },
+    ];
   } finally {
     await editor.stop();
   }

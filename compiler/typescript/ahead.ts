@@ -31,7 +31,11 @@ export function findAhead(job: Omit<Job, "port" | "state">): () => FoundAhead | 
   const { port1, port2: port } = new MessageChannel();
   const state = new Int32Array(new SharedArrayBuffer(4));
   const workerData: Job = { ...job, port, state };
-  new Worker(new URL("../typescript/ahead-thread.js", import.meta.url), { workerData, transferList: [port], execArgv: [] })
+  new Worker(new URL("../typescript/ahead-thread.js", import.meta.url), {
+    workerData,
+    transferList: [port],
+    execArgv: [],
+  })
     .on("error", () => {})
     .unref();
   return () => {

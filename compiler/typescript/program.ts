@@ -95,7 +95,10 @@ export class Program {
     if (files.some(({ fileName }) => this.#ahead?.files.includes(fileName))) {
       for (const [name, errors] of this.#ahead!.wait() ?? []) {
         const file = this.getSourceFile(name)!;
-        this.#typeErrors.set(file, errors.map((error) => ({ ...error, file })));
+        this.#typeErrors.set(
+          file,
+          errors.map((error) => ({ ...error, file })),
+        );
       }
       this.#ahead = undefined;
     }
