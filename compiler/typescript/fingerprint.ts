@@ -14,10 +14,17 @@ function isGlobal(file: ts.SourceFile): boolean {
   return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(declaresGlobally);
 }
 
-/** Whether a text may hold an import that `paths` leads somewhere. */
-function aliasTest({ options }: Program): (text: string) => boolean {
-  const starts = Object.keys(options.paths ?? {}).map((pattern) => pattern.split("*")[0]!);
-  const quoted = starts.flatMap((start) => [`"${start}`, `'${start}`]);
+/** Whether a text may hold an import that `paths` leads to one of some files. */
+function aliasTest({ options }: Program, own: readonly string[]): (text: string) => boolean {
+  const namesUnder = (target: string): string[] => {
+    const [folder = ""] = target.split("*");
+    return own.flatMap((file) => (file.startsWith(folder) ? file.slice(folder.length).split(/[/.]/, 1) : []));
+  };
+  // A bare `*`, as `baseUrl` becomes, matches every import.
+  const starts = Object.entries(options.paths ?? {}).flatMap(
+    ([pattern, targets]) => pattern.split("*")[0] || targets.flatMap(namesUnder),
+  );
+  const quoted = [...new Set(starts)].flatMap((start) => [`"${start}`, `'${start}`]);
   return (text) => quoted.some((start) => text.includes(start));
 }
 
@@ -30,7 +37,10 @@ export function fingerprinter(
   digestOf: (file: string) => string,
 ): (spec: string) => string {
   const isInstalled = (file: string): boolean => file.includes("/node_modules/");
-  const mayUseAlias = aliasTest(program);
+  const mayUseAlias = aliasTest(
+    program,
+    program.fileNames.filter((name) => !isInstalled(name)),
+  );
   const files = program.fileNames
     .filter((name) => !isInstalled(name) || roots.includes(name) || mayUseAlias(texts.get(name) ?? ""))
     .map((name) => program.getSourceFile(name)!);

@@ -70,9 +70,7 @@ export class Programs {
   /** The tsconfig of a file, which need not exist yet. */
   configFor(spec: string): Config | undefined {
     const exists = (file: string): boolean => this.files.kind(file) === "file";
-    const found = upFrom(path.dirname(spec))
-      .map((folder) => path.join(folder, "tsconfig.json"))
-      .find(exists);
+    const found = nearestConfig(spec, this.files);
     if (!found) return undefined;
     // In a project that is reached through a link, what the tsconfig names lies around the real folder.
     const home = this.files.real(path.dirname(found));
@@ -166,8 +164,18 @@ function declaringGlobals({ fileNames, listed }: Config, files: FileSystem): str
   });
 }
 
+function nearestConfig(file: string, files: FileSystem): string | undefined {
+  return upFrom(path.dirname(file))
+    .map((folder) => path.join(folder, "tsconfig.json"))
+    .find((one) => files.kind(one) === "file");
+}
+
+/** It starts TypeScript only to follow `references`, since a server asks this too. */
 export function findConfig(file: string): string | undefined {
-  return new Programs().configFor(file)?.file;
+  const files = liveFiles();
+  const found = nearestConfig(file, files);
+  if (found === undefined || files.text(found)?.includes('"references"')) return new Programs().configFor(file)?.file;
+  return path.join(files.real(path.dirname(found)), "tsconfig.json");
 }
 
 /** Whether a `.ts` file here would be CommonJS of a kind that TypeScript does not let `import` graphc. */

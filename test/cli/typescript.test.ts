@@ -74,21 +74,24 @@ describe("a change that reaches a spec through a package", () => {
         nodes: { a: () => ({ mode: "on" as const }) },
         edges: { a: END },
       });`,
-    b: `import type { Mode } from "#mode";\nexport const mode: Mode | undefined = undefined;`,
+    b: `import type { Mode } from "mode";\nexport const mode: Mode | undefined = undefined;`,
   });
   const codes = async (cwd: string) => (await check("specs", { cwd, cache: true })).diagnostics.map(({ code }) => code);
 
-  test("from a file of the project that `paths` hands to the package", async () => {
-    const cwd = makeProject({
-      ...spec,
-      "tsconfig.json": config({ strict: true, paths: { "#mode": ["./mode.ts"] } }),
-      "node_modules/kit/index.d.ts": 'export type { Mode } from "#mode";',
-      "mode.ts": 'export type Mode = "on" | "off";',
-    });
-    expect(await codes(cwd)).toEqual([]);
-    writeFiles(cwd, { "mode.ts": 'export type Mode = "off";' });
-    expect(await codes(cwd)).toEqual(["update-type"]);
-  });
+  test.each([{ paths: { mode: ["./mode.ts"] } }, { baseUrl: "." }])(
+    "from a file that %j hands to it",
+    async (options) => {
+      const cwd = makeProject({
+        ...spec,
+        "tsconfig.json": config({ strict: true, ...options }),
+        "node_modules/kit/index.d.ts": 'export type { Mode } from "mode";',
+        "mode.ts": 'export type Mode = "on" | "off";',
+      });
+      expect(await codes(cwd)).toEqual([]);
+      writeFiles(cwd, { "mode.ts": 'export type Mode = "off";' });
+      expect(await codes(cwd)).toEqual(["update-type"]);
+    },
+  );
 
   test("from a manifest that leads an import to another file that was loaded already", async () => {
     const cwd = makeProject({
