@@ -1,0 +1,36 @@
+// Measures how many planted faults `graphc audit` finds:
+//   npx tsx bench/recall/main.ts [--only PATTERN] [--log FILE] [--misses FILE] REPOSITORY...
+// `--only` is matched against "graph kind", `--log` gets each trial as a line of JSON, and `--misses` repeats those of a log.
+import fs from "node:fs";
+import { parseArgs } from "node:util";
+import { KINDS } from "./kinds.js";
+import { trialsIn, type Trial } from "./trials.js";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string" }, log: { type: "string" }, misses: { type: "string" } },
+});
+if (positionals.length === 0) throw new Error("name the folder of each repository to plant faults in");
+
+const only = new RegExp(values.only ?? "");
+const earlier = values.misses === undefined ? undefined : fs.readFileSync(values.misses, "utf8").trim().split("\n");
+const misses = earlier?.map((line) => JSON.parse(line) as Trial).filter(({ found }) => !found);
+const wanted = (graph: string, kind: string): boolean =>
+  only.test(`${graph} ${kind}`) && (misses?.some((miss) => miss.graph === graph && miss.kind === kind) ?? true);
+
+const trials: Trial[] = [];
+for (const repository of positionals) {
+  for await (const trial of trialsIn(repository, wanted)) {
+    trials.push(trial);
+    if (values.log) fs.appendFileSync(values.log, `${JSON.stringify(trial)}\n`);
+  }
+}
+
+function row(own: readonly Trial[]): object {
+  const found = own.filter((trial) => trial.found).length;
+  const share = own.length > 0 ? `${Math.round((100 * found) / own.length)}%` : "";
+  return { planted: own.length, "with additions": own.filter(({ adds }) => adds).length, found, share };
+}
+const rows = Object.keys(KINDS).map((kind) => [kind, row(trials.filter((trial) => trial.kind === kind))]);
+console.table(Object.fromEntries([...rows, ["all", row(trials)]]));
+console.log(`${new Set(trials.map(({ graph }) => graph)).size} graphs`);
