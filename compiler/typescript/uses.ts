@@ -1,4 +1,5 @@
 // Finds the places that name a declaration, in a spec and the files that it imports.
+import { groupBy, lazy, memo } from "../graph/collections.js";
 import * as ts from "./ast.js";
 import type { Checker } from "./checker.js";
 import type { Sources } from "./sources.js";
@@ -35,31 +36,54 @@ export function symbolOf({ checker }: { checker: Checker }, name: ts.Node): Bind
   return symbol && checker.targetOf(symbol);
 }
 
+/** The names of a file that have one text, by what they stand for. And the names that it imports, by the same. */
+interface Meanings {
+  named: (text: string) => Map<ts.Node | undefined, ts.Node[]>;
+  imported: () => Map<ts.Node | undefined, string[]>;
+}
+
+const meanings = new WeakMap<Checker, (file: ts.SourceFile) => Meanings>();
+
+function meaningsIn(checker: Checker, file: ts.SourceFile): Meanings {
+  const index = (root: ts.SourceFile): Meanings => {
+    const { byText, imported } = namesIn(root);
+    const declarationOf = (text: string): ts.Node | undefined => {
+      const symbol = checker.bindingAt(text, root, "value");
+      return symbol && checker.targetOf(symbol).valueDeclaration;
+    };
+    return {
+      named: memo((text) => groupBy(byText.get(text) ?? [], (name) => symbolOf({ checker }, name)?.valueDeclaration)),
+      imported: lazy(() =>
+        groupBy(
+          imported.filter((text) => byText.has(text)),
+          declarationOf,
+        ),
+      ),
+    };
+  };
+  if (!meanings.has(checker)) meanings.set(checker, memo(index));
+  return meanings.get(checker)!(file);
+}
+
 /** The expressions that name a declaration. */
-export function usesOf(sources: Sources, declaration: ts.Node): ts.Node[] {
+export function usesOf({ checker, files }: Sources, declaration: ts.Node): ts.Node[] {
   const own = ts.isExportAssignment(declaration) ? undefined : ts.getNameOfDeclaration(declaration as ts.Declaration);
+  const text = own?.getText() ?? "default";
   const home = declaration.getSourceFile();
-  const isTopLevel = !ts.findAncestor(
-    declaration.parent,
-    (at) => ts.isFunctionLike(at) || ts.isClassLikeDeclaration(at),
-  );
-  const isIt = (name: ts.Node): boolean => name !== own && symbolOf(sources, name)?.valueDeclaration === declaration;
-  return sources.files.flatMap((file) => {
-    const { byText, imported } = namesIn(file);
+  const isInner = ts.findAncestor(declaration.parent, (at) => ts.isFunctionLike(at) || ts.isClassLikeDeclaration(at));
+  return (isInner && isVariable(declaration) ? files.filter((file) => file === home) : files).flatMap((file) => {
+    const { named, imported } = meaningsIn(checker, file);
     // All the uses of an imported name are of one thing, unless an inner variable hides it.
-    const renamed = isTopLevel && file !== home ? imported.filter((text) => byText.has(text)) : [];
-    const texts = new Set([
-      own?.getText() ?? "default",
-      ...renamed.filter((text) => mayImport(sources, file, text, declaration)),
-    ]);
-    return [...texts]
-      .flatMap((text) => byText.get(text) ?? [])
-      .filter(isIt)
+    const renamed = !isInner && file !== home ? (imported().get(declaration) ?? []) : [];
+    return [...new Set([text, ...renamed])]
+      .flatMap((one) => named(one).get(declaration) ?? [])
+      .filter((name) => name !== own)
       .map((name) => (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name));
   });
 }
 
-function mayImport({ checker }: Sources, file: ts.SourceFile, text: string, declaration: ts.Node): boolean {
-  const symbol = checker.bindingAt(text, file, "value");
-  return symbol !== undefined && checker.targetOf(symbol).valueDeclaration === declaration;
+/** A parameter with a modifier is a property too, which any file may name. */
+function isVariable(declaration: ts.Node): boolean {
+  if (ts.isParameterDeclaration(declaration)) return !declaration.modifiers?.length;
+  return ts.isVariableDeclaration(declaration) || ts.isBindingElement(declaration);
 }

@@ -34,7 +34,34 @@ const readable = {
   "foreign-state": `import { Base } from "some-package";\nnew StateGraph(Annotation.Root({ ...Base.spec }))${NODES}${EDGES}.compile();`,
 };
 
+/** It takes more steps than a call at load time is followed for. */
+const SLOW = `const TEN = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];\nfunction slow() { let n = 0; for (const a of TEN) for (const b of TEN) for (const c of TEN) n += a * b + c; return n; }\n`;
+const over = (steps: string) =>
+  `const g = new StateGraph(S).addNode("a", work).addEdge(START, "a"); for (const [name] of ${steps}) g.addNode(name, work).addEdge("a", name); return g.compile();`;
+const half = (text: string) => [SLOW + text, "loop over run-time data"];
+
 const unreadable = {
+  "map-of-a-slow-base": half(
+    `class Base { steps = new Map(); constructor() { this.steps.set("b", slow()); } }\nexport class Team extends Base { make() { ${over("this.steps ?? []")} } }`,
+  ),
+  "map-of-a-slow-method": half(
+    `export class Team { steps = new Map(); constructor() { this.fill(); } private fill() { const { steps } = this; steps.set("b", slow()); } make() { ${over("this.steps")} } }`,
+  ),
+  "list-of-a-slow-helper": half(
+    `const add = (to, name) => to.push([name]);\nfunction fill(all) { slow(); add(all, "b"); }\nexport function make() { const steps = []; fill(steps); ${over("steps")} }`,
+  ),
+  "variable-of-a-slow-helper": half(
+    `let steps = [];\nfunction fill() { slow(); steps = [["b"]]; }\nexport function make() { fill(); ${over("steps")} }`,
+  ),
+  "list-of-a-callback": half(
+    `import { each } from "some-package";\nexport function make() { const steps = []; each((name) => steps.push([name])); ${over("steps")} }`,
+  ),
+  "map-of-a-public-method": half(
+    `export class Team { private steps = new Map(); add(name: string) { this.steps.set(name, 1); } make() { ${over("this.steps")} } }`,
+  ),
+  "list-of-an-export": half(
+    `const steps = [];\nexport const register = (name: string) => steps.push([name]);\nexport function make() { ${over("steps")} }`,
+  ),
   "run-time-name": [
     `export const make = (name: string) => new StateGraph(S).addNode(name, work).addEdge(START, name).compile();`,
     "name is known only at run time",

@@ -2,7 +2,7 @@
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
 import { memo } from "../../graph/collections.js";
 import { isAssignment, rootOfPattern, ts, type Binding } from "../../typescript/index.js";
-import { changesTo } from "../../read/evaluate/aliases.js";
+import { isChanged } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
 import { callValue } from "../../read/evaluate/calls.js";
@@ -27,7 +27,8 @@ import { Library } from "./library.js";
 import { ProjectModelCalls } from "./models/counter.js";
 import type { ProjectSources } from "./program.js";
 import { stubAt, stubFor } from "./stubs.js";
-import { functionAround, isBuildingCall, MENTIONS_BUILDER } from "./syntax.js";
+import { functionAround, isBuildingCall, MENTIONS_BUILDER, openToOthers } from "./syntax.js";
+import { UnfollowedCode, type Reachable } from "./unfollowed.js";
 import { isCompiled } from "./model.js";
 
 /** The most steps for one call, by how much it is likely to matter. */
@@ -45,6 +46,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   /** The calls of a builder's methods on something that is not known. */
   readonly strays = new Set<ts.Node>();
 
+  private readonly unfollowed = new UnfollowedCode(this);
   private readonly project: ProjectSources;
   private readonly roots: ReadonlySet<ts.SourceFile>;
   private readonly modules = new Map<ts.SourceFile, Scope>();
@@ -83,7 +85,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     this.modules.set(file, scope);
     this.project.include(file);
     for (const statement of file.statements) {
-      this.apart(statement, () => {
+      const run = (): Value => {
         if (ts.isExportAssignment(statement))
           this.constants.set(statement, evaluate(this, statement.expression, scope));
         else if (!ts.isVariableStatement(statement)) runStatement(this, statement, scope);
@@ -92,18 +94,25 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
             bindPattern(this, name, initializer ? evaluate(this, initializer, scope) : this.unknown(name), scope);
         }
         return UNDEFINED;
-      });
+      };
+      this.apart(statement, run, () => this.forget(statement, { scope }));
     }
+    for (const fn of openToOthers(file)) this.forget(fn, { scope });
     for (const [declaration, { value }] of scope.slots) {
-      const changed = value.kind === "list" && changesTo(this.sources, declaration).length > 0;
+      const changed = value.kind === "list" && isChanged(this.sources, declaration);
       if (changed) value.soft = true;
     }
     return scope;
   }
 
   /** Follows some load-time code on its own. */
-  apart(site: ts.Node, work: () => Value): Value {
-    return this.activate(undefined, () => this.withBudget(site, Infinity, work));
+  apart(site: ts.Node, work: () => Value, onGiveUp?: () => void): Value {
+    return this.activate(undefined, () => this.withBudget(site, Infinity, work, onGiveUp));
+  }
+
+  /** Some load-time code may run, and is not followed. */
+  forget(code: ts.Node, reachable: Reachable): void {
+    this.unfollowed.forget(code, reachable, [...this.modules.values()]);
   }
 
   resolve(symbol: Binding, site: ts.Node): Value | undefined {
@@ -154,13 +163,14 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     this.modelCalls.noteForeign(fn, args, site, declaration);
     if (this.now.phase > 0) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
+    for (const { value } of args) if (value.kind === "function") this.forget(value.node, { scope: value.scope });
     for (const builder of this.buildersAmong(args)) {
       if (!isCompiled(builder)) builder.gaps.push({ cause: "escape", syntax: site });
     }
     return type ? undefined : this.unknown(site);
   }
 
-  enter(fn: Closure, args: Item[], site: ts.Node, follow: () => Value): Value {
+  enter(fn: Closure, args: Item[], site: ts.Node, follow: () => Value, self: Value | undefined): Value {
     this.project.include(fn.node.getSourceFile());
     if (this.now.phase > 0) {
       const skip = (): void => this.modelCalls.noteSkipped([fn.node], site);
@@ -171,7 +181,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     const matters = this.now.stack.length === 1 && site === fn.node;
     const builders = this.buildersAmong(args);
     const steps = matters || builders.length > 0 || this.builds(fn.node) ? STEPS.building : STEPS.loading;
-    return this.withBudget(site, steps, () => (this.library.touched.push(...builders), follow()));
+    const forget = (): void => this.forget(fn.node, { scope: fn.scope, args, self });
+    return this.withBudget(site, steps, () => (this.library.touched.push(...builders), follow()), forget);
   }
 
   isListCall(self: Single, method: string): boolean {
@@ -239,7 +250,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 
 /** Whether any code assigns to a variable, or changes what it holds. */
 export function mayChange({ sources }: Evaluator, declaration: ts.Node): boolean {
-  return isReassigned(sources, declaration, "anywhere") || changesTo(sources, declaration).length > 0;
+  return isReassigned(sources, declaration, "anywhere") || isChanged(sources, declaration);
 }
 
 function isPlaceholder(value: ts.Expression): boolean {

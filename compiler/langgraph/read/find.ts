@@ -12,9 +12,10 @@ import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
 import { callsOf, isCompiled, sitesOf, type Builder, type RecordedCall } from "./model.js";
 import type { LoadedProject } from "./program.js";
+import { isSameReading } from "./same.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
-import { callersOf, functionAround, isBuildingCall } from "./syntax.js";
+import { callersOf, functionAround, isBuildingCall, openToOthers } from "./syntax.js";
 
 const MOST_CALLER_LEVELS = 2;
 const MOST_CALLERS = 8;
@@ -64,7 +65,7 @@ export function findBuilders(
       const gaps: Builder["gaps"] = [{ cause: "unfollowed", syntax: site }];
       return { site, state: emptyState(), calls: [], gaps, guard: NEVER };
     });
-  return [...[...groupBy(builders, ({ site }) => site).values()].flatMap(fullest), ...unmet];
+  return [...[...groupBy(builders, ({ site }) => site).values()].flatMap((all) => fullest(ev, all)), ...unmet];
 }
 
 /** Whether an expression names `StateGraph`, under any alias, or a class that extends it. */
@@ -89,9 +90,12 @@ function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") 
     const scope = { ...ev.load(node.getSourceFile()), self };
     return ev.apart(node, () => callValue(ev, { kind: "function", node, scope }, args, node, self));
   };
-  const instanceOf = memo((type: ts.ClassLikeDeclaration) =>
-    call(type, unknowns(type.members.find(ts.isConstructorDeclaration))),
-  );
+  const instanceOf = memo((type: ts.ClassLikeDeclaration) => {
+    const self = call(type, unknowns(type.members.find(ts.isConstructorDeclaration)));
+    // Whoever holds the instance may have called these first.
+    for (const method of openToOthers(type)) ev.forget(method, { scope: undefined, self });
+    return self;
+  });
   const done = new Set<ts.Node>();
   return (node, how) => {
     const fn = functionAround(node);
@@ -124,6 +128,11 @@ function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node
   const home = ts.findAncestor(site, ts.isClassLikeDeclaration) ?? functionAround(site) ?? site.getSourceFile();
   const near = lost.find((call) => ts.findAncestor(call, (at) => at === home));
   if (near) gaps.push({ cause: "call", syntax: near });
+  // LangGraph refuses a graph with no node, so one that seems to have none has not been read.
+  if (gaps.length === 0 && compiles.length > 0 && callsOf(builder, "node").length === 0) {
+    const [adds] = descendants(home, (node) => /^add(Node|Sequence)$/.test(methodOf(node)));
+    if (adds) gaps.push({ cause: "nodes", syntax: adds });
+  }
   const hasStart = calls.some((call) => "from" in call && [call.from].flat().some(({ text }) => text === START));
   if (compiles.length === 0 && !hasStart) gaps.push({ cause: "unfinished", syntax: site });
 }
@@ -144,7 +153,7 @@ function unknownsOf(builder: Builder): number {
 }
 
 /** Of the readings of one `new StateGraph`, those that no other makes needless. Callers may build different graphs. */
-function fullest(readings: Builder[]): Builder[] {
+function fullest(ev: ProjectEvaluator, readings: Builder[]): Builder[] {
   const kept: Builder[] = [];
   const shapeOf = memo(
     (builder: Builder) => new Set(builder.calls.filter(({ kind }) => kind !== "compile").map(keyOf)),
@@ -159,7 +168,11 @@ function fullest(readings: Builder[]): Builder[] {
       (kept.some(({ gaps }) => gaps.length > 0) ||
         builder.calls.every(({ site }) => kept.some(({ calls }) => calls.some((call) => call.site === site))));
     if (kept.length === 0 || !(isSpeltOut || kept.some(covers))) kept.push(builder);
-    else if (isCompiled(builder) && builder.gaps.length === 0) (kept.find(covers)!.alike ??= []).push(builder);
+    else if (isCompiled(builder) && builder.gaps.length === 0) {
+      const first = kept.find(covers)!;
+      if (![first, ...(first.alike ?? [])].some((other) => isSameReading(ev, other, builder)))
+        (first.alike ??= []).push(builder);
+    }
   }
   return kept;
 }

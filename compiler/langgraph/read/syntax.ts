@@ -1,8 +1,9 @@
 // Where a file's text builds graphs.
 import path from "node:path";
-import { methodOf, descendants, isAssignment, ts } from "../../typescript/index.js";
+import { methodOf, descendants, hasBody, isAssignment, syntaxPart, ts, unwrap } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { BUILDING } from "./builder.js";
+import { nameOf } from "./models/names.js";
 
 export type Invocation = ts.CallExpression | ts.NewExpression;
 
@@ -35,6 +36,24 @@ export function callersOf({ checker, sources }: Evaluator, fn: ts.Node | undefin
     .codeFiles()
     .filter((file) => file.text.includes(name))
     .flatMap((file) => descendants(file, isCall) as Invocation[]);
+}
+
+/** The functions of a module or a class that only other code calls, such as one that registers a step, and that build nothing. */
+export function openToOthers(holder: ts.SourceFile | ts.ClassLikeDeclaration): ts.Node[] {
+  const flags = (node: ts.Node): number => ts.getCombinedModifierFlags(node as ts.Declaration);
+  const offered: ts.Node[] = ts.isSourceFile(holder)
+    ? holder.statements
+        .flatMap((one): ts.Node[] => (ts.isVariableStatement(one) ? [...one.declarationList.declarations] : [one]))
+        .filter((one) => (hasBody(one) || ts.isVariableDeclaration(one)) && flags(one) & ts.ModifierFlags.Export)
+    : holder.members.filter((one) => !ts.isConstructorDeclaration(one) && !(flags(one) & ts.ModifierFlags.Private));
+  const callees = descendants(holder, ts.isCallExpression).map((call) => unwrap((call as Invocation).expression));
+  const isOwn = (callee: ts.Node): boolean =>
+    ts.isPropertyAccessExpression(callee) && callee.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const called = new Set(callees.filter(ts.isSourceFile(holder) ? ts.isIdentifier : isOwn).map(nameOf));
+  return offered
+    .filter((one) => !called.has(nameOf(syntaxPart(one, "name") ?? one)))
+    .map((one) => syntaxPart(one, "initializer") ?? one)
+    .filter((one) => hasBody(one) && !MENTIONS_BUILDER.test(one.getText()));
 }
 
 /** A graph is called after what holds it, or else after its function or its file. */

@@ -1,5 +1,6 @@
 // Follows a variable's value to every name that it can go by, to find where it is changed in place. This goes by syntax and
 // knows nothing of paths or of order, so it also covers the code that the evaluator never enters, such as a tool.
+import { groupBy, memo } from "../../graph/collections.js";
 import {
   hasBody,
   homeOf,
@@ -12,7 +13,7 @@ import {
   unwrap,
   usesOf,
 } from "../../typescript/index.js";
-import type { Sources } from "../../typescript/index.js";
+import type { Checker, Sources, Type } from "../../typescript/index.js";
 
 /** `undefined` stands for any key or index. */
 type Key = string | undefined;
@@ -36,7 +37,7 @@ export interface InPlaceChange extends Omit<Reach, "around"> {
 }
 
 const DEEPEST = 5;
-const CHANGES_ITSELF = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear)$/;
+export const CHANGES_ITSELF = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear)$/;
 const GIVES_EACH_ITEM = /^(forEach|map|flatMap|filter|find|some|every)$/;
 const STORES = /^(push|unshift|splice|fill|set|add)$/;
 export const CHANGES_ITS_ARGUMENT =
@@ -50,6 +51,15 @@ export function changesTo(
   declaration: ts.Node,
   exists = (_: Reach["path"]): boolean => true,
 ): InPlaceChange[] {
+  return searchFrom(sources, declaration, exists).run();
+}
+
+/** Whether `changesTo` would find any. It stops at the first. */
+export function isChanged(sources: Sources, declaration: ts.Node): boolean {
+  return searchFrom(sources, declaration, () => true).run(1).length > 0;
+}
+
+function searchFrom(sources: Sources, declaration: ts.Node, exists: (path: Reach["path"]) => boolean): Search {
   const search = new Search(sources, exists);
   const whole = { path: [], around: [], isLoose: false };
   search.toUses(declaration, whole);
@@ -57,7 +67,7 @@ export function changesTo(
   if (literal && ts.isObjectLiteralExpression(literal))
     for (const member of literal.properties)
       search.toThis(ts.isPropertyAssignment(member) ? member.initializer : member, whole);
-  return search.run();
+  return search;
 }
 
 /** Whether some code runs while its module loads, as part of a statement that is followed then, and at no other time. */
@@ -132,8 +142,11 @@ class Search {
     this.exists = exists;
   }
 
-  run(): InPlaceChange[] {
-    for (const [node, reach] of this.queue) this.follow(node, reach);
+  run(enough = Infinity): InPlaceChange[] {
+    for (const [node, reach] of this.queue) {
+      if (this.changes.length >= enough) break;
+      this.follow(node, reach);
+    }
     return this.changes;
   }
 
@@ -314,13 +327,8 @@ class Search {
   private toLookalikes(call: ts.CallExpression | ts.NewExpression, place: number, reach: Reach): void {
     const { checker, files } = this.sources;
     const type = checker.getTypeAtLocation(call.expression).getNonNullableType();
-    const visit = (node: ts.Node): void => {
-      const parameter = (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) && node.parameters[place];
-      if (parameter && checker.getContextualType(node as ts.Expression)?.getNonNullableType() === type)
-        this.toNames(parameter.name, reach);
-      node.forEachChild(visit);
-    };
-    files.forEach(visit);
+    for (const file of files)
+      for (const fn of writtenAs(checker, file, place).get(type) ?? []) this.toNames(fn.parameters[place]!.name, reach);
   }
 
   private isArray(node: ts.Node): boolean {
@@ -334,6 +342,29 @@ class Search {
     );
     return [...given, this.sources.checker.getResolvedSignature(call)?.declaration].map(withBody).find(Boolean);
   }
+}
+
+type Written = Map<Type | undefined, (ts.ArrowFunction | ts.FunctionExpression)[]>;
+const written = new WeakMap<Checker, (file: ts.SourceFile) => (place: number) => Written>();
+
+/** The function expressions of a file that have a parameter at some place, by the type that is expected of each. */
+function writtenAs(checker: Checker, file: ts.SourceFile, place: number): Written {
+  const index = (root: ts.SourceFile): ((place: number) => Written) => {
+    const all: (ts.ArrowFunction | ts.FunctionExpression)[] = [];
+    const visit = (node: ts.Node): void => {
+      if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) all.push(node);
+      node.forEachChild(visit);
+    };
+    visit(root);
+    return memo((at) =>
+      groupBy(
+        all.filter(({ parameters }) => parameters[at]),
+        (fn) => checker.getContextualType(fn)?.getNonNullableType(),
+      ),
+    );
+  };
+  if (!written.has(checker)) written.set(checker, memo(index));
+  return written.get(checker)!(file)(place);
 }
 
 function withBody(node: ts.Node | undefined): ts.FunctionLikeDeclaration | undefined {

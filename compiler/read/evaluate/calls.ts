@@ -121,7 +121,7 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
     ev.now.sites.push(site);
     const follow = (): Value =>
       (ts.isClassLikeDeclaration(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
-    const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow) : follow();
+    const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow, self) : follow();
     ev.now.stack.pop();
     ev.now.sites.pop();
     return result;

@@ -9,7 +9,7 @@ export interface Dialect {
   /** The result of a function with no known body, or nothing for the usual rules. */
   callForeign: (fn: Single, args: Item[], site: ts.Node) => Value | undefined;
   /** Surrounds each call that is followed. */
-  enter: (fn: Closure, args: Item[], site: ts.Node, follow: () => Value) => Value;
+  enter: (fn: Closure, args: Item[], site: ts.Node, follow: () => Value, self: Value | undefined) => Value;
   /** Whether a method of a value with no type is to be taken for that of an array. */
   isListCall: (self: Single, method: string) => boolean;
   /** Whether a property still holds this value, though some code assigns to it. */
