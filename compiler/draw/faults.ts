@@ -4,10 +4,12 @@ import { legible } from "../diagnostics/legible.js";
 import type { Code, Finding } from "../diagnostics/messages.js";
 import type { Arrow, Box, Part, Cluster } from "./picture.js";
 
-/** A spec's finding, or one in the terms of another table, which may give a loop or an unread graph other parameters. */
+/** A spec's finding, or one in the terms of another table, which may give some codes other parameters. */
 export type AnyFinding =
   | Finding
   | (Span & { code: Exclude<Code, Finding["code"]>; params: { node: string } })
+  | (Span & { code: "send-payload" | "route-mismatch" | "unknown-node" | "unreachable-node"; params: { node: string } })
+  | (Span & { code: "write-conflict"; params: { nodes: string[] } })
   | (Span & { code: "unbounded-loop" | "not-static"; params: object });
 
 type Located = { cluster: Cluster; part: Box | Arrow; span: Span };

@@ -1,21 +1,7 @@
-// Each program is audited and then run on LangGraph, so that a finding, or the lack of one, is held to what really happens.
+// The findings that rest on the shape of a graph, its counters and its updates.
 import { expect, test } from "vitest";
-import { audited } from "./support.js";
+import { gives, graph, logs, testCases, throws, type Case } from "./cases.js";
 
-type Case = [source: string, findings: string[], proof: (graph: any) => Promise<unknown>];
-
-const graph = (chain: string, state = "S", options = "") =>
-  `export const graph = new StateGraph(${state})${chain}.compile(${options});`;
-const thread = { configurable: { thread_id: "t" } };
-const gives =
-  (result: object, input = {}) =>
-  async (run: any) =>
-    expect(await run.invoke(input, thread)).toMatchObject(result);
-const logs = (words: string, input = {}) => gives({ log: words.split(" ") }, input);
-const throws =
-  (error: RegExp, input = {}) =>
-  (run: any) =>
-    expect(run.invoke(input, thread)).rejects.toThrow(error);
 const runsAway = throws(/Recursion limit of 25/);
 
 const A = `.addNode("a", say("a")).addEdge(START, "a")`;
@@ -335,20 +321,7 @@ const cases: Record<string, Case> = {
   ],
 };
 
-const project = await audited(Object.fromEntries(Object.entries(cases).map(([name, [source]]) => [name, source])));
-
-test.each(Object.entries(cases))("%s", async (name, [, expected, proof]) => {
-  expect(project.findings(name).map(({ severity, code }) => `${severity} ${code}`)).toEqual(expected);
-  expect(project.graphs(name).map(({ complete }) => complete)).not.toContain(false);
-  await proof(await project.load(name));
-});
-
-test("no fix is in graphc's terms", () => {
-  const advice = Object.keys(cases).flatMap((name) =>
-    project.findings(name).flatMap(({ help, notes }) => [help, notes]),
-  );
-  expect(advice.join("\n")).not.toMatch(/limit: |join: true|overwrite\(\)|`to`|`input`|"graphc"|value field/);
-});
+const project = await testCases(cases);
 
 test("a counted loop has its bound", () => {
   expect(project.graphs("counted-loop")).toMatchObject([

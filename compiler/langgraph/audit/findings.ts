@@ -1,13 +1,26 @@
-// Decides which findings of the general checks hold under LangGraph's rules.
+// A graph's findings: those of LangGraph's own checks, and those of the general checks that hold under its rules.
 import type { Analysis } from "../../check/index.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
-import { uniqueBy } from "../../graph/collections.js";
+import { lazy, uniqueBy } from "../../graph/collections.js";
 import { hasPause } from "../../graph/effects.js";
 import type { Graph, Node, Span } from "../../graph/graph.js";
+import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
+import { checkClears } from "../check/clears.js";
+import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
+import { checkLostResults } from "../check/lost-results.js";
 import type { LangGraphFinding } from "../check/messages.js";
-import type { FoundGraph } from "../read/index.js";
-import { writesIn } from "../read/model.js";
-import { isFilledBefore } from "../check/subgraph-echoes.js";
+import { checkNeverSelected } from "../check/never-selected.js";
+import { checkPayloads } from "../check/payloads.js";
+import { checkRelayedLabels } from "../check/relayed-labels.js";
+import { checkStarvedJoins } from "../check/starved-joins.js";
+import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
+import { checkUnset } from "../check/unset.js";
+import { checkLoops } from "../check/written-bounds.js";
+import type { FoundGraph, LangGraphProject } from "../read/index.js";
+import { callsOf, writesIn } from "../read/model.js";
+
+/** A call of `updateState`, or a `Command` that resumes a run with an update. */
+const EDITS_STATE = /\.(bulkU|u)pdateState\(|\{[^{}]*\bresume\b[^{}]*\bupdate\b|\bupdate:[^;]{0,200}\bresume:/;
 
 /** These rest on one function, so they hold even where the shape is not known. */
 const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
@@ -20,8 +33,62 @@ const STRUCTURAL: Code[] = [
   "unused-route",
   "write-conflict",
   "runs-twice",
-  "no-op-write",
 ];
+
+/** What the checks of one graph need to know of the project around it. */
+export interface Project {
+  graphs: readonly FoundGraph[];
+  /** The text of each source file. */
+  texts: ReadonlyMap<string, string>;
+  derive: LangGraphProject["derive"];
+}
+
+/** The findings of LangGraph's own checks. */
+export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, project: Project): LangGraphFinding[] {
+  const { builder, gaps } = found;
+  if (gaps.length > 0) return checkPayloads(analysis);
+  const { graphs, texts } = project;
+  const parents = graphs.filter((other) =>
+    callsOf(other.builder, "node").some(({ subgraph }) => subgraph?.site === builder.site),
+  );
+  const handedIn = new Set(parents.flatMap((parent) => parent.builder.state.channels.map(({ name }) => name)));
+  const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
+  const hasThreads = callsOf(builder, "compile").some(({ options }) => options.has("checkpointer"));
+  const labels = checkRelayedLabels(
+    analysis,
+    graphs.flatMap(({ derived }) => derived?.graph ?? []),
+  );
+  // A misspelt label is one mistake with the node that it was meant to select.
+  const isMisspelt = [...labels, ...analysis.findings].some(({ code }) => /^(route-mismatch|unknown-node)$/.test(code));
+  return [
+    ...checkGotosBesideEdges(analysis),
+    ...checkStarvedJoins(analysis),
+    ...checkSubgraphEchoes(analysis.flow, byId),
+    ...checkLoops(analysis),
+    ...checkUnset(analysis, handedIn, texts),
+    ...checkLostResults(analysis),
+    ...checkPayloads(analysis),
+    ...checkClears(analysis, (field) => hasThreads || handedIn.has(field)),
+    ...labels,
+    ...(isMisspelt ? [] : neverSelected(found, analysis, project)),
+  ];
+}
+
+/** A function that builds the graph may be told what its nodes write, so a node is lost only if it is for every caller. */
+function neverSelected({ builder }: FoundGraph, analysis: LangGraphAnalysis, project: Project): LangGraphFinding[] {
+  const hasBreakpoints = callsOf(builder, "compile").some(
+    ({ options }) => options.has("interruptBefore") || options.has("interruptAfter"),
+  );
+  const editors = lazy(() => [...project.texts.values()].filter((text) => EDITS_STATE.test(text)));
+  const isEdited = (field: string): boolean => hasBreakpoints || editors().some((text) => text.includes(field));
+  let lost = checkNeverSelected(analysis, isEdited);
+  for (const other of builder.alike ?? []) {
+    const graph = lost.length > 0 ? project.derive(other)?.graph : undefined;
+    const theirs = graph ? checkNeverSelected(analyseLangGraph(graph, []), isEdited) : [];
+    lost = lost.filter((one) => theirs.some((same) => isAt(one)({ span: same })));
+  }
+  return lost;
+}
 
 /** `own` are the findings of LangGraph's own checks, and `all` are the project's graphs. */
 export function generalFindings(
@@ -34,7 +101,7 @@ export function generalFindings(
   // A second branch that nobody meant, or an edge from a misspelt node, is one mistake with all that comes of it.
   if (own.some(({ code }) => code === "goto-and-edge"))
     for (const code of ["runs-twice", "write-conflict", "no-exit"] as const) codes.delete(code);
-  if (derived!.findings.some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
+  if ([...derived!.findings, ...own].some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
   const kept = [...analysis.findings, ...derived!.findings].filter(
     (found) => codes.has(found.code) && holds(found, analysis) && !suitsAnother(found, analysis.graph, all),
   );
@@ -81,12 +148,6 @@ function holds(found: Finding, { graph, flow }: Analysis): boolean {
         node.body.mutations.some((one) => isHere(one) && (one.field === "" || writes(node, one.field))),
       );
     }
-    case "no-op-write":
-      // An empty update is a common way to say nothing. It is meant to clear only where there is something to clear.
-      return graph.nodes.some((node, index) => {
-        const field = writesIn(node).find(isHere)?.field;
-        return field !== undefined && field !== "messages" && isFilledBefore(flow, index, field);
-      });
     default:
       return true;
   }

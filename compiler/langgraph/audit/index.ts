@@ -8,19 +8,14 @@ import { UsageError } from "../../diagnostics/usage-error.js";
 import { routesOf } from "../../graph/graph.js";
 import type { Cost } from "../../graph/proof.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
-import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
 import { diagnosticOf, finding, type LangGraphFinding } from "../check/messages.js";
-import { checkStarvedJoins } from "../check/starved-joins.js";
-import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
-import { checkUnset } from "../check/unset.js";
-import { checkLoops } from "../check/written-bounds.js";
 import { MENTIONS_BUILDER, readLangGraph, type FoundGraph } from "../read/index.js";
 import { callsOf } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { boundsOf } from "./bounds.js";
 import { costOfReadings } from "./cost.js";
 import { readSources, workspacesAround } from "./files.js";
-import { generalFindings } from "./findings.js";
+import { generalFindings, ownFindings } from "./findings.js";
 import type { AuditOptions, AuditReport, AuditSummary } from "./report.js";
 import { inLangGraphTerms } from "./wording.js";
 
@@ -59,24 +54,12 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
   const { graphs, derive, ignoresIn } = readLangGraph(files, workspacesAround(files));
   const derived = graphs.flatMap((found) => found.derived?.graph ?? []);
   return graphs.map((found) => {
-    const parents = graphs.filter(({ builder }) =>
-      callsOf(builder, "node").some(({ subgraph }) => subgraph?.site === found.builder.site),
-    );
-    const handedIn = new Set(parents.flatMap(({ builder }) => builder.state.channels.map(({ name }) => name)));
-    const byId = found.builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
-    const ownFindings = (one: LangGraphAnalysis): LangGraphFinding[] => [
-      ...checkGotosBesideEdges(one),
-      ...checkStarvedJoins(one),
-      ...checkSubgraphEchoes(one.flow, byId),
-      ...checkLoops(one),
-      ...checkUnset(one, handedIn, texts),
-    ];
     const {
       analysis,
       findings,
       diagnostics: all,
     } = checked(found, (one) => {
-      const own = found.gaps.length === 0 ? ownFindings(one) : [];
+      const own = ownFindings(found, one, { graphs, texts, derive });
       const general = generalFindings(found, one, own, derived);
       const diagnostics = [...general.map(inLangGraphTerms), ...own.map(diagnosticOf)];
       return { findings: [...general, ...own], diagnostics };

@@ -4,6 +4,7 @@ import { diagnosticOf, type Finding, type Params } from "../../diagnostics/messa
 import type { Wording } from "../../diagnostics/table.js";
 import { listOf, meansEnd, quote } from "../../diagnostics/words.js";
 import { END } from "../../graph/graph.js";
+import { END_HELP } from "../check/messages.js";
 
 function labelText(label: string): string {
   return label === END ? "END" : JSON.stringify(label);
@@ -11,8 +12,7 @@ function labelText(label: string): string {
 
 /** What each says in the place of a spec's words. */
 const WORDING: { [C in Finding["code"]]?: (params: Params<C>) => Partial<Wording> } = {
-  "unknown-node": (d) =>
-    meansEnd(d.name) ? { help: 'a branch ends at the constant END, imported from "@langchain/langgraph"' } : {},
+  "unknown-node": (d) => (meansEnd(d.name) ? { help: END_HELP } : {}),
   "unreachable-node": (d) => ({
     notes: [
       ...(d.namedBy === undefined
@@ -72,7 +72,6 @@ const WORDING: { [C in Finding["code"]]?: (params: Params<C>) => Partial<Wording
           help: "return the change as a node's update",
         }),
   }),
-  "no-op-write": () => ({ help: "to clear the channel, return new Overwrite(…), or give its reducer a way to reset" }),
   "caught-interrupt": () => ({
     notes: ["the catch swallows the pause, and the run goes on with no answer"],
     help: "move the call out of the try, or start the catch with `if (isGraphInterrupt(error)) throw error`",

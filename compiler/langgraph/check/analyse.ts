@@ -3,6 +3,7 @@ import type { Analysis, Check } from "../../check/analysis.js";
 import { checkConflicts, conflictsIn } from "../../check/conflicts.js";
 import { analyse, CHECKS } from "../../check/index.js";
 import { Flow, type Arrival, type Way } from "../../check/model/flow.js";
+import { checkNames } from "../../check/names.js";
 import type { Route } from "../../graph/graph.js";
 import type { LangGraph, LangGraphOutcome } from "../read/model.js";
 
@@ -22,10 +23,18 @@ class LangGraphFlow extends Flow {
   }
 }
 
-/** A reducer that keeps the last write is how an author allows several. */
+/** A reducer that keeps the last write is how an author allows several. Whether results are lost to it is asked apart. */
 const checkChannels: Check = ({ runs }) => conflictsIn(runs, ({ kind }) => kind === "value");
 
+/** Any node may be sent a payload, and be named by an edge or a path map as well. */
+const checkTargets: Check = (analysis) => checkNames(analysis).filter(({ code }) => code !== "send-payload");
+
+const IN_PLACE_OF = new Map<Check, Check>([
+  [checkConflicts, checkChannels],
+  [checkNames, checkTargets],
+]);
+
 export function analyseLangGraph(graph: LangGraph, wanted = CHECKS): LangGraphAnalysis {
-  const checks = wanted.map((check) => (check === checkConflicts ? checkChannels : check));
+  const checks = wanted.map((check) => IN_PLACE_OF.get(check) ?? check);
   return analyse(graph, { model: LangGraphFlow, checks });
 }

@@ -1,7 +1,10 @@
 // The table of the findings that only LangGraph source gets, or that rest on other facts there than in a spec.
+import path from "node:path";
 import { TABLE as SHARED, type Code, type Finding, type Params } from "../../diagnostics/messages.js";
 import { byKind, entry, level, using, type FindingOf } from "../../diagnostics/table.js";
-import { listOf, quote } from "../../diagnostics/words.js";
+import { listOf, meansEnd, quote } from "../../diagnostics/words.js";
+import type { Scalar } from "../../graph/graph.js";
+import type { Lack } from "../read/payloads.js";
 import { describeUnread, type Unread } from "../read/unread.js";
 
 const STUCK = "let a node on the loop return the counter plus one, or 1 if its reducer adds";
@@ -26,6 +29,20 @@ const brokenBound = byKind({
 });
 
 export type BrokenBound = Parameters<typeof brokenBound>[0];
+
+export const END_HELP = 'a branch ends at the constant END, imported from "@langchain/langgraph"';
+
+/** A label that `writer` leaves in a channel, and the router of `node` returns. */
+type Relayed = { node: string; writer: string; field: string; label: string };
+
+function describeRelayed({ node, writer, field, label }: Relayed): string {
+  const router = node === writer ? "its router" : `the router of ${quote(node)}`;
+  return `${quote(writer)} can set ${quote(field)} to ${quote(label)}, and ${router} returns that`;
+}
+
+function valueText(value: Scalar): string {
+  return typeof value === "string" ? quote(value) : String(value);
+}
 
 type UnsetRead = Params<"read-before-write"> & { isInput: boolean; isCounter: boolean };
 
@@ -77,6 +94,48 @@ export const TABLE = {
       ...(d.isCounter ? ["counting on from undefined gives NaN, and every comparison with NaN is false"] : []),
     ],
     help: `give ${quote(d.field)} a default; in an Annotation that takes a reducer too: { reducer: (_, next) => next, default: () => … }`,
+  })),
+  "write-conflict": entry("warning", (d: { field: string; nodes: string[] }) => ({
+    message: `${d.nodes.length > 1 ? listOf(d.nodes) : `the tasks of ${quote(d.nodes[0]!)}`} write ${quote(d.field)} in one step, and its reducer keeps only the last write`,
+    label: "all results but one are lost",
+    help: "give the channel a reducer that gathers, such as (all, more) => all.concat(more)",
+  })),
+  "send-payload": entry("error", (d: Lack & { others: string[] }, { file }) => ({
+    severity: level(d.throws),
+    message: `${quote(d.node)} reads ${listOf([d.key, ...d.others])}, which this payload lacks`,
+    label: d.throws ? "makes its task throw" : `leaves ${quote(d.key)} out`,
+    notes: [
+      `${quote(d.key)} is read at line ${d.read.line}${d.read.file === file ? "" : ` of ${path.basename(d.read.file)}`}`,
+      ...(d.isChannel ? ["a node that a Send starts gets the payload in the place of the state"] : []),
+    ],
+    help:
+      d.meant === undefined
+        ? `add ${quote(d.key)} to the payload`
+        : `the payload has ${quote(d.meant)}: did you mean ${quote(d.key)}?`,
+  })),
+  "no-op-write": entry("warning", (d: Params<"no-op-write">, span) => ({
+    ...SHARED["no-op-write"].word(d, span),
+    ...(d.trims && { notes: ["the reducer keeps the items that a write leaves out"] }),
+    help: `to ${d.trims ? "keep only these" : "clear the channel"}, return new Overwrite(…), or give its reducer a way to reset`,
+  })),
+  "route-mismatch": entry("error", (d: Relayed & { labels: string[] }) => ({
+    message: `${describeRelayed(d)}, but the path map lacks it`,
+    label: "has no target",
+    notes: ["the run throws when the router returns it"],
+    help: `add ${quote(d.label)} to the path map, which has ${listOf(d.labels)}`,
+  })),
+  "unknown-node": entry("error", (d: Relayed & { nodes: string[] }, span) => ({
+    message: `${describeRelayed(d)}, but there is no such node`,
+    label: "not a node",
+    help: meansEnd(d.label) ? END_HELP : SHARED["unknown-node"].word({ name: d.label, nodes: d.nodes }, span).help!,
+  })),
+  "unreachable-node": entry("warning", (d: { node: string; from: string; field: string; values: Scalar[] }) => ({
+    message: `no run can reach ${quote(d.node)}`,
+    label: "never runs",
+    notes: [
+      `the router of ${quote(d.from)} goes by ${quote(d.field)}, which is only ever ${d.values.map(valueText).sort().join(" or ")} there`,
+    ],
+    help: "write the value that selects it, or remove the node",
   })),
   "not-static": entry("warning", (d: { graph: string; unread: Unread }) => ({
     message: `${quote(d.graph)} cannot be read in full: ${describeUnread(d.unread)}`,

@@ -12,19 +12,29 @@ import {
 import { inTurn } from "../../graph/effects.js";
 import { literalsOf, spanOf } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
+import { NEVER } from "../../read/evaluate/guards.js";
 import { isLiteral } from "../../read/evaluate/logic.js";
 import { constant, type Single, type Value } from "../../read/evaluate/values.js";
 import { readRoutes } from "../../read/spec/routes.js";
 import { follow, type Reading } from "./follow.js";
-import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type RouterCall } from "./model.js";
+import {
+  callsOf,
+  writesIn,
+  type Argument,
+  type LangGraphEdge,
+  type LangGraphNode,
+  type Name,
+  type RouterCall,
+} from "./model.js";
 import { routeTo } from "./nodes.js";
+import { relaysIn } from "./relays.js";
 import { functionAround } from "./syntax.js";
 
 export function fixedEdge(span: Span, route: Route): Edge {
   return { span, kind: "fixed", body: emptyBody(), choices: [{ when: true, route }], table: [], missing: [] };
 }
 
-export function readRouter(reading: Reading, { router, paths }: RouterCall, nodes: readonly Node[]): Edge {
+export function readRouter(reading: Reading, { router, paths }: RouterCall, nodes: readonly Node[]): LangGraphEdge {
   const { ev } = reading.reader;
   const span = spanOf(router.syntax);
   const names = nodes.map(({ name }) => name);
@@ -60,14 +70,34 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
       ]),
     );
   };
-  const { body, result } = follow(reading, router, "state", (returned) => {
+  const choicesOf = (returned: Value): Pick<Edge, "choices" | "guessed"> => {
+    guessed = false;
+    if (ev.now.guard === NEVER) return { choices: [], guessed };
     const expanded = ev.each(returned, (single) => expandLabel(single, labels));
     const routes = readRoutes(reading, expanded, router.syntax, { spans: [] });
-    return routes.map(([guard, route]) => ({ when: ev.guards.condition(guard), route }));
+    return { choices: routes.map(([guard, route]) => ({ when: ev.guards.condition(guard), route })), guessed };
+  };
+  const { body, result } = follow(reading, router, "state", (returned, { uses }) => {
+    const entry = ev.now.guard;
+    const { relays, paths: relayed } = relaysIn(ev, returned, uses);
+    const all = choicesOf(returned);
+    ev.now.guard = relayed.reduce((rest, guard) => ev.guards.without(rest, guard), entry);
+    const stated = relays.length > 0 ? choicesOf(returned) : undefined;
+    ev.now.guard = entry;
+    return { all, stated, relays, uses: [...new Set(uses.map(({ field }) => field))] };
   });
-  const choices = result.length > 0 ? result : [{ when: true, route: { targets: [], plural: false, open: span } }];
-  guessed ||= result.length === 0;
-  const edge: Edge = { span, kind: "router", body, choices, table: [], missing: [], guessed };
+  const anywhere = { choices: [{ when: true, route: { targets: [], plural: false, open: span } }], guessed: true };
+  const { all, stated, relays, uses } = result;
+  const plain: Edge = {
+    span,
+    kind: "router",
+    body,
+    table: [],
+    missing: [],
+    ...(all.choices.length > 0 ? all : anywhere),
+  };
+  const others = stated && (paths ? throughMap({ ...plain, ...stated }, paths) : stated).choices;
+  const edge: LangGraphEdge = { ...plain, uses, relays, ...(others && { stated: others }) };
   const home = spanOf(router.value.kind === "function" ? router.value.node : router.syntax).file;
   if (!paths) return edge;
   const mapped = throughMap(edge, paths);
@@ -125,7 +155,7 @@ function throughMap(edge: Edge, paths: NonNullable<RouterCall["paths"]>): Edge {
   return { ...edge, kind: "table", table, choices, missing: [...missing.values()] };
 }
 
-function together(a: Route, b: Route): Route {
+export function together(a: Route, b: Route): Route {
   const added = b.targets.filter(
     (one) => one.send || !a.targets.some(({ node, send, count }) => node === one.node && !send && count === "one"),
   );
@@ -137,7 +167,7 @@ function together(a: Route, b: Route): Route {
   return { targets, plural: a.plural || b.plural || targets.length > 1, open: a.open ?? b.open };
 }
 
-function both(a: Condition, b: Condition): Condition {
+export function both(a: Condition, b: Condition): Condition {
   if (b === true) return a;
   return typeof a === "boolean" ? a && b : { test: a.test, yes: both(a.yes, b), no: both(a.no, b) };
 }

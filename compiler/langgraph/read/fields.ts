@@ -1,17 +1,16 @@
 // A channel as a field. A reducer is recognised by what the evaluator makes of it on a few samples, however it is written.
 import { groupBy } from "../../graph/collections.js";
-import type { Field, Scalar } from "../../graph/graph.js";
-import { includesUndefined, isVague, literalsOf, spanOf, typeText, type ts } from "../../typescript/index.js";
+import type { Field } from "../../graph/graph.js";
+import { includesUndefined, isVague, literalsOf, spanOf, typeText } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { NEVER } from "../../read/evaluate/guards.js";
-import { exactItems, one } from "../../read/evaluate/lists.js";
-import { define, fieldValue } from "../../read/evaluate/members.js";
-import { constant, type Value } from "../../read/evaluate/values.js";
-import { tryFollowing, only } from "./arguments.js";
-import type { Channel, Argument } from "./model.js";
-
-type Sample = Scalar | Sample[] | { [key: string]: Sample };
+import { one } from "../../read/evaluate/lists.js";
+import { fieldValue } from "../../read/evaluate/members.js";
+import type { Value } from "../../read/evaluate/values.js";
+import { tryFollowing } from "./arguments.js";
+import type { Channel, Argument, LangGraphField } from "./model.js";
+import { habitsOf, OF_MESSAGES } from "./reducers.js";
+import { sampleOf, valueOf, type Sample } from "./samples.js";
 
 /** A reducer is of a kind if it gives the result of each of that kind's rows. */
 const SAMPLES: { combine: Field["combine"]; current: Sample; write: Sample; result: Sample }[] = [
@@ -30,7 +29,7 @@ const SAMPLES: { combine: Field["combine"]; current: Sample; write: Sample; resu
   { combine: "merge", current: { a: 1 }, write: {}, result: { a: 1 } },
 ];
 
-export function readChannel(ev: Evaluator, channel: Channel): Field {
+export function readChannel(ev: Evaluator, channel: Channel): LangGraphField {
   const { checker } = ev;
   const { name, reducer, syntax, zod } = channel;
   const declared = channel.type?.();
@@ -59,6 +58,7 @@ export function readChannel(ev: Evaluator, channel: Channel): Field {
     write: undefined,
     unsaveable: undefined,
     mutations: own ? mutationsOf(ev, name, own) : [],
+    habits: own ? habitsOf(ev, own, combine) : reducer === "messages" ? OF_MESSAGES : undefined,
   };
 }
 
@@ -89,32 +89,4 @@ function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Argument):
     return ev.now.mutations.filter(({ node }) => /\.(push|unshift)$/.test(node.getText()));
   });
   return (found ?? []).map(({ node }) => ({ field, span: spanOf(node) }));
-}
-
-function valueOf(ev: Evaluator, sample: Sample, node: ts.Node): Value {
-  if (typeof sample !== "object" || sample === null) return constant(sample);
-  if (Array.isArray(sample)) {
-    const items = sample.map((item) => one(valueOf(ev, item, node)));
-    return ev.list(node, items);
-  }
-  const object = ev.object(node);
-  for (const [key, held] of Object.entries(sample))
-    define(ev, object, constant(key), { value: valueOf(ev, held, node), node, type: () => undefined });
-  return object;
-}
-
-/** A value as plain data, if all of it is known. */
-function sampleOf(ev: Evaluator, value: Value, site: ts.Node): { is: Sample } | undefined {
-  const single = only(ev, value);
-  if (single?.kind === "constant") return { is: single.value };
-  const isObject = single?.kind === "object" && single.open === NEVER;
-  const parts = isObject
-    ? [...single.properties.values()].map((held) => held.value)
-    : single?.kind === "list"
-      ? exactItems(ev, single, site)
-      : undefined;
-  const samples = parts?.map((part) => sampleOf(ev, part, site));
-  if (!samples?.every((sample) => sample !== undefined)) return undefined;
-  const all = samples.map((sample) => sample.is);
-  return { is: isObject ? Object.fromEntries([...single.properties.keys()].map((key, at) => [key, all[at]])) : all };
 }

@@ -11,7 +11,9 @@ import type { Library } from "./library.js";
 import { callsOf, type Builder, type LangGraph, type Name, type NodeCall, type RouterCall } from "./model.js";
 import { readNode, routeTo, type ReadNode } from "./nodes.js";
 import type { LoadedProject } from "./program.js";
+import { lacksIn, sentBy } from "./sends.js";
 import { functionAround, nameAt } from "./syntax.js";
+import { hasSeveralTasks, withTasksApart } from "./tasks.js";
 
 export interface Derived {
   graph: LangGraph;
@@ -46,6 +48,8 @@ export function deriveGraph(
     sent: new Map(),
     workers: new Map(),
     taken: new Map(),
+    sends: [],
+    onSend: (node, send, guard) => reading.sends.push(sentBy(reading, node, send, guard)),
   };
   const added = new Map(callsOf(builder, "node").map((call) => [call.name.text, call]));
   const read = (call: NodeCall, isSent: boolean): ReadNode =>
@@ -55,15 +59,18 @@ export function deriveGraph(
   const first = [...added.values()].map((call) => read(call, false));
   const nodes = first.map(({ node }) => node);
   const leaving = edgesOf(reading, builder, nodes);
+  const routed = reading.sends.splice(0);
   const routes = [...leaving.flatMap(({ edge }) => edge.choices.map(({ route }) => route)), ...nodes.flatMap(gotosOf)];
   const targets = routes.flatMap((route) => route.targets);
   const all = first.map((one) =>
     targets.some(({ node, send }) => send && node === one.node.name) ? read(added.get(one.node.name)!, true) : one,
   );
 
+  const sending = routes.filter((route) => route.targets.some(({ send }) => send));
   const edgeFrom = (name: string): Edge | undefined => {
     const own = leaving.filter(({ from }) => from.text === name).map(({ edge }) => edge);
-    return own.length > 0 ? merged(own) : undefined;
+    const fanned = hasSeveralTasks(name, sending) ? all.find(({ node }) => node.name === name)?.node : undefined;
+    return own.length > 0 ? merged(fanned ? own.map((edge) => withTasksApart(edge, fanned)) : own) : undefined;
   };
   const breakpoints = callsOf(builder, "compile").flatMap((call) => call.breakpoints);
   const isNamed = (name: string): boolean => targets.some(({ node }) => node === name);
@@ -92,7 +99,8 @@ export function deriveGraph(
   for (const { from } of leaving.filter(({ from: { text } }) => text !== START && !added.has(text)))
     reader.report(finding("unknown-node", spanOf(from.syntax), { name: from.text, nodes: [...added.keys()] }));
 
-  const graph: Graph = {
+  const sends = [...routed, ...all.flatMap((one) => one.sends)];
+  const graph: LangGraph = {
     name: nameAt(site),
     span,
     fields: [...fields.values()],
@@ -103,7 +111,10 @@ export function deriveGraph(
     hasInputSchema: false,
     hasMigration: false,
     shape: null,
+    leaving: leaving.map(({ from, edge }) => ({ from: from.text, edge })),
+    sends,
   };
+  graph.lacks = lacksIn(reading, builder, graph, sends);
   const isOpaque = ({ node, unknowns }: ReadNode): boolean =>
     unknowns.route && !node.child && !added.get(node.name)!.toolNode;
   return { graph, findings: reader.findings, opaque: all.filter(isOpaque).map(({ node }) => node.name) };

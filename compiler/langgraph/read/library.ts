@@ -2,6 +2,7 @@
 import { END, START } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
 import { dslMember } from "../../read/evaluate/dsl.js";
+import type { Guard } from "../../read/evaluate/guards.js";
 import { constant, native, UNDEFINED, type Native, type Single, type Value } from "../../read/evaluate/values.js";
 import { entriesOf, isLeftOut, taking, withMembers } from "./arguments.js";
 import { builderValue } from "./builder.js";
@@ -24,6 +25,8 @@ export class Library {
   readonly objects = new WeakMap<Single, LibraryObject>();
   /** The `new Command`s that are addressed to the parent graph. */
   readonly toParent = new Set<ts.Node>();
+  /** What must hold of the state for each `Send` that the function being followed makes in a loop. */
+  readonly sendConditions = new Set<Guard>();
   readonly schemas: Schemas;
   readonly ev: ProjectEvaluator;
 
@@ -52,13 +55,11 @@ export class Library {
           taking(([options], at) => this.command(options, at)).call,
         );
       case "Send":
-        return native(([to = UNDEFINED, payload = UNDEFINED], node) => ({
-          kind: "send",
-          to,
-          payload,
-          node,
-          type: () => undefined,
-        }));
+        return native(([to = UNDEFINED, payload = UNDEFINED], node) => {
+          for (const [guard] of ev.now.repetitions.length > 0 ? ev.options(to) : [])
+            this.sendConditions.add(ev.guards.project(guard));
+          return { kind: "send", to, payload, node, type: () => undefined };
+        });
       case "Overwrite":
         return native(([value = UNDEFINED]) => ({ kind: "overwrite", value }));
       case "interrupt":

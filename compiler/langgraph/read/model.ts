@@ -1,13 +1,36 @@
 // What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
-import type { Graph, Node, Outcome, Span, Write } from "../../graph/graph.js";
+import type { Edge, Field, Graph, Node, Outcome, Span, Write } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
+import type { Lack } from "./payloads.js";
+import type { Habits } from "./reducers.js";
+import type { Relay } from "./relays.js";
+import type { Sent } from "./sends.js";
 import type { Unread } from "./unread.js";
+import type { Written } from "./written.js";
 
 /** A `Graph`, with what only LangGraph's own moves and checks need. */
 export interface LangGraph extends Graph {
   nodes: LangGraphNode[];
+  fields: LangGraphField[];
+  /** Each `addEdge` and `addConditionalEdges` on its own. A node's `edge` is all of its own in one. */
+  leaving?: { from: string; edge: LangGraphEdge }[];
+  sends?: Sent[];
+  lacks?: Lack[];
+}
+
+export interface LangGraphField extends Field {
+  /** Of its reducer, if that can be followed. */
+  habits?: Habits | undefined;
+}
+
+export interface LangGraphEdge extends Edge {
+  /** The channels that its router reads. */
+  uses?: string[];
+  relays?: Relay[];
+  /** Its choices apart from those that stand for the relays. */
+  stated?: Edge["choices"];
 }
 
 export interface LangGraphNode extends Node {
@@ -18,6 +41,10 @@ export interface LangGraphNode extends Node {
   mayGoAnywhere?: boolean;
   /** Its `onError` may be tried several times too. */
   retriesHandler?: boolean;
+  /** The channels that its function reads. */
+  uses?: string[];
+  /** The values that it is seen to write. */
+  written?: Written[];
 }
 
 /** `keepsEdge`: the node's edge is followed as well as its `goto`. `isFromEnds`: only `ends` shows that `goto`. */

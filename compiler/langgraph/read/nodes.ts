@@ -4,7 +4,6 @@ import {
   END,
   type Field,
   type Graph,
-  type Node,
   type Outcome,
   type Route,
   type Span,
@@ -15,11 +14,14 @@ import { UNDEFINED } from "../../read/evaluate/values.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { follow, type Reading } from "./follow.js";
 import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
+import type { Sent } from "./sends.js";
 import { asOutcome, type Unknowns } from "./updates.js";
+import type { Written } from "./written.js";
 
 export interface ReadNode {
   node: LangGraphNode;
   unknowns: Unknowns;
+  sends: Sent[];
 }
 
 export function routeTo({ text, syntax }: Name): Route {
@@ -78,7 +80,7 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     const choices = outcomes.map(({ when, goto }) => ({ when, route: goto ?? routeTo({ ...name, text: END }) }));
     node.onError = { span: spanOf(handler.syntax), kind: "router", body, choices, table: [], missing: [] };
   }
-  return { node, unknowns };
+  return { node, unknowns, sends: reading.sends.splice(0) };
 }
 
 /** Whether the code behind a node has a `goto`. That of a subgraph matters only if it is addressed to the parent. */
@@ -96,11 +98,13 @@ function readAction(
   action: Argument,
   isSent: boolean,
   unknowns: Unknowns,
-): Pick<Node, "body" | "outcomes"> {
+): Pick<LangGraphNode, "body" | "outcomes" | "uses" | "written"> {
   const { ev } = reading.reader;
-  const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned) => {
+  let [uses, written]: [string[], Written[]] = [[], []];
+  const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned, seen) => {
     const paths = ev.now.guard;
-    const outcome = asOutcome(reading, returned, returnOfState(action), unknowns);
+    [uses, written] = [[...new Set(seen.uses.map(({ field }) => field))], []];
+    const outcome = asOutcome(reading, returned, returnOfState(action), { unknowns, written, payload: seen.payload });
     ev.now.guard = paths;
     return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
   });
@@ -111,7 +115,7 @@ function readAction(
     ...one,
     keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)),
   }));
-  return { body, outcomes };
+  return { body, outcomes, uses, written };
 }
 
 /** Where a node returns the state itself, which has no syntax of its own to point at. */

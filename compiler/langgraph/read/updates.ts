@@ -6,6 +6,7 @@ import { exactItems } from "../../read/evaluate/lists.js";
 import { spreadInto } from "../../read/evaluate/members.js";
 import { ABSENT, constant, UNDEFINED, type Property, type Single, type Value } from "../../read/evaluate/values.js";
 import type { Reading } from "./follow.js";
+import { writtenIn, type Written } from "./written.js";
 
 /** What could not be told from a node's code. */
 export interface Unknowns {
@@ -15,13 +16,22 @@ export interface Unknowns {
   route: boolean;
 }
 
-export function asOutcome(reading: Reading, returned: Value, site: ts.Node, unknowns: Unknowns): Value {
+/** What is found out about a node while its result is taken apart. */
+export interface Notes {
+  unknowns: Unknowns;
+  written: Written[];
+  /** What the node is given, if that is not the state. */
+  payload: Value | undefined;
+}
+
+export function asOutcome(reading: Reading, returned: Value, site: ts.Node, notes: Notes): Value {
+  const { unknowns } = notes;
   const { ev } = reading.reader;
   if (reading.state.keyless) return UNDEFINED;
-  const update = (value: Value): Value => ev.each(value, (single) => asUpdate(reading, single, site, unknowns));
+  const update = (value: Value): Value => ev.each(value, (single) => asUpdate(reading, single, site, notes));
   return ev.each(returned, (single) => {
     const items = single.kind === "list" ? exactItems(ev, single, site) : undefined;
-    if (items?.length === 1) return asOutcome(reading, items[0]!, site, unknowns);
+    if (items?.length === 1) return asOutcome(reading, items[0]!, site, notes);
     unknowns.route ||= single.kind === "unknown" || single.kind === "list";
     if (single.kind !== "goto") return update(single);
     if (reading.library.toParent.has(single.node)) return { ...single, to: constant(END), update: UNDEFINED };
@@ -32,7 +42,7 @@ export function asOutcome(reading: Reading, returned: Value, site: ts.Node, unkn
 }
 
 /** An object of just the keys that the code itself writes. */
-function asUpdate(reading: Reading, given: Single, site: ts.Node, unknowns: Unknowns): Value {
+function asUpdate(reading: Reading, given: Single, site: ts.Node, { unknowns, written, payload }: Notes): Value {
   const { ev } = reading.reader;
   if (given.kind === "constant") return UNDEFINED;
   if (given.kind !== "object" && given.kind !== "state") {
@@ -45,11 +55,14 @@ function asUpdate(reading: Reading, given: Single, site: ts.Node, unknowns: Unkn
   unknowns.writes ||= ev.guards.and(ev.now.guard, object.open) !== NEVER;
   object.open = NEVER;
   for (const [name, property] of object.properties) {
-    const field = reading.fields.get(name);
     const isOwn = ev.options(property.value).some(([, value]) => value.kind === "unknown" && value.field === name);
     if (!isOwn && !isWritten(property)) unknowns.writes = true;
-    if ((!isOwn && !isWritten(property)) || (!field && reading.state.open)) object.properties.delete(name);
-    else if (field?.kind === "reducer") {
+    if ((!isOwn && !isWritten(property)) || (!reading.fields.has(name) && reading.state.open))
+      object.properties.delete(name);
+  }
+  written.push(...writtenIn(ev, object, payload));
+  for (const [name, property] of object.properties) {
+    if (reading.fields.get(name)?.kind === "reducer") {
       // A reducer is called with `undefined` too, and may do anything with it.
       property.value = ev.each(property.value, (value) => {
         if (value.kind === "absent") return ABSENT;
@@ -61,7 +74,7 @@ function asUpdate(reading: Reading, given: Single, site: ts.Node, unknowns: Unkn
 }
 
 /** Whether a key is in the code, and not only in a type. */
-function isWritten({ node }: Property): boolean {
+export function isWritten({ node }: Property): boolean {
   const { parent } = node;
   const isKey = (ts.isObjectLiteralElement(parent) || ts.isPropertyAccessExpression(parent)) && parent.name === node;
   return (isKey && !ts.isMethodDeclaration(parent)) || (ts.isBinaryExpression(parent) && parent.left === node);

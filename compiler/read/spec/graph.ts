@@ -2,7 +2,7 @@
 import { finding } from "../../diagnostics/messages.js";
 import { START, type Field, type Graph, type Node, type Shape } from "../../graph/graph.js";
 import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from "../../typescript/index.js";
-import type { SpecValue, Value } from "../evaluate/index.js";
+import type { Guard, Single, SpecValue, Value } from "../evaluate/index.js";
 import { readBudget } from "./budget.js";
 import { readField, type TypedField } from "./fields.js";
 import { checkInputSchema, defaultsOf } from "./input-schema.js";
@@ -30,6 +30,8 @@ export interface GraphEnv {
   payloads: Payload[];
   /** What each node is sent, by the place of the `send`. */
   sent: Map<string, Map<ts.Node, Value>>;
+  /** Is told of each send, with the paths on which it goes to that node. */
+  onSend?: (node: string, send: Single & { kind: "send" }, guard: Guard) => void;
   /** The function of each `each` node, and its `this`. */
   workers: Map<string, { fn: Part; self: Value }>;
   /** The payload type of each `each` node. */

@@ -163,6 +163,7 @@ export function readRoutes(env: GraphEnv, value: Value, site: ts.Node, claim: Cl
         if (name.kind !== "constant" || name.value == null) return [];
         const target = { node: String(name.value), span: spanOf(placeOf(name.node, site)), send, count };
         if (send) notePayload(env, target.node, single, guard, claim);
+        if (send) env.onSend?.(target.node, single, when);
         return [[when, { targets: [target], plural: send, open: undefined }]];
       });
     });

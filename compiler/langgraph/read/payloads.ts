@@ -1,0 +1,149 @@
+// A node that is started by a `Send` gets its payload and nothing of the state. This finds the keys that it then misses.
+import { nearest } from "../../diagnostics/words.js";
+import type { Field, Span } from "../../graph/graph.js";
+import { includesUndefined, isAccess, isVague, spanOf, ts } from "../../typescript/index.js";
+import { callValue } from "../../read/evaluate/calls.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { NEVER, TooComplex, type Guard } from "../../read/evaluate/guards.js";
+import { one } from "../../read/evaluate/lists.js";
+import { isUndefined, truthy } from "../../read/evaluate/logic.js";
+import { fieldValue, objectOf } from "../../read/evaluate/members.js";
+import { awaited } from "../../read/evaluate/promises.js";
+import type { Single, Value } from "../../read/evaluate/values.js";
+import { withMembers } from "./arguments.js";
+import type { Argument } from "./model.js";
+import type { Sent } from "./sends.js";
+import { isLogged, isPassedOn, isTested, needsValue } from "./uses.js";
+
+/** A key that a `Send` leaves out, and its target reads. */
+export interface Lack {
+  node: string;
+  key: string;
+  /** That of the payload. */
+  span: Span;
+  read: Span;
+  /** No task with this payload can finish. */
+  throws: boolean;
+  /** A key of the payload that is never read, and may have been meant. */
+  meant: string | undefined;
+  isChannel: boolean;
+}
+
+export interface Receiver {
+  action: Argument;
+  /** The channels of the graph that it is a node of. */
+  fields: ReadonlyMap<string, Field>;
+  /** Whether it has a key in any case, as a node of a subgraph may. */
+  has: (key: string) => boolean;
+  /** Whether some other way into it gives a key. It may then read that only when it is come to that way. */
+  mayGet: (key: string) => boolean;
+}
+
+export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
+  const { action, fields, has, mayGet } = receiver;
+  const given = sent.keys;
+  if (!given) return [];
+  const asked = keysReadBy(ev, action);
+  const all = [...new Set([...given.keys(), ...asked, ...fields.keys()])];
+  const missing = all.filter((key) => !given.has(key) && !has(key) && !(key in Object.prototype));
+  const anything = (): Value => ev.ofType(action.syntax, () => undefined);
+  const payloadWith = (standIn: (key: string) => Value | undefined): Value => {
+    const entries = all.flatMap((key) => {
+      const value = missing.includes(key) ? standIn(key) : (given.get(key)?.constant ?? anything());
+      return value ? [[key, value] as const] : [];
+    });
+    return objectOf(ev, action.syntax, Object.fromEntries(entries));
+  };
+  const finishesWithout = (key: string): boolean => {
+    const payload = (): Value => payloadWith((other) => (other === key ? undefined : anything()));
+    return run(ev, action, [], payload, () => ev.now.guard !== NEVER) ?? true;
+  };
+
+  // Each missing key stands in as a channel, so that the evaluator notes where it is used.
+  const marked = (): Value => payloadWith((key) => fieldValue(ev, key, action.syntax, () => undefined));
+  const uses = run(ev, action, missing, marked, () =>
+    ev.now.guard === NEVER ? [] : missing.flatMap((key) => useOf(ev, key, action) ?? []),
+  );
+  const unread = [...given.keys()].filter((key) => !asked.has(key) && !given.get(key)!.isOwnChannel);
+  return (uses ?? []).flatMap(({ key, first, unguarded, isSure }) => {
+    const meant = nearest(key, unread);
+    const throws = !finishesWithout(key);
+    const isOptional = unguarded && !needsValue(unguarded) && mayBeLeftOut(ev, unguarded, fields.get(key));
+    const isFault = unguarded && !isOptional && (isSure || !mayGet(key));
+    if (!throws && !isFault && (meant === undefined || mayGet(key))) return [];
+    const read = spanOf(unguarded ?? first);
+    return { node: sent.node, key, span: sent.span, read, throws, meant, isChannel: fields.has(key) };
+  });
+}
+
+interface KeyUse {
+  key: string;
+  first: ts.Node;
+  /** Where it is used, if the code never asks whether it is there. */
+  unguarded: ts.Node | undefined;
+  /** It is used on every path. */
+  isSure: boolean;
+}
+
+function useOf(ev: Evaluator, key: string, { syntax }: Argument): KeyUse | undefined {
+  const { guards, now } = ev;
+  const reads = now.reads.filter(
+    ({ field, node }) => field === key && node !== syntax && (isAccess(node) || ts.isIdentifier(node)),
+  );
+  if (reads.length === 0) return undefined;
+  const value = fieldValue(ev, key, syntax, () => undefined);
+  const unset = guards.without(isUndefined(ev, value), truthy(ev, value));
+  const asks = new RegExp(String.raw`(["'])${key.replace(/\W/g, ".")}\1\s*(in\b|\))`);
+  const isAsked = reads.some(
+    ({ node, guard }) => isTested(node) || guards.and(guard, unset) === NEVER || asks.test(node.getSourceFile().text),
+  );
+  const used = reads.filter(({ node }) => !isAsked && (needsValue(node) || isPassedOn(node)) && !isLogged(node));
+  const paths = used.reduce<Guard>((all, { guard }) => guards.or(all, guard), NEVER);
+  const unguarded = (used.find(({ node }) => needsValue(node)) ?? used[0])?.node;
+  return { key, first: reads[0]!.node, unguarded, isSure: guards.without(now.guard, paths) === NEVER };
+}
+
+function mayBeLeftOut({ checker }: Evaluator, use: ts.Node, channel: Field | undefined): boolean {
+  const type = checker.getTypeAtLocation(use);
+  return isVague(type) ? channel?.allowsUndefined === true : includesUndefined(checker, type);
+}
+
+function keysReadBy(ev: Evaluator, action: Argument): Set<string> {
+  const keys = new Set<string>();
+  const payload = (): Single => withMembers((key) => void keys.add(key));
+  run(ev, action, [], payload, () => undefined);
+  return keys;
+}
+
+/** Follows a node on a payload, apart from all else, and then calls `look`. Gives nothing if it is too much to follow. */
+function run<T>(
+  ev: Evaluator,
+  { value, syntax }: Argument,
+  channels: readonly string[],
+  payload: () => Value,
+  look: () => T,
+): T | undefined {
+  const fields = new Map(channels.map((name) => [name, plainField(name, spanOf(syntax))]));
+  try {
+    return ev.activate(fields, (now) => {
+      now.root = syntax;
+      awaited(ev, callValue(ev, value, [one(payload()), one(ev.ofType(syntax, () => undefined))], syntax));
+      return look();
+    });
+  } catch (error) {
+    if (error instanceof TooComplex || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function plainField(name: string, span: Span): Field {
+  const unknown = {
+    initial: undefined,
+    literals: undefined,
+    holds: undefined,
+    write: undefined,
+    unsaveable: undefined,
+  };
+  const flags = { hasInitial: false, allowsUndefined: true, numeric: false };
+  return { name, span, kind: "value", combine: "replace", mutations: [], ...flags, ...unknown };
+}

@@ -1,0 +1,45 @@
+// A router often decides nothing, and returns a label that a node has left in a channel.
+import type { Condition, Span } from "../../graph/graph.js";
+import { spanOf } from "../../typescript/index.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import type { Guard } from "../../read/evaluate/guards.js";
+import type { Single, Value } from "../../read/evaluate/values.js";
+import type { Use } from "./follow.js";
+import { isFollowed, isOnlyReturned } from "./uses.js";
+
+/** A router returns what a channel holds, or what it holds under a key. */
+export interface Relay {
+  field: string;
+  key: string | undefined;
+  when: Condition;
+  span: Span;
+  /** It names the target of a `Send`, which no path map looks up. */
+  isSent: boolean;
+  /** The router may hold some values back, by a test that `when` does not show. */
+  isScreened: boolean;
+}
+
+/** The relays in a router's result, and the paths on which it returns one. */
+export function relaysIn(ev: Evaluator, returned: Value, uses: readonly Use[]): { relays: Relay[]; paths: Guard[] } {
+  const { guards } = ev;
+  const found = ev.options(returned).flatMap(([within, single]) => {
+    const isSent = single.kind === "send";
+    return ev.options(isSent ? single.to : single, within).flatMap(([guard, label]) => {
+      const source = sourceOf(label);
+      if (!source || label.kind !== "unknown") return [];
+      const isUnderstood = ({ field, node }: Use): boolean =>
+        field !== source.field || (source.key === undefined ? isFollowed(node) : isOnlyReturned(node, source.key));
+      const isScreened = guards.project(guard) !== guard && !uses.every(isUnderstood);
+      const relay = { ...source, when: guards.condition(guard), span: spanOf(label.node), isSent, isScreened };
+      return { relay, guard };
+    });
+  });
+  return { relays: found.map(({ relay }) => relay), paths: found.map(({ guard }) => guard) };
+}
+
+function sourceOf(label: Single): Pick<Relay, "field" | "key"> | undefined {
+  if (label.kind !== "unknown") return undefined;
+  if (label.field !== undefined) return { field: label.field, key: undefined };
+  const field = label.owner?.field;
+  return field !== undefined && label.key !== undefined ? { field, key: label.key } : undefined;
+}
