@@ -282,6 +282,36 @@ const cases: Record<string, Case> = {
     ["error read-before-write"],
     throws(/undefined/, { text: "x" }),
   ],
+  "setting-with-a-default": [
+    graph(
+      first(`(s, config) => ({ text: String(config.configurable?.depth) })`),
+      `S, Annotation.Root({ depth: Annotation<number>({ reducer: (_, b) => b, default: () => 5 }) })`,
+    ),
+    ["warning read-before-write"],
+    gives({ text: "undefined" }),
+  ],
+  "setting-in-zod": [
+    graph(
+      first(`(s, runtime) => { const { breadth } = runtime.context ?? {}; return { text: String(breadth) }; }`),
+      `S, z.object({ breadth: z.number().default(5) })`,
+    ),
+    ["warning read-before-write"],
+    async (run) => expect((await run.invoke({}, { context: {} })).text).toBe("undefined"),
+  ],
+  "setting-with-a-fallback": [
+    graph(
+      first(`(s, config) => { const depth = config.configurable?.depth; return { tries: depth ?? 5 }; }`),
+      `S, z.object({ depth: z.number().default(5) })`,
+    ),
+    [],
+    gives({ tries: 5 }),
+  ],
+  "setting-from-the-caller": [
+    `${graph(first(`(s, runtime) => ({ tries: runtime.context.height })`), `S, z.object({ height: z.number().default(5) })`).replace("graph", "inner")}
+     export const graph = { invoke: (input) => inner.invoke(input, { context: { height: 2 } }) };`,
+    [],
+    gives({ tries: 2 }),
+  ],
   assignment: [
     graph(first(`(s) => { s.text = "lost"; return {}; }`)),
     ["warning state-mutation"],

@@ -128,6 +128,14 @@ const payloads: Record<string, Case> = {
     UNSET,
     logs("x y none none", XY),
   ],
+  "on-an-error-of-a-node-with-an-edge": [
+    graph(
+      `.addNode("a", (t) => { try { return JSON.parse(t.word); } catch { return { log: [String(t.tries + 1)] }; } })
+       .addConditionalEdges(START, (s) => (s.pick ? "a" : new Send("a", { word: "x" })))`,
+    ),
+    UNSET,
+    logs("NaN"),
+  ],
   "one-of-two-sends": [
     graph(
       `.addNode("a", (t) => ({ log: [t.text.trim()] })).addConditionalEdges(START, () => [new Send("a", { text: "x" }), new Send("a", { pick: "y" })])`,
@@ -153,6 +161,11 @@ const payloads: Record<string, Case> = {
   ],
   "asked-for-first": [
     graph(worker(`(t) => ({ log: ["extra" in t ? t.extra.trim() : Array.isArray(t.more) ? t.more[0] : t.word] })`)),
+    [],
+    logs("x y x y", XY),
+  ],
+  "asked-for-by-name": [
+    graph(worker(`(t) => ({ log: [Object.hasOwn(t, "extra") ? t.extra.trim() : t.word] })`)),
     [],
     logs("x y x y", XY),
   ],

@@ -12,6 +12,7 @@ import type { LangGraphFinding } from "../check/messages.js";
 import { checkNeverSelected } from "../check/never-selected.js";
 import { checkPayloads } from "../check/payloads.js";
 import { checkRelayedLabels } from "../check/relayed-labels.js";
+import { checkSettings } from "../check/settings.js";
 import { checkStarvedJoins } from "../check/starved-joins.js";
 import { checkSubgraphEchoes } from "../check/subgraph-echoes.js";
 import { checkUnset } from "../check/unset.js";
@@ -66,6 +67,7 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
     ...checkSubgraphEchoes(analysis.flow, byId),
     ...checkLoops(analysis),
     ...checkUnset(analysis, handedIn, texts),
+    ...checkSettings(analysis, texts),
     ...checkLostResults(analysis),
     ...checkPayloads(analysis),
     ...checkClears(analysis, (field) => hasThreads || handedIn.has(field)),

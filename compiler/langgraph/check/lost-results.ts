@@ -8,7 +8,8 @@ import { finding, type LangGraphFinding } from "./messages.js";
 
 /** The words of a name which say that any one task's value will do. */
 const LATEST = /\b(last|latest|current|active|recent)\b/;
-const PROGRESS = /\b(status|stage|phase|step|progress|error|err|failed|updated|timestamp|time|at|sender|next|done)\b/;
+const PROGRESS =
+  /\b(status|stage|phase|step|progress|errors?|err|failed|retries|attempts|updated|timestamp|time|at|sender|next|done)\b/;
 const FORMS: Form[] = ["list", "object", "scalar"];
 
 export function checkLostResults({ graph, flow }: LangGraphAnalysis): LangGraphFinding[] {

@@ -1,9 +1,9 @@
 // The table of the findings that only LangGraph source gets, or that rest on other facts there than in a spec.
 import path from "node:path";
 import { TABLE as SHARED, type Code, type Finding, type Params } from "../../diagnostics/messages.js";
-import { byKind, entry, level, using, type FindingOf } from "../../diagnostics/table.js";
-import { listOf, meansEnd, quote } from "../../diagnostics/words.js";
-import type { Scalar } from "../../graph/graph.js";
+import { byKind, entry, level, using, type FindingOf, type Wording } from "../../diagnostics/table.js";
+import { describeOwner, listOf, meansEnd, quote } from "../../diagnostics/words.js";
+import type { Scalar, Span } from "../../graph/graph.js";
 import type { Lack } from "../read/payloads.js";
 import { describeUnread, type Unread } from "../read/unread.js";
 
@@ -46,6 +46,29 @@ function valueText(value: Scalar): string {
 
 type UnsetRead = Params<"read-before-write"> & { isInput: boolean; isCounter: boolean };
 
+type UnsetSetting = Params<"read-before-write"> & { isSetting: true };
+
+function unsetChannel(d: UnsetRead, span: Span): Wording {
+  return {
+    ...SHARED["read-before-write"].word(d, span),
+    notes: [
+      `${quote(d.field)} has no default, ${d.isInput ? "so it is undefined unless the caller passes it" : "and is not in the input schema"}`,
+      ...(d.isCounter ? ["counting on from undefined gives NaN, and every comparison with NaN is false"] : []),
+    ],
+    help: `give ${quote(d.field)} a default; in an Annotation that takes a reducer too: { reducer: (_, next) => next, default: () => … }`,
+  };
+}
+
+function unsetSetting({ reader, field }: UnsetSetting): Wording {
+  return {
+    severity: "warning",
+    message: `${describeOwner(reader)} reads the setting ${quote(field)}, whose default is never applied`,
+    label: "undefined unless the caller gives it",
+    notes: ["LangGraph hands on the config as it is given, whatever defaults its schema has"],
+    help: "fall back on the default here, with `??`",
+  };
+}
+
 export const TABLE = {
   "goto-and-edge": entry("warning", (d: { node: string; goto: string[]; edge: string[]; others: number[] }) => {
     const isEnd = d.goto.every((target) => target === "__end__");
@@ -87,14 +110,9 @@ export const TABLE = {
     const notes = [cause!, "only `recursionLimit` stops it, with GraphRecursionError"];
     return { message: `\`${d.bound.test}\` does not bound this loop`, ...loop, notes, help };
   }),
-  "read-before-write": entry("error", (d: UnsetRead, span) => ({
-    ...SHARED["read-before-write"].word(d, span),
-    notes: [
-      `${quote(d.field)} has no default, ${d.isInput ? "so it is undefined unless the caller passes it" : "and is not in the input schema"}`,
-      ...(d.isCounter ? ["counting on from undefined gives NaN, and every comparison with NaN is false"] : []),
-    ],
-    help: `give ${quote(d.field)} a default; in an Annotation that takes a reducer too: { reducer: (_, next) => next, default: () => … }`,
-  })),
+  "read-before-write": entry("error", (d: UnsetRead | UnsetSetting, span) =>
+    "isSetting" in d ? unsetSetting(d) : unsetChannel(d, span),
+  ),
   "write-conflict": entry("warning", (d: { field: string; nodes: string[] }) => ({
     message: `${d.nodes.length > 1 ? listOf(d.nodes) : `the tasks of ${quote(d.nodes[0]!)}`} write ${quote(d.field)} in one step, and its reducer keeps only the last write`,
     label: "all results but one are lost",

@@ -12,6 +12,7 @@ import { callsOf, type Builder, type LangGraph, type Name, type NodeCall, type R
 import { readNode, routeTo, type ReadNode } from "./nodes.js";
 import type { LoadedProject } from "./program.js";
 import { lacksIn, sentBy } from "./sends.js";
+import { unguardedSettings } from "./settings.js";
 import { functionAround, nameAt } from "./syntax.js";
 import { hasSeveralTasks, withTasksApart } from "./tasks.js";
 
@@ -113,6 +114,7 @@ export function deriveGraph(
     shape: null,
     leaving: leaving.map(({ from, edge }) => ({ from: from.text, edge })),
     sends,
+    settings: unguardedSettings(library, builder),
   };
   graph.lacks = lacksIn(reading, builder, graph, sends);
   const isOpaque = ({ node, unknowns }: ReadNode): boolean =>

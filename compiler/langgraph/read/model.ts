@@ -7,6 +7,7 @@ import type { Lack } from "./payloads.js";
 import type { Habits } from "./reducers.js";
 import type { Relay } from "./relays.js";
 import type { Sent } from "./sends.js";
+import type { Setting } from "./settings.js";
 import type { Unread } from "./unread.js";
 import type { Written } from "./written.js";
 
@@ -18,6 +19,7 @@ export interface LangGraph extends Graph {
   leaving?: { from: string; edge: LangGraphEdge }[];
   sends?: Sent[];
   lacks?: Lack[];
+  settings?: Setting[];
 }
 
 export interface LangGraphField extends Field {

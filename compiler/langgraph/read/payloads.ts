@@ -81,7 +81,7 @@ interface KeyUse {
   first: ts.Node;
   /** Where it is used, if the code never asks whether it is there. */
   unguarded: ts.Node | undefined;
-  /** It is used on every path. */
+  /** It is used on every path, or after an error, which any task can meet. */
   isSure: boolean;
 }
 
@@ -93,14 +93,16 @@ function useOf(ev: Evaluator, key: string, { syntax }: Argument): KeyUse | undef
   if (reads.length === 0) return undefined;
   const value = fieldValue(ev, key, syntax, () => undefined);
   const unset = guards.without(isUndefined(ev, value), truthy(ev, value));
-  const asks = new RegExp(String.raw`(["'])${key.replace(/\W/g, ".")}\1\s*(in\b|\))`);
+  const asks = new RegExp(String.raw`(has\w*[(.][^()]*\(?|(?=\S+\s+in\b))["']${key.replace(/\W/g, ".")}["']`);
   const isAsked = reads.some(
     ({ node, guard }) => isTested(node) || guards.and(guard, unset) === NEVER || asks.test(node.getSourceFile().text),
   );
   const used = reads.filter(({ node }) => !isAsked && (needsValue(node) || isPassedOn(node)) && !isLogged(node));
   const paths = used.reduce<Guard>((all, { guard }) => guards.or(all, guard), NEVER);
   const unguarded = (used.find(({ node }) => needsValue(node)) ?? used[0])?.node;
-  return { key, first: reads[0]!.node, unguarded, isSure: guards.without(now.guard, paths) === NEVER };
+  const isSure =
+    guards.without(now.guard, paths) === NEVER || used.some(({ node }) => ts.findAncestor(node, ts.isCatchClause));
+  return { key, first: reads[0]!.node, unguarded, isSure };
 }
 
 function mayBeLeftOut({ checker }: Evaluator, use: ts.Node, channel: Field | undefined): boolean {
