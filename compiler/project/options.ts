@@ -1,6 +1,5 @@
 // What a caller gives to `check` and `build`, and gets back. These types are public, and so must lead to none of TypeScript's.
 import type { Report } from "../diagnostics/report.js";
-import type { Change } from "./outputs.js";
 
 export interface CheckOptions {
   /** What paths are relative to. The process's own by default. */
@@ -22,7 +21,13 @@ export interface BuildOptions extends CheckOptions {
   denyWarnings?: boolean | undefined;
 }
 
+export interface OutputStatus {
+  file: string;
+  /** How the file stood before the build. */
+  status: "missing" | "changed" | "orphaned" | "current";
+}
+
 export interface BuildReport extends Report {
   /** How each output stood before the build. Empty after an error, when nothing is written. */
-  outputs: Omit<Change, "text">[];
+  outputs: OutputStatus[];
 }

@@ -8,6 +8,7 @@ import { attempt, isWithin, upFrom } from "../typescript/files.js";
 import { sourcesIn } from "./discover.js";
 import { beside } from "./links.js";
 import { reasonOf } from "../diagnostics/file-errors.js";
+import type { OutputStatus } from "./options.js";
 
 export interface Output {
   file: string;
@@ -15,10 +16,7 @@ export interface Output {
   text: string;
 }
 
-export interface Change {
-  file: string;
-  /** How the file stood before the build. */
-  status: "missing" | "changed" | "orphaned" | "current";
+export interface Change extends OutputStatus {
   text?: string;
 }
 

@@ -19,7 +19,7 @@ export function aiProject(major: Major, files: Record<string, string>) {
   for (const name of ["package.json", "dist"])
     fs.cpSync(path.join(ROOT, name), path.join(folder, "node_modules/graphc", name), { recursive: true });
   const { dependencies } = JSON.parse(fs.readFileSync(path.join(ROOT, "package.json"), "utf8"));
-  const same = [...Object.keys(dependencies), "@types/node", "zod"].map((name) => [name, name]);
+  const same = [...Object.keys(dependencies), "@typescript", "@types/node", "zod"].map((name) => [name, name]);
   for (const [name, installed] of [...same, ...Object.entries(PACKAGES[major])]) {
     fs.mkdirSync(path.dirname(path.join(folder, "node_modules", name!)), { recursive: true });
     fs.symlinkSync(
