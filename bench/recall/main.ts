@@ -1,6 +1,7 @@
 // Measures how many planted faults `graphc audit` finds:
-//   npx tsx bench/recall/main.ts [--only PATTERN] [--log FILE] [--misses FILE] REPOSITORY...
+//   npx tsx bench/recall/main.ts [--only PATTERN] [--log FILE] [--misses FILE] [--seconds N] REPOSITORY...
 // `--only` is matched against "graph kind", `--log` gets each trial as a line of JSON, and `--misses` repeats those of a log.
+// `--seconds` is the CPU time after which a graph gets no more plants.
 import fs from "node:fs";
 import { parseArgs } from "node:util";
 import { KINDS } from "./kinds.js";
@@ -8,7 +9,12 @@ import { trialsIn, type Trial } from "./trials.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: "string" }, log: { type: "string" }, misses: { type: "string" } },
+  options: {
+    only: { type: "string" },
+    log: { type: "string" },
+    misses: { type: "string" },
+    seconds: { type: "string" },
+  },
 });
 if (positionals.length === 0) throw new Error("name the folder of each repository to plant faults in");
 
@@ -18,9 +24,11 @@ const misses = earlier?.map((line) => JSON.parse(line) as Trial).filter(({ found
 const wanted = (graph: string, kind: string): boolean =>
   only.test(`${graph} ${kind}`) && (misses?.some((miss) => miss.graph === graph && miss.kind === kind) ?? true);
 
+const seconds = Number(values.seconds ?? Infinity);
+
 const trials: Trial[] = [];
 for (const repository of positionals) {
-  for await (const trial of trialsIn(repository, wanted)) {
+  for await (const trial of trialsIn(repository, { wanted, seconds })) {
     trials.push(trial);
     if (values.log) fs.appendFileSync(values.log, `${JSON.stringify(trial)}\n`);
   }

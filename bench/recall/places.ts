@@ -20,12 +20,17 @@ export interface Plant {
 /** Every plant of one kind that a graph has a place for. */
 export type Planter = (graph: Sketch) => Plant[];
 
+/** A number that looks random, and is the same for the same words. */
+export function chance(...seed: string[]): number {
+  return createHash("sha256").update(seed.join()).digest().readUInt32BE();
+}
+
 /** One plant, the same on every run: by chance, among those that add nothing if there are any. */
 export function choose(graph: Sketch, kind: string, plants: readonly Plant[]): Plant | undefined {
   const own = plants.filter(({ adds }) => !adds);
   const among = own.length > 0 ? own : plants;
   const seed = [kind, path.basename(graph.site.getSourceFile().getFilePath()), ...graph.nodes.map(({ name }) => name)];
-  return among[createHash("sha256").update(seed.join()).digest().readUInt32BE() % among.length];
+  return among[chance(...seed) % among.length];
 }
 
 export const misspelt = (name: string): string => `${name}${name.at(-1)}`;

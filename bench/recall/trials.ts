@@ -8,7 +8,7 @@ import { UsageError } from "../../compiler/diagnostics/usage-error.js";
 import { audit } from "../../compiler/langgraph/audit/index.js";
 import { applied } from "./edits.js";
 import { KINDS } from "./kinds.js";
-import { choose, type Plant } from "./places.js";
+import { chance, choose, type Plant } from "./places.js";
 import { sketchesIn, type Sketch } from "./sketch.js";
 
 export interface Trial {
@@ -56,14 +56,17 @@ function projectFor(config: string | undefined): Project {
   });
 }
 
-export function plantIn(graph: Sketch, kind: string): Plant | undefined {
+function plantIn(graph: Sketch, kind: string): Plant | undefined {
   return choose(graph, kind, KINDS[kind]!.plants(graph));
 }
 
-export async function* trialsIn(
-  repository: string,
-  wanted: (graph: string, kind: string) => boolean,
-): AsyncGenerator<Trial> {
+export interface Choice {
+  wanted: (graph: string, kind: string) => boolean;
+  /** Once a graph has had this much CPU time of this process, it gets no more plants. Its kinds come in a shuffled order. */
+  seconds?: number;
+}
+
+export async function* trialsIn(repository: string, { wanted, seconds = Infinity }: Choice): AsyncGenerator<Trial> {
   const cwd = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "graphc-recall-")));
   try {
     // A link is left out, since a plant would be written through it.
@@ -73,11 +76,16 @@ export async function* trialsIn(
     for (const sketch of graphsIn(cwd)) {
       const file = sketch.site.getSourceFile().getFilePath();
       const graph = `${path.basename(repository)}/${path.relative(cwd, file)}:${sketch.site.getStartLineNumber()}`;
-      let before: Set<string> | undefined;
-      for (const [kind, { code = kind }] of Object.entries(KINDS)) {
-        const plant = wanted(graph, kind) ? plantIn(sketch, kind) : undefined;
-        if (!plant) continue;
-        const known = (before ??= new Set((await findings(file, cwd)).map(describe)));
+      const plants = Object.keys(KINDS)
+        .sort((a, b) => chance(graph, a) - chance(graph, b))
+        .flatMap((kind) => {
+          const plant = wanted(graph, kind) ? plantIn(sketch, kind) : undefined;
+          return plant ? { kind, code: KINDS[kind]!.code ?? kind, plant } : [];
+        });
+      const known = new Set(plants.length > 0 ? (await findings(file, cwd)).map(describe) : []);
+      const started = process.cpuUsage();
+      for (const { kind, code, plant } of plants) {
+        if (process.cpuUsage(started).user > seconds * 1e6) break;
         const fresh = (await whilePlanted(plant, () => findings(file, cwd))).filter((one) => !known.has(describe(one)));
         const found = fresh.some((one) => one.code === code && one.severity !== "info" && concerns(one, plant));
         const edits = plant.edits.map(
@@ -92,7 +100,7 @@ export async function* trialsIn(
   }
 }
 
-export async function whilePlanted<T>({ edits }: Plant, work: () => Promise<T>): Promise<T> {
+async function whilePlanted<T>({ edits }: Plant, work: () => Promise<T>): Promise<T> {
   const texts = applied(edits);
   const originals = [...texts.keys()].map((file) => [file, fs.readFileSync(file)] as const);
   for (const [file, text] of texts) fs.writeFileSync(file, text);

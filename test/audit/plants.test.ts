@@ -162,7 +162,7 @@ test("a plant is found only by a new finding, and the repository is left as it w
   const hidden = PROGRAMS.line.replace(".compile", ".addNode(process.env.NAME, () => ({})).compile");
   writeFiles(folder, { "read.ts": PROGRAMS.line, "unread.ts": hidden });
   const found = [];
-  for await (const trial of trialsIn(folder, (_, kind) => kind === "runs-twice")) found.push(trial.found);
+  for await (const trial of trialsIn(folder, { wanted: (_, kind) => kind === "runs-twice" })) found.push(trial.found);
   expect(found).toEqual([true, false]);
   expect(fs.readFileSync(path.join(folder, "read.ts"), "utf8")).toBe(PROGRAMS.line);
 });

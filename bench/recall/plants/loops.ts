@@ -21,13 +21,11 @@ import { bare, END, readsOf, START, type Fn } from "../syntax.js";
 /** Names that people give to counters. */
 const COUNTERS = ["attemptCount", "retriesUsed", "passCount", "searchDepth", "loopsDone", "callsMade"];
 
-/** A loop that waits for a person may go on for good. */
+/** A loop that waits for a person may go on for good. The file stands for a node whose function was not found. */
 function pauses(graph: Sketch, names: Iterable<string>): boolean {
-  const text = graph.site.getSourceFile().getFullText();
-  return (
-    /interrupt(Before|After)/.test(text) ||
-    [...names].some((name) => /interrupt/i.test(nodeNamed(graph, name)?.fn?.getText() ?? ""))
-  );
+  const file = graph.site.getSourceFile().getFullText();
+  const code = [...names].map((name) => nodeNamed(graph, name)?.fn?.getText() ?? file);
+  return /interrupt(Before|After)/.test(file) || code.some((text) => /interrupt/i.test(text));
 }
 
 /** An edge to END leads back instead, or a router becomes an edge, so that nothing leads out of a loop. */

@@ -1,9 +1,8 @@
 // A graph's findings: those of LangGraph's own checks, and those of the general checks that hold under its rules.
-import type { Analysis } from "../../check/index.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
 import { lazy, uniqueBy } from "../../graph/collections.js";
 import { hasPause } from "../../graph/effects.js";
-import type { Graph, Node, Span } from "../../graph/graph.js";
+import { END, gotosOf, type Graph, type Node, type Span } from "../../graph/graph.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { checkClears } from "../check/clears.js";
 import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
@@ -22,6 +21,9 @@ import { callsOf, writesIn } from "../read/model.js";
 
 /** A call of `updateState`, or a `Command` that resumes a run with an update. */
 const EDITS_STATE = /\.(bulkU|u)pdateState\(|\{[^{}]*\bresume\b[^{}]*\bupdate\b|\bupdate:[^;]{0,200}\bresume:/;
+
+/** Code that cannot be followed can get out of a loop only by a pause, or by a `Command` for the parent. */
+const LEAVES_LOOP = /interrupt|HumanInTheLoop|\bPARENT\b|__parent__/i;
 
 /** These rest on one function, so they hold even where the shape is not known. */
 const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
@@ -53,6 +55,7 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
     callsOf(other.builder, "node").some(({ subgraph }) => subgraph?.site === builder.site),
   );
   const handedIn = new Set(parents.flatMap((parent) => parent.builder.state.channels.map(({ name }) => name)));
+  const above = parents.flatMap(({ derived }) => derived?.graph ?? []);
   const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
   const hasThreads = callsOf(builder, "compile").some(({ options }) => options.has("checkpointer"));
   const labels = checkRelayedLabels(
@@ -66,7 +69,7 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
     ...checkStarvedJoins(analysis),
     ...checkSubgraphEchoes(analysis.flow, byId),
     ...checkLoops(analysis),
-    ...checkUnset(analysis, handedIn, texts),
+    ...checkUnset(analysis, handedIn, above, texts),
     ...checkSettings(analysis, texts),
     ...checkLostResults(analysis),
     ...checkPayloads(analysis),
@@ -95,17 +98,27 @@ function neverSelected({ builder }: FoundGraph, analysis: LangGraphAnalysis, pro
 /** `own` are the findings of LangGraph's own checks, and `all` are the project's graphs. */
 export function generalFindings(
   { derived, gaps }: FoundGraph,
-  analysis: Analysis,
+  analysis: LangGraphAnalysis,
   own: readonly LangGraphFinding[],
   all: readonly Graph[],
 ): Finding[] {
   const codes = new Set(gaps.length > 0 ? LOCAL : [...LOCAL, ...STRUCTURAL]);
   // A second branch that nobody meant, or an edge from a misspelt node, is one mistake with all that comes of it.
-  if (own.some(({ code }) => code === "goto-and-edge"))
-    for (const code of ["runs-twice", "write-conflict", "no-exit"] as const) codes.delete(code);
+  const defeated = own.flatMap((one) => (one.code === "goto-and-edge" ? one.params : []));
+  const forks = ({ node, edge }: (typeof defeated)[number]): boolean =>
+    gotosOf(analysis.graph.nodes.find(({ name }) => name === node)!).some(({ targets }) =>
+      targets.some((target) => target.node !== END && !edge.includes(target.node)),
+    );
+  if (defeated.some(forks)) for (const code of ["runs-twice", "write-conflict"] as const) codes.delete(code);
+  const followsFromGoto = (found: Finding): boolean =>
+    found.code === "no-exit" && defeated.some(({ node }) => found.params.cycle.includes(node));
   if ([...derived!.findings, ...own].some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
   const kept = [...analysis.findings, ...derived!.findings].filter(
-    (found) => codes.has(found.code) && holds(found, analysis) && !suitsAnother(found, analysis.graph, all),
+    (found) =>
+      codes.has(found.code) &&
+      !followsFromGoto(found) &&
+      holds(found, analysis) &&
+      !suitsAnother(found, analysis.graph, all),
   );
   return uniqueBy(kept, (found) => (found.code === "unknown-node" ? found.params.name : found));
 }
@@ -129,13 +142,14 @@ function suitsAnother(found: Finding, own: Graph, all: readonly Graph[]): boolea
   return all.some((graph) => graph !== own && suits(graph));
 }
 
-function holds(found: Finding, { graph, flow }: Analysis): boolean {
+function holds(found: Finding, { graph, flow }: LangGraphAnalysis): boolean {
   const isHere = isAt(found);
   const writes = (node: Node, name: string): boolean => writesIn(node).some(({ field }) => field === name);
   switch (found.code) {
     case "no-exit":
       return !graph.nodes.some(
-        ({ name, body, edge }) => found.params.cycle.includes(name) && (body.mayPause || hasPause(edge?.body)),
+        ({ name, body, edge, mentions }) =>
+          found.params.cycle.includes(name) && ((body.mayPause && mentions!(LEAVES_LOOP)) || hasPause(edge?.body)),
       );
     case "runs-twice":
       // A list of labels that is made from data, such as one for each tool call, is no sure fork.
@@ -146,8 +160,8 @@ function holds(found: Finding, { graph, flow }: Analysis): boolean {
       if (reduced)
         return graph.nodes.some((node) => node.edge && node.edge.kind !== "fixed" && writes(node, reduced.name));
       // To change a channel and then return it works.
-      return !graph.nodes.some((node) =>
-        node.body.mutations.some((one) => isHere(one) && (one.field === "" || writes(node, one.field))),
+      return graph.nodes.every(
+        ({ body, lostChanges }) => !body.mutations.some(isHere) || lostChanges?.some((span) => isHere({ span })),
       );
     }
     default:

@@ -3,15 +3,17 @@ import path from "node:path";
 import { isRelative } from "../../check/model/abstract.js";
 import type { Analysis } from "../../check/index.js";
 import type { EarlyRead } from "../../check/model/data-flow.js";
+import { place, RUN } from "../../check/model/flow.js";
 import { uniqueBy } from "../../graph/collections.js";
 import type { Graph, Write } from "../../graph/graph.js";
 import { finding, type LangGraphFinding } from "./messages.js";
 import { writesIn } from "../read/model.js";
 
-/** `handedIn` are the channels that a parent graph has too. */
+/** `handedIn` are the channels that one of the `parents` has too. */
 export function checkUnset(
-  { graph, dataFlow }: Analysis,
+  { graph, flow, dataFlow }: Analysis,
   handedIn: ReadonlySet<string>,
+  parents: readonly Graph[],
   texts: ReadonlyMap<string, string>,
 ): LangGraphFinding[] {
   const writes = graph.nodes.flatMap(writesIn);
@@ -21,16 +23,38 @@ export function checkUnset(
     writesOf(name).some(({ transfers }) => transfers.some(isRelative));
   const isFault = ({ field, sure, reader }: EarlyRead): boolean => {
     if (handedIn.has(field) || reader.kind === "output") return false;
-    const isSet = writesOf(field).some(({ transfers, guessed }) => !guessed && !transfers.every(isRelative));
+    const isSet = writesOf(field).some(starts);
     const isPrivate = graph.input !== undefined && !graph.input.includes(field);
     if (isCounter(field) && (sure || !isSet)) return isPrivate || !isGiven(graph, field, writes, texts);
     return isPrivate && (sure || writesOf(field).length === 0);
   };
-  return uniqueBy(dataFlow.earlyReads.filter(isFault), ({ field }) => field).map(({ field, reader, path, ...read }) => {
+  // Neither a type that allows `undefined` nor a parent helps a counter that nothing starts.
+  const isNeverStarted = (name: string): boolean =>
+    isCounter(name) &&
+    [graph, ...parents].every((one) => {
+      const own = one.nodes.filter(({ child }) => child !== graph).flatMap(writesIn);
+      const hasInitial = one.fields.some((field) => field.name === name && field.hasInitial);
+      const isSet = own.some((write) => write.field === name && starts(write));
+      return !hasInitial && !isSet && !isGiven(one, name, [...writes, ...own], texts);
+    });
+  const unstarted = flow.liveNodes().flatMap((index) => {
+    const { name, body } = flow.nodes[index]!;
+    const reader = { kind: "node", node: name } as const;
+    return body.reads
+      .filter(({ field }) => isNeverStarted(field))
+      .map((read): EarlyRead => ({ ...read, sure: false, reader, path: flow.pathTo(place(index, RUN)) }));
+  });
+  const faults = dataFlow.earlyReads.filter(isFault);
+  const others = unstarted.filter((read) => !faults.some(({ field }) => field === read.field));
+  return uniqueBy([...faults, ...others], ({ field }) => field).map(({ field, reader, path, ...read }) => {
     const isInput = graph.input?.includes(field) ?? true;
     const sure = read.sure && !isInput;
     return finding("read-before-write", read.span, { field, reader, path, sure, isInput, isCounter: isCounter(field) });
   });
+}
+
+function starts({ transfers, guessed }: Write): boolean {
+  return !guessed && !transfers.every(isRelative);
 }
 
 /** Whether code near a graph, apart from its nodes, starts a counter at some number. */
@@ -49,9 +73,9 @@ function isGiven(graph: Graph, field: string, writes: readonly Write[], texts: R
   const start = new RegExp(String.raw`\b${field.replace(/\W/g, ".")}["']?\s*[:=]\s*(-?\d|[^,;]*(\?\?|\|\|)\s*\d)`);
   const isWrite = (file: string, line: number): boolean =>
     writes.some(({ span }) => span.file === file && span.line === line);
-  const starts = (file: string): boolean =>
+  const mayStart = (file: string): boolean =>
     file === graph.span.file || /\.(invoke|stream\w*|batch)\(|initial/i.test(texts.get(file) ?? "");
   return [...near]
-    .filter(starts)
+    .filter(mayStart)
     .some((file) => (texts.get(file) ?? "").split("\n").some((line, at) => start.test(line) && !isWrite(file, at + 1)));
 }

@@ -8,9 +8,10 @@ import { comparisonsAt, loopIn, loopOf, type Loop } from "../../check/loops.js";
 import { isAbsolute, isRelative, mayHold, testsOf } from "../../check/model/abstract.js";
 import { shortestCycle } from "../../graph/digraph.js";
 import { indexOf, isRun, place, RUN, type Flow, type Move } from "../../check/model/flow.js";
+import type { LangGraphNode } from "../read/model.js";
 import { finding, type BrokenBound, type LangGraphFinding } from "./messages.js";
 
-/** Where nothing moves a number, only its name tells a counter from a score or a setting. */
+/** Where nothing moves a number, mostly only its name tells a counter from a score or a setting. */
 const COUNTER = /iter|attempt|retr(y|ie)|tries|loop|round|revision|turn|step|lap|^count(er)?$|^n$/i;
 const SETTING = /max|limit|total|budget|threshold/i;
 
@@ -32,6 +33,10 @@ export function checkLoops({ flow, termination: { unbounded, proof } }: Analysis
     const loop = loopIn(flow, group, new Set([...cut, ...stops(counters)]));
     return loop ? [finding("unbounded-loop", loop.span, { cycle: loop.nodes })] : [];
   });
+}
+
+function isKept(transfer: Transfer): boolean {
+  return transfer.kind === "move" && transfer.scale === 1 && transfer.min === 0 && transfer.max === 0;
 }
 
 /** A field that is tested within one region. */
@@ -92,13 +97,17 @@ class Counter {
     };
     const report = (loop: Loop | undefined, broken: BrokenBound): LangGraphFinding | undefined =>
       loop && finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound: { test, ...broken } });
-    const transfers = this.moves.flatMap((move) => this.transfersOf(move));
+    const transfers = this.moves.filter((move) => this.mayWrite(move)).flatMap((move) => this.transfersOf(move));
     if (movers.length === 0) {
       if (transfers.some(({ kind }) => kind === "unknown")) return undefined;
       const constants = new Set(transfers.filter(isAbsolute).map((transfer) => JSON.stringify(transfer)));
       const isVaried =
         constants.size > 1 || transfers.some((transfer) => transfer.kind === "move" && transfer.min !== transfer.max);
-      if (!COUNTER.test(field.name) || SETTING.test(field.name) || isVaried) return undefined;
+      // A score or a setting that starts at 0, and that no node writes, would be of no use.
+      const isIdle =
+        field.initial?.value === 0 &&
+        !flow.moves.flat().some((move) => this.mayWrite(move) && !this.transfersOf(move).every(isKept));
+      if (!(isIdle || COUNTER.test(field.name)) || SETTING.test(field.name) || isVaried) return undefined;
       const kind = constants.size > 0 ? "constant" : "unchanged";
       return report(through([place(indexOf(at), RUN)]), { kind, field: field.name });
     }
@@ -130,6 +139,14 @@ class Counter {
   private testsAt(at: number): Comparison[] {
     const isFirstLap = ({ text }: Comparison): boolean => this.rises && /[<>=] ?[01]$/.test(text);
     return comparisonsAt(this.flow, at).filter((test) => test.variable === this.field.name && !isFirstLap(test));
+  }
+
+  /** A tool writes a channel only by a `Command` that names it. */
+  private mayWrite({ from }: Move): boolean {
+    const node: LangGraphNode | undefined = this.flow.nodeAt(from);
+    return (
+      !node?.isToolNode || node.mentions!(new RegExp(String.raw`\b${this.field.name.replace(/\W/g, ".")}["']?\s*[:,}]`))
+    );
   }
 
   private transfersOf({ writes }: Move): Transfer[] {

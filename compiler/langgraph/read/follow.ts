@@ -16,6 +16,8 @@ import { needsValue } from "./uses.js";
 export interface Reading extends GraphEnv {
   library: Library;
   state: GraphState;
+  /** The names of the graph's nodes. */
+  nodes: string[];
   defaults: Builder["defaults"];
   /** Those that have been met, and not yet taken by whoever reads the function. */
   sends: Sent[];

@@ -42,6 +42,7 @@ export function deriveGraph(
     reader,
     library,
     state,
+    nodes: callsOf(builder, "node").map(({ name }) => name.text),
     defaults: builder.defaults,
     fields,
     typed,

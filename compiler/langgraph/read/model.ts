@@ -43,6 +43,11 @@ export interface LangGraphNode extends Node {
   mayGoAnywhere?: boolean;
   /** Its `onError` may be tried several times too. */
   retriesHandler?: boolean;
+  /** Its changes of the state in place that it does not return. */
+  lostChanges?: Span[];
+  /** Whether the code behind it, or any that this names, has a text. */
+  mentions?: (text: RegExp) => boolean;
+  isToolNode?: boolean;
   /** The channels that its function reads. */
   uses?: string[];
   /** The values that it is seen to write. */

@@ -12,6 +12,7 @@ import {
 import { descendants, spanOf, ts } from "../../typescript/index.js";
 import { UNDEFINED } from "../../read/evaluate/values.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
+import { lostChanges } from "./changes.js";
 import { follow, type Reading } from "./follow.js";
 import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
 import type { Sent } from "./sends.js";
@@ -50,6 +51,8 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     guarded: options.has("retryPolicy") || options.has("timeout"),
     child,
     callees: [],
+    mentions: (text) => mentions(reading, call, text),
+    isToolNode: call.toolNode !== undefined,
   };
   const unknowns = { writes: false, route: false };
   const plain = (writes: Write[]): Outcome[] => [{ when: true, writes, goto: undefined, effects: [], span }];
@@ -84,8 +87,12 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
 }
 
 /** Whether the code behind a node has a `goto`. That of a subgraph matters only if it is addressed to the parent. */
-function mayHideGoto(reading: Reading, { action, subgraph, toolNode }: NodeCall, text = /\bgoto\b/): boolean {
-  if (subgraph) return callsOf(subgraph, "node").some((inner) => mayHideGoto(reading, inner, /\bPARENT\b|__parent__/));
+function mayHideGoto(reading: Reading, call: NodeCall): boolean {
+  return mentions(reading, call, call.subgraph ? /\bPARENT\b|__parent__/ : /\bgoto\b/);
+}
+
+function mentions(reading: Reading, { action, subgraph, toolNode }: NodeCall, text: RegExp): boolean {
+  if (subgraph) return callsOf(subgraph, "node").some((inner) => mentions(reading, inner, text));
   const code = [action, ...(toolNode ?? [])].flatMap(({ value, syntax }) =>
     value.kind === "function" ? value.node : syntax,
   );
@@ -98,11 +105,13 @@ function readAction(
   action: Argument,
   isSent: boolean,
   unknowns: Unknowns,
-): Pick<LangGraphNode, "body" | "outcomes" | "uses" | "written"> {
+): Pick<LangGraphNode, "body" | "outcomes" | "uses" | "written" | "lostChanges"> {
   const { ev } = reading.reader;
   let [uses, written]: [string[], Written[]] = [[], []];
+  let lost: Span[] = [];
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned, seen) => {
     const paths = ev.now.guard;
+    lost = lostChanges(ev, returned);
     [uses, written] = [[...new Set(seen.uses.map(({ field }) => field))], []];
     const outcome = asOutcome(reading, returned, returnOfState(action), { unknowns, written, payload: seen.payload });
     ev.now.guard = paths;
@@ -115,7 +124,7 @@ function readAction(
     ...one,
     keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)),
   }));
-  return { body, outcomes, uses, written };
+  return { body, outcomes, uses, written, lostChanges: lost };
 }
 
 /** Where a node returns the state itself, which has no syntax of its own to point at. */

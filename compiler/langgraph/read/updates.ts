@@ -35,10 +35,19 @@ export function asOutcome(reading: Reading, returned: Value, site: ts.Node, note
     unknowns.route ||= single.kind === "unknown" || single.kind === "list";
     if (single.kind !== "goto") return update(single);
     if (reading.library.toParent.has(single.node)) return { ...single, to: constant(END), update: UNDEFINED };
-    return ev.each(single.to, (to) =>
-      to.kind === "constant" && !to.value ? update(single.update) : { ...single, to, update: update(single.update) },
+    return ev.each(
+      ev.each(single.to, (to) => withoutClaims(reading, to)),
+      (to) =>
+        to.kind === "constant" && !to.value ? update(single.update) : { ...single, to, update: update(single.update) },
     );
   });
+}
+
+/** A channel's type is only a claim, so a target that it allows and that is no node is no fault. */
+function withoutClaims({ reader: { ev }, fields, nodes }: Reading, to: Single): Value {
+  const literals = to.kind === "unknown" && to.field !== undefined ? fields.get(to.field)?.literals : undefined;
+  const isSound = literals?.every((name) => !name || name === END || nodes.includes(String(name))) ?? true;
+  return isSound || to.kind !== "unknown" ? to : ev.ofType(to.node, () => undefined);
 }
 
 /** An object of just the keys that the code itself writes. */

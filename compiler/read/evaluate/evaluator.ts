@@ -60,7 +60,7 @@ export class Activation {
   /** The slots that have been assigned, in order. */
   readonly assigned: Slot[] = [];
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
-  readonly mutations: { field: string; node: ts.Node }[] = [];
+  readonly mutations: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
   readonly effects: Effects;
   readonly onces: { key: string | undefined; node: ts.Node }[] = [];
@@ -292,7 +292,7 @@ export class Evaluator {
   }
 
   mutate(field: string, node: ts.Node): void {
-    if (this.now.guard !== NEVER) this.now.mutations.push({ field, node });
+    if (this.now.guard !== NEVER) this.now.mutations.push({ field, node, guard: this.now.guard });
   }
 
   /** Notes a read, if a value is a field or a copy of one. */

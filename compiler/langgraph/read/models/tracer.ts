@@ -43,6 +43,9 @@ export class Tracer implements OwnCode {
     ...new Set(ts.isTypeNode(node) && !isWrapper(node) ? this.ofType(node) : this.ofNode(node)),
   ]);
 
+  /** A collection may be spread into itself, as in `all = { ...all, more }`. */
+  private readonly itemsOf = acyclic(UNKNOWN, (spread: ts.Node): Provenance[] => memberOf(this.trace(spread), ANY_KEY));
+
   readonly mayCallModel = memo((code: ts.Node): boolean => {
     const reached = new Set([code]);
     for (const node of reached) {
@@ -197,7 +200,7 @@ export class Tracer implements OwnCode {
   private collection(parts: readonly ts.Node[]): Provenance[] {
     const entryOf = (part: ts.Node): Entry => {
       if (ts.isSpreadElement(part) || ts.isSpreadAssignment(part))
-        return { key: undefined, many: true, value: () => memberOf(this.trace(part.expression), ANY_KEY) };
+        return { key: undefined, many: true, value: () => this.itemsOf(part.expression) };
       const key = ts.isObjectLiteralElement(part) && part.name ? nameOf(part.name) : undefined;
       return { key, value: () => this.trace(part) };
     };

@@ -1,0 +1,33 @@
+// In LangGraph, to change a channel in place and then return it works. These are the changes that nothing returns.
+import { groupBy } from "../../graph/collections.js";
+import type { Span } from "../../graph/graph.js";
+import { spanOf, ts } from "../../typescript/index.js";
+import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { NEVER, type Guard } from "../../read/evaluate/guards.js";
+import type { Value } from "../../read/evaluate/values.js";
+
+/** The changes of the function that has just been followed which no path through them returns. */
+export function lostChanges(ev: Evaluator, returned: Value): Span[] {
+  const mayReturn = (result: Value, field: string, paths: Guard): boolean =>
+    ev.options(result, paths).some(([guard, single]) => {
+      if (single.kind === "goto") return mayReturn(single.update, field, guard);
+      if (single.kind !== "object") return single.kind !== "constant";
+      const written = single.properties.get(field)?.value;
+      const isWritten = written !== undefined && ev.options(written, guard).some(([, one]) => one.kind !== "absent");
+      return isWritten || ev.guards.and(guard, single.open) !== NEVER;
+    });
+  const isLost = ({ field, guard }: { field: string; guard: Guard }): boolean =>
+    field !== "" && !mayReturn(returned, field, ev.guards.and(guard, ev.now.guard));
+  return [...groupBy(ev.now.mutations, ({ node }) => node)]
+    .filter(([node, all]) => !isOrdering(node) && all.every(isLost))
+    .map(([node]) => spanOf(node));
+}
+
+/** `list.sort(…)` whose result is used is there for that result, so nothing is lost. */
+function isOrdering(method: ts.Node): boolean {
+  return (
+    ts.isPropertyAccessExpression(method) &&
+    /^(sort|reverse)$/.test(method.name.text) &&
+    !ts.isExpressionStatement(method.parent.parent)
+  );
+}

@@ -1,0 +1,87 @@
+// Faults that another path, a tool, a type or another fault could hide, and the programs that only look like them.
+import { gives, graph, logs, testCases, throws, type Case } from "./cases.js";
+
+const first = (fn: string) => `.addNode("a", ${fn}).addEdge(START, "a")`;
+const runsAway = (input = {}) => throws(/Recursion limit of 25/, input);
+const BARE = "const B = Annotation.Root({ tries: Annotation<number> });";
+const COUNTS = `const child = new StateGraph(B)${first("(s) => ({ tries: s.tries + 1 })")}.compile();`;
+const agent = (tool: string, edge: string) => `
+  import { AIMessage } from "@langchain/core/messages";
+  import { tool } from "@langchain/core/tools";
+  import { ToolNode } from "@langchain/langgraph/prebuilt";
+  const M = Annotation.Root({ ...MessagesAnnotation.spec, depth: Annotation<number>({ reducer: (_, next) => next, default: () => 0 }) });
+  const look = tool(${tool}, { name: "look", schema: z.object({}) });
+  const ask = () => ({ messages: [new AIMessage({ content: "", tool_calls: [{ name: "look", args: {}, id: crypto.randomUUID() }] })] });
+  ${graph(`${first("ask")}.addNode("tools", new ToolNode([look])).addEdge("tools", "a")${edge}`, "M", "{ checkpointer: new MemorySaver() }")}`;
+const LIMIT = `.addConditionalEdges("a", (s) => (s.depth >= 3 ? END : "tools"))`;
+
+const cases: Record<string, Case> = {
+  "change-returned-only-on-another-path": [
+    graph(first(`(s) => { if (s.pick) return { text: "picked" }; s.text = "plain"; return {}; }`)),
+    ["warning state-mutation"],
+    gives({ text: "x" }, { text: "x" }),
+  ],
+  "change-returned-unless-it-throws": [
+    graph(
+      first(`(s) => { s.text = "new"; try { JSON.parse(s.pick); return { text: s.text }; } catch { return {}; } }`),
+    ),
+    [],
+    gives({ text: "new" }, { pick: "1" }),
+  ],
+  "sorted-for-the-result": [
+    graph(first(`(s) => ({ text: s.log.sort()[0] })`)),
+    [],
+    gives({ text: "a" }, { log: ["b", "a"] }),
+  ],
+  "optional-counter": [
+    graph(first("(s) => ({ tries: s.tries! + 1 })"), "Annotation.Root({ tries: Annotation<number | undefined> })"),
+    ["warning read-before-write"],
+    gives({ tries: NaN }),
+  ],
+  "optional-counter-with-a-fallback": [
+    graph(first("(s) => ({ tries: (s.tries ?? 0) + 1 })"), "z.object({ tries: z.number().optional() })"),
+    [],
+    gives({ tries: 1 }),
+  ],
+  "counter-that-no-parent-starts": [
+    BARE + COUNTS + graph(first("child"), "B"),
+    ["warning read-before-write"],
+    gives({ tries: NaN }),
+  ],
+  "counter-that-the-parent-starts": [BARE + COUNTS + graph(first("child")), [], gives({ tries: 1 })],
+  "no-exit-through-tools": [agent(`() => "seen"`, `.addEdge("a", "tools")`), ["error no-exit"], runsAway()],
+  "tool-that-pauses": [
+    agent(`() => interrupt("Look?")`, `.addEdge("a", "tools")`),
+    [],
+    gives({ __interrupt__: [{ value: "Look?" }] }),
+  ],
+  "counter-that-no-tool-moves": [agent(`() => "seen"`, LIMIT), ["error unbounded-loop"], runsAway()],
+  "counter-that-a-tool-moves": [
+    agent(`() => new Command({ update: { depth: 3 } })`, LIMIT),
+    ["info unbounded-loop"],
+    gives({ depth: 3 }),
+  ],
+  "conflict-after-a-goto-to-end": [
+    graph(`${first("() => new Command({ goto: END })")}
+      .addNode("b", () => ({ text: "b" })).addNode("c", () => ({ text: "c" })).addEdge("a", "b").addEdge("a", "c")`),
+    ["error goto-and-edge", "error write-conflict"],
+    throws(/one value per step/),
+  ],
+  "goto-a-channel-with-a-wrong-type": [
+    graph(
+      `${first(`() => ({ back: "b" as "B" })`)}.addNode("b", say("b")).addEdge("a", "c")
+       .addNode("c", (s) => new Command({ goto: s.back }), { ends: ["b"] })`,
+      `Annotation.Root({ log: list(), back: Annotation<"A" | "B"> })`,
+    ),
+    [],
+    logs("b"),
+  ],
+  "object-spread-into-itself": [
+    `const kept: Record<string, any> = {};
+     ${graph(first(`(s) => { let all = kept; all = { ...all, [s.pick]: () => "x" }; return { text: all[s.pick]() }; }`))}`,
+    [],
+    gives({ text: "x" }),
+  ],
+};
+
+await testCases(cases);
