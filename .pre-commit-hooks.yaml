@@ -11,3 +11,13 @@
   # With no stages it would also run after a checkout, and again for the commit's message. These names came in 3.2.
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: graphc-audit
+  name: graphc audit
+  description: Checks LangGraph.js source. Give it `args`, such as `[--baseline, graphc-baseline.json]`.
+  entry: node_modules/.bin/graphc audit
+  language: system
+  # A changed helper can break a graph in another file.
+  pass_filenames: false
+  files: \.([cm]?[jt]sx?|json)$
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -4,7 +4,14 @@ import type { Report } from "./diagnostics/report.js";
 import type { BuildOptions, BuildReport, CheckOptions } from "./project/options.js";
 import { Workspace } from "./project/workspace.js";
 
-export type { AuditOptions, AuditReport, AuditSummary } from "./langgraph/audit/report.js";
+export type {
+  AgentSummary,
+  AuditOptions,
+  AuditReport,
+  AuditSummary,
+  BaselineEntry,
+  BaselineSummary,
+} from "./langgraph/audit/report.js";
 export type { Bounds } from "./check/index.js";
 export type { Cost } from "./graph/proof.js";
 export type { Diagnostic, Fix, Severity, Span } from "./diagnostics/diagnostic.js";
@@ -37,7 +44,7 @@ export async function build(
   return workspace.build().finally(() => workspace.close());
 }
 
-/** Checks the LangGraph.js graphs among some files and folders. Rejects with a `UsageError` if there is none. */
+/** Checks the LangGraph.js graphs among some files and folders, and lists the agents. Rejects with a `UsageError` if there is none. */
 export async function audit(paths?: string | readonly string[], options?: AuditOptions): Promise<AuditReport> {
   return (await import("./langgraph/audit/index.js")).audit(paths, options);
 }

@@ -6,6 +6,7 @@ import { UsageError } from "../../diagnostics/usage-error.js";
 import { attempt } from "../../typescript/files.js";
 
 const SOURCE = /(?<!\.d|\.min)\.[cm]?[jt]sx?$/;
+const SOUGHT = ["StateGraph", "createAgent", "createReactAgent", "@langchain/langgraph"];
 /** A larger file is a bundle. */
 const MOST_BYTES = 1_000_000;
 
@@ -21,7 +22,7 @@ export function readSources(paths: readonly string[], cwd: string): Map<string, 
       for (const file of isFolder ? filesIn(given, (name) => SOURCE.test(name)) : [given]) {
         const bytes = fs.readFileSync(file);
         const isUtf16 = /^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
-        if (isUtf16 && bytes.includes(Buffer.from("StateGraph", "utf16le").subarray(0, -1)))
+        if (isUtf16 && SOUGHT.some((name) => bytes.includes(Buffer.from(name, "utf16le").subarray(0, -1))))
           throw new UsageError(`${shown(file)} is saved as UTF-16; save it as UTF-8`);
         texts.set(file, bytes.toString());
       }

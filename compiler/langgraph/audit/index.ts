@@ -12,11 +12,13 @@ import { diagnosticOf, finding, type LangGraphFinding } from "../check/messages.
 import { MENTIONS_BUILDER, readLangGraph, type FoundGraph } from "../read/index.js";
 import { callsOf } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
+import { auditedAgents } from "./agents.js";
+import { applyBaseline, isInside, openBaseline } from "./baseline.js";
 import { boundsOf } from "./bounds.js";
 import { costOfReadings } from "./cost.js";
 import { readSources, workspacesAround } from "./files.js";
 import { generalFindings, ownFindings } from "./findings.js";
-import type { AuditOptions, AuditReport, AuditSummary } from "./report.js";
+import type { AuditOptions, AuditReport, AuditSummary, BaselineEntry } from "./report.js";
 import { inLangGraphTerms } from "./wording.js";
 
 export interface AuditedGraph extends FoundGraph {
@@ -29,26 +31,41 @@ export interface AuditedGraph extends FoundGraph {
   countCalls: () => Cost | undefined;
 }
 
-/** Checks the LangGraph graphs among some files and folders. Rejects with a `UsageError` if there is none. */
+/** Checks the LangGraph graphs among some files and folders, and lists the agents. Rejects with a `UsageError` if there is none. */
 export async function audit(paths: string | readonly string[] = [], options: AuditOptions = {}): Promise<AuditReport> {
   const cwd = path.resolve(options.cwd ?? "");
   const given = [paths].flat();
   const absolute = (given.length > 0 ? given : ["."]).map((one) => path.resolve(cwd, one));
-  const graphs = auditedGraphs(absolute, cwd);
-  if (graphs.length === 0) {
+  const baseline = openBaseline(options, cwd);
+  const texts = readSources(absolute, cwd);
+  const graphs = graphsIn(texts);
+  const summaries = graphs.map((graph) => summaryOf(graph, cwd));
+  const agents = auditedAgents(texts, cwd);
+  // A hook names the files of a commit, which may well have none; and the last graph of a baseline may have gone.
+  const isWithin = ({ file }: BaselineEntry): boolean => absolute.some((one) => isInside(file, one));
+  const mayBeNone = baseline?.entries && (absolute.every((one) => texts.has(one)) || baseline.entries.some(isWithin));
+  if (graphs.length + agents.length === 0 && !mayBeNone) {
     const where = absolute.map((one) => path.relative(cwd, one) || ".").join(", ");
-    throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for \`new StateGraph(…)\``);
+    const sought = "`new StateGraph(…)`, `createAgent`, `createReactAgent` and `entrypoint`";
+    throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for ${sought}`);
   }
-  const shown = (file: string): string => shownPath(file, cwd);
+  const { diagnostics, ...rest } = baseline
+    ? applyBaseline(baseline, { paths: absolute, files: [...texts.keys()], graphs }, cwd)
+    : { diagnostics: graphs.flatMap((graph) => graph.diagnostics) };
   return {
-    diagnostics: tidy(graphs.flatMap(({ diagnostics }) => diagnostics)).map((one) => withPaths(one, shown)),
-    graphs: graphs.map((graph) => summaryOf(graph, cwd)),
+    diagnostics: tidy(diagnostics).map((one) => withPaths(one, (file) => shownPath(file, cwd))),
+    graphs: summaries,
+    ...(agents.length > 0 && { agents }),
+    ...rest,
   };
 }
 
 /** The analysed graphs among some absolute paths, in the order of the source. Subgraphs are listed too. */
 export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGraph[] {
-  const texts = readSources(paths, cwd);
+  return graphsIn(readSources(paths, cwd));
+}
+
+function graphsIn(texts: Map<string, string>): AuditedGraph[] {
   const files = [...texts].filter(([, text]) => MENTIONS_BUILDER.test(text)).map(([file]) => file);
   if (files.length === 0) return [];
   const { graphs, derive, ignoresIn } = readLangGraph(files, workspacesAround(files));

@@ -197,7 +197,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   }
 
   /** Whether a call, such as of a logger, has its result dropped and is given nothing that matters. */
-  private isIgnorable({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
+  protected isIgnorable({ node }: Closure, args: readonly Item[], site: ts.Node): boolean {
     const isInert = (single: Single): boolean =>
       single.kind === "constant" ||
       single.kind === "linear" ||

@@ -83,7 +83,7 @@ function isGraphClass(ev: ProjectEvaluator, expression: ts.Expression, depth = 0
 }
 
 /** Gives a function that follows the code around a node, unless that has been done. */
-function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") => void {
+export function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defaults") => void {
   const unknowns = (fn: ts.SignatureDeclaration | undefined): Item[] =>
     (fn?.parameters ?? []).map(({ name }) => one(ev.unknown(name)));
   const call = (node: ts.FunctionLikeDeclaration | ts.ClassLikeDeclaration, args: Item[], self?: Value): Value => {

@@ -37,8 +37,12 @@ export interface LangGraphProject {
 
 /** `files` are absolute, and not none. What they import is read as far as it is needed. */
 export function readLangGraph(files: readonly string[], workspaces: Workspaces): LangGraphProject {
+  return refusingDepth(() => readProject(files, workspaces));
+}
+
+export function refusingDepth<T>(read: () => T): T {
   try {
-    return readProject(files, workspaces);
+    return read();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new UsageError("a file nests too deeply, as a chain of thousands of calls does; name the other files");

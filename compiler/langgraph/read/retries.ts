@@ -6,10 +6,14 @@ import type { Argument } from "./model.js";
 /** A policy with no `maxAttempts` makes this many. */
 const ATTEMPTS = 3;
 
-/** For the options of `addNode` or `setNodeDefaults`. `null` if only a run can tell, and nothing if they have no policy. */
-export function attemptsIn(ev: Evaluator, options: Argument | undefined): number | null | undefined {
+/** For the options of `addNode`, `setNodeDefaults` or `task`. `null` if only a run can tell, and nothing if they have no policy. */
+export function attemptsIn(
+  ev: Evaluator,
+  options: Argument | undefined,
+  key = "retryPolicy",
+): number | null | undefined {
   const { entries, open } = entriesOf(ev, options);
-  const given = entries.get("retryPolicy");
+  const given = entries.get(key);
   if (open) return null;
   if (isLeftOut(ev, given)) return undefined;
   const policy = entriesOf(ev, given);

@@ -163,6 +163,11 @@ function declareCommands(): Command {
     .argument("[paths...]", "source files, or folders of them (default: .)")
     .addOption(formatOption())
     .option("--deny-warnings", "fail on warnings too, and so on a graph that cannot be read in full")
+    .option("--baseline <file>", "fail only on findings that this file does not list")
+    .option("--update-baseline", "write the baseline, accepting all that is found in the paths")
+    .addOption(
+      new Option("--prune-baseline", "drop from the baseline what is no longer found").conflicts("updateBaseline"),
+    )
     .action(lazily(async () => (await import("./audit.js")).auditCommand));
 
   program

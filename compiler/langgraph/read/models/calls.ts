@@ -1,7 +1,7 @@
 // What a call costs and what it gives, by where its callee comes from.
 import { ts } from "../../../typescript/index.js";
 import { kindOfExport } from "./packages.js";
-import { ANY_KEY, memberOf, PLAIN, runnable, UNKNOWN, withContents } from "./provenance.js";
+import { ANY_KEY, memberOf, placeId, PLAIN, runnable, UNKNOWN, withContents } from "./provenance.js";
 import type { Provenance, Traced } from "./provenance.js";
 
 export interface TracedCall {
@@ -83,7 +83,7 @@ export function resultOfCall(callee: Provenance, call: TracedCall, own: OwnCode)
       return key === "bind" ? [{ kind: "code", node: callee.node }] : own.returnedBy(callee.node);
     case "runnable":
       if (key === undefined || USES.test(key) || BATCHES.test(key) || ASKS.test(key)) return PLAIN;
-      if (KEEPS.test(key)) return runnable(callee.most);
+      if (KEEPS.test(key)) return runnable(callee.most, callee.made);
       if (ADDS.test(key)) return runnable(callee.most + costOfUse(first(), own));
       if (key === "withRetry") return runnable(callee.most && callee.most * attemptsAt(call.site));
       return runnable(callee.most > 0 || isGivenModel() ? Infinity : 0);
@@ -107,7 +107,7 @@ export function resultOfCall(callee: Provenance, call: TracedCall, own: OwnCode)
         case "supplied":
           return UNKNOWN;
         case "other":
-          return runnable(Infinity);
+          return runnable(Infinity, callee.name.endsWith("Agent") ? placeId(call.site) : undefined);
       }
     case "plain":
       if (given().some(isModelLike)) return runnable(Infinity);

@@ -6,8 +6,8 @@ export type Provenance =
   /** Data, or a thing of the host or of a package that is not known for models. */
   | { kind: "plain"; key?: string }
   | { kind: "unknown"; key?: string }
-  /** `most` is the model calls in one use. */
-  | { kind: "runnable"; most: number; key?: string }
+  /** `most` is the model calls in one use. `made` is the `placeId` of the call that made it, for a prebuilt agent. */
+  | { kind: "runnable"; most: number; made?: string | undefined; key?: string }
   /** What a package for models exports. With no `name`, it is the module. */
   | { kind: "export"; module: string; name: string; key?: string }
   /** One of the project's functions or classes, or an instance of one. */
@@ -31,8 +31,12 @@ export const UNKNOWN: Provenance[] = [{ kind: "unknown" }];
 /** Stands for a key that is computed. */
 export const ANY_KEY = "[]";
 
-export function runnable(most: number): Provenance[] {
-  return [{ kind: "runnable", most }];
+export function runnable(most: number, made?: string): Provenance[] {
+  return [{ kind: "runnable", most, made }];
+}
+
+export function placeId(node: ts.Node): string {
+  return `${node.getSourceFile().fileName} ${node.pos} ${node.end}`;
 }
 
 /** The better of two accounts of one value. */
