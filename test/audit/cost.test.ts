@@ -1,8 +1,8 @@
 // The model calls of LangGraph source. A program with a number is run on LangGraph, where its model counts the calls.
 import { expect, test } from "vitest";
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit, auditedGraphs } from "../../compiler/langgraph/audit/index.js";
 import { makeProject } from "../support/project.js";
-import { audited } from "./support.js";
+import { audited, IMPORTS } from "./support.js";
 
 const MODEL = `
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
@@ -163,4 +163,19 @@ test("a model is traced through other files", async () => {
         .addEdge(START, "a").compile();`,
   });
   expect((await audit(".", { cwd })).graphs[0]!.cost).toEqual({ calls: 1, byNode: { a: 1 } });
+});
+
+test("callers that get the same graph share one reading, and one that gets a dearer graph still counts", async () => {
+  const make = (laps: string) => `${IMPORTS}${MODEL}
+    function make(name: string, laps: number) {
+      function askAll() { return Promise.all(Array.from({ length: laps }, () => zebra.invoke("q"))); }
+      return new StateGraph(MessagesAnnotation).addNode("a", async () => ({ messages: await askAll() })).addEdge(START, "a").compile({ name });
+    }
+    export const all = [make("x", 1), make("y", 1), make("z", ${laps})];`;
+  const cwd = makeProject({ "same.ts": make("1"), "dearer.ts": make("2") });
+  const read = auditedGraphs([cwd], cwd).map(({ builder, countCalls }) => [builder.alike?.length, countCalls()?.calls]);
+  expect(read).toEqual([
+    [1, 2],
+    [undefined, 1],
+  ]);
 });
