@@ -46,6 +46,12 @@ const labels: Record<string, Case> = {
     MISMATCH,
     fails,
   ],
+  "label-past-a-test-of-the-same-channel": [
+    `const orShort = (pick) => pick ?? "b";
+     ${graph(routed(THREE, `(s) => (s.text?.endsWith("!") ? "c" : orShort(s.pick))`))}`,
+    ["warning route-mismatch"],
+    fails,
+  ],
   "label-with-no-map": [
     graph(routed(THREE, RELAY, "")),
     ["error unknown-node"],
@@ -83,6 +89,29 @@ const labels: Record<string, Case> = {
       ),
       WITH_PLAN,
     ),
+    [],
+    logs("b"),
+  ],
+  "label-by-the-same-test": [
+    graph(
+      routed(`(s) => ({ pick: s.tries < 1 ? "split" : s.text ? "b" : "c" })`, `(s) => (s.tries < 1 ? "b" : s.pick)`),
+    ),
+    [],
+    logs("b"),
+  ],
+  "label-by-the-flag-beside-it": [
+    graph(
+      routed(
+        `(s) => { const bad = JSON.parse("true"); return { plan: bad, pick: bad ? "split" : s.text ? "b" : "c" }; }`,
+        `(s) => (s.plan ? "b" : s.pick)`,
+      ),
+      WITH_PLAN,
+    ),
+    [],
+    logs("b"),
+  ],
+  "label-that-a-package-screens": [
+    `import { inspect } from "node:util";\n${graph(routed(THREE, `(s) => (inspect(s).includes("split") ? "b" : s.pick)`))}`,
     [],
     logs("b"),
   ],

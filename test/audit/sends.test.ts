@@ -136,6 +136,11 @@ const payloads: Record<string, Case> = {
     UNSET,
     logs("NaN"),
   ],
+  "idle-without-it": [
+    graph(worker(`(t) => { if (!t.text) return {}; return { log: [t.text] }; }`)),
+    UNSET,
+    logs("x y", XY),
+  ],
   "one-of-two-sends": [
     graph(
       `.addNode("a", (t) => ({ log: [t.text.trim()] })).addConditionalEdges(START, () => [new Send("a", { text: "x" }), new Send("a", { pick: "y" })])`,
@@ -166,6 +171,16 @@ const payloads: Record<string, Case> = {
   ],
   "asked-for-by-name": [
     graph(worker(`(t) => ({ log: [Object.hasOwn(t, "extra") ? t.extra.trim() : t.word] })`)),
+    [],
+    logs("x y x y", XY),
+  ],
+  "merged-over-defaults": [
+    graph(worker(`(t) => { const all = { text: "!", ...t }; return { log: [all.text.trim()] }; }`)),
+    [],
+    logs("x y ! !", XY),
+  ],
+  "read-in-the-place-of-another": [
+    graph(worker(`(t) => ({ log: [t.word ? t.word : t.text.trim()] })`)),
     [],
     logs("x y x y", XY),
   ],

@@ -33,7 +33,7 @@ export type BrokenBound = Parameters<typeof brokenBound>[0];
 export const END_HELP = 'a branch ends at the constant END, imported from "@langchain/langgraph"';
 
 /** A label that `writer` leaves in a channel, and the router of `node` returns. */
-type Relayed = { node: string; writer: string; field: string; label: string };
+type Relayed = { node: string; writer: string; field: string; label: string; sure: boolean };
 
 function describeRelayed({ node, writer, field, label }: Relayed): string {
   const router = node === writer ? "its router" : `the router of ${quote(node)}`;
@@ -137,12 +137,14 @@ export const TABLE = {
     help: `to ${d.trims ? "keep only these" : "clear the channel"}, return new Overwrite(…), or give its reducer a way to reset`,
   })),
   "route-mismatch": entry("error", (d: Relayed & { labels: string[] }) => ({
+    severity: level(d.sure),
     message: `${describeRelayed(d)}, but the path map lacks it`,
     label: "has no target",
     notes: ["the run throws when the router returns it"],
     help: `add ${quote(d.label)} to the path map, which has ${listOf(d.labels)}`,
   })),
   "unknown-node": entry("error", (d: Relayed & { nodes: string[] }, span) => ({
+    severity: level(d.sure),
     message: `${describeRelayed(d)}, but there is no such node`,
     label: "not a node",
     help: meansEnd(d.label) ? END_HELP : SHARED["unknown-node"].word({ name: d.label, nodes: d.nodes }, span).help!,

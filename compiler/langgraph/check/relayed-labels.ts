@@ -1,7 +1,7 @@
 // A node leaves a label in a channel, a router returns it, and the path map lacks it.
 import { uniqueBy } from "../../graph/collections.js";
 import { END, type Outcome, type Scalar, type Write } from "../../graph/graph.js";
-import { isRelative, known, mayHold, type Known } from "../../check/model/abstract.js";
+import { askedBy, isRelative, known, mayHold, testsOf, type Known } from "../../check/model/abstract.js";
 import { isFork } from "../../check/model/flow.js";
 import { writesIn, type LangGraph, type LangGraphEdge, type LangGraphNode } from "../read/model.js";
 import type { Relay } from "../read/relays.js";
@@ -24,17 +24,19 @@ export function checkRelayedLabels(analysis: LangGraphAnalysis, all: readonly La
       writersBefore(analysis, from, relay.field).flatMap(({ node, between }) => {
         const left = labelsOf(graph, node, relay);
         const fitting = left.filter(({ value }) => fits(graph, edge, relay, value));
+        // The node and the router may both go by one thing, in ways that are not followed.
+        const sure = !edge.uses!.some((field) => field !== relay.field && node.uses!.includes(field));
         return left
           .filter((one) => !fitting.includes(one) && isReturned(one, relay, edge, between, fitting))
           .filter((one) => one.outcome.when === true || !suitsAnother(all, node, one))
-          .map(({ value, span }) => ({ from, edge, relay, writer: node.name, label: String(value), span }));
+          .map(({ value, span }) => ({ from, edge, relay, writer: node.name, label: String(value), span, sure }));
       }),
     ),
   );
   return uniqueBy(found, ({ from, label }) => JSON.stringify([from, label])).map((one) => {
-    const { from: node, edge, relay, writer, label, span } = one;
+    const { from: node, edge, relay, writer, label, span, sure } = one;
     const field = relay.key === undefined ? relay.field : `${relay.field}.${relay.key}`;
-    const shared = { node, writer, field, label };
+    const shared = { node, writer, field, label, sure };
     return isLookedUp(edge, relay)
       ? finding("route-mismatch", span, { ...shared, labels: edge.table.map((row) => row.label) })
       : finding("unknown-node", span, { ...shared, nodes: graph.nodes.map(({ name }) => name) });
@@ -111,17 +113,23 @@ function isReturned(
     const write = outcome.writes.find((one) => one.field === name);
     return write && !later.has(name) ? constantOf(write) : undefined;
   };
+  const tested = testsOf(when).flatMap(askedBy);
   // What is written only beside this label, such as an error, may be what turns the router away from it.
   const isMark = (write: Write): boolean =>
     write.field !== field &&
     uses.includes(write.field) &&
     !write.transfers.every(isRelative) &&
     (!constantOf(write) || when === true) &&
-    !fitting.some((other) => other.outcome !== outcome && other.outcome.writes.some((one) => isAlike(one, write)));
+    (tested.includes(write.field) ||
+      !fitting.some((other) => other.outcome !== outcome && other.outcome.writes.some((one) => isAlike(one, write))));
+  // So may the very test that made the node choose it.
+  const isForeseen =
+    testsOf(outcome.when).some(({ variable }) => variable !== field && tested.includes(variable)) &&
+    !fitting.some((other) => other.outcome.when === outcome.when);
   const isAnswered = between.some(
     (node) => node.uses?.includes(field) && writesIn(node).some((one) => uses.includes(one.field)),
   );
-  return !isScreened && !isAnswered && mayHold(when, valueOf) && !outcome.writes.some(isMark);
+  return !isScreened && !isForeseen && !isAnswered && mayHold(when, valueOf) && !outcome.writes.some(isMark);
 }
 
 function constantOf({ sure, transfers: [first, other] }: Write): Known {

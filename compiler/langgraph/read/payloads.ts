@@ -4,16 +4,16 @@ import type { Field, Span } from "../../graph/graph.js";
 import { includesUndefined, isAccess, isVague, spanOf, ts } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
-import { NEVER, TooComplex, type Guard } from "../../read/evaluate/guards.js";
+import { ALWAYS, NEVER, TooComplex, type Guard } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
-import { isUndefined, truthy } from "../../read/evaluate/logic.js";
+import { isUndefined, nullish, truthy } from "../../read/evaluate/logic.js";
 import { fieldValue, objectOf } from "../../read/evaluate/members.js";
 import { awaited } from "../../read/evaluate/promises.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
 import { withMembers } from "./arguments.js";
 import type { Argument } from "./model.js";
 import type { Sent } from "./sends.js";
-import { isLogged, isPassedOn, isTested, needsValue } from "./uses.js";
+import { isLogged, isPassedOn, isRequired, isTested, needsValue } from "./uses.js";
 
 /** A key that a `Send` leaves out, and its target reads. */
 export interface Lack {
@@ -47,9 +47,10 @@ export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
   const all = [...new Set([...given.keys(), ...asked, ...fields.keys()])];
   const missing = all.filter((key) => !given.has(key) && !has(key) && !(key in Object.prototype));
   const anything = (): Value => ev.ofType(action.syntax, () => undefined);
+  const values = new Map([...given].map(([key, { constant }]) => [key, constant ?? anything()]));
   const payloadWith = (standIn: (key: string) => Value | undefined): Value => {
     const entries = all.flatMap((key) => {
-      const value = missing.includes(key) ? standIn(key) : (given.get(key)?.constant ?? anything());
+      const value = missing.includes(key) ? standIn(key) : (values.get(key) ?? anything());
       return value ? [[key, value] as const] : [];
     });
     return objectOf(ev, action.syntax, Object.fromEntries(entries));
@@ -61,16 +62,23 @@ export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
 
   // Each missing key stands in as a channel, so that the evaluator notes where it is used.
   const marked = (): Value => payloadWith((key) => fieldValue(ev, key, action.syntax, () => undefined));
-  const uses = run(ev, action, missing, marked, () =>
-    ev.now.guard === NEVER ? [] : missing.flatMap((key) => useOf(ev, key, action) ?? []),
-  );
+  const uses = run(ev, action, missing, marked, () => {
+    // What is sent is taken to be set, so a key that is read only in the place of one that is sent is not missed.
+    const usual = [...values.values()]
+      .filter(({ kind }) => kind === "unknown")
+      .map((value) => ev.guards.without(truthy(ev, value), nullish(ev, value)))
+      .reduce((all, guard) => ev.guards.and(all, guard), ALWAYS);
+    return ev.now.guard === NEVER ? [] : missing.flatMap((key) => useOf(ev, key, action, usual) ?? []);
+  });
   const unread = [...given.keys()].filter((key) => !asked.has(key) && !given.get(key)!.isOwnChannel);
-  return (uses ?? []).flatMap(({ key, first, unguarded, isSure }) => {
+  return (uses ?? []).flatMap(({ key, first, unguarded, isSure, isWanted }) => {
     const meant = nearest(key, unread);
     const throws = !finishesWithout(key);
     const isOptional = unguarded && !needsValue(unguarded) && mayBeLeftOut(ev, unguarded, fields.get(key));
     const isFault = unguarded && !isOptional && (isSure || !mayGet(key));
-    if (!throws && !isFault && (meant === undefined || mayGet(key))) return [];
+    const isMissed = (meant !== undefined || isWanted) && !mayGet(key);
+    // A key that is read only from a copy of the payload may have got a default there.
+    if (!throws && !(asked.has(key) && (isFault || isMissed))) return [];
     const read = spanOf(unguarded ?? first);
     return { node: sent.node, key, span: sent.span, read, throws, meant, isChannel: fields.has(key) };
   });
@@ -83,13 +91,15 @@ interface KeyUse {
   unguarded: ts.Node | undefined;
   /** It is used on every path, or after an error, which any task can meet. */
   isSure: boolean;
+  /** The code gives up without it. */
+  isWanted: boolean;
 }
 
-function useOf(ev: Evaluator, key: string, { syntax }: Argument): KeyUse | undefined {
+function useOf(ev: Evaluator, key: string, { syntax }: Argument, usual: Guard): KeyUse | undefined {
   const { guards, now } = ev;
-  const reads = now.reads.filter(
-    ({ field, node }) => field === key && node !== syntax && (isAccess(node) || ts.isIdentifier(node)),
-  );
+  const reads = now.reads
+    .filter(({ field, node }) => field === key && node !== syntax && (isAccess(node) || ts.isIdentifier(node)))
+    .filter(({ guard }) => guards.and(guard, usual) !== NEVER);
   if (reads.length === 0) return undefined;
   const value = fieldValue(ev, key, syntax, () => undefined);
   const unset = guards.without(isUndefined(ev, value), truthy(ev, value));
@@ -102,7 +112,7 @@ function useOf(ev: Evaluator, key: string, { syntax }: Argument): KeyUse | undef
   const unguarded = (used.find(({ node }) => needsValue(node)) ?? used[0])?.node;
   const isSure =
     guards.without(now.guard, paths) === NEVER || used.some(({ node }) => ts.findAncestor(node, ts.isCatchClause));
-  return { key, first: reads[0]!.node, unguarded, isSure };
+  return { key, first: reads[0]!.node, unguarded, isSure, isWanted: reads.some(({ node }) => isRequired(node)) };
 }
 
 function mayBeLeftOut({ checker }: Evaluator, use: ts.Node, channel: Field | undefined): boolean {

@@ -1,11 +1,11 @@
 // A router often decides nothing, and returns a label that a node has left in a channel.
 import type { Condition, Span } from "../../graph/graph.js";
-import { spanOf } from "../../typescript/index.js";
+import { isAccess, spanOf, ts } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
 import type { Use } from "./follow.js";
-import { isFollowed, isOnlyReturned } from "./uses.js";
+import { isFollowed, isLogged, isOnlyReturned } from "./uses.js";
 
 /** A router returns what a channel holds, or what it holds under a key. */
 export interface Relay {
@@ -21,15 +21,20 @@ export interface Relay {
 
 /** The relays in a router's result, and the paths on which it returns one. */
 export function relaysIn(ev: Evaluator, returned: Value, uses: readonly Use[]): { relays: Relay[]; paths: Guard[] } {
-  const { guards } = ev;
+  const { checker, guards } = ev;
+  const isHandedOver = ev.now.handOvers.some(({ kind, node }) => kind === "state" && !isLogged(node));
   const found = ev.options(returned).flatMap(([within, single]) => {
     const isSent = single.kind === "send";
     return ev.options(isSent ? single.to : single, within).flatMap(([guard, label]) => {
       const source = sourceOf(label);
       if (!source || label.kind !== "unknown") return [];
-      const isUnderstood = ({ field, node }: Use): boolean =>
-        field !== source.field || (source.key === undefined ? isFollowed(node) : isOnlyReturned(node, source.key));
-      const isScreened = guards.project(guard) !== guard && !uses.every(isUnderstood);
+      const isUnderstood = ({ field, node }: Use): boolean => {
+        if (field !== source.field) return true;
+        // Any other place is a call that is handed the whole state.
+        if (!isAccess(node) && !ts.isIdentifier(node)) return false;
+        return source.key === undefined ? isFollowed(checker, node) : isOnlyReturned(checker, node, source.key);
+      };
+      const isScreened = guards.project(guard) !== guard && (isHandedOver || !uses.every(isUnderstood));
       const relay = { ...source, when: guards.condition(guard), span: spanOf(label.node), isSent, isScreened };
       return { relay, guard };
     });

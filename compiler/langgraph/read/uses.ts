@@ -1,5 +1,5 @@
 // What code does with a value at the place where it names it.
-import { isAccess, isWrapper, ts } from "../../typescript/index.js";
+import { hasBody, isAccess, isWrapper, ts, type Checker } from "../../typescript/index.js";
 
 /** Whether `undefined` would throw there, or spoil a number or a text. */
 export function needsValue(node: ts.Node): boolean {
@@ -43,38 +43,56 @@ export function isLogged(node: ts.Node): boolean {
   return ts.findAncestor(node, isLog) !== undefined;
 }
 
-/** Whether all that comes of the value there is followed: it is returned, named, or compared with a literal. */
-export function isFollowed(node: ts.Node): boolean {
+/** Whether the function gives up there if there is no value, as with `if (!value) return {}`. */
+export function isRequired(node: ts.Node): boolean {
   const { parent } = node;
-  if (isWrapper(parent) || ts.isConditionalExpression(parent)) return isFollowed(parent);
+  const operator = ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : undefined;
+  if (isWrapper(parent) || (isAccess(parent) && parent.expression === node)) return isRequired(parent);
+  const isDenied =
+    ts.isPrefixUnaryExpression(parent) ||
+    (/^===?$/.test(operator ?? "") && /\b(null|undefined)$/.test(parent.getText()));
+  const isEither = (at: ts.Node): boolean =>
+    isWrapper(at) || (ts.isBinaryExpression(at) && at.operatorToken.getText() === "||");
+  const test = isDenied ? ts.findAncestor(parent.parent, (at) => !isEither(at)) : undefined;
+  if (!test || !ts.isIfStatement(test) || test.elseStatement || !ts.isFunctionLike(test.parent.parent)) return false;
+  const last = ts.isBlock(test.thenStatement) ? test.thenStatement.statements.at(-1) : test.thenStatement;
+  const result = last && ts.isReturnStatement(last) ? last : undefined;
+  const isPlain = !result?.expression || ts.isObjectLiteralExpression(result.expression);
+  return result !== undefined && isPlain && !/\bawait\b/.test(test.getText());
+}
+
+/** Whether all that comes of the value there is followed: it is returned, named, handed to a helper, or compared with a literal. */
+export function isFollowed(checker: Checker, node: ts.Node): boolean {
+  const { parent } = node;
+  const isLiteral = (other: ts.Node): boolean => checker.literalOf(checker.getTypeAtLocation(other)) !== undefined;
+  if (isLogged(node)) return true;
+  if (isWrapper(parent) || ts.isConditionalExpression(parent)) return isFollowed(checker, parent);
   if (ts.isBinaryExpression(parent)) {
-    const other = parent.left === node ? parent.right : parent.left;
     const operator = parent.operatorToken.getText();
-    if (/^[!=]==?$/.test(operator))
-      return ts.isStringLiteralLikeNode(other) || /^(undefined|null|END)$/.test(other.getText());
-    return /^(\?\?|\|\||&&)$/.test(operator) && isFollowed(parent);
+    if (/^[!=]==?$/.test(operator)) return isLiteral(parent.left === node ? parent.right : parent.left);
+    return /^(\?\?|\|\||&&)$/.test(operator) && isFollowed(checker, parent);
   }
-  return (
-    isLogged(node) ||
-    (ts.isNewExpression(parent) && parent.expression.getText().endsWith("Send")) ||
-    [
-      ts.isReturnStatement,
-      ts.isArrowFunction,
-      ts.isVariableDeclaration,
-      ts.isIfStatement,
-      ts.isSwitchStatement,
-      ts.isPrefixUnaryExpression,
-    ].some((test) => test(parent))
-  );
+  if (ts.isSwitchStatement(parent))
+    return parent.caseBlock.clauses.every((clause) => !ts.isCaseClause(clause) || isLiteral(clause.expression));
+  if (ts.isCallExpression(parent)) return hasBody(checker.getResolvedSignature(parent)?.declaration);
+  if (ts.isNewExpression(parent)) return parent.expression.getText().endsWith("Send");
+  const holders = [
+    ts.isReturnStatement,
+    ts.isArrowFunction,
+    ts.isVariableDeclaration,
+    ts.isIfStatement,
+    ts.isPrefixUnaryExpression,
+  ];
+  return holders.some((test) => test(parent));
 }
 
 /** Whether an object is only asked there if it is set, or has one of its keys returned. No test of a key is followed. */
-export function isOnlyReturned(node: ts.Node, key: string): boolean {
+export function isOnlyReturned(checker: Checker, node: ts.Node, key: string): boolean {
   const { parent } = node;
   if (isLogged(node)) return true;
-  if (isWrapper(parent)) return isOnlyReturned(parent, key);
+  if (isWrapper(parent)) return isOnlyReturned(checker, parent, key);
   if (!ts.isPropertyAccessExpression(parent))
-    return ts.isVariableDeclaration(parent) ? ts.isIdentifier(parent.name) : isFollowed(node);
+    return ts.isVariableDeclaration(parent) ? ts.isIdentifier(parent.name) : isFollowed(checker, node);
   const passes = (at: ts.Node): boolean =>
     isWrapper(at) || (ts.isBinaryExpression(at) && /^(\?\?|\|\|)$/.test(at.operatorToken.getText()));
   const holder = ts.findAncestor(parent.parent, (at) => !passes(at))!;
