@@ -79,7 +79,7 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
   };
   const { body, result } = follow(reading, router, "state", (returned, { uses }) => {
     const entry = ev.now.guard;
-    const { relays, paths: relayed } = relaysIn(ev, returned, uses);
+    const { relays, paths: relayed } = relaysIn(reading.library.ev, returned, uses);
     const all = choicesOf(returned);
     ev.now.guard = relayed.reduce((rest, guard) => ev.guards.without(rest, guard), entry);
     const stated = relays.length > 0 ? choicesOf(returned) : undefined;

@@ -8,7 +8,7 @@ import { typeOf } from "../../read/evaluate/by-type.js";
 import { callValue } from "../../read/evaluate/calls.js";
 import type { Dialect } from "../../read/evaluate/dialect.js";
 import { LIBRARIES } from "../../integrations/index.js";
-import { Evaluator } from "../../read/evaluate/evaluator.js";
+import { Evaluator, type Activation } from "../../read/evaluate/evaluator.js";
 import { evaluate } from "../../read/evaluate/expressions.js";
 import { NEVER, TooComplex } from "../../read/evaluate/guards.js";
 import { bindPattern } from "../../read/evaluate/patterns.js";
@@ -45,6 +45,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   readonly followed = new Set<ts.Node>();
   /** The calls of a builder's methods on something that is not known. */
   readonly strays = new Set<ts.Node>();
+  /** The calls by which a function hands the whole state to code that cannot be followed. */
+  readonly stateHandOvers = new WeakMap<Activation, ts.Node[]>();
 
   private readonly unfollowed = new UnfollowedCode(this);
   private readonly project: ProjectSources;
@@ -161,6 +163,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     }
     if (declaration && this.sources.isLibrary(declaration)) return undefined;
     this.modelCalls.noteForeign(fn, args, site, declaration);
+    if (args.some(({ value }) => value.kind === "state"))
+      this.stateHandOvers.set(this.now, [...(this.stateHandOvers.get(this.now) ?? []), site]);
     if (this.now.phase > 0) return undefined;
     if (isBuildingCall(site)) this.strays.add(site);
     for (const { value } of args) if (value.kind === "function") this.forget(value.node, { scope: value.scope });

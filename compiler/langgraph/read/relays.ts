@@ -1,9 +1,9 @@
 // A router often decides nothing, and returns a label that a node has left in a channel.
 import type { Condition, Span } from "../../graph/graph.js";
 import { isAccess, spanOf, ts } from "../../typescript/index.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Single, Value } from "../../read/evaluate/values.js";
+import type { ProjectEvaluator } from "./evaluator.js";
 import type { Use } from "./follow.js";
 import { isFollowed, isLogged, isOnlyReturned } from "./uses.js";
 
@@ -20,9 +20,13 @@ export interface Relay {
 }
 
 /** The relays in a router's result, and the paths on which it returns one. */
-export function relaysIn(ev: Evaluator, returned: Value, uses: readonly Use[]): { relays: Relay[]; paths: Guard[] } {
+export function relaysIn(
+  ev: ProjectEvaluator,
+  returned: Value,
+  uses: readonly Use[],
+): { relays: Relay[]; paths: Guard[] } {
   const { checker, guards } = ev;
-  const isHandedOver = ev.now.handOvers.some(({ kind, node }) => kind === "state" && !isLogged(node));
+  const isHandedOver = ev.stateHandOvers.get(ev.now)?.some((site) => !isLogged(site)) ?? false;
   const found = ev.options(returned).flatMap(([within, single]) => {
     const isSent = single.kind === "send";
     return ev.options(isSent ? single.to : single, within).flatMap(([guard, label]) => {
