@@ -108,11 +108,11 @@ export const graph = new StateGraph(S)
 const up = () => new Command({ goto: "elsewhere", graph: Command.PARENT });
 const ask = (question: string) => interrupt(question);
 export const graph = new StateGraph(S)
-  .addNode("up", up, { errorHandler: () => ({}) })
+  .addNode("up", up, { tracePolicy: {} })
   .addNode("peek", (_s, config) => ({ log: [String(config.runId)] }))
   .addNode("all", (s) => ({ log: s.log.map(ask) }))
   .addEdge(START, "up").addEdge("up", "peek").addEdge("peek", "all")
-  .compile({ interruptBefore: ["peek"] });`),
+  .compile({ interruptBefore: process.env.CAREFUL ? ["peek"] : [] });`),
     });
     const { status, stdout } = graphc(cwd, "import", "a.ts");
     expect(status).toBe(1);
@@ -121,10 +121,10 @@ export const graph = new StateGraph(S)
     expect(outputs).toEqual([]);
     const reasons = {
       2: "a subgraph cannot route its parent",
-      5: "the option errorHandler",
+      5: "the option tracePolicy",
       6: "the config's runId",
       7: "ask needs the run",
-      9: "graphc has no interruptBefore",
+      9: "this interruptBefore is not the same for every call",
     };
     for (const [line, reason] of Object.entries(reasons)) {
       expect(stdout).toContain(`a.ts:${line} todo: ${reason}`);

@@ -1,4 +1,5 @@
 // LangGraph programs, each with the calls to make of it. `main.ts` exports `graph`, or `make` to build it from a context.
+import { SCRIPTED } from "./scripted.js";
 
 export interface Program {
   files: Record<string, string>;
@@ -7,9 +8,17 @@ export interface Program {
   context?: object;
   /** The answers to its pauses, in order. */
   answers?: unknown[];
+  /** How often it stops at a breakpoint. */
+  breakpoints?: number;
 }
 
 const LOG = "log: Annotation<string[]>({ reducer: (a, b) => a.concat(b), default: () => [] })";
+
+const ADD = `
+import { tool } from "@langchain/core/tools";
+import { z } from "zod";
+export const add = tool(({ a, b }) => String(a + b), { name: "add", description: "Adds", schema: z.object({ a: z.number(), b: z.number() }) });
+`;
 
 export const PROGRAMS: Record<string, Program> = {
   chain: {
@@ -456,6 +465,211 @@ export const graph = new StateGraph(State)
   .addEdge(START, "greet").addEdge("greet", "plan").addEdge("plan", "act").addEdge("act", "count")
   .addConditionalEdges("count", (s) => s.items.map((item) => new Send("worker", { item })))
   .compile();
+`,
+    },
+  },
+
+  breakpoints: {
+    inputs: [{}],
+    breakpoints: 6,
+    files: {
+      "main.ts": `
+import { AIMessage } from "@langchain/core/messages";
+import { Annotation, END, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
+import { add } from "./add.js";
+const State = Annotation.Root({ ...MessagesAnnotation.spec, ${LOG}, mood: Annotation<"calm" | "keen" | undefined> });
+const Inner = Annotation.Root({ mood: Annotation<"calm" | "keen" | undefined> });
+const child = new StateGraph(Inner).addNode("cheer", () => ({ mood: "keen" as const })).addEdge(START, "cheer").compile();
+const draft = (s: typeof State.State) => ({ log: ["draft " + s.log.length] });
+const STOPS = ["ask", "tools", "child"] as const;
+export const graph = new StateGraph(State)
+  .addNode("draft", draft)
+  .addNode("look", () => ({ log: ["look"] }))
+  .addNode("ask", () => ({ mood: "calm" as const, messages: [new AIMessage({ content: "", tool_calls: [{ id: "1", name: "add", args: { a: 1, b: 2 } }] })] }))
+  .addNode("tools", new ToolNode([add]))
+  .addNode("child", child)
+  .addEdge(START, "draft")
+  .addConditionalEdges("draft", (s) => (s.log.length < 3 ? "draft" : "look"))
+  .addEdge("look", "ask").addEdge("ask", "tools").addEdge("tools", "child").addEdge("child", END)
+  .compile({ checkpointer: new MemorySaver(), interruptBefore: [...STOPS], interruptAfter: ["draft", "look"] });
+`,
+      "add.ts": ADD,
+    },
+  },
+
+  handlers: {
+    inputs: [{ fails: "" }, { fails: "a" }, { fails: "b" }, { fails: "c" }],
+    context: { desk: "night" },
+    files: {
+      "main.ts": `
+import { Annotation, Command, END, START, StateGraph, type LangGraphRunnableConfig, type NodeError } from "@langchain/langgraph";
+const State = Annotation.Root({ fails: Annotation<string>, ${LOG} });
+const step = (name: string) => (s: typeof State.State) => {
+  if (s.fails === name) throw new RangeError("no " + name);
+  return { log: [name] };
+};
+function report(_s: typeof State.State, failure: NodeError, config?: LangGraphRunnableConfig) {
+  return { log: [failure.node, failure.error.name, config?.configurable?.desk] };
+}
+export const graph = new StateGraph(State)
+  .addNode("a", step("a"), { errorHandler: report })
+  .addNode("b", step("b"), { ends: ["c"], errorHandler: (s, { error }) => new Command({ goto: "c", update: { log: [s.fails + error.message] } }) })
+  .addNode("c", step("c"), { errorHandler: () => ({ log: ["gave up"] }), retryPolicy: { maxAttempts: 2, initialInterval: 1, jitter: false, logWarning: false } })
+  .addEdge(START, "a").addEdge("a", "b").addEdge("b", "c").addEdge("c", END)
+  .compile();
+`,
+    },
+  },
+
+  "an agent alone": {
+    inputs: [{ messages: [{ role: "user", content: "2 and 3" }] }],
+    context: { unit: "kg" },
+    answers: ["yes"],
+    files: {
+      "main.ts": `
+import { tool } from "@langchain/core/tools";
+import { Annotation, interrupt, MemorySaver, MessagesAnnotation, type LangGraphRunnableConfig } from "@langchain/langgraph";
+import { createReactAgent } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+import { add } from "./add.js";
+import { Scripted } from "./scripted.js";
+const State = Annotation.Root({ ...MessagesAnnotation.spec, tone: Annotation<string>({ reducer: (_, next) => next, default: () => "dry" }) });
+const ask = tool(() => String(interrupt("Sure?")), { name: "ask", description: "Asks", schema: z.object({}) });
+const prompt = (state: typeof State.State, config: LangGraphRunnableConfig) => [
+  { role: "system", content: state.tone + config.configurable?.unit },
+  ...state.messages,
+];
+export const graph = createReactAgent({
+  llm: new Scripted([[["add", { a: 2, b: 3 }]], [["ask", {}]]]),
+  tools: [add, ask],
+  prompt,
+  stateSchema: State,
+  checkpointer: new MemorySaver(),
+});
+`,
+      "add.ts": ADD,
+      "scripted.ts": SCRIPTED,
+    },
+  },
+
+  "agents in a graph": {
+    inputs: [{ messages: [{ role: "user", content: "2 and 3" }] }],
+    files: {
+      "team.ts": `
+import { SystemMessage } from "@langchain/core/messages";
+import { tool, type StructuredToolInterface } from "@langchain/core/tools";
+import { createReactAgent, ToolNode } from "@langchain/langgraph/prebuilt";
+import { z } from "zod";
+import { add } from "./add.js";
+import { Scripted } from "./scripted.js";
+function member(role: string, { tools }: { tools: StructuredToolInterface[] }) {
+  const llm = new Scripted(tools.map(({ name }) => [[name, { a: 1, b: 1 }]]));
+  return createReactAgent({ llm, tools, stateModifier: new SystemMessage("You " + role) });
+}
+const clerk = createReactAgent({ llm: new Scripted(), tools: [], messageModifier: (all) => all.slice(-1) });
+const consult = tool(async () => (await clerk.invoke({ messages: ["hello", "again"] })).messages.at(-1)!.text, {
+  name: "consult", description: "Asks the clerk", schema: z.object({}),
+});
+export const adder = member("add", { tools: [add] });
+export const checker = member("check", { tools: [] });
+export const boss = createReactAgent({ llm: new Scripted([[["consult", {}]]]), tools: new ToolNode([consult]), prompt: "You lead" });
+`,
+      "main.ts": `
+import { Annotation, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { createReactAgent } from "@langchain/langgraph/prebuilt";
+import { add } from "./add.js";
+import { Scripted } from "./scripted.js";
+import { adder, boss, checker } from "./team.js";
+const State = Annotation.Root({ ...MessagesAnnotation.spec, ${LOG} });
+async function check(state: typeof State.State) {
+  const result = await checker.invoke(state);
+  return { log: [result.messages.at(-1)!.text], messages: [{ role: "user", content: "go on" }] };
+}
+export const graph = new StateGraph(State)
+  .addNode("adder", adder)
+  .addNode("check", check)
+  .addNode("boss", boss)
+  .addNode("last", async () => {
+    const model = new Scripted([[["add", { a: 4, b: 4 }]]]);
+    const agent = createReactAgent({ llm: model, tools: [add], prompt: "You finish" });
+    const { messages } = await agent.invoke({ messages: [{ role: "user", content: "4 and 4" }] });
+    return { log: messages.map(({ text }) => text) };
+  })
+  .addEdge(START, "adder").addEdge("adder", "check").addEdge("check", "boss").addEdge("boss", "last")
+  .compile();
+`,
+      "add.ts": ADD,
+      "scripted.ts": SCRIPTED,
+    },
+  },
+
+  "changes in place": {
+    inputs: [
+      { tries: 0, scores: [3, 1, 2], seen: {}, plan: { steps: [{ name: "a", isDone: false }] }, messages: [{ role: "user", content: "hi" }] },
+    ],
+    files: {
+      "plain.ts": `
+export function rank({ scores }: { scores: number[] }) {
+  scores.sort((a, b) => a - b);
+}`,
+      "main.ts": `
+import { AIMessage } from "@langchain/core/messages";
+import { Annotation, Command, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+import { rank } from "./plain.js";
+const State = Annotation.Root({
+  ...MessagesAnnotation.spec,
+  ${LOG},
+  tries: Annotation<number>,
+  scores: Annotation<number[]>,
+  seen: Annotation<Record<string, number>>,
+  plan: Annotation<{ steps: { name: string; isDone: boolean }[] }>,
+});
+type S = typeof State.State;
+function count(state: S) {
+  state.tries++;
+  state.seen["count"] = state.tries;
+  if (state.tries > 5) return {};
+  const scores = state.scores ?? [];
+  scores.push(0);
+  return { tries: state.tries, scores };
+}
+function lost(state: S) {
+  state.tries = 100;
+  state.log.push("pushed");
+  for (const step of state.plan.steps) step.isDone = true;
+  return new Command({ goto: "edit", update: {} });
+}
+function edit(state: S) {
+  const last = state.messages.at(-1)!;
+  last.content = last.text + "!";
+  return { messages: [new AIMessage("saw " + state.messages[0]!.text)] };
+}
+export const graph = new StateGraph(State)
+  .addNode("count", count)
+  .addNode("rank", rank)
+  .addNode("lost", lost, { ends: ["edit"] })
+  .addNode("edit", edit)
+  .addNode("top", (s) => ({ tries: s.tries + s.scores.reverse()[0]! }))
+  .addEdge(START, "count").addEdge("count", "rank").addEdge("rank", "lost").addEdge("edit", "top")
+  .compile();
+`,
+    },
+  },
+
+  ui: {
+    inputs: [{}],
+    files: {
+      "main.ts": `
+import { Annotation, START, StateGraph, type LangGraphRunnableConfig } from "@langchain/langgraph";
+import { typedUi, uiMessageReducer } from "@langchain/langgraph-sdk/react-ui/server";
+const State = Annotation.Root({ cards: Annotation<any[], any>({ reducer: uiMessageReducer, default: () => [] }) });
+function show(_s: typeof State.State, config: LangGraphRunnableConfig) {
+  const ui = typedUi<any>(config, { stateKey: "cards" });
+  ui.push({ id: "1", name: "price", props: { cents: 5 }, metadata: { run_id: "", tags: [], name: "" } });
+  return { cards: ui.items };
+}
+export const graph = new StateGraph(State).addNode("show", show).addEdge(START, "show").compile().withConfig({ metadata: { run_id: "1" } });
 `,
     },
   },

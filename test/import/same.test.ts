@@ -22,13 +22,13 @@ function plain(result: Record<string, any>) {
 test.each(Object.entries(PROGRAMS))(
   "%s",
   { timeout: 120_000 },
-  async (name, { files, inputs, answers = [], ...program }) => {
+  async (name, { files, inputs, answers = [], breakpoints = 0, ...program }) => {
     const cwd = makeProject(Object.fromEntries(Object.entries(files).map(([file, text]) => [`src/${file}`, text])));
     const main = Object.keys(files).find((file) => file.startsWith("main."))!;
     const report = await importGraph(`src/${main}`, { cwd });
     expect(report.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
     for (const file of report.files)
-      expect(fs.readFileSync(path.join(cwd, file), "utf8")).not.toContain("@langchain/langgraph");
+      expect(fs.readFileSync(path.join(cwd, file), "utf8")).not.toMatch(/@langchain\/langgraph(?!-sdk)/);
     expect((await build("specs", { cwd })).outputs.length).toBeGreaterThan(0);
 
     stripTypes(cwd);
@@ -44,7 +44,16 @@ test.each(Object.entries(PROGRAMS))(
     for (const [at, input] of inputs.entries()) {
       const thread = `${name} ${at}`;
       const config = { configurable: { ...context, thread_id: thread }, context };
-      expect(plain(await imported.invoke(input, { thread }))).toEqual(plain(await original.invoke(input, config)));
+      const given = structuredClone(input);
+      let ours = await imported.invoke(given, { thread });
+      expect(given).toEqual(input);
+      let theirs = await original.invoke(structuredClone(input), config);
+      for (let stop = 0; stop < breakpoints; stop++) {
+        expect(ours.__interrupt__).toHaveLength(1);
+        expect(plain({ ...ours, __interrupt__: [] })).toEqual(plain(theirs));
+        [ours, theirs] = [await imported.invoke(resume(true), { thread }), await original.invoke(null, config)];
+      }
+      expect(plain(ours)).toEqual(plain(theirs));
       for (const answer of answers) {
         const expected = await original.invoke(new Command({ resume: answer }), config);
         expect(plain(await imported.invoke(resume(answer), { thread }))).toEqual(plain(expected));

@@ -3,11 +3,11 @@ import path from "node:path";
 import { readSources, workspacesAround } from "../audit/files.js";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { shownPath, type Report } from "../../diagnostics/report.js";
-import { readLangGraph, type FoundGraph, type LangGraphProject } from "../read/index.js";
+import { readLangGraph, type LangGraphProject } from "../read/index.js";
 import { liveFiles } from "../../typescript/files.js";
 import { findConfig } from "../../typescript/programs.js";
 import { describeUnread } from "../read/unread.js";
-import { outermostGraphs, translator } from "../translate/index.js";
+import { candidatesIn, outermost, translator, type Candidate } from "../translate/index.js";
 import type { ImportNote } from "../translate/model.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { mend } from "./mend.js";
@@ -41,13 +41,13 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
     );
   readSources([file], cwd);
   const project = readLangGraph([file], workspacesAround([file]));
-  const graph = pick(project, options.graph, shown);
+  const graph = pick(project, file, options.graph, shown);
   const [gap] = graph.gaps;
   if (gap)
     throw new UsageError(
       `${shownPath(gap.span.file, cwd)}:${gap.span.line}: ${quote(graph.name)} cannot be imported: ${describeUnread(gap)}`,
     );
-  if (graph.builder.state.keyless)
+  if ("state" in graph.source && graph.source.state.keyless)
     throw new UsageError(
       `${shown}:${graph.span.line}: a MessageGraph cannot be imported; make it a StateGraph of MessagesAnnotation first`,
     );
@@ -72,16 +72,16 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
   };
 }
 
-function pick(project: LangGraphProject, wanted: string | undefined, shown: string): FoundGraph {
-  const { graphs } = project;
+function pick(project: LangGraphProject, file: string, wanted: string | undefined, shown: string): Candidate {
+  const graphs = candidatesIn(project, file);
   if (graphs.length === 0)
-    throw new UsageError(`there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\``);
+    throw new UsageError(`there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\`, createAgent and createReactAgent`);
   const found =
     wanted === undefined
-      ? outermostGraphs(project)
+      ? outermost(project, graphs)
       : graphs.filter(({ name, span }) => [name, String(span.line)].includes(wanted));
   if (found.length === 1) return found[0]!;
-  if (found.length > 1 && found.every(({ builder }) => builder.site === found[0]!.builder.site))
+  if (found.length > 1 && found.every(({ site }) => site === found[0]!.site))
     throw new UsageError(
       `${shown}:${found[0]!.span.line}: the callers of this code build different graphs, so it is no one spec`,
     );

@@ -15,6 +15,14 @@ export function specCode(
   links: readonly Link[],
   { limits, ends, input = draft.input }: Additions,
 ): Snippet {
+  if (draft.agent) {
+    const { make, hasState, options } = draft.agent;
+    const all = [
+      ...(input ? [`input: ${JSON.stringify(input)}`] : []),
+      ...options.map(([key, code]) => property(links, key, code)),
+    ];
+    return `${draft.todos}${draft.comments}export default ${make}(${hasState ? `${draft.state}, ` : ""}{\n${all.join(",\n")},\n});`;
+  }
   const node = ({ name, comments, options }: DraftNode): Snippet => {
     const all = [...(limits.has(name) ? [["limit", String(limits.get(name))]] : []), ...options];
     const isBare = all.length === 1 && all[0]![0] === "run";

@@ -1,7 +1,11 @@
 // Uses of LangGraph's config, as uses of the run.
 import { isWrapper, methodOf, sourceKey, ts, unwrap } from "../../typescript/index.js";
+import { functionAround, type Invocation } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
+import { endsAfter, updateIn } from "./in-place.js";
 import type { Snippet } from "./model.js";
+import { propertiesOf } from "./names.js";
+import { usesIn } from "./prebuilt.js";
 import { configName, runAt } from "./run.js";
 
 /** The run's member for each of the config's, and for the keys that LangGraph itself puts inside those. */
@@ -114,6 +118,7 @@ function whole(c: Copier, config: ts.Expression): Snippet {
       c.decide(config, "the config is handed on here, and is the run now; see to what reads it");
     return run;
   }
+  if (call && c.survey.lookUp(callee!).via?.imported === "typedUi") return uiConfig(c, call, config);
   c.requirements.context.set(".configurable", config);
   const dot = parameterOf(c, config)?.questionToken ? "?." : ".";
   const parts = `configurable: ${configurableOf(c, run + dot)}, signal: ${run}${dot}signal`;
@@ -124,6 +129,24 @@ function whole(c: Copier, config: ts.Expression): Snippet {
   }
   c.decide(config, "this config is made from the run, and has only configurable, signal and writer");
   return `{ ${parts}, writer: ${run}${dot}emit }`;
+}
+
+/** On LangGraph `typedUi` also writes each item to the state itself, so here the node must return them. */
+function uiConfig(c: Copier, call: Invocation, config: ts.Expression): Snippet {
+  const fn = functionAround(call);
+  const held = ts.isVariableDeclaration(call.parent) && fn && c.survey.callbacks.has(fn) ? call.parent : undefined;
+  const uses = held ? usesIn(c.survey, held) : [];
+  const key = propertiesOf(call.arguments![1])?.get("stateKey")?.getText().slice(1, -1) ?? "ui";
+  const items = `${held?.name.getText()}.items`;
+  const returnsItems = (end: ts.Node): boolean => {
+    const update = ts.isExpression(end) ? updateIn(c.survey, end) : undefined;
+    return propertiesOf(update)?.get(key)?.getText() === items;
+  };
+  if (!held || (uses[0] && !endsAfter(fn!, uses[0]).every(returnsItems)))
+    c.refuse(config, `typedUi no longer writes to the state itself; return its items as ${key}`);
+  c.differs(config, "each item is a custom event and is saved once the node returns; its run_id is the thread's id");
+  const run = runFor(c, config) + (parameterOf(c, config)?.questionToken ? "!" : "");
+  return `{ writer: ${run}.emit, runId: ${run}.thread ?? ${run}.node }`;
 }
 
 export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Snippet {

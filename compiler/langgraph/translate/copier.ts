@@ -166,6 +166,10 @@ export class Copier {
     this.note("decide", spanOf(site), message);
   }
 
+  added(site: ts.Node, message: string): void {
+    this.note("added", spanOf(site), message);
+  }
+
   private note(kind: ImportNote["kind"], { file, line }: SourceLine, message: string): void {
     const isSame = (one: ImportNote): boolean => one.file === file && one.line === line && one.message === message;
     if (!this.notes.some(isSame)) this.notes.push({ kind, file, line, message });

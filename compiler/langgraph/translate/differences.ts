@@ -60,7 +60,7 @@ export function noteDifferences(c: Copier, builder: Builder): void {
 }
 
 /** Whether a node lies behind a fork, so that another may run in its step. */
-function isBehindFork(graph: Graph, name: string): boolean {
+export function isBehindFork(graph: Graph, name: string): boolean {
   const behind = new Set(
     routesOf(graph).flatMap(({ plural, targets }) => (plural ? targets.map(({ node }) => node) : [])),
   );

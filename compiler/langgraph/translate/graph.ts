@@ -1,24 +1,20 @@
 // One builder, as the draft of a spec.
 import { START } from "../../graph/graph.js";
-import { methodOf, descendants, spanOf, ts } from "../../typescript/index.js";
-import { tryFollowing, entriesOf, isLeftOut } from "../read/arguments.js";
-import { callsOf, type Builder, type Argument, type NodeCall } from "../read/model.js";
+import { methodOf, descendants, ts } from "../../typescript/index.js";
+import { callsOf, type Builder } from "../read/model.js";
 import { describeUnread } from "../read/unread.js";
 import { nameAt } from "../read/syntax.js";
+import { draftAgent } from "./agent.js";
+import { breakpointsOf } from "./breakpoints.js";
 import type { Copier } from "./copier.js";
 import { noteDifferences } from "./differences.js";
 import { commentsOn, edgeFrom } from "./edges.js";
-import { keyText, type Snippet, type Draft, type DraftNode, type SourceLine } from "./model.js";
+import type { Draft } from "./model.js";
 import { commentsAt, propertiesOf } from "./names.js";
 import { stateOf } from "./state.js";
-import { callbackCode } from "./callbacks.js";
+import { draftNodes, isAbsent, lineOf } from "./nodes.js";
 
 const DEFAULT_RECURSION_LIMIT = 25;
-
-function lineOf(node: ts.Node): SourceLine {
-  const { file, line } = spanOf(node);
-  return { file, line };
-}
 
 export function draftOf(c: Copier, builder: Builder): Draft {
   const { survey } = c;
@@ -32,7 +28,11 @@ export function draftOf(c: Copier, builder: Builder): Draft {
   return c.within({ roots: [], todos }, (): Draft => {
     refuseSettings(c, builder);
     noteDifferences(c, builder);
-    const parent = survey.builders.flatMap((one) => callsOf(one, "node")).find(({ subgraph }) => subgraph === builder);
+    const parent = survey.builders.flatMap((one) => callsOf(one, "node")).find((one) => survey.childOf(one) === builder);
+    const breakpoints = breakpointsOf(c, builder);
+    const plan = survey.agents.get(builder);
+    const recursionLimit =
+      limits.length > 0 ? Math.max(...limits.map(([, limit]) => Number(limit))) : DEFAULT_RECURSION_LIMIT;
     const draft = {
       ...lineOf(site),
       name: parent?.name.text ?? nameAt(site),
@@ -42,14 +42,13 @@ export function draftOf(c: Copier, builder: Builder): Draft {
       input: state.input,
       output: state.output,
       start: edgeFrom(c, builder, START) ?? { comments: "", code: c.own("END") },
-      nodes: callsOf(builder, "node").map((call, at, all) => ({
-        ...draftNode(c, builder, call),
-        comments: all[at - 1]?.site === call.site ? "" : commentsOn(call.site),
-      })),
+      nodes: callsOf(builder, "node").flatMap((call, at, all) =>
+        draftNodes(c, builder, call, all[at - 1]?.site === call.site ? "" : commentsOn(call.site), breakpoints),
+      ),
+      agent: plan && draftAgent(c, builder, plan, recursionLimit),
       statements: [],
       end: c.own("END"),
-      recursionLimit:
-        limits.length > 0 ? Math.max(...limits.map(([, limit]) => Number(limit))) : DEFAULT_RECURSION_LIMIT,
+      recursionLimit,
     };
     return { ...draft, todos: todos.join("") };
   });
@@ -83,10 +82,8 @@ function refuseSettings(c: Copier, builder: Builder): void {
         "graphc has no defaults for nodes; give each its own retry and timeout",
       );
   for (const [key, given] of callsOf(builder, "compile").flatMap(({ options }) => [...options])) {
-    if (isAbsent(c, given)) continue;
-    if (/^interrupt(Before|After)$/.test(key))
-      c.refuse(given.syntax, `graphc has no ${key}; call run.interrupt in the node, or in a node before or after it`);
-    else if (key === "checkpointer" && builder !== c.survey.builders[0])
+    if (isAbsent(c, given) || /^interrupt(Before|After)$/.test(key)) continue;
+    if (key === "checkpointer" && builder !== c.survey.builders[0])
       c.differs(given.syntax, "a subgraph starts afresh each time, and is saved with its parent");
     else if (/^(checkpointer|store)$/.test(key))
       c.decide(
@@ -95,65 +92,4 @@ function refuseSettings(c: Copier, builder: Builder): void {
       );
     else if (key !== "name" && key !== "description") c.differs(given.syntax, `the option ${key} is left out`);
   }
-}
-
-function isAbsent({ survey: { ev } }: Copier, given: Argument): boolean {
-  return tryFollowing(ev, () => isLeftOut(ev, given)) === true || given.syntax.getText() === "[]";
-}
-
-function draftNode(c: Copier, builder: Builder, call: NodeCall): Omit<DraftNode, "comments"> {
-  const { name } = call;
-  const read = c.survey.derive(builder)!.graph.nodes.find((node) => node.name === name.text)!;
-  const options: DraftNode["options"] = read.join ? [["join", "true"]] : [];
-  for (const [key, given] of call.options) {
-    if (isAbsent(c, given) || /^(ends|defer|subgraphs)$/.test(key)) continue;
-    if (key === "retryPolicy") options.push(["retry", retryCode(c, given)]);
-    else if (key === "timeout" && given.value.kind !== "object") options.push([key, c.apart(given.syntax)]);
-    else if (key === "input")
-      c.differs(given.syntax, `${JSON.stringify(name.text)} sees the whole state, and not only this schema's keys`);
-    else if (/^(metadata|cachePolicy)$/.test(key)) c.differs(given.syntax, `the option ${key} is left out`);
-    else if (key === "errorHandler")
-      c.refuse(
-        given.syntax,
-        `the option ${key} cannot be translated; make the handler a node, and lead to it with onError`,
-      );
-    else c.refuse(given.syntax, `the option ${key} cannot be translated`);
-  }
-  options.push(work(c, builder, call, read.kind === "each"));
-  const edge = edgeFrom(c, builder, name.text) ?? (read.edge && { comments: "", code: c.own("END") });
-  return { ...lineOf(name.syntax), name: name.text, options, edge };
-}
-
-function work(
-  c: Copier,
-  { state }: Builder,
-  { name, action, subgraph }: NodeCall,
-  isSentTo: boolean,
-): [string, Snippet] {
-  if (!subgraph) return [isSentTo ? "each" : "run", callbackCode(c, action, name)];
-  const wanted = ts.isIdentifier(action.syntax) ? action.syntax.text : "subgraph";
-  const spec = c.use(wanted, { spec: c.survey.builders.indexOf(subgraph) });
-  if (!isSentTo) return ["graph", spec];
-  const shared = (subgraph.state.output ?? subgraph.state.channels.map((channel) => channel.name))
-    .filter((key) => state.channels.some((channel) => channel.name === key))
-    .map((key) => `${keyText(key)}: result${keyText(key) === key ? `.${key}` : `[${JSON.stringify(key)}]`}`);
-  const body = `const result = await run.call(${spec}, payload);\nreturn { ${shared.join(", ")} };`;
-  return ["each", `async (payload: ${c.own("InputOf")}<typeof ${spec}>, run) => {\n${body}\n}`];
-}
-
-function retryCode(c: Copier, policy: Argument): Snippet {
-  const { ev } = c.survey;
-  const { entries, open } = tryFollowing(ev, () => entriesOf(ev, policy))!;
-  if (open)
-    c.refuse(policy.syntax, "this retry policy is known only at run time; write it as { attempts, delay, when }");
-  const part = (key: string, from: string): Snippet[] =>
-    entries.has(from) ? [`${key}: ${c.apart(entries.get(from)!.syntax)}`] : [];
-  const others = [...entries.keys()].filter((key) => !/^(maxAttempts|initialInterval|retryOn|logWarning)$/.test(key));
-  const changes = [
-    ...(entries.has("retryOn") ? [] : ["every error is retried, even an HTTP 400, unless you add `when`"]),
-    ...(others.length > 0 ? [`the delay doubles up to 30 s, with jitter, whatever ${others.join(" and ")} said`] : []),
-  ];
-  if (changes.length > 0) c.differs(policy.syntax, changes.join("; "));
-  const when = part("when", "retryOn").map((code) => code.replace(/^when: \(?(\w+)\)? =>/, "when: ($1: any) =>"));
-  return `{ ${[part("attempts", "maxAttempts")[0] ?? "attempts: 3", ...part("delay", "initialInterval"), ...when].join(", ")} }`;
 }

@@ -70,10 +70,20 @@ export interface Draft extends SourceLine {
   output: string[] | undefined;
   start: DraftEdge;
   nodes: DraftNode[];
+  /** A prebuilt agent has this in place of nodes and edges. */
+  agent: DraftAgent | undefined;
   statements: number[];
   /** A mark for graphc's `END`. */
   end: Snippet;
   recursionLimit: number;
+}
+
+export interface DraftAgent {
+  /** A mark for `toolAgent`. */
+  make: Snippet;
+  /** It needs more than the state that `toolAgent` has by default. */
+  hasState: boolean;
+  options: [key: string, value: Snippet][];
 }
 
 export interface DraftField extends SourceLine {

@@ -1,11 +1,14 @@
 // Rewrites one node of the syntax, if it is something that graphc writes another way.
 import { START } from "../../graph/graph.js";
 import { ts, unwrap } from "../../typescript/index.js";
+import { agentInput, hasResponse, isMovedOut } from "./agent.js";
 import { libraryCall, toolCall } from "./commands.js";
 import { configUse } from "./config.js";
+import { withChanges } from "./copies.js";
 import type { Copier } from "./copier.js";
 import { property, type Snippet } from "./model.js";
 import { isConst, isInType, propertiesOf, sidesOf } from "./names.js";
+import { langChainName } from "./prebuilt.js";
 import { classLeftBehind, member, reference } from "./references.js";
 import { functionCode, placeOfRun, runAt, takesRun } from "./run.js";
 import { messagesState } from "./state.js";
@@ -18,6 +21,9 @@ const STANDS_ALONE = /^(messagesStateReducer|addMessages|createReactAgent)$/;
 
 /** Nothing if only its parts may change. */
 export function rewrite(c: Copier, node: ts.Node): Snippet | undefined {
+  if (isMovedOut(c, node)) return "";
+  const changed = structuredResponse(c, node) ?? withChanges(c, node);
+  if (changed) return changed;
   if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer) return shorthand(c, node.name);
   if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && node.name && ts.isIdentifier(node.name)) {
     const isShort = !node.propertyName && !node.dotDotDotToken;
@@ -43,8 +49,29 @@ export function rewrite(c: Copier, node: ts.Node): Snippet | undefined {
   if (!ts.isIdentifier(node) && !sidesOf(node)) return undefined;
   const target = c.survey.lookUp(node);
   if (target.library) return library(c, node, target.library);
+  if (langChainName(c.survey, node) === "createAgent") noteLeftAgent(c, node);
   if (target.declarations.length > 0) checkHandedOn(c, node);
   return reference(c, node);
+}
+
+/** An agent's `structuredResponse`, as its `response`. */
+function structuredResponse(c: Copier, node: ts.Node): Snippet | undefined {
+  if (ts.isPropertyAccessExpression(node) && node.name.text === "structuredResponse")
+    return hasResponse(c, node.expression) ? `${c.code(node.expression)}.response` : undefined;
+  if (!ts.isBindingElement(node) || (node.propertyName ?? node.name)?.getText() !== "structuredResponse") return undefined;
+  const { initializer } = node.parent.parent as ts.VariableDeclaration;
+  if (!initializer || !hasResponse(c, initializer)) return undefined;
+  return `response: ${c.code(node.name!)}${node.initializer ? ` = ${c.code(node.initializer)}` : ""}`;
+}
+
+/** An agent that is not a spec of its own runs as it did, but for a pause, which could not reach the graph. */
+function noteLeftAgent(c: Copier, maker: ts.Node): void {
+  if (isInType(maker)) return;
+  const reason = c.survey.leftAgents.get(maker.parent) ?? "it is used other than as a node or by invoke";
+  const uses = [...c.survey.closureOf(maker.parent)].map((used) => used.getText());
+  if (uses.some((text) => /\b(interrupt(Before|After)\b|(interrupt|humanInTheLoopMiddleware)(<.*>)?\()/.test(text)))
+    c.refuse(maker, `this agent pauses, and cannot become a toolAgent: ${reason}`);
+  else c.decide(maker, `this agent still runs on LangGraph, unchecked: ${reason}`);
 }
 
 function shorthand(c: Copier, name: ts.Identifier): Snippet {
@@ -63,11 +90,7 @@ function library(c: Copier, node: ts.Node, name: string): Snippet {
   if (name === "START") return JSON.stringify(START);
   if (name === "REMOVE_ALL_MESSAGES") return c.adapter(name, node);
   if (/^Messages(Annotation|ZodState)$/.test(name)) return messagesState(c, node);
-  if (name === "createReactAgent")
-    c.decide(
-      node,
-      "this agent still runs on LangGraph, unchecked and unable to pause the graph; toolAgent is graphc's",
-    );
+  if (name === "createReactAgent") noteLeftAgent(c, node);
   else if (STANDS_ALONE.test(name) || isInType(node)) c.decide(node, `${name} still comes from LangGraph`);
   else c.refuse(node, `LangGraph's ${name} cannot be translated as it is used here`);
   const via = c.survey.lookUp(node).via!;
@@ -94,13 +117,14 @@ function call(c: Copier, node: Invocation): Snippet | undefined {
   const wrapped = propertiesOf(lambda)?.get("func") ?? lambda;
   if (wrapped && survey.callbacks.has(survey.functionOf(wrapped) ?? wrapped)) return c.code(wrapped);
   if (!ts.isCallExpression(node)) return undefined;
-  const child = survey.calledBy(node);
+  const child = survey.calledBy(node) ?? survey.agentCalls.get(node);
   if (child && survey.builders.includes(child)) {
     if (args[1] && !survey.isConfig(args[1]))
       c.differs(args[1], "run.call takes no config: the graph shares its caller's context and thread");
-    const wanted = sidesOf(callee)![0].getText().split(".").at(-1)!;
+    const wanted = /[\w$]+$/.exec(sidesOf(callee)![0].getText())?.[0] ?? "agent";
     const spec = c.use(wanted, { spec: survey.builders.indexOf(child) }, node);
-    return `${runAt(c, node)}.call(${spec}, ${args[0] ? c.code(args[0]) : "{}"})`;
+    const input = !args[0] ? "{}" : survey.agents.has(child) ? agentInput(c, child, args[0]) : c.code(args[0]);
+    return `${runAt(c, node)}.call(${spec}, ${input})`;
   }
   if (callee.kind === ts.SyntaxKind.ImportKeyword && /^["'`]\./.test(args[0]?.getText() ?? ""))
     c.refuse(node, "this path is relative to the file that the code was copied from");

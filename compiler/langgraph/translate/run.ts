@@ -2,6 +2,7 @@
 import { descendants, ownerOf, ts } from "../../typescript/index.js";
 import { isBuildingCall, nameOfFunction } from "../read/syntax.js";
 import { configPattern } from "./config.js";
+import { copiesFor } from "./copies.js";
 import { runType } from "./context.js";
 import type { Copier, Edit } from "./copier.js";
 import type { Snippet } from "./model.js";
@@ -69,7 +70,7 @@ export function runAt(c: Copier, site: ts.Node): string {
 /** Where a function that had no config takes the run. */
 export function placeOfRun(c: Copier, fn: Fn): number | undefined {
   if (!c.requirements.needRun.has(fn) || configOf(c, fn) || c.survey.tools.has(fn)) return undefined;
-  if (c.survey.callbacks.has(fn)) return 1;
+  if (c.survey.callbacks.has(fn)) return c.survey.handlers.has(fn) ? 2 : 1;
   const optional = fn.parameters.findIndex((one) => one.questionToken ?? one.initializer ?? one.dotDotDotToken);
   return optional < 0 ? fn.parameters.length : optional;
 }
@@ -87,6 +88,7 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
   const typed = (name: Snippet, type: () => Snippet): Snippet => (isInferred ? name : `${name}: ${type()}`);
   const stateType = (): Snippet => `${c.own("StateOf", fn)}<typeof ${stateOf(c, (graph ?? tool)!, fn)}>`;
   const edits: Edit[] = [];
+  const first: Snippet[] = [copiesFor(c, fn) ?? []].flat();
   let isChanged = false;
 
   const parameters = fn.parameters.map((parameter, index) => {
@@ -94,7 +96,7 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
     if (survey.holdsConfig(parameter)) {
       isChanged = true;
       const isUnpacked = ts.isObjectBindingPattern(name) && c.requirements.needRun.has(fn);
-      if (isUnpacked) edits.push(...prologue(fn, `const ${configPattern(c, name)} = ${runName(fn)};`));
+      if (isUnpacked) first.push(`const ${configPattern(c, name)} = ${runName(fn)};`);
       const code = ts.isObjectBindingPattern(name) && !isUnpacked ? configPattern(c, name) : configName(c, parameter);
       const isOptional = (questionToken ?? initializer) && ts.isIdentifier(name) && !isInferred;
       return typed(isOptional ? `${code}?` : code, () => runType(c, fn));
@@ -112,7 +114,8 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
     const state = typed(freeName(fn, readsState ? "s" : "_s"), stateType);
     parameters.splice(0, 2, parameters[0] ?? typed("_args", () => "unknown"), state, parameters[1] ?? run());
   } else if (place !== undefined) {
-    if (place > parameters.length) parameters.push(typed(freeName(fn, "_s"), stateType));
+    if (place > 0 && parameters.length === 0) parameters.push(typed(freeName(fn, "_s"), stateType));
+    if (place > parameters.length) parameters.push(typed(freeName(fn, "_failure"), () => "unknown"));
     parameters.splice(place, 0, run());
   }
   if (isChanged || tool || place !== undefined) {
@@ -125,7 +128,7 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
       hasBrackets ? { start: pos, end, code: list } : { start: fn.parameters[0]!.getStart(), end, code: `(${list})` },
     );
   }
-  return c.edited(fn, edits, start);
+  return c.edited(fn, [...edits, ...(first.length > 0 ? prologue(c, fn, first.join("\n")) : [])], start);
 }
 
 function hasTypeFromOutside({ parent }: ts.Node): boolean {
@@ -137,9 +140,8 @@ function hasTypeFromOutside({ parent }: ts.Node): boolean {
   return ts.isVariableDeclaration(parent) && parent.type !== undefined;
 }
 
-function prologue({ body }: Fn, statement: Snippet): Edit[] {
-  const at = (position: number, code: Snippet): Edit => ({ start: position, end: position, code });
+function prologue(c: Copier, { body }: Fn, statements: Snippet): Edit[] {
   if (!body) return [];
-  if (ts.isBlock(body)) return [at(body.getStart(), `{\n${statement}\n`), at(body.end, "}")];
-  return [at(body.getStart(), `{\n${statement}\nreturn `), at(body.end, ";\n}")];
+  const rest = ts.isBlock(body) ? c.code(body).slice(1) : `\nreturn (${c.code(body)});\n}`;
+  return [{ start: body.getStart(), end: body.end, code: `{\n${statements}${rest}` }];
 }

@@ -95,8 +95,8 @@ export function messagesState(c: Copier, site?: ts.Node): Snippet {
 export function stateOf(c: Copier, builder: Builder, site?: ts.Node): Snippet {
   const { schema, channels } = builder.state;
   const variable = variableOf(c, schema);
-  const isMessages = schema && c.survey.lookUp(schema.syntax).library !== undefined && channels.length === 1;
-  if (isMessages) return messagesState(c, site);
+  const isOwn = schema ? c.survey.lookUp(schema.syntax).library === undefined : !c.survey.agents.has(builder);
+  if (!isOwn && channels.length === 1) return messagesState(c, site);
   if (variable && isState(c, variable) && channelsAt(c, variable.name)!.channels.length === channels.length)
     return c.apart(unwrap(schema!.syntax as ts.Expression));
   const about = { file: path.resolve(builder.site.getSourceFile().fileName), position: builder.site.pos };

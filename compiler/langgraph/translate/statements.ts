@@ -4,7 +4,6 @@ import { methodOf, descendants, isAssignment, ts } from "../../typescript/index.
 import { functionAround } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
 import { commentsOf, contains, importIn, isLangGraph, statementOf } from "./names.js";
-import { sitesOf } from "../read/model.js";
 
 function isImperative(statement: ts.Statement): boolean {
   const acts =
@@ -26,7 +25,7 @@ function scopesAround(sites: ts.Node[], more: (ts.Node | undefined)[] = []): (ts
 /** Copies the statements that go with the declarations so far. Gives those that the spec as a whole needs. */
 export function copyStatements(c: Copier): number[] {
   const { survey } = c;
-  const sites = survey.builders.flatMap(sitesOf);
+  const sites = survey.buildingSites();
   const scopeOf = (root: ts.Node): ts.Node | undefined =>
     ts.isClassElement(root)
       ? (root.parent as ts.ClassDeclaration).members.find(ts.isConstructorDeclaration)?.body
@@ -82,7 +81,7 @@ function bareImport(c: Copier, statement: ts.ImportDeclaration): number[] {
 /** Lists the statements beside the builder's calls that have no part in the spec. */
 export function noteLeftBehind(c: Copier): void {
   const { survey } = c;
-  const sites = survey.builders.flatMap(sitesOf);
+  const sites = survey.buildingSites();
   for (const scope of scopesAround(sites)) {
     const file = scope.getSourceFile();
     for (const statement of scope.statements.filter(isImperative)) {

@@ -3,12 +3,15 @@
 import { memo } from "../../graph/collections.js";
 import { descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
-import type { Single, Value } from "../../read/evaluate/values.js";
+import { UNDEFINED, type Single, type Value } from "../../read/evaluate/values.js";
 import { tryFollowing, only } from "../read/arguments.js";
 import type { ProjectEvaluator } from "../read/evaluator.js";
 import type { LangGraphProject } from "../read/index.js";
-import { callsOf, sitesOf, type Builder } from "../read/model.js";
-import { callersOf, isBuildingCall, nameOfFunction } from "../read/syntax.js";
+import { callsOf, sitesOf, type Builder, type NodeCall } from "../read/model.js";
+import { callersOf, functionAround, isBuildingCall, nameOfFunction } from "../read/syntax.js";
+import { planOf, type AgentPlan } from "./agent-plan.js";
+import { changesOf, type ChangedField } from "./in-place.js";
+import { builderOf, prebuiltAt, usesIn, type Prebuilt } from "./prebuilt.js";
 import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, referentOf, type Referent } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
@@ -23,6 +26,15 @@ export class Survey {
   readonly builders: Builder[] = [];
   /** The nodes and routers, each with its graph. */
   readonly callbacks = new Map<ts.Node, Builder>();
+  /** The callbacks that handle a node's failure, which take that before the config. */
+  readonly handlers = new Set<ts.Node>();
+  /** The prebuilt agents among `builders`, and the calls of their `invoke`. */
+  readonly agents = new Map<Builder, AgentPlan>();
+  readonly agentCalls = new Map<ts.Node, Builder>();
+  /** Why an agent that a node invokes stays on LangGraph, by the call that makes it. */
+  readonly leftAgents = new Map<ts.Node, string>();
+  /** The nodes that change the state in place, each with the fields that it must copy. */
+  readonly changes = new Map<ts.Node, ChangedField[]>();
   /** The functions of tools that need the run, each with the graph that runs them. */
   readonly tools = new Map<ts.Node, Builder>();
   /** The parameters and variables that hold the config. */
@@ -31,6 +43,7 @@ export class Survey {
   readonly unservedConfigs = new Set<ts.Node>();
   readonly lookUp = memo((node: ts.Node): Referent => referentOf(this.checker, node));
 
+  private readonly agentNodes = new Map<NodeCall, Builder>();
   private readonly namesIn = memo((root: ts.Node) =>
     descendants(root, (node) => ts.isIdentifier(node) || sidesOf(node) !== undefined),
   );
@@ -52,11 +65,12 @@ export class Survey {
       this.namesIn(root).some((name) => this.lookUp(name).library === "StateGraph" && !isInType(name)),
   );
 
-  constructor({ ev, derive }: LangGraphProject, root: Builder) {
+  constructor({ ev, derive }: LangGraphProject, root?: Builder | Prebuilt) {
     this.derive = derive;
     this.ev = ev;
     this.checker = ev.checker;
-    this.add(root);
+    if (root && "maker" in root) this.addAgent(planOf(this, root));
+    else if (root) this.add(root);
     for (const config of this.configs) this.followConfig(config);
   }
 
@@ -73,6 +87,16 @@ export class Survey {
     const value = held && this.touchesGraph(held) ? this.valueOf(sides![0]) : undefined;
     return value && this.ev.library.objects.get(value)?.compiled;
   });
+
+  /** The graph or the agent that a node is. */
+  childOf(node: NodeCall): Builder | undefined {
+    return node.subgraph ?? this.agentNodes.get(node);
+  }
+
+  /** Where the graphs are built. An agent that a node makes is set up by its file alone. */
+  buildingSites(): ts.Node[] {
+    return this.builders.flatMap((one) => (this.agents.get(one)?.isMadeInRun ? one.site.getSourceFile() : sitesOf(one)));
+  }
 
   /** The function of the project that an expression names. */
   functionOf(given: ts.Node, depth = 0): Fn | undefined {
@@ -137,7 +161,8 @@ export class Survey {
 
   /** Whether some code builds a graph or gets hold of one. */
   touchesGraph(node: ts.Node): boolean {
-    return this.reaches(node, this.builds);
+    const plans = [...this.agents.values()];
+    return this.reaches(node, (root) => this.builds(root) || plans.some(({ site }) => contains(root, site)));
   }
 
   mentionsLibrary(node: ts.Node): boolean {
@@ -154,7 +179,7 @@ export class Survey {
           this.usesLibrary(used) ||
           /\.[cm]?jsx?$/.test(used.getSourceFile().fileName) ||
           (this.isHome(used.getSourceFile()) && !isInType(used) && !ts.isTypeAliasDeclaration(used)) ||
-          [...this.configs, ...this.tools.keys()].some((changed) => contains(used, changed)),
+          [...this.configs, ...this.tools.keys(), ...this.changes.keys()].some((changed) => contains(used, changed)),
       ),
   );
 
@@ -210,18 +235,76 @@ export class Survey {
     if (this.builders.includes(builder)) return;
     this.builders.push(builder);
     const nodes = callsOf(builder, "node");
+    for (const node of nodes) {
+      const agent = node.subgraph ? undefined : prebuiltAt(this, node.action.syntax);
+      if (agent) this.agentNodes.set(node, this.specOf(agent) ?? this.addAgent(planOf(this, agent)));
+    }
+    const handlers = nodes.flatMap(({ options }) => options.get("errorHandler") ?? []);
+    for (const { value, syntax } of handlers)
+      this.handlers.add(value.kind === "function" ? value.node : (this.functionOf(syntax) ?? syntax));
     const given = [
-      ...nodes.flatMap(({ action, subgraph }) => (subgraph ? [] : action)),
+      ...nodes.flatMap((node) => (this.childOf(node) ? [] : node.action)),
+      ...handlers,
       ...callsOf(builder, "router").map(({ router }) => router),
     ];
     for (const { value, syntax } of given) this.addCallback(builder, value, this.functionOf(syntax));
+    for (const { name, action } of nodes) {
+      const fn = action.value.kind === "function" ? action.value.node : undefined;
+      const node = this.derive(builder)?.graph.nodes.find((one) => one.name === name.text);
+      const fields = node && fn && ts.isFunctionLike(fn) ? changesOf(this, builder, node, fn) : undefined;
+      if (fields) this.changes.set(fn!, fields);
+    }
     for (const { subgraph } of nodes) if (subgraph) this.add(subgraph);
-    const starts = given.flatMap(({ syntax }) => [syntax, this.functionOf(syntax) ?? syntax]);
+    this.addUsed(
+      builder,
+      given.flatMap(({ syntax }) => [syntax, this.functionOf(syntax) ?? syntax]),
+    );
+  }
+
+  private specOf({ site }: Prebuilt): Builder | undefined {
+    return this.builders.find((builder) => builder.site === site);
+  }
+
+  private addAgent(plan: AgentPlan): Builder {
+    const builder = builderOf(this, plan, plan.given);
+    this.builders.push(builder);
+    this.agents.set(builder, plan);
+    for (const fn of plan.callbacks) this.addCallback(builder, UNDEFINED, fn);
+    this.addUsed(builder, [...(plan.tools ? [plan.tools] : []), ...plan.callbacks, ...plan.inlined.values()]);
+    return builder;
+  }
+
+  /** An agent that is invoked works as it is, so it is translated only if all of it can be. */
+  private addAgentCall(call: ts.CallExpression): void {
+    const [owner, method] = sidesOf(call.expression) ?? [];
+    const agent = method?.text === "invoke" ? prebuiltAt(this, owner!) : undefined;
+    if (!agent || this.agentCalls.has(call)) return;
+    const known = this.specOf(agent);
+    if (known) return void this.agentCalls.set(call, known);
+    const plan = planOf(this, agent);
+    const [held] = this.lookUp(owner!).declarations;
+    const isInvoked = (use: ts.Node): boolean => sidesOf(use.parent)?.[1].text === "invoke";
+    const isHandedOn = plan.isMadeInRun && held && functionAround(held) && !usesIn(this, held).every(isInvoked);
+    const remembers = !plan.isMadeInRun && /\bthread_id\b/.test(call.getText()) && plan.given.has("checkpointer");
+    const reason = remembers ? "it keeps threads of its own" : plan.notes.find(({ kind }) => kind === "todo")?.message;
+    if (reason) this.leftAgents.set(plan.call, reason);
+    else if (!isHandedOn) this.agentCalls.set(call, this.addAgent(plan));
+  }
+
+  /** Adds the graphs, agents and tools that some code of a graph uses. */
+  private addUsed(builder: Builder, starts: ts.Node[]): void {
     const used = new Set(starts.flatMap((start) => [...this.closureOf(start, this.builds)]));
     const inUse = (test: (node: ts.Node) => boolean): ts.Node[] => [...used].flatMap((root) => descendants(root, test));
     const made = inUse(ts.isNewExpression) as ts.NewExpression[];
-    const runsTools = made.some(({ expression }) => this.lookUp(expression).library === "ToolNode");
-    for (const call of inUse(ts.isCallExpression) as ts.CallExpression[]) {
+    const runsTools =
+      this.agents.has(builder) || made.some(({ expression }) => this.lookUp(expression).library === "ToolNode");
+    const calls = inUse(ts.isCallExpression) as ts.CallExpression[];
+    const toolAround = (call: ts.Node): ts.Node | undefined =>
+      ts.findAncestor(call, (at) => ts.isFunctionLike(at) && this.isToolCall(at.parent));
+    // An agent's tools belong to it, so it comes before this graph claims the rest.
+    for (const call of calls) if (!toolAround(call)) this.addAgentCall(call);
+    for (const call of runsTools ? calls : []) if (toolAround(call)) this.addAgentCall(call);
+    for (const call of calls) {
       const child = this.calledBy(call);
       if (child) this.add(child);
       if (runsTools) this.addTool(builder, call);
@@ -238,7 +321,8 @@ export class Survey {
     const closure = value.kind === "function" ? value : undefined;
     const fn = closure && ts.isFunctionLike(closure.node) ? closure.node : written;
     if (!fn) return;
-    const [state, config] = fn.parameters;
+    const [state] = fn.parameters;
+    const config = fn.parameters[this.handlers.has(fn) ? 2 : 1];
     if (!this.callbacks.has(fn)) this.callbacks.set(fn, builder);
     if (config) this.configs.add(config);
     // A wrapper hands the state on to the function that it was given.
@@ -251,9 +335,15 @@ export class Survey {
     }
   }
 
-  private addTool(builder: Builder, { expression, arguments: [given] }: ts.CallExpression): void {
-    const fn = given && this.lookUp(expression).via?.imported === "tool" ? this.functionOf(given) : undefined;
+  private isToolCall(node: ts.Node): boolean {
+    return ts.isCallExpression(node) && this.lookUp(node.expression).via?.imported === "tool";
+  }
+
+  private addTool(builder: Builder, call: ts.CallExpression): void {
+    const [given] = call.arguments;
+    const fn = given && this.isToolCall(call) ? this.functionOf(given) : undefined;
     const needsRun = (root: ts.Node): boolean =>
+      [...this.agentCalls.keys()].some((one) => contains(root, one)) ||
       this.namesIn(root).some((name) => /^(interrupt|Command|get[A-Z]\w+)$/.test(this.lookUp(name).library ?? ""));
     if (!fn || this.tools.has(fn) || (fn.parameters.length < 2 && !this.reaches(fn, needsRun))) return;
     this.tools.set(fn, builder);

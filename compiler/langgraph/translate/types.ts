@@ -60,6 +60,7 @@ export function typeCode(c: Copier, node: ts.TypeNode): Snippet | undefined {
   // The type of a wrapper's argument must follow the function that it is given.
   if (via?.imported === "RunnableConfig" && ts.isFunctionTypeNode(node.parent.parent)) return runType(c, node);
   if (/^(BaseStore|InMemoryStore)$/.test(library)) return c.own("Store", node);
+  if (library === "NodeError") return "{ node: string; error: Error }";
   if (library === "Send") return c.own("Send", node) + "<any, any>";
   if (library === "Command") return `${c.own("Goto", node)}<any, ${updateType(c, node)}>`;
   if (library === "Messages") {

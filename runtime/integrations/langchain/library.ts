@@ -1,6 +1,8 @@
 // LangChain's tools and models, as the tool loop calls them.
-import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { BaseLanguageModelInput } from "@langchain/core/language_models/base";
+import type { BaseChatModel, BindToolsInput } from "@langchain/core/language_models/chat_models";
 import { SystemMessage, ToolMessage, type BaseMessage, type BaseMessageLike } from "@langchain/core/messages";
+import type { Runnable, RunnableWithFallbacks } from "@langchain/core/runnables";
 import { toJsonSchema, Validator } from "@langchain/core/utils/json_schema";
 import type { ModelLibrary, ToolCall } from "../../agents/library.js";
 import { messageOf, show } from "../../dsl/errors.js";
@@ -13,7 +15,10 @@ import { hookCopyOf } from "./metering/hooks.js";
 import { metered, scopes } from "./metering/scope.js";
 import { resultOf, type Tool } from "./tool-result.js";
 
-export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatModel> = {
+/** A chat model, or one that `withFallbacks` has given others. */
+export type AgentModel = BaseChatModel | RunnableWithFallbacks<BaseLanguageModelInput, BaseMessage>;
+
+export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], AgentModel> = {
   format,
   byName,
   schemaOf: ({ schema }) => schema,
@@ -25,9 +30,7 @@ export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatM
   async ask(model, { system, messages, tools: own = [], answer, isQuiet }) {
     const { name, description, parameters } = answer ?? {};
     const tools = [...own, ...(answer ? [{ type: "function", function: { name, description, parameters } }] : [])];
-    if (tools.length > 0 && !model.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
-    if (scopes.getStore()) hookCopyOf(model);
-    const bound = tools.length > 0 ? model.bindTools!(tools) : model;
+    const bound = withTools(model, tools);
     // The results may have been made for another provider's model.
     const provider = (model as Partial<BaseChatModel>)._llmType?.();
     const sent = messages.map((one) => (ToolMessage.isInstance(one) ? fitResult(one, provider) : one));
@@ -35,6 +38,17 @@ export const library: ModelLibrary<BaseMessage, Tool, readonly Tool[], BaseChatM
     return [await (isQuiet ? bound.invoke(all, { tags: ["nostream"] }) : bound.invoke(all))];
   },
 };
+
+/** A model with fallbacks has no `bindTools`, so each of them is given the tools. */
+function withTools(model: AgentModel, tools: BindToolsInput[]): Runnable<BaseLanguageModelInput, BaseMessage> {
+  if ("fallbacks" in model && "runnable" in model) {
+    const [first, ...others] = [model.runnable, ...model.fallbacks].map((one) => withTools(one as AgentModel, tools));
+    return first!.withFallbacks(others);
+  }
+  if (tools.length > 0 && !model.bindTools) throw new TypeError("toolAgent needs a model that can call tools");
+  if (scopes.getStore()) hookCopyOf(model);
+  return tools.length > 0 ? model.bindTools!(tools) : model;
+}
 
 function byName(tools: readonly Tool[]): Map<string, Tool> {
   const named = new Map<string, Tool>();

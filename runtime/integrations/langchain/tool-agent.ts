@@ -9,7 +9,7 @@ import type { Run } from "../../dsl/run.js";
 import type { Schema } from "../../dsl/schema.js";
 import { state } from "../../dsl/spec.js";
 import type { Awaitable, Definition, Retry, State, StateDefinition } from "../../dsl/spec.js";
-import { library } from "./library.js";
+import { library, type AgentModel } from "./library.js";
 import { messages, type MessagesField } from "./messages.js";
 import type { Approve, Tools } from "./tool-node.js";
 import type { Tool } from "./tool-result.js";
@@ -28,8 +28,8 @@ export interface AgentOptions<F extends Fields, C, In = never, Out = keyof F, R 
   /** The most calls of the model in one run. With `else: END` the run ends there, and otherwise it fails with `limit`. */
   limit: number | { max: number; else?: End };
   tools: Tools<AgentTool<F, C>, C>;
-  /** `context.model` by default. */
-  model?: BaseChatModel | ((run: Run<C>) => Awaitable<BaseChatModel>) | undefined;
+  /** `context.model` by default. It may have fallbacks, from `withFallbacks`. */
+  model?: AgentModel | ((run: Run<C>) => Awaitable<AgentModel>) | undefined;
   /** A system message, which is sent and not stored. A function may also return all the messages to send. */
   prompt?: string | ((s: State<F>, run: Run<C>) => Awaitable<string | readonly BaseMessageLike[]>) | undefined;
   /** Pauses before these tools, with the question `{ tool, args, toolCallId }`. */

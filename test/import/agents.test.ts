@@ -1,0 +1,123 @@
+// `createAgent` and its middleware. The package is not installed, so what is written is run on its own.
+import fs from "node:fs";
+import path from "node:path";
+import { memoryCheckpointer, resume } from "graphc";
+import { beforeAll, describe, expect, test } from "vitest";
+import { importGraph } from "../../dist/compiler/langgraph/import/index.js";
+import { buildIn, makeProject } from "../support/project.js";
+import { SCRIPTED } from "./scripted.js";
+
+const HEAD = `import { tool } from "@langchain/core/tools";
+import * as lc from "langchain";
+import { createAgent } from "langchain";
+import { z } from "zod";
+import { Scripted } from "./scripted.js";
+const pay = tool(({ cents }) => "paid " + cents, { name: "pay", description: "Pays", schema: z.object({ cents: z.number() }) });
+const forever = new Scripted(Array.from({ length: 20 }, () => [["pay", { cents: 1 }]]));
+`;
+
+const AGENTS = `${HEAD}
+export const limited = createAgent({ model: forever, tools: [pay], systemPrompt: "Pay", middleware: [lc.modelCallLimitMiddleware({ runLimit: 2 })] });
+const guard = lc.humanInTheLoopMiddleware({ interruptOn: { pay: { allowedDecisions: ["approve", "reject"] } } });
+export const careful = createAgent({
+  model: new Scripted([[["pay", { cents: 5 }]]]),
+  tools: [pay],
+  middleware: [guard, lc.summarizationMiddleware({ model: forever, trigger: { tokens: 4000 } })],
+});
+export const stubborn = createAgent({
+  model: new Scripted([], 2),
+  tools: [pay],
+  middleware: [
+    lc.modelRetryMiddleware({ maxRetries: 1, initialDelayMs: 1, retryOn: [Error], onFailure: "error" }),
+    lc.modelFallbackMiddleware(new Scripted([], 1)),
+    lc.modelCallLimitMiddleware({ runLimit: 3, exitBehavior: "error" }),
+  ],
+});
+export const make = (role: string) =>
+  createAgent({ model: new Scripted(), stateSchema: z.object({ tone: z.string().default("dry") }), systemPrompt: role });
+`;
+
+const GRAPH = `${HEAD}
+import { Annotation, START, StateGraph } from "@langchain/langgraph";
+const State = Annotation.Root({ city: Annotation<string> });
+const guide = createAgent({ model: new Scripted([[["final_answer", { city: "Oslo" }]]]), responseFormat: lc.toolStrategy(z.object({ city: z.string() })) });
+export const graph = new StateGraph(State)
+  .addNode("pick", async () => ({ city: (await guide.invoke({ messages: "Where?" })).structuredResponse.city }))
+  .addEdge(START, "pick")
+  .compile();
+`;
+
+const texts = ({ messages }: any) => messages.map((message: any) => message.text);
+
+describe("createAgent", { timeout: 300_000 }, () => {
+  let built: Awaited<ReturnType<typeof buildIn<string>>>;
+  const notes: Record<string, string> = {};
+  beforeAll(async () => {
+    const cwd = makeProject({ "agents.ts": AGENTS, "trip.ts": GRAPH, "scripted.ts": SCRIPTED });
+    for (const graph of ["limited", "careful", "stubborn", "make"]) {
+      const report = await importGraph("agents.ts", { cwd, graph });
+      notes[graph] = report.notes.map(({ kind, message }) => `${kind}: ${message}`).join("\n");
+    }
+    await importGraph("trip.ts", { cwd });
+    built = await buildIn(cwd);
+  }, 300_000);
+
+  test("a limit on model calls ends the run", async () => {
+    const result = await built.graphs.limited.invoke({ messages: "go" });
+    expect(result.messages.map(({ type }: any) => type)).toEqual(["human", "ai", "tool", "ai", "tool"]);
+    expect(texts(result)[1]).toBe("pay|system:Pay,human:go");
+    expect(notes.limited).toContain("differs: at its limit the agent ends with no last message");
+  });
+
+  test("a tool waits for a person, and a long history is summarised", async () => {
+    const agent = built.graphs.careful.with({ checkpointer: memoryCheckpointer(), thread: "1" });
+    const paused = await agent.invoke({ messages: "go" });
+    expect(paused.__interrupt__).toMatchObject([{ value: { tool: "pay", args: { cents: 5 } } }]);
+    expect(texts(await agent.invoke(resume(true)))[2]).toBe("paid 5");
+    expect(fs.readFileSync(path.join(built.folder, "specs/careful.ts"), "utf8")).toContain(
+      "history: { maxTokens: 4000, summarize: true }",
+    );
+    expect(notes.careful).toContain("added: this agent has limit: 13");
+    expect(notes.careful).toContain("differs: each call now asks");
+  });
+
+  test("retries and fallbacks both happen, and count toward the cost", async () => {
+    expect(texts(await built.graphs.stubborn.invoke({ messages: "go" }))).toEqual(["go", "pay|human:go"]);
+    expect(fs.readFileSync(path.join(built.folder, "generated/stubborn.ts"), "utf8")).toMatch(/cost = {\s*calls: 12\b/);
+  });
+
+  test("what a factory is given comes through the context, and its state is kept", async () => {
+    const result = await built.graphs.make.invoke({ messages: "go" }, { context: { role: "Clerk" } });
+    expect([result.tone, texts(result)[1]]).toEqual(["dry", "|system:Clerk,human:go"]);
+  });
+
+  test("a node gets the structured response of an agent that it calls", async () => {
+    expect(await built.graphs.trip.invoke({})).toEqual({ city: "Oslo" });
+  });
+
+  test("what has no equivalent is a todo, or else the agent stays as it is", async () => {
+    const cwd = makeProject({
+      "scripted.ts": SCRIPTED,
+      "alone.ts": `${HEAD}export const agent = createAgent({ model: forever, tools: [pay], middleware: [
+lc.toolCallLimitMiddleware({ runLimit: 1 }),
+lc.createMiddleware({ name: "mine" }),
+lc.humanInTheLoopMiddleware({ interruptOn: { pay: { allowedDecisions: ["approve"], when: () => true } } }),
+lc.summarizationMiddleware({ model: forever, trigger: { messages: 9 } }),
+] });`,
+      "called.ts": `${HEAD}import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+const own = createAgent({ model: forever, middleware: [lc.piiMiddleware("email")] });
+const asks = createAgent({ model: forever, middleware: [lc.piiMiddleware("email"), lc.humanInTheLoopMiddleware({ interruptOn: { pay: true } })] });
+new StateGraph(MessagesAnnotation).addNode("a", async (s) => asks.invoke(await own.invoke(s))).addEdge(START, "a").compile();`,
+    });
+    const linesOf = async (file: string) =>
+      (await importGraph(file, { cwd })).notes.map(({ line, kind, message }) => `${line} ${kind}: ${message}`).join("\n");
+    const alone = await linesOf("alone.ts");
+    expect(alone).toContain("9 todo: toolAgent has nothing like toolCallLimitMiddleware");
+    expect(alone).toContain("10 todo: toolAgent has nothing like the middleware lc.createMiddleware(");
+    expect(alone).toContain("11 todo: when pay needs an approval is not plain");
+    expect(alone).toContain("12 todo: a history is cut by its tokens alone");
+    const called = await linesOf("called.ts");
+    expect(called).toContain("9 decide: this agent still runs on LangGraph, unchecked: toolAgent has nothing like pii");
+    expect(called).toContain("10 todo: this agent pauses, and cannot become a toolAgent");
+  });
+});
