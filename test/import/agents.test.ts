@@ -110,7 +110,9 @@ const asks = createAgent({ model: forever, middleware: [lc.piiMiddleware("email"
 new StateGraph(MessagesAnnotation).addNode("a", async (s) => asks.invoke(await own.invoke(s))).addEdge(START, "a").compile();`,
     });
     const linesOf = async (file: string) =>
-      (await importGraph(file, { cwd })).notes.map(({ line, kind, message }) => `${line} ${kind}: ${message}`).join("\n");
+      (await importGraph(file, { cwd })).notes
+        .map(({ line, kind, message }) => `${line} ${kind}: ${message}`)
+        .join("\n");
     const alone = await linesOf("alone.ts");
     expect(alone).toContain("9 todo: toolAgent has nothing like toolCallLimitMiddleware");
     expect(alone).toContain("10 todo: toolAgent has nothing like the middleware lc.createMiddleware(");

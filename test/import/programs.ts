@@ -606,7 +606,13 @@ export const graph = new StateGraph(State)
 
   "changes in place": {
     inputs: [
-      { tries: 0, scores: [3, 1, 2], seen: {}, plan: { steps: [{ name: "a", isDone: false }] }, messages: [{ role: "user", content: "hi" }] },
+      {
+        tries: 0,
+        scores: [3, 1, 2],
+        seen: {},
+        plan: { steps: [{ name: "a", isDone: false }] },
+        messages: [{ role: "user", content: "hi" }],
+      },
     ],
     files: {
       "plain.ts": `

@@ -75,7 +75,9 @@ export async function importGraph(given: string, options: ImportOptions = {}): P
 function pick(project: LangGraphProject, file: string, wanted: string | undefined, shown: string): Candidate {
   const graphs = candidatesIn(project, file);
   if (graphs.length === 0)
-    throw new UsageError(`there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\`, createAgent and createReactAgent`);
+    throw new UsageError(
+      `there is no LangGraph graph in ${shown}: import looks for \`new StateGraph(…)\`, createAgent and createReactAgent`,
+    );
   const found =
     wanted === undefined
       ? outermost(project, graphs)

@@ -79,8 +79,13 @@ function readOption(survey: Survey, plan: AgentPlan, key: string, value: ts.Expr
     case "llm":
     case "model": {
       if (survey.functionOf(made))
-        return todo(plan, value, "toolAgent picks its model from the run, and not from the state; write (run) => model");
-      const [model, method] = (ts.isCallExpression(made) && made.arguments.length === 1 && sidesOf(made.expression)) || [];
+        return todo(
+          plan,
+          value,
+          "toolAgent picks its model from the run, and not from the state; write (run) => model",
+        );
+      const [model, method] =
+        (ts.isCallExpression(made) && made.arguments.length === 1 && sidesOf(made.expression)) || [];
       plan.models.unshift(method?.text === "bindTools" ? (model as ts.Expression) : value);
       return;
     }
@@ -101,7 +106,11 @@ function readOption(survey: Survey, plan: AgentPlan, key: string, value: ts.Expr
     case "checkpointSaver":
     case "store": {
       if (survey.builders.length > 0)
-        return differs(plan, value, `this agent has no ${key} of its own now: it starts afresh, and shares its parent's`);
+        return differs(
+          plan,
+          value,
+          `this agent has no ${key} of its own now: it starts afresh, and shares its parent's`,
+        );
       const name = key === "store" ? key : "checkpointer";
       const message = `give the generated graph a graphc ${name}, with graph.with({ ${name} }); what LangGraph has saved is not carried over`;
       return void plan.notes.push({ kind: "decide", site: value, message });
@@ -139,16 +148,21 @@ function readPrompt(survey: Survey, plan: AgentPlan, key: string, value: ts.Expr
   if (fn && key !== "messageModifier") plan.callbacks.push(fn);
   if (fn) plan.prompt = { kind: key === "messageModifier" ? "of messages" : "of state", value };
   else if (isMessage) plan.prompt = { kind: "message", value };
-  else if (key === "systemPrompt" || isText(survey, value) || isText(survey, made)) plan.prompt = { kind: "text", value };
+  else if (key === "systemPrompt" || isText(survey, value) || isText(survey, made))
+    plan.prompt = { kind: "text", value };
   else todo(plan, value, "toolAgent's prompt is a string, or a function of the state that gives the messages to send");
 }
 
 function readResponse(survey: Survey, plan: AgentPlan, value: ts.Expression, made: ts.Expression): void {
-  const isWrapped = ts.isCallExpression(made) && /Strategy$/.test(langChainName(survey, made.expression) ?? "");
+  const isWrapped = ts.isCallExpression(made) && langChainName(survey, made.expression)?.endsWith("Strategy");
   const [schema = value, options] = isWrapped ? made.arguments : [];
   const inner = behindNames(survey, schema, plan.inlined);
   if (options || ts.isObjectLiteralExpression(inner) || ts.isArrayLiteralExpression(inner))
     return todo(plan, value, "toolAgent's `response` takes one zod schema, and no options");
   plan.options.set("response", [schema]);
-  differs(plan, value, "the model gives its answer by a tool named final_answer, and it goes into the field `response`");
+  differs(
+    plan,
+    value,
+    "the model gives its answer by a tool named final_answer, and it goes into the field `response`",
+  );
 }

@@ -1,11 +1,11 @@
 // A prebuilt agent as a `toolAgent`, and the code that calls one.
-import { descendants, ts, unwrap } from "../../typescript/index.js";
+import { ts } from "../../typescript/index.js";
 import type { Builder } from "../read/model.js";
 import { isText, type AgentPlan } from "./agent-plan.js";
 import { hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { keyText, type DraftAgent, type Snippet } from "./model.js";
-import { propertiesOf } from "./names.js";
+import { contains, propertiesOf } from "./names.js";
 import { behindNames } from "./prebuilt.js";
 import { freeName, runName, takesRun } from "./run.js";
 
@@ -14,7 +14,10 @@ export function draftAgent(c: Copier, builder: Builder, plan: AgentPlan, recursi
     if (kind === "todo") c.refuse(site, message);
     else c[kind](site, message);
   if (plan.tools)
-    c.differs(plan.call, "toolAgent words a tool's error differently, and does not repeat a finished call after a pause");
+    c.differs(
+      plan.call,
+      "toolAgent words a tool's error differently, and does not repeat a finished call after a pause",
+    );
   const writer = new OptionWriter(c, plan);
   const options: [string, Snippet | undefined][] = [
     ["model", writer.model()],
@@ -95,7 +98,8 @@ class OptionWriter {
     const head = needsRun ? `(${s}, ${run})` : `(${s})`;
     if (kind === "message") return `${head} => [${code}, ...${s}.messages]`;
     if (kind === "of messages") return `${head} => (${code})(${s}.messages)`;
-    if (kind === "text") return needsRun ? `(_s, ${run}) => ${code}` : this.isMadeLate([value]) ? `() => ${code}` : code;
+    if (kind === "text")
+      return needsRun ? `(_s, ${run}) => ${code}` : this.isMadeLate([value]) ? `() => ${code}` : code;
     const fn = plan.callbacks.at(-1);
     return needsRun && fn !== value ? `${head} => (${code})(${takesRun(c, fn) ? `${s}, ${run}` : s})` : code;
   }
@@ -127,7 +131,9 @@ class OptionWriter {
   private isMadeLate(options: ts.Expression[]): boolean {
     const parts = options.flatMap((option) => this.parts.get(option) ?? []);
     const isFixed = (part: ts.Node): boolean => ts.isStringLiteralLikeNode(part);
-    return this.plan.isMadeInRun && !parts.every((part) => isFixed(part) || (ts.isIdentifier(part) && parts.length > 1));
+    return (
+      this.plan.isMadeInRun && !parts.every((part) => isFixed(part) || (ts.isIdentifier(part) && parts.length > 1))
+    );
   }
 }
 
@@ -144,7 +150,7 @@ export function agentInput(c: Copier, { state }: Builder, input: ts.Expression):
 
 /** Whether an expression is the result of an agent whose `structuredResponse` is now `response`. */
 export function hasResponse({ survey }: Copier, result: ts.Expression): boolean {
-  const builder = survey.agentCalls.get(behindNames(survey, unwrap(result)));
+  const builder = survey.agentCalls.get(behindNames(survey, result));
   return builder !== undefined && survey.agents.get(builder)!.options.has("response");
 }
 
@@ -155,10 +161,7 @@ export function isMovedOut({ survey }: Copier, statement: ts.Node): boolean {
   const isMoved = (variable: ts.VariableDeclaration): boolean =>
     plans.some(
       ({ inlined, site }) =>
-        inlined.has(variable) ||
-        (variable.initializer !== undefined &&
-          behindNames(survey, variable.initializer) === site &&
-          descendants(variable, (node) => node === site).length > 0),
+        inlined.has(variable) || (contains(variable, site) && behindNames(survey, variable.initializer!) === site),
     );
   return statement.declarationList.declarations.every(isMoved);
 }

@@ -35,7 +35,10 @@ export function breakpointsOf(c: Copier, builder: Builder): Breakpoints {
         const isNeedless = next.every((name) => name === END || found.before.has(name));
         if (side === "after" && isNeedless && !routes.some(({ open }) => open)) continue;
         if (side === "after" && gotosOf(node).length > 0)
-          c.refuse(given.syntax, `${quote(node.name)} leaves by a goto; call run.interrupt in the nodes that it goes to`);
+          c.refuse(
+            given.syntax,
+            `${quote(node.name)} leaves by a goto; call run.interrupt in the nodes that it goes to`,
+          );
         else found[side].add(node.name);
         if (side === "after" && next.some((name) => found.before.has(name)))
           c.differs(given.syntax, `the run pauses after ${quote(node.name)}, and again before a node that has a pause`);

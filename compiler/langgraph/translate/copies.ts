@@ -66,5 +66,8 @@ export function withChanges(c: Copier, end: ts.Node): Snippet | undefined {
     return { start: write.getStart(), end: write.end, code };
   });
   const at = properties.at(-1)?.end ?? end.end - 1;
-  return c.edited(end, [...edits, ...(added ? [{ start: at, end: at, code: (properties.length > 0 ? ", " : "") + added }] : [])]);
+  return c.edited(end, [
+    ...edits,
+    ...(added ? [{ start: at, end: at, code: (properties.length > 0 ? ", " : "") + added }] : []),
+  ]);
 }

@@ -28,7 +28,9 @@ export function draftOf(c: Copier, builder: Builder): Draft {
   return c.within({ roots: [], todos }, (): Draft => {
     refuseSettings(c, builder);
     noteDifferences(c, builder);
-    const parent = survey.builders.flatMap((one) => callsOf(one, "node")).find((one) => survey.childOf(one) === builder);
+    const parent = survey.builders
+      .flatMap((one) => callsOf(one, "node"))
+      .find((one) => survey.childOf(one) === builder);
     const breakpoints = breakpointsOf(c, builder);
     const plan = survey.agents.get(builder);
     const recursionLimit =

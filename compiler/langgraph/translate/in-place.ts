@@ -1,5 +1,14 @@
 // Finds where a node changes the state in place, and whether a returned update can plainly say the same.
-import { descendants, isAccess, isAssignment, sourceKey, spanOf, ts, unwrap, type Type } from "../../typescript/index.js";
+import {
+  descendants,
+  isAccess,
+  isAssignment,
+  sourceKey,
+  spanOf,
+  ts,
+  unwrap,
+  type Type,
+} from "../../typescript/index.js";
 import type { Node } from "../../graph/graph.js";
 import type { Builder, Channel } from "../read/model.js";
 import { functionAround } from "../read/syntax.js";
@@ -78,7 +87,9 @@ function changesIn(survey: Survey, fn: Fn, state: ts.ParameterDeclaration): Chan
     if (isAccess(node)) return step(placeOf(node.expression), keyOf(node) ?? "", node);
     if (ts.isBinaryExpression(node) && /^(\?\?|\|\|)$/.test(node.operatorToken.getText())) return placeOf(node.left);
     if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression))
-      return PICKS_ITEM.test(node.expression.name.text) ? step(placeOf(node.expression.expression), "", node) : undefined;
+      return PICKS_ITEM.test(node.expression.name.text)
+        ? step(placeOf(node.expression.expression), "", node)
+        : undefined;
     const [held] = ts.isIdentifier(node) ? survey.lookUp(node).declarations : [];
     if (!held || open.has(held)) return undefined;
     open.add(held);
@@ -103,7 +114,11 @@ function targetOf(node: ts.Node): ts.AccessExpression | undefined {
     const callee = node.expression;
     return ts.isPropertyAccessExpression(callee) && CHANGES_LIST.test(callee.name.text) ? callee : undefined;
   }
-  const target = isAssignment(node) ? node.left : isStep ? node.operand : ts.isDeleteExpression(node) && node.expression;
+  const target = isAssignment(node)
+    ? node.left
+    : isStep
+      ? node.operand
+      : ts.isDeleteExpression(node) && node.expression;
   const bare = target && unwrap(target);
   return bare && isAccess(bare) ? bare : undefined;
 }
@@ -122,7 +137,9 @@ function fieldOf(survey: Survey, builder: Builder, fn: Fn, name: string, changes
     const isState = (node: ts.Node): boolean => survey.lookUp(node).declarations[0] === fn.parameters[0];
     const parts = ts.isObjectLiteralExpression(update) ? [...update.properties] : [];
     const spreads = parts.filter(ts.isSpreadAssignment);
-    const isNamed = parts.some((part) => !ts.isSpreadAssignment(part) && part.name.getText().replace(/["']/g, "") === name);
+    const isNamed = parts.some(
+      (part) => !ts.isSpreadAssignment(part) && part.name.getText().replace(/["']/g, "") === name,
+    );
     const isWritten = isNamed || isState(update) || spreads.some(({ expression }) => isState(expression));
     if (ts.isIdentifier(update) && !isWritten) return undefined;
     // A reducer would be given the changed value, and another spread may hold the field.
@@ -135,7 +152,8 @@ function fieldOf(survey: Survey, builder: Builder, fn: Fn, name: string, changes
 function copyKind({ checker }: Survey, changes: Change[], channel: Channel): CopyKind | undefined {
   const isMessages = channel.reducer === "messages";
   const declared = channel.type?.() ?? checker.getTypeAtLocation(changes[0]!.holder!);
-  const isPlainChange = ({ path, method }: Change): boolean => (path.length === 1 ? method === "push" : path.length === 2 && !method);
+  const isPlainChange = ({ path, method }: Change): boolean =>
+    path.length === 1 ? method === "push" : path.length === 2 && !method;
   if (isMessages) return changes.every((one) => isPlainChange(one) && one.key !== "id") ? "messages" : undefined;
   const type = declared.getNonNullableType();
   const isShallow = changes.every(({ path }) => path.length === 1);
@@ -145,12 +163,16 @@ function copyKind({ checker }: Survey, changes: Change[], channel: Channel): Cop
   const isData = (one: Type, depth: number): boolean => {
     if (depth === 0 || seen.size === seen.add(one).size) return true;
     if (one.isUnion()) return one.types.every((member) => isData(member, depth));
-    if (/^(string|number|boolean|undefined|null|Date)$/.test(checker.typeToString(checker.getBaseTypeOfLiteralType(one))))
+    if (
+      /^(string|number|boolean|undefined|null|Date)$/.test(checker.typeToString(checker.getBaseTypeOfLiteralType(one)))
+    )
       return true;
     const inner = [one.getNumberIndexType(), one.getStringIndexType()].filter((item) => item !== undefined);
     if (checker.isArrayLikeType(one)) return inner.every((item) => isData(item, depth - 1));
     const members = one.getProperties();
-    const isRecord = members.every(({ declarations }) => !declarations?.some((is) => ts.isClassElement(is) || ts.isFunctionLike(is)));
+    const isRecord = members.every(
+      ({ declarations }) => !declarations?.some((is) => ts.isClassElement(is) || ts.isFunctionLike(is)),
+    );
     const types = [...inner, ...members.map((member) => checker.getTypeOfSymbol(member))];
     return isRecord && types.length > 0 && types.every((member) => isData(member, depth - 1));
   };

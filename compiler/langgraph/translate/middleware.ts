@@ -21,7 +21,10 @@ const KNOWN = new Map<string, [read: (middleware: Middleware) => void, options?:
   ["humanInTheLoopMiddleware", [approvals, /^(interruptOn|descriptionPrefix|interruptMode)$/]],
   [
     "summarizationMiddleware",
-    [summaries, /^(model|trigger|keep|maxTokensBeforeSummary|messagesToKeep|summary\w+|trimTokensToSummarize|tokenCounter)$/],
+    [
+      summaries,
+      /^(model|trigger|keep|maxTokensBeforeSummary|messagesToKeep|summary\w+|trimTokensToSummarize|tokenCounter)$/,
+    ],
   ],
   ["modelRetryMiddleware", [retries, /^(maxRetries|retryOn|onFailure|backoffFactor|(initial|max)DelayMs|jitter)$/]],
   ["modelFallbackMiddleware", [fallbacks]],
@@ -106,7 +109,11 @@ function retries({ survey, plan, call, options, made }: Middleware): void {
     options.get(key),
   );
   const count = more && made(more);
-  const attempts: Template = !count ? ["3"] : ts.isNumericLiteral(count) ? [`${Number(count.text) + 1}`] : ["(", more, ") + 1"];
+  const attempts: Template = !count
+    ? ["3"]
+    : ts.isNumericLiteral(count)
+      ? [`${Number(count.text) + 1}`]
+      : ["(", more, ") + 1"];
   const isList = test && ts.isArrayLiteralExpression(made(test));
   if (test && !isList && !survey.functionOf(made(test)))
     return todo(plan, test, "which errors are retried is not plain; write it as retry.when");
@@ -130,7 +137,8 @@ function fallbacks({ plan, call }: Middleware): void {
 function dynamicPrompt({ survey, plan, call, made }: Middleware): void {
   const [value] = call.arguments;
   const fn = value && survey.functionOf(made(value));
-  if (!fn || plan.prompt) return todo(plan, call, "toolAgent has one `prompt`; make it a function that gives all of it");
+  if (!fn || plan.prompt)
+    return todo(plan, call, "toolAgent has one `prompt`; make it a function that gives all of it");
   plan.callbacks.push(fn);
   plan.prompt = { kind: "of state", value };
 }

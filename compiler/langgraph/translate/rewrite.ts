@@ -58,7 +58,8 @@ export function rewrite(c: Copier, node: ts.Node): Snippet | undefined {
 function structuredResponse(c: Copier, node: ts.Node): Snippet | undefined {
   if (ts.isPropertyAccessExpression(node) && node.name.text === "structuredResponse")
     return hasResponse(c, node.expression) ? `${c.code(node.expression)}.response` : undefined;
-  if (!ts.isBindingElement(node) || (node.propertyName ?? node.name)?.getText() !== "structuredResponse") return undefined;
+  if (!ts.isBindingElement(node) || (node.propertyName ?? node.name)?.getText() !== "structuredResponse")
+    return undefined;
   const { initializer } = node.parent.parent as ts.VariableDeclaration;
   if (!initializer || !hasResponse(c, initializer)) return undefined;
   return `response: ${c.code(node.name!)}${node.initializer ? ` = ${c.code(node.initializer)}` : ""}`;

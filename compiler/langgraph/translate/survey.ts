@@ -95,7 +95,9 @@ export class Survey {
 
   /** Where the graphs are built. An agent that a node makes is set up by its file alone. */
   buildingSites(): ts.Node[] {
-    return this.builders.flatMap((one) => (this.agents.get(one)?.isMadeInRun ? one.site.getSourceFile() : sitesOf(one)));
+    return this.builders.flatMap((one) =>
+      this.agents.get(one)?.isMadeInRun ? one.site.getSourceFile() : sitesOf(one),
+    );
   }
 
   /** The function of the project that an expression names. */
