@@ -46,7 +46,8 @@ marks.push("!");
 
 // Writes one draft.
 async function write(state: typeof State.State): Promise<typeof State.Update> {
-  const draft = state.topic + (state.tone ?? "") + marks[0]!.repeat(state.rounds);
+  const earlier = state.draft;
+  const draft = (earlier ? "re: " : "") + state.topic + (state.tone ?? "") + marks[0]!.repeat(state.rounds);
   return { draft, rounds: 1, log: [draft], seen: { [draft]: draft.length }, recent: [draft, draft, draft], best: -draft.length };
 }
 
@@ -649,6 +650,7 @@ function lost(state: S) {
 function edit(state: S) {
   const last = state.messages.at(-1)!;
   last.content = last.text + "!";
+  state.messages.forEach((message) => void (message.additional_kwargs.isRead = true));
   return { messages: [new AIMessage("saw " + state.messages[0]!.text)] };
 }
 export const graph = new StateGraph(State)

@@ -15,7 +15,13 @@ function plain(result: Record<string, any>) {
   return {
     ...rest,
     questions: open?.map((one: any) => one.value ?? one.question),
-    messages: messages?.map((one: any) => [one.type, one.content, one.tool_call_id, one.tool_calls]),
+    messages: messages?.map((one: any) => [
+      one.type,
+      one.content,
+      one.tool_call_id,
+      one.tool_calls,
+      one.additional_kwargs,
+    ]),
   };
 }
 

@@ -14,13 +14,18 @@ function held({ parameters: [state] }: Fn, field: string): Snippet {
   return (name.elements as readonly ts.BindingElement[]).find((one) => sourceKey(one) === field)!.name!.getText();
 }
 
-function copyCode(c: Copier, { copy, site }: ChangedField, value: Snippet): Snippet {
+function copyCode(c: Copier, { copy, keys, site }: ChangedField, value: Snippet): Snippet {
   if (copy === "list") return `${value}?.slice()`;
   if (copy === "object") return `${value} ? { ...${value} } : undefined!`;
   if (copy === "deep") return `structuredClone(${value})`;
   const write = (name: Snippet): Snippet =>
-    `function ${name}<T extends object>(message: T): T {\nreturn Object.assign(Object.create(Object.getPrototypeOf(message)), message);\n}`;
-  return `${value}.map(${c.invent("copy", "copyOfMessage", {}, write, site)})`;
+    `function ${name}<T extends object>(message: T, ...deepKeys: string[]): T {
+const copy = Object.assign(Object.create(Object.getPrototypeOf(message)), message);
+for (const key of deepKeys) if (key in copy) copy[key] = structuredClone(copy[key]);
+return copy;
+}`;
+  const list = ["one", ...keys.map((key) => JSON.stringify(key))].join(", ");
+  return `${value}.map((one) => ${c.invent("copy", "copyOfMessage", {}, write, site)}(${list}))`;
 }
 
 /** The statement that gives a node its copies, if it needs any. */

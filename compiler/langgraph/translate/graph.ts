@@ -58,10 +58,14 @@ export function draftOf(c: Copier, builder: Builder): Draft {
 
 /** Whether any code has a test or a default for a field's being unset. */
 function isTested(field: string, texts: readonly string[]): boolean {
-  const name = field.replace(/\W/g, ".");
-  const after = String.raw`\b${name}\s*(\?\?|\|\||&&|\?\.|\?\s|[!=]==?\s*(undefined|null))`;
-  const test = new RegExp(String.raw`${after}|(!|if \(|typeof )([\w$]+\.)?${name}\s*[)&|?=!]|[{,]\s*${name} = `);
-  return texts.some((text) => test.test(text));
+  const own = field.replace(/\W/g, ".");
+  const alias = new RegExp(String.raw`\b(?:const|let) (\w+)(?:: [^=;]+)? =\s*[\w$]+\??\.${own}\s*[;\n]`, "g");
+  return texts.some((text) => {
+    const name = `(${[own, ...[...text.matchAll(alias)].map(([, local]) => local)].join("|")})`;
+    const after = String.raw`\b${name}\s*(\?\?|\|\||&&|\?\.|\?\s|[!=]==?\s*(undefined|null))`;
+    const before = String.raw`(!|if \(|typeof )([\w$]+\.)?${name}\s*[)&|?=!]|[{,]\s*${own} = `;
+    return new RegExp(`${after}|${before}`).test(text);
+  });
 }
 
 function refuseSettings(c: Copier, builder: Builder): void {

@@ -3,6 +3,8 @@ import {
   descendants,
   isAccess,
   isAssignment,
+  methodOf,
+  ownerOf,
   sourceKey,
   spanOf,
   ts,
@@ -21,6 +23,8 @@ export type CopyKind = "list" | "object" | "deep" | "messages";
 export interface ChangedField {
   name: string;
   copy: CopyKind;
+  /** For messages, the keys under which something changes. */
+  keys: string[];
   /** It has a reducer, which its new value must pass by. */
   isReduced: boolean;
   site: ts.Node;
@@ -41,6 +45,8 @@ interface Change {
 }
 
 const CHANGES_LIST = /^(push|unshift|pop|shift|splice|sort|reverse|fill)$/;
+const DATA_OF_MESSAGE = /^(content|tool_calls|additional_kwargs|response_metadata)$/;
+const VISITS_ITEMS = /^(forEach|map)$/;
 const PICKS_ITEM = /^(at|find|findLast)$/;
 
 /** Nothing if the node changes nothing, or in a way that is not plain, which `check` then reports. */
@@ -76,6 +82,9 @@ function changesIn(survey: Survey, fn: Fn, state: ts.ParameterDeclaration): Chan
     if (held === state) return { path: [], holder: undefined };
     if (ts.isBindingElement(held) && ts.isObjectBindingPattern(held.parent) && !held.dotDotDotToken)
       return step(ofDeclaration(held.parent.parent), sourceKey(held), held.name!);
+    const call = ts.isParameterDeclaration(held) && ownerOf(held).parameters[0] === held ? held.parent.parent : held;
+    if (ts.isCallExpression(call) && VISITS_ITEMS.test(methodOf(call)))
+      return step(placeOf((call.expression as ts.PropertyAccessExpression).expression), "", held);
     if (!ts.isVariableDeclaration(held) || !isConst(held) || !contains(fn, held)) return undefined;
     const loop = held.parent.parent;
     if (ts.isForOfStatement(loop)) return step(placeOf(loop.expression), "", held);
@@ -146,15 +155,19 @@ function fieldOf(survey: Survey, builder: Builder, fn: Fn, name: string, changes
     if (isWritten ? isReduced : spreads.length > 0) return undefined;
     if (!isWritten || (copy === "messages" && isNamed)) ends.push(update);
   }
-  return { name, copy, isReduced, site, ends };
+  const keys = [...new Set(changes.flatMap(({ path }) => path[2] ?? []))];
+  return { name, copy, keys, isReduced, site, ends };
 }
 
 function copyKind({ checker }: Survey, changes: Change[], channel: Channel): CopyKind | undefined {
   const isMessages = channel.reducer === "messages";
   const declared = channel.type?.() ?? checker.getTypeAtLocation(changes[0]!.holder!);
   const isPlainChange = ({ path, method }: Change): boolean =>
-    path.length === 1 ? method === "push" : path.length === 2 && !method;
-  if (isMessages) return changes.every((one) => isPlainChange(one) && one.key !== "id") ? "messages" : undefined;
+    path.length === 1 ? method === "push" : path.length === 2 ? !method : DATA_OF_MESSAGE.test(path[2]!);
+  if (isMessages)
+    return changes.every((one) => isPlainChange(one) && (one.key !== "id" || one.path.length > 2))
+      ? "messages"
+      : undefined;
   const type = declared.getNonNullableType();
   const isShallow = changes.every(({ path }) => path.length === 1);
   if (isShallow && (checker.isArrayLikeType(type) || changes.some(({ method }) => method))) return "list";
