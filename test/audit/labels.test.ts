@@ -164,6 +164,15 @@ const selections: Record<string, Case> = {
     LOST,
     ignoresTheCaller,
   ],
+  "never-written-with-a-breakpoint-elsewhere": [
+    graph(
+      `${routed(`() => ({ plan: "b" })`, "(s) => s.plan")}.addNode("d", say("d")).addEdge("b", "d")`,
+      WITH_PLAN,
+      `{ checkpointer: new MemorySaver(), interruptBefore: ["d"] }`,
+    ),
+    LOST,
+    logs("b", { plan: "c" }),
+  ],
   "written-from-data": [graph(routed(`(s) => ({ pick: s.text || "b" })`)), [], logs("c", { text: "c" })],
   "given-by-the-caller": [graph(routed(`(s) => (s.text ? { pick: "b" } : {})`)), [], logs("c", { pick: "c" })],
   "kept-by-a-spread": [graph(routed(`(s) => (s.text ? { pick: "b" } : { ...s })`), ZOD), [], logs("c", { pick: "c" })],

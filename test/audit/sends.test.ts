@@ -136,6 +136,14 @@ const payloads: Record<string, Case> = {
     UNSET,
     logs("NaN"),
   ],
+  "misspelt-for-a-node-with-an-edge": [
+    graph(
+      `.addNode("a", (t) => (t.pick ? {} : { log: [String(t.tries + 1)] }))
+       .addConditionalEdges(START, (s) => (s.text ? "a" : new Send("a", { pick: s.pick, triess: s.tries })))`,
+    ),
+    UNSET,
+    logs("NaN"),
+  ],
   "idle-without-it": [
     graph(worker(`(t) => { if (!t.text) return {}; return { log: [t.text] }; }`)),
     UNSET,

@@ -81,11 +81,20 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
 
 /** A function that builds the graph may be told what its nodes write, so a node is lost only if it is for every caller. */
 function neverSelected({ builder }: FoundGraph, analysis: LangGraphAnalysis, project: Project): LangGraphFinding[] {
-  const hasBreakpoints = callsOf(builder, "compile").some(
-    ({ options }) => options.has("interruptBefore") || options.has("interruptAfter"),
-  );
+  /** Whether a run can stop between a write of a channel and the end of the step that a node's router starts. */
+  const mayStop = (field: string, from: string): boolean => {
+    const node = analysis.graph.nodes.find(({ name }) => name === from);
+    const targets = node?.edge?.choices.flatMap(({ route }) => route.targets.map((target) => target.node)) ?? [];
+    const isOwn = node?.outcomes.every(({ writes }) => writes.some((write) => write.field === field));
+    return callsOf(builder, "compile").some(
+      ({ options, breakpoints }) =>
+        (options.has("interruptBefore") || options.has("interruptAfter")) &&
+        (!isOwn || breakpoints.length === 0 || [from, "*", ...targets].some((name) => breakpoints.includes(name))),
+    );
+  };
   const editors = lazy(() => [...project.texts.values()].filter((text) => EDITS_STATE.test(text)));
-  const isEdited = (field: string): boolean => hasBreakpoints || editors().some((text) => text.includes(field));
+  const isEdited = (field: string, from: string): boolean =>
+    mayStop(field, from) || editors().some((text) => text.includes(field));
   let lost = checkNeverSelected(analysis, isEdited);
   for (const other of builder.alike ?? []) {
     const graph = lost.length > 0 ? project.derive(other)?.graph : undefined;

@@ -13,10 +13,10 @@ interface Selection {
   barred: { node: string; field: string; values: Scalar[] }[];
 }
 
-/** `isEdited` says that code outside the graph may write a channel between two steps. */
+/** `isEdited` says that code outside the graph may write a channel before a node's router has its say. */
 export function checkNeverSelected(
   analysis: LangGraphAnalysis,
-  isEdited: (field: string) => boolean,
+  isEdited: (field: string, from: string) => boolean,
 ): LangGraphFinding[] {
   const { graph, flow } = analysis;
   if (routesOf(graph).some(({ open }) => open) || graph.nodes.some((node) => node.mayGoAnywhere)) return [];
@@ -46,11 +46,11 @@ function selectionOf(
   analysis: LangGraphAnalysis,
   from: string,
   { choices, stated = choices, relays = [], table }: LangGraphEdge,
-  isEdited: (field: string) => boolean,
+  isEdited: (field: string, from: string) => boolean,
 ): Selection {
   const held = (field: string, key?: string): Scalar[] | undefined => {
     const values = heldAfter(analysis, from, field, key);
-    return values?.length && !isEdited(field) ? values : undefined;
+    return values?.length && !isEdited(field, from) ? values : undefined;
   };
   /** A list stands for its items, which says nothing of a test of the list. */
   const heldWhole = memo((field: string): Scalar[] | undefined =>

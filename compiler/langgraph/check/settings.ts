@@ -11,11 +11,9 @@ export function checkSettings({ graph }: LangGraphAnalysis, texts: ReadonlyMap<s
     );
 }
 
-/** A variable of the environment with no fallback may be unset, which is what the default was meant for. */
 function isGiven(name: string, texts: ReadonlyMap<string, string>): boolean {
   const entry = new RegExp(String.raw`(?<![.\w])${name.replace(/\W/g, ".")}["']?\s*(?::([^,\n]*)|,|\}(?!\s*=))`, "g");
-  const gives = ([, value = ""]: RegExpMatchArray): boolean =>
-    !/^\s*(Annotation|z\.)/.test(value) && (!value.includes("process.env") || /\?|\|\|/.test(value));
+  const gives = ([, value = ""]: RegExpMatchArray): boolean => !/^\s*(Annotation|z\.)/.test(value);
   return [...texts.values()].some(
     (text) => /\b(configurable|context)["']?\s*[:,}]/.test(text) && [...text.matchAll(entry)].some(gives),
   );

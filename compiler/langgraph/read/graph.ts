@@ -4,7 +4,7 @@ import { SURE_PAUSE } from "../../graph/effects.js";
 import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
 import { spanOf, syntaxPart } from "../../typescript/index.js";
 import { Reader } from "../../read/spec/reader.js";
-import { applyEnds, fixedEdge, merged, readRouter } from "./edges.js";
+import { applyEnds, fixedEdge, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";
 import type { Reading } from "./follow.js";
 import type { Library } from "./library.js";
@@ -15,6 +15,7 @@ import { lacksIn, sentBy } from "./sends.js";
 import { unguardedSettings } from "./settings.js";
 import { functionAround, nameAt } from "./syntax.js";
 import { hasSeveralTasks, withTasksApart } from "./tasks.js";
+import { merged } from "./together.js";
 
 export interface Derived {
   graph: LangGraph;

@@ -46,6 +46,7 @@ export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
   const asked = keysReadBy(ev, action);
   const all = [...new Set([...given.keys(), ...asked, ...fields.keys()])];
   const missing = all.filter((key) => !given.has(key) && !has(key) && !(key in Object.prototype));
+  const unread = [...given.keys()].filter((key) => !asked.has(key) && !given.get(key)!.isOwnChannel);
   const anything = (): Value => ev.ofType(action.syntax, () => undefined);
   const values = new Map([...given].map(([key, { constant }]) => [key, constant ?? anything()]));
   const payloadWith = (standIn: (key: string) => Value | undefined): Value => {
@@ -68,14 +69,15 @@ export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
       .filter(({ kind }) => kind === "unknown")
       .map((value) => ev.guards.without(truthy(ev, value), nullish(ev, value)))
       .reduce((all, guard) => ev.guards.and(all, guard), ALWAYS);
-    return ev.now.guard === NEVER ? [] : missing.flatMap((key) => useOf(ev, key, action, usual) ?? []);
+    return ev.now.guard === NEVER
+      ? []
+      : missing.flatMap((key) => useOf(ev, key, action, nearest(key, unread) === undefined ? usual : ALWAYS) ?? []);
   });
-  const unread = [...given.keys()].filter((key) => !asked.has(key) && !given.get(key)!.isOwnChannel);
   return (uses ?? []).flatMap(({ key, first, unguarded, isSure, isWanted }) => {
     const meant = nearest(key, unread);
     const throws = !finishesWithout(key);
     const isOptional = unguarded && !needsValue(unguarded) && mayBeLeftOut(ev, unguarded, fields.get(key));
-    const isFault = unguarded && !isOptional && (isSure || !mayGet(key));
+    const isFault = unguarded && !isOptional && (isSure || meant !== undefined || !mayGet(key));
     const isMissed = (meant !== undefined || isWanted) && !mayGet(key);
     // A key that is read only from a copy of the payload may have got a default there.
     if (!throws && !(asked.has(key) && (isFault || isMissed))) return [];

@@ -1,8 +1,8 @@
 // A router runs for each task of its node, on what that task has written, so the tasks of a fan-out can go different ways.
 import { groupBy, uniqueBy } from "../../graph/collections.js";
 import type { Condition, Edge, Route, Transfer } from "../../graph/graph.js";
-import { both, together } from "./edges.js";
 import { writesIn, type LangGraphEdge, type LangGraphNode } from "./model.js";
+import { both, together } from "./together.js";
 
 /** With more choices, just the case that all are taken is added. */
 const MOST_COMBINED = 5;
