@@ -67,6 +67,19 @@ const cases: Record<string, Case> = {
     ["error goto-and-edge", "error write-conflict"],
     throws(/one value per step/),
   ],
+  "join-that-ends-a-loop": [
+    graph(`${first(`say("a")`)}.addNode("b", say("b")).addNode("c", say("c"))
+      .addConditionalEdges("a", (s) => (s.pick ? "b" : "c")).addEdge(["b", "c"], "a")`),
+    ["error starved-join"],
+    logs("a c"),
+  ],
+  "join-before-a-router-that-cannot-be-followed": [
+    graph(`${first(`say("a")`)}.addNode("b", say("b")).addNode("c", say("c")).addNode("d", say("d"))
+      .addConditionalEdges("a", (s) => (s.pick ? "b" : "c")).addEdge(["b", "c"], "d")
+      .addConditionalEdges("d", (s) => JSON.parse(s.text), [END])`),
+    ["warning starved-join"],
+    logs("a c"),
+  ],
   "goto-a-channel-with-a-wrong-type": [
     graph(
       `${first(`() => ({ back: "b" as "B" })`)}.addNode("b", say("b")).addEdge("a", "c")

@@ -119,13 +119,16 @@ export function generalFindings(
       targets.some((target) => target.node !== END && !edge.includes(target.node)),
     );
   if (defeated.some(forks)) for (const code of ["runs-twice", "write-conflict"] as const) codes.delete(code);
-  const followsFromGoto = (found: Finding): boolean =>
-    found.code === "no-exit" && defeated.some(({ node }) => found.params.cycle.includes(node));
+  const causes = own.flatMap((one) =>
+    one.code === "goto-and-edge" || one.code === "starved-join" ? one.params.node : [],
+  );
+  const isConsequence = (found: Finding): boolean =>
+    found.code === "no-exit" && causes.some((node) => found.params.cycle.includes(node));
   if ([...derived!.findings, ...own].some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
   const kept = [...analysis.findings, ...derived!.findings].filter(
     (found) =>
       codes.has(found.code) &&
-      !followsFromGoto(found) &&
+      !isConsequence(found) &&
       holds(found, analysis) &&
       !suitsAnother(found, analysis.graph, all),
   );

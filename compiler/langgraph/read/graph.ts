@@ -93,6 +93,9 @@ export function deriveGraph(
       sources: from.map(({ text }) => text),
       span: spanOf(from[0]!.syntax.parent),
     }));
+    node.plainSources = callsOf(builder, "edge").flatMap(({ from, to }) =>
+      from.length === 1 && to.text === node.name ? from[0]!.text : [],
+    );
     node.join ||= joins.length > 0;
     if (breakpoints.includes(node.name)) {
       node.body.effects.push({ kind: "pause", span: node.span });

@@ -39,6 +39,8 @@ export interface LangGraphNode extends Node {
   outcomes: LangGraphOutcome[];
   /** The join edges into it. Each fires only once all of its sources have run. */
   waitsFor?: { sources: string[]; span: Span }[];
+  /** The nodes that have an edge of their own to it. */
+  plainSources?: string[];
   /** It may return a `goto` that neither its outcomes nor its `ends` show. */
   mayGoAnywhere?: boolean;
   /** Its `onError` may be tried several times too. */
