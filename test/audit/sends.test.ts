@@ -192,6 +192,12 @@ const payloads: Record<string, Case> = {
     [],
     logs("x y x y", XY),
   ],
+  "filled-in-by-other-code": [
+    `const service = { fill: new Function("task", "task.text = '!'") as any };
+     ${graph(worker(`(t) => { service.fill(t); return { log: [t.text.trim()] }; }`))}`,
+    [],
+    logs("x y ! !", XY),
+  ],
   "optional-by-type": [
     graph(worker(`(t: { word: string; digits?: number }) => ({ log: [(1).toFixed(t.digits)] })`)),
     [],

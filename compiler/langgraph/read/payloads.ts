@@ -42,8 +42,8 @@ export interface Receiver {
 export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
   const { action, fields, has, mayGet } = receiver;
   const given = sent.keys;
-  if (!given) return [];
-  const asked = keysReadBy(ev, action);
+  const asked = given && keysReadBy(ev, action);
+  if (!given || !asked) return [];
   const all = [...new Set([...given.keys(), ...asked, ...fields.keys()])];
   const missing = all.filter((key) => !given.has(key) && !has(key) && !(key in Object.prototype));
   const unread = [...given.keys()].filter((key) => !asked.has(key) && !given.get(key)!.isOwnChannel);
@@ -122,11 +122,15 @@ function mayBeLeftOut({ checker }: Evaluator, use: ts.Node, channel: Field | und
   return isVague(type) ? channel?.allowsUndefined === true : includesUndefined(checker, type);
 }
 
-function keysReadBy(ev: Evaluator, action: Argument): Set<string> {
+/** Nothing if the payload may be filled in: it is handed to code that cannot be followed, and the result is dropped. */
+function keysReadBy(ev: Evaluator, action: Argument): Set<string> | undefined {
   const keys = new Set<string>();
-  const payload = (): Single => withMembers((key) => void keys.add(key));
+  const calls: ts.Node[] = [];
+  const payload = (): Single => ({ ...withMembers((key) => void keys.add(key)), onHandOver: (at) => calls.push(at) });
   run(ev, action, [], payload, () => undefined);
-  return keys;
+  const isDropped = ({ parent }: ts.Node): boolean =>
+    ts.isExpressionStatement(ts.isAwaitExpression(parent) ? parent.parent : parent);
+  return calls.some((call) => isDropped(call) && !isLogged(call)) ? undefined : keys;
 }
 
 /** Follows a node on a payload, apart from all else, and then calls `look`. Gives nothing if it is too much to follow. */
