@@ -28,6 +28,16 @@ const cases: Record<string, Case> = {
     [],
     gives({ text: "new" }, { pick: "1" }),
   ],
+  "change-in-a-loop-and-returned": [
+    graph(
+      first(
+        `(s) => { for (const row of s.rows) for (const key of Object.keys(row)) if (row[key]) row[key] = row[key].trim(); return { rows: s.rows }; }`,
+      ),
+      "Annotation.Root({ rows: Annotation<Record<string, string>[]> })",
+    ),
+    [],
+    gives({ rows: [{ a: "x" }] }, { rows: [{ a: " x" }] }),
+  ],
   "sorted-for-the-result": [
     graph(first(`(s) => ({ text: s.log.sort()[0] })`)),
     [],

@@ -16,8 +16,9 @@ export function lostChanges(ev: Evaluator, returned: Value): Span[] {
       const isWritten = written !== undefined && ev.options(written, guard).some(([, one]) => one.kind !== "absent");
       return isWritten || ev.guards.and(guard, single.open) !== NEVER;
     });
+  // A change in a loop is noted on trial laps too, whose paths lead to no return.
   const isLost = ({ field, guard }: { field: string; guard: Guard }): boolean =>
-    field !== "" && !mayReturn(returned, field, ev.guards.and(guard, ev.now.guard));
+    field !== "" && !mayReturn(returned, field, ev.guards.and(guard, ev.now.guard) || ev.now.guard);
   return [...groupBy(ev.now.mutations, ({ node }) => node)]
     .filter(([node, all]) => !isOrdering(node) && all.every(isLost))
     .map(([node]) => spanOf(node));
