@@ -126,6 +126,12 @@ test("a graph that can no longer be read in full keeps its entries", async () =>
   expect(await run()).toMatchObject({ diagnostics: [{ code: "not-static" }], baseline: { stale: [] } });
 });
 
+test("a file's name matches however its accents are spelt", async () => {
+  const { run, text, write } = await adopted({ "caf\u00e9.ts": TYPO });
+  write({ [FILE]: text().normalize("NFD") });
+  expect(await run()).toMatchObject({ diagnostics: [], baseline: { stale: [] } });
+});
+
 const project = await adopted({ "src/a.ts": TYPO });
 const WRITTEN = project.text();
 

@@ -179,3 +179,14 @@ test("callers that get the same graph share one reading, and one that gets a dea
     [undefined, 1],
   ]);
 });
+
+test("a method of a union of classes counts as the dearest of them", async () => {
+  const cwd = makeProject({
+    "union.ts": `${IMPORTS}${MODEL}
+      class Quiet { async run() { return 1; } }
+      class Loud { async run() { ${M} ${M} return 2; } }
+      export const make = (one: Quiet | Loud) =>
+        new StateGraph(MessagesAnnotation).addNode("a", async () => ({ messages: [await one.run()] })).addEdge(START, "a").compile();`,
+  });
+  expect((await audit(".", { cwd })).graphs[0]!.cost.calls).toBe(2);
+});

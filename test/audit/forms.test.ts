@@ -42,10 +42,10 @@ const half = (text: string) => [SLOW + text, "loop over run-time data"];
 
 const unreadable = {
   "map-of-a-slow-base": half(
-    `class Base { steps = new Map(); constructor() { this.steps.set("b", slow()); } }\nexport class Team extends Base { make() { ${over("this.steps ?? []")} } }`,
+    `class Base { steps = new Map(); constructor() { slow(); this.steps.set("b", 1); } }\nexport class Team extends Base { make() { ${over("this.steps")} } }`,
   ),
   "map-of-a-slow-method": half(
-    `export class Team { steps = new Map(); constructor() { this.fill(); } private fill() { const { steps } = this; steps.set("b", slow()); } make() { ${over("this.steps")} } }`,
+    `export class Team { steps = new Map(); constructor() { this.fill(); } private fill() { const { steps } = this; slow(); steps.set("b", 1); } make() { ${over("this.steps")} } }`,
   ),
   "list-of-a-slow-helper": half(
     `const add = (to, name) => to.push([name]);\nfunction fill(all) { slow(); add(all, "b"); }\nexport function make() { const steps = []; fill(steps); ${over("steps")} }`,

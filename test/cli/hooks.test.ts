@@ -118,6 +118,25 @@ describe.concurrent("hooks", { timeout: 300_000 }, () => {
     await onlyBeforeCommits(repo);
   });
 
+  test("the pre-commit framework's hook for audit, with a baseline", async ({ skip }) => {
+    needs("pre-commit", skip);
+    const source = await repository();
+    fs.copyFileSync(path.join(ROOT, ".pre-commit-hooks.yaml"), path.join(source.root, ".pre-commit-hooks.yaml"));
+    await source.commitAll();
+    const rev = (await source.run("git", "rev-parse", "HEAD")).trim();
+    const repo = await repository();
+    const args = ["--baseline", "baseline.json"];
+    const faulty = `import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
+      new StateGraph(MessagesAnnotation).addNode("a", () => ({ typo: 1 })).addEdge(START, "a").compile();`;
+    const config = { repos: [{ repo: source.root, rev, hooks: [{ id: "graphc-audit", args }] }] };
+    writeFiles(repo.root, { ".pre-commit-config.yaml": JSON.stringify(config), "old.ts": faulty });
+    await repo.run("pre-commit", "install");
+    await cli(repo.cwd, "audit", ...args, "--update-baseline");
+    expect(await repo.commitAll()).toBeUndefined();
+    writeFiles(repo.root, { "new.ts": faulty });
+    expect(await repo.commitAll()).toContain("1 error, 1 in the baseline");
+  });
+
   test("the entry that init prints for the pre-commit framework", async ({ skip }) => {
     needs("pre-commit", skip);
     const repo = await repository();

@@ -106,8 +106,9 @@ function aboutOf({ message, cycle = [] }: Diagnostic): string {
   return (quoted.length > 0 ? quoted : cycle.toSorted()).join(", ");
 }
 
+/** macOS may spell an accent in a file's name as a letter and a mark. */
 function keyOf({ file, graph, code, about }: BaselineEntry): string {
-  return JSON.stringify([file, graph, code, about]);
+  return JSON.stringify([file, graph, code, about]).normalize();
 }
 
 /** An entry for an error covers a warning too, and never the other way round. */

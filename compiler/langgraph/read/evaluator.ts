@@ -1,7 +1,7 @@
 // The evaluator as it follows a LangGraph project: it runs modules from top to bottom, since builders are changed by
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
 import { memo } from "../../graph/collections.js";
-import { isAssignment, rootOfPattern, ts, type Binding } from "../../typescript/index.js";
+import { isAssignment, rootOfPattern, symbolOf, syntaxPart, ts, unwrap, type Binding } from "../../typescript/index.js";
 import { isChanged } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
@@ -158,8 +158,17 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     // A method of a service that is handed in is taken to be the one that its class declares.
     const method = declaration && methodWithBody(declaration);
     if (method && !this.now.stack.includes(method)) {
-      this.modelCalls.noteSkipped(this.modelCalls.tracer.overridesOf(method), site);
-      return callValue(this, { kind: "function", node: method, scope: undefined }, args, site);
+      const methods = this.methodsBeside(method, site).filter((one) => !this.now.stack.includes(one));
+      this.modelCalls.noteSkipped(
+        methods.flatMap((one) => this.modelCalls.tracer.overridesOf(one)),
+        site,
+      );
+      return callValue(
+        this,
+        this.anyOf(methods.map((node) => ({ kind: "function", node, scope: undefined }))),
+        args,
+        site,
+      );
     }
     if (declaration && this.sources.isLibrary(declaration)) return undefined;
     this.modelCalls.noteForeign(fn, args, site, declaration);
@@ -214,6 +223,15 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       args.every(({ value }) => this.options(value).every(([, single]) => isInert(single))) &&
       !node.getText().includes("interrupt")
     );
+  }
+
+  /** On a union of classes, a call may be of the method of any. TypeScript names just one. */
+  private methodsBeside(method: ts.FunctionLikeDeclaration, site: ts.Node): ts.FunctionLikeDeclaration[] {
+    const callee = ts.isCallExpression(site) ? unwrap(site.expression) : undefined;
+    const declared =
+      (callee && ts.isPropertyAccessExpression(callee) && symbolOf(this, callee.name)?.declarations) || [];
+    const methods = declared.flatMap((one) => methodWithBody(syntaxPart(one, "initializer") ?? one) ?? []);
+    return methods.includes(method) ? methods : [method];
   }
 
   private buildersAmong(args: readonly Item[]): Library["builders"] {
