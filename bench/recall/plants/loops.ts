@@ -57,7 +57,7 @@ function comparedIn(fn: Fn | undefined): string[] {
     const test = at.getFirstAncestor(
       (one) => Node.isBinaryExpression(one) && /^[<>]=?$/.test(one.getOperatorToken().getText()),
     );
-    return test !== undefined && !/> 0$/.test(test.getText());
+    return test !== undefined && !test.getText().endsWith("> 0");
   };
   return (fn ? readsOf(fn) : []).filter(({ at }) => isCompared(at)).map(({ key }) => key);
 }

@@ -81,7 +81,7 @@ export const lastWinsSends: Planter = (graph) => [
   }),
 ];
 
-/** The keys that a function uses and never tests, nor has a fallback for. */
+/** The keys that a function uses, other than in a log, and never tests, nor has a fallback for. */
 function needs(fn: Fn | undefined): string[] {
   const isGuarded = (at: Node): boolean => {
     const parent = at.getParentOrThrow();
@@ -93,7 +93,8 @@ function needs(fn: Fn | undefined): string[] {
       at.getNextSibling()?.getKind() === SyntaxKind.QuestionDotToken
     );
   };
-  const reads = fn ? readsOf(fn) : [];
+  const isLog = (at: Node): boolean => Node.isCallExpression(at) && /^(console|log(ger)?)\./.test(at.getText());
+  const reads = (fn ? readsOf(fn) : []).filter(({ at }) => isGuarded(at) || !at.getFirstAncestor(isLog));
   return [...new Set(reads.map(({ key }) => key))].filter(
     (key) => !reads.some((one) => one.key === key && isGuarded(one.at)),
   );
