@@ -33,8 +33,9 @@ export const stubborn = createAgent({
     lc.modelCallLimitMiddleware({ runLimit: 3, exitBehavior: "error" }),
   ],
 });
+const peek = tool((_, runtime: any) => runtime.state.tone, { name: "peek", description: "Looks", schema: z.object({}) });
 export const make = (role: string) =>
-  createAgent({ model: new Scripted(), stateSchema: z.object({ tone: z.string().default("dry") }), systemPrompt: role });
+  createAgent({ model: new Scripted([[["peek", {}]]]), tools: [peek], stateSchema: z.object({ tone: z.string().default("dry") }), systemPrompt: role });
 `;
 
 const GRAPH = `${HEAD}
@@ -66,6 +67,7 @@ describe("createAgent", { timeout: 300_000 }, () => {
     const result = await built.graphs.limited.invoke({ messages: "go" });
     expect(result.messages.map(({ type }: any) => type)).toEqual(["human", "ai", "tool", "ai", "tool"]);
     expect(texts(result)[1]).toBe("pay|system:Pay,human:go");
+    expect(notes.limited).toContain('a tool call in "messages" that has no result gets an error result');
     expect(notes.limited).toContain("differs: at its limit the agent ends with no last message");
   });
 
@@ -88,7 +90,7 @@ describe("createAgent", { timeout: 300_000 }, () => {
 
   test("what a factory is given comes through the context, and its state is kept", async () => {
     const result = await built.graphs.make.invoke({ messages: "go" }, { context: { role: "Clerk" } });
-    expect([result.tone, texts(result)[1]]).toEqual(["dry", "|system:Clerk,human:go"]);
+    expect(texts(result).slice(1, 3)).toEqual(["peek|system:Clerk,human:go", "dry"]);
   });
 
   test("a node gets the structured response of an agent that it calls", async () => {

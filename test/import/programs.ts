@@ -593,7 +593,7 @@ export const graph = new StateGraph(State)
   .addNode("boss", boss)
   .addNode("last", async () => {
     const model = new Scripted([[["add", { a: 4, b: 4 }]]]);
-    const agent = createReactAgent({ llm: model, tools: [add], prompt: "You finish" });
+    const agent = createReactAgent({ llm: model, tools: [add], prompt: "You finish" }).withConfig({ recursionLimit: 25 });
     const { messages } = await agent.invoke({ messages: [{ role: "user", content: "4 and 4" }] });
     return { log: messages.map(({ text }) => text) };
   })
@@ -674,7 +674,7 @@ import { typedUi, uiMessageReducer } from "@langchain/langgraph-sdk/react-ui/ser
 const State = Annotation.Root({ cards: Annotation<any[], any>({ reducer: uiMessageReducer, default: () => [] }) });
 function show(_s: typeof State.State, config: LangGraphRunnableConfig) {
   const ui = typedUi<any>(config, { stateKey: "cards" });
-  ui.push({ id: "1", name: "price", props: { cents: 5 }, metadata: { run_id: "", tags: [], name: "" } });
+  ui.push({ id: "1", name: "price", props: { cents: 5 }, metadata: { run_id: "", tags: [] } });
   return { cards: ui.items };
 }
 export const graph = new StateGraph(State).addNode("show", show).addEdge(START, "show").compile().withConfig({ metadata: { run_id: "1" } });

@@ -6,7 +6,7 @@ import { hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { keyText, type DraftAgent, type Snippet } from "./model.js";
 import { contains, propertiesOf } from "./names.js";
-import { behindNames } from "./prebuilt.js";
+import { behindNames, prebuiltAt } from "./prebuilt.js";
 import { freeName, runName, takesRun } from "./run.js";
 
 export function draftAgent(c: Copier, builder: Builder, plan: AgentPlan, recursionLimit: number): DraftAgent {
@@ -161,7 +161,7 @@ export function isMovedOut({ survey }: Copier, statement: ts.Node): boolean {
   const isMoved = (variable: ts.VariableDeclaration): boolean =>
     plans.some(
       ({ inlined, site }) =>
-        inlined.has(variable) || (contains(variable, site) && behindNames(survey, variable.initializer!) === site),
+        inlined.has(variable) || (contains(variable, site) && prebuiltAt(survey, variable.initializer!)?.site === site),
     );
   return statement.declarationList.declarations.every(isMoved);
 }

@@ -6,7 +6,7 @@ import { endsAfter, updateIn } from "./in-place.js";
 import type { Snippet } from "./model.js";
 import { propertiesOf } from "./names.js";
 import { usesIn } from "./prebuilt.js";
-import { configName, runAt } from "./run.js";
+import { configName, freeName, runAt } from "./run.js";
 
 /** The run's member for each of the config's, and for the keys that LangGraph itself puts inside those. */
 const MEMBERS = new Map([
@@ -80,6 +80,8 @@ export function configUse(c: Copier, node: ts.Node): Snippet | undefined {
   const nested = inner && MEMBERS.get(`${inner.key}.${outer.key}`);
   if (nested && survey.isConfig(inner.of)) return dot(inner) + nested;
   if (outer && survey.isConfig(outer.of)) {
+    const tool = outer.key === "state" ? parameterOf(c, outer.of)?.parent : undefined;
+    if (tool && survey.tools.has(tool)) return freeName(tool, "s");
     const member = memberOfRun(c, node, outer.key);
     const isWhole = !access(ts.findAncestor(node.parent, (at) => !isWrapper(at))!);
     if (outer.key === "configurable" && isWhole) return configurableOf(c, dot(outer));
@@ -144,9 +146,12 @@ function uiConfig(c: Copier, call: Invocation, config: ts.Expression): Snippet {
   };
   if (!held || (uses[0] && !endsAfter(fn!, uses[0]).every(returnsItems)))
     c.refuse(config, `typedUi no longer writes to the state itself; return its items as ${key}`);
-  c.differs(config, "each item is a custom event and is saved once the node returns; its run_id is the thread's id");
+  c.differs(
+    config,
+    "each item is a custom event and is saved once the node returns; its run_id is the thread's id, and it has no tags",
+  );
   const run = runFor(c, config) + (parameterOf(c, config)?.questionToken ? "!" : "");
-  return `{ writer: ${run}.emit, runId: ${run}.thread ?? ${run}.node }`;
+  return `{ writer: ${run}.emit, runName: ${run}.node, runId: ${run}.thread ?? ${run}.node }`;
 }
 
 export function configPattern(c: Copier, pattern: ts.ObjectBindingPattern): Snippet {

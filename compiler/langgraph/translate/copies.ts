@@ -33,7 +33,10 @@ export function copiesFor(c: Copier, fn: Fn): Snippet | undefined {
   const fields = c.survey.changes.get(fn);
   if (!fields) return undefined;
   for (const { name, site } of fields)
-    c.differs(site, `this changes a copy of ${quote(name)}, which counts once the node returns it, and not at once`);
+    c.differs(
+      site,
+      `this changes a copy of ${quote(name)}, which counts once the node returns it; whatever shared the old object no longer changes`,
+    );
   const copies = fields.map((field) => [field.name, copyCode(c, field, held(fn, field.name))] as const);
   const { name } = fn.parameters[0]!;
   if (!ts.isIdentifier(name)) return copies.map(([field, code]) => `${held(fn, field)} = ${code};`).join("\n");

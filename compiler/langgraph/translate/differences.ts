@@ -55,6 +55,12 @@ export function noteDifferences(c: Copier, builder: Builder): void {
       builder.site,
       "the state's zod schemas give types and defaults, and no longer validate; an inputSchema can check the input",
     );
+  const history = builder.state.channels.find(({ reducer }) => reducer === "messages");
+  if (history && builder === c.survey.builders[0])
+    c.differs(
+      builder.site,
+      `when new input comes to a thread, a tool call in ${quote(history.name)} that has no result gets an error result, and an empty reply gets a text`,
+    );
   if (builder === c.survey.builders[0])
     c.differs(builder.site, "an unknown key in the input or in an update is an error, where LangGraph drops it");
 }

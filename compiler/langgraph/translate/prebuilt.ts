@@ -58,6 +58,11 @@ export function prebuiltAt(survey: Survey, given: ts.Node): Prebuilt | undefined
   const [owner, member] = sidesOf(site) ?? [];
   if (member?.text === "graph") return ts.isIdentifier(owner!) ? prebuiltAt(survey, owner) : undefined;
   if (!ts.isCallExpression(site)) return undefined;
+  const [configured, method] = sidesOf(site.expression) ?? [];
+  if (method?.text === "withConfig") {
+    const keys = [...(propertiesOf(site.arguments[0])?.keys() ?? [""])];
+    return keys.every((key) => /^(runName|recursionLimit)$/.test(key)) ? prebuiltAt(survey, configured!) : undefined;
+  }
   const maker = makerOf(survey, site);
   return maker ? { maker, call: site, site, inlined: new Map() } : fromFactory(survey, site);
 }

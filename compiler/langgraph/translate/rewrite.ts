@@ -68,7 +68,7 @@ function structuredResponse(c: Copier, node: ts.Node): Snippet | undefined {
 /** An agent that is not a spec of its own runs as it did, but for a pause, which could not reach the graph. */
 function noteLeftAgent(c: Copier, maker: ts.Node): void {
   if (isInType(maker)) return;
-  const reason = c.survey.leftAgents.get(maker.parent) ?? "it is used other than as a node or by invoke";
+  const reason = c.survey.leftAgents.get(maker.parent) ?? "it is not plainly a node, or invoked by one";
   const uses = [...c.survey.closureOf(maker.parent)].map((used) => used.getText());
   if (uses.some((text) => /\b(interrupt(Before|After)\b|(interrupt|humanInTheLoopMiddleware)(<.*>)?\()/.test(text)))
     c.refuse(maker, `this agent pauses, and cannot become a toolAgent: ${reason}`);

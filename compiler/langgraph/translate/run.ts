@@ -110,7 +110,10 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
   const place = placeOfRun(c, fn);
   const run = (): Snippet => typed(runName(fn), () => runType(c, fn));
   if (tool) {
-    const readsState = descendants(fn, (node) => survey.lookUp(node).library === "getCurrentTaskInput").length > 0;
+    const isState = (node: ts.Node): boolean =>
+      survey.lookUp(node).library === "getCurrentTaskInput" ||
+      (ts.isPropertyAccessExpression(node) && node.name.text === "state" && survey.isConfig(node.expression));
+    const readsState = descendants(fn, isState).length > 0;
     const state = typed(freeName(fn, readsState ? "s" : "_s"), stateType);
     parameters.splice(0, 2, parameters[0] ?? typed("_args", () => "unknown"), state, parameters[1] ?? run());
   } else if (place !== undefined) {
