@@ -132,6 +132,23 @@ export const graph = new StateGraph(S)
     }
   });
 
+  test("a change in place that no update plainly stands for is left for check to report", async () => {
+    const cwd = makeProject({
+      "a.ts": source(`
+const note = (log: string[]) => log.push("noted");
+const more = () => ({ log: ["more"] });
+export const graph = new StateGraph(S)
+  .addNode("twice", (s) => { s.log.push("a"); return { log: ["b"] }; })
+  .addNode("helper", (s) => { s.log.push("a"); note(s.log); return {}; })
+  .addNode("hidden", (s) => { s.log.push("a"); return more(); })
+  .addEdge(START, "twice").addEdge("twice", "helper").addEdge("helper", "hidden")
+  .compile();`),
+    });
+    const { diagnostics } = await importGraph("a.ts", { cwd });
+    const found = diagnostics.filter(({ code }) => code === "state-mutation").map(({ message }) => message);
+    for (const node of ["twice", "helper", "hidden"]) expect(found).toContain(`"${node}" changes "log" in place`);
+  });
+
   test("--graph picks among several, and --out names the file or the folder", async () => {
     const cwd = makeProject({ "two.ts": source(`${graph("firstOne")}\n${graph("second")}`) });
     await expect(importGraph("two.ts", { cwd })).rejects.toThrow('--graph: "firstOne" or "second"');

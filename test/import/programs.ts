@@ -10,6 +10,8 @@ export interface Program {
   answers?: unknown[];
   /** How often it stops at a breakpoint. */
   breakpoints?: number;
+  /** An edit of the state, at the last breakpoint but one. */
+  edit?: object;
 }
 
 const LOG = "log: Annotation<string[]>({ reducer: (a, b) => a.concat(b), default: () => [] })";
@@ -473,6 +475,7 @@ export const graph = new StateGraph(State)
   breakpoints: {
     inputs: [{}],
     breakpoints: 6,
+    edit: { log: ["edited"] },
     files: {
       "main.ts": `
 import { AIMessage } from "@langchain/core/messages";

@@ -57,6 +57,10 @@ test.each(Object.entries(PROGRAMS))(
       for (let stop = 0; stop < breakpoints; stop++) {
         expect(ours.__interrupt__).toHaveLength(1);
         expect(plain({ ...ours, __interrupt__: [] })).toEqual(plain(theirs));
+        if (program.edit && stop === breakpoints - 2) {
+          await imported.updateState(program.edit, { thread });
+          await original.updateState(config, program.edit);
+        }
         [ours, theirs] = [await imported.invoke(resume(true), { thread }), await original.invoke(null, config)];
       }
       expect(plain(ours)).toEqual(plain(theirs));

@@ -2,10 +2,10 @@
 import { isWrapper, methodOf, sourceKey, ts, unwrap } from "../../typescript/index.js";
 import { functionAround, type Invocation } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
-import { endsAfter, updateIn } from "./in-place.js";
 import type { Snippet } from "./model.js";
 import { propertiesOf } from "./names.js";
 import { usesIn } from "./prebuilt.js";
+import { endsAfter, updateIn } from "./returns.js";
 import { configName, freeName, runAt } from "./run.js";
 
 /** The run's member for each of the config's, and for the keys that LangGraph itself puts inside those. */
