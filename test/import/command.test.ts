@@ -149,6 +149,18 @@ export const graph = new StateGraph(S)
     for (const node of ["twice", "helper", "hidden"]) expect(found).toContain(`"${node}" changes "log" in place`);
   });
 
+  test("a breakpoint in options that are chosen at run time is a todo", async () => {
+    const cwd = makeProject({
+      "a.ts": source(`
+const options = process.env.CAREFUL ? { interruptBefore: ["pay" as const] } : undefined;
+export const graph = new StateGraph(S).addNode("pay", () => ({})).addEdge(START, "pay").compile(options);`),
+    });
+    const { notes } = await importGraph("a.ts", { cwd });
+    expect(notes.filter(({ kind }) => kind === "todo")).toMatchObject([
+      { message: expect.stringContaining("interruptBefore") },
+    ]);
+  });
+
   test("--graph picks among several, and --out names the file or the folder", async () => {
     const cwd = makeProject({ "two.ts": source(`${graph("firstOne")}\n${graph("second")}`) });
     await expect(importGraph("two.ts", { cwd })).rejects.toThrow('--graph: "firstOne" or "second"');

@@ -1,11 +1,14 @@
 // `interruptBefore` and `interruptAfter`, as pauses in the spec, so that no caller can forget them.
 import { listOf, quote } from "../../diagnostics/words.js";
 import { END, gotosOf } from "../../graph/graph.js";
+import { ts } from "../../typescript/index.js";
 import { tryFollowing, itemsIn, only } from "../read/arguments.js";
-import { callsOf, type Argument, type Builder } from "../read/model.js";
+import { callsOf, type Argument, type Builder, type CompileCall } from "../read/model.js";
 import type { Copier } from "./copier.js";
 import { isBehindFork } from "./differences.js";
 import type { DraftNode, Snippet } from "./model.js";
+import { propertiesOf } from "./names.js";
+import { behindNames } from "./prebuilt.js";
 
 export interface Breakpoints {
   before: Set<string>;
@@ -16,6 +19,7 @@ export function breakpointsOf(c: Copier, builder: Builder): Breakpoints {
   const found: Breakpoints = { before: new Set(), after: new Set() };
   const { graph } = c.survey.derive(builder)!;
   const compiles = callsOf(builder, "compile");
+  for (const { site, options } of compiles) checkUnread(c, site, options);
   for (const [side, key] of [
     ["before", "interruptBefore"],
     ["after", "interruptAfter"],
@@ -56,6 +60,17 @@ export function breakpointsOf(c: Copier, builder: Builder): Breakpoints {
     }
   }
   return found;
+}
+
+/** A breakpoint in options that could not be read must not be lost in silence. */
+function checkUnread(c: Copier, compile: ts.Node, read: CompileCall["options"]): void {
+  const [given] = ts.isCallExpression(compile) ? compile.arguments : [];
+  if (!given || propertiesOf(behindNames(c.survey, given))) return;
+  const text = [...c.survey.closureOf(given)].map((used) => used.getText()).join();
+  const lost = ["interruptBefore", "interruptAfter"].find((key) => !read.has(key) && text.includes(key));
+  if (lost) c.refuse(given, `this ${lost} is not the same for every call; pass the option pauseBefore to those`);
+  else if (read.size === 0)
+    c.decide(given, "these options are left out; give the generated graph its checkpointer, store or pauseBefore");
 }
 
 /** Nothing if only a run can tell. */
