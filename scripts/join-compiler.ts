@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "rolldown";
+import { mendClient } from "./mend-client.js";
 
 const ROOT = path.resolve("dist/compiler");
 const JOINED = path.join(ROOT, "joined");
@@ -45,6 +46,7 @@ const all = new Set([...command, ...compile]);
 const isClient = (id: string): boolean => /^typescript\/|[\\/]node_modules[\\/]typescript[\\/]/.test(id);
 
 await build({
+  plugins: [{ name: "mend-client", transform: (code, id) => (isClient(id) ? mendClient(code, id) : undefined) }],
   input: Object.fromEntries([...all].map((file) => [path.relative(ROOT, file).slice(0, -".js".length), file])),
   platform: "node",
   external: (id, from) =>
