@@ -4,6 +4,7 @@ import type * as remote from "typescript/sync";
 import { groupBy, memo } from "../graph/collections.js";
 import type { Scalar } from "../graph/graph.js";
 import * as ts from "./ast.js";
+import { isSetTwice, listedExport } from "./commonjs.js";
 import { attempt } from "./files.js";
 import { inBatches } from "./server.js";
 import { Binding, isBinding, isType, Signature, Type } from "./type.js";
@@ -67,7 +68,12 @@ export class Checker {
   readonly getTypeAtLocation = memo((node: ts.Node) => this.typeOf(this.#remote.getTypeAtLocation(node)));
   readonly getTypeFromTypeNode = memo((node: ts.TypeNode) => this.typeOf(this.#remote.getTypeFromTypeNode(node)));
   readonly getContextualType = memo((node: ts.Expression) => this.typeOf(this.#remote.getContextualType(node)));
-  readonly getConstantValue = memo((member: ts.EnumMember) => this.#remote.getConstantValue(member));
+  readonly getConstantValue = memo((member: ts.EnumMember) => {
+    const value = this.#remote.getConstantValue(member);
+    // Half a character arrives as U+FFFD.
+    if (typeof value !== "string" || !value.includes("\uFFFD")) return value;
+    return member.initializer && ts.isStringLiteralLikeNode(member.initializer) ? member.initializer.text : undefined;
+  });
   readonly getResolvedSignature = memo((call: ts.CallLikeExpression): Signature | undefined =>
     this.signatureOf(this.#remote.getResolvedSignature(call)),
   );
@@ -94,9 +100,15 @@ export class Checker {
   readonly getTypeOfSymbol = memo((symbol: Binding) => this.typeOf(this.#remote.getTypeOfSymbol(symbol.remote)));
 
   /** What an import or an export stands for. */
-  readonly targetOf = memo((symbol: Binding) =>
-    isBinding(symbol, "Alias") ? this.bindingOf(this.#remote.getAliasedSymbol(symbol.remote)) : symbol,
-  );
+  readonly targetOf = memo((symbol: Binding): Binding => {
+    const target = isBinding(symbol, "Alias") ? this.bindingOf(this.#remote.getAliasedSymbol(symbol.remote)) : symbol;
+    if (!/\.c?jsx?$/.test(target.remote.declarations[0]?.path ?? "")) return target;
+    // TypeScript takes the last `exports.name = …` for the only one.
+    for (let step: Binding | undefined = symbol; step; step = this.aliasedBy(step)) if (isSetTwice(step)) return step;
+    const listed = listedExport(target);
+    const variable = listed && this.getShorthandAssignmentValueSymbol(listed);
+    return variable && !isBinding(variable, "Alias") ? variable : target;
+  });
 
   /** One step toward `targetOf`. Nothing for a name that is no import or export of another. */
   readonly aliasedBy = memo((symbol: Binding) =>

@@ -15,6 +15,7 @@ interface Dropped {
   baseUrl?: string;
   pathsBasePath?: string;
   esModuleInterop?: boolean;
+  ignoreDeprecations?: string;
   allowSyntheticDefaultImports?: boolean;
   alwaysStrict?: boolean;
   outFile?: string;
@@ -26,6 +27,8 @@ export interface Config {
   options: Options;
   /** Whether it finds modules by the rules of a bundler, and not by older ones that are put in those terms. */
   isForBundler: boolean;
+  /** What it says of two options that TypeScript 7 has dropped, and that let older code through. */
+  older: Pick<Dropped, "esModuleInterop" | "ignoreDeprecations">;
   fileNames: string[];
   /** The tsconfig files that it refers to. */
   references: string[];
@@ -63,6 +66,7 @@ export function readConfig(file: string, files: FileSystem, optionsOnly = false)
     file,
     options: withoutDropped(parsed.options),
     isForBundler: parsed.options.moduleResolution === ModuleResolutionKind.Bundler,
+    older: parsed.options,
     fileNames: parsed.fileNames,
     references: (parsed.projectReferences ?? []).map(({ path: at }) =>
       at.endsWith(".json") ? at : `${at}/tsconfig.json`,
@@ -84,6 +88,11 @@ const OLD_RESOLUTIONS = new Set<ModuleResolutionKind | undefined>([
   ModuleResolutionKind.Node10,
 ]);
 
+/** A slash at the end stays, since it means the folder and not a file of that name. */
+function absolute(target: string, base: string): string {
+  return slashed(path.resolve(base, target)) + (/[\\/]$/.test(target) ? "/" : "");
+}
+
 function withoutDropped(given: Options & Dropped): Options {
   const { baseUrl, pathsBasePath, ...options } = given;
   for (const name of ["esModuleInterop", "allowSyntheticDefaultImports", "alwaysStrict", "outFile"] as const)
@@ -97,7 +106,7 @@ function withoutDropped(given: Options & Dropped): Options {
   }
   const paths = Object.entries(options.paths ?? {}).map(([pattern, targets]): [string, string[]] => [
     pattern,
-    (targets ?? []).map((target) => slashed(path.resolve(baseUrl ?? pathsBasePath ?? "", target))),
+    (targets ?? []).map((target) => absolute(target, baseUrl ?? pathsBasePath ?? "")),
   ]);
   // `baseUrl` is tried for any name that no pattern matches.
   if (baseUrl !== undefined && !options.paths?.["*"]) paths.push(["*", [path.posix.join(baseUrl, "*")]]);

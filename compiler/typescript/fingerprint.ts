@@ -2,7 +2,6 @@
 import { hash } from "node:crypto";
 import path from "node:path";
 import * as ts from "./ast.js";
-import type { Program } from "./program.js";
 import type { Loaded } from "./programs.js";
 
 /** Whether a file can change the types of one that does not import it. */
@@ -14,35 +13,48 @@ function isGlobal(file: ts.SourceFile): boolean {
   return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(declaresGlobally);
 }
 
-/** Whether a text may hold an import that `paths` leads to one of some files. */
-function aliasTest({ options }: Program, own: readonly string[]): (text: string) => boolean {
+function isInstalled(file: string): boolean {
+  return file.includes("/node_modules/");
+}
+
+/** Whether an installed file may import one of the project's own: by `paths`, through a linked package, or by its path. */
+function leadsOutTest({ program, texts, links }: Loaded): (file: string) => boolean {
+  const own = program.fileNames.filter((name) => !isInstalled(name));
   const namesUnder = (target: string): string[] => {
     const [folder = ""] = target.split("*");
     return own.flatMap((file) => (file.startsWith(folder) ? file.slice(folder.length).split(/[/.]/, 1) : []));
   };
   // A bare `*`, as `baseUrl` becomes, matches every import.
-  const starts = Object.entries(options.paths ?? {}).flatMap(
+  const aliases = Object.entries(program.options.paths ?? {}).flatMap(
     ([pattern, targets]) => pattern.split("*")[0] || targets.flatMap(namesUnder),
   );
-  const quoted = [...new Set(starts)].flatMap((start) => [`"${start}`, `'${start}`]);
-  return (text) => quoted.some((start) => text.includes(start));
+  const linked = [...links].flatMap(([at, real]) => (isInstalled(at) && !isInstalled(real) ? packageOf(at) : []));
+  const tops = own.map((file) => file.slice(0, file.indexOf("/", 1) + 1) || file);
+  const starts = [...new Set([...aliases, ...linked, ...tops])].map((one) => one.replace(/[^\w/]/g, "\\$&"));
+  const named = new RegExp(`["'](?:${starts.join("|")})`);
+  return (file) => {
+    const text = texts.get(file) ?? "";
+    const depth = file.slice(file.indexOf("/node_modules/") + 1).split("/").length - 1;
+    return named.test(text) || text.includes("../".repeat(depth));
+  };
+}
+
+/** The name by which an installed file's package is imported. */
+function packageOf(file: string): string {
+  const [first = "", second = ""] = file.split("/node_modules/").at(-1)!.split("/");
+  if (first === "@types") return second.replace(/^(.+)__/, "@$1/");
+  return first.startsWith("@") ? `${first}/${second}` : first;
 }
 
 /**
  * A fingerprint covers the settings, the shared files, the spec, and all that those import. Every installed file is shared, and
  * its tree is not fetched: where its imports lead follows from which files there are, their manifests and their links.
  */
-export function fingerprinter(
-  { program, settings, roots, texts, links }: Loaded,
-  digestOf: (file: string) => string,
-): (spec: string) => string {
-  const isInstalled = (file: string): boolean => file.includes("/node_modules/");
-  const mayUseAlias = aliasTest(
-    program,
-    program.fileNames.filter((name) => !isInstalled(name)),
-  );
+export function fingerprinter(loaded: Loaded, digestOf: (file: string) => string): (spec: string) => string {
+  const { program, settings, roots, texts, links } = loaded;
+  const mayLeadOut = leadsOutTest(loaded);
   const files = program.fileNames
-    .filter((name) => !isInstalled(name) || roots.includes(name) || mayUseAlias(texts.get(name) ?? ""))
+    .filter((name) => !isInstalled(name) || roots.includes(name) || mayLeadOut(name))
     .map((name) => program.getSourceFile(name)!);
   const imports = program.importsOf(files);
   const formats = program.formatsOf(files);
@@ -73,6 +85,8 @@ export function fingerprinter(
     isInstalled(name) || !reached.has(name) || isGlobal(program.getSourceFile(name)!);
   const manifests = [...texts.keys()].filter((name) => isInstalled(name) && name.endsWith("/package.json"));
   const shared = new Set([...program.fileNames.filter(isShared), ...manifests].sort());
-  const common = hash("sha256", settings + closure(shared) + [...links].map(String).sort().join());
+  // Overloads that several files add to one interface are tried in the order of those files.
+  const order = [...program.libraryNames, ...program.fileNames.filter((name) => shared.has(name))].join();
+  const common = hash("sha256", settings + order + closure(shared) + [...links].map(String).sort().join());
   return (spec) => hash("sha256", common + spec + closure(new Set([spec.replaceAll(path.sep, "/")]), shared));
 }

@@ -12,6 +12,8 @@ import { inBatches, isStandardLibrary, seeing, type View } from "./server.js";
 /** One of TypeScript's own errors. */
 export interface TypeScriptError {
   code: number;
+  /** The codes of the notes that come with it. */
+  related: number[];
   file: ts.SourceFile;
   start: number;
   end: number;
@@ -29,6 +31,8 @@ export class Program {
   readonly checker: Checker;
   /** In the order of loading, without the standard library. */
   readonly fileNames: readonly string[];
+  /** The files of the standard library. Any file may ask for more of them. */
+  readonly libraryNames: readonly string[];
   readonly #remote: remote.Program;
   readonly #view: View;
   readonly #files = new Map<string, ts.SourceFile | undefined>();
@@ -42,7 +46,9 @@ export class Program {
     this.#view = view;
     this.options = options;
     this.checker = new Checker(program.getProject());
-    this.fileNames = program.getSourceFileNames().filter((file) => !isStandardLibrary(file));
+    const names = program.getSourceFileNames();
+    this.fileNames = names.filter((file) => !isStandardLibrary(file));
+    this.libraryNames = names.filter(isStandardLibrary);
   }
 
   /** A tree is fetched from TypeScript's process when it is first asked for. */
@@ -121,5 +127,7 @@ export class Program {
 }
 
 function errorOf(error: remote.Diagnostic, file: ts.SourceFile): TypeScriptError {
-  return { code: error.code, file, start: error.pos, end: error.end, text: flattenDiagnosticMessage(error, "\n") };
+  const { code, pos: start, end, relatedInformation = [] } = error;
+  const related = relatedInformation.map((note) => note.code);
+  return { code, related, file, start, end, text: flattenDiagnosticMessage(error, "\n") };
 }

@@ -4,6 +4,7 @@ import { groupBy, lazy, memo } from "../graph/collections.js";
 import { ModuleKind, ModuleResolutionKind, readConfig, ScriptTarget, type Config, type Options } from "./config.js";
 import { attempt, isInstalled, liveFiles, readManifest, upFrom, type FileSystem } from "./files.js";
 import { ProgramMaker } from "./maker.js";
+import { toleratedCodes } from "./older.js";
 import { OWN_PATHS } from "./own-package.js";
 import type { Program } from "./program.js";
 import { Resolver } from "./resolver.js";
@@ -23,6 +24,8 @@ export interface Loaded {
   /** Whether a file could import a package. */
   hasPackage: (name: string, file: string) => boolean;
   hasConfig: boolean;
+  /** The codes of errors, or of their notes, that the project's own TypeScript does not give. */
+  tolerated: readonly number[];
   /** The same with the project's other sources that declare global types, if it has any. It reads them all to know. */
   withGlobals: () => Loaded | undefined;
   /** All that was chosen for the two programs, as text. */
@@ -105,12 +108,15 @@ export class Programs {
     const { files } = this;
     const given = config?.options ?? DEFAULTS;
     const options = optionsOf(specs[0]!, config, files);
+    const major = config ? installedMajor(specs[0]!, files) : 0;
+    if (major === 5) options.noUncheckedSideEffectImports ??= false;
+    const tolerated = toleratedCodes(config, major);
     const declarations = config?.fileNames.filter((file) => /\.d\.[cm]?ts$/.test(file)) ?? [];
     const roots = [...specs, ...declarations].map((file) => slashed(files.real(file)));
     const maker = this.#maker(config?.file, isWide);
     const program = maker.make(roots, { ...options, strictNullChecks: true });
     // Before TypeScript 6, a tsconfig that does not mention `strict` is not strict.
-    const isLooseByDefault = given.strict === undefined && config !== undefined && installedMajor(specs[0]!, files) < 6;
+    const isLooseByDefault = given.strict === undefined && config !== undefined && major < 6;
     const checksNull = (given.strictNullChecks ?? given.strict ?? true) && !isLooseByDefault;
     const loose = (): Program =>
       this.#maker(config?.file, isWide, "loose").make(roots, { ...options, strict: given.strict ?? false });
@@ -124,12 +130,13 @@ export class Programs {
       hasPackage: (name, file) =>
         ancestorsOf(file, files).some((folder) => files.kind(path.join(folder, "node_modules", name)) === "folder"),
       hasConfig: config !== undefined,
+      tolerated,
       withGlobals: lazy(() => {
         const more =
           config && declaringGlobals(config, files).filter((one) => !maker.texts.has(slashed(files.real(one))));
         return more?.length ? this.#load([...specs, ...more], config, true) : undefined;
       }),
-      settings: JSON.stringify([config?.file, options, isLooseByDefault]),
+      settings: JSON.stringify([config?.file, options, isLooseByDefault, tolerated]),
       importExtension: importExtension(config),
     };
   }

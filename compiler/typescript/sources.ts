@@ -2,6 +2,7 @@ import path from "node:path";
 import * as ts from "./ast.js";
 import type { Span } from "../graph/graph.js";
 import type { Checker } from "./checker.js";
+import { isExportList } from "./commonjs.js";
 import { isOwnRuntime } from "./own-package.js";
 import type { Program } from "./program.js";
 import { isStandardLibrary } from "./server.js";
@@ -56,7 +57,10 @@ export class Sources {
   isNamespace(node: ts.Node): boolean {
     if (!ts.isIdentifier(node) && !ts.isPropertyAccessExpression(node)) return false;
     const symbol = this.checker.getSymbolAtLocation(node);
+    const imported = symbol?.declarations?.[0];
     const target = symbol && this.checker.targetOf(symbol);
+    // It stands for what `module.exports` is given.
+    if (imported && ts.isNamespaceImport(imported) && isExportList(target?.valueDeclaration)) return true;
     if (!target?.valueDeclaration || !(isBinding(target, "ValueModule") || isBinding(target, "Enum"))) return false;
     return !isBinding(target, "Class") && !this.isLibrary(target.valueDeclaration);
   }

@@ -78,7 +78,10 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) return evaluateAccess(ev, node, scope);
   if (ts.isCallExpression(node)) return evaluateCall(ev, node, scope);
   if (ts.isNewExpression(node)) {
-    return callNamed(ev, evaluate(ev, node.expression, scope), evaluateItems(ev, node.arguments ?? [], scope), node);
+    const callee = evaluate(ev, node.expression, scope);
+    const made = callNamed(ev, callee, evaluateItems(ev, node.arguments ?? [], scope), node);
+    // A plain function that returns no object gives its `this`.
+    return ev.each(made, (single) => (single.kind === "constant" ? ev.unknown(node) : single));
   }
   if (ts.isAwaitExpression(node)) return awaited(ev, evaluate(ev, node.expression, scope));
   if (ts.isYieldExpression(node) && node.expression) {

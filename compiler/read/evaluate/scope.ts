@@ -68,6 +68,8 @@ export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, sco
   }
   const implementation = symbol.declarations?.find((one) => ts.isFunctionDeclaration(one) && one.body);
   if (implementation) return { kind: "function", node: implementation as ts.FunctionDeclaration, scope };
+  // The symbol of a JSON file is its data, and not a list of exports.
+  if (ts.isSourceFile(declaration) && declaration.fileName.endsWith(".json")) return ev.unknown(site);
   const isModule = ts.isSourceFile(declaration) && (!declaration.isDeclarationFile || ev.sources.isGraphc(declaration));
   if (isModule || ts.isEnumDeclaration(declaration)) {
     return atLoadTime(ev, declaration, site, () => namespaceOf(ev, symbol, site));

@@ -45,7 +45,7 @@ export function readSpecFile(
     named: namedGraphs(sources.checker, file),
     ignores: readIgnores(file),
   });
-  const broken = syntaxErrors(sources);
+  const broken = syntaxErrors(loaded, sources);
   if (broken.length > 0) return only(true, broken);
 
   const { checker } = sources;

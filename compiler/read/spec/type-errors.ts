@@ -28,15 +28,19 @@ function convert(error: TypeScriptError): Finding {
 }
 
 /** The first syntax error of each file. Those after it are mostly its echoes. */
-export function syntaxErrors({ files, program }: Sources): Finding[] {
-  return program.syntaxErrors(files).flatMap((errors) => errors.slice(0, 1).map(convert));
+export function syntaxErrors(loaded: Loaded, { files, program }: Sources): Finding[] {
+  return program.syntaxErrors(files).flatMap((errors) => counted(loaded, errors).slice(0, 1).map(convert));
+}
+
+function counted({ tolerated }: Loaded, errors: readonly TypeScriptError[]): TypeScriptError[] {
+  return errors.filter(({ code, related }) => ![code, ...related].some((one) => tolerated.includes(one)));
 }
 
 export function semanticErrors(loaded: Loaded, sources: Sources): TypeScriptError[] {
   const program = loaded.asConfigured();
   const errors = program
     .typeErrors(sources.files.map(({ fileName }) => program.getSourceFile(fileName)!))
-    .flat()
+    .flatMap((all) => counted(loaded, all))
     .filter(({ code }) => !OUTSIDE_PROJECT.has(code) && (loaded.hasConfig || !MISSING_TYPES.has(code)));
   const first = errors.find(({ code }) => NO_MODULE.has(code));
   return errors.filter((error) => error === first || !NO_MODULE.has(error.code));
