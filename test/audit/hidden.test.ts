@@ -38,6 +38,15 @@ const cases: Record<string, Case> = {
     [],
     gives({ rows: [{ a: "x" }] }, { rows: [{ a: " x" }] }),
   ],
+  "change-of-a-live-object": [
+    `interface Screen { lines: string[]; draw: () => string }
+     ${graph(first(`(s) => { s.screen.lines.push("hello"); return { text: s.screen.draw() }; }`), "Annotation.Root({ screen: Annotation<Screen>, text: Annotation<string> })")}`,
+    [],
+    (run) => {
+      const lines: string[] = [];
+      return gives({ text: "hello" }, { screen: { lines, draw: () => lines.join() } })(run);
+    },
+  ],
   "sorted-for-the-result": [
     graph(first(`(s) => ({ text: s.log.sort()[0] })`)),
     [],

@@ -111,7 +111,7 @@ function readAction(
   let lost: Span[] = [];
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned, seen) => {
     const paths = ev.now.guard;
-    lost = lostChanges(ev, returned);
+    lost = lostChanges(reading, returned);
     [uses, written] = [[...new Set(seen.uses.map(({ field }) => field))], []];
     const outcome = asOutcome(reading, returned, returnOfState(action), { unknowns, written, payload: seen.payload });
     ev.now.guard = paths;
