@@ -32,7 +32,15 @@ function stampListing(dependency: Dependency): Dependency {
   return isSettled ? [query, folder, answer, stamp] : dependency;
 }
 
-export function condense(all: readonly Dependency[]): Dependency[] {
+/** TypeScript asks where each file of a package leads. For one that is no link, its folder's answer will do. */
+function byFolder(dependency: Dependency): Dependency {
+  const [query, at, answer] = dependency;
+  if (query !== "real" || at !== answer || !/[\\/]node_modules[\\/].*\.d\.[cm]?ts$/.test(at)) return dependency;
+  return [query, path.dirname(at), path.dirname(at)];
+}
+
+export function condense(given: readonly Dependency[]): Dependency[] {
+  const all = given.map(byFolder);
   const dependencies = [...new Map(all.map((dependency) => [dependency.slice(0, 3).join("\0"), dependency])).values()];
   // A file that can be read is a file, and what is above it is a folder.
   const read = dependencies.filter(([query, , answer]) => query === "content" && answer[0] !== "!").map(([, at]) => at);
