@@ -1,12 +1,15 @@
 // The exports of a CommonJS module, which are assignments and not declarations.
 import * as ts from "./ast.js";
+import { isAssignment } from "./syntax.js";
 import type { Binding } from "./type.js";
 
-/** Compiled code first sets every export to `void 0`, which does not count. */
+/** Compiled code first sets every export to `void 0`, as in `exports.a = exports.b = void 0`. */
+export function isPlaceholder(value: ts.Node): boolean {
+  return isAssignment(value) ? isPlaceholder(value.right) : ts.isVoidExpression(value);
+}
+
 export function isSetTwice({ declarations = [] }: Binding): boolean {
-  const givesValue = (node: ts.Node): boolean =>
-    ts.isBinaryExpression(node) ? givesValue(node.right) : !ts.isVoidExpression(node);
-  return declarations.filter((one) => ts.isBinaryExpression(one) && givesValue(one)).length > 1;
+  return declarations.filter((one) => ts.isBinaryExpression(one) && !isPlaceholder(one)).length > 1;
 }
 
 /** Whether a node is `module.exports = { … }`, at the top of its file. */

@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import path from "node:path";
 import * as ts from "./ast.js";
 import type { Loaded } from "./programs.js";
+import { slashed } from "./server.js";
 
 /** Whether a file can change the types of one that does not import it. */
 function isGlobal(file: ts.SourceFile): boolean {
@@ -88,5 +89,5 @@ export function fingerprinter(loaded: Loaded, digestOf: (file: string) => string
   // Overloads that several files add to one interface are tried in the order of those files.
   const order = [...program.libraryNames, ...program.fileNames.filter((name) => shared.has(name))].join();
   const common = hash("sha256", settings + order + closure(shared) + [...links].map(String).sort().join());
-  return (spec) => hash("sha256", common + spec + closure(new Set([spec.replaceAll(path.sep, "/")]), shared));
+  return (spec) => hash("sha256", common + spec + closure(new Set([slashed(spec)]), shared));
 }

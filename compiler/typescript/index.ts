@@ -1,6 +1,7 @@
 // All that the readers may use of TypeScript: its syntax trees as `ts`, and the questions of `checker.ts` and `type.ts`.
 export * as ts from "./ast.js";
 export type { Checker } from "./checker.js";
+export { isPlaceholder } from "./commonjs.js";
 export type { Program, TypeScriptError } from "./program.js";
 export * from "./sources.js";
 export * from "./syntax.js";

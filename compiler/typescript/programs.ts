@@ -45,8 +45,7 @@ const DEFAULTS: Options = {
 /** Loads programs from some files. Each load after the first parses only what has changed, and ends the programs of the last. */
 export class Programs {
   readonly files: FileSystem;
-  readonly #makers = memo<string, ProgramMaker>(() => new ProgramMaker(this.files));
-  readonly #all = new Set<ProgramMaker>();
+  readonly #makers = new Map<string, ProgramMaker>();
   readonly #used = new Set<ProgramMaker>();
   #parse = memo((file: string) => parseConfig(file, this.files));
   #resolvers = memo((options: Options) => new Resolver(this.files, options));
@@ -58,7 +57,7 @@ export class Programs {
   /** The program of each file, which it shares with the others of its tsconfig. */
   load(specs: readonly string[]): Map<string, Loaded> {
     forgetDeadServer();
-    for (const maker of this.#all) if (!this.#used.delete(maker)) maker.release();
+    for (const maker of this.#makers.values()) if (!this.#used.delete(maker)) maker.release();
     this.#parse = memo((file: string) => parseConfig(file, this.files));
     this.#resolvers = memo((options: Options) => new Resolver(this.files, options));
     const groups = [...groupBy(specs, (spec) => this.configFor(spec))];
@@ -94,12 +93,13 @@ export class Programs {
 
   /** Frees the programs now. They would be freed some time after their last use anyway. */
   close(): void {
-    for (const maker of this.#all) maker.release();
+    for (const maker of this.#makers.values()) maker.release();
   }
 
   #maker(...role: unknown[]): ProgramMaker {
-    const maker = this.#makers(JSON.stringify(role));
-    this.#all.add(maker);
+    const key = JSON.stringify(role);
+    const maker = this.#makers.get(key) ?? new ProgramMaker(this.files);
+    this.#makers.set(key, maker);
     this.#used.add(maker);
     return maker;
   }

@@ -1,7 +1,16 @@
 // The evaluator as it follows a LangGraph project: it runs modules from top to bottom, since builders are changed by
 // statements, and it gives up on one call that is too much to follow, and not on all that surrounds it.
 import { memo } from "../../graph/collections.js";
-import { isAssignment, rootOfPattern, symbolOf, syntaxPart, ts, unwrap, type Binding } from "../../typescript/index.js";
+import {
+  isAssignment,
+  isPlaceholder,
+  rootOfPattern,
+  symbolOf,
+  syntaxPart,
+  ts,
+  unwrap,
+  type Binding,
+} from "../../typescript/index.js";
 import { isChanged } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import { typeOf } from "../../read/evaluate/by-type.js";
@@ -127,7 +136,6 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
         ? this.library.module(stub, site)
         : this.library.exported(symbol.name, site);
     this.project.include(file);
-    // Compiled CommonJS first sets every export to `void 0`.
     const values = (symbol.declarations ?? []).flatMap((one) => commonJsValue(one) ?? []);
     const exported = values.find((one) => !isPlaceholder(one));
     if (exported) return atLoadTime(this, declaration, site, () => evaluate(this, exported, undefined));
@@ -273,10 +281,6 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
 /** Whether any code assigns to a variable, or changes what it holds. */
 export function mayChange({ sources }: Evaluator, declaration: ts.Node): boolean {
   return isReassigned(sources, declaration, "anywhere") || isChanged(sources, declaration);
-}
-
-function isPlaceholder(value: ts.Expression): boolean {
-  return isAssignment(value) ? isPlaceholder(value.right) : ts.isVoidExpression(value);
 }
 
 /** What `exports.name = …` or `module.exports = { name: … }` gives a name. */
