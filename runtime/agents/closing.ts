@@ -2,7 +2,7 @@
 import type { Machine, Values } from "../engine/machine.js";
 import type { MessageFormat } from "./library.js";
 import { historiesOf } from "./messages.js";
-import { endOfResults, failure, NO_SUCH_TOOL, openTurnAt } from "./open-calls.js";
+import { endOfResults, failure, NO_SUCH_TOOL, openTurnAt, type Turn } from "./open-calls.js";
 
 const UNFINISHED = "this call did not come to a result. It may or may not have taken effect.";
 
@@ -14,17 +14,31 @@ export function closeHistories<M>(format: MessageFormat<M>, machine: Machine, le
 
 /** The history with the replies in `left` answered and mended. The others stay as they were written. */
 export function closeHistory<M>(format: MessageFormat<M>, history: M[], left: readonly M[] = history): M[] {
-  const closed = withResults(format, history, left);
-  const [earlier, written] = [new Set(left), new Set(history)];
-  const mended = [...closed];
-  for (const [place, message] of closed.entries()) {
-    if (format.roleOf(message) !== "assistant" || (written.has(message) && !earlier.has(message))) continue;
-    const given = closed.slice(place + 1, endOfResults(format, closed, place));
-    const fitted = given.map((result) => format.fitResult?.(result, message) ?? result);
-    const [reply, results] = withLegalNames(format, format.fitReply?.(closed, place) ?? message, fitted, mayBeMadeUp);
-    for (const [index, one] of [reply, ...results].entries()) mended[place + index] = one;
+  const [isEarlier, isWritten] = [memberOf(left), memberOf(history)];
+  const closed = withResults(format, history, isEarlier);
+  let mended = closed;
+  // Every run on a thread makes this pass, so a message that needs nothing costs no copy.
+  for (let place = 0; place < closed.length; place++) {
+    const message = closed[place]!;
+    if (format.roleOf(message) !== "assistant" || (!isEarlier(message, place) && isWritten(message, place))) continue;
+    const reply = format.fitReply?.(closed, place) ?? message;
+    const end = endOfResults(format, closed, place);
+    if (reply === message && end === place + 1) continue;
+    const fitted = closed.slice(place + 1, end).map((result) => format.fitResult?.(result, message) ?? result);
+    const [renamed, results] = withLegalNames(format, reply, fitted, mayBeMadeUp);
+    if (renamed === message && results.every((result, index) => result === closed[place + 1 + index])) continue;
+    if (mended === closed) mended = [...closed];
+    for (const [index, one] of [renamed, ...results].entries()) mended[place + index] = one;
   }
-  return mended.every((message, place) => message === closed[place]) ? closed : mended;
+  return mended;
+}
+
+type Membership<M> = (message: M, place: number) => boolean;
+
+/** Whether a list has a message, which is most often at the place that is given. */
+function memberOf<M>(list: readonly M[]): Membership<M> {
+  let all: Set<M> | undefined;
+  return (message, place) => list[place] === message || (all ??= new Set(list)).has(message);
 }
 
 /** A history does not say which tools there were, but a result shows when none has answered. */
@@ -32,23 +46,25 @@ function mayBeMadeUp(_name: string, resultText: string): boolean {
   return [NO_SUCH_TOOL, UNFINISHED].some((text) => resultText.startsWith(`Error: ${text}`));
 }
 
-/** Puts a result right after each call of the messages in `left`. */
-function withResults<M>(format: MessageFormat<M>, history: M[], left: readonly M[]): M[] {
-  const earlier = new Set(left);
+/** Puts a result right after each call of the earlier messages. */
+function withResults<M>(format: MessageFormat<M>, history: M[], isEarlier: Membership<M>): M[] {
+  const turnAt = (reply: M, place: number): Turn<M> | undefined => {
+    const turn = openTurnAt(format, history, place);
+    return turn && isEarlier(reply, place) ? turn : undefined;
+  };
+  if (!history.some(turnAt)) return history;
   const slots = history.map((message) => [message]);
   const moved = new Set<M>();
-  let isOpen = false;
   for (const [place, reply] of history.entries()) {
-    const turn = earlier.has(reply) ? openTurnAt(format, history, place) : undefined;
+    const turn = turnAt(reply, place);
     if (moved.has(reply)) slots[place]!.shift();
     if (!turn) continue;
-    isOpen = true;
     for (const result of turn.late) moved.add(result);
     slots[place] = [format.withCalls(reply, turn.calls)];
     const failures = turn.open.map((call) => failure(format, call, UNFINISHED));
     slots[turn.end - 1] = [...slots[turn.end - 1]!, ...turn.late, ...failures];
   }
-  return isOpen ? slots.flat() : history;
+  return slots.flat();
 }
 
 /** OpenAI's rule, which is the strictest. */

@@ -22,9 +22,11 @@ export function parseWrite<M>(format: MessageFormat<M>, write: unknown): M[] {
   });
 }
 
-/** Where each id stands in a history. It passes from a list to the next, so that adding a message looks at no other. */
+/** Where ids stand in a history. It passes from a list to the next, so that adding a message looks at no other. */
 interface IdIndex {
+  /** Every id, once `searches` has passed `MOST_SEARCHES`. Until then, only those that the last write had. */
   places: Map<string | undefined, number>;
+  searches: number;
   /** These tell if the list's holder has changed it since. */
   length: number;
   last: unknown;
@@ -33,8 +35,14 @@ interface IdIndex {
 const indexes = new WeakMap<readonly unknown[], IdIndex>();
 /** A shorter history is quicker to look through than to keep an index for. */
 const SHORTEST_INDEXED = 32;
+/** To index every id costs about as much as this many searches, and a turn of a chat needs fewer. */
+const MOST_SEARCHES = 8;
 
-function takePlaces<M>(format: MessageFormat<M>, history: readonly M[], written: readonly M[]): IdIndex["places"] {
+function takeIndex<M>(
+  format: MessageFormat<M>,
+  history: readonly M[],
+  written: readonly M[],
+): Pick<IdIndex, "places" | "searches"> {
   const index = indexes.get(history);
   indexes.delete(history);
   const ids = written.map((message) => format.idOf(message));
@@ -42,7 +50,14 @@ function takePlaces<M>(format: MessageFormat<M>, history: readonly M[], written:
     length === history.length &&
     last === history.at(-1) &&
     ids.every((id) => !places.has(id) || format.idOf(history[places.get(id)!]!) === id);
-  return index && holds(index) ? index.places : new Map(history.map((message, place) => [format.idOf(message), place]));
+  if (index && index.searches > MOST_SEARCHES && holds(index)) return index;
+  const searches = (index?.searches ?? 0) + ids.length;
+  const places: IdIndex["places"] = new Map();
+  for (let place = 0; place < history.length; place++) {
+    const id = format.idOf(history[place]!);
+    if (searches > MOST_SEARCHES || ids.includes(id)) places.set(id, place);
+  }
+  return { places, searches };
 }
 
 /** The reducer of a history. */
@@ -51,7 +66,7 @@ export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: 
   const written = parseWrite(format, write);
   const cleared = written.findLastIndex((one) => isRemoval(one) && format.idOf(one) === REMOVE_ALL_MESSAGES);
   const base = cleared < 0 ? history : [];
-  const places = takePlaces(format, base, written);
+  const { places, searches } = takeIndex(format, base, written);
   const removed = new Set<number>();
   const changes = new Map<number, M>();
   let { length } = base;
@@ -70,7 +85,7 @@ export function mergeMessages<M>(format: MessageFormat<M>, history: M[], write: 
   let next = copies?.has(base) ? base : base.slice();
   for (const [place, message] of changes) next[place] = message;
   if (removed.size > 0) next = next.filter((_, place) => !removed.has(place));
-  else if (length >= SHORTEST_INDEXED) indexes.set(next, { places, length, last: next.at(-1) });
+  else if (length >= SHORTEST_INDEXED) indexes.set(next, { places, searches, length, last: next.at(-1) });
   copies?.add(next);
   return next;
 }

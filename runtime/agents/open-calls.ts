@@ -13,8 +13,10 @@ export interface Turn<M> {
   late: M[];
 }
 
+const NO_CALLS: readonly RawToolCall[] = [];
+
 function callsIn<M>(format: MessageFormat<M>, message: M | undefined): readonly RawToolCall[] {
-  return message && format.roleOf(message) === "assistant" ? format.callsOf(message) : [];
+  return message && format.roleOf(message) === "assistant" ? format.callsOf(message) : NO_CALLS;
 }
 
 /** Whether a tool node comes next. It has nothing to do for a paused reply, and the model then goes on. */
@@ -35,10 +37,16 @@ export function endOfResults<M>(format: MessageFormat<M>, history: readonly M[],
   return end;
 }
 
+/** The usual turn, told with little work: one call, and its result next. */
+function isAnsweredAtOnce<M>(format: MessageFormat<M>, calls: readonly RawToolCall[], next: M | undefined): boolean {
+  const id = calls.length === 1 && calls[0]!.id;
+  return !!id && !!next && format.roleOf(next) === "tool" && format.answeredBy(next).includes(id);
+}
+
 /** The turn of the message at `place`, if a result of its calls is missing or out of place. */
 export function openTurnAt<M>(format: MessageFormat<M>, history: readonly M[], place: number): Turn<M> | undefined {
   const given = callsIn(format, history[place]);
-  if (given.length === 0) return undefined;
+  if (given.length === 0 || isAnsweredAtOnce(format, given, history[place + 1])) return undefined;
   const ids = new Set<string>();
   const calls = given.map((call, index): ToolCall => {
     // A made-up id must come out the same on a resume.

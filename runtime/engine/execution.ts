@@ -41,6 +41,8 @@ export interface Thread extends Observer, UsageKeeper {
   once(attempt: Attempt, key: string, fn: () => unknown): Promise<unknown>;
   /** Called at the moment of a `run.call`. What it returns gives the saved frame of that call, or else `fresh`. */
   calling(attempt: Attempt, machine: Machine, input: unknown): (fresh: Frame) => Frame;
+  /** Gives a task its payload and its results of `run.once` as they were saved, since an attempt may have changed them. */
+  retrying(task: Task): void;
   /** Called as a node splits into parts, and what it returns as each part finishes. */
   splitting(attempt: Attempt): () => void;
 }

@@ -55,8 +55,8 @@ export function isRecoverable(execution: Execution, error: unknown): boolean {
 
 /** Only a plain object will do: the entries of a list or a `Map`, or inherited keys, would be dropped. */
 export function isUpdate(candidate: unknown): candidate is Values {
-  if (typeof candidate !== "object" || candidate === null || commandOf(candidate)) return false;
+  if (typeof candidate !== "object" || !candidate || commandOf(candidate)) return false;
   const prototype: unknown = Object.getPrototypeOf(candidate);
   // Each realm has an `Object.prototype` of its own.
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  return prototype === Object.prototype || !prototype || !Object.getPrototypeOf(prototype);
 }

@@ -156,8 +156,10 @@ export class Codec {
         v: this.write(registered.save ? registered.save(value) : { ...value }, open, size),
       };
 
+    // Node marks each promise with symbols once async hooks are on, as they are under LangChain.
     if (
       kind &&
+      kind !== "Promise" &&
       Object.getOwnPropertySymbols(value).some((key) => Object.prototype.propertyIsEnumerable.call(value, key))
     )
       throw new Unsaveable("it has a symbol as a key");
@@ -200,13 +202,29 @@ export class Codec {
     );
   }
 
-  readonly decode = (json: Json): unknown => {
+  readonly decode = (json: Json): unknown => this.decodeWith(json, this.decode);
+
+  /** `part` decodes what a list, a record, a `Map` or a `Set` holds. */
+  decodeWith(json: Json, part: (json: Json) => unknown): unknown {
     if (typeof json !== "object" || json === null) return json;
-    if (Array.isArray(json)) return json.map(this.decode);
-    if (!Object.hasOwn(json, "$"))
-      return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, this.decode(item)]));
-    const { $: tag, n: name, v: content = null } = json as { $: string; n?: string | number; v?: Json };
-    const pairs = (): [string, unknown][] => this.decode(content) as [string, unknown][];
+    if (Array.isArray(json)) return json.map(part);
+    if (json.$ === undefined || !Object.hasOwn(json, "$")) {
+      // A spread defines each key, so none of these assignments can set the prototype.
+      const object: Record<string, unknown> = { ...json };
+      for (const key in json) {
+        const item = json[key];
+        if (typeof item === "object" && item !== null && Object.hasOwn(json, key)) object[key] = part(item);
+      }
+      return object;
+    }
+    // A class's `load` may change what it is given, so that is never shared.
+    if (json.$ === "class") return this.instance(json.n as string, this.decode(json.v ?? null));
+    return this.tagged(json as { $: string }, part);
+  }
+
+  private tagged(json: { $: string; n?: number; v?: Json }, part: (json: Json) => unknown): unknown {
+    const { $: tag, n: length, v: content = null } = json;
+    const pairs = (): [string, unknown][] => part(content) as [string, unknown][];
     switch (tag) {
       case "undefined":
         return undefined;
@@ -219,7 +237,7 @@ export class Codec {
       case "bare":
         return fill(Object.create(null) as object, pairs());
       case "array":
-        return fill(Object.assign([], { length: name }), pairs());
+        return fill(Object.assign([], { length }), pairs());
       case "Date":
         return new Date(this.decode(content) as number);
       case "Set":
@@ -228,12 +246,10 @@ export class Codec {
         return new Map(pairs());
       case "ArrayBuffer":
         return fromBase64(content as string).buffer;
-      case "class":
-        return this.instance(name as string, this.decode(content));
       default:
         return binaryOf(tag, content as string);
     }
-  };
+  }
 
   knows(name: string): boolean {
     return this.byName.has(name);

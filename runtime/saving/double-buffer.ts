@@ -13,13 +13,20 @@ export function keysSet(before: object, after: object): Key[] | undefined {
   return step?.from === before ? step.keys : undefined;
 }
 
+/** Lets go of the version before this one. */
+export function forgetEarlier(version: object): void {
+  steps.delete(version);
+}
+
 export class DoubleBuffer<T extends Container> {
   current: T;
+  /** It may be a kept head's, so it is never used up. */
+  private readonly first: T;
   private spare: T | undefined;
   private missed: ReadonlyMap<Key, Json> = new Map();
 
   constructor(first: T) {
-    this.current = first;
+    this.current = this.first = first;
   }
 
   /** The next version. Nobody may still hold the one before `current`. A list gains items only at its end. */
@@ -30,7 +37,7 @@ export class DoubleBuffer<T extends Container> {
     for (const [key, json] of [...this.missed, ...changes]) (next as Record<Key, Json>)[key] = json;
     steps.delete(current);
     steps.set(next, { from: current, keys: [...changes.keys()] });
-    [this.current, this.spare, this.missed] = [next, current, changes];
+    [this.current, this.spare, this.missed] = [next, current === this.first ? undefined : current, changes];
     return next;
   }
 }

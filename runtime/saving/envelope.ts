@@ -2,7 +2,7 @@
 // cover the row's address, so a row that is moved to another place counts as damaged.
 import { GraphError, invalidInput } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
-import { crc32, toBase64, utf8 } from "./bytes.js";
+import { crc32, fromUtf8, toBase64, utf8 } from "./bytes.js";
 
 /** The version of all that is stored: tables, rows and what they hold. */
 export const FORMAT = 2;
@@ -82,7 +82,7 @@ export class Envelope {
       new DataView(row.buffer, row.byteOffset).getUint32(HEAD) !== crc32(utf8(address), body)
     )
       refuse("is damaged");
-    return JSON.parse(new TextDecoder().decode(body)) as Json;
+    return JSON.parse(fromUtf8(body)) as Json;
   }
 
   /** Stands for a text in an index. With a key, it says nothing of the text to one who lacks that. */

@@ -27,6 +27,15 @@ function isObject(json: Json | undefined): json is JsonObject {
   return typeof json === "object" && json !== null && !Array.isArray(json);
 }
 
+/** How many items two lists begin with that are the very same. */
+export function sharedStart(a: readonly unknown[], b: readonly unknown[]): number {
+  const most = Math.min(a.length, b.length);
+  let shared = 0;
+  // `===` is the quicker test, and errs only for numbers.
+  while (shared < most && ((a[shared] === b[shared] && a[shared] !== 0) || Object.is(a[shared], b[shared]))) shared++;
+  return shared;
+}
+
 export function same(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
   const set = typeof a === "object" && typeof b === "object" && a && b && keysSet(a, b);
@@ -165,7 +174,7 @@ function diffList(before: Json[], after: Json[]): Patch | undefined {
   const places = keysSet(before, after) as number[] | undefined;
   if (places) return diffPlaces(before, after, places);
   const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
+  let [start, end] = [sharedStart(before, after), 0];
   while (start < shorter && same(before[start], after[start])) start++;
   if (start === before.length && start === after.length) return undefined;
   while (end < shorter - start && same(before.at(-1 - end), after.at(-1 - end))) end++;
@@ -207,9 +216,11 @@ export function apply(before: Json | undefined, patch: Patch, inPlace = false): 
   if ("o" in patch) {
     const object = inPlace ? (before as JsonObject) : { ...(before as JsonObject) };
     for (const key of patch.r ?? []) delete object[key];
-    for (const [key, change] of Object.entries(patch.o)) {
-      const value = apply(object[key], change, inPlace);
-      Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+    for (const key of Object.keys(patch.o)) {
+      const value = apply(object[key], patch.o[key]!, inPlace);
+      // To assign a new key could set the prototype.
+      if (Object.hasOwn(object, key)) object[key] = value;
+      else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
     }
     return object;
   }
@@ -221,16 +232,19 @@ export function apply(before: Json | undefined, patch: Patch, inPlace = false): 
       else if (piece.length === 1) old[at++] = piece[0];
       else at += piece[1];
     }
-    old.length = at;
+    if (old.length !== at) old.length = at;
     return old;
   }
-  const list: Json[] = [];
-  for (const piece of patch.l) {
-    if (!Array.isArray(piece)) list.push(apply(old[piece.i], piece.p, inPlace));
-    else if (piece.length === 1) list.push(piece[0]);
-    else for (let at = piece[0]; at < piece[0] + piece[1]; at++) list.push(old[at]!);
+  // Most lists have only grown, and one copy of the old items then makes the new list.
+  const [first] = patch.l;
+  const start = Array.isArray(first) && first.length === 2 && first[0] === 0 ? first[1] : 0;
+  const rest: Json[] = [];
+  for (const piece of start > 0 ? patch.l.slice(1) : patch.l) {
+    if (!Array.isArray(piece)) rest.push(apply(old[piece.i], piece.p, inPlace));
+    else if (piece.length === 1) rest.push(piece[0]);
+    else for (let at = piece[0]; at < piece[0] + piece[1]; at++) rest.push(old[at]!);
   }
-  return list;
+  return start === 0 ? rest : (start === old.length ? old : old.slice(0, start)).concat(rest);
 }
 
 /** Whether each old item that a list keeps stays where it was. */

@@ -34,6 +34,12 @@ export class SizeLimit {
   private objects = 0;
   private heavy: Map<object, { json: Json; depth: number; bytes: number; objects: number }> | undefined;
 
+  copy(): SizeLimit {
+    const copy = new SizeLimit();
+    [copy.bytes, copy.objects] = [this.bytes, this.objects];
+    return copy;
+  }
+
   add(value: unknown): void {
     this.addBytes(bytesOf(value));
   }

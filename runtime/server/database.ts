@@ -1,9 +1,10 @@
-import fs from "node:fs";
 import path from "node:path";
 import { invalidInput } from "../dsl/errors.js";
 import type { Store } from "../dsl/store.js";
 import { closingOnError } from "../saving/storage.js";
 import { postgresCheckpointer, postgresStore } from "../storage/postgres/index.js";
+import { isPostgresUrl } from "../storage/postgres/pool.js";
+import { ignoreFolder } from "../storage/sqlite/ignore.js";
 import { sqliteCheckpointer, sqliteStore } from "../storage/sqlite/index.js";
 import type { Checkpointer } from "../threads/checkpointer.js";
 import type { ServerOptions } from "./options.js";
@@ -19,16 +20,18 @@ export interface Database {
 }
 
 export async function openDatabase(options: ServerOptions): Promise<Database> {
-  const { database = USUAL_FILE, schema, leaseMs = LEASE_MS, key, classes } = options;
+  const { database = USUAL_FILE, schema, leaseMs = LEASE_MS, cacheBytes, key, classes } = options;
   if (options.checkpointer) return { checkpointer: options.checkpointer, store: options.store, async close() {} };
-  const isUrl = /^(postgres|postgresql|pg):\/\//i.test(database);
+  const isUrl = isPostgresUrl(database);
   if (!isUrl && schema !== undefined) throw invalidInput("schema is for PostgreSQL, and the database is a file");
   const saving = { key, classes, ...(isUrl && { schema }) };
-  const checkpointer = await (isUrl ? postgresCheckpointer : sqliteCheckpointer)(database, { ...saving, leaseMs });
+  const checkpointer = await (isUrl ? postgresCheckpointer : sqliteCheckpointer)(database, {
+    ...saving,
+    leaseMs,
+    cacheBytes,
+  });
   return closingOnError(checkpointer, async () => {
-    // State holds personal data, and must not be committed by accident.
-    const ignore = path.join(path.dirname(USUAL_FILE), ".gitignore");
-    if (database === USUAL_FILE && !fs.existsSync(ignore)) fs.writeFileSync(ignore, "*\n");
+    if (database === USUAL_FILE) ignoreFolder(path.dirname(USUAL_FILE));
     const own = options.store ? undefined : await (isUrl ? postgresStore : sqliteStore)(database, saving);
     const close = async (): Promise<void> => {
       await Promise.all([checkpointer.close(), own?.close()]);

@@ -27,6 +27,8 @@ export interface ServerOptions<Caller extends User = User> extends RunLimits, Sa
   schema?: string | undefined;
   /** How soon a dead server's runs are taken over. 15,000 by default. */
   leaseMs?: number | undefined;
+  /** The most memory for the newest checkpoints of the threads that were used last. 64 MB by default. */
+  cacheBytes?: number | undefined;
   /** In the place of `database` and its options. The server does not close it. */
   checkpointer?: Checkpointer | undefined;
   store?: Store | undefined;
@@ -52,7 +54,7 @@ export interface ServerOptions<Caller extends User = User> extends RunLimits, Sa
 }
 
 const DEFAULTS = { maxBodyBytes: 8 * 1024 * 1024, maxStreams: 10_000, maxStreamsPerUser: 100 };
-const OF_DATABASE = ["database", "schema", "leaseMs", "key", "classes"] as const;
+const OF_DATABASE = ["database", "schema", "leaseMs", "cacheBytes", "key", "classes"] as const;
 const OTHERS = ["graphs", "checkpointer", "store", "context", "auth", "allow", "cors", "basePath", "temporal", "log"];
 
 export function checkServerOptions(options: ServerOptions): typeof DEFAULTS & { named: [string, AnyGraph][] } {

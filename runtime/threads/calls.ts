@@ -18,15 +18,17 @@ import { rewound, withoutUsedApprovals } from "./branches.js";
 import { closeFailed, closeCall, unlessStuck, type OpenCall } from "./closing.js";
 import { decodeFrame, positionOf, type Document } from "./document.js";
 import { Encoder } from "./encoder.js";
+import type { Decoded } from "./field-encoder.js";
 import type { Options, Snapshot } from "./graph.js";
 import { Journal } from "./journal.js";
 import type { HeldLease, Lease } from "./lease.js";
 import { NEWEST, seqOf, type Loaded, type Log } from "./log.js";
-import { fit, layoutOf, migrate } from "./migrate.js";
+import { fit, isCurrent, layoutOf, migrate } from "./migrate.js";
 import { askAgain, markEdited } from "./provenance.js";
 import { lapseWhileUnread } from "./readers.js";
 import { salvagedState } from "./salvaged.js";
 import { seeded } from "./seeds.js";
+import { SharedValues } from "./shared-values.js";
 import { indexOf, labelsOf } from "./summary.js";
 import { Writer } from "./writer.js";
 
@@ -75,19 +77,21 @@ export class ThreadCalls {
     const { from, writer } = await (isNew && options.checkpoint === "0" ? this.startOver(lease) : this.open(lease));
     const saved = from?.document as Document | undefined;
     let frame: Frame;
+    let decoded: Decoded | undefined;
     if (isNew) {
-      frame = this.start(saved, input);
+      ({ frame, decoded } = this.start(saved, input));
       writer.ledger &&= forNewRun(writer.ledger);
     } else {
       if (!saved) throw refuseResume(`There is no thread ${show(log.id)} to go on with`);
       frame = decodeFrame(saved.frame, codec);
+      decoded = this.decoded(saved, frame.state);
       migrate(this.machine, frame, true);
       wake(frame, isResume(input) ? answersOf(input, frame, log.id) : new Map(), codec);
       if (input === null) askAgain(frame);
       if (options.resetLimits) resetLimits(frame);
     }
     const isIdle = !isNew && !wake(frame, new Map(), codec);
-    const journal = new Journal(log.id, frame, writer, codec, isNew);
+    const journal = new Journal(log.id, frame, writer, codec, isNew, decoded);
     let undone = from;
     if (this.machine.rules && from && from.seq !== writer.newest && !isIdle) {
       // A host may undo the call by the number of a row, and the checkpoint's own row still has the used approvals.
@@ -110,24 +114,31 @@ export class ThreadCalls {
     return { frame, journal, writer, isIdle, from: async () => undone };
   }
 
-  private start(saved: Document | undefined, input: Values): Frame {
+  private start(saved: Document | undefined, input: Values): { frame: Frame; decoded: Decoded | undefined } {
     const { machine } = this;
     if (saved?.status === "paused" && !this.options.discard) throw pausedThread(this.log.id);
-    const left = saved ? this.leftBy(saved) : machine.initial();
+    const { left, decoded } = saved ? this.leftBy(saved) : { left: machine.initial(), decoded: undefined };
     const state = applyInput(machine, left, input);
-    return {
+    const frame = {
       ...newFrame(machine.adapter?.settle(machine, left, state) ?? state),
       layout: layoutOf(machine),
       seed: randomId(),
     };
+    return { frame, decoded };
   }
 
   /** The state that a new run starts from. Of what the last one had pending, the tool calls that have finished are kept. */
-  private leftBy(saved: Document): Values {
+  private leftBy(saved: Document): { left: Values; decoded?: Decoded | undefined } {
     const { machine, codec } = this;
-    if (!machine.adapter?.salvage || !saved.frame.tasks.some(({ children }) => children))
-      return this.restore(saved, false).state;
-    return salvagedState(machine, decodeFrame(saved.frame, codec), this.options.discard === true);
+    if (machine.adapter?.salvage && saved.frame.tasks.some(({ children }) => children))
+      return { left: salvagedState(machine, decodeFrame(saved.frame, codec), this.options.discard === true) };
+    const left = this.restore(saved, false).state;
+    return { left, decoded: this.decoded(saved, left) };
+  }
+
+  /** Nothing if a migration may have changed the values. */
+  private decoded({ frame }: Document, values: Values): Decoded | undefined {
+    return isCurrent(this.machine, frame.layout) ? { saved: frame.state, values: { ...values } } : undefined;
   }
 
   updateState(update: unknown): Promise<Snapshot> {
@@ -140,7 +151,13 @@ export class ThreadCalls {
       const frame = saved
         ? this.restore(saved, true)
         : { ...newFrame(machine.initial()), exits: [], layout: layoutOf(machine) };
-      const before = new Encoder(this.codec).state(frame);
+      const decoded = saved && this.decoded(saved, frame.state);
+      const newEncoder = (): Encoder => {
+        const encoder = new Encoder(this.codec);
+        if (decoded) encoder.fields.adopt(frame, decoded);
+        return encoder;
+      };
+      const before = newEncoder().state(frame);
       try {
         const edit = this.options.forward ? this.forwarded(frame, update) : update;
         apply(machine, frame.state, edit);
@@ -150,7 +167,7 @@ export class ThreadCalls {
           cause: (error as Refusal).cause,
         });
       }
-      const encoder = new Encoder(this.codec);
+      const encoder = newEncoder();
       if (!same(before, encoder.state(frame))) markEdited(frame);
       const document: Document = { status: "done", ...saved, frame: encoder.frame(frame) };
       writer.onRow = lease.onRow;
@@ -193,10 +210,12 @@ export class ThreadCalls {
   async *getStateHistory(): AsyncGenerator<Snapshot, void> {
     const upTo = this.options.checkpoint === undefined ? NEWEST : (await this.load())!.seq;
     const [isHeld, newest] = [await this.log.isHeld(), await this.log.newest()];
+    const shared = new SharedValues(this.codec);
     for await (const { seq, entry, listed, document, before } of this.log.history(upTo)) {
       if (!listed) continue;
       const json = await document();
-      yield this.snapshot(seq, json, entry.time, await before(), seq >= newest && (await this.isRunning(json, isHeld)));
+      const isRunning = seq >= newest && (await this.isRunning(json, isHeld));
+      yield this.snapshot(seq, json, entry.time, await before(), isRunning, shared);
     }
   }
 
@@ -241,21 +260,35 @@ export class ThreadCalls {
     return writer;
   }
 
-  private restore({ frame: saved }: Document, pending: boolean): Frame {
-    const frame = decodeFrame(pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] }, this.codec);
+  private restore({ frame: saved }: Document, pending: boolean, shared?: SharedValues): Frame {
+    // `migrate.state` may change an instance that cannot be copied for it.
+    const decodeField =
+      this.machine.migrate?.state && !isCurrent(this.machine, saved.layout) ? undefined : shared?.field;
+    const frame = decodeFrame(
+      pending ? saved : { ...saved, exits: [], triggers: [], tasks: [] },
+      this.codec,
+      decodeField,
+    );
     fit(this.machine, frame, pending);
     return frame;
   }
 
-  private snapshot(seq: number, json: Json, time: number | undefined, parent: number, isRunning: boolean): Snapshot {
+  private snapshot(
+    seq: number,
+    json: Json,
+    time: number | undefined,
+    parent: number,
+    isRunning: boolean,
+    shared?: SharedValues,
+  ): Snapshot {
     const document = json as Document;
     let frame: Frame;
     try {
-      frame = this.restore(document, true);
+      frame = this.restore(document, true, shared);
     } catch (error) {
       // A thread that no longer fits is shown as it was saved, which is what its migration must be written from.
       if ((error as GraphError).code !== "thread-mismatch") throw error;
-      frame = decodeFrame(document.frame, this.codec);
+      frame = decodeFrame(document.frame, this.codec, shared?.field);
     }
     const { next, step } = positionOf(frame);
     return {

@@ -7,6 +7,7 @@ import { refuseUnknown, stored, type SavingOptions } from "../saving/storage.js"
 import { ThreadCalls } from "./calls.js";
 import { ThreadFinder, type FoundThreads, type ThreadQuery } from "./find.js";
 import type { Options } from "./graph.js";
+import { Heads, USUAL_CACHE_BYTES } from "./heads.js";
 import { Lease } from "./lease.js";
 import { Log, NEWEST } from "./log.js";
 import { prune } from "./prune.js";
@@ -15,6 +16,8 @@ import type { ThreadStorage } from "./storage.js";
 export interface CheckpointerOptions extends SavingOptions {
   /** How long a thread stays claimed after its caller has died. 30,000 by default. */
   leaseMs?: number | undefined;
+  /** The most memory for the newest checkpoints of the threads that were used last. 64 MB by default, and 0 keeps none. */
+  cacheBytes?: number | undefined;
 }
 
 /** Keeps the threads of any number of graphs. */
@@ -45,9 +48,11 @@ export interface CheckpointerParts {
 
 /** A checkpointer on any storage. */
 export function createCheckpointer(storage: ThreadStorage, options: CheckpointerOptions = {}): Checkpointer {
-  refuseUnknown(options, ["leaseMs"]);
-  const { leaseMs = 30_000, classes, key } = options;
+  refuseUnknown(options, ["leaseMs", "cacheBytes"]);
+  const { leaseMs = 30_000, cacheBytes = USUAL_CACHE_BYTES, classes, key } = options;
   if (!(Number.isFinite(leaseMs) && leaseMs > 0)) throw invalidInput("leaseMs must be a number above 0");
+  if (!(Number.isFinite(cacheBytes) && cacheBytes >= 0)) throw invalidInput("cacheBytes must be a number from 0");
+  const heads = new Heads(cacheBytes);
   const codec = new Codec(classes);
   const envelope = new Envelope(key);
   let isClosed = false;
@@ -57,7 +62,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
   const logOf = (thread: string): Log => {
     checkOpen();
     if (thread === "") throw invalidInput("A thread's id must not be empty");
-    return new Log(thread, checkLength(escapeName(thread, "A thread's id"), "A thread's id"), storage, envelope);
+    return new Log(thread, checkLength(escapeName(thread, "A thread's id"), "A thread's id"), storage, envelope, heads);
   };
   const hold = <T>(log: Log, work: (lease: Lease) => Promise<T>): Promise<T> =>
     Lease.hold(storage, log, Math.ceil(leaseMs), work);
@@ -79,7 +84,10 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
         next,
       };
     },
-    deleteThread: async (thread) => hold(logOf(thread), (lease) => lease.write([], NEWEST)),
+    async deleteThread(thread) {
+      const log = logOf(thread);
+      await hold(log, (lease) => lease.write([], NEWEST).finally(() => heads.forget(log.name)));
+    },
     async prune(thread, given = {}) {
       const keep = keepOf(given);
       const log = logOf(thread);
@@ -87,6 +95,7 @@ export function createCheckpointer(storage: ThreadStorage, options: Checkpointer
     },
     close() {
       isClosed = true;
+      heads.close();
       return stored("close", () => storage.close());
     },
     "~open"(machine, given) {

@@ -1,4 +1,4 @@
-// A frame as the JSON that a thread stores, and back. These types are the stored format: see docs/storage.md.
+// A frame as the JSON that a thread stores, and back. These types are the stored format: see docs/reference/storage.md.
 import { overwrite, send } from "../dsl/commands.js";
 import type { ErrorCode, GraphError } from "../dsl/errors.js";
 import type { Json } from "../dsl/saved.js";
@@ -88,12 +88,16 @@ export function positionOf({ tasks, triggers, step }: Frame | SavedFrame): { nex
   return { next: [...new Set(ahead.map(({ node }) => node))], step: step - Number(tasks.length > 0) };
 }
 
-export function decodeFrame(saved: SavedFrame, codec: Codec): Frame {
+export function decodeFrame(
+  saved: SavedFrame,
+  codec: Codec,
+  decodeField: (json: Json, field: string) => unknown = codec.decode,
+): Frame {
   const { layout, state, step, counts, exits, triggers, tasks, updates, held, inline, call, seed, usage, runs } = saved;
   const decodeTasks = (all: readonly SavedTask[]): Task[] => all.map((task) => decodeTask(task, codec));
   return {
     layout,
-    state: Object.fromEntries(state.map(([field, json]) => [field, codec.decode(json)])),
+    state: Object.fromEntries(state.map(([field, json]) => [field, decodeField(json, field)])),
     step,
     counts: new Map(counts.map(([node, [visits, used]]) => [node, { visits, used }])),
     exits: decodeTasks(exits),

@@ -38,6 +38,7 @@ export class Encoder {
   private readonly places = new WeakMap<Task, [TrackedStep, number]>();
   private readonly waiting = new WeakMap<Task[], SavedTask[]>();
   private readonly results = new WeakMap<Task, Results>();
+  private readonly payloads = new WeakMap<object, Json>();
   private readonly returned = new WeakMap<Frame, SavedUpdate[]>();
   readonly fields: FieldEncoder;
   private isNext = false;
@@ -153,7 +154,9 @@ export class Encoder {
     const saved: SavedTask = { node, visit };
     if (status !== "pending") saved.status = status;
     if (failure) saved.failure = saveFailure(failure, this.codec);
-    if (sent) saved.payload = encode(sent.payload, "the payload");
+    // A payload is encoded before its node starts, and not again. The node may change it, and a replay must get it as it was.
+    if (sent && !this.payloads.has(sent)) this.payloads.set(sent, encode(sent.payload, "the payload"));
+    if (sent) saved.payload = this.payloads.get(sent)!;
     if (cause) saved.cause = saveFailure(cause, this.codec);
     if (status === "done") {
       const updates = task.updates ?? (task.update && [task.update]);
@@ -191,6 +194,15 @@ export class Encoder {
     const at = earlier?.at ?? known.size;
     known.set(key, { value, json, at });
     added.set(at, [key, json]);
+  }
+
+  /** Puts back what a replay of a task would be given. */
+  restore(task: Task): void {
+    const { sent, kept, children = [] } = task;
+    if (sent && this.payloads.has(sent)) sent.payload = this.codec.decode(this.payloads.get(sent)!);
+    for (const [key, result] of this.results.get(task)?.known ?? [])
+      if (kept?.has(key)) kept.set(key, (result.value = this.codec.decode(result.json)));
+    for (const inner of children.flatMap(({ tasks }) => tasks)) this.restore(inner);
   }
 
   private resultsOf(task: Task): Results {

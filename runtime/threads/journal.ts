@@ -10,6 +10,7 @@ import type { Codec } from "../saving/codec.js";
 import type { Ledger } from "../usage/ledger.js";
 import { failed, hasBegun, type Document, type Status } from "./document.js";
 import { Encoder } from "./encoder.js";
+import type { Decoded } from "./field-encoder.js";
 import type { RowKind } from "./log.js";
 import { layoutOf } from "./migrate.js";
 import { buildOf } from "./provenance.js";
@@ -46,13 +47,21 @@ export class Journal implements Thread {
   /** Those that were under way when the call was closed. */
   private late: [Promise<unknown>, { attempt: Attempt }][] = [];
 
-  constructor(id: string | undefined, frame: Frame, writer: Writer, codec: Codec, isNewState: boolean) {
+  constructor(
+    id: string | undefined,
+    frame: Frame,
+    writer: Writer,
+    codec: Codec,
+    isNewState: boolean,
+    decoded?: Decoded,
+  ) {
     this.id = id;
     this.frame = frame;
     this.writer = writer;
     this.encoder = new Encoder(codec);
     this.replay = new Replay(codec);
     this.stepState = isNewState ? undefined : frame.state;
+    if (decoded) this.encoder.fields.adopt(frame, decoded);
     // Input that cannot be saved is refused now, and what was loaded is encoded before a node can change it.
     this.encoder.frame(frame);
   }
@@ -108,6 +117,10 @@ export class Journal implements Thread {
 
   answer(attempt: Attempt, question: unknown, schema: Schema | undefined): { answer: unknown } | undefined {
     return this.owned(attempt, () => this.replay.answer(attempt, question, schema));
+  }
+
+  retrying(task: Task): void {
+    this.encoder.restore(task);
   }
 
   splitting(attempt: Attempt): () => void {

@@ -18,7 +18,7 @@ const abandoned = new WeakMap<LeaseStorage, Map<string, string>>();
 const PATIENCE_MS = 2000;
 
 /** What the code that saves a run needs of a lease. */
-export type HeldLease = Pick<Lease, "write" | "onRow">;
+export type HeldLease = Pick<Lease, "write" | "onRow"> & { isDurable?: true };
 
 export interface RowListener {
   /** Hears of a row of the call's own, at the moment that it is handed to the storage. */
@@ -35,6 +35,8 @@ export function busy(thread: string): GraphError {
 
 /** One caller's hold on a thread. It renews itself, and every write checks it. */
 export class Lease {
+  /** A row that it has written is in the storage. A host's stand-in may only collect rows. */
+  readonly isDurable = true;
   /** Called when a renewal finds that another caller has the thread. */
   onLost: ((error: GraphError) => void) | undefined;
   /** While this says so, the lease is left to lapse. */

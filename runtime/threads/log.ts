@@ -5,6 +5,8 @@ import type { Json } from "../dsl/saved.js";
 import { isEncrypted, type Envelope } from "../saving/envelope.js";
 import { apply, type Patch } from "../saving/patch.js";
 import { stored } from "../saving/storage.js";
+import type { Document } from "./document.js";
+import type { Chain, Heads } from "./heads.js";
 import type { Row, ThreadStorage } from "./storage.js";
 
 /**
@@ -38,12 +40,10 @@ type SavedEntry = [
   follows?: number,
 ];
 
-export interface Loaded {
+export interface Loaded extends Chain {
   seq: number;
   entry: Entry;
   document: Json;
-  /** The bytes that had to be read for it. */
-  weight: number;
 }
 
 export const NEWEST = 0x1f_ffff_ffff_ffff;
@@ -55,6 +55,9 @@ export function seqOf(checkpoint: unknown): number | undefined {
 
 /** When the history is read, one document in this many is kept, and the others are made again from it. */
 const SPACING = 64;
+
+/** Damage under a kept head does not show, so its rows are read again after this many calls. */
+const LONGEST_UNREAD = 50;
 
 /** A row that cannot be used, as opposed to a storage that does not answer. It never leaves this file. */
 class Unreadable extends Error {
@@ -92,12 +95,14 @@ export class Log {
   readonly name: string;
   readonly storage: Pick<ThreadStorage, "read" | "isHeld" | "index">;
   readonly envelope: Envelope;
+  readonly heads: Heads | undefined;
 
-  constructor(id: string, name: string, storage: Log["storage"], envelope: Envelope) {
+  constructor(id: string, name: string, storage: Log["storage"], envelope: Envelope, heads?: Heads) {
     this.id = id;
     this.name = name;
     this.storage = storage;
     this.envelope = envelope;
+    this.heads = heads;
   }
 
   async seal(seq: number, { kind, parent, replaces, patch, origin, time, follows }: Entry): Promise<Row> {
@@ -212,22 +217,39 @@ export class Log {
 
   /** The document of one row, or of the newest. Nothing if there is no such row. */
   async load(seq?: number): Promise<Loaded | undefined> {
+    const kept = await this.kept(seq);
+    if (kept && (kept.unreadFor ?? 0) < LONGEST_UNREAD) return kept;
     // A reader holds no lease, so a prune can take rows from under it. Only damage fails twice in the same place.
     for (let failedAt: number | undefined; ;) {
       try {
         return await this.follow(seq);
       } catch (error) {
+        // This is now the only copy, and at such a weight the next row is a whole document.
+        if (kept && error instanceof Unreadable && error.seq === failedAt && error.seq < kept.seq)
+          return { ...kept, weight: Infinity };
         if (!(error instanceof Unreadable) || error.seq === failedAt) throw await this.explain(error, seq ?? NEWEST);
         failedAt = error.seq;
       }
     }
   }
 
+  /** The kept head, if it is the checkpoint that is asked for and its row is still in the storage. */
+  private async kept(seq: number | undefined): Promise<Loaded | undefined> {
+    const head = this.heads?.get(this.name);
+    if (!head || (seq ?? head.seq) !== head.seq) return undefined;
+    const [row] = await this.page(seq ?? NEWEST, 1);
+    if (!row) this.heads!.forget(this.name);
+    if (!row || !head.isOf(row)) return undefined;
+    return { ...head.chain, seq: row.seq, entry: await this.open(row), document: head.document() };
+  }
+
   private async follow(seq: number | undefined): Promise<Loaded | undefined> {
+    const { heads, name } = this;
+    const earlier = heads?.get(name);
     let source = this.rows(seq ?? NEWEST);
     let { value: row } = await source.next();
     if (!row) return undefined;
-    const first = row.seq;
+    const [top, first] = [row, row.seq];
     if (seq !== undefined && first !== seq) {
       if ((await this.newest()) > seq) throw this.missing(seq);
       return undefined;
@@ -239,6 +261,9 @@ export class Log {
       if (entry.origin !== chain[0]!.origin) throw this.foreign(row.seq);
       if (entry.parent === undefined) {
         const document = chain.reduceRight<Json>((before, { patch }) => apply(before, patch, true), null);
+        // A call that has ended meanwhile has left a newer head.
+        if (seq === undefined && heads && heads.get(name) === earlier)
+          heads.keep(name, top, document as Document, { weight });
         return { seq: first, entry: chain[0]!, document, weight };
       }
       // What lies between a branch and its parent is not needed, and may be most of the thread.

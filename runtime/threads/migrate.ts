@@ -4,6 +4,7 @@ import { invalidInput, show } from "../dsl/errors.js";
 import type { Frame, Layout, Task } from "../engine/frame.js";
 import { isField, START, type Machine, type Values } from "../engine/machine.js";
 import { crc32, utf8 } from "../saving/bytes.js";
+import { same } from "../saving/patch.js";
 import { Conversion, unconvertible } from "./conversion.js";
 import { FINISH_OR_DISCARD, mismatch } from "./mismatch.js";
 import { refuseOldValues, refuseOldWrites } from "./saved-types.js";
@@ -28,6 +29,12 @@ export function layoutOf(machine: Machine): Layout {
     ...(version > 0 && { version }),
   });
   return layouts.get(machine)!;
+}
+
+/** Whether a state that was saved with this layout fits as it is, with no call of `migrate.state`. */
+export function isCurrent(machine: Machine, { fields, migration, version }: Layout): boolean {
+  const now = layoutOf(machine);
+  return migration === now.migration && version === now.version && same(fields, now.fields);
 }
 
 /** Fits a frame that is to go on, and refuses one that cannot. */

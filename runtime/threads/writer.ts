@@ -27,7 +27,8 @@ export class Writer {
   /** Whether the index has been told that the thread is `pending`, which holds until it is told otherwise. */
   private isShownPending = false;
   private weight: number;
-  private weighAt = LIGHTEST_CHAIN;
+  private weighAt: number;
+  private unreadFor: number;
   /** The `step` row of the step that is under way. */
   private step: number | undefined;
   /** What the next row `follows`. */
@@ -44,6 +45,8 @@ export class Writer {
     this.newest = newest;
     this.ledger = (from?.document as Document | undefined)?.usage;
     this.weight = from?.weight ?? 0;
+    this.weighAt = from?.weighAt ?? LIGHTEST_CHAIN;
+    this.unreadFor = (from?.unreadFor ?? 0) + 1;
     this.step = from?.seq !== newest ? undefined : from.entry.kind === "step" ? from.seq : from.entry.replaces;
     this.last = from?.entry.kind === "progress" ? from.entry.follows : from?.seq;
   }
@@ -87,5 +90,8 @@ export class Writer {
     this.newest = seq;
     this.step = kind === "step" ? seq : replaces;
     if (kind !== "progress") this.last = seq;
+    if (!base) this.unreadFor = 0;
+    const { log, weight, weighAt, unreadFor } = this;
+    if (this.lease.isDurable) log.heads?.keep(log.name, row, document as Document, { weight, weighAt, unreadFor });
   }
 }

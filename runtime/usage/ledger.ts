@@ -1,4 +1,4 @@
-// What a thread's model calls have used. These types are part of the stored format: see docs/storage.md.
+// What a thread's model calls have used. These types are part of the stored format: see docs/reference/storage.md.
 import type { ModelName, Tokens, Usage } from "../dsl/usage.js";
 
 export type Tally = {

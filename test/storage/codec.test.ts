@@ -110,7 +110,7 @@ test.each<[string, unknown]>([
   ['v["a b"] cannot be saved: it is a symbol', { "a b": Symbol() }],
   ["v.a[0] cannot be saved: it contains itself", circle],
   ["v.k cannot be saved: it is an instance of RegExp", new Map([["k", /a/]])],
-  ["v.x cannot be saved: it is an instance of Promise", new Point(Promise.resolve())],
+  ["v.x cannot be saved: it is an instance of Promise", new Point(Object.assign(Promise.resolve(), { [Symbol()]: 1 }))],
   ["v cannot be saved: it is an instance of Sub", new (class Sub extends Point {})(1)],
   ["v cannot be saved: it is an instance of Map", new (class Map {})()],
   ["v[0] cannot be saved: it has a symbol", [Object.assign([], { [Symbol()]: 1 })]],

@@ -42,12 +42,12 @@ describe("a run.once that outlasts its call", () => {
   /** Leaves a payment under way, and gives the graph once its call has rejected. */
   async function leftPaying(name: "one" | "timed") {
     vi.useFakeTimers();
-    const [payment, leave] = [gate<string>(), new AbortController()];
-    const pay = vi.fn(() => payment.opened);
+    const [began, payment, leave] = [gate(), gate<string>(), new AbortController()];
+    const pay = vi.fn(() => (began.open(), payment.opened));
     const context = { on: (run: any) => run.once("pay", pay) };
     const graph = graphs[name].with({ checkpointer: memoryCheckpointer(), thread: "t", context });
     const call = failure(graph.invoke({}, { signal: leave.signal }));
-    await vi.advanceTimersByTimeAsync(10);
+    await began.opened;
     if (name === "one") leave.abort();
     await vi.advanceTimersByTimeAsync(3000);
     return { graph, payment, pay, code: (await call).code };

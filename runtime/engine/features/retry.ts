@@ -10,8 +10,10 @@ const LONGEST_BACKOFF = 30_000;
 /** A server that asks for a longer wait than this is not waited for, since the call holds its thread meanwhile. */
 const LONGEST_RETRY_AFTER = 300_000;
 
+type Body = (run: Run, payload: never) => unknown;
+
 /** Runs a node under its `retry` and `timeout`. Each attempt has a `run` and a signal of its own. */
-export async function guarded(run: Run, options: object, body: (run: Run) => unknown): Promise<unknown> {
+export async function guarded(run: Run, options: object, body: Body): Promise<unknown> {
   const { retry, timeout } = options as { retry?: Retry; timeout?: number };
   const { execution, task } = run as Attempt;
   for (let attempts = 1; ; attempts++) {
@@ -34,18 +36,15 @@ export async function guarded(run: Run, options: object, body: (run: Run) => unk
     const first = retry.delay ?? FIRST_DELAY;
     const backoff = Math.min(first * 2 ** Math.min(attempts - 1, 31), Math.max(first, LONGEST_BACKOFF));
     await sleep(Math.max(backoff, asked) + (backoff * Math.random()) / 4, run.signal);
+    execution.call.thread?.retrying(task!);
   }
 }
 
-async function runAttempt(
-  attempt: Attempt,
-  timeout: number | undefined,
-  body: (run: Run) => unknown,
-): Promise<unknown> {
+async function runAttempt(attempt: Attempt, timeout: number | undefined, body: Body): Promise<unknown> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const work = async (): Promise<unknown> => {
     try {
-      return await body(attempt);
+      return await body(attempt, attempt.task!.sent?.payload as never);
     } finally {
       if (attempt.end) await attempt.end();
     }

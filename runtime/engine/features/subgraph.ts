@@ -8,6 +8,7 @@ import { applyInput, checkInput, pick } from "../input.js";
 import { execute } from "../loop.js";
 import { isField, type Machine, type MachineFactory, type Values } from "../machine.js";
 import { GraphError } from "../../dsl/errors.js";
+import { isUpdate } from "../task.js";
 import { fold } from "./fold.js";
 import { seedOf } from "./keys.js";
 
@@ -40,6 +41,15 @@ export async function subgraph(run: Run, machine: Machine, { goingIn, comingOut 
 
 function writesOf({ updates }: Frame, comingOut: readonly string[]): Values[] {
   return updates!.map((update) => pick(update, comingOut)).filter((update) => Object.keys(update).length > 0);
+}
+
+/** The parent applies an update later than the subgraph does, and by then a node may have filled its list or record anew. */
+function asWritten({ fields }: Machine, update: Values): Values {
+  const copyOf = (write: unknown): unknown =>
+    Array.isArray(write) ? write.slice() : isUpdate(write) ? { ...write } : write;
+  return Object.fromEntries(
+    Object.entries(update).map(([field, write]) => [field, fields[field] === "value" ? write : copyOf(write)]),
+  );
 }
 
 /** Serves `keepWrites`: if the last attempt at a subgraph fails, the steps that it had finished go to the parent. */
@@ -135,7 +145,8 @@ async function enter(attempt: Attempt, machine: Machine, frame: Frame): Promise<
   signal.throwIfAborted();
   const child = nested(parent, attempt.node, machine, frame);
   child.caller = attempt;
-  if (frame.updates) child.onCommit = (tasks) => tasks.flatMap(updatesOf).forEach((one) => frame.updates!.push(one));
+  if (frame.updates)
+    child.onCommit = (tasks) => tasks.flatMap(updatesOf).forEach((one) => frame.updates!.push(asWritten(machine, one)));
   const { children, queue } = watched.get(attempt) ?? watch(attempt);
   // One child runs on its node's slot. Each other takes a free slot of the call, or waits for a sibling's.
   const mustWait = children.size > 0 && parent.call.slots <= 0;

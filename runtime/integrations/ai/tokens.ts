@@ -1,4 +1,5 @@
 // Turns the parts of a reply into `token` events.
+import type { TokenEventBase } from "../../agents/token-event.js";
 import type { Run } from "../../dsl/run.js";
 import { Attempt } from "../../engine/attempt.js";
 import type { Call } from "../../engine/execution.js";
@@ -12,18 +13,7 @@ export type TokenChunk =
   | { type: "tool-input-delta"; toolCallId: string; delta: string }
   | { type: "tool-call"; toolCallId: string; toolName: string; input: string };
 
-export interface TokenEvent<Node = string> {
-  type: "token";
-  step: number;
-  /** The subgraph nodes around the event. */
-  path: string[];
-  node: Node;
-  /** Tells apart the tasks of one call, such as those of a fan-out. */
-  task: string;
-  /** The id that the whole message will have. */
-  messageId: string;
-  /** Empty for a piece of reasoning or of a tool call. */
-  text: string;
+export interface TokenEvent<Node = string> extends TokenEventBase<Node> {
   chunk: TokenChunk;
 }
 

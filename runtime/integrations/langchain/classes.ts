@@ -28,18 +28,21 @@ const CLASSES: Record<string, MessageClass> = {
 const EMPTY_AT_FIRST = new Set(["additional_kwargs", "response_metadata", "tool_calls", "invalid_tool_calls"]);
 
 function dataOf(message: BaseMessage): Values {
-  const says = ([key, value]: [string, unknown]): boolean =>
-    value !== undefined &&
-    key !== "type" &&
-    !key.startsWith("lc_") &&
-    !(EMPTY_AT_FIRST.has(key) && value !== null && Object.keys(value).length === 0);
-  return Object.fromEntries(Object.entries(message).filter(says));
+  const data: Values = {};
+  for (const key of Object.keys(message)) {
+    const value = (message as unknown as Values)[key];
+    if (value === undefined || key === "type" || key === "__proto__" || key.startsWith("lc_")) continue;
+    if (!(EMPTY_AT_FIRST.has(key) && value !== null && Object.keys(value).length === 0)) data[key] = value;
+  }
+  return data;
 }
 
 /** The constructors rework what they are given, so the data is put in afterwards. `lc_kwargs` is what `toJSON` lists. */
 function build(Type: MessageClass, data: Values): BaseMessage {
-  const message = Object.assign(new Type({ content: "" } as never), data);
-  return Object.assign(message, { lc_kwargs: { ...message.lc_kwargs, ...data } });
+  const message = new Type({ content: "" } as never);
+  const { lc_kwargs: listed } = message;
+  for (const key of Object.keys(data)) listed[key] = (message as unknown as Values)[key] = data[key];
+  return message;
 }
 
 /** Which of LangChain's own classes a message is of, in any copy of the package. A subclass of the user's is of none. */

@@ -60,8 +60,9 @@ function contentOf({ content, text }: BaseMessage): ReturnType<typeof format.con
   return { text, other: others.map((block) => jsonText(block)).join(""), files: blocks.length - others.length };
 }
 
-function callsOf({ tool_calls: valid, invalid_tool_calls: invalid }: AIMessage): RawToolCall[] {
-  const unreadable = (invalid ?? []).map(({ id, name = "unknown", args }) => ({
+function callsOf({ tool_calls: valid, invalid_tool_calls: invalid }: AIMessage): readonly RawToolCall[] {
+  if (!invalid?.length) return valid ?? [];
+  const unreadable = invalid.map(({ id, name = "unknown", args }) => ({
     ...(id && { id }),
     name,
     args: {},

@@ -35,6 +35,7 @@ export function mendedReply(history: readonly BaseMessage[], place: number): AIM
   const given = history[place] as AIMessage;
   // A model goes on from a reply that stands last.
   if (place === history.length - 1) return given;
+  if (typeof given.content === "string" && /\S/.test(given.content)) return given;
   const reply = filterBlocks(tidied(given), ({ type, id }) => !OWN_CALLS.has(type) || !isDropped(history, place, id));
   if (!isEmpty(reply)) return reply;
   const thoughts = blocksOf(reply).filter(({ type }) => THOUGHTS.has(type));

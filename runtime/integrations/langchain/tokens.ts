@@ -2,20 +2,11 @@
 import { BaseCallbackHandler, type HandleLLMNewTokenCallbackFields } from "@langchain/core/callbacks/base";
 import { AIMessageChunk, convertToChunk, type BaseMessage } from "@langchain/core/messages";
 import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
+import type { TokenEventBase } from "../../agents/token-event.js";
 import type { Attempt } from "../../engine/attempt.js";
 import { replyId } from "./reply-ids.js";
 
-export interface TokenEvent<Node = string> {
-  type: "token";
-  step: number;
-  /** The subgraph nodes around the event. */
-  path: string[];
-  node: Node;
-  /** Tells apart the tasks of one call, such as those of a fan-out. */
-  task: string;
-  /** The id that the whole message will have. */
-  messageId: string;
-  text: string;
+export interface TokenEvent<Node = string> extends TokenEventBase<Node> {
   /** The piece as the model gave it, with any fragments of tool calls. */
   chunk: AIMessageChunk;
 }

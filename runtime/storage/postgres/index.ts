@@ -24,7 +24,7 @@ export async function postgresCheckpointer(
   options: CheckpointerOptions & PostgresOptions = {},
 ): Promise<Checkpointer> {
   // A misspelt `schema` must not make tables in another.
-  refuseUnknown(options, ["schema", "leaseMs"]);
+  refuseUnknown(options, ["schema", "leaseMs", "cacheBytes"]);
   const storage = await postgresStorage(urlOrPool, { schema: options.schema });
   return closingOnError(storage, () => createCheckpointer(storage, withoutSchema(options)));
 }

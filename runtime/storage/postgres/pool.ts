@@ -5,6 +5,11 @@ export interface Pool {
   query(sql: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
 }
 
+/** Whether a database's name is for PostgreSQL, and not that of a file. */
+export function isPostgresUrl(database: string): boolean {
+  return /^((postgres|postgresql|pg):\/\/|socket:)/i.test(database);
+}
+
 /** The driver reads a malformed URL as best it can, and then names parts of the password as a host or a database. */
 function checkUrl(url: string): void {
   if (/^(\/|socket:)/.test(url)) return;
