@@ -16,6 +16,7 @@ import { Flow } from "./model/flow.js";
 import { runsOf } from "./model/runs.js";
 import { AS_ROOT } from "./model/starts.js";
 import { checkNames } from "./names.js";
+import { checkOnces } from "./onces.js";
 import { checkCaughtPauses, checkQuestions, checkRouterPauses } from "./pauses.js";
 import { checkReachability } from "./reachability.js";
 import { checkRules } from "./rules.js";
@@ -40,6 +41,7 @@ export const CHECKS: readonly Check[] = [
   checkMutations,
   checkEmptyWrites,
   checkCaughtPauses,
+  checkOnces,
   checkQuestions,
   checkRouterPauses,
   checkRules,

@@ -47,6 +47,18 @@ export function checkRunsTwice(analysis: Analysis): Finding[] {
     );
   }
 
+  // A branch that first meets the node's own, and only then comes round to it, starts a new lap.
+  const arrivesApart = memo((node: number) =>
+    memo((late: number): boolean => {
+      const [own, other] = [place(node, RUN), place(late, RUN)];
+      const ahead = reachable([own], (at) => flow.next(at).filter((to) => to !== other));
+      return reachable([other], (at) => flow.next(at).filter((to) => to === own || !isRun(to) || !ahead.has(to))).has(
+        own,
+      );
+    }),
+  );
+  found = found.filter(({ node, late }) => arrivesApart(node)(late));
+
   // What lies behind the first meeting runs twice because of it, and is the same mistake.
   // Both searches find meetings in the order of time, which in a loop is not the order from the start.
   const byNode = groupBy(found, ({ node }) => node);

@@ -3,6 +3,7 @@ import { groupBy } from "../graph/collections.js";
 import { SURE_PAUSE } from "../graph/effects.js";
 import {
   canPause,
+  isChangedBySchema,
   partsOfAny,
   requiredInput,
   sharedFields,
@@ -21,6 +22,7 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
   const { span } = node;
   const { goingIn, comingOut } = sharedFields(parent, graph);
   const goesIn = (field: string): boolean => goingIn.some(({ name }) => name === field);
+  const startsAlike = (field: string): boolean => goesIn(field) && !isChangedBySchema(graph, field);
   const moves = flow.liveMoves();
 
   const byField = groupBy(
@@ -34,8 +36,8 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
     // What a child works out from its own copy of a field says nothing of the parent's, unless the two began alike.
     const isAlike =
       kind === "sum" || kind === "append"
-        ? goesIn(name) || !all.some(({ overwrites }) => overwrites)
-        : goesIn(name) && kind === "value";
+        ? startsAlike(name) || !all.some(({ overwrites }) => overwrites)
+        : startsAlike(name) && kind === "value";
     const writers = moves.filter((move) => move.writes.some((write) => write.field === name));
     const { from } = writers[0]!;
     // Visits are counted for one call, and a child that pauses is run by several.
@@ -52,7 +54,11 @@ export function summarise(parent: Graph, node: Node, { flow, dataFlow, terminati
     };
     const parts = partsOfAny(all)?.map((part) => ({
       ...part,
-      transfers: total(part.transfers, sure && part.sure, goesIn(name) && (kind !== "merge" || !moves.some(isFork))),
+      transfers: total(
+        part.transfers,
+        sure && part.sure,
+        startsAlike(name) && (kind !== "merge" || !moves.some(isFork)),
+      ),
     }));
     return [
       {

@@ -8,9 +8,10 @@ const REASONS: Record<string, string> = {
   EEXIST: "a part of the path is a file, and not a folder",
   ELOOP: "its links go round in a circle",
   EISDIR: "it is a folder",
+  EADDRINUSE: "it is in use",
 };
 
-/** Why a call to the file system failed, in plain words. */
+/** Why a call to the system failed, in plain words. */
 export function reasonOf(error: unknown): string {
   const { code = "", message } = error as NodeJS.ErrnoException;
   return REASONS[code] ?? message;

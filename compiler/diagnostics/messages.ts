@@ -1,4 +1,4 @@
-// The table of every diagnostic that a spec can get. docs/diagnostics.md has the long form of each.
+// The table of every diagnostic that a spec can get. docs/reference/diagnostics.md has the long form of each.
 import { using, type FindingOf } from "./table.js";
 import { CHANGES } from "./wording/changes.js";
 import { COST } from "./wording/cost.js";

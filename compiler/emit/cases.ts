@@ -22,7 +22,8 @@ export function stepText(own: Declarations, module: Module): string {
     phase: nodes.length > 0,
     s: routes || nodes.some(({ kind }) => kind === "run"),
     run: routes || nodes.length > 0,
-    given: graph.nodes.some((node) => node.kind === "each" || gotosOf(node).length > 0),
+    // Each attempt of a guarded node is handed its payload anew.
+    given: graph.nodes.some((node) => (node.kind === "each" && !node.guarded) || gotosOf(node).length > 0),
   });
   const parameters = used
     .slice(0, used.findLastIndex(([, is]) => is) + 1)
@@ -68,8 +69,9 @@ function phases(own: Declarations, node: Node, module: Module): string[] {
 
 function runText(graph: Graph, { name, kind, bare, guarded, child, keepWrites }: Node, names: Names): string {
   const source = member("nodes", name);
+  const parameters = kind === "each" ? "run, given" : "run";
   const guard = (call: string): string =>
-    guarded ? `${names.runtime("guarded")}(run, ${source}, (run) => ${call})` : call;
+    guarded ? `${names.runtime("guarded")}(run, ${source}, (${parameters}) => ${call})` : call;
   if (!child) return guard(`${bare ? source : `${source}.${kind}`}(${kind === "each" ? "given" : "s"}, run)`);
   const { goingIn, comingOut } = sharedFields(graph, child);
   const shared = `{ goingIn: ${namesOf(goingIn)}, comingOut: ${namesOf(comingOut)} }`;

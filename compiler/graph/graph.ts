@@ -25,6 +25,8 @@ export interface Graph {
   hasInputSchema: boolean;
   /** The fields that its `inputSchema` fills in when a caller leaves them out. */
   defaulted?: string[];
+  /** The fields whose given values its `inputSchema` may change. */
+  changedBySchema?: { fields: string[]; span: Span } | undefined;
   /** Its state declares the type of a context. */
   takesContext?: boolean;
   rules?: Rule[] | undefined;
@@ -148,11 +150,21 @@ export interface Body {
   mayPause: boolean;
   /** It may get at `run.interrupt`, `run.once` or `run.call`. */
   mayUseAbilities?: boolean;
-  /** Its calls of `run.once`, each with its key if that is a constant. */
-  onces?: { key: string | undefined; span: Span }[];
+  onces?: Once[];
   gaps?: Gap[];
   /** What varies in its questions is not used after them. This marks the code of which that is known. */
   byOrder?: (() => string) | undefined;
+}
+
+/** A call of `run.once`. */
+export interface Once {
+  /** Nothing unless it is a constant. */
+  key: string | undefined;
+  span: Span;
+  /** Where other work has had the same key before it. */
+  takenAt?: Span;
+  /** Nothing is done with its promise. */
+  isDropped?: boolean;
 }
 
 /** Where a function is not followed in full. */
@@ -395,4 +407,8 @@ export function sharedFields(parent: Graph, child: Graph): { goingIn: Field[]; c
 export function hasAssumptions(graph: Graph): boolean {
   const own = bodiesOf(graph).some(({ body }) => body.effects.some(({ kind }) => kind === "foreign"));
   return own || graph.nodes.flatMap(childrenOf).some(hasAssumptions);
+}
+
+export function isChangedBySchema({ changedBySchema }: Graph, field: string): boolean {
+  return changedBySchema?.fields.includes(field) ?? false;
 }

@@ -112,7 +112,10 @@ export class Checker {
 
   /** One step toward `targetOf`. Nothing for a name that is no import or export of another. */
   readonly aliasedBy = memo((symbol: Binding) =>
-    isBinding(symbol, "Alias") ? this.bindingOf(this.#remote.getImmediateAliasedSymbol(symbol.remote)) : undefined,
+    // TypeScript makes up the `default` of some dynamic imports, and fails when it is asked about that.
+    isBinding(symbol, "Alias") && symbol.remote.declarations.length > 0
+      ? this.bindingOf(this.#remote.getImmediateAliasedSymbol(symbol.remote))
+      : undefined,
   );
 
   /** Each export under its own name, which `targetOf` leads from. The module's own come first, as they are written. */

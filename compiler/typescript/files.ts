@@ -83,6 +83,12 @@ export function isInstalled(file: string, files: FileSystem): boolean {
   return upFrom(path.dirname(file)).some((folder) => files.kind(path.join(folder, "node_modules/graphc")) !== "");
 }
 
+export function nearestConfig(file: string, files: FileSystem): string | undefined {
+  return upFrom(path.dirname(file))
+    .map((folder) => path.join(folder, "tsconfig.json"))
+    .find((one) => files.kind(one) === "file");
+}
+
 interface Manifest {
   name?: string;
   version?: string;

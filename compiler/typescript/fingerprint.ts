@@ -14,13 +14,13 @@ function isGlobal(file: ts.SourceFile): boolean {
   return !ts.isExternalModule(file) || /\.[cm]?jsx?$/.test(file.fileName) || file.statements.some(declaresGlobally);
 }
 
-function isInstalled(file: string): boolean {
+function isInPackage(file: string): boolean {
   return file.includes("/node_modules/");
 }
 
 /** Whether an installed file may import one of the project's own: by `paths`, through a linked package, or by its path. */
 function leadsOutTest({ program, texts, links }: Loaded): (file: string) => boolean {
-  const own = program.fileNames.filter((name) => !isInstalled(name));
+  const own = program.fileNames.filter((name) => !isInPackage(name));
   const namesUnder = (target: string): string[] => {
     const [folder = ""] = target.split("*");
     return own.flatMap((file) => (file.startsWith(folder) ? file.slice(folder.length).split(/[/.]/, 1) : []));
@@ -29,7 +29,7 @@ function leadsOutTest({ program, texts, links }: Loaded): (file: string) => bool
   const aliases = Object.entries(program.options.paths ?? {}).flatMap(
     ([pattern, targets]) => pattern.split("*")[0] || targets.flatMap(namesUnder),
   );
-  const linked = [...links].flatMap(([at, real]) => (isInstalled(at) && !isInstalled(real) ? packageOf(at) : []));
+  const linked = [...links].flatMap(([at, real]) => (isInPackage(at) && !isInPackage(real) ? packageOf(at) : []));
   const tops = own.map((file) => file.slice(0, file.indexOf("/", 1) + 1) || file);
   const starts = [...new Set([...aliases, ...linked, ...tops])].map((one) => one.replace(/[^\w/]/g, "\\$&"));
   const named = new RegExp(`["'](?:${starts.join("|")})`);
@@ -55,7 +55,7 @@ export function fingerprinter(loaded: Loaded, digestOf: (file: string) => string
   const { program, settings, roots, texts, links } = loaded;
   const mayLeadOut = leadsOutTest(loaded);
   const files = program.fileNames
-    .filter((name) => !isInstalled(name) || roots.includes(name) || mayLeadOut(name))
+    .filter((name) => !isInPackage(name) || roots.includes(name) || mayLeadOut(name))
     .map((name) => program.getSourceFile(name)!);
   const imports = program.importsOf(files);
   const formats = program.formatsOf(files);
@@ -83,8 +83,8 @@ export function fingerprinter(loaded: Loaded, digestOf: (file: string) => string
   closure(reached);
   // One that no import of the project leads to has come in through a package, or through `types`.
   const isShared = (name: string): boolean =>
-    isInstalled(name) || !reached.has(name) || isGlobal(program.getSourceFile(name)!);
-  const manifests = [...texts.keys()].filter((name) => isInstalled(name) && name.endsWith("/package.json"));
+    isInPackage(name) || !reached.has(name) || isGlobal(program.getSourceFile(name)!);
+  const manifests = [...texts.keys()].filter((name) => isInPackage(name) && name.endsWith("/package.json"));
   const shared = new Set([...program.fileNames.filter(isShared), ...manifests].sort());
   // Overloads that several files add to one interface are tried in the order of those files.
   const order = [...program.libraryNames, ...program.fileNames.filter((name) => shared.has(name))].join();

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { groupBy, lazy, memo } from "../graph/collections.js";
 import { ModuleKind, ModuleResolutionKind, readConfig, ScriptTarget, type Config, type Options } from "./config.js";
-import { attempt, isInstalled, liveFiles, readManifest, upFrom, type FileSystem } from "./files.js";
+import { attempt, isInstalled, liveFiles, nearestConfig, readManifest, upFrom, type FileSystem } from "./files.js";
 import { ProgramMaker } from "./maker.js";
 import { toleratedCodes } from "./older.js";
 import { OWN_PATHS } from "./own-package.js";
@@ -169,12 +169,6 @@ function declaringGlobals({ fileNames, listed }: Config, files: FileSystem): str
     const text = /\.[cm]?tsx?$/.test(file) && files.text(file);
     return text && (/\bdeclare\s+(global|module)\b/.test(text) || !/\b(import|export)\b/.test(text));
   });
-}
-
-function nearestConfig(file: string, files: FileSystem): string | undefined {
-  return upFrom(path.dirname(file))
-    .map((folder) => path.join(folder, "tsconfig.json"))
-    .find((one) => files.kind(one) === "file");
 }
 
 /** It starts TypeScript only to follow `references`, since a server asks this too. */

@@ -25,6 +25,11 @@ export function propertyType(checker: Checker, type: Type | undefined, name: str
   return property && checker.withoutNoInfer(checker.getTypeOfSymbol(property));
 }
 
+/** What a Standard Schema takes, or gives. */
+export function typeOfSchema(checker: Checker, schema: Type | undefined, side: "input" | "output"): Type | undefined {
+  return ["~standard", "types", side].reduce((type, key) => propertyType(checker, type, key), schema);
+}
+
 /** A branded string or number is an intersection too. */
 export function isPrimitive(type: Type): boolean {
   return type.isIntersection()

@@ -1,4 +1,4 @@
-// Judges a rule on the trace of one run, by the words of docs/rules.md. It shares nothing with the prover or the machine's checks:
+// Judges a rule on the trace of one run, by the words of docs/reference/rules.md. It shares nothing with the prover or the machine's checks:
 // a run is a set of events in a partial order, and each key is a question about that order.
 import type { State, Trace } from "./rules-machine.js";
 

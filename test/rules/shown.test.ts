@@ -51,7 +51,7 @@ test("the manual shows the error that its spec really gives", () => {
   const repriced = fs.readFileSync(path.join(ROOT, "test/cases/broken-rule/repriced.ts"), "utf8");
   const { stdout } = graphc(makeProject({ "specs/a.ts": repriced }), "check");
   const lines = stdout.split("\n").filter((line) => /^error| = /.test(line));
-  expect(fs.readFileSync(path.join(ROOT, "docs/rules.md"), "utf8")).toContain(lines.join("\n"));
+  expect(fs.readFileSync(path.join(ROOT, "docs/guides/rules.md"), "utf8")).toContain(lines.join("\n"));
 });
 
 test("the local page lists them", async () => {

@@ -1,6 +1,7 @@
 // What the variables of a graph inside a node hold when it is entered. Its counters start there, and not at its own initial values.
 import {
   changeOf,
+  isChangedBySchema,
   sharedFields,
   variablesOf,
   type Callee,
@@ -40,6 +41,8 @@ function intoSubgraph(parent: Graph, node: Node, above: Entry): Entry {
     const outer = outers.get(inner.name) ?? inner;
     const isSet =
       parent.fields.some(({ name, hasInitial }) => name === outer.owner && hasInitial) || above.values.has(outer.name);
+    if (isChangedBySchema(node.child!, inner.owner) || (!isSet && node.child!.defaulted?.includes(inner.owner)))
+      return asKind(inner, undefined);
     let start = startIn(parent, above, outer);
     if (!isSet && (isUnset(start) || outer.kind === "length")) {
       // A field that is unset in the parent leaves the child with its own initial value.
@@ -71,6 +74,7 @@ function intoCall(parent: Graph, { graph, inputs }: Callee, above: Entry): Entry
   };
   const written = inputs.flat().map(({ field }) => ({ name: field }));
   const valueOf = (variable: Variable): Known => {
+    if (isChangedBySchema(graph, variable.owner)) return asKind(variable, undefined);
     const initial = initialOf(variable);
     const values = inputs.flatMap((writes) => {
       const write = writes.find(({ field }) => field === variable.owner);
@@ -92,6 +96,7 @@ function transfersWithin(graph: Graph, nodes: readonly Node[], variable: Variabl
       );
     const { goingIn, comingOut } = sharedFields(graph, child);
     const transfers = isIn(variable, comingOut) ? transfersWithin(child, child.nodes, variable) : [];
+    if (transfers.some(isRelative) && isChangedBySchema(child, owner)) return [{ kind: "unknown" }];
     if (transfers.length === 0 || isIn(variable, goingIn)) return transfers;
     // A child that is not handed the field counts on from an initial value of its own.
     const inner = variablesOf(child).get(name);

@@ -1,5 +1,12 @@
 // How a subgraph's own copy of a field stands to what its parent holds. Each function is given the subgraph's level.
-import { requiredInput, sharedFields, type Field, type Variable, type Write } from "../../graph/graph.js";
+import {
+  isChangedBySchema,
+  requiredInput,
+  sharedFields,
+  type Field,
+  type Variable,
+  type Write,
+} from "../../graph/graph.js";
 import { nameOf } from "../../graph/rules.js";
 import { answer, initialOf, type Known, type ValueOf } from "../model/abstract.js";
 import { maskOf } from "../model/explore.js";
@@ -100,9 +107,14 @@ export function spoilerGoingIn(level: Level): Spoiler | undefined {
   // A parent that is not handed the field hands on an initial value of its own.
   const isParentsOwn = (field: string): boolean =>
     outer.outer !== undefined && !goesIn(outer, field) && !isWrittenBefore(level, field);
-  const field = level.rule.unchanged.find(
-    (one) => level.shared.has(one) && goesIn(level, one) && (mayBeReplaced(level, one) || isParentsOwn(one)),
+  const { graph } = level.flow;
+  const given = level.rule.unchanged.filter((one) => level.shared.has(one) && goesIn(level, one));
+  const changed = given.find(
+    (one) => isChangedBySchema(graph, one) || (graph.defaulted?.includes(one) && mayBeUnsetOutside(level, one)),
   );
+  if (changed !== undefined)
+    return { kind: "schema", node: nameOf(level.path), field: changed, span: graph.changedBySchema!.span };
+  const field = given.find((one) => mayBeReplaced(level, one) || isParentsOwn(one));
   if (field === undefined) return undefined;
   const holder = isParentsOwn(field) ? outer : level;
   return { kind: "initial", node: nameOf(holder.path), field, span: fieldOf(holder, field)!.span };

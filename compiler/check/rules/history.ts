@@ -6,7 +6,8 @@ import type { Span } from "../../graph/graph.js";
  * With `initial` it can start on another value than its parent holds.
  */
 export type Spoiler =
-  { kind: "write" | "copy" | "initial"; node: string; field: string; span: Span } | { kind: "run"; node: string };
+  | { kind: "write" | "copy" | "initial" | "schema"; node: string; field: string; span: Span }
+  | { kind: "run"; node: string };
 
 export interface History {
   /** The `after` node has finished, and nothing has spoilt that since. */

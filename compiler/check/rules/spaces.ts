@@ -2,7 +2,7 @@
 import { memo, uniqueBy } from "../../graph/collections.js";
 import type { Condition, Limit, Node, Test, Variable } from "../../graph/graph.js";
 import { names } from "../../graph/rules.js";
-import { askedBy, keyOf, type ValueOf } from "../model/abstract.js";
+import { askedBy, keyOf, type Known, type ValueOf } from "../model/abstract.js";
 import { explore, type Space } from "../model/explore.js";
 import { FAIL, indexOf, isRun, LEAVE, stageOf, type Flow, type Move } from "../model/flow.js";
 import { inputTo } from "../model/starts.js";
@@ -107,7 +107,14 @@ export class Spaces {
 
   private tracked(level: Level, flow: Flow, isGiven: (variable: Variable) => boolean): Tracked[] {
     const track = trackerOf(flow, this.tests);
-    return this.variablesOf(level).map((one) => ({ ...track(one, isGiven(one)), admits: admitsFor(one, this.tests) }));
+    return this.variablesOf(level).map((one) => {
+      const [tracked, admits] = [track(one, isGiven(one)), admitsFor(one, this.tests)];
+      if (one.name === one.owner || !one.isNumber) return { ...tracked, admits };
+      // A number in an object is tested only where the object is there, so its absence must not outlast that of the object.
+      const present = (value: Known): Known =>
+        value && "is" in value && value.is == null && !admits(value) ? undefined : value;
+      return { ...tracked, admits, widen: (value) => present(tracked.widen(value)) };
+    });
   }
 
   private explore(level: Level, track: (flow: Flow) => Tracked[]): Explored {

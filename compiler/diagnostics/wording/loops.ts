@@ -11,8 +11,9 @@ type ByNodes = OfVariable & { nodes: string[] };
 /** `test` is source text. */
 type Tested = OfVariable & { test: string };
 
+/** The result of a method, as in `draft.endsWith("x")`, is a variable too. What nodes write is the text before it. */
 function nameOf({ variable }: OfVariable): string {
-  return typeof variable === "string" ? quote(variable) : `\`run.${variable.count}\``;
+  return typeof variable === "string" ? quote(variable.replace(/\.\w+\(.*$/s, "")) : `\`run.${variable.count}\``;
 }
 
 const GIVEN = {

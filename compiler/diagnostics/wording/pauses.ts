@@ -1,4 +1,5 @@
-// Diagnostics about pauses.
+// Diagnostics about pauses, and about the work that is kept across them.
+import path from "node:path";
 import type { Unstable } from "../../graph/effects.js";
 import type { Span } from "../../graph/graph.js";
 import { entry } from "../table.js";
@@ -17,6 +18,25 @@ export const PAUSES = {
         `${d.isCall ? "the call is given" : "the question shows"} what \`${d.text}\` gives${onLine(d.made)}, and ${use}`,
       ],
       help: `keep the first result: await run.once("name", () => ${d.text}(…))`,
+    };
+  }),
+  "unawaited-once": entry("warning", (d: { node: string }) => ({
+    message: `${quote(d.node)} does not wait for run.once`,
+    label: "its promise is dropped",
+    notes: ["the node counts as done even if this work fails, and the failure is an unhandled rejection"],
+    help: "put `await` before it",
+  })),
+  "reused-key": entry("warning", (d: { node: string; key: string; takenAt: Span }, at) => {
+    const { file, line, column } = d.takenAt;
+    const isSame = file === at.file && line === at.line && column === at.column;
+    const where = isSame
+      ? "in an earlier iteration"
+      : `on line ${line}${file === at.file ? "" : ` of ${path.basename(file)}`}`;
+    return {
+      message: `${quote(d.node)} uses the key ${quote(d.key)} of run.once for two pieces of work`,
+      label: "this work is skipped",
+      notes: [`the key already has a result, from the call ${where}, and that result is returned`],
+      help: isSame ? "put the item's id or index in the key" : "give each call a key of its own",
     };
   }),
   "foreign-interrupt": entry("warning", () => ({

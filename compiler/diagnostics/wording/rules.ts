@@ -7,7 +7,14 @@ import { listOf, quote } from "../words.js";
 /** What is wrong at the end of a run. Its kind is the key of the rule that is broken. */
 export type Fault =
   | { kind: "after" | "fresh"; after: string[] }
-  | { kind: "unchanged"; after: string[]; writer: string; field: string; at: Span; cause: "write" | "copy" | "initial" }
+  | {
+      kind: "unchanged";
+      after: string[];
+      writer: string;
+      field: string;
+      at: Span;
+      cause: "write" | "copy" | "initial" | "schema";
+    }
   | { kind: "notAfter"; barred: string }
   | { kind: "when"; text: string }
   | { kind: "followedBy"; nodes: string[] }
@@ -70,9 +77,16 @@ function faultWords(node: string, fault: Fault, here: Span): { message: string; 
     case "unchanged": {
       const { writer, field, at, cause } = fault;
       const place = `line ${at.line}${at.file === here.file ? "" : ` of ${path.basename(at.file)}`}`;
+      const onAnother = `${name} can run on another ${quote(field)} than ${listOf(fault.after, "or")} has seen`;
+      if (cause === "schema")
+        return {
+          message: onAnother,
+          note: `the \`inputSchema\` of ${quote(writer)}, on ${place}, may change ${quote(field)}`,
+          help: `change ${quote(field)} before ${listOf(fault.after, "or")}, and let that schema only check it`,
+        };
       if (cause === "initial")
         return {
-          message: `${name} can run on another ${quote(field)} than ${listOf(fault.after, "or")} has seen`,
+          message: onAnother,
           note: `${quote(writer)} can start with its own initial value of ${quote(field)}, from ${place}`,
           help: `let ${quote(field)} go into the subgraph, and be set before that`,
         };

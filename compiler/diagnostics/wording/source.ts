@@ -112,7 +112,7 @@ const typeError = byKind({
     help:
       d.keys.includes("limit") && ["max", "else", "per"].includes(d.name)
         ? "it belongs in the node's limit: { run, limit: { max: 10, else: END } }"
-        : suggest(d.name, d.keys, "its keys are"),
+        : suggest(d.name.replace(/ies$/, "y"), d.keys, "its keys are"),
   }),
   "missing-key": (d: { key: string }) => ({ message: `a graph needs \`${d.key}\`` }),
   "node-name": (d: { name: string }) => ({ message: `${JSON.stringify(d.name)} is reserved, and cannot name a node` }),

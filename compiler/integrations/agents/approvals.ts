@@ -1,17 +1,8 @@
 // The pauses that `approve` makes, with the types of their questions and answers.
 import type { TypeText } from "../../graph/graph.js";
-import { looseTypeText, propertyType, type ts, type Type } from "../../typescript/index.js";
+import { looseTypeText, type ts } from "../../typescript/index.js";
 import { followLater, isLeftOut, NEVER, one, type Evaluator, type Value } from "../../read/evaluate/index.js";
 import type { ToolFacts } from "./state-tools.js";
-
-/** What a Standard Schema takes, or gives. */
-export function typeOfSchema(
-  { checker }: Evaluator,
-  schema: Type | undefined,
-  side: "input" | "output",
-): Type | undefined {
-  return ["~standard", "types", side].reduce((type, key) => propertyType(checker, type, key), schema);
-}
 
 /** Gives the names that `approve` may ask about. */
 export function noteApprovals(

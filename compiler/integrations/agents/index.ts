@@ -6,7 +6,6 @@ import { DEFINITION, RUN, type ToolFacts, type AgentKind } from "./state-tools.j
 import { messagesField, toolAgent } from "./tool-agent.js";
 import { toolNode } from "./tool-node.js";
 
-export { typeOfSchema } from "./approvals.js";
 export { DEFINITION, Options, RUN, type ToolFacts, type AgentKind };
 
 export function agentIntrinsic(ev: Evaluator, kind: AgentKind, name: string): Value | undefined {

@@ -1,6 +1,6 @@
 // The graph that runtime/agents/ makes of a model and its tools. A module built from another shape would fail as `stale`.
 import { END } from "../../graph/graph.js";
-import { includesUndefined, isGeneric, propertyType, type ts } from "../../typescript/index.js";
+import { includesUndefined, isGeneric, propertyType, typeOfSchema, type ts } from "../../typescript/index.js";
 import {
   ABSENT,
   constant,
@@ -13,7 +13,6 @@ import {
   UNDEFINED,
 } from "../../read/evaluate/index.js";
 import type { Evaluator, Property, Single, SpecValue, Value } from "../../read/evaluate/index.js";
-import { typeOfSchema } from "./approvals.js";
 import { Options } from "./options.js";
 import type { AgentKind } from "./state-tools.js";
 import { resolved, toolNode } from "./tool-node.js";
@@ -46,7 +45,7 @@ export function toolAgent(ev: Evaluator, kind: AgentKind, S: Value | undefined, 
       const unmetered = ev.modelCalls.unmeteredBehind(schema.value, schema.node);
       ev.modelCalls.add({ ...uncounted("callback", schema.node), unmetered }, schema.node);
     }
-    const answer = ev.ofType(schema.node, () => typeOfSchema(ev, schema.type(), "output"));
+    const answer = ev.ofType(schema.node, () => typeOfSchema(ev.checker, schema.type(), "output"));
     const answered: Value = { kind: "goto", to: constant(END, node), update: update({ response: answer }), node };
     return ev.anyOf([
       answered,
@@ -113,7 +112,7 @@ function faultOfResponse(ev: Evaluator, schema: Property, fields: Value): SpecVa
   if (own.of !== "value" || !isLeftOut(own.initial ?? UNDEFINED)) return { kind: "agent-response", fault: "field" };
   const { checker } = ev;
   const holds = propertyType(checker, propertyType(checker, checker.getTypeAtLocation(own.node), "~types"), "holds");
-  const gives = typeOfSchema(ev, schema.type(), "output");
+  const gives = typeOfSchema(ev.checker, schema.type(), "output");
   const isKnown = holds && gives && !isGeneric(checker, holds) && !isGeneric(checker, gives);
   return isKnown && !checker.isTypeAssignableTo(gives, holds) ? { kind: "agent-response", fault: "type" } : undefined;
 }

@@ -1,5 +1,5 @@
 // The SDK's tools, which come as a record.
-import { propertyType, ts, type Type } from "../../typescript/index.js";
+import { propertyType, ts, typeOfSchema, type Type } from "../../typescript/index.js";
 import {
   ALWAYS,
   declarationOf,
@@ -11,7 +11,7 @@ import {
   UNDEFINED,
 } from "../../read/evaluate/index.js";
 import type { Evaluator, ObjectValue, Single, Unknown, Value } from "../../read/evaluate/index.js";
-import { DEFINITION, RUN, typeOfSchema, type ToolFacts } from "../agents/index.js";
+import { DEFINITION, RUN, type ToolFacts } from "../agents/index.js";
 import { mentions } from "./models.js";
 
 export interface NamedTool {
@@ -146,7 +146,7 @@ function isFromProvider({ checker }: Evaluator, tool: Single, type: Type | undef
 }
 
 function argsOfSchema(ev: Evaluator, schema: Type | undefined): Type | undefined {
-  return typeOfSchema(ev, schema, "input") ?? propertyType(ev.checker, schema, "_type");
+  return typeOfSchema(ev.checker, schema, "input") ?? propertyType(ev.checker, schema, "_type");
 }
 
 /** Its `inputSchema` is one of several kinds of schema, and the SDK's own has the type as a property. */

@@ -15,6 +15,8 @@ import { isAccess, symbolOf, ts, type Type } from "../../typescript/index.js";
 
 const USES =
   /^(invoke|stream|streamEvents|streamLog|transform|call|func|predict\w*|completionWithRetry|_(generate|call|stream)\w*)$/;
+/** What a prompt, a parser or a retriever does when it is invoked, by a name of its own. */
+const WORKS = /^(format\w*|parse\w*|getPrompt|getRelevantDocuments|transformDocuments)$/;
 const BATCHES = /^(batch|generate|generatePrompt)$/;
 const KEEPS = /^(bind|bindTools|withConfig|withStructuredOutput|withListeners|pick|asTool|partial)$/;
 const ADDS = /^(pipe|assign|withFallbacks)$/;
@@ -55,6 +57,7 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
     if (HOOKS.includes(method) && site.getText().startsWith("super.")) return {};
     if (USES.test(method))
       return { uses: own.assumes && ev.modelCalls.reach.isInValue(first) ? uncounted("handed", site) : own };
+    if (WORKS.test(method) && own.uncounted) return { uses: own };
     if (BATCHES.test(method))
       return { uses: timesOf(own, mostItems(ev, first, site), uncounted("batch", site)), keepsList: true };
     if (method === "" && own.most > 0) return { uses: uncounted("not-followed", site) };
@@ -70,6 +73,8 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
   if (maker === "RunnableBranch" && method === "from") return { makes: costOfBranches(ev, first, site) };
   if (COMBINES.test(maker)) return { makes: costOfAll(ev, first, site) };
   if (!isIn(CORE, declaration) || (self?.kind === "unknown" && self.perUse?.uncounted)) return undefined;
+  if (args.some((arg) => hasCallback(ev, arg, site)))
+    return { [result && isRunnable(result) ? "makes" : "uses"]: uncounted("callback", site) };
   // `trimMessages` takes a model only to count tokens with it.
   if (isIn(/\/core\/dist\/messages\//, declaration)) return { makes: NO_CALLS };
   return result && isRunnable(result) && args.some((arg) => ev.modelCalls.reach.isInValue(arg)) ? undefined : {};

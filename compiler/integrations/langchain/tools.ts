@@ -1,6 +1,6 @@
-import { isVague, propertyType, symbolOf, ts, type Type } from "../../typescript/index.js";
+import { isVague, propertyType, symbolOf, ts, typeOfSchema, type Type } from "../../typescript/index.js";
 import { typeOf, uncounted, type Evaluator, type Option, type Single, type Value } from "../../read/evaluate/index.js";
-import { DEFINITION, typeOfSchema, type ToolFacts } from "../agents/index.js";
+import { DEFINITION, type ToolFacts } from "../agents/index.js";
 
 /** A Runnable, which a tool is too, is known by its type alone. */
 export function hasRunnableMark({ checker }: Evaluator, type: Type | undefined): boolean {
@@ -48,13 +48,13 @@ function factsOfTool(ev: Evaluator, tool: Single): ToolFacts {
     const [name, schema] = ["name", "schema"].map((key) => definition.properties.get(key));
     return {
       name: name?.value.kind === "constant" ? String(name.value.value) : undefined,
-      args: typeOfSchema(ev, schema?.type(), "input"),
+      args: typeOfSchema(ev.checker, schema?.type(), "input"),
     };
   }
   const type = tool.kind === "unknown" ? typeOf(ev, tool) : undefined;
   const named = propertyType(ev.checker, type, "name");
   const name = named && ev.checker.literalOf(named)?.value;
   return typeof name === "string"
-    ? { name, args: typeOfSchema(ev, propertyType(ev.checker, type, "schema"), "input") }
+    ? { name, args: typeOfSchema(ev.checker, propertyType(ev.checker, type, "schema"), "input") }
     : HIDDEN;
 }

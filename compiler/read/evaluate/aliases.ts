@@ -67,6 +67,8 @@ function searchFrom(sources: Sources, declaration: ts.Node, exists: (path: Reach
   if (literal && ts.isObjectLiteralExpression(literal))
     for (const member of literal.properties)
       search.toThis(ts.isPropertyAssignment(member) ? member.initializer : member, whole);
+  const type = literal || declaration;
+  if (ts.isClassLikeDeclaration(type)) search.toOwnNames(type, whole);
   return search;
 }
 
@@ -87,6 +89,10 @@ function nameOf(fn: ts.SignatureDeclaration): ts.Node | undefined {
     ts.isPropertyAssignment(fn.parent)
     ? fn.parent
     : undefined;
+}
+
+export function isStatic(member: ts.ClassElement): boolean {
+  return (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) !== 0;
 }
 
 function textOf(name: ts.Node): Key {
@@ -166,11 +172,22 @@ class Search {
   }
 
   toThis(fn: ts.Node, reach: Reach): void {
+    if (ts.isFunctionLike(fn)) this.toThisIn(fn, reach);
+  }
+
+  /** Inside a class, it goes by its own name, and by `this` in whatever is static. */
+  toOwnNames(type: ts.ClassLikeDeclaration, reach: Reach): void {
+    if (type.name) this.toUses(type, reach);
+    for (const part of type.members)
+      if (ts.isClassStaticBlockDeclaration(part) || isStatic(part)) this.toThisIn(part, reach);
+  }
+
+  private toThisIn(home: ts.Node, reach: Reach): void {
     const visit = (node: ts.Node): void => {
       if (node.kind === ts.SyntaxKind.ThisKeyword) this.to(node, reach);
       else if (!ts.isFunctionLike(node) || ts.isArrowFunction(node)) node.forEachChild(visit);
     };
-    if (ts.isFunctionLike(fn)) fn.forEachChild(visit);
+    home.forEachChild(visit);
   }
 
   private toNames(name: ts.BindingName, reach: Reach | undefined): void {

@@ -33,8 +33,10 @@ export function countApart(ev: Evaluator, given: Closure, site: ts.Node, makeArg
       );
       const why = effects.seen.find((effect) => effect.kind === "model" && effect.uncounted);
       // What it returns may be called in its turn, as a Runnable that a function of a chain gives.
-      const isCalled = !makeArgs && result.kind !== "object" && result.kind !== "list" && !ts.isClassElement(node);
-      const later = isCalled ? ev.modelCalls.perUse(result, site) : NO_CALLS;
+      const isUsed = !makeArgs && result.kind !== "list" && !ts.isClassElement(node);
+      const ofResult = (): CallCount =>
+        result.kind === "object" ? ev.modelCalls.ofOverrides(result, site) : ev.modelCalls.perUse(result, site);
+      const later = isUsed ? ofResult() : NO_CALLS;
       const { most, uncounted: cause } = allOf([dearestOf(totals), later]);
       const assumes = effects.seen.some(({ kind }) => kind === "foreign");
       const unmetered = unmeteredOf([...effects.modelCallsSince([0, 0]), later]);

@@ -2,6 +2,7 @@
 import { symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { construct } from "./classes.js";
+import { memberValue } from "./decorators.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary, followLater, handedAt } from "./foreign.js";
@@ -52,7 +53,10 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
     const method = symbolOf(ev, callee)
       ?.declarations?.filter(ts.isMethodDeclaration)
       .find(({ body }) => body);
-    if (method) return invoke({ kind: "function", node: method, scope }, scope?.self);
+    if (method) {
+      const type: Closure = { kind: "function", node: method.parent as ts.ClassLikeDeclaration, scope };
+      return invoke(memberValue(ev, type, method, { kind: "function", node: method, scope }), scope?.self);
+    }
   }
   return optionally(ev, evaluate(ev, callee.expression, scope), callee, (base) =>
     ev.each(base, (self) => {

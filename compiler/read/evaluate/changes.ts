@@ -26,6 +26,11 @@ export function isReassigned(sources: Sources, declaration: ts.Node, where: "any
   return names.some((name) => where === "anywhere" || ts.findAncestor(name, ts.isFunctionLike) !== home);
 }
 
+/** Whether a function or a class is assigned to under its own name. `exports.f = f` only hands it on. */
+export function isRebound(sources: Sources, declaration: ts.Node): boolean {
+  return assignmentsIn(sources, declaration.getSourceFile()).get(declaration)?.some(ts.isIdentifier) ?? false;
+}
+
 /** Whether a field of a class is assigned after its instance is made. */
 export function isSetLater(sources: Sources, field: ts.Node): boolean {
   return sources.files

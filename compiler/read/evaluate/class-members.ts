@@ -1,6 +1,6 @@
 // The code that may run behind a member of an object that is known by its type alone.
 import { groupBy, lazy } from "../../graph/collections.js";
-import { descendants, hasBody, symbolOf, ts } from "../../typescript/index.js";
+import { descendants, hasBody, symbolOf, ts, type Type } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Closure } from "./values.js";
 
@@ -18,6 +18,25 @@ export class ClassMembers {
     const others = isMember && !named.getSourceFile().isDeclarationFile ? this.byName().get(nameOf(named)) : undefined;
     const overrides = others?.filter(({ parent }) => this.basesOf(parent).has(named.parent)) ?? [];
     return [...new Set([member, ...overrides])].flatMap((one) => functionOf(one) ?? []);
+  }
+
+  /** What a class of the user's has put in place of the members of a package's class, whose other methods may call them. */
+  overridesIn(type: Type): Closure[] {
+    const { checker } = this.ev;
+    const isOfPackage = (node: ts.Node): boolean => node.getSourceFile().isDeclarationFile;
+    const overrides = (member: ts.Node): boolean =>
+      ts.isClassLikeDeclaration(member.parent) &&
+      [...this.basesOf(member.parent)].some(
+        (base) =>
+          ts.isClassDeclaration(base) &&
+          isOfPackage(base) &&
+          checker.getTypeAtLocation(base).getProperty(nameOf(member)) !== undefined,
+      );
+    const members = checker.membersOf(type).flatMap((one) => one.getProperties());
+    return members.flatMap(({ valueDeclaration: member }) => {
+      const fn = member && !isOfPackage(member) ? functionOf(member) : undefined;
+      return fn && overrides(member!) ? fn : [];
+    });
   }
 
   gettersOf(name: string): Closure[] {

@@ -1,7 +1,9 @@
 // An instance is an object that holds its fields and its methods.
 import { baseOf, ts } from "../../typescript/index.js";
+import { isStatic } from "./aliases.js";
 import { isSetLater } from "./changes.js";
 import { bindParameters, callValue } from "./calls.js";
+import { inPlaceOf, isInDoubt, memberValue } from "./decorators.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
@@ -15,7 +17,7 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
   const node = type.node as ts.ClassLikeDeclaration;
   const instance = derived?.kind === "object" ? derived : ev.object(site);
   const scope = newScope(type.scope, true, instance);
-  const members = node.members.filter((member) => !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static));
+  const members = node.members.filter((member) => !isStatic(member));
   const put = (key: Value, value: Value, name: ts.Node, getter = false): void =>
     define(ev, instance, key, { value, node: name, getter, type: () => ev.checker.getTypeAtLocation(name) });
 
@@ -24,7 +26,10 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     if (!(ts.isMethodDeclaration(member) || ts.isGetAccessorDeclaration(member)) || !member.body) continue;
     const key = propertyKey(ev, member.name, scope);
     if (key.kind === "constant" && instance.properties.has(String(key.value))) continue;
-    put(key, { kind: "function", node: member, scope: type.scope }, member.name, ts.isGetAccessorDeclaration(member));
+    const value = memberValue(ev, type, member, { kind: "function", node: member, scope: type.scope });
+    const isGetter = ts.isGetAccessorDeclaration(member);
+    // What stands for a getter that is not followed has the type of its result.
+    put(key, value, member.name, isGetter && value.kind !== "unknown");
   }
 
   const constructor = members.filter(ts.isConstructorDeclaration).find((member) => member.body);
@@ -36,6 +41,7 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     for (const member of members.filter(ts.isPropertyDeclaration)) {
       if (member.initializer)
         put(propertyKey(ev, member.name, scope), evaluate(ev, member.initializer, scope), member.name);
+      else if (isInjected(member)) put(propertyKey(ev, member.name, scope), ev.unknown(member.name), member.name);
     }
   };
   const base = baseOf(node);
@@ -54,6 +60,12 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     runBody(ev, constructor, scope);
   } else callBase(args);
   instance.soft = true;
+  // What a class inherits or assigns to itself may be replaced as well as what it declares.
+  for (const [key, { value, node: name, getter }] of ev.dialect ? [] : instance.properties) {
+    const isDone = value.kind === "unknown" && value.settled;
+    if (!isDone && isInDoubt(ev, type, { owner: node, key, isOfInstances: true }))
+      put(constant(key), inPlaceOf(ev, name, getter ? undefined : value), name);
+  }
   // Any code may call a method of an instance that outlives the call.
   const fields: ts.NamedDeclaration[] = ev.now.phase === 0 ? [...members, ...(constructor?.parameters ?? [])] : [];
   for (const field of fields) {
@@ -61,4 +73,9 @@ export function construct(ev: Evaluator, type: Closure, args: Item[], site: ts.N
     instance.unstable = new Set(instance.unstable).add(field.name.getText());
   }
   return instance;
+}
+
+/** A decorator may give a field its value. */
+function isInjected({ modifiers }: ts.PropertyDeclaration): boolean {
+  return modifiers?.some(({ kind }) => kind === ts.SyntaxKind.Decorator) ?? false;
 }

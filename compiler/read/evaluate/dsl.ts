@@ -6,11 +6,10 @@ import { snapshot } from "./detach.js";
 import { uncounted } from "./call-counts.js";
 import type { Evaluator } from "./evaluator.js";
 import { one } from "./lists.js";
-import { objectOf } from "./members.js";
+import { callOnce } from "./once.js";
 import { pathOfCount } from "./paths.js";
 import { outlineOf } from "./outline.js";
-import { awaited, promised, started } from "./promises.js";
-import { perhaps } from "./repeat.js";
+import { awaited, started } from "./promises.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
 export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
@@ -111,15 +110,7 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       return { ...interrupt, onHandOver: () => (now.mayPause = true) };
     }
     case "once":
-      return native(([name, fn = UNDEFINED], node) => {
-        now.onces.push({ key: name?.kind === "constant" && !name.soft ? String(name.value) : undefined, node });
-        const effect = objectOf(ev, node, { idempotencyKey: ev.ofType(node, () => ev.checker.getStringType()) });
-        // On a replay the function is skipped, so what it assigns may or may not have been.
-        const follow = (): Value => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [one(effect)], node)));
-        // One that pauses has not finished, so it runs again.
-        const asks = /\binterrupt\b/.test(node.getText());
-        return (asks ? undefined : now.replays?.kept(follow)) ?? follow();
-      });
+      return native(([name, fn = UNDEFINED], node) => callOnce(ev, name, fn, node));
     case "call": {
       const call = native(([spec = UNDEFINED, given = UNDEFINED], node) => {
         const input = snapshot(ev, given);

@@ -60,6 +60,9 @@ export interface Laps {
 /** Past this many, one branch with the most of everything stands for them all. */
 const MOST_BRANCHES = 128;
 
+/** Once counting has been given up so often in a function, it is not tried anew for each outcome. */
+const MOST_FAILURES = 4;
+
 const MOST_PLACES = 64;
 
 export class Effects {
@@ -69,6 +72,10 @@ export class Effects {
   /** By callee, the paths that have waited for a call of it whose pause nothing would catch. */
   private readonly returned = new Map<number, Guard>();
   private terms: Term[] = [];
+  /** The branches of all paths, for as long as the terms stay as they are. */
+  private whole: { terms: readonly Term[]; count: number; branches: Branch[]; isExact: boolean } | undefined;
+  /** How often counting has been given up. */
+  private failures = 0;
   private readonly subjects: Subject[] = [];
   private readonly specs: Single[] = [];
   private readonly ev: Evaluator;
@@ -171,6 +178,7 @@ export class Effects {
     if (terms.length === 0) return;
     const branches = this.branchesOf(terms, ALWAYS);
     for (const term of terms) term.guard = this.roughly(() => this.ev.guards.without(term.guard, thrown), term.guard);
+    this.whole = undefined;
     this.addAny(branches, thrown, 1);
   }
 
@@ -180,7 +188,8 @@ export class Effects {
     const terms = callee === undefined ? this.terms : this.terms.filter(({ subject }) => subject.callee === callee);
     if (terms.length === 0) return [];
     const sure = this.calledOn(within);
-    return this.branchesOf(terms, within).flatMap(({ guard, counts }, branch) => {
+    const branches = callee === undefined ? this.allBranchesOn(within) : this.branchesOf(terms, within);
+    return branches.flatMap(({ guard, counts }, branch) => {
       const when = this.roughly(() => guards.condition(guard), true);
       const branchCalls = this.calledOn(guard);
       return [...counts].map(([subject, times]) => {
@@ -231,6 +240,22 @@ export class Effects {
     }
   }
 
+  /** Each outcome of a node asks this, so the terms are added up once, and the branches are then cut to its paths. */
+  private allBranchesOn(within: Guard): Branch[] {
+    const { terms } = this;
+    if (this.whole?.terms !== terms || this.whole.count !== terms.length) {
+      const before = this.failures;
+      const branches = this.branchesOf(terms, ALWAYS);
+      this.whole = { terms, count: terms.length, branches, isExact: this.failures === before };
+    }
+    // Fewer paths may be counted exactly where all of them could not.
+    if (within !== ALWAYS && !this.whole.isExact && this.failures < MOST_FAILURES)
+      return this.branchesOf(terms, within);
+    return this.whole.branches
+      .map(({ guard, counts }) => ({ guard: this.roughly(() => this.ev.guards.and(guard, within), within), counts }))
+      .filter(({ guard }) => guard !== NEVER);
+  }
+
   private branchesOf(terms: readonly Term[], within: Guard): Branch[] {
     const { guards } = this.ev;
     let branches: Branch[] = [{ guard: within, counts: new Map() }];
@@ -260,8 +285,9 @@ export class Effects {
     try {
       return this.ev.guards.aside(work);
     } catch (error) {
-      if (error instanceof TooComplex) return otherwise;
-      throw error;
+      if (!(error instanceof TooComplex)) throw error;
+      this.failures++;
+      return otherwise;
     }
   }
 }

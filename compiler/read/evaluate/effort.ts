@@ -4,7 +4,14 @@ import type { ts } from "../../typescript/index.js";
 import { TooComplex, type Guards } from "./guards.js";
 
 /** Operations on guards. */
-const OPERATIONS = { loop: 6000, forEachInnerLoop: 2000, exact: 400_000, most: 2_000_000 };
+const OPERATIONS = {
+  loop: 6000,
+  forEachInnerLoop: 2000,
+  exact: 400_000,
+  inDraft: 20_000,
+  keepingTests: 1_200_000,
+  most: 2_000_000,
+};
 /** Statements and expressions. */
 const STEPS = { unrolled: 20_000, repeatedCalls: 100_000, most: 300_000 };
 
@@ -20,6 +27,8 @@ export class Effort {
   steps = 0;
   /** Precision was given up outside any loop. */
   isRough = false;
+  /** It will be followed again, so precision is worth little this time. */
+  isDraft = false;
   private readonly guards: Guards;
   private readonly start: Pick<Loop, "variable" | "operations">;
   private readonly loops: Loop[] = [];
@@ -64,8 +73,18 @@ export class Effort {
       guards.spent - operations > OPERATIONS.loop + OPERATIONS.forEachInnerLoop * (loops.length - 1 - depth);
     const around = loops.slice(0, loops.findLastIndex(isOver) + 1).reverse();
     if (around[0]) hard.add(around[0].node);
-    this.isRough ||= hasFailed || guards.spent - start.operations > OPERATIONS.exact;
-    return (this.isRough ? [...around, start] : around).map(({ variable }) => variable);
+    this.isRough ||=
+      hasFailed || guards.spent - start.operations > (this.isDraft ? OPERATIONS.inDraft : OPERATIONS.exact);
+    return [...around.map(({ variable }) => variable), ...(this.isRough ? [this.roughSince!] : [])];
+  }
+
+  /**
+   * The first variable to forget, once the function is over its budget. When its fuel runs low, tests of the state that
+   * earlier code has made go too, since to give the function up would lose far more.
+   */
+  get roughSince(): number | undefined {
+    if (!this.isRough) return undefined;
+    return this.guards.spent - this.start.operations > OPERATIONS.keepingTests ? 0 : this.start.variable;
   }
 
   isHard(loop: ts.Node): boolean {

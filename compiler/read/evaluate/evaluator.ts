@@ -11,6 +11,7 @@ import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import { LibraryChoice } from "./library-choice.js";
 import type { ModelLibrary } from "./library.js";
 import { ModelCalls } from "./model-calls.js";
+import type { OnceCall } from "./once.js";
 import { VariablePaths } from "./paths.js";
 import type { Replays } from "./replays.js";
 import { constant, identity, UNDEFINED } from "./values.js";
@@ -63,7 +64,7 @@ export class Activation {
   readonly mutations: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
   readonly effects: Effects;
-  readonly onces: { key: string | undefined; node: ts.Node }[] = [];
+  readonly onces: OnceCall[] = [];
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
   readonly handOvers: { kind: "run" | "state"; node: ts.Node; specs: SpecValue[] }[] = [];
   /** What the generator that is being followed has yielded. */
@@ -114,6 +115,7 @@ export class Evaluator {
     this.libraries = libraries;
     this.sources = sources;
     this.checker = sources.checker;
+    this.guards.roughSince = () => this.now.effort.roughSince;
     this.guards.hardSince = (hasFailed) => this.now.effort.hardSince(hasFailed);
   }
 
@@ -186,7 +188,8 @@ export class Evaluator {
 
   /** The same, without the paths on which it is each. */
   singles(value: Value, within = this.now.guard): Single[] {
-    return this.options(value, within).map(([, single]) => single);
+    if (value.kind !== "choice") return within === NEVER ? [] : [value];
+    return value.options.filter(([guard]) => this.guards.meet(within, guard)).map(([, single]) => single);
   }
 
   choose(options: readonly [Guard, Value][]): Value {

@@ -2,7 +2,7 @@ import { isModuleData, isPrivateData, isWrapper, symbolOf, ts } from "../../type
 import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
-import { NEVER } from "./guards.js";
+import { ALWAYS, NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { nullish } from "./logic.js";
 import { define, defineSetter, getMember, propertyKey, spreadInto } from "./members.js";
@@ -66,7 +66,9 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   }
   if (ts.isIdentifier(node)) {
     const value = lookUp(ev, node, scope);
-    for (const [guard, single] of ev.options(value)) ev.use(single, node, guard);
+    for (const [guard, single] of value.kind === "choice" ? value.options : [[ALWAYS, value] as const])
+      if (single.kind === "unknown" && (single.field ?? single.copies) !== undefined)
+        ev.use(single, node, ev.guards.and(ev.now.guard, guard));
     return value;
   }
   if (isWrapper(node)) return evaluate(ev, node.expression, scope);

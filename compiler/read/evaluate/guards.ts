@@ -1,5 +1,6 @@
 // A guard says on which paths through a function something happens. Guards are binary decision diagrams over tests of
 // the state and over unknown choices, so equal conditions are one number, and a contradiction is NEVER.
+import { memo } from "../../graph/collections.js";
 import type { Condition, Test } from "../../graph/graph.js";
 import { Triples } from "./triples.js";
 
@@ -11,8 +12,12 @@ const MOST_CACHED = 2_000_000;
 
 /** The size past which a guard is blurred, in code that has proved hard. */
 const LARGEST = 24;
+/** The same for a guard that was made before the function proved hard, and that each further use would go through. */
+const LARGEST_KEPT = 200;
 /** One operation that costs more is given up, and a fresh choice stands for its result. */
 const COSTLIEST = 50_000;
+/** The steps that `meet` takes before it works out the whole answer. */
+const LONGEST_SEARCH = 500;
 
 /** Thrown when a function is too much to follow even roughly. The worst is then assumed of it. */
 export class TooComplex extends Error {}
@@ -28,6 +33,8 @@ export class Guards {
   spent = 0;
   /** Asked after a costly operation: the first variable of the code that has proved hard, and of each loop around it. */
   hardSince: (hasFailed?: boolean) => number[] = () => [];
+  /** The first variable to forget, once all of the function has proved hard. */
+  roughSince: () => number | undefined = () => undefined;
   private ceiling = Infinity;
   private readonly variable: number[] = [-1, -1];
   private readonly yes: Guard[] = [NEVER, ALWAYS];
@@ -37,6 +44,10 @@ export class Guards {
   /** By variable; an unknown choice has none. */
   private readonly tests: (Test | undefined)[] = [];
   private readonly known = new Map<string, Guard>();
+  /** By the first variable to forget. One guard is always blurred into the same, so it still agrees with itself. */
+  private readonly lightener = memo((since: number) =>
+    memo((guard: Guard) => this.blurred(guard, since, LARGEST_KEPT)),
+  );
   private readonly projected = new Map<Guard, Guard>();
   private readonly conditions = new Map<Guard, Condition>();
 
@@ -78,7 +89,28 @@ export class Guards {
     return this.select(b, NEVER, a);
   }
 
+  /** Whether some path is in both. A short search mostly finds one, and makes no new guard. */
+  meet(a: Guard, b: Guard): boolean {
+    const { variable, yes, no } = this;
+    let left = LONGEST_SEARCH;
+    const finds = (x: Guard, y: Guard): boolean => {
+      if (x === NEVER || y === NEVER) return false;
+      if (x === ALWAYS || y === ALWAYS || x === y) return true;
+      if (--left < 0) return false;
+      const top = Math.max(variable[x]!, variable[y]!);
+      const on = (side: Guard[]): boolean =>
+        finds(variable[x] === top ? side[x]! : x, variable[y] === top ? side[y]! : y);
+      return on(no) || on(yes);
+    };
+    return finds(a, b) || (left < 0 && this.and(a, b) !== NEVER);
+  }
+
   select(when: Guard, then: Guard, otherwise: Guard): Guard {
+    const rough = this.roughSince();
+    if (rough !== undefined) {
+      const light = this.lightener(rough);
+      [when, then, otherwise] = [light(when), light(then), light(otherwise)];
+    }
     const before = this.spent;
     let result: Guard;
     this.ceiling = before + COSTLIEST;
@@ -112,18 +144,28 @@ export class Guards {
   }
 
   private exactly(when: Guard, then: Guard, otherwise: Guard): Guard {
-    if (when === ALWAYS || then === otherwise) return then;
+    if (when === ALWAYS) return then;
     if (when === NEVER) return otherwise;
+    // The guards of one function share most of their parts, and this is what spares going through those.
+    if (then === when) then = ALWAYS;
+    if (otherwise === when) otherwise = NEVER;
+    if (then === otherwise) return then;
     if (then === ALWAYS && otherwise === NEVER) return when;
+    if (otherwise === NEVER && then < when) return this.exactly(then, when, NEVER);
+    if (then === ALWAYS && otherwise < when) return this.exactly(otherwise, ALWAYS, when);
     let result = this.computed.get(when, then, otherwise);
     if (result === undefined) {
       if (--this.fuel < 0 || ++this.spent > this.ceiling) throw new TooComplex();
-      const top = Math.max(this.variable[when]!, this.variable[then]!, this.variable[otherwise]!);
-      const branch = (side: Guard[]): Guard => {
-        const part = (guard: Guard): Guard => (this.variable[guard] === top ? side[guard]! : guard);
-        return this.exactly(part(when), part(then), part(otherwise));
-      };
-      result = this.node(top, branch(this.yes), branch(this.no));
+      const { variable, yes, no } = this;
+      const top = Math.max(variable[when]!, variable[then]!, variable[otherwise]!);
+      const a = variable[when] === top;
+      const b = variable[then] === top;
+      const c = variable[otherwise] === top;
+      result = this.node(
+        top,
+        this.exactly(a ? yes[when]! : when, b ? yes[then]! : then, c ? yes[otherwise]! : otherwise),
+        this.exactly(a ? no[when]! : when, b ? no[then]! : then, c ? no[otherwise]! : otherwise),
+      );
       // The cache only saves time, and a whole repository would overflow it.
       if (this.computed.size > MOST_CACHED) this.computed = new Triples();
       this.computed.add(when, then, otherwise, result);
@@ -141,12 +183,12 @@ export class Guards {
 
   /** Does work that no verdict rests on, at no cost to the function that is being followed. It may throw `TooComplex`. */
   aside<T>(work: () => T): T {
-    const { fuel, spent, hardSince } = this;
-    Object.assign(this, { fuel: COSTLIEST, hardSince: () => [] });
+    const { fuel, spent, hardSince, roughSince } = this;
+    Object.assign(this, { fuel: COSTLIEST, hardSince: () => [], roughSince: () => undefined });
     try {
       return work();
     } finally {
-      Object.assign(this, { fuel, spent, hardSince });
+      Object.assign(this, { fuel, spent, hardSince, roughSince });
     }
   }
 

@@ -2,6 +2,7 @@
 import { isType, propertyType, syntaxPart, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { memberValue } from "./decorators.js";
 import { adopt, detached } from "./detach.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
@@ -15,7 +16,7 @@ import { pathInto, pathOfField } from "./paths.js";
 import { ANY_COUNT } from "./ranges.js";
 import { lengthOf } from "./sizes.js";
 import { ABSENT, constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
-import type { ObjectValue, Property, Scope, Single, Unknown, Value } from "./values.js";
+import type { Closure, ObjectValue, Property, Scope, Single, Unknown, Value } from "./values.js";
 
 export function propertyKey(ev: Evaluator, name: ts.PropertyName, scope: Scope | undefined): Value {
   return ts.isComputedPropertyName(name) ? evaluate(ev, name.expression, scope) : constant(name.text, name);
@@ -50,7 +51,7 @@ export function getMember(ev: Evaluator, base: Value, key: Value, site: ts.Node,
           return /^\d+$/.test(text) ? elementAt(ev, owner, Number(text), site) : ev.unknown(site);
         case "function":
           ev.modelCalls.noteRead(text, site);
-          return staticMember(ev, owner.node, owner.scope, text) ?? ev.unknown(site);
+          return staticMember(ev, owner, text) ?? ev.unknown(site);
         case "native":
           return owner.member?.(text) ?? ev.unknown(site);
         case "constant":
@@ -131,15 +132,17 @@ export function objectOf(ev: Evaluator, node: ts.Node, entries: Record<string, V
   return object;
 }
 
-function staticMember(ev: Evaluator, owner: ts.Node, scope: Scope | undefined, key: string): Value | undefined {
+function staticMember(ev: Evaluator, type: Closure, key: string): Value | undefined {
+  const { node: owner, scope } = type;
   if (!ts.isClassLikeDeclaration(owner)) return undefined;
   for (const member of owner.members) {
     const flags = ts.getCombinedModifierFlags(member);
     if (!(flags & ts.ModifierFlags.Static) || syntaxPart(member, "name")?.getText() !== key) continue;
-    if (ts.isMethodDeclaration(member) && member.body) return { kind: "function", node: member, scope };
+    if (ts.isMethodDeclaration(member) && member.body)
+      return memberValue(ev, type, member, { kind: "function", node: member, scope });
     if (ts.isPropertyDeclaration(member) && member.initializer) {
       const isFixed = flags & ts.ModifierFlags.Readonly || ts.isFunctionLike(member.initializer);
-      if (isFixed) return evaluate(ev, member.initializer, scope);
+      if (isFixed) return memberValue(ev, type, member, evaluate(ev, member.initializer, scope));
     }
   }
   return undefined;

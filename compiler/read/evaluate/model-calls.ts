@@ -3,12 +3,14 @@
 import type { Unmetered } from "../../graph/effects.js";
 import { calleeOf, isAccess, spanOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { countApart } from "./apart.js";
-import { ASSUMED, dearestOf, NO_CALLS, uncounted, unmeteredOf } from "./call-counts.js";
+import { ASSUMED, dearestOf, NO_CALLS, timesOf, uncounted, unmeteredOf } from "./call-counts.js";
 import { ClassMembers } from "./class-members.js";
+import { decoratorsOf } from "./decorators.js";
 import type { Evaluator, Repetition } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import type { ForeignCall, LibraryCall, ModelLibrary } from "./library.js";
 import { ModelReach } from "./model-reach.js";
+import { memberAt, replacementsOf } from "./replaced.js";
 import type { CallCount, Closure, Single, Unknown, Value } from "./values.js";
 
 export class ModelCalls {
@@ -80,6 +82,7 @@ export class ModelCalls {
       if (known.makes) ev.now.effects.dropModelCalls(mark, "calls");
       if (known.uses?.most && ev.now.phase > 0) ev.libraryChoice.noteModel(library);
       if (known.uses) this.add(this.under(library, known.uses, site), site);
+      else if (!known.makes) this.noteOverrides(call);
       return { ...known, makes: known.makes && this.overLaps(known.makes, call) };
     }
     if (declaration && ev.sources.isGraphc(declaration)) {
@@ -95,7 +98,28 @@ export class ModelCalls {
     if (ev.now.phase === 0) return { makes: made ?? madeOfModel(call.fn) };
     if (call.args.some((arg) => ev.singles(arg).some(({ kind }) => kind === "run"))) ev.isMetered = true;
     this.add(this.behind(call, made) ?? (ts.isNewExpression(site) ? NO_CALLS : ASSUMED), site);
+    this.noteOverrides(call);
     return undefined;
+  }
+
+  private noteOverrides({ self, declaration, site }: ForeignCall): void {
+    if (this.ev.now.phase === 0 || !self || !declaration?.getSourceFile().isDeclarationFile) return;
+    const count = this.ofOverrides(self, site);
+    if (count.most > 0) this.add(count, site);
+  }
+
+  /** A package may call an override any number of times. How a model's are called is the library's to say. */
+  ofOverrides(instance: Single, site: ts.Node): CallCount {
+    const { ev } = this;
+    const type = this.reach.classOf(instance);
+    if (!type || this.reach.callsOfType(type) === 1) return NO_CALLS;
+    const idle = this.members
+      .overridesIn(type)
+      .filter(({ node }) => !this.open.has(node) && !ev.now.stack.includes(node));
+    // They are followed with `this` known by its type, which hides the functions that the instance was given.
+    const isGiven = (fn: Single): boolean => fn.kind === "function" && !ts.isClassElement(fn.node);
+    if (idle.length > 0 && this.reach.callersIn(instance).some(isGiven)) return uncounted("callback", site);
+    return timesOf(dearestOf(idle.map((fn) => countApart(ev, fn, site))), Infinity, uncounted("callback", site));
   }
 
   /** Records the read of a property that may be a getter, of an object that is lost from sight. */
@@ -128,13 +152,7 @@ export class ModelCalls {
     const ofSingle = (single: Single): CallCount => {
       if (single.kind === "function") return countApart(ev, single, site);
       if (single.kind === "unknown" && single.perUse) return single.perUse;
-      const isInstance = single.kind === "object" && ts.isNewExpression(single.node);
-      const type =
-        single.kind === "unknown"
-          ? this.reach.typeOf(single)
-          : isInstance
-            ? ev.checker.getTypeAtLocation(single.node)
-            : undefined;
+      const type = this.reach.classOf(single);
       const most = type ? this.reach.callsOfType(type) : 0;
       if (most > 0) return most === Infinity ? uncounted("unknown-make", site) : { most };
       return (
@@ -165,11 +183,20 @@ export class ModelCalls {
   private behind({ fn, declaration, site }: ForeignCall, handed: CallCount | undefined): CallCount | undefined {
     const bodies = declaration ? this.members.bodiesOf(declaration) : [];
     if (bodies.length === 0) return handed ?? madeOfModel(fn) ?? this.ofLostFunction(site);
-    const counts = bodies.map((body) => countApart(this.ev, body, site));
+    const counts = bodies.map((body) => this.ofAltered(body.node, site) ?? countApart(this.ev, body, site));
     const count = dearestOf(bodies[0]!.node === declaration ? counts : [...counts, ASSUMED]);
     // Under the type of its parameter, what it was handed may no longer be known for a model.
     if (handed && (count.assumes || count.most === 0)) return handed;
     return count.most > 0 ? count : (this.ofLostFunction(site) ?? count);
+  }
+
+  /** What has decorated or replaced a function may call it, and a model, any number of times. */
+  private ofAltered(fn: ts.Node, site: ts.Node): CallCount | undefined {
+    const member = ts.isPropertyDeclaration(fn.parent) ? fn.parent : fn;
+    const changes = replacementsOf(this.ev.sources, memberAt(member)).map(({ parent }) => parent);
+    const others = [...changes, ...decoratorsOf(member), ...decoratorsOf(member.parent).filter(this.reach.isInCode)];
+    const mayCall = others.length > 0 && [fn, ...others].some(this.reach.isInCode);
+    return mayCall ? uncounted("not-followed", site) : undefined;
   }
 
   /** A variable that changes, or a collection, holds whatever the code puts there. */

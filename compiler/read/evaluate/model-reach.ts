@@ -105,6 +105,13 @@ export class ModelReach {
     return own ?? (owner && key !== undefined ? propertyType(this.ev.checker, this.typeOf(owner), key) : undefined);
   }
 
+  /** The type of an instance, or of a value that is known by nothing else. */
+  classOf(value: Single): Type | undefined {
+    if (value.kind === "unknown") return this.typeOf(value);
+    const isInstance = value.kind === "object" && ts.isNewExpression(value.node);
+    return isInstance ? this.ev.checker.getTypeAtLocation(value.node) : undefined;
+  }
+
   /** Whether some code calls anything but the standard library. */
   callsOut(code: ts.Node): boolean {
     const { checker, sources } = this.ev;

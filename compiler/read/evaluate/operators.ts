@@ -91,7 +91,8 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
       return ev.fork(
         truthy(ev, left),
         () => store(right()),
-        () => left,
+        // Where guards have been blurred, an object may seem to get here, and `...(x && { x })` to spread its keys.
+        () => (ev.dialect ? ev.each(left, (single) => (single.kind === "object" ? UNDEFINED : single)) : left),
       );
     case K.BarBarToken:
       return ev.fork(
@@ -123,6 +124,7 @@ function isZeroDefault(ev: Evaluator, left: Value, right: ts.Expression): boolea
 
 function typeName(ev: Evaluator, value: Single, site: ts.Node): Value {
   if (value.kind === "constant" && !value.soft) return constant(typeof value.value, site);
+  if (value.kind === "state") return constant("object", site);
   if (value.kind === "list" || value.kind === "object") return constant("object", site);
   if (value.kind === "function" || value.kind === "native") return constant("function", site);
   if (!asLinear(ev, value)) return ev.unknown(site);

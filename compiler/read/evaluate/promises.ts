@@ -1,13 +1,24 @@
 // A promise holds back a throw, and the credit for a pause, until it is awaited.
-import { isAssignment, isType, isWaitedFor, ts } from "../../typescript/index.js";
+import { hasBody, isAssignment, isType, isWaitedFor, ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { functionOf } from "./class-members.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
+import { getMember } from "./members.js";
 import { perhaps } from "./repeat.js";
-import { native, UNDEFINED, type Native, type Promised, type Single, type Value } from "./values.js";
+import {
+  constant,
+  native,
+  UNDEFINED,
+  type Item,
+  type Native,
+  type Promised,
+  type Single,
+  type Value,
+} from "./values.js";
 
 export function promised(ev: Evaluator, work: () => Value): Promised {
   const { now, guards } = ev;
@@ -58,14 +69,40 @@ export function awaited(ev: Evaluator, value: Value): Value {
       ev.raise(single.rejected);
       return single.value;
     }
+    if (single.kind === "object" && single.properties.has("then")) return awaitThenable(ev, single);
     if (single.kind !== "unknown") return single;
     const type = typeOf(ev, single);
     const settled = type && ev.checker.getAwaitedType(type);
     if (type && settled === type) return single;
+    // A channel holds data. It is typed as a promise only where an async helper returns it.
+    if (ev.dialect && (single.field ?? single.owner?.field) !== undefined)
+      return { ...single, views: { type: () => settled, earlier: undefined } };
     if (isType(settled, "never")) return ev.fail();
+    const then = type?.getProperty("then")?.valueDeclaration;
+    if (then && hasBody(then)) ev.modelCalls.noteLost(functionOf(then)!, "not-followed", single.node);
     ev.mayThrow();
     return ev.ofType(single.node, () => settled, { origins: single.origins, perUse: single.perUse });
   });
+}
+
+/** `await` calls the `then` of any object that has one. */
+function awaitThenable(ev: Evaluator, object: Extract<Single, { kind: "object" }>): Value {
+  const { node } = object;
+  const then = getMember(ev, object, constant("then"), node);
+  // A `then` in a record of data, as in a condition's `if` and `then`, is left alone.
+  if (ev.singles(then).every(({ kind }) => kind !== "function")) return object;
+  const settle = one(native(() => UNDEFINED));
+  callValue(ev, then, [settle, settle], node, object);
+  ev.mayThrow();
+  return ev.ofType(node, () => ev.checker.getAwaitedType(ev.checker.getTypeAtLocation(node)));
+}
+
+/** A race calls the `then` of every item, whichever wins. */
+export function begun(ev: Evaluator, item: Item, site: ts.Node): Item {
+  if (!ev.singles(item.value).some((single) => single.kind === "object" && single.properties.has("then"))) return item;
+  if (!item.many) return { ...item, value: promised(ev, () => item.value) };
+  ev.modelCalls.noteLost(item.value, "not-followed", site);
+  return item;
 }
 
 export function callPromiseMethod(ev: Evaluator, promise: Single, method: string, args: Value[], site: ts.Node): Value {

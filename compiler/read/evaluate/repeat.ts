@@ -4,6 +4,7 @@ import { detached } from "./detach.js";
 import type { Laps } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
+import { noteLaps } from "./once.js";
 import { identity, isReference, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
 
 /** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
@@ -49,6 +50,7 @@ function fewer(ev: Evaluator, value: Value, site: ts.Node): Value {
 export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: () => Laps): Slot[] {
   const { now, guards } = ev;
   const { mark } = now.effects;
+  const firstOnce = now.onces.length;
   const goesOn: Guard[] = [];
   const repetition = ev.repetition();
   const seen = new Map<Slot, Set<unknown>>();
@@ -93,6 +95,7 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: (
   }
   now.repetitions.pop();
   now.guard = repetition.entry;
+  if (laps !== ONCE) noteLaps(ev, now.onces.slice(firstOnce), goesOn);
   const paths = { entry: repetition.entry, goesOn, left: ts.isDoStatement(site) ? NEVER : left };
   now.effects.repeat(mark, paths, laps ?? (() => ({ most: Infinity })), { cause: laps ? "loop" : "callback", site });
   now.guard = left;

@@ -2,12 +2,14 @@
 import { homeOf, isBinding, isVar, rootOfPattern, symbolOf, ts } from "../../typescript/index.js";
 import type { Binding } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
+import { inPlaceOf } from "./decorators.js";
 import { intrinsic } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { markChanges } from "./modules.js";
 import { bindPattern } from "./patterns.js";
+import { isReplaced } from "./replaced.js";
 import { constant, newScope, UNDEFINED, type Scope, type Slot, type Value } from "./values.js";
 
 const GLOBALS = new Map([
@@ -62,12 +64,14 @@ export function valueOfSymbol(ev: Evaluator, symbol: Binding, site: ts.Node, sco
   if (!declaration) return ev.unknown(site);
   const builtIn = ev.sources.isGraphc(declaration) ? intrinsic(ev, symbol) : ev.dialect?.resolve(symbol, site);
   if (builtIn) return builtIn;
+  const implementation = symbol.declarations?.find((one) => ts.isFunctionDeclaration(one) && one.body);
+  const fn = implementation && ({ kind: "function", node: implementation as ts.FunctionDeclaration, scope } as const);
+  if (!ev.dialect && isReplaced(ev.sources, declaration)) return inPlaceOf(ev, declaration, fn);
   if (ts.isEnumMember(declaration)) {
     const value = ev.checker.getConstantValue(declaration);
     return value === undefined ? ev.unknown(site) : constant(value, site);
   }
-  const implementation = symbol.declarations?.find((one) => ts.isFunctionDeclaration(one) && one.body);
-  if (implementation) return { kind: "function", node: implementation as ts.FunctionDeclaration, scope };
+  if (fn) return fn;
   // The symbol of a JSON file is its data, and not a list of exports.
   if (ts.isSourceFile(declaration) && declaration.fileName.endsWith(".json")) return ev.unknown(site);
   const isModule = ts.isSourceFile(declaration) && (!declaration.isDeclarationFile || ev.sources.isGraphc(declaration));
@@ -123,6 +127,8 @@ function namespaceOf(ev: Evaluator, namespace: Binding, site: ts.Node): Value {
       get value(): Value {
         return valueOfSymbol(ev, symbol, node);
       },
+      // `valueOfSymbol` finds every assignment by syntax.
+      set value(_: Value) {},
       born: object.born,
       node,
       type: () => checker.getTypeOfSymbol(symbol),

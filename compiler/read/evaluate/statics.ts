@@ -11,7 +11,7 @@ import { asLinear, truthy } from "./logic.js";
 import { callMath } from "./math.js";
 import { getMember, objectOf, spreadInto } from "./members.js";
 import { cloneOf, fromEntries, groupItems, listObject } from "./objects.js";
-import { awaitAll, newPromise, promised } from "./promises.js";
+import { begun, awaitAll, newPromise, promised } from "./promises.js";
 import { hullOf } from "./ranges.js";
 import { atMost, withSize } from "./sizes.js";
 import { constant, native, UNDEFINED, type Item, type Unknown, type Value } from "./values.js";
@@ -59,7 +59,12 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
       return promised(ev, () => ev.fail());
     case "Promise.race":
     case "Promise.any":
-      return promised(ev, () => someItem(ev, itemsOf(ev, first, site)));
+      return promised(ev, () =>
+        someItem(
+          ev,
+          itemsOf(ev, first, site).map((item) => begun(ev, item, site)),
+        ),
+      );
     case "Promise":
       return newPromise(ev, first, site);
     case "Boolean":

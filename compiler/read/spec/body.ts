@@ -45,6 +45,7 @@ export function followFunction<T>(
   const follow = (callee: Value, failed?: Activation): Followed<T> =>
     ev.activate(fields, (now) => {
       first ??= now;
+      now.effort.isDraft = reader.isStale && !ev.dialect;
       Object.assign(now, {
         root: site,
         visit: given.visit,
@@ -183,7 +184,7 @@ function bodyOf(ev: Evaluator, now: Activation, finished: Guard, replays: Replay
         };
       }),
     ),
-    onces: now.onces.map(({ key, node }) => ({ key, span: spanOf(node) })),
+    onces: now.onces.map(({ once }) => once),
     counts: now.effects.countsOf(ALWAYS),
     mayPause: now.mayPause,
   };

@@ -43,9 +43,10 @@ export function keepTypes(env: GraphEnv, graph: Graph, state: Part | undefined):
     pauses: (node) => pauseTypesOf(bodyOf(node)),
     bySchema: (field) => env.inputSchema && takenBySchema(sources, env.inputSchema, field),
     results: (node) =>
-      uniqueBy(bodyOf(node).onces ?? [], (once) => JSON.stringify(once)).map((once) => ({
-        ...resultOf(callAt(sources, once.span, "once")),
-        ...once,
+      uniqueBy(bodyOf(node).onces ?? [], ({ key, span }) => JSON.stringify([key, span])).map(({ key, span }) => ({
+        ...resultOf(callAt(sources, span, "once")),
+        key,
+        span,
       })),
     conversion: (fields, from) => state && followConversion(ev, state, fields, from),
   });

@@ -5,7 +5,7 @@ import { isVague, propertyType, spanOf, type Checker, type ts, type Type } from 
 import type { Guard, Single, SpecValue, Value } from "../evaluate/index.js";
 import { readBudget } from "./budget.js";
 import { readField, type TypedField } from "./fields.js";
-import { checkInputSchema, defaultsOf } from "./input-schema.js";
+import { changedBySchema, checkInputSchema, defaultsOf } from "./input-schema.js";
 import { readMigration } from "./migration.js";
 import { readNode } from "./nodes.js";
 import { checkPayloads, type Payload } from "./payloads.js";
@@ -155,6 +155,10 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     output,
     hasInputSchema: parts.has("inputSchema"),
     defaulted: defaultsOf(reader.ev.checker, parts.get("inputSchema")),
+    changedBySchema: env.inputSchema && {
+      fields: changedBySchema(env, env.inputSchema),
+      span: spanOf(env.inputSchema.key),
+    },
     takesContext: context !== undefined && !isVague(context),
     rules: ruled?.rules,
     hasMigration: parts.has("migrate"),

@@ -99,22 +99,16 @@ function errorsHidingGraph(sources: Sources, errors: readonly TypeScriptError[])
   return withTypeErrors([], causes, []);
 }
 
-/**
- * When one function turns out to change a shared object, or to test a path into the state, what the others were seen to do
- * with that no longer holds. Nor does it if the graph turns out to run under another library.
- */
+/** Reads again while the reading is stale, or the graph turns out to run under another library. */
 function readSettled(
   ev: Evaluator,
   spec: Value & { kind: "spec" },
   name: string,
   type: () => Type,
 ): { reader: Reader; graph: Graph | undefined } {
-  const before = ev.lateChanges + ev.paths.late;
   const reader = new Reader(ev);
   const { modelLibrary: first } = ev;
   const graph = reader.attempt(() => readGraph(reader, spec, name, type).graph);
   const isUnderAnother = first !== undefined && first !== ev.modelLibrary;
-  return ev.lateChanges + ev.paths.late > before || isUnderAnother
-    ? readSettled(ev, spec, name, type)
-    : { reader, graph };
+  return reader.isStale || isUnderAnother ? readSettled(ev, spec, name, type) : { reader, graph };
 }

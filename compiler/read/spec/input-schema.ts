@@ -1,4 +1,4 @@
-// What the type of a graph's `inputSchema` says: which fields it fills in, and whether what it gives fits the state.
+// What the type of a graph's `inputSchema` says: which fields it fills in or changes, and whether what it gives fits the state.
 import { finding } from "../../diagnostics/messages.js";
 import type { ValueType } from "../../graph/changes.js";
 import {
@@ -7,6 +7,7 @@ import {
   isType,
   isVague,
   propertyType,
+  typeOfSchema,
   spanOf,
   valueTypeOf,
   type Binding,
@@ -15,14 +16,14 @@ import {
   type Type,
 } from "../../typescript/index.js";
 import type { GraphEnv } from "./graph.js";
-import type { Part } from "./reader.js";
+import { valueNode, type Part } from "./reader.js";
+import { codeMayChange } from "./schema-changes.js";
+
+/** How far into a field a key that is stripped is looked for. */
+const DEEPEST = 6;
 
 function sideOf(checker: Checker, schema: Part | undefined, side: "input" | "output"): Type | undefined {
-  return propertyType(
-    checker,
-    propertyType(checker, propertyType(checker, schema?.type(), "~standard"), "types"),
-    side,
-  );
+  return typeOfSchema(checker, schema?.type(), side);
 }
 
 function isOptional(key: Binding | undefined): boolean {
@@ -34,6 +35,50 @@ export function defaultsOf(checker: Checker, schema: Part | undefined): string[]
   const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
   const filled = made?.getProperties().filter((key) => !isOptional(key) && isOptional(given?.getProperty(key.name)));
   return given?.getProperties().length && filled ? filled.map(({ name }) => name) : [];
+}
+
+/** The fields that may come out of a schema with another value than they had. */
+export function changedBySchema({ reader: { ev }, typed }: GraphEnv, schema: Part): string[] {
+  const { checker } = ev;
+  const [given, made] = [sideOf(checker, schema, "input"), sideOf(checker, schema, "output")];
+  const changed = [...typed].filter(([name, { field, holds }]) => {
+    const [takes, gives] = [propertyType(checker, given, name), propertyType(checker, made, name)];
+    // Whether a field with no initial value is set is for the checks to say.
+    const isFilled = (one: Type): boolean =>
+      !checker.isTypeAssignableTo(one, gives!) &&
+      (!isType(one, "undefined") || (field.hasInitial && includesUndefined(checker, holds!)));
+    const showsInType =
+      holds && takes && gives && (checker.membersOf(takes).some(isFilled) || isStripped(checker, holds, gives));
+    return showsInType || codeMayChange(ev, valueNode(schema), name);
+  });
+  return changed.map(([name]) => name);
+}
+
+/** Whether a value may have a key that its schema does not name. */
+function isStripped(checker: Checker, holds: Type, gives: Type, depth = 0): boolean {
+  const objectsIn = (type: Type): Type[] =>
+    checker.membersOf(type).filter((one) => isType(one, "object", "intersection"));
+  const kept = objectsIn(gives);
+  if (depth === DEEPEST || kept.length === 0 || holds === gives) return false;
+  const isLost = (inner: Type, among: (Type | undefined)[]): boolean =>
+    among.every((one) => !one || isStripped(checker, inner, one, depth + 1));
+  return objectsIn(holds).some((held) => {
+    if (checker.isArrayLikeType(held))
+      return isLost(
+        held.getNumberIndexType()!,
+        kept.map((one) => one.getNumberIndexType()),
+      );
+    return held.getProperties().some((key) => {
+      const isData = key.valueDeclaration?.getSourceFile().isDeclarationFile !== true;
+      return (
+        isData &&
+        isLost(
+          checker.getTypeOfSymbol(key),
+          kept.map((one) => propertyType(checker, one, key.name) ?? checker.getIndexInfosOfType(one)[0]?.type),
+        )
+      );
+    });
+  });
 }
 
 /** Nothing for a field that the schema does not name, or lets through whatever it is. One with no types judges them all. */

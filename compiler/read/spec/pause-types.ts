@@ -2,7 +2,7 @@
 import type { PauseTypes } from "../../graph/accepts.js";
 import type { ValueType } from "../../graph/changes.js";
 import type { Body } from "../../graph/graph.js";
-import { descendants, isGeneric, propertyType, ts, valueTypeOf, type Type } from "../../typescript/index.js";
+import { descendants, isGeneric, ts, typeOfSchema, valueTypeOf, type Type } from "../../typescript/index.js";
 import type { Activation, Evaluator } from "../evaluate/index.js";
 
 /** By a body's list of effects, which its copies share. */
@@ -31,7 +31,7 @@ export function keepPauseTypes(ev: Evaluator, now: Activation, body: Body): void
       const seen = asked?.within.some(({ fn }) => skipped.has(fn)) ? undefined : asked;
       const [given, schema] = typesAt(ev, node);
       const answer = given && (seen?.within ?? []).reduceRight((type, call) => chosenBy(ev, call, type), given);
-      const takes = ["~standard", "types", "input"].reduce((type, key) => propertyType(checker, type, key), schema);
+      const takes = typeOfSchema(checker, schema, "input");
       return {
         kind: "question",
         question: seen?.question() ?? "any",

@@ -40,13 +40,20 @@ export class Reader {
   readonly mayPause: boolean;
   /** How many of the graphs that are being read are only guessed to be called. */
   guesses = 0;
+  private readonly lateAtStart: number;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
+    this.lateAtStart = ev.lateChanges + ev.paths.late;
     const loaded = ev.sources.files.flatMap(({ statements }) => statements.flatMap((one) => moduleLoadedBy(one) ?? []));
     for (const library of ev.libraries)
       if (loaded.some((name) => library.modules.test(name))) ev.libraryChoice.noteImport(library);
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
+  }
+
+  /** A function has changed a shared object or tested a new path, so what others were seen to do no longer holds. */
+  get isStale(): boolean {
+    return this.ev.lateChanges + this.ev.paths.late > this.lateAtStart;
   }
 
   report(found: Finding): void {

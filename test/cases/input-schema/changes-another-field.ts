@@ -1,0 +1,17 @@
+// expect: ok
+import { END, state, value } from "graphc";
+import { z } from "zod";
+
+const checkout = state({ to: value(""), memo: value("") }).graph({
+  inputSchema: z.object({ to: z.string().min(3), memo: z.string().trim() }),
+  start: "pay",
+  nodes: { pay: () => {} },
+  edges: { pay: END },
+});
+
+export default state({ to: value(""), memo: value("") }).graph({
+  start: "approve",
+  nodes: { approve: (s, run) => void run.interrupt(s.to), checkout: { graph: checkout } },
+  edges: { approve: "checkout", checkout: END },
+  rules: { "checkout/pay": { after: "approve", unchanged: ["to"] } },
+});

@@ -1,0 +1,20 @@
+// expect: ok
+import { END, state, value } from "graphc";
+import { z } from "zod";
+
+const settings = z.object({ most: z.coerce.number() }).parse({ most: "9" });
+
+const S = state({ to: value("") });
+const checkout = S.graph({
+  inputSchema: z.object({ to: z.string().max(settings.most) }),
+  start: "pay",
+  nodes: { pay: () => {} },
+  edges: { pay: END },
+});
+
+export default S.graph({
+  start: "approve",
+  nodes: { approve: (s, run) => void run.interrupt(s.to), checkout: { graph: checkout } },
+  edges: { approve: "checkout", checkout: END },
+  rules: { "checkout/pay": { after: "approve", unchanged: ["to"] } },
+});

@@ -1,0 +1,17 @@
+// expect: ok
+import { END, state, value } from "graphc";
+
+type Shop = { items(): string[]; pay(item: string): Promise<number>; isOpen(): boolean };
+
+export default state({ paid: value(0) })
+  .context<Shop>()
+  .graph({
+    start: "pay",
+    nodes: {
+      pay: async (_s, run) => {
+        const shop = run.context;
+        for (const item of shop.items()) await run.once(`pay ${item}`, () => shop.pay(item));
+      },
+    },
+    edges: { pay: END },
+  });

@@ -1,0 +1,21 @@
+// expect: reused-key warning
+// says: in an earlier iteration
+import { END, state, value } from "graphc";
+
+type Shop = { items(): string[]; pay(item: string): Promise<number>; isOpen(): boolean };
+
+export default state({ paid: value(0) })
+  .context<Shop>()
+  .graph({
+    start: "pay",
+    nodes: {
+      pay: async (_s, run) => {
+        const shop = run.context;
+        do {
+          const item = shop.items()[0]!;
+          await run.once("pay", () => shop.pay(item));
+        } while (shop.isOpen());
+      },
+    },
+    edges: { pay: END },
+  });

@@ -1,0 +1,18 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, sum } from "graphc";
+
+declare function service(): (type: unknown, context: ClassDecoratorContext) => void;
+@service()
+class Pace {
+  step() {
+    return 1;
+  }
+}
+const pace = new Pace();
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: pace.step() }) },
+  edges: { work: (s) => (s.n < 3 ? "work" : END) },
+});

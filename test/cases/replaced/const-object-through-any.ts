@@ -1,0 +1,13 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const limit = { most: 3 } as const;
+export function lift() {
+  (limit as any).most = Infinity;
+}
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n < limit.most ? "work" : END) },
+});

@@ -1,0 +1,16 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, sum } from "graphc";
+
+enum Limit {
+  Most = 3,
+}
+const all: any = Object.values(Limit);
+all.push(4);
+all.Most = 5;
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n < Limit.Most ? "work" : END) },
+});

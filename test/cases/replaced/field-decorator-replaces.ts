@@ -1,0 +1,14 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const zero = (_: undefined, _context: ClassFieldDecoratorContext) => (): number => 0;
+class Pace {
+  @zero step = 1;
+}
+const pace = new Pace();
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: pace.step }) },
+  edges: { work: (s) => (s.n < 3 ? "work" : END) },
+});

@@ -1,0 +1,16 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+const stand = (method: () => number, _context: ClassMethodDecoratorContext) => () => Math.min(method(), 0);
+class Pace {
+  @stand step() {
+    return 1;
+  }
+}
+const pace = new Pace();
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: pace.step() }) },
+  edges: { work: (s) => (s.n < 3 ? "work" : END) },
+});

@@ -1,0 +1,18 @@
+// expect: ok
+import { END, state, sum } from "graphc";
+
+namespace A {
+  export namespace B {
+    export const most: number = 3;
+  }
+  export namespace D {
+    export const most: number = 3;
+  }
+}
+(A as any).D.most = Infinity;
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n < A.B.most ? "work" : END) },
+});

@@ -1,0 +1,16 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+class C {
+  most(): number {
+    return 3;
+  }
+}
+const m = new Map([["c", C]]);
+for (const k of ["most"]) (m.get("c")!.prototype as any)[k] = () => Infinity;
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: 1 }) },
+  edges: { work: (s) => (s.n < new C().most() ? "work" : END) },
+});

@@ -1,0 +1,17 @@
+// expect: ok
+// bounds: steps=3
+import { END, state, sum } from "graphc";
+
+class Pace {
+  step() {
+    return 1;
+  }
+}
+const pace = new Pace();
+Pace.prototype.toString = () => "pace";
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: pace.step() }) },
+  edges: { work: (s) => (s.n < 3 ? "work" : END) },
+});

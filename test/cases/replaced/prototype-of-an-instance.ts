@@ -1,0 +1,16 @@
+// expect: unbounded-loop
+import { END, state, sum } from "graphc";
+
+class Pace {
+  step() {
+    return 1;
+  }
+}
+const pace = new Pace();
+Object.getPrototypeOf(new Pace()).step = () => 0;
+
+export default state({ n: sum() }).graph({
+  start: "work",
+  nodes: { work: () => ({ n: pace.step() }) },
+  edges: { work: (s) => (s.n < 3 ? "work" : END) },
+});
