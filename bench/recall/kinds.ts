@@ -5,12 +5,13 @@ import * as loops from "./plants/loops.js";
 import * as nodes from "./plants/nodes.js";
 import * as sends from "./plants/sends.js";
 
-export const KINDS: Record<string, { plants: Planter; code?: string }> = {
+/** Few graphs have a place for a kind that `isRare`, so it goes before the others, which come in a shuffled order. */
+export const KINDS: Record<string, { plants: Planter; code?: string; isRare?: boolean }> = {
   "goto-and-edge": { plants: nodes.gotoAndEdge },
-  "starved-join": { plants: edges.starvedJoin },
+  "starved-join": { plants: edges.starvedJoin, isRare: true },
   "subgraph-echo": { plants: nodes.subgraphEcho },
   "state-echo": { plants: nodes.stateEcho },
-  "unbounded-loop": { plants: loops.unboundedLoop },
+  "unbounded-loop": { plants: loops.unboundedLoop, isRare: true },
   "no-exit": { plants: loops.noExit },
   "read-before-write": { plants: nodes.readBeforeWrite },
   "write-conflict": { plants: edges.writeConflict },

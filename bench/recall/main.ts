@@ -1,7 +1,7 @@
 // Measures how many planted faults `graphc audit` finds:
 //   npx tsx bench/recall/main.ts [--only PATTERN] [--log FILE] [--misses FILE] [--seconds N] REPOSITORY...
 // `--only` is matched against "graph kind", `--log` gets each trial as a line of JSON, and `--misses` repeats those of a log.
-// `--seconds` is the CPU time after which a graph gets no more plants.
+// `--seconds` is the CPU time after which a graph gets no more plants. It audits with `dist/`, so build first.
 import fs from "node:fs";
 import { parseArgs } from "node:util";
 import { KINDS } from "./kinds.js";
@@ -27,10 +27,17 @@ const wanted = (graph: string, kind: string): boolean =>
 const seconds = Number(values.seconds ?? Infinity);
 
 const trials: Trial[] = [];
+const onTooSlow = (graph: string): void => console.log(`left out, as its audit is too slow: ${graph}`);
+if (values.log) fs.writeFileSync(values.log, "");
 for (const repository of positionals) {
-  for await (const trial of trialsIn(repository, { wanted, seconds })) {
-    trials.push(trial);
-    if (values.log) fs.appendFileSync(values.log, `${JSON.stringify(trial)}\n`);
+  try {
+    for await (const trial of trialsIn(repository, { wanted, seconds, onTooSlow })) {
+      trials.push(trial);
+      if (values.log) fs.appendFileSync(values.log, `${JSON.stringify(trial)}\n`);
+    }
+  } catch (error) {
+    console.error(`${repository} was not finished:`, error);
+    process.exitCode = 1;
   }
 }
 

@@ -3,9 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { Project, ts } from "ts-morph";
-import type { Diagnostic } from "../../compiler/diagnostics/diagnostic.js";
-import { UsageError } from "../../compiler/diagnostics/usage-error.js";
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit, UsageError, type Diagnostic } from "graphc/compiler";
 import { applied } from "./edits.js";
 import { KINDS } from "./kinds.js";
 import { chance, choose, type Plant } from "./places.js";
@@ -24,9 +22,9 @@ export interface Trial {
   fresh: string[];
 }
 
-const SKIPPED = /(^|\/)(node_modules|dist|\.git|__tests__|tests?)(\/|$)|\.(test|spec|d)\.\w+$/;
+const SKIPPED = /(^|\/)(node_modules|dist|\.[^/]+|__tests__|tests?)(\/|$)|\.(test|spec|d)\.\w+$/;
 
-/** The graphs of a folder, apart from those in tests. */
+/** The graphs of a folder, apart from those in tests and in the folders that audit skips. */
 export function* graphsIn(folder: string): Generator<Sketch> {
   const projects = new Map<string | undefined, Project>();
   const files = fs
@@ -62,31 +60,49 @@ function plantIn(graph: Sketch, kind: string): Plant | undefined {
 
 export interface Choice {
   wanted: (graph: string, kind: string) => boolean;
-  /** Once a graph has had this much CPU time of this process, it gets no more plants. Its kinds come in a shuffled order. */
+  /** Once a graph's audits have had this much CPU time of this process, it gets no more plants. */
   seconds?: number;
+  /** Hears of a graph that gets no plant, since its audit as it is takes over three times that. */
+  onTooSlow?: (graph: string) => void;
 }
 
-export async function* trialsIn(repository: string, { wanted, seconds = Infinity }: Choice): AsyncGenerator<Trial> {
+export async function* trialsIn(
+  repository: string,
+  { wanted, seconds = Infinity, onTooSlow }: Choice,
+): AsyncGenerator<Trial> {
   const cwd = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "graphc-recall-")));
   try {
     // A link is left out, since a plant would be written through it.
     const filter = (file: string): boolean =>
       !/\/(node_modules|\.git)$/.test(file) && !fs.lstatSync(file).isSymbolicLink();
     fs.cpSync(fs.realpathSync(repository), cwd, { recursive: true, filter });
+    const plain = new Map<string, Set<string>>();
+    const slow = new Set<string>();
     for (const sketch of graphsIn(cwd)) {
       const file = sketch.site.getSourceFile().getFilePath();
       const graph = `${path.basename(repository)}/${path.relative(cwd, file)}:${sketch.site.getStartLineNumber()}`;
-      const plants = Object.keys(KINDS)
-        .sort((a, b) => chance(graph, a) - chance(graph, b))
-        .flatMap((kind) => {
-          const plant = wanted(graph, kind) ? plantIn(sketch, kind) : undefined;
-          return plant ? { kind, code: KINDS[kind]!.code ?? kind, plant } : [];
-        });
-      const known = new Set(plants.length > 0 ? (await findings(file, cwd)).map(describe) : []);
+      const kinds = Object.keys(KINDS)
+        .filter((kind) => wanted(graph, kind))
+        .sort((a, b) => Number(!KINDS[a]!.isRare) - Number(!KINDS[b]!.isRare) || chance(graph, a) - chance(graph, b));
+      let known: Set<string> | undefined;
       const started = process.cpuUsage();
-      for (const { kind, code, plant } of plants) {
-        if (process.cpuUsage(started).user > seconds * 1e6) break;
-        const fresh = (await whilePlanted(plant, () => findings(file, cwd))).filter((one) => !known.has(describe(one)));
+      const spent = (): number => process.cpuUsage(started).user / 1e6;
+      for (const kind of kinds) {
+        if (known && spent() > seconds) break;
+        const plant = plantIn(sketch, kind);
+        if (!plant) continue;
+        const code = KINDS[kind]!.code ?? kind;
+        const before = known ?? plain.get(file) ?? new Set((await findings(file, cwd)).map(describe));
+        plain.set(file, before);
+        if (!known && spent() > 3 * seconds) slow.add(file);
+        known = before;
+        if (slow.has(file)) {
+          onTooSlow?.(graph);
+          break;
+        }
+        const fresh = (await whilePlanted(plant, () => findings(file, cwd))).filter(
+          (one) => !before.has(describe(one)),
+        );
         const found = fresh.some((one) => one.code === code && one.severity !== "info" && concerns(one, plant));
         const edits = plant.edits.map(
           (edit) =>

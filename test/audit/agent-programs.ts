@@ -27,11 +27,14 @@ import { Command, entrypoint, MemorySaver, task } from "@langchain/langgraph";
 import { z } from "zod";
 `;
 
-/** `made` is the calls of a run, where that is not `calls`. `fails` is how often the model fails before each reply. */
+/**
+ * `made` is the calls of a run, where that is not `calls`. `fails` is how often the model fails before each reply. `ending` is
+ * the name of the run's error, or "ends", where its bound does not tell.
+ */
 export type Case = [
   source: string,
   boundedBy: string,
-  expected?: { calls?: number; turns?: number; note?: string; made?: number; fails?: number },
+  expected?: { calls?: number; turns?: number; note?: string; made?: number; fails?: number; ending?: string },
 ];
 
 const within = (head: string, cases: Record<string, Case>): Record<string, Case> =>
@@ -104,23 +107,35 @@ export const OF_LANGCHAIN = within(
   {
     plain: [agent(""), "recursionLimit", { made: 13 }],
     "no-tools": ["export const agent = createAgent({ model });", "no-tools", { calls: 1 }],
-    "no-tools-and-a-hook": [agent(own("afterModel: () => {}"), "tools: []"), "no-tools", { calls: 1 }],
+    "no-tools-and-a-hook": [
+      agent(own("afterModel: () => {}"), "tools: []"),
+      "no-tools",
+      { calls: 1, ending: "InvalidUpdateError" },
+    ],
     "no-tools-but-a-format": [agent("", FORMAT), "recursionLimit", { note: "responseFormat", made: 25 }],
-    "tools-of-middleware": [agent("todoListMiddleware()", ""), "recursionLimit"],
+    "tools-of-middleware": [agent("todoListMiddleware()", ""), "recursionLimit", { made: 9 }],
     "run-limit": [agent(THREE), BY_MODEL, { calls: 3 }],
     "thread-limit": [
       agent(`modelCallLimitMiddleware({ runLimit: 5, threadLimit: 2, exitBehavior: "error" })`),
       BY_MODEL,
-      { calls: 2 },
+      { calls: 2, ending: "ModelCallLimitMiddlewareError" },
     ],
-    "no-limit": [agent("modelCallLimitMiddleware({})"), "recursionLimit", { note: "no limit" }],
+    "no-limit": [agent("modelCallLimitMiddleware({})"), "recursionLimit", { note: "no limit", made: 6 }],
     "run-time-limit": [
       agent("modelCallLimitMiddleware({ runLimit: Number(process.env.MOST ?? 2) })"),
       "unknown",
-      { note: "run time" },
+      { note: "run time", made: 2 },
     ],
-    "optional-limit": [agent(`...(process.env.LIMITED ? [${THREE}] : [])`), "recursionLimit", { note: "every path" }],
-    "limit-and-a-format": [agent(THREE, `tools: [look], ${FORMAT}`), "recursionLimit", { note: "responseFormat" }],
+    "optional-limit": [
+      agent(`...(process.env.LIMITED ? [${THREE}] : [])`),
+      "recursionLimit",
+      { note: "every path", made: 13 },
+    ],
+    "limit-and-a-format": [
+      agent(THREE, `tools: [look], ${FORMAT}`),
+      "recursionLimit",
+      { note: "responseFormat", made: 3, ending: "InvalidUpdateError" },
+    ],
     "limit-and-retries": [
       agent(`${THREE}, modelRetryMiddleware({ initialDelayMs: 0 })`),
       BY_MODEL,
@@ -131,7 +146,7 @@ export const OF_LANGCHAIN = within(
     "limit-and-summaries": [
       agent(`${THREE}, summarizationMiddleware({ model, trigger: { messages: 2 }, keep: { messages: 1 } })`),
       BY_MODEL,
-      { turns: 3, note: "its middleware may call" },
+      { turns: 3, note: "its middleware may call", made: 5 },
     ],
     "limit-and-a-tool-that-asks": [
       agent(THREE, "tools: [ask]"),
@@ -144,7 +159,7 @@ export const OF_LANGCHAIN = within(
         `tools: [tool(() => new Command({ goto: "model_request" }), { name: "back", schema: z.object({}) })]`,
       ),
       "recursionLimit",
-      { note: "goto" },
+      { note: "goto", made: 5, ending: "InvalidUpdateError" },
     ],
     "limit-and-a-wrapper": [
       agent(`${THREE}, ${own("wrapModelCall: (request, handler) => handler({ ...request })")}`),
@@ -163,17 +178,17 @@ export const OF_LANGCHAIN = within(
         `${THREE}, ${own("async wrapModelCall(request, handler) { for (;;) { const reply = await handler(request); if (reply.tool_calls) return reply; } }")}`,
       ),
       "unknown",
-      { note: "any number" },
+      { note: "any number", made: 3 },
     ],
     "limit-and-a-jump": [
       agent(`${THREE}, ${own(`afterModel: { canJumpTo: ["model"], hook: () => ({ jumpTo: "model" }) }`)}`),
       "recursionLimit",
-      { note: "jump" },
+      { note: "jump", made: 12 },
     ],
     "limit-and-foreign-middleware": [
       `const { extra = [] } = globalThis.settings ?? {};\n${agent(`${THREE}, ...extra`)}`,
       "unknown",
-      { note: "cannot be read" },
+      { note: "cannot be read", made: 3 },
     ],
     "tool-limit": [
       agent(`toolCallLimitMiddleware({ runLimit: 3, exitBehavior: "end" })`),
@@ -183,17 +198,17 @@ export const OF_LANGCHAIN = within(
     "tool-limit-that-throws": [
       agent(`toolCallLimitMiddleware({ threadLimit: 2, exitBehavior: "error" })`),
       "toolCallLimitMiddleware",
-      { calls: 3 },
+      { calls: 3, ending: "ToolCallLimitExceededError" },
     ],
     "tool-limit-that-goes-on": [
       agent("toolCallLimitMiddleware({ runLimit: 3 })"),
       "recursionLimit",
-      { note: "exitBehavior" },
+      { note: "exitBehavior", made: 4, ending: "ends" },
     ],
     "limit-of-one-tool": [
       agent(`toolCallLimitMiddleware({ toolName: "other", runLimit: 1, exitBehavior: "end" })`),
       "recursionLimit",
-      { note: "one tool" },
+      { note: "one tool", made: 9 },
     ],
     "pushed-limit": [
       `const all = [];\nall.push(${THREE});\nexport const agent = createAgent({ model, tools: [look], middleware: all });`,
@@ -213,6 +228,7 @@ export const OF_LANGCHAIN = within(
     "factory-that-is-handed-on": [
       `function make(middleware) { return createAgent({ model, tools: [look], middleware }); }\nexport const agent = make([${THREE}]);\nexport const makers = { make };`,
       "unknown",
+      { made: 3 },
     ],
     "in-a-class": [
       `class Desk { constructor(private most: number) {} make() { return createAgent({ model, tools: [look], middleware: [modelCallLimitMiddleware({ runLimit: this.most })] }); } }\nexport const agent = new Desk(2).make();`,

@@ -1,6 +1,8 @@
-// Prebuilt agents and entrypoints. Those of LangGraph itself are also run, on a model that counts its calls.
+// Prebuilt agents and entrypoints. Each is also run, on a model that counts its calls.
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit } from "graphc/compiler";
 import { graphc, importFrom, makeProject, stripTypes } from "../support/project.js";
 import { MODEL, OF_LANGCHAIN, OF_LANGGRAPH } from "./agent-programs.js";
 
@@ -23,16 +25,21 @@ test.each(CASES)("says what bounds %s", (name, [, boundedBy, { calls = null, tur
   ]);
 });
 
-test.each(Object.entries(OF_LANGGRAPH))("LangGraph agrees on %s", async (name, [, boundedBy, expected]) => {
-  const { calls, made = calls, fails = 0 } = expected!;
+test.each(CASES)("LangGraph agrees on %s", async (name, [, boundedBy, expected]) => {
+  const {
+    calls,
+    made = calls,
+    fails = 0,
+    ending = boundedBy === "recursionLimit" ? "GraphRecursionError" : "ends",
+  } = expected!;
   const { seen } = await importFrom(cwd, "model.js");
   Object.assign(seen, { calls: 0, fails });
   const { agent } = await importFrom(cwd, `${name}.js`);
-  const ending = await agent.invoke({ messages: ["hello"] }, { configurable: { thread_id: "1" } }).then(
+  const found = await agent.invoke({ messages: ["hello"] }, { configurable: { thread_id: "1" } }).then(
     () => "ends",
     (error: Error) => error.name,
   );
-  expect([seen.calls, ending]).toEqual([made, boundedBy === "recursionLimit" ? "GraphRecursionError" : "ends"]);
+  expect([seen.calls, found]).toEqual([made, ending]);
 });
 
 const forms = makeProject({
@@ -51,6 +58,8 @@ const forms = makeProject({
   "twice-removed.ts": `import { outer } from "./twice.js";\nouter([search]);`,
   "others/own.ts": `import { createReactAgent } from "langchain/agents";\nimport { entrypoint } from "some-package";\nfunction createAgent() {}\ncreateAgent();\ncreateReactAgent({});\nentrypoint("a", () => {});`,
 });
+// As in a project whose packages are not installed.
+fs.rmSync(path.join(forms, "node_modules/langchain"));
 
 test("finds agents under any name, and follows them through files", async () => {
   const { agents, graphs, diagnostics } = await audit(".", { cwd: forms });
@@ -94,4 +103,25 @@ namespace.ts:4 react: createReactAgent, only recursionLimit is sure to bound its
 4 agents, no findings
 `,
   });
+});
+
+test("lists deep agents, supervisors and swarms", async () => {
+  const cwd = makeProject({
+    "team.ts": `import { createDeepAgent } from "deepagents";
+      import { modelCallLimitMiddleware } from "langchain";
+      import { createSupervisor } from "@langchain/langgraph-supervisor";
+      import { createSwarm } from "@langchain/langgraph-swarm";
+      export const free = createDeepAgent();
+      export const capped = createDeepAgent({ middleware: [modelCallLimitMiddleware({ runLimit: 4 })] });
+      export const boss = createSupervisor({ agents: [free, capped], llm }).compile();
+      export const swarm = createSwarm({ agents: [free, capped], defaultActiveAgent: "free" });
+      boss.invoke({}, { recursionLimit: 40 });`,
+    "own.ts": `const createSupervisor = () => 1;\ncreateSupervisor();`,
+  });
+  expect((await audit(".", { cwd })).agents).toMatchObject([
+    { name: "free", kind: "createDeepAgent", boundedBy: "recursionLimit" },
+    { name: "capped", boundedBy: "modelCallLimitMiddleware", turns: 4, calls: null },
+    { name: "boss", kind: "createSupervisor", boundedBy: "recursionLimit", recursionLimits: [{ steps: 40 }] },
+    { name: "swarm", kind: "createSwarm", boundedBy: "recursionLimit" },
+  ]);
 });

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit } from "graphc/compiler";
 import { CLI, graphc, temporaryFolder, writeFiles } from "../support/project.js";
 import { IMPORTS } from "./support.js";
 

@@ -138,7 +138,12 @@ const cases: Record<string, Case> = {
     [],
     logs("x a", { log: ["x"] }),
   ],
-  "spread-state": [graph(first(`(s) => ({ ...s, text: "x" })`)), ["error state-echo"], logs("x x", { log: ["x"] })],
+  "spread-state": [
+    `${graph(first(`(s) => ({ ...s, text: "x" })`))}
+     export const start = (log) => graph.invoke({ log });`,
+    ["error state-echo"],
+    logs("x x", { log: ["x"] }),
+  ],
   "echo-in-zod": [
     `import { withLangGraph } from "@langchain/langgraph/zod";
      ${graph(first(`(s) => ({ n: s.n + 1 })`), `z.object({ n: withLangGraph(z.number(), { reducer: { fn: (a, b) => a + b }, default: () => 5 }) })`)}`,

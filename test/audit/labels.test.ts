@@ -12,7 +12,63 @@ const fails = throws(/unknown or null/);
 const WITH_PLAN = `Annotation.Root({ ...S.spec, plan: Annotation<any> })`;
 const ZOD = `z.object({ text: z.string().optional(), pick: z.string().optional(), log: z.array(z.string()).optional() })`;
 
+const inner = (node: string, more = "") =>
+  `new StateGraph(Annotation.Root({ text: Annotation<string>, pick: Annotation<string> }))
+     .addNode("choose", ${node}).addEdge(START, "choose")${more}.compile()`;
+const THEN = (node: string) => `.addNode("then", ${node}).addEdge("choose", "then")`;
+
 const labels: Record<string, Case> = {
+  "label-from-a-subgraph": [graph(routed(inner(THREE, THEN("() => ({})")))), MISMATCH, fails],
+  "label-that-a-subgraph-puts-right": [
+    graph(routed(inner(THREE, THEN(`(s) => ({ pick: s.pick === "c" ? "c" : "b" })`)))),
+    [],
+    logs("b"),
+  ],
+  "label-that-a-subgraph-turns-back": [
+    graph(
+      routed(
+        inner(
+          THREE,
+          `.addNode("mend", () => ({ pick: "b" })).addConditionalEdges("choose", (s) => (s.pick === "split" ? "mend" : END))`,
+        ),
+      ),
+    ),
+    [],
+    logs("b"),
+  ],
+  "node-that-a-subgraph-never-selects": [
+    graph(routed(inner(`() => ({ pick: "b" })`))),
+    ["warning unreachable-node"],
+    logs("b", { pick: "c" }),
+  ],
+  "node-that-the-caller-selects-through-a-subgraph": [
+    graph(routed(inner(`(s) => (s.text ? { pick: "b" } : {})`))),
+    [],
+    logs("c", { pick: "c" }),
+  ],
+  "label-through-an-awaited-helper": [
+    `const next = async (s) => s.pick; ${graph(routed(THREE, "async (s) => await next(s)"))}`,
+    MISMATCH,
+    fails,
+  ],
+  "label-from-an-awaited-helper": [
+    `async function decide(s) { return ${PICK}; } ${graph(routed("async (s) => ({ pick: await decide(s) })"))}`,
+    MISMATCH,
+    fails,
+  ],
+  "label-that-an-awaited-helper-turns": [
+    `const next = async (s) => (s.pick === "split" ? "b" : s.pick); ${graph(routed(THREE, "async (s) => await next(s)"))}`,
+    [],
+    logs("b"),
+  ],
+  "labels-beside-a-null": [
+    graph(
+      routed(`(s) => ({ pick: s.text ? (s.text === "b" ? "b" : "c") : null })`, `(s) => s.pick ?? "b"`, ""),
+      `Annotation.Root({ ...S.spec, pick: Annotation({ reducer: (_, next) => next }) })`,
+    ),
+    [],
+    logs("b"),
+  ],
   "label-in-a-channel": [graph(routed(THREE)), MISMATCH, fails],
   "label-in-zod": [graph(routed(THREE, `({ pick }) => pick || "b"`, `, { b: "b", c: "c" }`), ZOD), MISMATCH, fails],
   "label-of-a-class": [
@@ -184,8 +240,22 @@ const selections: Record<string, Case> = {
     [],
     logs("c", { pick: "c" }),
   ],
+  "never-written-with-an-optional-breakpoint-elsewhere": [
+    graph(
+      `${routed(ONLY_B)}.addNode("d", say("d")).addEdge("b", "d")`,
+      "S",
+      `{ interruptAfter: process.env.PAUSE ? ["d"] : undefined }`,
+    ),
+    ["warning unreachable-node"],
+    logs("b d"),
+  ],
+  "open-to-edits-at-an-optional-breakpoint": [
+    graph(routed(ONLY_B), "S", `{ interruptAfter: process.env.PAUSE ? ["a"] : undefined }`),
+    [],
+    logs("b"),
+  ],
   "written-by-a-subgraph": [
-    `const child = new StateGraph(S).addNode("in", () => ({ pick: "c" })).addEdge(START, "in").compile();
+    `const child = new StateGraph(S).addNode("in", (s) => (s.text ? {} : { pick: "c" })).addEdge(START, "in").compile();
      ${graph(routed("child").replace(`addEdge(START, "a")`, `addNode("z", ${ONLY_B}).addEdge(START, "z").addEdge("z", "a")`))}`,
     [],
     logs("c"),

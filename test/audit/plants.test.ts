@@ -43,6 +43,7 @@ const PROGRAMS = {
     .addNode("quick", () => ({})).addNode("slow", () => ({}))
     .addEdge(START, "sort").addConditionalEdges("sort", (s) => s.status, ["quick", "slow"])`),
   counted: program(loop("tries: s.tries + 1", "s.tries >= 2")),
+  logged: program(loop("tries: s.tries + 1", "console.assert(true, `lap ${s.tries + 1}`) ?? s.tries >= 2")),
   uncounted: program(loop(`status: "reviewed"`, `s.topic === "easy"`)),
   fan: program(`.addNode("look", (task) => ({ log: [task.word.trim()] }))
     .addConditionalEdges(START, (s) => ["a", "b"].map((word) => new Send("look", { word })), ["look"])`),
@@ -85,7 +86,7 @@ const FAULTS: Record<string, [programs: string, shows: Shows]> = {
   "starved-join": ["branch", skips],
   "subgraph-echo": ["line zod", repeats],
   "state-echo": ["line zod schema channels", repeats],
-  "unbounded-loop": ["counted uncounted", runsAway],
+  "unbounded-loop": ["counted logged uncounted", runsAway],
   "no-exit": ["line counted", runsAway],
   "read-before-write": [
     "line zod schema channels",

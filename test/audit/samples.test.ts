@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit } from "graphc/compiler";
 
 const cwd = path.join(import.meta.dirname, "samples");
 const { diagnostics } = await audit(".", { cwd });

@@ -1,5 +1,5 @@
 // Small LangGraph programs in one project, which is audited once and can also be run.
-import { audit } from "../../compiler/langgraph/audit/index.js";
+import { audit } from "graphc/compiler";
 import { importFrom, makeProject, stripTypes } from "../support/project.js";
 
 export const IMPORTS = `import {

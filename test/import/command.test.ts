@@ -15,7 +15,7 @@ const read = (cwd: string, file: string) => fs.readFileSync(path.join(cwd, file)
 
 describe("import", { timeout: 120_000 }, () => {
   test("the page on moving shows the spec and the report that its program really gives", () => {
-    const page = read(ROOT, "docs/moving.md");
+    const page = read(ROOT, "docs/guides/moving.md");
     const [program, spec] = [...page.matchAll(/^```ts\n(.*?)^```/gms)].map((match) => match[1]!);
     const cwd = makeProject({ "src/agent.ts": program!, ".prettierrc.json": read(ROOT, ".prettierrc.json") });
     const { status, stdout } = graphc(cwd, "import", "src/agent.ts");

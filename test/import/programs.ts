@@ -150,6 +150,60 @@ export const graph = new StateGraph(State)
     },
   },
 
+  "sends of a part of the state": {
+    inputs: [{ words: ["a", "bb"], unit: "cm" }],
+    files: {
+      "main.ts": `
+import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
+const State = Annotation.Root({ words: Annotation<string[]>, unit: Annotation<string>, ${LOG} });
+type S = typeof State.State;
+function count(state: S) {
+  const { unit: suffix } = state;
+  return { log: [state.words.length + suffix] };
+}
+const list = ({ words }: S) => ({ log: words });
+const nod = (_state: S) => ({ log: ["ok"] });
+const fanOut = ({ words, unit }: S) => [new Send("count", { words, unit }), new Send("list", { words, unit }), new Send("nod", {})];
+export const graph = new StateGraph(State)
+  .addNode("count", count)
+  .addNode("list", list)
+  .addNode("nod", nod)
+  .addConditionalEdges(START, fanOut, ["count", "list", "nod"])
+  .compile();
+`,
+    },
+  },
+
+  "changes in place, through a new list": {
+    inputs: [
+      {
+        tasks: [
+          { size: 2, note: "" },
+          { size: 1, note: "" },
+          { size: 3, note: "" },
+        ],
+      },
+    ],
+    files: {
+      "main.ts": `
+import { Annotation, START, StateGraph } from "@langchain/langgraph";
+const State = Annotation.Root({ tasks: Annotation<{ size: number; note: string }[]>, ${LOG} });
+async function work(state: typeof State.State) {
+  const large = state.tasks.filter(({ size }) => size > 1);
+  if (large.length === 0) return {};
+  const log = await Promise.all(large.map(async (task) => (task.note += "worked")));
+  return { log };
+}
+function least(state: typeof State.State) {
+  const sorted = [...state.tasks];
+  sorted.sort((a, b) => a.size - b.size);
+  sorted[0]!.note += "least";
+}
+export const graph = new StateGraph(State).addNode("work", work).addNode("least", least).addEdge(START, "work").addEdge("work", "least").compile();
+`,
+    },
+  },
+
   sends: {
     inputs: [{ words: ["a", "bb", "ccc"] }],
     files: {

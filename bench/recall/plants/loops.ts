@@ -16,7 +16,7 @@ import {
   type Planter,
 } from "../places.js";
 import type { Sketch, SketchEdge } from "../sketch.js";
-import { bare, END, readsOf, START, type Fn } from "../syntax.js";
+import { bare, END, entriesOf, origin, readsOf, START, type Fn } from "../syntax.js";
 
 /** Names that people give to counters. */
 const COUNTERS = ["attemptCount", "retriesUsed", "passCount", "searchDepth", "loopsDone", "callsMade"];
@@ -62,6 +62,12 @@ function comparedIn(fn: Fn | undefined): string[] {
   return (fn ? readsOf(fn) : []).filter(({ at }) => isCompared(at)).map(({ key }) => key);
 }
 
+/** Whether a sum is a value, or a part of it, on the spot or by a constant. */
+function holds(value: Node, sum: Node): boolean {
+  const parts = [value, ...value.getDescendantsOfKind(SyntaxKind.Identifier)].map((part) => origin(part));
+  return parts.some((part) => part === sum || sum.getAncestors().includes(part));
+}
+
 /**
  * The `+ 1` of a loop's only counter is lost. A loop whose code counts nothing gets a limit in its router, on a new
  * counter that nothing moves, or that one node moves and another sets back.
@@ -80,13 +86,24 @@ export const unboundedLoop: Planter = (graph) =>
     const steps = code
       .flatMap((one) => one.fn?.getDescendantsOfKind(SyntaxKind.BinaryExpression) ?? [])
       .filter((sum) => sum.getOperatorToken().getText() === "+" && sum.getRight().getText() === "1");
+    const written = code
+      .flatMap((one) => one.fn?.getDescendantsOfKind(SyntaxKind.ObjectLiteralExpression) ?? [])
+      .filter(
+        (object) =>
+          !/\b(console|log(ger)?)\b/i.test(
+            object.getParentIfKind(SyntaxKind.CallExpression)?.getExpression().getText() ?? "",
+          ),
+      )
+      .flatMap(entriesOf);
     const own = comparedIn(fn).flatMap((key) => {
-      const moves = steps.filter((sum) => new RegExp(`\\b${key}\\b`).test(bare(sum.getLeft()).getText()));
+      const sums = steps.filter((sum) => new RegExp(`\\b${key}\\b`).test(bare(sum.getLeft()).getText()));
+      // To lose a `+ 1` that is only logged is no fault.
+      const moves = sums.filter((sum) => written.some((entry) => entry.key === key && holds(entry.value, sum)));
       const isOnly = steps.every(
-        (sum) => moves.includes(sum) || ![...compared].some((other) => sum.getText().includes(other)),
+        (sum) => sums.includes(sum) || ![...compared].some((other) => sum.getText().includes(other)),
       );
       return moves.length > 0 && isOnly
-        ? { about: from, edits: moves.map((sum) => replace(sum, sum.getLeft().getText())) }
+        ? { about: from, loop, edits: moves.map((sum) => replace(sum, sum.getLeft().getText())) }
         : [];
     });
     if (compared.size > 0 || steps.length > 0) return own;

@@ -94,12 +94,15 @@ export const stateMutation: Planter = (graph) =>
     }),
   );
 
+/** A bare `messages: []` is how people write "no new message", and is no fault. So there the plant says what it means. */
+const cleared = (list: string): string => (list === "messages" ? "[] /* clear the history */" : "[]");
+
 /** A node that has no other use for a list writes `[]` to clear it, wherever it returns. */
 export const noOpWrite: Planter = (graph) =>
   editable(graph).flatMap((node) =>
     filledLists(graph, node)
       .filter(({ about }) => !writesOf(node).some(({ key }) => key === about))
-      .map((list) => ({ ...list, edits: [...list.edits, ...writeAll(node.updates, list.about, "[]")] })),
+      .map((list) => ({ ...list, edits: [...list.edits, ...writeAll(node.updates, list.about, cleared(list.about))] })),
   );
 
 /** The same on one path of several. A new list has a reducer that drops repeats. */
@@ -110,7 +113,10 @@ export const clearsOnOnePath: Planter = (graph) =>
       filledLists(graph, node, { ...APPENDS, reducer: "(a, b) => [...new Set([...(a ?? []), ...(b ?? [])])]" })
         .filter(({ about }) => !writesOf(node).some(({ key }) => key === about))
         .flatMap((list) =>
-          node.updates.map((update) => ({ ...list, edits: [...list.edits, addEntry(update, `${list.about}: []`)] })),
+          node.updates.map((update) => ({
+            ...list,
+            edits: [...list.edits, addEntry(update, `${list.about}: ${cleared(list.about)}`)],
+          })),
         ),
     );
 

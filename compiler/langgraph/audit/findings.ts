@@ -1,10 +1,12 @@
 // A graph's findings: those of LangGraph's own checks, and those of the general checks that hold under its rules.
+import { place, RUN } from "../../check/model/flow.js";
+import { nearest } from "../../diagnostics/words.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
 import { lazy, uniqueBy } from "../../graph/collections.js";
-import { hasPause } from "../../graph/effects.js";
 import { END, gotosOf, type Graph, type Node, type Span } from "../../graph/graph.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { checkClears } from "../check/clears.js";
+import { checkToolLoops, mayLeave } from "../check/closed-loops.js";
 import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
 import { checkLostResults } from "../check/lost-results.js";
 import type { LangGraphFinding } from "../check/messages.js";
@@ -18,12 +20,15 @@ import { checkUnset } from "../check/unset.js";
 import { checkLoops } from "../check/written-bounds.js";
 import type { FoundGraph, LangGraphProject } from "../read/index.js";
 import { callsOf, writesIn } from "../read/model.js";
+import type { Unread } from "../read/unread.js";
+import type { Texts } from "./files.js";
+import { isMovedAnywhere } from "./movers.js";
 
 /** A call of `updateState`, or a `Command` that resumes a run with an update. */
 const EDITS_STATE = /\.(bulkU|u)pdateState\(|\{[^{}]*\bresume\b[^{}]*\bupdate\b|\bupdate:[^;]{0,200}\bresume:/;
 
-/** Code that cannot be followed can get out of a loop only by a pause, or by a `Command` for the parent. */
-const LEAVES_LOOP = /interrupt|HumanInTheLoop|\bPARENT\b|__parent__/i;
+/** With only these, the function of every node has been seen, though not its name or its place. */
+const OF_SHAPE: Unread["cause"][] = ["name", "loop", "conditional", "path-map"];
 
 /** These rest on one function, so they hold even where the shape is not known. */
 const LOCAL: Code[] = ["unknown-field", "state-echo", "state-mutation", "caught-interrupt"];
@@ -42,20 +47,38 @@ const STRUCTURAL: Code[] = [
 export interface Project {
   graphs: readonly FoundGraph[];
   /** The text of each source file. */
-  texts: ReadonlyMap<string, string>;
+  texts: Texts;
+  /** Those, and the text of each file that they import. */
+  allTexts: () => Texts;
+  /** The sources of the package that holds a file. */
+  around: (file: string) => Texts | undefined;
   derive: LangGraphProject["derive"];
+}
+
+/** The graphs that have a graph as a node, and their channels. */
+export function aboveOf(
+  { builder }: FoundGraph,
+  graphs: readonly FoundGraph[],
+): { parents: FoundGraph[]; handedIn: Set<string> } {
+  const parents = graphs.filter((other) =>
+    callsOf(other.builder, "node").some(({ subgraph }) => subgraph?.site === builder.site),
+  );
+  return {
+    parents,
+    handedIn: new Set(parents.flatMap(({ builder: { state } }) => state.channels.map(({ name }) => name))),
+  };
 }
 
 /** The findings of LangGraph's own checks. */
 export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, project: Project): LangGraphFinding[] {
   const { builder, gaps } = found;
-  if (gaps.length > 0) return checkPayloads(analysis);
   const { graphs, texts } = project;
-  const parents = graphs.filter((other) =>
-    callsOf(other.builder, "node").some(({ subgraph }) => subgraph?.site === builder.site),
-  );
-  const handedIn = new Set(parents.flatMap((parent) => parent.builder.state.channels.map(({ name }) => name)));
+  const { parents, handedIn } = aboveOf(found, graphs);
   const above = parents.flatMap(({ derived }) => derived?.graph ?? []);
+  if (gaps.length > 0) {
+    const hasAllNodes = gaps.every(({ cause }) => OF_SHAPE.includes(cause));
+    return [...checkPayloads(analysis), ...(hasAllNodes ? checkUnset(analysis, handedIn, above, texts, false) : [])];
+  }
   const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
   const hasThreads = callsOf(builder, "compile").some(({ options }) => options.has("checkpointer"));
   const labels = checkRelayedLabels(
@@ -68,7 +91,8 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
     ...checkGotosBesideEdges(analysis),
     ...checkStarvedJoins(analysis),
     ...checkSubgraphEchoes(analysis.flow, byId),
-    ...checkLoops(analysis),
+    ...checkLoops(analysis, (field) => isMovedAnywhere(field, project.allTexts(), project.around(found.span.file))),
+    ...checkToolLoops(analysis),
     ...checkUnset(analysis, handedIn, above, texts),
     ...checkSettings(analysis, texts),
     ...checkLostResults(analysis),
@@ -87,9 +111,9 @@ function neverSelected({ builder }: FoundGraph, analysis: LangGraphAnalysis, pro
     const targets = node?.edge?.choices.flatMap(({ route }) => route.targets.map((target) => target.node)) ?? [];
     const isOwn = node?.outcomes.every(({ writes }) => writes.some((write) => write.field === field));
     return callsOf(builder, "compile").some(
-      ({ options, breakpoints }) =>
+      ({ options, mayStopAt }) =>
         (options.has("interruptBefore") || options.has("interruptAfter")) &&
-        (!isOwn || breakpoints.length === 0 || [from, "*", ...targets].some((name) => breakpoints.includes(name))),
+        (!isOwn || !mayStopAt || [from, "*", ...targets].some((name) => mayStopAt.includes(name))),
     );
   };
   const editors = lazy(() => [...project.texts.values()].filter((text) => EDITS_STATE.test(text)));
@@ -127,12 +151,31 @@ export function generalFindings(
   if ([...derived!.findings, ...own].some(({ code }) => code === "unknown-node")) codes.delete("unreachable-node");
   const kept = [...analysis.findings, ...derived!.findings].filter(
     (found) =>
-      codes.has(found.code) &&
+      (codes.has(found.code) || isSlip(found, analysis.graph)) &&
       !isConsequence(found) &&
       holds(found, analysis) &&
       !suitsAnother(found, analysis.graph, all),
   );
   return uniqueBy(kept, (found) => (found.code === "unknown-node" ? found.params.name : found));
+}
+
+/** Even where some nodes are not known, a name that is almost that of a known one is a slip. A number may tell two apart. */
+function isSlip(found: Finding, { nodes }: Graph): boolean {
+  if (found.code !== "unknown-node" || /^<|\d/.test(found.params.name)) return false;
+  const { name } = found.params;
+  const meant = nearest(
+    name,
+    nodes.map((node) => node.name),
+  );
+  return meant !== undefined && name.length > 4 && isOneEditApart(name, meant);
+}
+
+function isOneEditApart(a: string, b: string): boolean {
+  const shorter = (word: string): string[] => [
+    word,
+    ...word.split("").map((_, at) => word.slice(0, at) + word.slice(at + 1)),
+  ];
+  return shorter(a).includes(b) || shorter(b).includes(a) || a.toLowerCase() === b.toLowerCase();
 }
 
 function isAt({ file, line, column }: Span): (thing: { span: Span }) => boolean {
@@ -158,11 +201,14 @@ function holds(found: Finding, { graph, flow }: LangGraphAnalysis): boolean {
   const isHere = isAt(found);
   const writes = (node: Node, name: string): boolean => writesIn(node).some(({ field }) => field === name);
   switch (found.code) {
-    case "no-exit":
-      return !graph.nodes.some(
-        ({ name, body, edge, mentions }) =>
-          found.params.cycle.includes(name) && ((body.mayPause && mentions!(LEAVES_LOOP)) || hasPause(edge?.body)),
-      );
+    case "no-exit": {
+      const regionOf = (name: string): unknown => flow.regionOf.get(place(flow.index(name)!, RUN));
+      const region = regionOf(found.params.cycle[0]!);
+      return !graph.nodes.some((node) => regionOf(node.name) === region && mayLeave(node));
+    }
+    case "unknown-node":
+      // LangGraph adds a node of its own for each `errorHandler`.
+      return !graph.nodes.some(({ name, onError }) => onError && found.params.name === `__error_handler__${name}`);
     case "runs-twice":
       // A list of labels that is made from data, such as one for each tool call, is no sure fork.
       return flow.liveMoves().some(({ to }) => to.filter(({ count, send }) => count === "one" || send).length > 1);
@@ -173,7 +219,9 @@ function holds(found: Finding, { graph, flow }: LangGraphAnalysis): boolean {
         return graph.nodes.some((node) => node.edge && node.edge.kind !== "fixed" && writes(node, reduced.name));
       // To change a channel and then return it works.
       return graph.nodes.every(
-        ({ body, lostChanges }) => !body.mutations.some(isHere) || lostChanges?.some((span) => isHere({ span })),
+        ({ body, onError, lostChanges }) =>
+          ![body, onError?.body].some((one) => one?.mutations.some(isHere)) ||
+          lostChanges?.some((span) => isHere({ span })),
       );
     }
     default:

@@ -16,8 +16,9 @@ import { auditedAgents } from "./agents.js";
 import { applyBaseline, isInside, openBaseline } from "./baseline.js";
 import { boundsOf } from "./bounds.js";
 import { costOfReadings } from "./cost.js";
-import { readSources, workspacesAround } from "./files.js";
-import { generalFindings, ownFindings } from "./findings.js";
+import { doubted, doubtOfGeneral, doubtOfOwn } from "./doubts/index.js";
+import { callersIn, packageReader, readSources, workspacesAround, type Texts } from "./files.js";
+import { aboveOf, generalFindings, ownFindings } from "./findings.js";
 import type { AuditOptions, AuditReport, AuditSummary, BaselineEntry } from "./report.js";
 import { inLangGraphTerms } from "./wording.js";
 
@@ -31,13 +32,18 @@ export interface AuditedGraph extends FoundGraph {
   countCalls: () => Cost | undefined;
 }
 
+type Verdict = Pick<AuditedGraph, "findings" | "diagnostics">;
+
+const WHATEVER_THE_CALLER = ["unbounded-loop", "unused-route", "open-route"];
+
 /** Checks the LangGraph graphs among some files and folders, and lists the agents. Rejects with a `UsageError` if there is none. */
 export async function audit(paths: string | readonly string[] = [], options: AuditOptions = {}): Promise<AuditReport> {
   const cwd = path.resolve(options.cwd ?? "");
   const given = [paths].flat();
   const absolute = (given.length > 0 ? given : ["."]).map((one) => path.resolve(cwd, one));
   const baseline = openBaseline(options, cwd);
-  const texts = readSources(absolute, cwd);
+  const built: string[] = [];
+  const texts = readSources(absolute, cwd, (file) => built.push(shownPath(file, cwd)));
   const graphs = graphsIn(texts);
   const summaries = graphs.map((graph) => summaryOf(graph, cwd));
   const agents = auditedAgents(texts, cwd);
@@ -47,7 +53,9 @@ export async function audit(paths: string | readonly string[] = [], options: Aud
   if (graphs.length + agents.length === 0 && !mayBeNone) {
     const where = absolute.map((one) => path.relative(cwd, one) || ".").join(", ");
     const sought = "`new StateGraph(…)`, `createAgent`, `createReactAgent` and `entrypoint`";
-    throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for ${sought}`);
+    const aside =
+      built.length > 0 ? `; it skipped ${built[0]} as built output, and reads such a file if it is named` : "";
+    throw new UsageError(`there is no LangGraph graph in ${where}: audit looks for ${sought}${aside}`);
   }
   const { diagnostics, ...rest } = baseline
     ? applyBaseline(baseline, { paths: absolute, files: [...texts.keys()], graphs }, cwd)
@@ -56,6 +64,7 @@ export async function audit(paths: string | readonly string[] = [], options: Aud
     diagnostics: tidy(diagnostics).map((one) => withPaths(one, (file) => shownPath(file, cwd))),
     graphs: summaries,
     ...(agents.length > 0 && { agents }),
+    ...(built.length > 0 && { skipped: built }),
     ...rest,
   };
 }
@@ -68,19 +77,34 @@ export function auditedGraphs(paths: readonly string[], cwd: string): AuditedGra
 function graphsIn(texts: Map<string, string>): AuditedGraph[] {
   const files = [...texts].filter(([, text]) => MENTIONS_BUILDER.test(text)).map(([file]) => file);
   if (files.length === 0) return [];
-  const { graphs, derive, ignoresIn } = readLangGraph(files, workspacesAround(files));
+  const { graphs, ev, derive, ignoresIn } = readLangGraph(files, workspacesAround(files));
+  const allTexts = (): Map<string, string> =>
+    new Map([
+      ...ev.sources.program.codeFiles().map(({ fileName, text }) => [path.resolve(fileName), text] as const),
+      ...texts,
+    ]);
   const derived = graphs.flatMap((found) => found.derived?.graph ?? []);
+  const around = packageReader();
+  const judge = (found: FoundGraph, one: LangGraphAnalysis, seen: Texts): Verdict => {
+    const own = ownFindings(found, one, { graphs, texts: seen, allTexts, around, derive });
+    const general = generalFindings(found, one, own, derived);
+    const { handedIn } = aboveOf(found, graphs);
+    const scene = { ...one, builder: found.builder, ev, texts: seen, handedIn, isWhole: found.gaps.length === 0 };
+    const diagnostics = [
+      ...general.map((each) => doubted(inLangGraphTerms(each), doubtOfGeneral(scene, each))),
+      ...own.map((each) => doubted(diagnosticOf(each), doubtOfOwn(scene, each))),
+    ];
+    return { findings: [...general, ...own], diagnostics };
+  };
+  /** A finding may hang on a caller in a file that was not named, as in a hook, so the package is then searched for callers. */
+  const judgeInPackage = (found: FoundGraph, one: LangGraphAnalysis): Verdict => {
+    const verdict = judge(found, one, texts);
+    if (verdict.findings.every(({ code }) => WHATEVER_THE_CALLER.includes(code))) return verdict;
+    const seen = new Map([...callersIn(around(found.span.file) ?? texts, found.span.file), ...texts]);
+    return seen.size > texts.size ? judge(found, one, seen) : verdict;
+  };
   return graphs.map((found) => {
-    const {
-      analysis,
-      findings,
-      diagnostics: all,
-    } = checked(found, (one) => {
-      const own = ownFindings(found, one, { graphs, texts, derive });
-      const general = generalFindings(found, one, own, derived);
-      const diagnostics = [...general.map(inLangGraphTerms), ...own.map(diagnosticOf)];
-      return { findings: [...general, ...own], diagnostics };
-    });
+    const { analysis, findings, diagnostics: all } = checked(found, (one) => judgeInPackage(found, one));
     const [unread] = found.gaps;
     if (unread) all.push(diagnosticOf(finding("not-static", unread.span, { graph: found.name, unread })));
     const ignores = [...new Set([found.span, ...all].map(({ file }) => file))].flatMap(ignoresIn);
@@ -96,7 +120,7 @@ function graphsIn(texts: Map<string, string>): AuditedGraph[] {
 
 function checked(
   found: FoundGraph,
-  check: (analysis: LangGraphAnalysis) => Pick<AuditedGraph, "findings" | "diagnostics">,
+  check: (analysis: LangGraphAnalysis) => Verdict,
 ): Pick<AuditedGraph, "analysis" | "findings" | "diagnostics"> {
   try {
     const analysis = found.derived && analyseLangGraph(found.derived.graph);

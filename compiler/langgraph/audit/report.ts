@@ -59,6 +59,8 @@ export interface AuditReport extends Report {
   graphs: AuditSummary[];
   /** Absent if there is none. */
   agents?: AgentSummary[];
+  /** The built files in the given folders that speak of graphs or agents, and were not read. Absent if there is none. */
+  skipped?: string[];
   /** Present if a baseline was given. */
   baseline?: BaselineSummary;
 }

@@ -30,6 +30,14 @@ const brokenBound = byKind({
 
 export type BrokenBound = Parameters<typeof brokenBound>[0];
 
+/** Why a bound that does nothing may do no harm. */
+const DOUBTS = {
+  unfollowed: "a node on the loop cannot be followed, but no code in the package counts it either",
+  "other-test": "another test may still end the loop, or a caller may set the counter",
+};
+
+export type Doubt = keyof typeof DOUBTS;
+
 export const END_HELP = 'a branch ends at the constant END, imported from "@langchain/langgraph"';
 
 /** A label that `writer` leaves in a channel, and the router of `node` returns. */
@@ -98,7 +106,7 @@ export const TABLE = {
     notes: ["a subgraph's final state is its node's update, and goes through the parent's reducers"],
     help: "invoke the subgraph inside a node and return only what is new, or leave the key out of its input schema",
   })),
-  "unbounded-loop": entry("error", (d: { cycle: string[]; bound?: BrokenBound & { test: string } }) => {
+  "unbounded-loop": entry("error", (d: { cycle: string[]; bound?: BrokenBound & { test: string; doubt?: Doubt } }) => {
     const loop = { label: `leads back to ${quote(d.cycle[0]!)}`, cycle: d.cycle };
     if (!d.bound) {
       const message = "this loop has no bound that graphc can see, so `recursionLimit` is its only sure stop";
@@ -107,9 +115,18 @@ export const TABLE = {
       return { severity: "info", message, ...loop, help };
     }
     const [cause, help] = brokenBound(d.bound);
-    const notes = [cause!, "only `recursionLimit` stops it, with GraphRecursionError"];
-    return { message: `\`${d.bound.test}\` does not bound this loop`, ...loop, notes, help };
+    const { test, doubt } = d.bound;
+    const notes = [cause!, doubt ? DOUBTS[doubt] : "only `recursionLimit` stops it, with GraphRecursionError"];
+    return { severity: level(!doubt), message: `\`${test}\` does not bound this loop`, ...loop, notes, help };
   }),
+  "no-exit": entry("warning", (d: { cycle: string[]; tools: string }, span) => ({
+    ...SHARED["no-exit"].word({ cycle: d.cycle }, span),
+    severity: "warning",
+    notes: [
+      `a tool of ${quote(d.tools)} may pause the run, but a reply that calls no tool goes round again, until GraphRecursionError`,
+    ],
+    help: `lead to ${quote(d.tools)} by addConditionalEdges, with a router that returns END when no tool is called`,
+  })),
   "read-before-write": entry("error", (d: UnsetRead | UnsetSetting, span) =>
     "isSetting" in d ? unsetSetting(d) : unsetChannel(d, span),
   ),

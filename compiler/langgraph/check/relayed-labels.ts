@@ -7,7 +7,7 @@ import { writesIn, type LangGraph, type LangGraphEdge, type LangGraphNode } from
 import type { Relay } from "../read/relays.js";
 import type { Constant } from "../read/written.js";
 import type { LangGraphAnalysis } from "./analyse.js";
-import { constantsOf, mayWriteUnseen, writtenAt } from "./held.js";
+import { constantsOf, isHandedBack, lastNodesOf, mayWriteUnseen, writtenAt } from "./held.js";
 import { finding, type LangGraphFinding } from "./messages.js";
 
 /** A label, with the way of finishing on which a node writes it. */
@@ -16,13 +16,20 @@ interface Left extends Constant {
   write: Write;
 }
 
+/** A node that writes a label, with its graph, which may be a subgraph, and the nodes between it and the router. */
+interface Writer {
+  home: LangGraph;
+  node: LangGraphNode;
+  between: LangGraphNode[];
+}
+
 /** `all` are the project's graphs. */
 export function checkRelayedLabels(analysis: LangGraphAnalysis, all: readonly LangGraph[]): LangGraphFinding[] {
   const { graph } = analysis;
   const found = graph.leaving!.flatMap(({ from, edge }) =>
     (edge.relays ?? []).flatMap((relay) =>
-      writersBefore(analysis, from, relay.field).flatMap(({ node, between }) => {
-        const left = labelsOf(graph, node, relay);
+      writersBefore(analysis, from, relay.field).flatMap(({ home, node, between }) => {
+        const left = labelsOf(home, node, relay);
         const fitting = left.filter(({ value }) => fits(graph, edge, relay, value));
         // The node and the router may both go by one thing, in ways that are not followed.
         const sure = !edge.uses!.some((field) => field !== relay.field && node.uses!.includes(field));
@@ -53,19 +60,24 @@ function fits({ nodes }: LangGraph, edge: LangGraphEdge, relay: Relay, value: Sc
 }
 
 /** The nodes whose write is sure to get to a router: its own, or one that plain edges lead on from. */
-function writersBefore(
-  { graph, flow }: LangGraphAnalysis,
-  from: string,
-  field: string,
-): { node: LangGraphNode; between: LangGraphNode[] }[] {
+function writersBefore({ graph, flow, children }: LangGraphAnalysis, from: string, field: string): Writer[] {
   const live = new Map(flow.liveNodes().map((index) => [graph.nodes[index]!.name, graph.nodes[index]!]));
   const isParallel = flow.liveMoves().some(isFork);
   const ways = new Map<string, LangGraphNode[]>([[from, []]]);
-  const writers = [];
+  const writers: Writer[] = [];
   for (const [name, between] of ways) {
     const node = live.get(name);
+    const [child] = children.get(name) ?? [];
+    const channel = graph.fields.find((one) => one.name === field)!;
+    if (node && child && isHandedBack(channel, node) && !node.mayGoAnywhere) {
+      // A router in the subgraph may keep some labels from its end.
+      const lasts = lastNodesOf(child).filter(({ edge }) => edge?.kind === "fixed");
+      for (const inner of lasts.flatMap((last) => writersBefore(child as LangGraphAnalysis, last.name, field)))
+        writers.push({ ...inner, between: [...inner.between, ...between] });
+    }
     if (!node?.written || node.body.mutations.some((one) => one.field === field)) continue;
-    if (node.written.some((one) => one.field === field && one.is !== "kept")) writers.push({ node, between });
+    if (node.written.some((one) => one.field === field && one.is !== "kept"))
+      writers.push({ home: graph, node, between });
     else if (!isParallel && !mayWriteUnseen(node, field)) {
       for (const { from: earlier, edge } of graph.leaving!) {
         const leads = edge.kind === "fixed" && edge.choices[0]!.route.targets[0]!.node === name;

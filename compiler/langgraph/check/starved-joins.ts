@@ -3,6 +3,7 @@ import { reachable } from "../../graph/digraph.js";
 import { edgesOf, END, gotosOf, routesOf } from "../../graph/graph.js";
 import type { Configuration, Space } from "../../check/model/explore.js";
 import { isFork, place, placesOf, RUN, type Flow } from "../../check/model/flow.js";
+import type { LangGraphEdge } from "../read/model.js";
 import type { LangGraphAnalysis } from "./analyse.js";
 import { finding, type LangGraphFinding } from "./messages.js";
 
@@ -22,8 +23,8 @@ interface Arrivals {
 export function checkStarvedJoins({ graph, flow, runs: { space } }: LangGraphAnalysis): LangGraphFinding[] {
   const { nodes } = graph;
   // A router that cannot be followed may return a list, and start every source.
-  const isUnsure =
-    [graph.start, ...nodes.flatMap(edgesOf)].some(({ guessed }) => guessed) || routesOf(graph).some(({ open }) => open);
+  const edges: LangGraphEdge[] = [graph.start, ...nodes.flatMap(edgesOf)];
+  const isUnsure = edges.some(({ mayFork }) => mayFork) || routesOf(graph).some(({ open }) => open);
   return nodes.flatMap(({ name, waitsFor = [], plainSources = [] }, target) =>
     waitsFor.flatMap(({ sources, span }) => {
       const indexes = [...new Set(sources)].map((source) => flow.index(source) ?? -1);

@@ -7,14 +7,15 @@ import { place, RUN } from "../../check/model/flow.js";
 import { uniqueBy } from "../../graph/collections.js";
 import type { Graph, Write } from "../../graph/graph.js";
 import { finding, type LangGraphFinding } from "./messages.js";
-import { writesIn } from "../read/model.js";
+import { isKept, writesIn } from "../read/model.js";
 
-/** `handedIn` are the channels that one of the `parents` has too. */
+/** `handedIn` are the channels that one of the `parents` has too. Without `knowsOrder`, only the nodes are all known. */
 export function checkUnset(
   { graph, flow, dataFlow }: Analysis,
   handedIn: ReadonlySet<string>,
   parents: readonly Graph[],
   texts: ReadonlyMap<string, string>,
+  knowsOrder = true,
 ): LangGraphFinding[] {
   const writes = graph.nodes.flatMap(writesIn);
   const writesOf = (name: string): Write[] => writes.filter(({ field }) => field === name);
@@ -44,7 +45,7 @@ export function checkUnset(
       .filter(({ field }) => isNeverStarted(field))
       .map((read): EarlyRead => ({ ...read, sure: false, reader, path: flow.pathTo(place(index, RUN)) }));
   });
-  const faults = dataFlow.earlyReads.filter(isFault);
+  const faults = knowsOrder ? dataFlow.earlyReads.filter(isFault) : [];
   const others = unstarted.filter((read) => !faults.some(({ field }) => field === read.field));
   return uniqueBy([...faults, ...others], ({ field }) => field).map(({ field, reader, path, ...read }) => {
     const isInput = graph.input?.includes(field) ?? true;
@@ -54,7 +55,7 @@ export function checkUnset(
 }
 
 function starts({ transfers, guessed }: Write): boolean {
-  return !guessed && !transfers.every(isRelative);
+  return !guessed && !transfers.every((transfer) => isRelative(transfer) || isKept(transfer));
 }
 
 /** Whether code near a graph, apart from its nodes, starts a counter at some number. */
@@ -70,6 +71,13 @@ function isGiven(graph: Graph, field: string, writes: readonly Write[], texts: R
     );
     for (const [file, text] of texts) if (imports.test(text)) near.add(file);
   }
+  // A caller may take its input from a helper in a file that it imports.
+  const ofCallers = [...near].map((file) => texts.get(file) ?? "").join("\n");
+  const imported = new Set(
+    [...ofCallers.matchAll(/\/([\w.-]+?)(?:\/index)?(?:\.[cm]?[jt]sx?)?["']/g)].map(([, name]) => name),
+  );
+  for (const [file, text] of texts)
+    if (imported.has(stem(file)) && /initial\w*(state|input)/i.test(text)) near.add(file);
   const start = new RegExp(String.raw`\b${field.replace(/\W/g, ".")}["']?\s*[:=]\s*(-?\d|[^,;]*(\?\?|\|\|)\s*\d)`);
   const isWrite = (file: string, line: number): boolean =>
     writes.some(({ span }) => span.file === file && span.line === line);

@@ -1,6 +1,6 @@
 // Sorts the loops that have no proof. Under LangGraph, which stops any run at its `recursionLimit`, only a bound that the
 // author wrote and that cannot work is a fault.
-import type { Comparison, Transfer, Field } from "../../graph/graph.js";
+import type { Comparison, Transfer, Field, Write } from "../../graph/graph.js";
 import type { Analysis } from "../../check/analysis.js";
 import { without } from "../../check/bounds/cuts.js";
 import { closedRegions } from "../../check/exits.js";
@@ -8,14 +8,22 @@ import { comparisonsAt, loopIn, loopOf, type Loop } from "../../check/loops.js";
 import { isAbsolute, isRelative, mayHold, testsOf } from "../../check/model/abstract.js";
 import { shortestCycle } from "../../graph/digraph.js";
 import { indexOf, isRun, place, RUN, type Flow, type Move } from "../../check/model/flow.js";
-import type { LangGraphNode } from "../read/model.js";
-import { finding, type BrokenBound, type LangGraphFinding } from "./messages.js";
+import { isKept, type LangGraphField, type LangGraphNode } from "../read/model.js";
+import { writtenAt } from "./held.js";
+import { finding, type BrokenBound, type Doubt, type LangGraphFinding } from "./messages.js";
 
 /** Where nothing moves a number, mostly only its name tells a counter from a score or a setting. */
-const COUNTER = /iter|attempt|retr(y|ie)|tries|loop|round|revision|turn|step|lap|^count(er)?$|^n$/i;
+const COUNTER = /iter|attempt|retr(y|ie)|tries|loop|round|revision|turn|step|lap|index$|idx$|^count(er)?$|^n$/i;
 const SETTING = /max|limit|total|budget|threshold/i;
+const ONE_LAP = /[<>]=? ?1$/;
 
-export function checkLoops({ flow, termination: { unbounded, proof } }: Analysis): LangGraphFinding[] {
+const KEPT: Transfer = { kind: "move", scale: 1, min: 0, max: 0 };
+
+/** `isMoved` says whether code that cannot be followed may count in a channel. */
+export function checkLoops(
+  { flow, termination: { unbounded, proof } }: Analysis,
+  isMoved: (field: Field) => boolean,
+): LangGraphFinding[] {
   const closed = closedRegions(flow);
   const cut = proof.cuts.map(({ move }) => move);
   return unbounded.flatMap((group): LangGraphFinding[] => {
@@ -30,19 +38,34 @@ export function checkLoops({ flow, termination: { unbounded, proof } }: Analysis
       const found = counter.fault(group, [...cut, ...others]);
       if (found) return [found];
     }
+    for (const counter of counters) {
+      const idle = counter.idle(group, cut, isMoved);
+      if (idle) return [idle];
+    }
     const loop = loopIn(flow, group, new Set([...cut, ...stops(counters)]));
     return loop ? [finding("unbounded-loop", loop.span, { cycle: loop.nodes })] : [];
   });
 }
 
-function isKept(transfer: Transfer): boolean {
-  return transfer.kind === "move" && transfer.scale === 1 && transfer.min === 0 && transfer.max === 0;
+function loopThrough(
+  flow: Flow,
+  group: readonly number[],
+  places: readonly number[],
+  blocked: readonly Move[],
+): Loop | undefined {
+  const all = new Set(blocked);
+  const next = without(flow, all);
+  const cycle = places
+    .filter((one) => group.includes(one))
+    .map((one) => shortestCycle(one, next))
+    .find(Boolean);
+  return cycle && loopOf(flow, cycle, all);
 }
 
 /** A field that is tested within one region. */
 class Counter {
   private readonly flow: Flow;
-  private readonly field: Field;
+  private readonly field: LangGraphField;
   private readonly moves: Move[];
   private readonly places: number[];
   private readonly movers: Move[];
@@ -81,20 +104,10 @@ class Counter {
   fault(group: readonly number[], blocked: readonly Move[]): LangGraphFinding | undefined {
     const { flow, field, movers } = this;
     const at = this.places.find((one) => this.decidesExit(one));
-    const isChanged = flow.nodes.some(({ body, edge }) =>
-      [body, edge?.body].some((one) => one?.mutations.some((mutation) => mutation.field === field.name)),
-    );
-    if (at === undefined || !field.numeric || isChanged) return undefined;
+    if (at === undefined || !field.numeric || this.isChanged()) return undefined;
     const test = this.testsAt(at)[0]!.text;
-    const through = (places: readonly number[], more: readonly Move[] = []): Loop | undefined => {
-      const all = new Set([...blocked, ...more]);
-      const next = without(flow, all);
-      const cycle = places
-        .filter((one) => group.includes(one))
-        .map((one) => shortestCycle(one, next))
-        .find(Boolean);
-      return cycle && loopOf(flow, cycle, all);
-    };
+    const through = (places: readonly number[], more: readonly Move[] = []): Loop | undefined =>
+      loopThrough(flow, group, places, [...blocked, ...more]);
     const report = (loop: Loop | undefined, broken: BrokenBound): LangGraphFinding | undefined =>
       loop && finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound: { test, ...broken } });
     const transfers = this.moves.filter((move) => this.mayWrite(move)).flatMap((move) => this.transfersOf(move));
@@ -124,6 +137,38 @@ class Counter {
     return report(loop, { kind: "bypassed", field: field.name, node: flow.nameAt(at), isRouter: !isRun(at) });
   }
 
+  /** A limit on a counter that nothing ever moves, on a loop with another test or with a node that cannot be followed. */
+  idle(
+    group: readonly number[],
+    cut: readonly Move[],
+    isMoved: (field: Field) => boolean,
+  ): LangGraphFinding | undefined {
+    const { flow, field } = this;
+    const at = this.places.find((one) => this.decidesExit(one));
+    if (at === undefined || !field.numeric || this.isChanged()) return undefined;
+    const changes = flow.moves.flat().filter((move) => this.mayWrite(move) && !this.transfersOf(move).every(isKept));
+    const seen = changes.flatMap((move) =>
+      this.transfersOf({ ...move, writes: move.writes.filter(({ guessed }) => !guessed) }),
+    );
+    if (seen.some((one) => !isKept(one) && !isAbsolute(one))) return undefined;
+    const startsAtZero = field.initial?.value === 0 || seen.some(isAbsolute);
+    const isCounter = field.name.startsWith("total")
+      ? startsAtZero && COUNTER.test(field.name)
+      : (startsAtZero || COUNTER.test(field.name)) && !SETTING.test(field.name);
+    const loop = isCounter ? loopThrough(flow, group, [place(indexOf(at), RUN)], cut) : undefined;
+    if (!loop || isMoved(field)) return undefined;
+    const isHidden = (move: Move): boolean => this.transfersOf(move).some(({ kind }) => kind === "unknown");
+    const doubt: Doubt = this.moves.some(isHidden) ? "unfollowed" : "other-test";
+    const bound = { kind: "unchanged", field: field.name, test: this.testsAt(at)[0]!.text, doubt } as const;
+    return finding("unbounded-loop", loop.span, { cycle: loop.nodes, bound });
+  }
+
+  private isChanged(): boolean {
+    return this.flow.nodes.some(({ body, edge }) =>
+      [body, edge?.body].some((one) => one?.mutations.some(({ field }) => field === this.field.name)),
+    );
+  }
+
   /** Whether the test at a place is a router's, and can take a run off the loop. */
   private decidesExit(at: number): boolean {
     const { flow } = this;
@@ -135,9 +180,12 @@ class Counter {
     return moves.some(leaves) && (isKnown ? moves.some((move) => !leaves(move) && hangs(move)) : !isRun(at));
   }
 
-  /** `count > 0` asks whether this is the first lap, and bounds nothing. */
+  /** `count > 0` asks whether this is the first lap, and bounds nothing. `retries >= 1` allows one more lap. */
   private testsAt(at: number): Comparison[] {
-    const isFirstLap = ({ text }: Comparison): boolean => this.rises && /[<>=] ?[01]$/.test(text);
+    const isStuck = (): boolean =>
+      COUNTER.test(this.field.name) && this.flow.moves.flat().every((move) => this.transfersOf(move).every(isKept));
+    const isFirstLap = ({ text }: Comparison): boolean =>
+      this.rises && /[<>=] ?[01]$/.test(text) && !(ONE_LAP.test(text) && isStuck());
     return comparisonsAt(this.flow, at).filter((test) => test.variable === this.field.name && !isFirstLap(test));
   }
 
@@ -149,8 +197,17 @@ class Counter {
     );
   }
 
-  private transfersOf({ writes }: Move): Transfer[] {
-    return writes.flatMap(({ field, transfers }) => (field === this.field.name ? transfers : []));
+  private transfersOf({ from, writes }: Move): Transfer[] {
+    const own = writes.filter(({ field }) => field === this.field.name);
+    return own.flatMap((write) => (this.isWrittenBack(from, write) ? KEPT : write.transfers));
+  }
+
+  /** The counter's own value, or 0 in its place, through a reducer such as `next || last` or `Math.max`. */
+  private isWrittenBack(from: number, write: Write): boolean {
+    const { combine, habits } = this.field;
+    const values = combine === "other" && !write.guessed ? writtenAt(this.flow.nodeAt(from)!, write) : [];
+    const isIdle = values.every(({ is, constants }) => is === "kept" || constants?.every(({ value }) => value === 0));
+    return values.some(({ is }) => is === "kept") && isIdle && habits?.picks() === true;
   }
 
   private isReset(move: Move): boolean {

@@ -3,7 +3,7 @@ import { compile } from "../../compile.js";
 import { reportOf, type Report } from "../../diagnostics/report.js";
 import { liveFiles } from "../../typescript/files.js";
 import { Programs } from "../../typescript/programs.js";
-import type { FieldForms, ImportNote, Translation } from "../translate/model.js";
+import type { Forms, ImportNote, Translation } from "../translate/model.js";
 import { formatted } from "./format.js";
 import { modulesOf } from "./modules.js";
 import type { Destination } from "./places.js";
@@ -15,7 +15,7 @@ import { refuseExisting } from "./write.js";
 const MOST_ROUNDS = 40;
 
 export async function mend(
-  translate: (forms: FieldForms) => Translation,
+  translate: (forms: Forms) => Translation,
   place: Destination,
   cwd: string,
 ): Promise<{ files: Map<string, string>; notes: ImportNote[]; report: Report }> {

@@ -5,11 +5,11 @@ import type { Finding } from "../../diagnostics/messages.js";
 import { listOf, quote } from "../../diagnostics/words.js";
 import { edgesOf, requiredInput, type Graph } from "../../graph/graph.js";
 import type { CompiledSpec } from "../../compile.js";
-import type { Draft, FieldForms, ImportNote, SourceLine } from "../translate/model.js";
+import type { Draft, Forms, ImportNote, SourceLine } from "../translate/model.js";
 import type { Additions } from "./spec.js";
 
 export class Remedies {
-  readonly forms: FieldForms = { optional: new Set(), unchecked: new Set(), reduced: new Set() };
+  readonly forms: Forms = { optional: new Set(), unchecked: new Set(), reduced: new Set(), narrowed: new Set() };
   readonly additionsTo = memo<number, Additions>(() => ({ limits: new Map(), ends: new Set(), input: undefined }));
 
   /** The fields that a caller must give, by spec. */
@@ -32,16 +32,13 @@ export class Remedies {
       return true;
     }
     const fields = drafts.flatMap((draft) => draft.fields.map(({ name }) => name));
-    for (const found of verdicts.flatMap((one) => one?.findings ?? [])) this.mendField(found, fields);
-    if (this.isChanged) return true;
-
-    const unset: string[] = [];
-    verdicts.forEach((verdict, at) => {
-      if (verdict?.analysis) unset.push(...this.mendReads(drafts[at]!, verdict.analysis, at));
-    });
-    if (unset.length > 0) this.trial = { fields: unset, errors };
-    for (const field of unset) this.add(this.forms.optional, field);
-    verdicts.forEach((verdict, at) => verdict?.analysis && this.mendShape(drafts[at]!, verdict.analysis, at));
+    const reduced = this.forms.reduced.size;
+    for (const found of verdicts.flatMap((one) => one?.findings ?? [])) this.mendForm(found, fields);
+    // Each round reads the specs anew, so the loops are mended in this one too, unless a new reducer changes what ends them.
+    if (this.forms.reduced.size === reduced) {
+      if (!this.isChanged) this.mendUnset(drafts, verdicts, errors);
+      verdicts.forEach((verdict, at) => verdict?.analysis && this.mendShape(drafts[at]!, verdict.analysis, at));
+    }
     return this.isChanged;
   }
 
@@ -86,16 +83,26 @@ export class Remedies {
     set.add(name);
   }
 
-  /** A write that LangGraph takes and the plainest form of a field does not. */
-  private mendField({ code, params }: Finding, fields: readonly string[]): void {
+  /** A write or a payload that LangGraph takes and the plainest form of a field or a node does not. */
+  private mendForm({ code, params }: Finding, fields: readonly string[]): void {
     const { optional, reduced } = this.forms;
     const add = (form: Set<string>, field: string): unknown => fields.includes(field) && this.add(form, field);
     const allowsUndefined = (typeText: string): boolean => /\bundefined$/.test(typeText);
+    if (code === "send-payload" && params.kind === "type") this.add(this.forms.narrowed, params.node);
     if (code === "write-conflict") for (const field of params.fields) add(reduced, field);
     if (code === "update-type" && params.kind === "write")
       add(allowsUndefined(params.found) ? optional : reduced, params.field);
     if (code !== "reducer-type" || params.kind !== "subgraph") return;
     if (params.mismatch.kind === "input" && allowsUndefined(params.mismatch.outer)) add(optional, params.field);
+  }
+
+  private mendUnset(drafts: readonly Draft[], verdicts: readonly (CompiledSpec | undefined)[], errors: number): void {
+    const unset: string[] = [];
+    verdicts.forEach((verdict, at) => {
+      if (verdict?.analysis) unset.push(...this.mendReads(drafts[at]!, verdict.analysis, at));
+    });
+    if (unset.length > 0) this.trial = { fields: unset, errors };
+    for (const field of unset) this.add(this.forms.optional, field);
   }
 
   /** Makes a field that is read before it is written a required input, or else gives it back to be made optional. */

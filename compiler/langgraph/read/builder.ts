@@ -96,7 +96,13 @@ class Recorder {
         const breakpoints = ["interruptBefore", "interruptAfter"]
           .flatMap((key) => (options.has(key) ? (itemsIn(ev, options.get(key)!) ?? []) : []))
           .flatMap(({ value }) => (value.kind === "constant" ? String(value.value) : []));
-        return this.add({ kind: "compile", options, breakpoints });
+        const possible = ["interruptBefore", "interruptAfter"]
+          .flatMap((key) => options.get(key) ?? [])
+          .flatMap(({ value, syntax }) => ev.singles(value).map((single) => ({ value: single, syntax })))
+          .flatMap((given) => (isLeftOut(ev, given) ? [] : (itemsIn(ev, given) ?? given)))
+          .map(({ value }) => (value.kind === "constant" ? String(value.value) : undefined));
+        const mayStopAt = possible.every((name) => name !== undefined) ? possible : undefined;
+        return this.add({ kind: "compile", options, breakpoints, mayStopAt });
       }
     }
   }

@@ -1,5 +1,15 @@
 // Reads routers, their path maps, and `ends`.
-import { emptyBody, END, type Edge, type Node, type Route, type Span, type Target } from "../../graph/graph.js";
+import {
+  emptyBody,
+  END,
+  type Edge,
+  type Node,
+  type Route,
+  type Span,
+  type Target,
+  type Transfer,
+  type Write,
+} from "../../graph/graph.js";
 import { literalsOf, spanOf } from "../../typescript/index.js";
 import { expand, typeOf } from "../../read/evaluate/by-type.js";
 import { NEVER } from "../../read/evaluate/guards.js";
@@ -21,6 +31,9 @@ import { relaysIn } from "./relays.js";
 import { functionAround } from "./syntax.js";
 import { together } from "./together.js";
 
+/** Where a value has no type, only its name tells a label from a list of them. */
+const PLURAL = /[^su]s$|list|queue|plan$/i;
+
 export function fixedEdge(span: Span, route: Route): Edge {
   return { span, kind: "fixed", body: emptyBody(), choices: [{ when: true, route }], table: [], missing: [] };
 }
@@ -30,7 +43,7 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
   const span = spanOf(router.syntax);
   const names = nodes.map(({ name }) => name);
   const labels = paths?.map(({ label }) => label) ?? [...names, END];
-  let guessed = false;
+  let [guessed, mayFork] = [false, false];
   /** A label that is not in the code is one of those that its type, or the writes of its channel, allow. */
   const expandLabel = (single: Single, among: readonly string[]): Value => {
     if (single.kind === "send") return { ...single, to: ev.each(single.to, (to) => expandLabel(to, names)) };
@@ -47,6 +60,10 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
     guessed = true;
     const field = single.field === undefined ? undefined : reading.fields.get(single.field);
     const type = typeOf(ev, single);
+    const name = single.field ?? single.key;
+    mayFork ||= type
+      ? !ev.checker.isTypeAssignableTo(type.getNonNullableType(), ev.checker.getStringType())
+      : name === undefined || PLURAL.test(name) || field?.combine === "concat";
     if (type && ev.checker.isArrayLikeType(type))
       return ev.each(expand(ev, single), (list) => expandLabel(list, among));
     const known =
@@ -79,12 +96,13 @@ export function readRouter(reading: Reading, { router, paths }: RouterCall, node
   });
   const anywhere = { choices: [{ when: true, route: { targets: [], plural: false, open: span } }], guessed: true };
   const { all, stated, relays, uses } = result;
-  const plain: Edge = {
+  const plain: LangGraphEdge = {
     span,
     kind: "router",
     body,
     table: [],
     missing: [],
+    mayFork: mayFork || all.choices.length === 0,
     ...(all.choices.length > 0 ? all : anywhere),
   };
   const others = stated && (paths ? throughMap({ ...plain, ...stated }, paths) : stated).choices;
@@ -108,10 +126,20 @@ function isMappedElsewhere({ library }: Reading, { value }: Argument, label: str
 }
 
 /** The values that the nodes write to a channel, if they write nothing but constants. */
-function constantsOf(field: string, nodes: readonly Node[]): string[] | undefined {
+function constantsOf(field: string, nodes: readonly LangGraphNode[]): string[] | undefined {
+  // What a reducer makes of `null` is not known, but it is no label.
+  const transfersOf = ({ written = [] }: LangGraphNode, { span, guessed, transfers }: Write): Transfer[] => {
+    const own = written.filter((one) => one.field === field && JSON.stringify(one.span) === JSON.stringify(span));
+    const constants = own.flatMap((one) => one.constants ?? undefined);
+    if (guessed || own.length === 0 || !constants.every((one) => one !== undefined)) return transfers;
+    return constants.flatMap(({ value }): Transfer[] => (value == null ? [] : [{ kind: "set", value }]));
+  };
   const transfers = nodes
-    .flatMap(writesIn)
-    .flatMap((write) => (write.field === field ? write.transfers : []))
+    .flatMap((node) =>
+      writesIn(node)
+        .filter((write) => write.field === field)
+        .flatMap((write) => transfersOf(node, write)),
+    )
     .filter((transfer) => transfer.kind !== "move");
   return transfers.every((transfer) => transfer.kind === "set")
     ? [...new Set(transfers.map(({ value }) => String(value)))]

@@ -4,6 +4,7 @@ import { memo } from "../../graph/collections.js";
 import {
   isAssignment,
   isPlaceholder,
+  isWrapper,
   rootOfPattern,
   symbolOf,
   syntaxPart,
@@ -39,6 +40,7 @@ import { stubAt, stubFor } from "./stubs.js";
 import { functionAround, isBuildingCall, MENTIONS_BUILDER, openToOthers } from "./syntax.js";
 import { UnfollowedCode, type Reachable } from "./unfollowed.js";
 import { isCompiled } from "./model.js";
+import { callWrapper } from "./wrappers.js";
 
 /** The most steps for one call, by how much it is likely to matter. */
 const STEPS = { building: Infinity, loading: 3000, running: 20_000 };
@@ -56,6 +58,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   readonly strays = new Set<ts.Node>();
   /** The calls by which a function hands the whole state to code that cannot be followed. */
   readonly stateHandOvers = new WeakMap<Activation, ts.Node[]>();
+  /** For a function that does nothing but hand the state on, the one that gets it. */
+  readonly delegates = new Map<ts.Node, Closure>();
 
   private readonly unfollowed = new UnfollowedCode(this);
   private readonly project: ProjectSources;
@@ -179,6 +183,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       );
     }
     if (declaration && this.sources.isLibrary(declaration)) return undefined;
+    const wrapped = callWrapper(this, args, site);
+    if (wrapped) return wrapped;
     this.modelCalls.noteForeign(fn, args, site, declaration);
     if (args.some(({ value }) => value.kind === "state"))
       this.stateHandOvers.set(this.now, [...(this.stateHandOvers.get(this.now) ?? []), site]);
@@ -196,7 +202,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     if (this.now.phase > 0) {
       const skip = (): void => this.modelCalls.noteSkipped([fn.node], site);
       if (this.isIgnorable(fn, args, site)) return (skip(), UNDEFINED);
-      return this.now.stack.length > 1 ? this.withBudget(site, STEPS.running, follow, skip) : follow();
+      // A node that only hands its state on is as much the node as the function that it names.
+      const isDelegate =
+        this.now.stack.length === 2 && args[0]?.value.kind === "state" && isAllOf(this.now.stack[0]!, site);
+      if (isDelegate) this.delegates.set(this.now.stack[0]!, fn);
+      return this.now.stack.length > 1 && !isDelegate ? this.withBudget(site, STEPS.running, follow, skip) : follow();
     }
     this.followed.add(fn.node);
     const matters = this.now.stack.length === 1 && site === fn.node;
@@ -276,6 +286,13 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       this.limits.set(now, steps === Infinity ? outer + now.effort.steps - before : outer);
     }
   }
+}
+
+/** Whether a function does nothing but return the result of a call. */
+function isAllOf(fn: ts.Node, call: ts.Node): boolean {
+  const holder = ts.findAncestor(call.parent, (at) => !isWrapper(at) && !ts.isAwaitExpression(at))!;
+  const block = ts.isReturnStatement(holder) ? holder.parent : undefined;
+  return block ? ts.isBlock(block) && block.statements.length === 1 && block.parent === fn : holder === fn;
 }
 
 /** Whether any code assigns to a variable, or changes what it holds. */

@@ -85,7 +85,9 @@ function mutationsOf(ev: Evaluator, field: string, { value, syntax }: Argument):
   const found = tryFollowing(ev, () => {
     const [current, write] = [fieldValue(ev, field, syntax, () => undefined), ev.ofType(syntax, () => undefined)];
     callValue(ev, value, [one(current), one(write)], syntax);
-    // Setting a key twice does no harm, and adding an item twice does.
+    // Setting a key twice does no harm, and adding an item twice does, unless the reducer first looks whether it is there.
+    if (value.kind === "function" && /\.(includes|some|find|findIndex|indexOf|has)\(/.test(value.node.getText()))
+      return [];
     return ev.now.mutations.filter(({ node }) => /\.(push|unshift)$/.test(node.getText()));
   });
   return (found ?? []).map(({ node }) => ({ field, span: spanOf(node) }));

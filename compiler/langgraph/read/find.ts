@@ -4,9 +4,11 @@ import { groupBy, memo } from "../../graph/collections.js";
 import { START } from "../../graph/graph.js";
 import { baseOf, descendants, methodOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { callValue } from "../../read/evaluate/calls.js";
+import { evaluate } from "../../read/evaluate/expressions.js";
 import { NEVER } from "../../read/evaluate/guards.js";
 import { one } from "../../read/evaluate/lists.js";
-import { UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
+import { runStatement } from "../../read/evaluate/statements.js";
+import { newScope, UNDEFINED, type Item, type Value } from "../../read/evaluate/values.js";
 import { tryFollowing } from "./arguments.js";
 import { keyOf } from "./builder.js";
 import type { ProjectEvaluator } from "./evaluator.js";
@@ -15,7 +17,7 @@ import type { LoadedProject } from "./program.js";
 import { isSameReading } from "./same.js";
 import { emptyState } from "./state.js";
 import { stubAt } from "./stubs.js";
-import { callersOf, functionAround, isBuildingCall, openToOthers } from "./syntax.js";
+import { callersOf, functionAround, isBuildingCall, MENTIONS_BUILDER, openToOthers } from "./syntax.js";
 
 const MOST_CALLER_LEVELS = 2;
 const MOST_CALLERS = 8;
@@ -51,6 +53,8 @@ export function findBuilders(
     wanting = wanting.flatMap((node) => callersOf(ev, functionAround(node)).slice(0, MOST_CALLERS));
     for (const node of wanting) follow(node);
   }
+
+  for (const site of sites) if (!builders.some((builder) => builder.site === site)) followFrom(ev, site);
 
   const recorded = new Set(builders.flatMap((builder) => builder.calls.map(({ site }) => site)));
   const lost = calls.filter((call) => {
@@ -111,6 +115,22 @@ export function follower(ev: ProjectEvaluator): (node: ts.Node, how?: "with defa
     done.add(fn);
     call(fn, unknowns(fn), self);
   };
+}
+
+/** Where a function is too much to follow up to its builder, it is followed from there. Earlier constants are worked out on demand. */
+function followFrom(ev: ProjectEvaluator, site: ts.Node): void {
+  const body = functionAround(site)?.body;
+  if (!body || !ts.isBlock(body)) return;
+  const rest = body.statements.filter(({ end }) => end >= site.end);
+  const last = rest.findLastIndex((statement) => MENTIONS_BUILDER.test(statement.getText()));
+  const scope = newScope(ev.load(site.getSourceFile()), true);
+  ev.apart(site, () => {
+    for (const statement of rest.slice(0, last + 1)) {
+      if (!ts.isReturnStatement(statement)) runStatement(ev, statement, scope);
+      else if (statement.expression) evaluate(ev, statement.expression, scope);
+    }
+    return UNDEFINED;
+  });
 }
 
 function noteGaps(ev: ProjectEvaluator, builder: Builder, lost: readonly ts.Node[]): void {

@@ -8,7 +8,17 @@ import { applyEnds, fixedEdge, readRouter } from "./edges.js";
 import { readChannel } from "./fields.js";
 import type { Reading } from "./follow.js";
 import type { Library } from "./library.js";
-import { callsOf, type Builder, type LangGraph, type Name, type NodeCall, type RouterCall } from "./model.js";
+import {
+  callsOf,
+  isKept,
+  writesIn,
+  type Builder,
+  type LangGraph,
+  type LangGraphField,
+  type Name,
+  type NodeCall,
+  type RouterCall,
+} from "./model.js";
 import { readNode, routeTo, type ReadNode } from "./nodes.js";
 import type { LoadedProject } from "./program.js";
 import { lacksIn, sentBy } from "./sends.js";
@@ -109,7 +119,9 @@ export function deriveGraph(
   const graph: LangGraph = {
     name: nameAt(site),
     span,
-    fields: [...fields.values()],
+    fields: [...fields.values()].map((field) =>
+      isLeftToCaller(field, all) ? { ...field, initial: undefined } : field,
+    ),
     start: edgeFrom(START) ?? fixedEdge(span, routeTo({ text: END, syntax: site })),
     nodes: all.map(({ node }) => node),
     input: state.input,
@@ -125,6 +137,12 @@ export function deriveGraph(
   const isOpaque = ({ node, unknowns }: ReadNode): boolean =>
     unknowns.route && !node.child && !added.get(node.name)!.toolNode;
   return { graph, findings: reader.findings, opaque: all.filter(isOpaque).map(({ node }) => node.name) };
+}
+
+/** A number that has no default, and that nodes only write back, starts wherever its caller puts it. */
+function isLeftToCaller({ name, numeric, hasInitial }: LangGraphField, all: readonly ReadNode[]): boolean {
+  const writes = all.flatMap(({ node }) => writesIn(node)).filter(({ field }) => field === name);
+  return numeric && !hasInitial && writes.length > 0 && writes.every(({ transfers }) => transfers.every(isKept));
 }
 
 /** With a router that has no map, LangGraph asks for no `ends`, so a tool or a subgraph may go to any node unannounced. */

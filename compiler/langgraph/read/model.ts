@@ -1,5 +1,5 @@
 // What the source says of one LangGraph graph, in its own terms and order. The `Graph` is derived from this.
-import type { Edge, Field, Graph, Node, Outcome, Span, Write } from "../../graph/graph.js";
+import type { Edge, Field, Graph, Node, Outcome, Span, Transfer, Write } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
@@ -31,6 +31,8 @@ export interface LangGraphEdge extends Edge {
   /** The channels that its router reads. */
   uses?: string[];
   relays?: Relay[];
+  /** What it returns is not in the code, and may be a list. */
+  mayFork?: boolean;
   /** Its choices apart from those that stand for the relays. */
   stated?: Edge["choices"];
 }
@@ -47,8 +49,8 @@ export interface LangGraphNode extends Node {
   retriesHandler?: boolean;
   /** Its changes of the state in place that it does not return. */
   lostChanges?: Span[];
-  /** Whether the code behind it, or any that this names, has a text. */
-  mentions?: (text: RegExp) => boolean;
+  /** Whether the code behind it, or any that this names, has a text. Declarations with the text `outside` are left out. */
+  mentions?: (text: RegExp, outside?: RegExp) => boolean;
   isToolNode?: boolean;
   /** The channels that its function reads. */
   uses?: string[];
@@ -125,6 +127,8 @@ export interface CompileCall {
   options: ReadonlyMap<string, Argument>;
   /** The nodes of `interruptBefore` and `interruptAfter`. */
   breakpoints: string[];
+  /** Those, with any that it has only on some condition. Absent if they are not known. */
+  mayStopAt: string[] | undefined;
 }
 
 export interface GraphState {
@@ -178,4 +182,9 @@ export function sitesOf({ site, calls }: Builder): ts.Node[] {
 
 export function writesIn({ outcomes }: Node): Write[] {
   return outcomes.flatMap(({ writes }) => writes);
+}
+
+/** Whether a write gives a number its own value. */
+export function isKept(transfer: Transfer): boolean {
+  return transfer.kind === "move" && transfer.scale === 1 && transfer.min === 0 && transfer.max === 0;
 }

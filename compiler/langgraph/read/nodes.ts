@@ -13,6 +13,7 @@ import { descendants, spanOf, ts } from "../../typescript/index.js";
 import { UNDEFINED } from "../../read/evaluate/values.js";
 import { outcomesOf } from "../../read/spec/outcomes.js";
 import { lostChanges } from "./changes.js";
+import { deadStores } from "./dead-stores.js";
 import { follow, type Reading } from "./follow.js";
 import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
 import type { Sent } from "./sends.js";
@@ -51,7 +52,7 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
     guarded: options.has("retryPolicy") || options.has("timeout"),
     child,
     callees: [],
-    mentions: (text) => mentions(reading, call, text),
+    mentions: (text, outside) => mentions(reading, call, text, outside),
     isToolNode: call.toolNode !== undefined,
   };
   const unknowns = { writes: false, route: false };
@@ -79,7 +80,8 @@ export function readNode(reading: Reading, call: NodeCall, isSent: boolean, chil
   }
   const handler = options.get("errorHandler");
   if (handler) {
-    const { body, outcomes } = readAction(reading, node.name, handler, isSent, unknowns);
+    const { body, outcomes, lostChanges: lost = [] } = readAction(reading, node.name, handler, isSent, unknowns);
+    node.lostChanges = [...(node.lostChanges ?? []), ...lost];
     const choices = outcomes.map(({ when, goto }) => ({ when, route: goto ?? routeTo({ ...name, text: END }) }));
     node.onError = { span: spanOf(handler.syntax), kind: "router", body, choices, table: [], missing: [] };
   }
@@ -91,12 +93,12 @@ function mayHideGoto(reading: Reading, call: NodeCall): boolean {
   return mentions(reading, call, call.subgraph ? /\bPARENT\b|__parent__/ : /\bgoto\b/);
 }
 
-function mentions(reading: Reading, { action, subgraph, toolNode }: NodeCall, text: RegExp): boolean {
-  if (subgraph) return callsOf(subgraph, "node").some((inner) => mentions(reading, inner, text));
+function mentions(reading: Reading, { action, subgraph, toolNode }: NodeCall, text: RegExp, outside?: RegExp): boolean {
+  if (subgraph) return callsOf(subgraph, "node").some((inner) => mentions(reading, inner, text, outside));
   const code = [action, ...(toolNode ?? [])].flatMap(({ value, syntax }) =>
     value.kind === "function" ? value.node : syntax,
   );
-  return code.some((one) => reading.library.ev.modelCalls.tracer.mentions(one, text));
+  return code.some((one) => reading.library.ev.modelCalls.tracer.mentions(one, text, outside));
 }
 
 function readAction(
@@ -117,6 +119,13 @@ function readAction(
     ev.now.guard = paths;
     return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
   });
+  const delegate = action.value.kind === "function" ? reading.library.ev.delegates.get(action.value.node) : undefined;
+  for (const { field, at } of deadStores(delegate ?? action.value, (key) => reading.fields.has(key))) {
+    const span = spanOf(at);
+    const isHere = (other: Span): boolean => JSON.stringify(other) === JSON.stringify(span);
+    if (!body.mutations.some((one) => isHere(one.span))) body.mutations.push({ field, span });
+    if (!lost.some(isHere)) lost.push(span);
+  }
   const { toParent } = reading.library;
   const leaving = [...toParent].map((command) => JSON.stringify(spanOf(command)));
   // A `Command` for the parent leaves the graph at once, so no edge follows it.

@@ -27,6 +27,8 @@ export interface Lack {
   /** A key of the payload that is never read, and may have been meant. */
   meant: string | undefined;
   isChannel: boolean;
+  /** It is used only as an argument, or as a part of an object or a list. */
+  isPassedOn: boolean;
 }
 
 export interface Receiver {
@@ -65,25 +67,85 @@ export function lacksOf(ev: Evaluator, receiver: Receiver, sent: Sent): Lack[] {
   const marked = (): Value => payloadWith((key) => fieldValue(ev, key, action.syntax, () => undefined));
   const uses = run(ev, action, missing, marked, () => {
     // What is sent is taken to be set, so a key that is read only in the place of one that is sent is not missed.
-    const usual = [...values.values()]
-      .filter(({ kind }) => kind === "unknown")
-      .map((value) => ev.guards.without(truthy(ev, value), nullish(ev, value)))
-      .reduce((all, guard) => ev.guards.and(all, guard), ALWAYS);
+    const usual = whereSet(ev, [...values.values()]);
+    // Nor is one that is read only if another is there, which is not sent either.
+    const alone = (key: string): Guard =>
+      missing
+        .filter((other) => other !== key && asked.has(other))
+        .reduce(
+          (paths, other) =>
+            ev.guards.without(
+              paths,
+              truthy(
+                ev,
+                fieldValue(ev, other, action.syntax, () => undefined),
+              ),
+            ),
+          usual,
+        );
     return ev.now.guard === NEVER
       ? []
-      : missing.flatMap((key) => useOf(ev, key, action, nearest(key, unread) === undefined ? usual : ALWAYS) ?? []);
+      : missing.flatMap(
+          (key) => useOf(ev, key, action, nearest(key, unread) === undefined ? alone(key) : ALWAYS) ?? [],
+        );
   });
   return (uses ?? []).flatMap(({ key, first, unguarded, isSure, isWanted }) => {
     const meant = nearest(key, unread);
     const throws = !finishesWithout(key);
     const isOptional = unguarded && !needsValue(unguarded) && mayBeLeftOut(ev, unguarded, fields.get(key));
     const isFault = unguarded && !isOptional && (isSure || meant !== undefined || !mayGet(key));
-    const isMissed = (meant !== undefined || isWanted) && !mayGet(key);
+    // That another way in gives a key does not excuse a payload that misspells it.
+    const isMisspelt = meant !== undefined && (!mayGet(key) || !fields.has(meant));
+    const isMissed = isMisspelt || (isWanted && !mayGet(key));
     // A key that is read only from a copy of the payload may have got a default there.
     if (!throws && !(asked.has(key) && (isFault || isMissed))) return [];
     const read = spanOf(unguarded ?? first);
-    return { node: sent.node, key, span: sent.span, read, throws, meant, isChannel: fields.has(key) };
+    return {
+      node: sent.node,
+      key,
+      span: sent.span,
+      read,
+      throws,
+      meant,
+      isChannel: fields.has(key),
+      isPassedOn: unguarded !== undefined && !needsValue(unguarded),
+    };
   });
+}
+
+/** The keys that a node can return for a payload, whose values are taken to be set. Nothing if that is not known. */
+export function keysWrittenFor(ev: Evaluator, action: Argument, { keys }: Sent): Set<string> | undefined {
+  if (!keys) return undefined;
+  const values = [...keys].map(
+    ([key, { constant }]) => [key, constant ?? ev.ofType(action.syntax, () => undefined)] as const,
+  );
+  const keysIn = (result: Value, paths: Guard): (string | undefined)[] =>
+    ev.options(result, paths).flatMap(([guard, single]) => {
+      if (single.kind === "goto") return keysIn(single.update, guard);
+      if (single.kind === "constant") return [];
+      if (single.kind !== "object" || single.unstable || ev.guards.and(guard, single.open) !== NEVER)
+        return [undefined];
+      return [...single.properties].flatMap(([key, { value }]) =>
+        ev.singles(value, guard).some(({ kind }) => kind !== "absent") ? key : [],
+      );
+    });
+  // A channel or an index may well be empty or 0, where an item of a list hardly is.
+  const items = values.flatMap(([key, value]) =>
+    keys.get(key)!.isShared || /^(i|idx)$|index$/i.test(key) ? [] : value,
+  );
+  const payload = (): Value => objectOf(ev, action.syntax, Object.fromEntries(values));
+  const found = run(ev, action, [], payload, (result) => {
+    const paths = ev.guards.and(ev.now.guard, whereSet(ev, items));
+    return paths === NEVER ? undefined : keysIn(result, paths);
+  });
+  return found?.every((key) => key !== undefined) ? new Set(found) : undefined;
+}
+
+function whereSet(ev: Evaluator, values: readonly Value[]): Guard {
+  return values
+    .filter(({ kind }) => kind === "unknown")
+    .map((value) => ev.guards.without(truthy(ev, value), nullish(ev, value)))
+    .reduce((all, guard) => ev.guards.and(all, guard), ALWAYS);
 }
 
 interface KeyUse {
@@ -139,14 +201,13 @@ function run<T>(
   { value, syntax }: Argument,
   channels: readonly string[],
   payload: () => Value,
-  look: () => T,
+  look: (result: Value) => T,
 ): T | undefined {
   const fields = new Map(channels.map((name) => [name, plainField(name, spanOf(syntax))]));
   try {
     return ev.activate(fields, (now) => {
       now.root = syntax;
-      awaited(ev, callValue(ev, value, [one(payload()), one(ev.ofType(syntax, () => undefined))], syntax));
-      return look();
+      return look(awaited(ev, callValue(ev, value, [one(payload()), one(ev.ofType(syntax, () => undefined))], syntax)));
     });
   } catch (error) {
     if (error instanceof TooComplex || error instanceof RangeError) return undefined;

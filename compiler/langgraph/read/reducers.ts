@@ -20,12 +20,15 @@ export interface Habits {
   ignoresEmpty: (form: Form) => boolean;
   /** Whether the items that were there outlast a write of others. */
   gathers: () => boolean;
+  /** Whether a number stays as it is when it is written back, and does not rise when 0 is written. */
+  picks: () => boolean;
 }
 
 export const OF_MESSAGES: Habits = {
   keepsLast: () => false,
   ignoresEmpty: (form) => form === "list",
   gathers: () => true,
+  picks: () => false,
 };
 
 /** Pairs of what is there and what is written. */
@@ -65,6 +68,7 @@ export function habitsOf(ev: Evaluator, { value, syntax }: Argument, combine: Fi
       form === "list" ? combine === "concat" || outlasts([]) : combine === "merge" || gives({ a: 1 }, {}, is({ a: 1 })),
     ),
     gathers: lazy(() => outlasts(["b"])),
+    picks: lazy(() => [0, 1, 5].every((n) => gives(n, n, is(n)) && (gives(n, 0, is(n)) || gives(n, 0, is(0))))),
   };
 }
 

@@ -8,7 +8,7 @@ import { NEVER, type Guard } from "../../read/evaluate/guards.js";
 import type { Constant, Single } from "../../read/evaluate/values.js";
 import type { Reading } from "./follow.js";
 import { callsOf, writesIn, type Builder, type NodeCall } from "./model.js";
-import { lacksOf, type Lack } from "./payloads.js";
+import { keysWrittenFor, lacksOf, type Lack } from "./payloads.js";
 import { isWritten } from "./updates.js";
 
 export interface Sent {
@@ -17,6 +17,10 @@ export interface Sent {
   span: Span;
   /** All that the payload may have. Absent unless that is known. */
   keys: ReadonlyMap<string, SentKey> | undefined;
+  /** The same for two readings of one `Send` with the same constants. */
+  identity: string;
+  /** The keys of what its target can return for this payload. Absent unless that is known. */
+  writes?: ReadonlySet<string> | undefined;
 }
 
 interface SentKey {
@@ -39,9 +43,11 @@ export function sentBy(
   const entries = ev.options(send.payload, within).map(([guard, payload]) => entriesOf(ev, payload, guard));
   const keys = entries.every((one) => one !== undefined) ? entries.flat() : undefined;
   const mayHoldMore = state.open && keys?.some(([, { isOwnChannel }]) => isOwnChannel);
-  if (!keys || mayHoldMore) return { node, span, keys: undefined };
+  if (!keys || mayHoldMore) return { node, span, keys: undefined, identity: JSON.stringify(span) };
   const loosened = keys.map(([name, key]) => [name, { ...key, constant: undefined }] as const);
-  return { node, span, keys: new Map(entries.length > 1 ? loosened : keys) };
+  const known = new Map(entries.length > 1 ? loosened : keys);
+  const identity = JSON.stringify([span, [...known].map(([name, { constant }]) => [name, constant?.value])]);
+  return { node, span, keys: known, identity };
 }
 
 function entriesOf(ev: Evaluator, payload: Single, within: Guard): [string, SentKey][] | undefined {
@@ -62,15 +68,15 @@ function entriesOf(ev: Evaluator, payload: Single, within: Guard): [string, Sent
   return entries;
 }
 
+/** Follows the target of each `Send` on its payload, and notes in the `Send` what it then writes. */
 export function lacksIn(reading: Reading, builder: Builder, graph: Graph, sends: readonly Sent[]): Lack[] {
   const { ev } = reading.library;
   const targets = routesOf(graph).flatMap((route) => route.targets);
-  const keysOf = ({ keys }: Sent): unknown => keys && [...keys].map(([key, { constant }]) => [key, constant?.value]);
   const lacks = callsOf(builder, "node").flatMap((call) => {
     const name = call.name.text;
     const own = uniqueBy(
       sends.filter(({ node }) => node === name),
-      (sent) => JSON.stringify([sent.span, keysOf(sent)]),
+      ({ identity }) => identity,
     );
     const child = graph.nodes.find((node) => node.name === name)?.child;
     if (child) return own.flatMap((sent) => lacksOfSubgraph(ev, call, child, sent, own));
@@ -78,7 +84,10 @@ export function lacksIn(reading: Reading, builder: Builder, graph: Graph, sends:
     const mayGet = (key: string): boolean =>
       (getsState && reading.fields.has(key)) || own.some(({ keys }) => keys?.has(key) ?? true);
     const receiver = { action: call.action, fields: reading.fields, has: () => false, mayGet };
-    return call.subgraph || call.toolNode ? [] : own.flatMap((sent) => lacksOf(ev, receiver, sent));
+    if (call.subgraph || call.toolNode) return [];
+    const writes = new Map(own.map((sent) => [sent.identity, keysWrittenFor(ev, call.action, sent)]));
+    for (const sent of sends.filter(({ node }) => node === name)) sent.writes = writes.get(sent.identity);
+    return own.flatMap((sent) => lacksOf(ev, receiver, sent));
   });
   return uniqueBy(lacks, ({ node, key, span }) => JSON.stringify([node, key, span]));
 }

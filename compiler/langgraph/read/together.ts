@@ -1,6 +1,7 @@
 // Joins all that leaves a node into one edge: in LangGraph every one of them fires.
 import { inTurn } from "../../graph/effects.js";
-import { END, type Condition, type Edge, type Route } from "../../graph/graph.js";
+import { END, type Condition, type Route } from "../../graph/graph.js";
+import type { LangGraphEdge } from "./model.js";
 
 export function together(a: Route, b: Route): Route {
   const added = b.targets.filter(
@@ -19,7 +20,7 @@ export function both(a: Condition, b: Condition): Condition {
   return typeof a === "boolean" ? a && b : { test: a.test, yes: both(a.yes, b), no: both(a.no, b) };
 }
 
-export function merged(edges: readonly Edge[]): Edge {
+export function merged(edges: readonly LangGraphEdge[]): LangGraphEdge {
   return edges.reduce((a, b) => ({
     span: a.kind === "fixed" && b.kind !== "fixed" ? b.span : a.span,
     kind: a.kind === "fixed" || b.kind === "table" ? b.kind : a.kind,
@@ -37,5 +38,6 @@ export function merged(edges: readonly Edge[]): Edge {
     table: [...a.table, ...b.table],
     missing: [...a.missing, ...b.missing],
     guessed: a.guessed === true || b.guessed === true,
+    mayFork: a.mayFork === true || b.mayFork === true,
   }));
 }

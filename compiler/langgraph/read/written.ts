@@ -29,6 +29,8 @@ export interface Written {
   is: "kept" | "subset" | "empty" | undefined;
   /** It is this key of the node's payload. */
   handedOn: string | undefined;
+  /** The literal that it is an entry of, if that is returned on the spot. No path to that return leaves it out. */
+  speltIn: Span | undefined;
   /** A comment at it speaks of clearing. */
   isSaidToClear: boolean;
 }
@@ -55,6 +57,10 @@ export function writtenIn(ev: Evaluator, update: ObjectValue, payload: Value | u
         overwrites,
         is,
         handedOn: isOfPayload ? single.key : undefined,
+        speltIn:
+          entryOf(node).parent === update.node && ts.isReturnStatement(update.node.parent)
+            ? spanOf(update.node)
+            : undefined,
         isSaidToClear: is === "empty" && isSaidToClear(entryOf(node), field),
       };
     };

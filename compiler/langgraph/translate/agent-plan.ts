@@ -1,6 +1,6 @@
 // What the options of a prebuilt agent come to in `toolAgent`, and which of them have no equivalent.
 import { isType, ts } from "../../typescript/index.js";
-import { readMiddleware } from "./middleware.js";
+import { planMiddleware } from "./middleware.js";
 import type { ImportNote } from "./model.js";
 import { propertiesOf, sidesOf } from "./names.js";
 import { behindNames, inlineLocals, isMadeInRun, langChainName, type Prebuilt } from "./prebuilt.js";
@@ -48,7 +48,7 @@ export function planOf(survey: Survey, agent: Prebuilt): AgentPlan {
   if (local) todo(plan, local, `this agent is made from ${shortText(local)}, which belongs to the function around it`);
   const entries = [...plan.given].filter(([, value]) => !/^(undefined|\[\])$/.test(value.getText()));
   for (const [key, value] of entries.filter(([name]) => name !== "middleware")) readOption(survey, plan, key, value);
-  for (const [, value] of entries.filter(([name]) => name === "middleware")) readMiddleware(survey, plan, value);
+  for (const [, value] of entries.filter(([name]) => name === "middleware")) planMiddleware(survey, plan, value);
   return plan;
 }
 

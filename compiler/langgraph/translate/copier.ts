@@ -3,15 +3,7 @@ import path from "node:path";
 import { shownPath } from "../../diagnostics/report.js";
 import { namesDeclaredBy, spanOf, ts } from "../../typescript/index.js";
 import { rewrite } from "./rewrite.js";
-import {
-  mark,
-  type Snippet,
-  type FieldForms,
-  type Link,
-  type ImportNote,
-  type Piece,
-  type SourceLine,
-} from "./model.js";
+import { mark, type Snippet, type Forms, type Link, type ImportNote, type Piece, type SourceLine } from "./model.js";
 import { contains } from "./names.js";
 import type { Survey } from "./survey.js";
 
@@ -49,7 +41,7 @@ export class Copier {
   readonly copied = new Map<ts.Node, number>();
   readonly survey: Survey;
   readonly requirements: Requirements;
-  readonly forms: FieldForms;
+  readonly forms: Forms;
   scope: CopyScope = { roots: [], todos: [] };
 
   private readonly cwd: string;
@@ -57,7 +49,7 @@ export class Copier {
   private readonly linked = new Map<string, number>();
   private readonly pending: (() => void)[] = [];
 
-  constructor(survey: Survey, requirements: Requirements, forms: FieldForms, cwd: string) {
+  constructor(survey: Survey, requirements: Requirements, forms: Forms, cwd: string) {
     this.survey = survey;
     this.requirements = requirements;
     this.forms = forms;

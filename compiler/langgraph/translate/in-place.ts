@@ -47,6 +47,7 @@ interface Change {
 const CHANGES_LIST = /^(push|unshift|pop|shift|splice|sort|reverse|fill)$/;
 const DATA_OF_MESSAGE = /^(content|tool_calls|additional_kwargs|response_metadata)$/;
 const VISITS_ITEMS = /^(forEach|map)$/;
+const KEEPS_ITEMS = /^(filter|slice|toSorted|toReversed)$/;
 const PICKS_ITEM = /^(at|find|findLast)$/;
 
 /** Nothing if the node changes nothing, or in a way that is not plain, which `check` then reports. */
@@ -73,7 +74,9 @@ export function changesOf(survey: Survey, builder: Builder, node: Node, fn: Fn):
 }
 
 function changesIn(survey: Survey, fn: Fn, state: ts.ParameterDeclaration): Change[] {
-  type Place = Pick<Change, "path" | "holder">;
+  /** With `isNewList`, it is a list of its own that holds items of the one at `path`. */
+  type Place = Pick<Change, "path" | "holder"> & { isNewList?: boolean };
+  const itemsOf = (list: Place | undefined): Place | undefined => list && { ...list, isNewList: true };
   const step = (from: Place | undefined, key: string, node: ts.Node): Place | undefined =>
     from && { path: [...from.path, key], holder: from.holder ?? node };
   const keyOf = (node: ts.AccessExpression): string | undefined =>
@@ -95,10 +98,13 @@ function changesIn(survey: Survey, fn: Fn, state: ts.ParameterDeclaration): Chan
     const node = unwrap(given);
     if (isAccess(node)) return step(placeOf(node.expression), keyOf(node) ?? "", node);
     if (ts.isBinaryExpression(node) && /^(\?\?|\|\|)$/.test(node.operatorToken.getText())) return placeOf(node.left);
-    if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression))
-      return PICKS_ITEM.test(node.expression.name.text)
-        ? step(placeOf(node.expression.expression), "", node)
-        : undefined;
+    if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)) {
+      const { expression: list, name } = node.expression;
+      if (KEEPS_ITEMS.test(name.text)) return itemsOf(placeOf(list));
+      return PICKS_ITEM.test(name.text) ? step(placeOf(list), "", node) : undefined;
+    }
+    const [only, ...others] = ts.isArrayLiteralExpression(node) ? node.elements : [];
+    if (only && others.length === 0 && ts.isSpreadElement(only)) return itemsOf(placeOf(only.expression));
     const [held] = ts.isIdentifier(node) ? survey.lookUp(node).declarations : [];
     if (!held || open.has(held)) return undefined;
     open.add(held);
@@ -110,7 +116,7 @@ function changesIn(survey: Survey, fn: Fn, state: ts.ParameterDeclaration): Chan
     const target = targetOf(site)!;
     const place = placeOf(target.expression);
     const method = ts.isCallExpression(site) ? keyOf(target)! : "";
-    return place ? { ...place, site, method, key: keyOf(target) } : [];
+    return place && !place.isNewList ? { ...place, site, method, key: keyOf(target) } : [];
   });
 }
 

@@ -6,7 +6,7 @@ import { nameAt } from "../read/syntax.js";
 import { Copier, type Requirements } from "./copier.js";
 import { copyStatements, noteLeftBehind } from "./statements.js";
 import { draftOf } from "./graph.js";
-import type { FieldForms, Translation } from "./model.js";
+import type { Forms, Translation } from "./model.js";
 import { makerOf, type Prebuilt } from "./prebuilt.js";
 import { Survey } from "./survey.js";
 
@@ -46,7 +46,7 @@ export function translator(
   project: LangGraphProject,
   { source }: Candidate,
   cwd: string,
-): (forms: FieldForms) => Translation {
+): (forms: Forms) => Translation {
   const survey = new Survey(project, source);
   const requirements: Requirements = { needRun: new Set(), classes: new Set(), context: new Map() };
   const known = (): number => requirements.needRun.size + requirements.classes.size + requirements.context.size;

@@ -31,7 +31,7 @@ const KNOWN = new Map<string, [read: (middleware: Middleware) => void, options?:
   ["dynamicSystemPromptMiddleware", [dynamicPrompt]],
 ]);
 
-export function readMiddleware(survey: Survey, plan: AgentPlan, given: ts.Expression): void {
+export function planMiddleware(survey: Survey, plan: AgentPlan, given: ts.Expression): void {
   const made = (node: ts.Expression): ts.Expression => behindNames(survey, node, plan.inlined);
   const list = made(given);
   if (!ts.isArrayLiteralExpression(list)) return todo(plan, given, "this agent's middleware is not written out");
@@ -42,7 +42,11 @@ export function readMiddleware(survey: Survey, plan: AgentPlan, given: ts.Expres
     const [read, keys] = KNOWN.get(name) ?? [];
     if (!read || !ts.isCallExpression(call)) {
       const shown = name && name !== "createMiddleware" ? name : `the middleware ${shortText(item)}`;
-      todo(plan, item, `toolAgent has nothing like ${shown}; write the agent as a graph, with toolNode`);
+      const advice =
+        name === "toolCallLimitMiddleware"
+          ? "its `limit` counts the model's replies, and each may call several tools, so choose one in its place"
+          : "write the agent as a graph, with toolNode";
+      todo(plan, item, `toolAgent has nothing like ${shown}; ${advice}`);
       continue;
     }
     const [first] = call.arguments;

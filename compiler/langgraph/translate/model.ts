@@ -105,14 +105,16 @@ export interface DraftEdge {
   code: Snippet;
 }
 
-/** How fields, by name, depart from their plainest form. graphc's checks tell which must. */
-export interface FieldForms {
+/** How fields and nodes, by name, depart from their plainest form. graphc's checks tell which must. */
+export interface Forms {
   /** Its type allows `undefined`. */
   optional: Set<string>;
   /** It starts as `undefined` though its type says otherwise, as in LangGraph. */
   unchecked: Set<string>;
   /** It keeps its own reducer. */
   reduced: Set<string>;
+  /** The nodes that are sent less than their parameter's type says. */
+  narrowed: Set<string>;
 }
 
 /** A use of a link, the same as a shorthand property, or the place of a piece's `export`. */

@@ -7,6 +7,7 @@ import { runType } from "./context.js";
 import type { Copier, Edit } from "./copier.js";
 import type { Snippet } from "./model.js";
 import { isReference, isTopLevel } from "./names.js";
+import { narrowedParameter } from "./payloads.js";
 import { stateOf } from "./state.js";
 import type { Fn } from "./survey.js";
 
@@ -101,7 +102,10 @@ export function functionCode(c: Copier, fn: Fn, start = fn.getStart()): Snippet 
       const isOptional = (questionToken ?? initializer) && ts.isIdentifier(name) && !isInferred;
       return typed(isOptional ? `${code}?` : code, () => runType(c, fn));
     }
-    const isPayload = graph && index === 0 && survey.takesPayload(fn);
+    const isPayload = graph && index === 0 && survey.receiversOf(fn).length > 0;
+    const narrowed = isPayload ? narrowedParameter(c, fn) : undefined;
+    isChanged ||= narrowed !== undefined;
+    if (narrowed) return narrowed;
     const isState = graph && index === 0 && !isPayload && !isInferred;
     if (type || initializer || !(isState || isPayload || (isScript && !isInferred))) return c.code(parameter);
     isChanged = true;

@@ -119,12 +119,11 @@ export class Survey {
 
   readonly callsTo = memo((fn: ts.Node) => callersOf(this.ev, fn));
 
-  /** Whether a node's function is given what a `Send` carries, in place of the state. */
-  takesPayload(fn: ts.Node): boolean {
+  /** The nodes in which a function is given what a `Send` carries, in place of the state. */
+  receiversOf(fn: ts.Node): string[] {
     const builder = this.callbacks.get(fn)!;
-    return callsOf(builder, "node").some(
-      ({ name, action: { value } }) =>
-        value.kind === "function" && value.node === fn && this.isSentTo(builder, name.text),
+    return callsOf(builder, "node").flatMap(({ name, action: { value } }) =>
+      value.kind === "function" && value.node === fn && this.isSentTo(builder, name.text) ? name.text : [],
     );
   }
 

@@ -28,10 +28,11 @@ export async function auditCommand(paths: string[], flags: AuditFlags): Promise<
   return Number(fails(report.diagnostics, flags.denyWarnings));
 }
 
-function print({ diagnostics, graphs, agents = [], baseline }: AuditReport): void {
+function print({ diagnostics, graphs, agents = [], skipped = [], baseline }: AuditReport): void {
   printDiagnostics(diagnostics);
   const stale = staleNotes(baseline).map(({ file, message }) => `${file}: ${message}`);
-  const lines = [...graphs.map(describe), ...agents.flatMap(describeAgent), ...stale];
+  const built = skipped.map((file) => `${file}: skipped as built output; name it to audit it`);
+  const lines = [...graphs.map(describe), ...agents.flatMap(describeAgent), ...built, ...stale];
   if (baseline?.updated) {
     const { added, removed } = baseline.updated;
     lines.push(`${baseline.file}: ${plural(added, "finding")} added, ${removed} removed`);
@@ -66,7 +67,7 @@ function describeAgent(agent: AgentSummary): string[] {
   return [`${file}:${line} ${name}: ${kind}, ${describeLimit(agent)}`, ...notes.map((note) => `  note: ${note}`)];
 }
 
-function describeLimit({ boundedBy, turns, calls, recursionLimits }: AgentSummary): string {
+function describeLimit({ kind, boundedBy, turns, calls, recursionLimits }: AgentSummary): string {
   const most = calls === null ? atMost(turns, "turn") : atMost(calls, "model call");
   const set = recursionLimits.map(
     ({ file, line, steps }) => `${steps === null ? "set" : plural(steps, "step")} at ${file}:${line}`,
@@ -79,7 +80,7 @@ function describeLimit({ boundedBy, turns, calls, recursionLimits }: AgentSummar
     case "breakpoint":
       return `${most} before it pauses`;
     case "recursionLimit":
-      return `only recursionLimit is sure to bound its model calls (${[...set, "25 steps by default"].join(", ")})`;
+      return `only recursionLimit is sure to bound its model calls (${[...set, `${kind === "createDeepAgent" ? "10,000" : 25} steps by default`].join(", ")})`;
     case "none":
       return "no bound on its model calls can be seen, and recursionLimit does not stop an entrypoint";
     case "unknown":

@@ -8,21 +8,25 @@ import { unbounded, type AgentLimit } from "./limit.js";
 import { callsOfModel, mayJump, readMiddleware } from "./middleware.js";
 
 const TOOLS_MAY_CALL = "its tools may call models of their own";
+const HANDS_OFF = "nothing limits the handoffs, and the steps of each agent are counted apart from them";
 
 export function limitOf(ev: AgentEvaluator, call: AgentCall, placeOf: (span: Span) => string): AgentLimit {
   if (call.kind === "entrypoint") return ofEntrypoint(ev, call, placeOf);
+  if (call.kind === "createSupervisor" || call.kind === "createSwarm") return unbounded("recursionLimit", HANDS_OFF);
   const { options } = call;
   if (!options) return unbounded("unknown", "its options are known only at run time");
   const given = (key: string): Value | undefined => {
     const value = options.get(key);
     return value && !ev.singles(value).every(isLeftOut) ? value : undefined;
   };
-  return call.kind === "createAgent" ? ofAgent(ev, call, given) : ofReactAgent(ev, call, given);
+  return call.kind === "createReactAgent" ? ofReactAgent(ev, call, given) : ofAgent(ev, call, given);
 }
 
 type Options = (key: string) => Value | undefined;
 
-function ofAgent(ev: AgentEvaluator, { middleware, hasTools, site }: AgentCall, given: Options): AgentLimit {
+function ofAgent(ev: AgentEvaluator, { kind, middleware, hasTools, site }: AgentCall, given: Options): AgentLimit {
+  // A deep agent is a `createAgent` with tools and middleware of its own before those that it is given.
+  const isDeep = kind === "createDeepAgent";
   const read = middleware.map(({ value }) => readMiddleware(ev, value, site));
   const all = read.filter((one) => one !== undefined);
   if (all.length < read.length) return unbounded("unknown", "some of its middleware cannot be read");
@@ -42,7 +46,7 @@ function ofAgent(ev: AgentEvaluator, { middleware, hasTools, site }: AgentCall, 
     else return limit;
     return [];
   });
-  if (!hasTools && !all.some((one) => one.hasTools)) limits.unshift({ by: "no-tools", turns: 1 });
+  if (!isDeep && !hasTools && !all.some((one) => one.hasTools)) limits.unshift({ by: "no-tools", turns: 1 });
   const [least] = limits.toSorted((a, b) => (a.turns ?? Number.MAX_VALUE) - (b.turns ?? Number.MAX_VALUE));
   if (!least) return unbounded("recursionLimit", ...notes);
 
@@ -57,6 +61,7 @@ function ofAgent(ev: AgentEvaluator, { middleware, hasTools, site }: AgentCall, 
   if (least.turns === null) return unbounded("unknown", `the limit of ${least.by} is known only at run time`);
 
   const others = [
+    ...(isDeep ? ["its subagents and its summaries make model calls that this limit does not count"] : []),
     ...(hasTools && ev.modelCalls.callsOfTools(given("tools")!) > 0 ? [TOOLS_MAY_CALL] : []),
     ...(all.some(({ callsModels }) => callsModels) ? ["its middleware may call models of its own"] : []),
     ...(factor === Infinity ? ["one use of its model may make several calls"] : []),

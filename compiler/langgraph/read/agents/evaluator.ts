@@ -38,8 +38,7 @@ export class AgentEvaluator extends ProjectEvaluator {
   /** Which maker a call is of, by its syntax. */
   kindOf(call: Invocation): AgentKind | undefined {
     const { module = "", name } = this.exportCalledAt(call) ?? {};
-    if (name === "createAgent") return LANGCHAIN.test(module) ? name : undefined;
-    return (name === "createReactAgent" || name === "entrypoint") && LANGGRAPH.test(module) ? name : undefined;
+    return (Object.keys(PACKAGES) as AgentKind[]).find((kind) => kind === name && PACKAGES[kind].test(module));
   }
 
   override callForeign(fn: Single, args: Item[], site: ts.Node): Value | undefined {
@@ -122,3 +121,11 @@ export class AgentEvaluator extends ProjectEvaluator {
 
 const LANGCHAIN = /^langchain(\/|$)/;
 const LANGGRAPH = /^@langchain\/langgraph(\/|$)/;
+const PACKAGES: Record<AgentKind, RegExp> = {
+  createAgent: LANGCHAIN,
+  createReactAgent: LANGGRAPH,
+  createDeepAgent: /^deepagents(\/|$)/,
+  createSupervisor: /^@langchain\/langgraph-supervisor$/,
+  createSwarm: /^@langchain\/langgraph-swarm$/,
+  entrypoint: LANGGRAPH,
+};

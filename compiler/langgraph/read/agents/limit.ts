@@ -1,6 +1,7 @@
 // What bounds the model calls of a prebuilt agent. These types are public, and so must lead to none of TypeScript's.
 
-export type AgentKind = "createAgent" | "createReactAgent" | "entrypoint";
+export type AgentKind =
+  "createAgent" | "createReactAgent" | "createDeepAgent" | "createSupervisor" | "createSwarm" | "entrypoint";
 
 export interface AgentLimit {
   /**

@@ -6,7 +6,7 @@ import { functionAround, nameOfFunction, type Invocation } from "../syntax.js";
 
 export const MOST_CALLER_LEVELS = 2;
 
-const MAKERS = ["createAgent", "createReactAgent", "entrypoint"];
+const MAKERS = ["createAgent", "createReactAgent", "createDeepAgent", "createSupervisor", "createSwarm", "entrypoint"];
 const WORD = /[\p{ID_Continue}$]+/gu;
 /** As in `a as b`, `{ a: b } = …` and `b = lib.a`. */
 const RENAMES = [

@@ -84,6 +84,7 @@ export function resultOfCall(callee: Provenance, call: TracedCall, own: OwnCode)
     case "runnable":
       if (key === undefined || USES.test(key) || BATCHES.test(key) || ASKS.test(key)) return PLAIN;
       if (KEEPS.test(key)) return runnable(callee.most, callee.made);
+      if (key === "compile" && callee.made) return runnable(callee.most, callee.made);
       if (ADDS.test(key)) return runnable(callee.most + costOfUse(first(), own));
       if (key === "withRetry") return runnable(callee.most && callee.most * attemptsAt(call.site));
       return runnable(callee.most > 0 || isGivenModel() ? Infinity : 0);
@@ -107,7 +108,10 @@ export function resultOfCall(callee: Provenance, call: TracedCall, own: OwnCode)
         case "supplied":
           return UNKNOWN;
         case "other":
-          return runnable(Infinity, callee.name.endsWith("Agent") ? placeId(call.site) : undefined);
+          return runnable(
+            Infinity,
+            /Agent$|^create(Supervisor|Swarm)$/.test(callee.name) ? placeId(call.site) : undefined,
+          );
       }
     case "plain":
       if (given().some(isModelLike)) return runnable(Infinity);

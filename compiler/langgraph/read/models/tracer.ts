@@ -84,9 +84,10 @@ export class Tracer implements OwnCode {
   }
 
   /** Whether some code, or any that it names, has a text. */
-  mentions(code: ts.Node, text: RegExp): boolean {
+  mentions(code: ts.Node, text: RegExp, outside?: RegExp): boolean {
     const reached = new Set([code]);
     for (const node of reached) {
+      if (node !== code && outside?.test(node.getText())) continue;
       if (text.test(node.getText())) return true;
       for (const name of descendants(node, ts.isIdentifier)) {
         const declaration = symbolOf(this.sources, name)?.valueDeclaration;
