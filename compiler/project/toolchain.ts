@@ -10,8 +10,11 @@ const LOCKS = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "ya
 
 const require = createRequire(import.meta.url);
 
-export const OWN_MANIFEST = require.resolve("graphc/package.json");
+/** Of the package that holds this code. After `graphc split`, the name `graphc` leads to the runtime alone. */
+export const OWN_MANIFEST = require.resolve("#package.json");
 export const { version: VERSION } = require(OWN_MANIFEST) as { version: string };
+
+export const DIAGNOSTICS_PAGE = path.join(OWN_MANIFEST, "../docs/reference/diagnostics.md");
 
 /** Read once, since a process that watches goes on with the code that it has loaded. */
 export const ownCode = lazy((): Dependency[] => {

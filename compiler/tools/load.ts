@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { createJiti, type Jiti, type JitiOptions } from "jiti";
 import type { SavedClass } from "../../runtime/dsl/saved.js";
 import { lazy } from "../graph/collections.js";
-import { printable } from "../diagnostics/pretty.js";
+import { printable } from "../diagnostics/printable.js";
 import { WORK_TREE } from "../project/disk/dependencies.js";
 import { isInstalled, liveFiles } from "../typescript/files.js";
 import { reasonOf } from "../diagnostics/file-errors.js";

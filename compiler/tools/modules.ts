@@ -7,7 +7,7 @@ import { sourcesIn } from "../project/discover.js";
 
 /** `command` is what a message calls the one that needs them. */
 export function findModules(paths: readonly string[], command: string): string[] {
-  const help = `${command} takes what graphc build has written`;
+  const help = `${command} takes what graphc build has written, which is in generated/ by default`;
   return [...new Set((paths.length > 0 ? paths : ["generated"]).flatMap((given) => modulesAt(given, help)))];
 }
 

@@ -18,6 +18,11 @@ const cwd = makeProject({
     export default state({ text: value("") }).context<{ greet(): string }>().graph({
       start: "greet", nodes: { greet: (_s, { context }) => ({ text: context.greet() }) }, edges: { greet: END },
     });`,
+  "more/count.ts": `import { END, state, value } from "graphc";
+    export default state({ words: value(["a"]), text: value(""), n: value(0) }).graph({
+      input: ["words"], output: ["n"], start: "join", edges: { join: "count", count: END },
+      nodes: { join: (s) => ({ text: s.words.join("") }), count: (s) => ({ n: s.text.length }) },
+    });`,
   "more/need.ts": `import { END, state, value } from "graphc";
     export default state({ text: value<string>() }).graph({
       input: ["text"], start: "a", nodes: { a: () => {} }, edges: { a: END },
@@ -82,6 +87,17 @@ describe.concurrent("the command line", () => {
       stdout: "  1  add  { n: 1 }\n\n{ n: 3 }\n",
       stderr: "",
     });
+  });
+
+  test("run says when a step's writes are not in the output", async () => {
+    const { stdout } = await cli(cwd, "run", "more/count.ts");
+    expect(stdout).toMatch(/join {2}writes no output field\n.*count {2}\{ n: 1 \}/);
+  });
+
+  test("run names an input of the wrong type that has failed a node", async () => {
+    const { status, stderr } = await cli(cwd, "run", "more/count.ts", "--input", '{"words": "a"}');
+    expect(status).toBe(1);
+    expect(stderr).toContain("`words` must be a list, and is a string");
   });
 
   test("run --json prints only the result, and ends whatever the context leaves open", async () => {

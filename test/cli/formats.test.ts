@@ -95,7 +95,7 @@ test("a SARIF message holds no placeholder and no link", () => {
 });
 
 test("the manual uploads SARIF with an action that is not deprecated", () => {
-  const manual = fs.readFileSync(path.join(ROOT, "docs/hooks.md"), "utf8");
+  const manual = fs.readFileSync(path.join(ROOT, "docs/guides/hooks.md"), "utf8");
   expect(Number(/upload-sarif@v(\d+)/.exec(manual)![1])).toBeGreaterThanOrEqual(4);
 });
 

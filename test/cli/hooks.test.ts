@@ -96,7 +96,7 @@ describe.concurrent("hooks", { timeout: 300_000 }, () => {
     needs("git", skip);
     const repo = await repository();
     await repo.run(process.execPath, path.join(ROOT, "node_modules/husky/bin.js"));
-    const manual = fs.readFileSync(path.join(ROOT, "docs/hooks.md"), "utf8");
+    const manual = fs.readFileSync(path.join(ROOT, "docs/guides/hooks.md"), "utf8");
     writeFiles(repo.root, { ".lintstagedrc": '{ "*.json": "prettier --write" }' });
     expect((await cli(repo.cwd, "init")).stdout).toContain("wrote .husky/pre-commit");
     writeFiles(repo.root, { ".husky/pre-commit": /^# \.husky\/pre-commit\n[^`]*/m.exec(manual)![0] });

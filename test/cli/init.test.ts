@@ -12,6 +12,7 @@ const read = (cwd: string, file: string) => fs.readFileSync(path.join(cwd, file)
 test.each([
   ["{}", '{\n  "s": {\n    "k": "v"\n  }\n}'],
   ['{"a":"}{\\"s\\":","b":{"s":{}}}', '{"a":"}{\\"s\\":","b":{"s":{}},"s": {"k": "v"}}'],
+  ['{"s":{"k":"o\\"ld","l":"k"}}', '{"s":{"k":"v","l":"k"}}'],
   ['{\n\t"s": {}\n}\n', '{\n\t"s": {\n\t\t"k": "v"\n\t}\n}\n'],
   [
     '\uFEFF{\r\n   "s" : {\r\n      "a": "b"\r\n   },\r\n   "n": 1.0\r\n}',
@@ -103,6 +104,20 @@ describe.concurrent("init", () => {
     // As its comment promises.
     writeFiles(cwd, { "specs/hello.ts": read(cwd, "specs/hello.ts").replace(", rounds: 1", "") });
     expect((await cli(cwd, "check")).status).toBe(1);
+  });
+
+  test.for([
+    [{}, "module"],
+    [{ "index.js": "module.exports = 1;" }, undefined],
+  ] as const)("after an install in a folder with %j, the type is %s", async ([files, type]) => {
+    const cwd = makeProject({
+      ...files,
+      "package.json": '{ "dependencies": { "graphc": "x" } }',
+      "pnpm-lock.yaml": "",
+    });
+    expect((await cli(cwd, "init")).status).toBe(0);
+    expect(JSON.parse(read(cwd, "package.json")).type).toBe(type);
+    expect((await cli(cwd, "init")).stdout).toMatch(/^kept package.json\n.*pnpm run graphc:build/s);
   });
 
   test("in a CommonJS project, keeps its script, its files and its hook", async ({ skip }) => {

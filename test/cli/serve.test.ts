@@ -28,6 +28,7 @@ const cwd = makeProject({
   "auth.ts": `
     export default (request: Request) => (request.headers.has("x-user") ? { id: "1", name: request.headers.get("x-user") } : undefined);
     export const allow = (_user: unknown, action: string) => action !== "delete";`,
+  "dropping.ts": `export default { who: "Ada", wait: async () => void Promise.reject(new Error("no mail")) };`,
   "no-default.ts": "export const auth = () => undefined;",
 });
 graphc(cwd, "build");
@@ -46,6 +47,14 @@ async function startHeld(url: string) {
   await eventually(async () => expect((await client.threads.getState(thread)).next).toEqual(["b"]));
   return { client, thread, run };
 }
+
+test("a promise that a node drops is logged when it fails, and the server stays up", async () => {
+  const { url, kill, errors } = await serveCommand(cwd, ["--context", "dropping.ts", "--database", "dropping.db"]);
+  const run = () => clientOf(url).runs.wait(randomUUID(), "slow", { input: {}, ifNotExists: "create" });
+  expect([await run(), await run()]).toEqual([{ log: ["a", "Ada"] }, { log: ["a", "Ada"] }]);
+  await kill("SIGTERM");
+  expect(errors()).toContain("a promise that nothing awaits has failed: Error: no mail");
+});
 
 test("it serves generated/ from one file, and SIGTERM lets a run finish", async () => {
   const { url, kill, lines } = await serveCommand(cwd, FLAGS, { GRAPHC_KEY: "k".repeat(32) });

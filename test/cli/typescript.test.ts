@@ -169,8 +169,9 @@ test.skipIf(process.platform !== "linux")("a watcher outlives the death of TypeS
     .trim()
     .split(/\s+/)
     .filter((pid) => spawnSync("grep", ["-q", "--", "--api", `/proc/${pid}/cmdline`]).status === 0);
-  expect(servers).toHaveLength(1);
-  process.kill(Number(servers[0]), "SIGKILL");
+  // An earlier test file may have left one, from a copy of the compiler of its own.
+  expect(servers).not.toEqual([]);
+  for (const pid of servers) process.kill(Number(pid), "SIGKILL");
   writeFiles(cwd, { "most.ts": most(3) });
   expect(await workspace.check()).toMatchObject({ diagnostics: [], graphs: [{ bounds: { steps: 3 } }] });
 });

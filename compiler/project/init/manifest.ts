@@ -14,7 +14,7 @@ function scan(text: string, open: number): { values: Map<string, number>; close:
   throw new Error("an object is not closed");
 }
 
-/** Puts a new entry at the end of a top-level object such as `scripts`, which is added if it is not there. */
+/** Sets an entry of a top-level object such as `scripts`. A new entry or object goes at the end, and an old entry must hold text. */
 export function withEntry(text: string, section: string, key: string, value: string): string {
   const top = text.indexOf("{");
   const { values } = scan(text, top);
@@ -32,5 +32,7 @@ export function withEntry(text: string, section: string, key: string, value: str
   };
   const open = values.get(section);
   if (open === undefined) return withEntry(append(top, 1, `${JSON.stringify(section)}: {}`), section, key, value);
-  return append(open, 2, `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+  const old = scan(text, open).values.get(key);
+  if (old === undefined) return append(open, 2, `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+  return text.slice(0, old) + text.slice(old).replace(/^"(?:[^"\\]|\\.)*"/, () => JSON.stringify(value));
 }

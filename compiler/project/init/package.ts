@@ -14,6 +14,8 @@ const SCRIPTS = {
   "graphc:watch": "graphc build --watch",
 };
 
+const MANAGERS = { "package-lock.json": "npm", "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
+
 const SECTIONS = ["scripts", "dependencies", "devDependencies"] as const;
 
 type Manifest = { name?: unknown } & Partial<Record<(typeof SECTIONS)[number], Record<string, string>>>;
@@ -22,7 +24,7 @@ function isObject(value: unknown): boolean {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function readManifest(file: string): { text: string; manifest: Manifest } {
+export function readManifest(file: string): { text: string; manifest: Manifest } {
   try {
     const bytes = fs.readFileSync(file);
     const text = bytes.toString();
@@ -52,6 +54,28 @@ export function hasGraphc(cwd: string): boolean {
   return upFrom(cwd).some((folder) => fs.existsSync(path.join(folder, "node_modules/graphc")));
 }
 
+/** The package manager whose lock file is nearest. */
+export function managerOf(cwd: string): string {
+  const locks = upFrom(cwd).flatMap((folder) =>
+    Object.entries(MANAGERS).filter(([lock]) => fs.existsSync(path.join(folder, lock))),
+  );
+  return locks[0]?.[1] ?? "npm";
+}
+
+/** Whether an install in an empty folder has made the package.json, so that there is no code for its `type` to change. */
+function isBare(cwd: string, manifest: Manifest): boolean {
+  const isOfInstall = (name: string): boolean =>
+    ["package.json", "node_modules", ".git", ".gitignore", "pnpm-workspace.yaml"].includes(name) ||
+    Object.hasOwn(MANAGERS, name) ||
+    /\.(tgz|md)$/.test(name);
+  const keys = Object.keys(manifest);
+  return (
+    keys.length > 0 &&
+    keys.every((key) => ["dependencies", "devDependencies"].includes(key)) &&
+    fs.readdirSync(cwd).every(isOfInstall)
+  );
+}
+
 export function addToPackage(setup: Setup): void {
   const file = path.join(setup.cwd, "package.json");
   const isNew = !fs.existsSync(file);
@@ -66,8 +90,11 @@ export function addToPackage(setup: Setup): void {
   if (!isListed && !hasGraphc(setup.cwd) && manifest.name !== "graphc")
     entries.push(["dependencies", "graphc", ownSource()]);
 
-  const extended = entries.reduce((sofar, entry) => withEntry(sofar, ...entry), text);
+  const getsType = isBare(setup.cwd, manifest);
+  const typed = getsType ? text.replace(/\{(\s*)/, '{$1"type": "module",$1') : text;
+  const extended = entries.reduce((sofar, entry) => withEntry(sofar, ...entry), typed);
+  const added = [...(getsType ? ['"type": "module"'] : []), ...entries.map(([, name]) => name)];
   if (isNew) setup.create(file, extended);
-  else if (entries.length > 0) setup.extend(file, extended, entries.map(([, name]) => name).join(", "));
+  else if (added.length > 0) setup.extend(file, extended, added.join(", "));
   else setup.keep(file);
 }

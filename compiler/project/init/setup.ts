@@ -4,7 +4,7 @@ import { UsageError } from "../../diagnostics/usage-error.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
 import { shownPath } from "../../diagnostics/report.js";
 
-/** The changes that `init` makes to a folder. Each is told as it is made, and advice is saved for the end. */
+/** The changes that `init` or `split` makes to a folder. Each is told as it is made, and advice is saved for the end. */
 export class Setup {
   readonly cwd: string;
   readonly tell: (line: string) => void;
@@ -20,11 +20,13 @@ export class Setup {
   }
 
   /** Fails if the file is there. */
-  create(file: string, text: string, mode = 0o666): void {
+  create(file: string, text: string | Buffer, mode = 0o666): void {
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.writeFileSync(file, text, { flag: "wx", mode });
     } catch (error) {
+      // The next attempt would keep half a file.
+      if ((error as NodeJS.ErrnoException).syscall === "write") fs.rmSync(file, { force: true });
       throw new UsageError(`${this.shown(file)} cannot be written: ${reasonOf(error)}`);
     }
     this.tell(`wrote ${this.shown(file)}`);

@@ -4,6 +4,7 @@ import { CODES } from "../../diagnostics/messages.js";
 import { nearest } from "../../diagnostics/words.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { reportOf } from "../../diagnostics/report.js";
+import { DIAGNOSTICS_PAGE } from "../../project/toolchain.js";
 import { compileSpecs } from "../../project/workspace.js";
 import { printDiagnostics } from "../terminal/print.js";
 
@@ -29,7 +30,7 @@ export async function explainCommand(subject: string): Promise<number> {
 
 /** The manual's own section, so that the two cannot differ. */
 function longForm(code: string): string {
-  const manual = fs.readFileSync(new URL("docs/diagnostics.md", import.meta.resolve("graphc/package.json")), "utf8");
+  const manual = fs.readFileSync(DIAGNOSTICS_PAGE, "utf8");
   return manual
     .split(/^## /m)
     .find((section) => section.split(/\r?\n/, 1)[0] === code)!

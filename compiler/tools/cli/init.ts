@@ -3,7 +3,7 @@ import path from "node:path";
 import { printable } from "../../diagnostics/printable.js";
 import { addFirstSpec } from "../../project/init/first-spec.js";
 import { addHook } from "../../project/init/hook.js";
-import { addToPackage, hasGraphc } from "../../project/init/package.js";
+import { addToPackage, hasGraphc, managerOf } from "../../project/init/package.js";
 import { Setup } from "../../project/init/setup.js";
 import { Workspace } from "../../project/workspace.js";
 import { fails } from "../../diagnostics/report.js";
@@ -29,8 +29,8 @@ export async function initCommand(): Promise<number> {
   printDiagnostics(diagnostics);
 
   const next = [
-    ...(hasGraphc(cwd) ? [] : ["npm install"]),
-    spec === undefined ? "npm run graphc:build" : `npx graphc run ${setup.shown(spec)}`,
+    ...(hasGraphc(cwd) ? [] : [`${managerOf(cwd)} install`]),
+    spec === undefined ? `${managerOf(cwd)} run graphc:build` : `npx graphc run ${setup.shown(spec)}`,
   ];
   for (const text of [...setup.advice, ["Next:", ...next].join("\n  ")])
     console.log(`\n${text.split("\n").map(printable).join("\n")}`);

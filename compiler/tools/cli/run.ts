@@ -1,6 +1,9 @@
 import { Console } from "node:console";
 import fs from "node:fs";
 import path from "node:path";
+import { readInput } from "../../../runtime/accepts/index.js";
+import { messageOf } from "../../../runtime/dsl/errors.js";
+import { partsOf } from "../../../runtime/hosts/runner/graphs.js";
 import {
   resume,
   resumeEach,
@@ -43,6 +46,7 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
   const used: UsageByNode = [];
   const onUsage: Options["onUsage"] = checked.isMetered ? (event) => addUsage(used, event) : undefined;
   let storage: Options | undefined;
+  let inputHelp: (() => string | undefined) | undefined;
   try {
     storage = await openStorage(flags.thread, canAsk && canPause(checked));
     const module = await load(report.outputs[0]!.file);
@@ -50,17 +54,35 @@ export async function runCommand(spec: string, flags: RunFlags): Promise<number>
     const graph = (module.default as Graph).with(options);
     const goesOn =
       flags.thread !== undefined && !flags.discard && ((await graph.getState())?.status ?? "done") !== "done";
-    const open = await runToEnd(graph, given ?? (goesOn ? null : {}), flags, canAsk).finally(() =>
+    if (flags.input !== undefined) inputHelp = () => misfitOf(graph, given);
+    else if (!given && !goesOn)
+      inputHelp = () => "the run was given no input; if it needs one, give it with --input JSON";
+    const hidesFields = checked.output !== undefined && checked.output.length < checked.fields.length;
+    const show = eventPrinter(flags.json, hidesFields);
+    const open = await runToEnd(graph, given ?? (goesOn ? null : {}), show, canAsk).finally(() =>
       showUsage(graph, used, options, flags),
     );
     if (open.length > 0) console.error(howToResume(spec, open, flags));
     return 0;
   } catch (error) {
-    console.error(describeFailure(spec, error, flags, checked.takesContext));
+    console.error(
+      describeFailure(spec, error, flags, { takesContext: checked.takesContext, inputHelp: inputHelp?.() }),
+    );
     return 1;
   } finally {
     await storage?.checkpointer?.close();
     await storage?.store?.close();
+  }
+}
+
+/** A call does not check the types of its input, so a wrong one shows only when a node trips over it. */
+function misfitOf(graph: Graph, input: unknown): string | undefined {
+  const [load] = partsOf(graph);
+  try {
+    readInput(load(), input);
+    return undefined;
+  } catch (error) {
+    return `the input does not fit its type, so run again with another --input: ${messageOf(error)}`;
   }
 }
 
@@ -93,8 +115,12 @@ function givenBy(flags: RunFlags): object | undefined {
 }
 
 /** Runs to the end, asking at each pause if someone is there. Returns the questions that are left open. */
-async function runToEnd(graph: Graph, first: object | null, flags: RunFlags, canAsk: boolean): Promise<Interrupt[]> {
-  const show = eventPrinter(flags.json);
+async function runToEnd(
+  graph: Graph,
+  first: object | null,
+  show: (event: Event) => void,
+  canAsk: boolean,
+): Promise<Interrupt[]> {
   let answers: Map<string, unknown[]> | undefined;
   let refusal: string | undefined;
   const hasAnswer = ({ id }: Interrupt): boolean => (answers?.get(id)?.length ?? 0) > 0;

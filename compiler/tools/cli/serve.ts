@@ -5,7 +5,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { isLoopback } from "../../../runtime/hosts/http/origins.js";
 import { createServer, type Server, type ServerOptions } from "../../../runtime/server/index.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
-import { printable } from "../../diagnostics/pretty.js";
+import { printable } from "../../diagnostics/printable.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { classesIn, contextIn, loadModule, type Loader } from "../load.js";
 import { findModules } from "../modules.js";
@@ -16,6 +16,7 @@ export interface ServeFlags extends Pick<
   | "database"
   | "schema"
   | "leaseMs"
+  | "cacheBytes"
   | "drainMs"
   | "keepEventsMs"
   | "maxRuns"
@@ -78,9 +79,8 @@ async function listen({ fetch }: Server, port: number, host: string): Promise<Ht
   // The user's code shares this process, and must keep Node's own Request and Response.
   const http = createAdaptorServer({ fetch, overrideGlobalObjects: false }) as HttpServer;
   http.keepAliveTimeout = KEEP_ALIVE_MS;
-  await once(http.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
-    const reason = error.code === "EADDRINUSE" ? "it is in use" : reasonOf(error);
-    throw new UsageError(`port ${port} of ${printable(host)} cannot be used: ${reason}`);
+  await once(http.listen(port, host), "listening").catch((error: unknown) => {
+    throw new UsageError(`port ${port} of ${printable(host)} cannot be used: ${reasonOf(error)}`);
   });
   return http;
 }

@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import { memoryCheckpointer, memoryStore, type Options } from "../../../runtime/index.js";
+import { ignoreFolder } from "../../../runtime/storage/sqlite/ignore.js";
 import { THREADS_FILE } from "./threads.js";
 
 /** Where a run from the command line keeps its thread and its store: in a file if it names a thread, or else in memory. */
@@ -9,8 +9,6 @@ export async function openStorage(thread: string | undefined, mustResume: boolea
     return { store: memoryStore(), ...(mustResume && { thread: "run", checkpointer: memoryCheckpointer() }) };
   const { sqliteCheckpointer, sqliteStore } = await import("../../../runtime/storage/sqlite/index.js");
   const checkpointer = await sqliteCheckpointer(THREADS_FILE);
-  // State holds personal data, and must not be committed by accident.
-  const ignore = path.join(path.dirname(THREADS_FILE), ".gitignore");
-  if (!fs.existsSync(ignore)) fs.writeFileSync(ignore, "*\n");
+  ignoreFolder(path.dirname(THREADS_FILE));
   return { thread, checkpointer, store: await sqliteStore(THREADS_FILE) };
 }

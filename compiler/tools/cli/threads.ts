@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Status } from "../../../runtime/threads/document.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
+import { count, lazily } from "./program.js";
 
 /** Where `graphc run --thread` keeps its threads. */
 export const THREADS_FILE = ".graphc/threads.db";
@@ -32,15 +33,7 @@ function withoutPasswords(text: string): string {
   return text.replace(/(:\/\/[^\s:/]*:).*@/g, "$1***@").replace(/(password=)[^\s&]+/gi, "$1***");
 }
 
-/** What the declarations of all commands share. */
-interface Helpers {
-  count: (text: string) => number;
-  lazily: <Args extends unknown[]>(
-    load: () => Promise<(...args: Args) => Promise<number>>,
-  ) => (...args: Args) => Promise<void>;
-}
-
-export function declareThreads(program: Command, { count, lazily }: Helpers): void {
+export function declareThreads(program: Command): void {
   const threads = program
     .command("threads")
     .description("list, show, verify, prune or delete saved threads")
@@ -69,7 +62,7 @@ export function declareThreads(program: Command, { count, lazily }: Helpers): vo
       .argument("[ids...]", "the threads")
       .option("--dry-run", "name the threads, and change nothing")
       .option("--yes", "go ahead with threads that are not named by id");
-  const action: Helpers["lazily"] =
+  const action: typeof lazily =
     (load) =>
     (...args) =>
       lazily(load)(...args).catch((error: unknown) => {

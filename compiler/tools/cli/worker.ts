@@ -1,7 +1,7 @@
 import type { ContextFactory } from "../../../runtime/hosts/temporal/index.js";
 import { postgresCheckpointer, postgresStore } from "../../../runtime/storage/postgres/index.js";
 import { lazy } from "../../graph/collections.js";
-import { printable } from "../../diagnostics/pretty.js";
+import { printable } from "../../diagnostics/printable.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { contextIn, loadModule, readContext, type Loader } from "../load.js";
 import { findModules } from "../modules.js";

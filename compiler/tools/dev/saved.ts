@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Checkpointer, Store } from "../../../runtime/index.js";
+import { ignoreFolder } from "../../../runtime/storage/sqlite/ignore.js";
 import { sqliteCheckpointer, sqliteStore } from "../../../runtime/storage/sqlite/index.js";
 import type { Document } from "../../../runtime/threads/document.js";
 import type { IndexedThread } from "../../../runtime/threads/find.js";
@@ -31,8 +32,7 @@ export function threadId(file: string, thread: string): string {
 
 export function makeFolder(): void {
   fs.mkdirSync(FOLDER, { recursive: true });
-  // State holds personal data, and must not be committed by accident.
-  fs.writeFileSync(path.join(FOLDER, ".gitignore"), "*\n");
+  ignoreFolder(FOLDER);
 }
 
 /** A run that was stopped, or cut off, has not failed. */

@@ -98,10 +98,9 @@ export async function listen(handlers: Handlers, wanted: number | undefined): Pr
   const secret = randomBytes(24).toString("base64url");
   const server = http.createServer();
   const bind = (port: number): Promise<unknown> => once(server.listen(port, "127.0.0.1"), "listening");
-  await bind(wanted ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {
+  await bind(wanted ?? USUAL_PORT).catch((error: unknown) => {
     if (wanted === undefined) return bind(0);
-    const reason = error.code === "EADDRINUSE" ? "it is in use" : reasonOf(error);
-    throw new UsageError(`--port ${wanted} cannot be used: ${reason}`);
+    throw new UsageError(`--port ${wanted} cannot be used: ${reasonOf(error)}`);
   });
   const { port } = server.address() as AddressInfo;
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);

@@ -1,11 +1,13 @@
 // A diagnostic in the protocol's terms.
+import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver/node";
 import { linesOf } from "../../diagnostics/reportable.js";
 import { quote } from "../../diagnostics/words.js";
 import type { Located } from "../../project/located.js";
+import { DIAGNOSTICS_PAGE } from "../../project/toolchain.js";
 import type { Documents } from "./documents.js";
 
-const MANUAL = new URL("docs/diagnostics.md", import.meta.resolve("graphc/package.json")).href;
+const MANUAL = pathToFileURL(DIAGNOSTICS_PAGE).href;
 
 const SEVERITIES = {
   error: lsp.DiagnosticSeverity.Error,

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { GraphError, Interrupt } from "../../../runtime/index.js";
 import { printable } from "../../diagnostics/printable.js";
+import { asJson } from "./json.js";
 import { hasColour } from "./print.js";
 import { describeValue } from "./values.js";
 
@@ -33,10 +34,13 @@ function stepAndNode({ step, path: around, node }: Event & { node: string }): st
   return `${String(step).padStart(3)}  ${printable([...around, node].join("/"))}`;
 }
 
-export function eventPrinter(json = false): (event: Event) => void {
+/** `hidesFields`: the graph has fields outside its `output`, which no event shows. */
+export function eventPrinter(json = false, hidesFields = false): (event: Event) => void {
   const print = (text: string): void => void process.stdout.write(`${text}\n`);
   const colors = hasColour(process.stdout);
   const brief = (value: unknown): string => describeValue(value, "brief", colors);
+  const written = (update: unknown): string =>
+    hidesFields && Object.keys(update ?? {}).length === 0 ? "writes no output field" : brief(update);
   /** The message whose text the terminal's last line holds. */
   let openMessage: string | undefined;
   return (event) => {
@@ -55,16 +59,10 @@ export function eventPrinter(json = false): (event: Event) => void {
     if (event.type === "done")
       print(json ? JSON.stringify(event.output, asJson, 2) : `\n${describeValue(event.output, "full", colors)}`);
     else if (json) return;
-    else if (event.type === "update") print(`${stepAndNode(event)}  ${brief(event.update)}`);
+    else if (event.type === "update") print(`${stepAndNode(event)}  ${written(event.update)}`);
     else if (event.type === "custom") print(`${stepAndNode(event)}  emits ${brief(event.data)}`);
     else if (event.type === "interrupt") print(`${stepAndNode(event)}  asks ${brief(event.value)}`);
   };
-}
-
-/** What JSON would drop or refuse. */
-function asJson(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
-  return value instanceof Map || value instanceof Set ? [...value] : value;
 }
 
 function shellWord(word: string): string {
@@ -94,7 +92,13 @@ export function howToResume(spec: string, open: readonly Interrupt[], flags: Run
   return `\nThe run has paused. To answer:\n  ${commandFor(spec, flags)} ${answer}`;
 }
 
-export function describeFailure(spec: string, error: unknown, flags: RunFlags, takesContext?: boolean): string {
+/** `inputHelp` says what is amiss with the input, in case a node fails for that. */
+export function describeFailure(
+  spec: string,
+  error: unknown,
+  flags: RunFlags,
+  { takesContext, inputHelp }: { takesContext?: boolean | undefined; inputHelp?: string | undefined } = {},
+): string {
   const { name, code, message, cause } = (error ?? {}) as Partial<GraphError>;
   if (name !== "GraphError") return `graphc: ${spec} failed: ${message ?? String(error)}`;
   const place = cause instanceof Error ? /([^\s(]*\.[cm]?tsx?:\d+):\d+\)?$/m.exec(cause.stack ?? "")?.[1] : undefined;
@@ -106,6 +110,7 @@ export function describeFailure(spec: string, error: unknown, flags: RunFlags, t
     `error[${code}]: ${spec}: ${message}`,
     ...(place && code !== "invalid-input" ? [`  = note: it was thrown from ${path.relative("", place)}`] : []),
     ...(needsContext ? ["  = help: this graph takes a context; give it one with --context MODULE"] : []),
+    ...(inputHelp && cause instanceof TypeError && !needsContext ? [`  = help: ${printable(inputHelp)}`] : []),
     ...(code === "invalid-input" && flags.input === undefined && message?.startsWith("The input")
       ? ["  = help: give the input with --input JSON or --input @file"]
       : []),
@@ -122,9 +127,9 @@ function howToGoOn(code: GraphError["code"] | undefined, command: string): strin
     case "budget":
       return [`the finished steps are kept; raise the ceiling or give the price, and go on: ${command}`];
     case "limit":
-      return ["this run cannot go on; add --discard to start a new one"];
+      return ["this run cannot go on; to start a new one, give --input or --discard"];
     case "thread-mismatch":
-      return ["give the graph a `migrate`, or name another --thread"];
+      return ["if another graph made this thread, name another --thread; if this one has changed, give it a `migrate`"];
     default:
       return [];
   }

@@ -4,6 +4,7 @@ import { GraphError } from "../../../runtime/dsl/errors.js";
 import { Envelope } from "../../../runtime/saving/envelope.js";
 import { escapeName } from "../../../runtime/saving/names.js";
 import type { Access } from "../../../runtime/saving/storage.js";
+import { isPostgresUrl } from "../../../runtime/storage/postgres/pool.js";
 import { Log } from "../../../runtime/threads/log.js";
 import type { StorageMethods } from "../../../runtime/threads/storage.js";
 import { reasonOf } from "../../diagnostics/file-errors.js";
@@ -25,8 +26,6 @@ export interface Database {
 
 const HELP = "--database takes a SQLite file, or a URL that starts with postgres://";
 
-const POSTGRES = /^((postgres|postgresql|pg):\/\/|socket:)/i;
-
 /** What was meant for a server may hold a password, so it is never shown. */
 const LIKE_A_SERVER = /^\s*[a-z][\w+.:-]+:\/|:.*@|password\s*=/is;
 
@@ -41,7 +40,7 @@ export async function withDatabase(
   let database: Database | undefined;
   try {
     const envelope = envelopeOf(process.env.GRAPHC_KEY);
-    database = { envelope, ...(await (POSTGRES.test(flags.database) ? openServer : openFile)(flags, access)) };
+    database = { envelope, ...(await (isPostgresUrl(flags.database) ? openServer : openFile)(flags, access)) };
     return await work(database);
   } catch (error) {
     throw error instanceof GraphError || error instanceof UsageError ? new UsageError(printable(error.message)) : error;

@@ -1,6 +1,7 @@
 // Prints what threads hold. Ids and saved text are the users' own, and stay text.
 import stringWidth from "string-width";
 import { printable } from "../../diagnostics/printable.js";
+import { asJson } from "../terminal/json.js";
 import type { SavedSnapshot } from "./snapshot.js";
 
 /** JSON lets some of these by, such as a change of direction, and a terminal or a reader of lines would act on them. */
@@ -21,14 +22,6 @@ export function printNotes(notes: readonly string[]): Promise<boolean> {
     notes.map((note) => `note: ${note}`),
     process.stderr,
   );
-}
-
-function asJson(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
-  if (value instanceof ArrayBuffer) return [...new Uint8Array(value)];
-  if (value instanceof DataView) return [...new Uint8Array(value.buffer)];
-  const isList = value instanceof Map || value instanceof Set || ArrayBuffer.isView(value);
-  return isList ? [...(value as Iterable<unknown>)] : value;
 }
 
 export function jsonLine(value: unknown): string {
