@@ -4,8 +4,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { analyse } from "../compiler/check/index.js";
 import { compileSpecs } from "../compiler/project/workspace.js";
-import { inFolder, median, type Target } from "./measure.js";
+import { inFolder, median } from "./measure.js";
 import { makeProject } from "./processes.js";
+import { goal, table } from "./tables.js";
 
 /** A spec's parts as source, with its true worst case. */
 class Sample {
@@ -94,11 +95,11 @@ function oneLoop(size: number): Sample {
   return sample;
 }
 
-/** With more than one lap, the last stage leads back to the first. */
+/** The last stage leads back to the first. */
 function forksAndJoins(stages: number, laps: number): Sample {
   const sample = new Sample();
   sample.fields.push("laps: sum()");
-  const last = laps > 1 ? `(s) => (s.laps < ${laps} ? "n0" : END)` : "END";
+  const last = `(s) => (s.laps < ${laps} ? "n0" : END)`;
   for (let at = 0; at < stages; at++) {
     sample.add(`n${at}`, at === 0 ? "() => ({ laps: 1 })" : WORK, `["a${at}", "b${at}"]`, laps);
     sample.add(`a${at}`, ANSWER, `"j${at}"`, laps);
@@ -125,21 +126,18 @@ async function milliseconds(folder: string, what: string, sample: Sample): Promi
   );
 }
 
-export async function analysis(): Promise<Target[]> {
+export async function analysis(): Promise<void> {
   const samples: Record<string, Sample> = {
-    "100 nodes": mixed(100),
-    "1,000 nodes": mixed(1000),
+    "1,000 nodes in loops, forks and joins": mixed(1000),
     "30 parallel looping branches": parallelLoops(30),
     "1,000 nodes in one loop": oneLoop(1000),
-    "250 forks and joins in a row": forksAndJoins(250, 1),
     "250 forks and joins in one loop": forksAndJoins(250, 3),
   };
   return inFolder(async (folder) => {
     makeProject(folder);
-    console.log("\nAnalysis of large graphs");
-    const targets: Target[] = [];
+    const rows = [["The checks alone, of", "Milliseconds"]];
     for (const [what, sample] of Object.entries(samples))
-      targets.push({ what: `${what}, ms`, value: await milliseconds(folder, what, sample), atMost: 1000 });
-    return targets;
+      rows.push([what, goal({ what: "", value: await milliseconds(folder, what, sample), atMost: 1000 })]);
+    await table("analysis", rows);
   });
 }

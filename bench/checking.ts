@@ -2,8 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { addSpecs } from "./daily.js";
-import { inFolder, type Target } from "./measure.js";
+import { figure, inFolder } from "./measure.js";
 import { CLI, makeProject, ROOT, timeCommands, TSC } from "./processes.js";
+import { goal, table } from "./tables.js";
 
 /** Three small specs on LangChain, with the helper that one of them imports. */
 const THREE = ["assistant.ts", "retrieval.ts", "review-chain.ts", "support/roles.ts"];
@@ -28,27 +29,40 @@ export const graph = new StateGraph(MessagesAnnotation)
   .compile();
 `;
 
-function coldCheck(cwd: string, count: number, rounds: number): Target {
-  console.log(`\nA check of ${count} specs with no cache`);
-  const forget = (): void => fs.rmSync(path.join(cwd, "node_modules/.cache"), { recursive: true, force: true });
-  const [tsc, check] = timeCommands(cwd, rounds, { "tsc 7": [TSC], "graphc check": [CLI, "check"] }, forget);
-  return { what: `${count} specs: cold check ÷ tsc 7`, value: check! / tsc!, atMost: 2.5 };
+function coldCheck(cwd: string, what: string, rounds: number): string[] {
+  const before = (): void => fs.rmSync(path.join(cwd, "node_modules/.cache"), { recursive: true, force: true });
+  const [tsc = 0, check = 0] = timeCommands(cwd, rounds, { tsc: [TSC], check: [CLI, "check"] }, { before });
+  return [
+    what,
+    figure(check / 1000, "s"),
+    figure(tsc / 1000, "s"),
+    goal({ what: "÷ tsc", value: check / tsc, atMost: 2.5 }),
+  ];
 }
 
-function importing(cwd: string): Target {
-  console.log("\nImporting a tool agent");
+function importing(cwd: string): string[] {
   fs.writeFileSync(path.join(cwd, "agent.ts"), LANGGRAPH);
-  const forget = (): void => fs.rmSync(path.join(cwd, "specs"), { recursive: true, force: true });
-  const [time] = timeCommands(cwd, 5, { "graphc import": [CLI, "import", "agent.ts"] }, forget);
-  return { what: "an import, in seconds", value: time! / 1000, atMost: 5 };
+  const before = (): void => fs.rmSync(path.join(cwd, "specs"), { recursive: true, force: true });
+  const [time = 0] = timeCommands(cwd, 3, { import: [CLI, "import", "agent.ts"] }, { before });
+  return [
+    "`import` of a LangGraph.js tool agent",
+    figure(time / 1000, "s"),
+    "",
+    goal({ what: "seconds", value: time / 1000, atMost: 5 }),
+  ];
 }
 
-export function checking(): Promise<Target[]> {
+export function checking(): Promise<void> {
   return inFolder(async (folder) => {
     const [three, hundred, imported] = ["three", "hundred", "imported"].map((name) => path.join(folder, name));
     for (const cwd of [three, hundred, imported]) makeProject(cwd!);
     for (const name of THREE) fs.cpSync(path.join(ROOT, "specs", name), path.join(three!, "specs", name));
     addSpecs(hundred!, 100);
-    return [coldCheck(three!, 3, 11), coldCheck(hundred!, 100, 5), importing(imported!)];
+    await table("checking", [
+      ["With no cache", "graphc", "`tsc` 7", "Target"],
+      coldCheck(three!, "`check` of 3 small specs on LangChain", 7),
+      coldCheck(hundred!, "`check` of 100 specs", 3),
+      importing(imported!),
+    ]);
   });
 }

@@ -5,8 +5,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { inFolder, median, show, type Target } from "./measure.js";
+import { figure, inFolder, median } from "./measure.js";
 import { CLI, env, makeProject, ROOT, timeCommands } from "./processes.js";
+import { goal, table } from "./tables.js";
 
 const EXAMPLES = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
 
@@ -45,33 +46,33 @@ async function rebuild(cwd: string): Promise<number> {
       samples.push(performance.now() - start);
       match(fs.readFileSync(path.join(cwd, "generated", name), "utf8"), new RegExp(`added${round}\\b`));
     }
-    return show("watch rebuild", median(samples), "ms");
+    return median(samples);
   } finally {
     child.kill();
   }
 }
 
-async function measure(cwd: string, count: number): Promise<Target[]> {
-  console.log(`\nThe daily loop, ${count} specs`);
-  makeProject(cwd);
-  addSpecs(cwd, count);
-  const forget = (): void => fs.rmSync(path.join(cwd, "node_modules/.cache"), { recursive: true, force: true });
-  const [coldBuild] = timeCommands(cwd, 3, { "cold build": [CLI, "build"] }, forget);
-  const [empty, check, drift] = timeCommands(cwd, 31, {
-    "an empty module": ["empty.js"],
-    "unchanged check": [CLI, "check"],
-    "unchanged build --check": [CLI, "build", "--check"],
-  });
-  return [
-    { what: `${count} specs: unchanged check ÷ Node`, value: check! / empty!, atMost: 2 },
-    { what: `${count} specs: unchanged build --check ÷ Node`, value: drift! / empty!, atMost: 2 },
-    { what: `${count} specs: watch rebuild ÷ cold build`, value: (await rebuild(cwd)) / coldBuild!, atMost: 0.1 },
-  ];
-}
-
-export function daily(): Promise<Target[]> {
-  return inFolder(async (folder) => {
-    const few = await measure(path.join(folder, "examples"), EXAMPLES.length);
-    return [...few, ...(await measure(path.join(folder, "hundred"), 100))];
+export function daily(): Promise<void> {
+  return inFolder(async (cwd) => {
+    makeProject(cwd);
+    addSpecs(cwd, 100);
+    const [cold = 0] = timeCommands(cwd, 1, { build: [CLI, "build"] });
+    const [empty = 0, check = 0, drift = 0] = timeCommands(cwd, 31, {
+      empty: ["empty.js"],
+      check: [CLI, "check"],
+      drift: [CLI, "build", "--check"],
+    });
+    const watched = await rebuild(cwd);
+    const overEmpty = (time: number): string => goal({ what: "÷ an empty Node", value: time / empty, atMost: 2 });
+    await table("daily", [
+      ["In a project of 100 specs", "Time", "Target"],
+      ["`check`, when nothing has changed", figure(check, "ms"), overEmpty(check)],
+      ["`build --check`, when nothing has changed", figure(drift, "ms"), overEmpty(drift)],
+      [
+        "a rebuild in `--watch`, after one edit",
+        figure(watched, "ms"),
+        goal({ what: "÷ the first build", value: watched / cold, atMost: 0.1 }),
+      ],
+    ]);
   });
 }

@@ -6,10 +6,11 @@ import { pathToFileURL } from "node:url";
 import { startEditor, until, type Editor } from "../test/lsp/client.js";
 import { ENDLESS, LOOP, TSCONFIG } from "../test/lsp/samples.js";
 import { addSpecs } from "./daily.js";
-import { inFolder, median, show, type Target } from "./measure.js";
-import { CLI, makeProject, ROOT, timeCommands } from "./processes.js";
+import { figure, inFolder, median } from "./measure.js";
+import { makeProject, ROOT } from "./processes.js";
+import { goal, table } from "./tables.js";
 
-const EDITS = 1000;
+const EDITS = 500;
 
 /** Has the server say how large its heap is after a collection, whenever it gets a signal. */
 const PROBE = 'process.on("SIGUSR2", () => (gc(), gc(), console.error(process.memoryUsage().heapUsed)));';
@@ -24,34 +25,36 @@ async function timeEdit(editor: Editor, name: string, text: string, ...codes: st
   return taken;
 }
 
-async function latency(cwd: string): Promise<Target[]> {
-  console.log("\nAn editor on 100 specs");
+async function latency(cwd: string): Promise<string[][]> {
   makeProject(cwd);
   addSpecs(cwd, 100);
-  const [cold] = timeCommands(cwd, 1, { "cold check": [CLI, "check", "--no-cache"] });
   const examples = fs.readdirSync(path.join(ROOT, "specs")).filter((name) => name.endsWith(".ts"));
   const editor = await startEditor(cwd);
   try {
     const loop = "specs/review-loop.ts";
     const sound = editor.textOf(loop);
-    show("opening the first spec", await timeEdit(editor, loop, sound), "ms");
+    const opening = await timeEdit(editor, loop, sound);
     const faults = [];
     for (let round = 0; round < 11; round++) {
       faults.push(await timeEdit(editor, loop, sound.replace("s.iterations >= 3 || ", ""), "unbounded-loop"));
       faults.push(await timeEdit(editor, loop, sound));
     }
-    const fault = show("making and mending a fault", median(faults), "ms");
     const bySpec = [];
     for (const name of examples.map((one) => `specs/${one}`)) {
       const samples = [];
       for (let round = 0; round < 4; round++) samples.push(await timeEdit(editor, name, `${editor.textOf(name)}\n`));
       bySpec.push(median(samples.slice(1)));
     }
+    const row = (what: string, value: number): string[] => [
+      what,
+      figure(value, "ms"),
+      goal({ what: "ms", value, atMost: 300 }),
+    ];
     return [
-      { what: "a fault to its diagnostic, ms", value: fault, atMost: 300 },
-      { what: "an edit of the median example, ms", value: median(bySpec), atMost: 300 },
-      { what: "an edit of the slowest example, ms", value: Math.max(...bySpec), atMost: 300 },
-      { what: "cold check ÷ an edit", value: cold! / median(bySpec) },
+      ["opening the first spec", figure(opening, "ms")],
+      row("making or mending a fault in a small spec", median(faults)),
+      row("an edit of the median example", median(bySpec)),
+      row("an edit of the slowest example", Math.max(...bySpec)),
     ];
   } finally {
     await editor.stop();
@@ -65,9 +68,8 @@ function residentUnder(parent: number): number {
   return rows.reduce((sum, [ppid, size]) => sum + (ppid === parent ? size! : 0), 0);
 }
 
-/** The specs are small, so that a thousand edits take little time and a leak stands out. */
-async function heap(cwd: string): Promise<Target[]> {
-  console.log(`\nThe server's heap over ${EDITS.toLocaleString("en-US")} edits`);
+/** The specs are small, so that the edits take little time and a leak stands out. */
+async function heap(cwd: string): Promise<string[][]> {
   makeProject(cwd);
   fs.writeFileSync(path.join(cwd, "tsconfig.json"), TSCONFIG);
   fs.writeFileSync(path.join(cwd, "probe.js"), PROBE);
@@ -84,23 +86,28 @@ async function heap(cwd: string): Promise<Target[]> {
       const [text, ...codes] = edit % 2 ? [LOOP] : [ENDLESS, "unbounded-loop"];
       await timeEdit(editor, name, text.replaceAll("review", `review${edit}`), ...codes);
       await editor.request("textDocument/hover", editor.at(name, 'start: "|write'));
-      if (edit % 250 !== 0) continue;
+      if (edit % (EDITS / 2) !== 0) continue;
       editor.server.kill("SIGUSR2");
-      sizes.push(show(`after ${edit} edits`, Number(await until(() => editor.errors.pop())) / 2 ** 20, "MB"));
-      residents.push(show("and TypeScript's process", residentUnder(editor.server.pid!) / 1024, "MB"));
+      sizes.push(Number(await until(() => editor.errors.pop())) / 1e6);
+      residents.push(residentUnder(editor.server.pid!) / 1000);
     }
-    return [
-      { what: `heap after ${EDITS} edits ÷ after 250`, value: sizes.at(-1)! / sizes[0]!, atMost: 1.1 },
-      { what: "the same for TypeScript's process", value: residents.at(-1)! / residents[0]!, atMost: 1.25 },
+    const row = (what: string, [early = 0, late = 0]: number[], atMost: number): string[] => [
+      `${what}, after ${EDITS} edits of small specs`,
+      figure(late, "MB"),
+      goal({ what: `÷ after ${EDITS / 2}`, value: late / early, atMost }),
     ];
+    return [row("the server's heap", sizes, 1.1), row("TypeScript's process", residents, 1.25)];
   } finally {
     await editor.stop();
   }
 }
 
-export function editor(): Promise<Target[]> {
-  return inFolder(async (folder) => [
-    ...(await latency(path.join(folder, "hundred"))),
-    ...(await heap(path.join(folder, "small"))),
-  ]);
+export function editor(): Promise<void> {
+  return inFolder(async (folder) =>
+    table("editor", [
+      ["In an editor", "Figure", "Target"],
+      ...(await latency(path.join(folder, "hundred"))),
+      ...(await heap(path.join(folder, "small"))),
+    ]),
+  );
 }

@@ -1,43 +1,32 @@
-import { setMaxListeners } from "node:events";
-import { Annotation, Send, START, StateGraph } from "@langchain/langgraph";
-import fanOut from "./generated/fan-out.js";
-import { race, type Contender, type Target } from "./measure.js";
+// A task of each engine, when all are started at once and their results are gathered in order.
+import { figure } from "./measure.js";
+import { race, type Contender } from "./race.js";
+import { goal, table } from "./tables.js";
 
-// LangGraph.js adds a listener to one signal for each task, and Node would warn of each.
-setMaxListeners(0);
-
-const langgraph = new StateGraph(
-  Annotation.Root({
-    items: Annotation<number[]>(),
-    doubled: Annotation<number[]>({ reducer: (a, b) => a.concat(b), default: () => [] }),
-  }),
-)
-  .addNode("double", async (item: unknown) => ({ doubled: [(item as number) * 2] }))
-  .addConditionalEdges(START, (s) => s.items.map((item) => new Send("double", item)))
-  .compile();
-
-function contender(
-  name: string,
-  graph: { invoke: (input: { items: number[] }) => Promise<{ doubled: number[] }> },
-  units: number,
-): Contender {
+function contender(name: string, module: string, units = 1000): Contender {
   const items = Array.from({ length: units }, (_, index) => index + 1);
-  return {
-    name,
-    units,
-    run: async () => (await graph.invoke({ items })).doubled,
-    expected: items.map((item) => item * 2),
-  };
+  return { name, module, units, input: items, expected: items.map((item) => item * 2) };
 }
 
-export async function fanOuts(): Promise<Target[]> {
-  const [small = 0, large = 0, peer = 0] = await race("A fan-out of async tasks", "send", [
-    contender("graphc, 1,000 sends", fanOut, 1000),
-    contender("graphc, 100,000 sends", fanOut, 100_000),
-    contender("LangGraph.js, 1,000 sends", langgraph, 1000),
-  ]);
-  return [
-    { what: "LangGraph.js ÷ graphc, at 1,000", value: peer / small, atLeast: 100 },
-    { what: "graphc at 100,000 ÷ at 1,000", value: large / small, atMost: 2 },
+export async function fanOuts(): Promise<void> {
+  const contenders = [
+    contender("by hand, with `Promise.all`", "contenders/fan-out/by-hand.js"),
+    contender("graphc", "contenders/fan-out/graphc.js"),
+    contender("graphc, with 100,000 tasks", "contenders/fan-out/graphc.js", 100_000),
+    contender("Mastra", "peers/mastra/fan-out.js"),
+    contender("LangGraph.js", "contenders/fan-out/langgraph.js"),
   ];
+  const times = await race(contenders);
+  const [, small = 0, large = 0, , langgraph = 0] = times;
+  const goals = [
+    "",
+    "",
+    goal({ what: "÷ with 1,000", value: large / small, atMost: 2 }),
+    "",
+    goal({ what: "÷ graphc", value: langgraph / small, atLeast: 100 }),
+  ];
+  await table("fan-out", [
+    ["A fan-out of 1,000 async tasks", "A task", "Target"],
+    ...contenders.map(({ name }, at) => [name, figure(times[at]!, "µs"), goals[at]!]),
+  ]);
 }

@@ -9,7 +9,9 @@ import type * as _ from "vitest";
 import { labelsOf } from "../dist/runtime/threads/summary.js";
 import { startPostgres } from "../test/support/postgres.js";
 import loop from "./generated/loop.js";
-import { inFolder, race, type Contender, type Target } from "./measure.js";
+import { figure, inFolder } from "./measure.js";
+import { raceHere, type Variant } from "./race.js";
+import { goal, table } from "./tables.js";
 
 const [FEW, MANY] = [1000, 100_000];
 const PAGE = 20;
@@ -40,32 +42,41 @@ async function middleOf(checkpointer: Checkpointer, count: number): Promise<stri
   return after;
 }
 
-async function compare(name: string, few: Checkpointer, many: Checkpointer): Promise<Target> {
+const QUERIES: Record<string, (middle: string | undefined) => ThreadQuery> = {
+  "the newest": () => ({}),
+  "from the middle": (after) => ({ after }),
+  "by one key of metadata": () => ({ metadata: { user: 7 } }),
+  "by graph, status and metadata": () => ({ graph: "loop", status: "paused", metadata: { team: "all" } }),
+};
+
+/** A row for each query. */
+async function compare(database: string, few: Checkpointer, many: Checkpointer): Promise<string[][]> {
   const middles = [await middleOf(few, FEW), await middleOf(many, MANY)];
-  const queries: Record<string, (at: number) => ThreadQuery> = {
-    "the newest": () => ({}),
-    "from the middle": (at) => ({ after: middles[at] }),
-    "one user's": () => ({ metadata: { user: 7 } }),
-    "a team's paused ones": () => ({ graph: "loop", status: "paused", metadata: { team: "all" } }),
-  };
-  const contenders = Object.entries(queries).flatMap(([what, query]) =>
-    [few, many].map((checkpointer, at): Contender => ({
-      name: `${what}, of ${[FEW, MANY][at]!.toLocaleString("en-US")}`,
+  const variants = Object.entries(QUERIES).flatMap(([name, query]) =>
+    [few, many].map((checkpointer, at): Variant => ({
+      name,
       units: 1,
-      run: async () => (await checkpointer.findThreads(query(at))).threads.length,
+      run: async () => (await checkpointer.findThreads(query(middles[at]))).threads.length,
       expected: PAGE,
     })),
   );
-  const times = await race(`A page of findThreads on ${name}`, "page", contenders);
-  const ratios = Object.keys(queries).map((_, at) => times[2 * at + 1]! / times[2 * at]!);
-  return { what: `${name}, at 100 times the threads, at worst`, value: Math.max(...ratios), atMost: 2 };
+  const times = await raceHere(variants, 5);
+  return Object.keys(QUERIES).map((name, at) => {
+    const [small, large] = [times[2 * at]! / 1000, times[2 * at + 1]! / 1000];
+    return [
+      `${database}, ${name}`,
+      figure(small, "ms"),
+      figure(large, "ms"),
+      goal({ what: "ratio", value: large / small, atMost: 2 }),
+    ];
+  });
 }
 
 async function on(
   name: string,
   open: (name: string) => Promise<Checkpointer>,
   settle?: () => Promise<unknown>,
-): Promise<Target> {
+): Promise<string[][]> {
   const [few, many] = [await open("few"), await open("many")];
   try {
     await fill(few, FEW);
@@ -77,20 +88,27 @@ async function on(
   }
 }
 
-export async function finding(): Promise<Target[]> {
-  const sqlite = await inFolder((folder) => on("SQLite", (name) => sqliteCheckpointer(path.join(folder, name))));
+async function onPostgres(): Promise<string[][]> {
   const postgres = await startPostgres();
   if (!postgres) {
     console.warn("Skipping PostgreSQL: its programs initdb and pg_ctl were not found.");
-    return [sqlite];
+    return [];
   }
   const pool = new pg.Pool({ connectionString: `${postgres.url}/postgres` });
   try {
     // Autovacuum would do this within a minute.
     const analyze = (): Promise<unknown> => pool.query("ANALYZE");
-    return [sqlite, await on("PostgreSQL", (schema) => postgresCheckpointer(pool, { schema }), analyze)];
+    return await on("PostgreSQL", (schema) => postgresCheckpointer(pool, { schema }), analyze);
   } finally {
     await pool.end();
     postgres.stop();
   }
+}
+
+export async function finding(): Promise<void> {
+  await table("finding", [
+    ["A page of 20 from `findThreads`", "Of 1,000 threads", "Of 100,000", "Target"],
+    ...(await inFolder((folder) => on("SQLite", (name) => sqliteCheckpointer(path.join(folder, name))))),
+    ...(await onPostgres()),
+  ]);
 }

@@ -2,8 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { mixed } from "./analysis.js";
-import { inFolder, type Target } from "./measure.js";
+import { figure, inFolder } from "./measure.js";
 import { CLI, makeProject, timeCommands, TSC } from "./processes.js";
+import { goal, table } from "./tables.js";
 import { fieldForEachNode } from "./types.js";
 
 const NODES = 2000;
@@ -19,7 +20,7 @@ function chain(size: number): string {
     });`;
 }
 
-export function large(): Promise<Target[]> {
+export function large(): Promise<void> {
   const shapes = {
     "a chain": chain(NODES),
     "a field and a router each": fieldForEachNode(NODES),
@@ -28,14 +29,13 @@ export function large(): Promise<Target[]> {
   return inFolder((cwd) => {
     makeProject(cwd);
     fs.mkdirSync(path.join(cwd, "specs"));
-    return Object.entries(shapes).flatMap(([what, source]) => {
+    const rows = Object.entries(shapes).map(([what, source]) => {
       fs.writeFileSync(path.join(cwd, "specs/large.ts"), source);
-      console.log(`\n${NODES.toLocaleString("en-US")} nodes: ${what}`);
-      const [tsc, check] = timeCommands(cwd, 3, { "tsc 7": [TSC], "cold check": [CLI, "check", "--no-cache"] });
-      return [
-        { what: `${what}: check, s`, value: check! / 1000, atMost: 5 },
-        { what: `${what}: check ÷ tsc 7`, value: check! / tsc! },
-      ];
+      const [tsc = 0, check = 0] = timeCommands(cwd, 3, { tsc: [TSC], check: [CLI, "check", "--no-cache"] }).map(
+        (time) => time / 1000,
+      );
+      return [what, figure(check, "s"), figure(tsc, "s"), goal({ what: "seconds", value: check, atMost: 5 })];
     });
+    return table("large", [["`check` of 2,000 nodes", "graphc", "`tsc` 7", "Target"], ...rows]);
   });
 }

@@ -1,52 +1,28 @@
-import { deepStrictEqual } from "node:assert";
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-
-export interface Contender {
-  name: string;
-  /** How many units of work, such as steps, one call does. */
-  units: number;
-  run: () => unknown;
-  expected: unknown;
-}
-
-/** A figure, and what it must reach. */
-export interface Target {
-  what: string;
-  value: number;
-  atMost?: number;
-  atLeast?: number;
-}
-
-const ROUNDS = 9;
-const SAMPLE_MS = 150;
 
 export function median(numbers: readonly number[]): number {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1]!;
 }
 
-/** The median microseconds of a unit, by contender. They take turns, so that a slow spell of the machine hits them all. */
-export async function race(title: string, unit: string, contenders: readonly Contender[]): Promise<number[]> {
-  const samples = contenders.map((): number[] => []);
-  for (let round = -1; round < ROUNDS; round++) {
-    for (const [index, { name, units, run, expected }] of contenders.entries()) {
-      const start = performance.now();
-      let [calls, result]: [number, unknown] = [0, undefined];
-      for (; performance.now() - start < SAMPLE_MS; calls++) result = await run();
-      // The first round only warms the code up.
-      if (round >= 0) samples[index]!.push(((performance.now() - start) * 1000) / calls / units);
-      deepStrictEqual(result, expected, `${name} got the wrong result`);
-    }
+/**
+ * The median of each one's measure. They take turns, so that a slow spell of the machine hits them all. Each round has an order
+ * of its own, since a process goes on collecting garbage during the turn after its own. Round 0 only warms up.
+ */
+export async function inTurns<T>(
+  all: readonly T[],
+  rounds: number,
+  measure: (one: T, round: number) => number | Promise<number>,
+): Promise<number[]> {
+  const samples = all.map((): number[] => []);
+  for (let round = 0; round <= rounds; round++) {
+    const lot = (at: number): string => hash("sha256", `${round} ${at}`);
+    const order = [...all.keys()].toSorted((a, b) => (lot(a) < lot(b) ? -1 : 1));
+    for (const at of order) samples[at]!.push(await measure(all[at]!, round));
   }
-  console.log(`\n${title}`);
-  return contenders.map(({ name }, index) => show(name, median(samples[index]!), `µs a ${unit}`));
-}
-
-/** Prints a measurement, and hands it on. */
-export function show(name: string, value: number, unit: string): number {
-  console.log(`  ${name.padEnd(44)}${figure(value).padStart(10)} ${unit}`);
-  return value;
+  return samples.map((one) => median(one.slice(1)));
 }
 
 export async function inFolder<T>(work: (folder: string) => T): Promise<Awaited<T>> {
@@ -58,21 +34,8 @@ export async function inFolder<T>(work: (folder: string) => T): Promise<Awaited<
   }
 }
 
-export function figure(value: number): string {
-  return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
-}
-
-/** Returns whether all are met. */
-export function judge(targets: readonly Target[]): boolean {
-  return targets
-    .map(({ what, value, atMost = Infinity, atLeast = 0 }) => {
-      const isMet = value <= atMost && value >= atLeast;
-      const goal =
-        atMost < Infinity ? `at most ${figure(atMost)}` : atLeast > 0 ? `at least ${figure(atLeast)}` : undefined;
-      console.log(
-        `  ${what.padEnd(44)}${figure(value).padStart(10)}${goal ? ` (${goal}: ${isMet ? "met" : "MISSED"})` : ""}`,
-      );
-      return isMet;
-    })
-    .every(Boolean);
+/** NaN is the figure of a contender that could not run. */
+export function figure(value: number, unit = ""): string {
+  if (Number.isNaN(value)) return "skipped";
+  return `${value.toLocaleString("en-US", { maximumSignificantDigits: 3 })} ${unit}`.trim();
 }

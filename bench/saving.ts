@@ -4,13 +4,14 @@ import { memoryCheckpointer, type Checkpointer } from "graphc";
 import effects from "./generated/effects.js";
 import fanOut from "./generated/fan-out.js";
 import record from "./generated/record.js";
-import { median, show, type Target } from "./measure.js";
+import { figure, median } from "./measure.js";
+import { goal, table } from "./tables.js";
 
 type On = { checkpointer?: Checkpointer; thread?: string };
 
 /** Each runs, reads the thread back if there is one, and gives the size that it has found. */
 const SHAPES: Record<string, { size: number; run: (size: number, on: On) => Promise<number> }> = {
-  "a fan-out, one task at a time": {
+  "a fan-out of 3,000, one task at a time": {
     size: 3000,
     async run(size, on) {
       const output = await fanOut.invoke(
@@ -20,14 +21,14 @@ const SHAPES: Record<string, { size: number; run: (size: number, on: On) => Prom
       return (on.thread ? (await fanOut.getState(on))!.values : output).doubled.length;
     },
   },
-  "a record that gains a key each step": {
+  "a `merge` field that gains a key in each of 300 steps": {
     size: 300,
     async run(size, on) {
       const output = await record.invoke({ size }, on);
       return Object.keys((on.thread ? (await record.getState(on))!.values : output).seen).length;
     },
   },
-  "many run.onces in a node": {
+  "1,000 calls of `run.once` in a node": {
     size: 1000,
     async run(size, on) {
       const output = await effects.invoke({ size }, on);
@@ -47,19 +48,20 @@ async function milliseconds(name: string, size: number, on: () => On): Promise<n
   return median(samples);
 }
 
-export async function saving(): Promise<Target[]> {
-  const targets: Target[] = [];
+export async function saving(): Promise<void> {
+  const rows = [["What a thread adds to", "CPU time", "At 10 times the size", "Target"]];
   for (const [name, { size }] of Object.entries(SHAPES)) {
-    console.log(`\nWhat a thread adds to ${name}`);
     const added = async (count: number): Promise<number> =>
       (await milliseconds(name, count, () => ({ checkpointer: memoryCheckpointer(), thread: "t" }))) -
       (await milliseconds(name, count, () => ({})));
     await added(size);
-    const [small, large] = [
-      show(String(size), await added(size), "ms"),
-      show(String(10 * size), await added(10 * size), "ms"),
-    ];
-    targets.push({ what: `${name}, at 10 times the size ÷ at 1`, value: large / small, atMost: 15 });
+    const [small, large] = [await added(size), await added(10 * size)];
+    rows.push([
+      name,
+      figure(small, "ms"),
+      figure(large, "ms"),
+      goal({ what: "ratio", value: large / small, atMost: 15 }),
+    ]);
   }
-  return targets;
+  await table("saving", rows);
 }

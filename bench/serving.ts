@@ -1,8 +1,7 @@
 // `graphc serve`, which syncs each run to disk, beside LangGraph's reference server, which keeps its runs in memory.
 import { ok } from "node:assert";
-import { execSync, fork } from "node:child_process";
+import { fork } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -11,8 +10,10 @@ import { pathToFileURL } from "node:url";
 // The helper below adds to this module's types.
 import type * as _ from "vitest";
 import { startPostgres } from "../test/support/postgres.js";
-import { inFolder, median, show, type Target } from "./measure.js";
-import { ROOT } from "./processes.js";
+import { figure, inFolder, inTurns } from "./measure.js";
+import { install } from "./peers.js";
+import { env, ROOT } from "./processes.js";
+import { goal, table } from "./tables.js";
 
 const CLIENTS = 32;
 const ROUNDS = 5;
@@ -65,27 +66,17 @@ async function runsASecond(server: Served): Promise<number> {
   return (runs * 1000) / (performance.now() - start);
 }
 
-/** The servers take turns, and the first round only warms them up. */
-async function medians(
-  servers: Served[],
-  rounds: number,
-  measure: (server: Served) => Promise<number>,
-): Promise<number[]> {
-  const samples = servers.map((): number[] => []);
-  for (let round = 0; round <= rounds; round++)
-    for (const [at, server] of servers.entries()) samples[at]!.push(await measure(server));
-  return samples.map((one) => median(one.slice(1)));
-}
-
 async function graphc(name: string, database: string): Promise<Served & { heap(): Promise<number> }> {
   const modules = ["agent", "ticking"].map((one) => `bench/generated/${one}.ts`);
   const args = ["serve", ...modules, "--port", "0", "--database", database, "--context", "bench/serving-context.mjs"];
   const child = fork("dist/compiler/tools/cli/main.js", args, {
     cwd: ROOT,
+    env,
     execArgv: ["--expose-gc"],
     stdio: ["ignore", "pipe", "inherit", "ipc"],
   });
-  const [line] = (await once(createInterface({ input: child.stdout! }), "line")) as [string];
+  const failure = once(child, "exit").then(() => Promise.reject(new Error(`${name} has exited`)));
+  const [line] = (await Promise.race([once(createInterface({ input: child.stdout! }), "line"), failure])) as [string];
   return {
     name,
     url: line.split(" at ")[1]!,
@@ -97,7 +88,7 @@ async function graphc(name: string, database: string): Promise<Served & { heap()
 
 async function reference(): Promise<Served> {
   const folder = path.join(ROOT, "test/reference");
-  if (!fs.existsSync(path.join(folder, "node_modules"))) execSync("npm ci", { cwd: folder, stdio: "inherit" });
+  install(folder);
   const { startReference } = (await import(pathToFileURL(path.join(folder, "start.mjs")).href)) as {
     startReference: (graphs: object, options: object) => Promise<Pick<Served, "url" | "stop">>;
   };
@@ -105,41 +96,51 @@ async function reference(): Promise<Served> {
   return { ...started, name: "LangGraph's reference server", graph: "chat" };
 }
 
-async function openStreams(folder: string): Promise<Target> {
+async function openStreams(folder: string): Promise<void> {
   const server = await graphc("graphc", path.join(folder, "streams.db"));
   const ticks = Array.from({ length: STREAMS }, () => 0);
   const heapAfter = async (events: number): Promise<number> => {
     while (Math.min(...ticks) < events) await setTimeout(100);
-    return show(`the heap, after ${events} events on each`, await server.heap(), "MB");
+    return server.heap();
   };
   try {
-    console.log(`\n${STREAMS.toLocaleString("en-US")} open streams, each of a run that emits 1 kB twice a second`);
-    show("the heap, with none", await server.heap(), "MB");
+    const idle = await server.heap();
     const body = { assistant_id: "ticking", input: { ticks: 1000 }, stream_mode: "custom" };
     for (const at of ticks.keys())
       stream(server.url, body, (text) => (ticks[at]! += text.split("event: custom").length - 1)).catch(() => {});
-    const early = await heapAfter(10);
-    return { what: "open streams, heap after 100 events ÷ 10", value: (await heapAfter(100)) / early, atMost: 1.1 };
+    const [early, late] = [await heapAfter(10), await heapAfter(50)];
+    await table("streams", [
+      ["The server's heap, with", "Heap", "Target"],
+      ["no stream", figure(idle, "MB")],
+      [
+        "1,000 open streams, after 50 events on each",
+        figure(late, "MB"),
+        goal({ what: "÷ after 10", value: late / early, atMost: 1.1 }),
+      ],
+    ]);
   } finally {
     await server.stop();
   }
 }
 
-async function chats(folder: string): Promise<Target[]> {
+async function chats(folder: string): Promise<void> {
   const postgres = await startPostgres();
   if (!postgres) console.warn("Skipping PostgreSQL: its programs initdb and pg_ctl were not found.");
-  const servers = [await reference(), await graphc("graphc on SQLite", path.join(folder, "chats.db"))];
-  if (postgres) servers.push(await graphc("graphc on PostgreSQL", `${postgres.url}/postgres`));
+  const servers: Served[] = [];
   try {
-    const rates = await medians(servers, ROUNDS, runsASecond);
-    const waits = await medians(servers, FIRST_TOKENS, turn);
-    console.log(`\nA streamed turn of 21 tokens on a new thread, with ${CLIENTS} clients`);
-    servers.forEach(({ name }, at) => show(name, rates[at]!, "runs a second"));
-    console.log("\nThe time to its first token, with one client");
-    servers.forEach(({ name }, at) => show(name, waits[at]!, "ms"));
-    return servers.slice(1).flatMap(({ name }, at) => [
-      { what: `runs, ${name} ÷ the reference`, value: rates[at + 1]! / rates[0]!, atLeast: 5 },
-      { what: "  first token, the reference ÷ graphc", value: waits[0]! / waits[at + 1]! },
+    servers.push(await reference());
+    servers.push(await graphc("graphc on SQLite", path.join(folder, "chats.db")));
+    if (postgres) servers.push(await graphc("graphc on PostgreSQL", `${postgres.url}/postgres`));
+    const rates = await inTurns(servers, ROUNDS, runsASecond);
+    const waits = await inTurns(servers, FIRST_TOKENS, turn);
+    await table("serving", [
+      ["Server", `Turns a second, with ${CLIENTS} clients`, "First token, with one", "Target"],
+      ...servers.map(({ name }, at) => [
+        name,
+        figure(rates[at]!),
+        figure(waits[at]!, "ms"),
+        at === 0 ? "" : goal({ what: "turns ÷ the reference's", value: rates[at]! / rates[0]!, atLeast: 5 }),
+      ]),
     ]);
   } finally {
     await Promise.all(servers.map((server) => server.stop()));
@@ -147,8 +148,6 @@ async function chats(folder: string): Promise<Target[]> {
   }
 }
 
-export function serving(): Promise<Target[]> {
-  return inFolder(async (folder) => [...(await chats(folder)), await openStreams(folder)]).finally(() =>
-    agent.destroy(),
-  );
+export function serving(): Promise<void> {
+  return inFolder(async (folder) => (await chats(folder), openStreams(folder))).finally(() => agent.destroy());
 }

@@ -4,8 +4,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "graphc/compiler";
-import { inFolder, median, show, type Target } from "./measure.js";
+import { figure, inFolder, median } from "./measure.js";
 import { makeProject, TSC } from "./processes.js";
+import { goal, table } from "./tables.js";
 
 /** Each node writes a field of its own and has an inline router, so the state grows with the graph. */
 export function fieldForEachNode(size: number): string {
@@ -27,19 +28,25 @@ async function checkTime(cwd: string, size: number): Promise<number> {
     const report = execFileSync(process.execPath, [TSC, "--extendedDiagnostics"], { cwd, encoding: "utf8" });
     return Number(/^Check time: +([\d.]+)s/m.exec(report)![1]) * 1000;
   };
-  return show(`${size} nodes`, median(Array.from({ length: 5 }, once)), "ms");
+  return median(Array.from({ length: 5 }, once));
 }
 
-export function types(): Promise<Target[]> {
+export function types(): Promise<void> {
   return inFolder(async (cwd) => {
     makeProject(cwd, ["specs", "generated"]);
     fs.mkdirSync(path.join(cwd, "specs"));
-    console.log("\nTypeScript 7 checking a spec and its module");
+    const sizes = [2, 100, 400];
     const times: number[] = [];
-    for (const size of [2, 100, 200, 400]) times.push(await checkTime(cwd, size));
-    const [base = 0, small = 0, , large = 0] = times;
-    return [
-      { what: "a node's time, at 400 ÷ at 100", value: (large - base) / 398 / ((small - base) / 98), atMost: 1.25 },
-    ];
+    for (const size of sizes) times.push(await checkTime(cwd, size));
+    const [base = 0, small = 0, large = 0] = times;
+    const growth = (large - base) / 398 / ((small - base) / 98);
+    await table("types", [
+      ["Nodes", ...sizes.map(String), "Target"],
+      [
+        "`tsc` 7's check time",
+        ...times.map((time) => figure(time, "ms")),
+        goal({ what: "a node at 400 ÷ at 100", value: growth, atMost: 1.25 }),
+      ],
+    ]);
   });
 }

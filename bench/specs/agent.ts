@@ -1,10 +1,7 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
-import { tool } from "@langchain/core/tools";
 import { END, state } from "graphc";
 import { hasToolCalls, messages, toolNode } from "graphc/langchain";
-import { z } from "zod";
-
-export const echo = tool(({ text }) => text, { name: "echo", description: "", schema: z.object({ text: z.string() }) });
+import { echo } from "./support/langchain-echo.js";
 
 export default state({ messages: messages() })
   .context<{ model: BaseChatModel }>()

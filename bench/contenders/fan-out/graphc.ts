@@ -1,0 +1,3 @@
+import graph from "../../generated/fan-out.js";
+
+export default (items: number[]) => async () => (await graph.invoke({ items })).doubled;

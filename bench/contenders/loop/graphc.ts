@@ -1,0 +1,3 @@
+import loop from "../../generated/loop.js";
+
+export default (count: number) => () => loop.invoke({ count });

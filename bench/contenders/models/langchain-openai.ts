@@ -1,0 +1,3 @@
+import { ChatOpenAI } from "@langchain/openai";
+
+export default new ChatOpenAI({ model: "gpt-4o", apiKey: "none", configuration: { baseURL: process.env.MODEL_URL } });
