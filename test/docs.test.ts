@@ -2,9 +2,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { check } from "graphc/compiler";
+import { audit, check } from "graphc/compiler";
 import { expect, test } from "vitest";
-import { audit } from "../compiler/langgraph/audit/index.js";
 import { CODES } from "../compiler/diagnostics/messages.js";
 import { execute } from "./cli/support.js";
 import { graphc, makeProject, ROOT, specFiles, writeFiles } from "./support/project.js";
@@ -12,7 +11,7 @@ import { graphc, makeProject, ROOT, specFiles, writeFiles } from "./support/proj
 const read = (file: string) => fs.readFileSync(path.join(ROOT, file), "utf8");
 const samplesIn = (text: string) => [...text.matchAll(/^```ts\n(.*?)^```/gms)].map((match) => match[1]!);
 
-const sections = read("docs/diagnostics.md")
+const sections = read("docs/reference/diagnostics.md")
   .split(/^## /m)
   .slice(1)
   .map((text) => ({ code: text.split("\n")[0]!, samples: samplesIn(text) }));
@@ -74,14 +73,14 @@ test("explain prints a code's section, and suggests the nearest for a slip", () 
   });
 });
 
-const pages = ["README.md", ...fs.readdirSync(path.join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith(".md"),
-);
+const pages = ["../README.md", ...fs.readdirSync(path.join(ROOT, "docs"), { recursive: true, encoding: "utf8" })]
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => path.posix.join("docs", name));
 
 test("the samples of the other pages type-check", () => {
   const samples = pages
-    .filter((page) => page !== "docs/diagnostics.md")
-    .flatMap((page) => samplesIn(read(page)).map((text, index) => [`${path.parse(page).name}-${index}.ts`, text]));
+    .filter((page) => !["README.md", "docs/reference/diagnostics.md"].includes(page))
+    .flatMap((page) => samplesIn(read(page)).map((text, index) => [`${page.replaceAll("/", "-")}-${index}.ts`, text]));
   const options = { strict: true, module: "nodenext", types: ["node"], skipLibCheck: true, noEmit: true };
   const cwd = makeProject({
     ...Object.fromEntries(samples),
@@ -97,21 +96,47 @@ test("the samples of the other pages type-check", () => {
   expect(tsc).toMatchObject({ status: 0, stdout: "" });
 });
 
-test("the README shows the error that its spec really gives", () => {
+test("the README's spec gives its error, and once mended its result", () => {
   const readme = read("README.md");
-  const { stdout } = graphc(makeProject({ "specs/research.ts": samplesIn(readme)[0]! }), "check");
+  const [spec, call] = samplesIn(readme) as [string, string];
+  const cwd = makeProject({ "specs/writer.ts": spec, "main.ts": call });
+  const { stdout } = graphc(cwd, "check");
   expect(stdout).toContain("unbounded-loop");
   expect(readme).toContain(stdout.replace(/\n+1 error\n$/, ""));
+
+  const [, mend] = /Add `(.*?)` beside `run`/.exec(readme)!;
+  writeFiles(cwd, { "specs/writer.ts": spec.replace("run:", `${mend}, run:`) });
+  expect(graphc(cwd, "build").status).toBe(0);
+  const ran = spawnSync(process.execPath, ["--import", "tsx", "main.ts"], { cwd, encoding: "utf8" });
+  expect(call).toContain(`\n// ${ran.stdout.trim() || ran.stderr}\n`);
+});
+
+test("the manual's index names every page", () => {
+  const index = read("docs/README.md");
+  const others = pages.filter((page) => !page.endsWith("README.md"));
+  expect(others.filter((page) => !index.includes(`(${path.posix.relative("docs", page)})`))).toEqual([]);
 });
 
 test("the page on LangGraph shows the report that its program really gives", () => {
-  const page = read("docs/langgraph.md");
+  const page = read("docs/guides/langgraph.md");
   const { stdout } = graphc(makeProject({ "src/agent.ts": samplesIn(page)[0]! }), "audit");
   expect(stdout).toContain("goto-and-edge");
   expect(page).toContain(stdout);
 });
 
-test.each(pages)("the links of %s lead to files", (page) => {
-  const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map((match) => match[1]!);
-  expect(links.filter((link) => !fs.existsSync(path.join(ROOT, path.dirname(page), link)))).toEqual([]);
+const anchorsOf = (page: string) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title!
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(pages)("the links of %s lead to files and their headings", (page) => {
+  const isBroken = ([, link, anchor]: RegExpMatchArray) => {
+    const file = link ? path.join(path.dirname(page), link) : page;
+    return !fs.existsSync(path.join(ROOT, file)) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
+  };
+  const links = [...read(page).matchAll(/(?:\]\(|src=")(?!https?:)([^)#"]*)(?:#([^)]+))?[)"]/g)];
+  expect(links.filter(isBroken).map(([link]) => link)).toEqual([]);
 });
