@@ -57,7 +57,7 @@ describe.skipIf(!launch)("the examples", () => {
   }
 
   test("retrieval and the support desk run under the command in the manual", { timeout: 300_000 }, async () => {
-    const [, args] = /^graphc dev (.*)$/m.exec(fs.readFileSync(path.join(ROOT, "docs/pictures.md"), "utf8"))!;
+    const [, args] = /^graphc dev (.*)$/m.exec(fs.readFileSync(path.join(ROOT, "docs/guides/pictures.md"), "utf8"))!;
     const dev = await startDev(cwd, "specs/retrieval.ts", "specs/support-desk.ts", ...args!.split(" "));
     onTestFinished(() => dev.stop().then(() => {}));
     await open(dev, "retrieval");

@@ -6,8 +6,10 @@ import { expect } from "vitest";
 import { CLI } from "../support/project.js";
 
 /** Starts `graphc dev` on a free port. */
-export async function startDev(cwd: string, ...args: string[]) {
-  const child = spawn(process.execPath, [CLI, "dev", "--port", "0", ...args], { cwd });
+export const startDev = (cwd: string, ...args: string[]) => startDevOf(CLI, cwd, ...args);
+
+export async function startDevOf(cli: string, cwd: string, ...args: string[]) {
+  const child = spawn(process.execPath, [cli, "dev", "--port", "0", ...args], { cwd });
   const exited = once(child, "close");
   let printed = "";
   const url = await new Promise<URL>((resolve, reject) => {

@@ -1,4 +1,4 @@
-// Runs the route of docs/own-route.md behind a real HTTP server.
+// Runs the route of docs/guides/own-route.md behind a real HTTP server.
 import fs from "node:fs";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
@@ -12,7 +12,7 @@ import shell from "../../generated/shell.js";
 import { ScriptedModel } from "../../specs/support/scripted-model.js";
 import { importFrom, makeProject, ROOT, stripTypes } from "../support/project.js";
 
-const page = fs.readFileSync(path.join(ROOT, "docs/own-route.md"), "utf8");
+const page = fs.readFileSync(path.join(ROOT, "docs/guides/own-route.md"), "utf8");
 const folder = makeProject({ "route.ts": /^```ts\n(.*?)^```/ms.exec(page)![1]! });
 for (const name of ["specs", "generated"])
   fs.cpSync(path.join(ROOT, name), path.join(folder, name), { recursive: true });

@@ -18,8 +18,8 @@ export async function until<T>(find: () => T, what: () => string = () => String(
   throw new Error(`Gave up waiting for ${what()}`);
 }
 
-export async function startEditor(folder: string, initialize: object = {}, nodeFlags: string[] = []) {
-  const server = spawn(process.execPath, [...nodeFlags, CLI, "lsp", "--stdio"], { cwd: path.parse(folder).root });
+export async function startEditor(folder: string, initialize: object = {}, nodeFlags: string[] = [], cli = CLI) {
+  const server = spawn(process.execPath, [...nodeFlags, cli, "lsp", "--stdio"], { cwd: path.parse(folder).root });
   const reader = new lsp.StreamMessageReader(server.stdout);
   const connection = lsp.createMessageConnection(reader, new lsp.StreamMessageWriter(server.stdin));
   const published: lsp.PublishDiagnosticsParams[] = [];

@@ -16,7 +16,7 @@ test.skipIf(!nvim)(
     const project = makeProject({
       "tsconfig.json": TSCONFIG,
       "specs/loop.ts": spec,
-      "init.lua": /```lua\n(.*?)```/s.exec(fs.readFileSync(path.join(ROOT, "docs/editors.md"), "utf8"))![1]!,
+      "init.lua": /```lua\n(.*?)```/s.exec(fs.readFileSync(path.join(ROOT, "docs/guides/editors.md"), "utf8"))![1]!,
       "node_modules/.bin/graphc": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
     });
     fs.chmodSync(path.join(project, "node_modules/.bin/graphc"), 0o755);

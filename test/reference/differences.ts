@@ -1,4 +1,4 @@
-// Where graphc and the reference server differ: what each gives, and the words of docs/langgraph-clients.md that say so.
+// Where graphc and the reference server differ: what each gives, and the words of docs/reference/langgraph-api.md that say so.
 export const DIFFERENCES: Record<string, [graphc: unknown, reference: unknown, manual: string]> = {
   "assistants: id": [true, false, "An assistant's id"],
   "assistants: graph": [422, "ok", "an assistant's graph and schemas"],

@@ -26,7 +26,7 @@ test.for(SCENARIOS)("%s", async ([name, scenario]) => {
 });
 
 test("the manual lists each difference", () => {
-  const manual = fs.readFileSync(new URL("../../docs/langgraph-clients.md", import.meta.url), "utf8");
+  const manual = fs.readFileSync(new URL("../../docs/reference/langgraph-api.md", import.meta.url), "utf8");
   for (const [name, [, , words]] of Object.entries(DIFFERENCES)) {
     expect(SCENARIOS.map(([scenario]) => scenario)).toContain(name.split(": ")[0]);
     expect(manual.replaceAll(/\s+/g, " ")).toContain(words);

@@ -1,4 +1,4 @@
-// The support example under the commands that docs/examples.md gives.
+// The support example under the commands that docs/guides/examples.md gives.
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";

@@ -63,5 +63,5 @@ export async function serveCommand(cwd: string, args: string[] = [], env: Record
     });
     void exited.then(([code]) => reject(new Error(`graphc serve has exited with ${code}: ${errors}`)));
   });
-  return { url, lines, child, exited, kill };
+  return { url, lines, child, exited, kill, errors: () => errors };
 }

@@ -39,6 +39,8 @@ export function makeProject(files: Record<string, string> = {}) {
     "@langchain",
     "@modelcontextprotocol",
     "ai",
+    "langchain",
+    "langsmith",
     "minisearch",
     "tsx",
     "zod",

@@ -9,5 +9,7 @@ export default defineConfig({
     globalSetup: ["test/support/postgres.ts", "test/temporal/setup.ts"],
     // The files share one server, and a heartbeat that starves would make a task run twice.
     fileParallelism: false,
+    // A process can install Temporal's runtime only once.
+    isolate: true,
   },
 });

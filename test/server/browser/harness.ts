@@ -101,3 +101,25 @@ export const shows = (page: Page, status: string, texts: string[]) =>
     expect(await page.locator("p").allTextContents()).toEqual(texts);
     expect(await page.locator("main").getAttribute("data-status")).toBe(status);
   });
+
+/** Two turns, with a reload in mid-answer and one at the end. `busy` is the page's status while an answer comes. */
+export async function chatAndReload(page: Page, busy: string, holdAt: (word: string) => { open(): void }) {
+  const first = ["Write me a poem", "I can help only with this shop and its orders."];
+  await say(page, first[0]!);
+  await shows(page, "ready", first);
+
+  const hold = holdAt("is");
+  await say(page, "Where is A100?");
+  const begun = [...first, "Where is A100?", "Your order of tea cups "];
+  await shows(page, busy, begun);
+  await page.reload();
+  await shows(page, busy, begun);
+  hold.open();
+  const whole = begun.with(-1, "Your order of tea cups is delivered.");
+  await shows(page, "ready", whole);
+
+  const streamed = await page.locator("main").innerHTML();
+  await page.reload();
+  await shows(page, "ready", whole);
+  expect(await page.locator("main").innerHTML()).toBe(streamed);
+}

@@ -1,4 +1,4 @@
-// The support desk on `useChat`, for its customers and its staff. It is the page of docs/use-chat.md.
+// The support desk on `useChat`, for its customers and its staff. It is the page of docs/guides/use-chat.md.
 import { Chat, useChat } from "@ai-sdk/react";
 import { DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
 import { StrictMode, useEffect } from "react";

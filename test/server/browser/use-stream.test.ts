@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findBrowser } from "../../support/programs.js";
-import { browserPage, say, serveDesk, shows } from "./harness.js";
+import { browserPage, chatAndReload, say, serveDesk, shows } from "./harness.js";
 
 const launch = findBrowser("the tests of useStream in a browser");
 
@@ -15,25 +15,8 @@ describe.skipIf(!launch)("a page on useStream", () => {
     test("chats with the support desk, and loses nothing by a reload in mid-answer", async () => {
       const { url: server, holdAt } = await serveDesk(site.origin);
       const page = await site.open({ server, hook, user });
-      const first = ["Write me a poem", "I can help only with this shop and its orders."];
-      await say(page, first[0]!);
-      await shows(page, "ready", first);
-
-      const hold = holdAt("is");
-      await say(page, "Where is A100?");
-      const begun = [...first, "Where is A100?", "Your order of tea cups "];
-      await shows(page, "busy", begun);
-      await page.reload();
-      await shows(page, "busy", begun);
-      hold.open();
-      const whole = begun.with(-1, "Your order of tea cups is delivered.");
-      await shows(page, "ready", whole);
+      await chatAndReload(page, "busy", holdAt);
       expect(await page.locator("code").count()).toBe(1);
-
-      const streamed = await page.locator("main").innerHTML();
-      await page.reload();
-      await shows(page, "ready", whole);
-      expect(await page.locator("main").innerHTML()).toBe(streamed);
     });
 
     test("lets staff approve a refund, and not the customer", async () => {
