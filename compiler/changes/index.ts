@@ -2,7 +2,8 @@
 import type { Analysis } from "../check/analysis.js";
 import { finding, type Finding } from "../diagnostics/messages.js";
 import { coverOf } from "../diagnostics/wording/changes.js";
-import { canPause, sharedFields, type Node } from "../graph/graph.js";
+import type { Node } from "../graph/graph.js";
+import { canPause, sharedFields } from "../graph/queries.js";
 import { changeBetween, versionOf, type Break, type Change, type Comparison, type TypeOracle } from "./change.js";
 import { compareRules } from "./rules.js";
 import { compareConversions, compareFields, compareFieldTypes, compareVersions } from "./state.js";

@@ -1,6 +1,7 @@
 // A rule is proved for runs that begin at the start. An old thread comes in midway, and may lack what the proof counts on there.
 import { askedBy, testsOf } from "../check/model/abstract.js";
-import { indexOf, isRun, place, placesOf, RUN, type Flow, type Move } from "../check/model/flow.js";
+import type { Flow } from "../check/model/flow.js";
+import { indexOf, isRun, place, placesOf, RUN, type Move } from "../check/model/places.js";
 import { reachable, reversed } from "../graph/digraph.js";
 import { nameOf, predicatesOf, type NodePath, type Rule } from "../graph/rules.js";
 import type { Break, Change } from "./change.js";

@@ -2,14 +2,15 @@
 import { accessesFrom, mayPass, precedes, type Position, type Timing } from "../../runtime/engine/ahead.js";
 import { aheadOf } from "../check/ahead.js";
 import { isInterval, type Known } from "../check/model/abstract.js";
-import { maskOf } from "../check/model/explore.js";
-import { ENTER, FAIL, indexOf, place, RUN, stageOf, type Move } from "../check/model/flow.js";
+import { maskOf } from "../check/model/masks.js";
+import { ENTER, FAIL, indexOf, place, RUN, stageOf, type Move } from "../check/model/places.js";
 import { occurrencesOf, writtenOnEveryBranch } from "../check/model/written.js";
 import { surelyWrites } from "../check/writes-ahead.js";
 import type { AccessAhead, Ahead, StateTest } from "../graph/changes.js";
 import { lazy, memo } from "../graph/collections.js";
 import { reachable } from "../graph/digraph.js";
-import { END, requiredInput, START, type Node } from "../graph/graph.js";
+import { END, START, type Node } from "../graph/graph.js";
+import { requiredInput } from "../graph/queries.js";
 import { sourcesOf, type Break, type Change, type Side } from "./change.js";
 import { stepsOf, type Step } from "./steps.js";
 import { writtenBy } from "./writes.js";

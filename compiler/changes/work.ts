@@ -3,7 +3,8 @@ import { nearest } from "../diagnostics/words.js";
 import type { SavedType } from "../graph/changes.js";
 import { uniqueBy } from "../graph/collections.js";
 import { hasPause } from "../graph/effects.js";
-import { END, gotosOf, type Node } from "../graph/graph.js";
+import { END, type Node } from "../graph/graph.js";
+import { gotosOf } from "../graph/queries.js";
 import { misfitOf, surelyFits } from "./assignable.js";
 import { placeOfMigration, type Break, type Change, type Comparison } from "./change.js";
 

@@ -3,8 +3,10 @@
 import type { AccessAhead, Ahead, Stage } from "../graph/changes.js";
 import { groupBy, lazy } from "../graph/collections.js";
 import { reachable } from "../graph/digraph.js";
-import { END, sharedFields, type Graph } from "../graph/graph.js";
-import { ENTER, FAIL, LEAVE, placesOf, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
+import { END, type Graph } from "../graph/graph.js";
+import { sharedFields } from "../graph/queries.js";
+import type { Flow } from "./model/flow.js";
+import { ENTER, FAIL, LEAVE, placesOf, RUN, stageOf, type Move } from "./model/places.js";
 import { isSplit, readsAheadIn } from "./reads-ahead.js";
 import { writesAheadIn } from "./writes-ahead.js";
 

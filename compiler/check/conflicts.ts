@@ -4,8 +4,9 @@ import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Field, Write } from "../graph/graph.js";
 import type { Analysis } from "./analysis.js";
 import { mayHold, type Known } from "./model/abstract.js";
-import type { Configuration } from "./model/explore.js";
-import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./model/flow.js";
+import type { Configuration } from "./model/space.js";
+import type { Flow } from "./model/flow.js";
+import { ENTER, indexOf, place, RUN, stageOf, type Move } from "./model/places.js";
 import { isInevitable, type Runs } from "./model/runs.js";
 
 type Pair = readonly [number, number];

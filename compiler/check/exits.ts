@@ -4,7 +4,8 @@ import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Analysis } from "./analysis.js";
 import { loopIn } from "./loops.js";
 import { fitsTypes } from "./model/abstract.js";
-import { isRun, place, RUN, type Flow } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { isRun, place, RUN } from "./model/places.js";
 
 export function checkDeadEnds({ flow }: Analysis): Finding[] {
   return flow.liveNodes().flatMap((index) => {

@@ -1,7 +1,7 @@
 // Faults in how fields are used: a read before any write, a write that repeats or does nothing, a change in place.
 import { finding, type Finding } from "../diagnostics/messages.js";
 import { groupBy } from "../graph/collections.js";
-import { bodiesOf } from "../graph/graph.js";
+import { bodiesOf } from "../graph/queries.js";
 import { isWhole, oncePerPlace, type Analysis } from "./analysis.js";
 
 /** One missing write is one mistake, so each field is reported where it is first read. */

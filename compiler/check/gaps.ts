@@ -1,6 +1,7 @@
 // A finding may be due to a function that was not followed in full, and then says so.
 import type { Finding } from "../diagnostics/messages.js";
-import { bodiesOf, type Graph, type OwnedGap, type Span } from "../graph/graph.js";
+import type { Graph, OwnedGap, Span } from "../graph/graph.js";
+import { bodiesOf } from "../graph/queries.js";
 
 export function gapsOf(graph: Graph): OwnedGap[] {
   return bodiesOf(graph).flatMap(({ owner, body }) => (body.gaps ?? []).map((gap) => ({ ...gap, owner })));

@@ -1,5 +1,6 @@
 // Runs every check on a graph and on the graphs inside it.
-import { childrenOf, type Graph, type Node } from "../graph/graph.js";
+import type { Graph, Node } from "../graph/graph.js";
+import { childrenOf } from "../graph/queries.js";
 import type { Bounds } from "../graph/proof.js";
 import type { Analysis, Check } from "./analysis.js";
 import { terminationOf, type Termination } from "./bounds/index.js";

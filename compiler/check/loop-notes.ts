@@ -5,7 +5,8 @@ import { hasPause } from "../graph/effects.js";
 import type { Change, Comparison, Transfer, Test, Variable } from "../graph/graph.js";
 import { bodyAt, comparisonsAt, type Loop } from "./loops.js";
 import { isAbsolute, isInterval, isRelative, mayHold, testsOf } from "./model/abstract.js";
-import { isRun, LEAVE, stageOf, type Flow, type Move } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { isRun, LEAVE, stageOf, type Move } from "./model/places.js";
 import { inputTo, startOf } from "./model/starts.js";
 import { testsIn } from "./model/tracking.js";
 

@@ -2,7 +2,8 @@
 import type { Body, Comparison, Span } from "../graph/graph.js";
 import { without } from "./bounds/cuts.js";
 import { shortestCycle } from "../graph/digraph.js";
-import { ENTER, isRun, stageOf, type Flow, type Move } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { ENTER, isRun, stageOf, type Move } from "./model/places.js";
 
 export interface Loop {
   places: number[];

@@ -3,7 +3,8 @@ import { finding, type Finding } from "../diagnostics/messages.js";
 import type { Ceiling } from "../diagnostics/wording/models.js";
 import { uniqueBy } from "../graph/collections.js";
 import type { Unmetered } from "../graph/effects.js";
-import { childrenOf, edgesOf, type Body, type Graph } from "../graph/graph.js";
+import type { Body, Graph } from "../graph/graph.js";
+import { childrenOf, edgesOf } from "../graph/queries.js";
 import { unmeteredIn } from "../graph/metering.js";
 
 interface Place {

@@ -1,6 +1,7 @@
 // Whether every target names a node that can be reached in that way.
 import { finding, type Finding } from "../diagnostics/messages.js";
-import { edgesOf, END, gotosOf, routesOf, START, type Graph, type Span, type Target } from "../graph/graph.js";
+import { END, START, type Graph, type Span, type Target } from "../graph/graph.js";
+import { edgesOf, gotosOf, routesOf } from "../graph/queries.js";
 import type { Analysis } from "./analysis.js";
 
 export function targetsOf(graph: Graph): Target[] {

@@ -1,7 +1,7 @@
 // A pause that is caught, that is in a router, or whose question a replay may change.
 import { finding, type Finding } from "../diagnostics/messages.js";
 import { effectsOf } from "../graph/effects.js";
-import { bodiesOf, canPause } from "../graph/graph.js";
+import { bodiesOf, canPause } from "../graph/queries.js";
 import { oncePerPlace, type Analysis } from "./analysis.js";
 
 export function checkCaughtPauses({ graph }: Analysis): Finding[] {

@@ -1,10 +1,11 @@
 // Whether every node can be reached, and every row of a table chosen.
 import { finding, type Finding } from "../diagnostics/messages.js";
 import { meansEnd, nearest } from "../diagnostics/words.js";
-import { END, routesOf } from "../graph/graph.js";
+import { END } from "../graph/graph.js";
+import { routesOf } from "../graph/queries.js";
 import { components, reachable } from "../graph/digraph.js";
 import type { Analysis } from "./analysis.js";
-import { ENTER, indexOf, isRun, place } from "./model/flow.js";
+import { ENTER, indexOf, isRun, place } from "./model/places.js";
 import { targetsOf } from "./names.js";
 
 export function checkReachability({ flow }: Analysis): Finding[] {

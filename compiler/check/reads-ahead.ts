@@ -4,7 +4,8 @@ import type { AccessAhead, StateTest } from "../graph/changes.js";
 import { groupBy, lazy, memo } from "../graph/collections.js";
 import { reachable } from "../graph/digraph.js";
 import { END, type Condition, type Read } from "../graph/graph.js";
-import { isFork, isRun, placesOf, stageOf, LEAVE, type Flow, type Move } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { isFork, isRun, placesOf, stageOf, LEAVE, type Move } from "./model/places.js";
 import { impliedTests, NO_TESTS, spentAt, testsBefore, type Tests } from "./state-tests.js";
 import { settleBackwards, surelyWrites, type WriteAhead } from "./writes-ahead.js";
 

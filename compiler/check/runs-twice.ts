@@ -3,7 +3,7 @@ import { groupBy, memo } from "../graph/collections.js";
 import { finding, type Finding } from "../diagnostics/messages.js";
 import { reachable } from "../graph/digraph.js";
 import { isWhole, type Analysis } from "./analysis.js";
-import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./model/flow.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./model/places.js";
 
 export function checkRunsTwice(analysis: Analysis): Finding[] {
   const { flow, pairs, space } = analysis.runs;

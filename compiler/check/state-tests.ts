@@ -3,7 +3,8 @@ import { mayPass } from "../../runtime/engine/ahead.js";
 import type { StateTest } from "../graph/changes.js";
 import { memo } from "../graph/collections.js";
 import type { Condition, Scalar, Test, Transfer } from "../graph/graph.js";
-import { isRun, type Flow, type Move } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { isRun, type Move } from "./model/places.js";
 
 /** Tests that all hold, each under its JSON. */
 export type Tests = ReadonlyMap<string, StateTest>;

@@ -1,20 +1,12 @@
 // Sums a subgraph up as the one node that it is in its parent.
 import { groupBy } from "../graph/collections.js";
 import { SURE_PAUSE } from "../graph/effects.js";
-import {
-  canPause,
-  isChangedBySchema,
-  partsOfAny,
-  requiredInput,
-  sharedFields,
-  type Body,
-  type Transfer,
-  type Graph,
-  type Node,
-  type Write,
-} from "../graph/graph.js";
+import type { Body, Transfer, Graph, Node, Write } from "../graph/graph.js";
+import { canPause, isChangedBySchema, requiredInput, sharedFields } from "../graph/queries.js";
+import { partsOfAny } from "../graph/variables.js";
 import type { Analysis } from "./analysis.js";
-import { indexOf, isFork, repeatedTransfers } from "./model/flow.js";
+import { indexOf, isFork } from "./model/places.js";
+import { repeatedTransfers } from "./model/repeats.js";
 import { alwaysPauses } from "./model/pauses.js";
 
 export function summarise(parent: Graph, node: Node, { flow, dataFlow, termination }: Analysis): Node {

@@ -4,7 +4,8 @@ import type { Analysis } from "./analysis.js";
 import { closedRegions } from "./exits.js";
 import { notesOn } from "./loop-notes.js";
 import { comparisonsAt, loopIn, type Loop } from "./loops.js";
-import { indexOf, isRun, type Flow } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { indexOf, isRun } from "./model/places.js";
 
 export function checkTermination({ flow, termination }: Analysis): Finding[] {
   const { unbounded, measured, proof, endless, isExact } = termination;

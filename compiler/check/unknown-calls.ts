@@ -2,7 +2,8 @@
 import type { UnknownCalls } from "../diagnostics/wording/cost.js";
 import { uniqueBy } from "../graph/collections.js";
 import { effectsOf } from "../graph/effects.js";
-import { edgesOf, START, type Body, type Node, type Span } from "../graph/graph.js";
+import { START, type Body, type Node, type Span } from "../graph/graph.js";
+import { edgesOf } from "../graph/queries.js";
 import { ceilingOfNode } from "../graph/metering.js";
 import type { Analysis } from "./analysis.js";
 

@@ -2,7 +2,8 @@
 import { memo } from "../graph/collections.js";
 import { reachable } from "../graph/digraph.js";
 import { END } from "../graph/graph.js";
-import { ENTER, indexOf, isRun, place, placesOf, stageOf, type Flow, type Move } from "./model/flow.js";
+import type { Flow } from "./model/flow.js";
+import { ENTER, indexOf, isRun, place, placesOf, stageOf, type Move } from "./model/places.js";
 
 export interface WriteAhead {
   /** `Infinity` behind a loop or a join. */

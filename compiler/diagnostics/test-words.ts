@@ -1,6 +1,7 @@
 // A test of the state, as the user would write it.
 import type { Literal } from "../graph/conditions.js";
-import { variableNamed, type Graph } from "../graph/graph.js";
+import type { Graph } from "../graph/graph.js";
+import { variableNamed } from "../graph/variables.js";
 
 /** `!(a < b)` is not written `a >= b`, which is false too of `NaN` and of a field that is unset. */
 export function describeTest({ test, holds }: Literal, graph: Graph): string {

@@ -1,5 +1,6 @@
 // The `switch` of a machine. A node's case says all that is its own: its limit, what it runs, and where it goes.
-import { gotosOf, sharedFields, START, type Graph, type Node } from "../graph/graph.js";
+import { START, type Graph, type Node } from "../graph/graph.js";
+import { gotosOf, sharedFields } from "../graph/queries.js";
 import { conditions, ruleLines, summary } from "./comments.js";
 import type { Declarations, Module } from "./declarations.js";
 import { checked, edgeText } from "./routes.js";

@@ -1,6 +1,7 @@
 // One graph as a state machine, with no part that the graph does not need.
 import { effectsOf, hasPause } from "../graph/effects.js";
-import { canPause, hasAssumptions, needsAbilities, requiredInput, type Node } from "../graph/graph.js";
+import type { Node } from "../graph/graph.js";
+import { canPause, hasAssumptions, needsAbilities, requiredInput } from "../graph/queries.js";
 import { hasUnmetered } from "../graph/metering.js";
 import { rulesIn } from "../graph/rules.js";
 import { acceptsMember } from "./accepts.js";

@@ -1,7 +1,8 @@
 // The types of a generated module.
 import { groupBy, uniqueBy } from "../graph/collections.js";
 import { effectsOf } from "../graph/effects.js";
-import { canPause, requiredInput, type Field, type Node, type Outcome } from "../graph/graph.js";
+import type { Field, Node, Outcome } from "../graph/graph.js";
+import { canPause, requiredInput } from "../graph/queries.js";
 import { key, list, literal, union, type Names } from "./text.js";
 import { limitedIn, qualified, typeOf, withInner, type Module, type Declarations } from "./declarations.js";
 

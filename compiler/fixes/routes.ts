@@ -2,7 +2,8 @@
 import type { Fix } from "../diagnostics/diagnostic.js";
 import type { Finding } from "../diagnostics/messages.js";
 import { allNearest, quote } from "../diagnostics/words.js";
-import { edgesOf, emptyBody, END, START, type Edge, type Graph, type Node, type Span } from "../graph/graph.js";
+import { emptyBody, END, START, type Edge, type Graph, type Node, type Span } from "../graph/graph.js";
+import { edgesOf } from "../graph/queries.js";
 import type { Edit } from "../graph/span.js";
 import { literalsOf, propertyType, ts, unwrap, type Sources } from "../typescript/index.js";
 import { alwaysHas, definitionOf, partOf } from "./definition.js";

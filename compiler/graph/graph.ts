@@ -1,6 +1,6 @@
 // What a reader makes of a spec: plain data with source spans. Checks and emitters know a graph through this alone.
 import type { Migration } from "./changes.js";
-import { hasPause, type Effect, type EffectCount } from "./effects.js";
+import type { Effect, EffectCount } from "./effects.js";
 import type { Integration } from "./integration.js";
 import type { Rule } from "./rules.js";
 import type { Span } from "./span.js";
@@ -311,104 +311,4 @@ export interface Ignore {
 
 export function emptyBody(): Body {
   return { reads: [], mutations: [], comparisons: [], effects: [], counts: [], mayPause: false };
-}
-
-/** By name, with the fields first. */
-export function variablesOf({ fields, variables = [] }: Graph): Map<string, Variable> {
-  return new Map([...fields.map(asVariable), ...variables].map((variable) => [variable.name, variable]));
-}
-
-/** One of them, without the cost of making all. */
-export function variableNamed({ fields, variables = [] }: Graph, name: string): Variable | undefined {
-  const field = fields.find((one) => one.name === name);
-  return variables.findLast((one) => one.name === name) ?? (field && asVariable(field));
-}
-
-function asVariable({ name, combine, initial, numeric, isNumber, literals }: Field): Variable {
-  const kind = combine === "concat" ? "length" : "value";
-  return { name, kind, owner: name, initial, numeric: numeric || kind === "length", isNumber, literals };
-}
-
-/** What a write to its field can do to a variable. */
-export function changeOf({ field, sure, transfers, parts }: Write, variable: string): Change {
-  if (variable === field) return { variable, sure, transfers };
-  const part = parts?.find((one) => one.variable === variable);
-  return { variable, sure: sure && (part?.sure ?? true), transfers: part?.transfers ?? [{ kind: "unknown" }] };
-}
-
-/** The parts of several writes of one field, where any of them may be the one that is made. */
-export function partsOfAny(writes: readonly Write[]): Change[] | undefined {
-  return writes[0]?.parts?.map(({ variable }) => {
-    const changes = writes.map((write) => changeOf({ ...write, sure: true }, variable));
-    return {
-      variable,
-      sure: changes.every(({ sure }) => sure),
-      transfers: changes.flatMap(({ transfers }) => transfers),
-    };
-  });
-}
-
-/** The graphs directly inside a node. */
-export function childrenOf(node: Node): Graph[] {
-  return node.child ? [node.child] : node.callees.map((callee) => callee.graph);
-}
-
-export function edgesOf(node: Node): Edge[] {
-  return [node.edge, node.onError].filter((edge) => edge !== undefined);
-}
-
-/** What each node and each router does. */
-export function bodiesOf({ start, nodes }: Graph): { owner: OwnedGap["owner"]; body: Body }[] {
-  const router = (node: string, { body }: Edge) => ({ owner: { kind: "router", node }, body }) as const;
-  const own = nodes.flatMap((node) => [
-    { owner: { kind: "node", node: node.name }, body: node.body } as const,
-    ...edgesOf(node).map((edge) => router(node.name, edge)),
-  ]);
-  return [router(START, start), ...own];
-}
-
-export function gotosOf(node: Node): Route[] {
-  return node.outcomes.flatMap((outcome) => outcome.goto ?? []);
-}
-
-/** Every route that a run can take. */
-export function routesOf(graph: Graph): Route[] {
-  const edges = [graph.start, ...graph.nodes.flatMap(edgesOf)];
-  return [...edges.flatMap((edge) => edge.choices.map(({ route }) => route)), ...graph.nodes.flatMap(gotosOf)];
-}
-
-export function canPause(graph: Graph): boolean {
-  return graph.nodes.some((node) => node.body.mayPause || hasPause(node.body) || childrenOf(node).some(canPause));
-}
-
-export function needsAbilities(graph: Graph): boolean {
-  return (
-    bodiesOf(graph).some(({ body }) => body.mayUseAbilities) || graph.nodes.flatMap(childrenOf).some(needsAbilities)
-  );
-}
-
-/** The fields that a caller must give. */
-export function requiredInput(graph: Graph): string[] {
-  return graph.fields
-    .filter((field) => graph.input?.includes(field.name) && !field.hasInitial && !field.allowsUndefined)
-    .map((field) => field.name);
-}
-
-/** The fields that pass between a graph and the subgraph of one of its nodes. */
-export function sharedFields(parent: Graph, child: Graph): { goingIn: Field[]; comingOut: Field[] } {
-  const shared = child.fields.filter((field) => parent.fields.some(({ name }) => name === field.name));
-  return {
-    goingIn: shared.filter((field) => child.input?.includes(field.name) ?? true),
-    comingOut: shared.filter((field) => child.output?.some(({ name }) => name === field.name) ?? true),
-  };
-}
-
-/** Whether some function that it calls has no body, and is only assumed to call no model. */
-export function hasAssumptions(graph: Graph): boolean {
-  const own = bodiesOf(graph).some(({ body }) => body.effects.some(({ kind }) => kind === "foreign"));
-  return own || graph.nodes.flatMap(childrenOf).some(hasAssumptions);
-}
-
-export function isChangedBySchema({ changedBySchema }: Graph, field: string): boolean {
-  return changedBySchema?.fields.includes(field) ?? false;
 }

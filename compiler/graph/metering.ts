@@ -1,6 +1,7 @@
 // Which ceilings on model calls hold. None holds over a call that the meter does not see.
 import { effectsOf, type Unmetered } from "./effects.js";
-import { bodiesOf, childrenOf, type Body, type Graph, type Node } from "./graph.js";
+import type { Body, Graph, Node } from "./graph.js";
+import { bodiesOf, childrenOf } from "./queries.js";
 
 export function unmeteredIn(body: Body): Unmetered[] {
   return effectsOf(body, "model").flatMap(({ unmetered = [] }) => unmetered);

@@ -1,4 +1,5 @@
-import { edgesOf, routesOf, type Graph } from "./graph.js";
+import type { Graph } from "./graph.js";
+import { edgesOf, routesOf } from "./queries.js";
 
 /** Whether a graph's machine can run tasks side by side. */
 export function isParallel(graph: Graph): boolean {

@@ -1,5 +1,6 @@
 // A graph's rules, as plain data.
-import { childrenOf, type Condition, type Graph, type Span } from "./graph.js";
+import type { Condition, Graph, Span } from "./graph.js";
+import { childrenOf } from "./queries.js";
 
 /** A node, behind the subgraph nodes around it. */
 export type NodePath = string[];

@@ -2,7 +2,8 @@
 import type { CompiledSpec } from "../compile.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { analysesIn } from "../check/analysis.js";
-import { childrenOf, type Graph, type Span } from "../graph/graph.js";
+import type { Graph, Span } from "../graph/graph.js";
+import { childrenOf } from "../graph/queries.js";
 
 export interface Located extends Diagnostic {
   /** Where those nodes are declared. */

@@ -3,7 +3,8 @@
 import { groupBy, memo } from "../../graph/collections.js";
 import type { Change, Transfer, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, testsOf, thresholdsOf, type Known, type ValueOf } from "../model/abstract.js";
-import { isFork, type Flow, type Move } from "../model/flow.js";
+import type { Flow } from "../model/flow.js";
+import { isFork, type Move } from "../model/places.js";
 import { startOf } from "../model/starts.js";
 import { countersOf, transfersOf, isCounterGiven, rangeThroughout } from "../model/tracking.js";
 

@@ -3,7 +3,8 @@
 // is itself known to run finitely often, so cuts come in rounds. A cycle that no cut lies on has no proof.
 import { lazy, memo } from "../../graph/collections.js";
 import { components, isCyclic, reachable, reversed, type Successors } from "../../graph/digraph.js";
-import { ENTER, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
+import type { Flow } from "../model/flow.js";
+import { ENTER, isFork, isRun, place, placesOf, RUN, type Move } from "../model/places.js";
 import { counterGuards, type CounterGuard } from "./counters.js";
 
 export type Cut = { move: Move; round: number } & (

@@ -1,7 +1,8 @@
 // The worst case of one call, as the longest path through the configurations that a graph can be in. A call starts at any
 // of them, since it may go on after a pause or a failure, and it gets past a pause only in its first step.
 import { components, isCyclic } from "../../graph/digraph.js";
-import { explore, type Settings, type Configuration, type Space } from "../model/explore.js";
+import { explore, type Settings } from "../model/explore.js";
+import type { Configuration, Space } from "../model/space.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
 import type { Flow } from "../model/flow.js";
 

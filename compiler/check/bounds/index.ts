@@ -1,8 +1,10 @@
 // Puts the two analyses together. Each is sound, so the lower of their figures is too.
 import type { Variable } from "../../graph/graph.js";
 import { keyOf } from "../model/abstract.js";
-import type { Settings, Space } from "../model/explore.js";
-import { ENTER, indexOf, isRun, stageOf, type Flow } from "../model/flow.js";
+import type { Settings } from "../model/explore.js";
+import type { Space } from "../model/space.js";
+import type { Flow } from "../model/flow.js";
+import { ENTER, indexOf, isRun, stageOf } from "../model/places.js";
 import { testsIn, trackForBounds, trackForLoops, type Tracked } from "../model/tracking.js";
 import { prove, type CutProof } from "./cuts.js";
 import { longestPaths, spaceOf, type WorstCase } from "./exact.js";

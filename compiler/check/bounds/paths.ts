@@ -1,6 +1,7 @@
 // Counts how often one branch, with all that it forks into, can get to a goal without making a blocked move.
 import { components, isCyclic } from "../../graph/digraph.js";
-import { isRun, placesOf, type Flow, type Move } from "../model/flow.js";
+import type { Flow } from "../model/flow.js";
+import { isRun, placesOf, type Move } from "../model/places.js";
 import { multiplies, without } from "./cuts.js";
 
 export interface Group {

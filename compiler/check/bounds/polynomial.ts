@@ -4,7 +4,8 @@
 import { groupBy, memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
 import { tasksIn } from "../model/fan-out-sizes.js";
-import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow, type Move } from "../model/flow.js";
+import type { Flow } from "../model/flow.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Move } from "../model/places.js";
 import { isBarrier, type Cut, type CutProof } from "./cuts.js";
 import type { WorstCase } from "./exact.js";
 import { Paths, type Arrivals, type Group } from "./paths.js";

@@ -4,8 +4,9 @@ import { groupBy, memo } from "../../graph/collections.js";
 import type { Transfer, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
 import { components, isCyclic } from "../../graph/digraph.js";
-import type { Space } from "../model/explore.js";
-import { isFork, type Flow, type Move } from "../model/flow.js";
+import type { Space } from "../model/space.js";
+import type { Flow } from "../model/flow.js";
+import { isFork, type Move } from "../model/places.js";
 import { asKind, inputTo, startOf } from "../model/starts.js";
 import { transfersOf, testsIn } from "../model/tracking.js";
 

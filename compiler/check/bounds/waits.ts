@@ -1,7 +1,8 @@
 // A join waits for whatever can still reach it, and not only for what does. These find where such a wait can take steps
 // that lie on no path to the join, which a longest path would leave out.
 import { reachable } from "../../graph/digraph.js";
-import { ENTER, isRun, place, placesOf, RUN, type Flow } from "../model/flow.js";
+import type { Flow } from "../model/flow.js";
+import { ENTER, isRun, place, placesOf, RUN } from "../model/places.js";
 import type { Paths } from "./paths.js";
 
 /** The nodes that a join waits for only because their `else` leads to it. */

@@ -1,6 +1,7 @@
 // The most model calls of one attempt at a node, and of one turn of a router.
 import { byBranch, effectsOf, type EffectCount } from "../../graph/effects.js";
-import { childrenOf, hasAssumptions, type Node } from "../../graph/graph.js";
+import type { Node } from "../../graph/graph.js";
+import { childrenOf, hasAssumptions } from "../../graph/queries.js";
 import { ceilingOfNode } from "../../graph/metering.js";
 import { times } from "../bounds/polynomial.js";
 import { mayHold, type Known } from "../model/abstract.js";

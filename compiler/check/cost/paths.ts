@@ -5,8 +5,9 @@ import { components } from "../../graph/digraph.js";
 import { spaceOf } from "../bounds/exact.js";
 import type { Termination } from "../bounds/index.js";
 import { times } from "../bounds/polynomial.js";
-import type { Configuration, Space } from "../model/explore.js";
-import { indexOf, isRun, type Flow, type Move } from "../model/flow.js";
+import type { Configuration, Space } from "../model/space.js";
+import type { Flow } from "../model/flow.js";
+import { indexOf, isRun, type Move } from "../model/places.js";
 import { ANY, callsIn, type AttemptCalls, type Circumstances, type Stretch } from "./calls.js";
 
 /** Calls by node, with a router's under its node. */

@@ -1,9 +1,11 @@
 // Which reads can find a field unset.
 import { lazy } from "../../graph/collections.js";
-import { requiredInput, type BodyOwner, type Read } from "../../graph/graph.js";
+import type { BodyOwner, Read } from "../../graph/graph.js";
+import { requiredInput } from "../../graph/queries.js";
 import { shortestPath } from "../../graph/digraph.js";
-import { maskOf } from "./explore.js";
-import { isRun, placesOf, type Flow } from "./flow.js";
+import { maskOf } from "./masks.js";
+import type { Flow } from "./flow.js";
+import { isRun, placesOf } from "./places.js";
 import { isInevitable, type Runs } from "./runs.js";
 import { FINISH, occurrencesOf, writtenOnEveryBranch } from "./written.js";
 

@@ -1,15 +1,7 @@
 // What the variables of a graph inside a node hold when it is entered. Its counters start there, and not at its own initial values.
-import {
-  changeOf,
-  isChangedBySchema,
-  sharedFields,
-  variablesOf,
-  type Callee,
-  type Transfer,
-  type Graph,
-  type Node,
-  type Variable,
-} from "../../graph/graph.js";
+import type { Callee, Transfer, Graph, Node, Variable } from "../../graph/graph.js";
+import { isChangedBySchema, sharedFields } from "../../graph/queries.js";
+import { changeOf, variablesOf } from "../../graph/variables.js";
 import { after, either, initialOf, isInterval, isRelative, type Known } from "./abstract.js";
 import { AS_ROOT, asKind, inputTo, rangeAfter, startOf, UNSET, type Entry } from "./starts.js";
 

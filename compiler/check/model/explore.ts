@@ -7,58 +7,11 @@ import { after, keyOf, mayHold, type Known } from "./abstract.js";
 import { admissions, type Counting, type Pending } from "./admit.js";
 import { casesAfter, nextSplit } from "./cases.js";
 import type { TasksOf } from "./fan-out-sizes.js";
-import { ENTER, indexOf, place, RUN, stageOf, type Flow, type Move } from "./flow.js";
+import type { Flow } from "./flow.js";
+import { ENTER, indexOf, place, RUN, stageOf, type Move } from "./places.js";
 import type { Tracked } from "./tracking.js";
-
-export interface Configuration extends Pending {
-  id: number;
-  values: Known[];
-  /** The start of a run, which has no tasks. */
-  isStart: boolean;
-  endings: Ending[];
-}
-
-/** One way in which a step can end. Sets of fields are bit masks, in the order of the graph's fields. */
-export interface Ending {
-  values: Known[];
-  pauses: boolean;
-  sureWrites: bigint;
-  mayWrites: bigint;
-  /** The places whose edges are followed. */
-  routed: Set<number>;
-  /** The steps that can follow, each with the marks of the moves on every way there. */
-  next: Map<Configuration, number[]>;
-  /** The moves of the tasks that `Settings.labelOf` tells apart, and each way in which the routers can add theirs. */
-  moves: readonly Move[];
-  ways: { moves: readonly Move[]; next: Configuration[] }[];
-  /** The run can be over. */
-  finishes: boolean;
-  /** Where a later run starts, if this one gets no further. */
-  restarts: Configuration[];
-  /** With `Settings.keepsExamples`: one way to each of the steps that can follow, and to the end of the run. */
-  examples?: Map<Configuration | "end", Example>;
-}
-
-/** All the moves of a step's tasks and routers, and the nodes that then give way to their `else`. */
-export interface Example {
-  moves: MoveList | undefined;
-  replaced: number[];
-}
-
-/** From the last move backwards. */
-export interface MoveList {
-  move: Move;
-  previous: MoveList | undefined;
-}
-
-export interface Space {
-  configurations: Configuration[];
-  /** Where the first run starts. */
-  first: Configuration[];
-  /** The nodes whose limit was found spent. */
-  spent: Set<number>;
-  valueIn: (values: readonly Known[]) => (variable: string) => Known;
-}
+import type { Configuration, Ending, MoveList, Space } from "./space.js";
+import { writesOf } from "./masks.js";
 
 export interface Settings extends Counting {
   tracked: readonly Tracked[];
@@ -112,25 +65,6 @@ export function explore(flow: Flow, settings: Settings): Space | undefined {
     if (error instanceof OverBudget) return undefined;
     throw error;
   }
-}
-
-export function maskOf(flow: Flow, fields: readonly string[]): bigint {
-  return fields.reduce((mask, name) => {
-    const bit = flow.fieldIndex(name);
-    return bit === undefined ? mask : mask | (1n << BigInt(bit));
-  }, 0n);
-}
-
-/** A node that always throws never gets to leave a field unset. */
-export function writesOf(flow: Flow, move: Move): { sure: bigint; may: bigint } {
-  const mask = (writes: Move["writes"]): bigint =>
-    writes.length > 0
-      ? maskOf(
-          flow,
-          writes.map(({ field }) => field),
-        )
-      : 0n;
-  return { sure: move.never ? -1n : mask(move.writes.filter(({ sure }) => sure)), may: mask(move.writes) };
 }
 
 class Explorer {

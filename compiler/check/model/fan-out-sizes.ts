@@ -2,7 +2,8 @@
 import { memo } from "../../graph/collections.js";
 import { isAbsolute, isInterval } from "./abstract.js";
 import { reachable } from "../../graph/digraph.js";
-import { placesOf, type Arrival, type Flow, type Move } from "./flow.js";
+import type { Flow } from "./flow.js";
+import { placesOf, type Arrival, type Move } from "./places.js";
 import { rangeAfter, UNSET } from "./starts.js";
 import { transfersOf, rangeThroughout } from "./tracking.js";
 

@@ -1,17 +1,12 @@
 // A graph as the places where a branch of a run can be, and the moves between them. Edges, `goto`, `else`, `onError` and
 // empty fan-outs are all moves here, so no check can forget one of them.
 import { groupBy, lazy, memo } from "../../graph/collections.js";
-import { isSureToPause, type EffectCount } from "../../graph/effects.js";
+import { isSureToPause } from "../../graph/effects.js";
 import {
-  changeOf,
   END,
-  partsOfAny,
   START,
-  variablesOf,
   type Change,
-  type Condition,
   type Edge,
-  type Transfer,
   type Graph,
   type Node,
   type Outcome,
@@ -19,8 +14,8 @@ import {
   type Span,
   type Target,
   type Variable,
-  type Write,
 } from "../../graph/graph.js";
+import { changeOf, variablesOf } from "../../graph/variables.js";
 import {
   components,
   isCyclic,
@@ -31,39 +26,22 @@ import {
   type Successors,
 } from "../../graph/digraph.js";
 import { AS_ROOT, type Entry } from "./starts.js";
-
-/** A node is triggered, runs, and then follows its edge or its `onError`. */
-export const [ENTER, RUN, LEAVE, FAIL] = [0, 1, 2, 3] as const;
-export type Stage = typeof ENTER | typeof RUN | typeof LEAVE | typeof FAIL;
-
-export interface Arrival {
-  place: number;
-  count: Target["count"];
-  most?: Target["most"];
-  send: boolean;
-  span: Span;
-}
-
-/** One thing that can happen at a place. With several arrivals it is a fork; with none, the branch ends. */
-export interface Move {
-  from: number;
-  to: Arrival[];
-  kind: "admit" | "else" | "outcome" | "failure" | "route" | "skip";
-  when: Condition;
-  writes: Write[];
-  pauses: boolean;
-  /** Absent where it can have all those of its function. */
-  effects?: EffectCount[] | undefined;
-  /** It can end its branch, or leads somewhere that does not exist. */
-  ends: boolean;
-  /** For an empty fan-out: a length that must be 0 for it. */
-  emptyLength?: string | undefined;
-  /** Its node always throws. */
-  never?: boolean | undefined;
-  span: Span;
-}
-
-export type Way = Pick<Move, "to" | "ends" | "emptyLength">;
+import { cutShort, asOneMove } from "./repeats.js";
+import {
+  ENTER,
+  RUN,
+  LEAVE,
+  FAIL,
+  type Stage,
+  type Arrival,
+  type Move,
+  type Way,
+  place,
+  indexOf,
+  stageOf,
+  isRun,
+  placesOf,
+} from "./places.js";
 
 export class Flow {
   readonly graph: Graph;
@@ -288,95 +266,6 @@ export class Flow {
   }
 }
 
-/** What a subgraph's write comes to when only some of its steps have run. A sure move may have got part of the way. */
-function cutShort(write: Write): Write {
-  const partly = (transfer: Transfer): Transfer =>
-    transfer.kind === "move" && transfer.scale === 1
-      ? { ...transfer, min: Math.min(transfer.min, 0), max: Math.max(transfer.max, 0) }
-      : transfer;
-  const parts = write.parts?.map((part) => ({ ...part, sure: false, transfers: part.transfers.map(partly) }));
-  return { ...write, sure: false, transfers: write.transfers.map(partly), parts };
-}
-
-/** The tasks of an `each` node may all finish differently, so together they make one move that may do it all. */
-function asOneMove(moves: readonly Move[]): Move {
-  const arrivals = new Map(moves.flatMap(({ to }) => to).map((arrival) => [arrival.place, arrival]));
-  const to = [...arrivals.values()].map((arrival): Arrival => {
-    const isSure = moves.every((move) =>
-      move.to.some((other) => other.place === arrival.place && other.count === "one"),
-    );
-    return { ...arrival, most: undefined, count: arrival.send ? "many" : isSure ? "one" : "maybe" };
-  });
-  const writes = [
-    ...groupBy(
-      moves.flatMap((move) => move.writes),
-      (write) => write.field,
-    ).values(),
-  ].map((all): Write => ({
-    ...all[0]!,
-    sure: all.length === moves.length && all.every((write) => write.sure),
-    overwrites: all.some((write) => write.overwrites),
-    empty: all.every((write) => write.empty),
-    guessed: all.every((write) => write.guessed),
-    transfers: repeatedTransfers(all.flatMap((write) => write.transfers)),
-    // The tasks write in the order sent, which is not known.
-    parts: partsOfAny(all)?.map((part) => ({ ...part, sure: false, transfers: repeatedTransfers(part.transfers) })),
-  }));
-  return {
-    ...moves[0]!,
-    kind: "outcome",
-    to,
-    writes,
-    when: true,
-    emptyLength: undefined,
-    pauses: false,
-    effects: undefined,
-    ends: moves.some((move) => move.ends),
-    never: moves.every((move) => move.never),
-  };
-}
-
-/** What some transfers come to when they happen any number of times, in any order. */
-export function repeatedTransfers(transfers: readonly Transfer[]): Transfer[] {
-  const shifts = transfers.flatMap((transfer) => (transfer.kind === "move" && transfer.scale === 1 ? transfer : []));
-  if (transfers.every((transfer) => transfer.kind !== "move" || transfer.scale === 0))
-    return transfers.map(({ from: _, ...transfer }) => transfer);
-  if (shifts.length < transfers.length) return [{ kind: "unknown" }];
-  return [
-    {
-      kind: "move",
-      scale: 1,
-      min: shifts.some(({ min }) => min < 0) ? -Infinity : 0,
-      max: shifts.some(({ max }) => max > 0) ? Infinity : 0,
-    },
-  ];
-}
-
 function sendsOf(routes: readonly Route[]): Target[] {
   return routes.flatMap(({ targets }) => targets.filter((target) => target.send && target.node !== END));
-}
-
-export function place(index: number, stage: Stage): number {
-  return index * 4 + stage;
-}
-
-export function indexOf(at: number): number {
-  return at >> 2;
-}
-
-export function stageOf(at: number): Stage {
-  return (at & 3) as Stage;
-}
-
-export function isRun(at: number): boolean {
-  return stageOf(at) === RUN;
-}
-
-/** The places that a move leads to, each once. */
-export function placesOf(move: Move): number[] {
-  return move.to.length === 1 ? [move.to[0]!.place] : [...new Set(move.to.map((arrival) => arrival.place))];
-}
-
-export function isFork(move: Move): boolean {
-  return placesOf(move).length > 1;
 }

@@ -2,7 +2,8 @@
 // pair that no run has, but it misses none.
 import { memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
-import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN, type Flow } from "./flow.js";
+import type { Flow } from "./flow.js";
+import { ENTER, indexOf, isFork, isRun, place, placesOf, RUN } from "./places.js";
 
 /** A wide fork has millions of pairs, so only those that are wanted are listed. */
 export type PairList = (isWanted?: (a: number, b: number) => boolean) => [number, number][];

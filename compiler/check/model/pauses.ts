@@ -1,5 +1,6 @@
 import { reachable } from "../../graph/digraph.js";
-import { placesOf, type Flow, type Move } from "./flow.js";
+import type { Flow } from "./flow.js";
+import { placesOf, type Move } from "./places.js";
 
 /** Whether no run of a graph can finish without a pause. */
 export function alwaysPauses(flow: Flow): boolean {

@@ -1,6 +1,7 @@
 // What the checks of races and reads know about a graph's runs. Each part is worked out only if a check needs it.
 import { lazy } from "../../graph/collections.js";
-import { explore, type Ending, type Configuration, type Space } from "./explore.js";
+import { explore } from "./explore.js";
+import type { Ending, Configuration, Space } from "./space.js";
 import { reachable } from "../../graph/digraph.js";
 import type { Flow } from "./flow.js";
 import { pairsOf, type PairList } from "./pairs.js";

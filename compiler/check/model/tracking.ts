@@ -2,7 +2,8 @@
 import { groupBy, memo } from "../../graph/collections.js";
 import type { Transfer, Test, Variable } from "../../graph/graph.js";
 import { askedBy, isInterval, isRelative, keyOf, known, testsOf, thresholdsOf, type Known } from "./abstract.js";
-import type { Flow, Move } from "./flow.js";
+import type { Flow } from "./flow.js";
+import type { Move } from "./places.js";
 import { asKind, inputTo, rangeAfter, startOf } from "./starts.js";
 
 export interface Tracked {

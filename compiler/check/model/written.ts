@@ -2,8 +2,10 @@
 import { groupBy, lazy, memo } from "../../graph/collections.js";
 import { mayHold } from "./abstract.js";
 import { immediateDominators, reachable } from "../../graph/digraph.js";
-import { writesOf, type Ending, type Configuration, type Space } from "./explore.js";
-import { indexOf, placesOf, RUN, stageOf, type Flow, type Move } from "./flow.js";
+import { writesOf } from "./masks.js";
+import type { Ending, Configuration, Space } from "./space.js";
+import type { Flow } from "./flow.js";
+import { indexOf, placesOf, RUN, stageOf, type Move } from "./places.js";
 import type { Condition } from "../../graph/graph.js";
 
 /** Stands for the end of the run, where a place is expected. */

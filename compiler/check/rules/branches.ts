@@ -6,8 +6,9 @@ import type { Condition, Field, Write } from "../../graph/graph.js";
 import { names, type Predicate } from "../../graph/rules.js";
 import { mayHold, type Known } from "../model/abstract.js";
 import { nextSplit } from "../model/cases.js";
-import { maskOf } from "../model/explore.js";
-import { ENTER, Flow, indexOf, isRun, place, placesOf, RUN, type Move } from "../model/flow.js";
+import { maskOf } from "../model/masks.js";
+import { Flow } from "../model/flow.js";
+import { ENTER, indexOf, isRun, place, placesOf, RUN, type Move } from "../model/places.js";
 import { writtenOnEveryBranch } from "../model/written.js";
 import { admitsFor, testsAt, type Level } from "./level.js";
 

@@ -1,16 +1,10 @@
 // How a subgraph's own copy of a field stands to what its parent holds. Each function is given the subgraph's level.
-import {
-  isChangedBySchema,
-  requiredInput,
-  sharedFields,
-  type Field,
-  type Variable,
-  type Write,
-} from "../../graph/graph.js";
+import type { Field, Variable, Write } from "../../graph/graph.js";
+import { isChangedBySchema, requiredInput, sharedFields } from "../../graph/queries.js";
 import { nameOf } from "../../graph/rules.js";
 import { answer, initialOf, type Known, type ValueOf } from "../model/abstract.js";
-import { maskOf } from "../model/explore.js";
-import { place, RUN } from "../model/flow.js";
+import { maskOf } from "../model/masks.js";
+import { place, RUN } from "../model/places.js";
 import { inputTo } from "../model/starts.js";
 import type { Spoiler } from "./history.js";
 import type { Level } from "./level.js";

@@ -1,6 +1,6 @@
 // What an exploration must follow to be sure of a run: the variables that are tested on its way, and the limits that it meets.
 import { askedBy, testsOf } from "../model/abstract.js";
-import { ENTER, indexOf, place, placesOf, RUN, stageOf } from "../model/flow.js";
+import { ENTER, indexOf, place, placesOf, RUN, stageOf } from "../model/places.js";
 import { limitDetail } from "./spaces.js";
 import { exampleOf, movesOf, stepsOf, type Trail } from "./trail.js";
 

@@ -1,11 +1,14 @@
 // One rule, as the graph that has it sees it, and as each subgraph does.
 import { lazy } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
-import { sharedFields, variablesOf, type Graph, type Node, type Test, type Variable } from "../../graph/graph.js";
+import type { Graph, Node, Test, Variable } from "../../graph/graph.js";
+import { sharedFields } from "../../graph/queries.js";
+import { variablesOf } from "../../graph/variables.js";
 import { names, predicatesOf, type NodePath, type Predicate, type Rule } from "../../graph/rules.js";
 import { askedBy, testsOf, type Known } from "../model/abstract.js";
 import type { DataFlow } from "../model/data-flow.js";
-import { Flow, indexOf, place, RUN, type Move } from "../model/flow.js";
+import { Flow } from "../model/flow.js";
+import { indexOf, place, RUN, type Move } from "../model/places.js";
 import type { Runs } from "../model/runs.js";
 import type { Entry } from "../model/starts.js";
 import { testsIn } from "../model/tracking.js";

@@ -1,7 +1,7 @@
 // What is known of a variable says nothing of how it stands to another. So each test of two variables gets a variable of its
 // own, which holds the answer until either is written. Then a router's `s.amount <= s.limit` and a rule's agree.
 import { memo } from "../../graph/collections.js";
-import { changeOf } from "../../graph/graph.js";
+import { changeOf } from "../../graph/variables.js";
 import type {
   Condition,
   Edge,

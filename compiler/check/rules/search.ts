@@ -3,8 +3,8 @@
 import { memo } from "../../graph/collections.js";
 import { nameOf, names, type Predicate } from "../../graph/rules.js";
 import { mayHold, type ValueOf } from "../model/abstract.js";
-import type { Configuration, Ending } from "../model/explore.js";
-import { FAIL, indexOf, place, RUN } from "../model/flow.js";
+import type { Configuration, Ending } from "../model/space.js";
+import { FAIL, indexOf, place, RUN } from "../model/places.js";
 import { spoilerComingOut, spoilerGoingIn, spoilingWrite, writesIn } from "./copies.js";
 import { inTurn, keyOfHistory, sideBySide, type History } from "./history.js";
 import type { Level } from "./level.js";

@@ -1,6 +1,6 @@
 // A run as the search finds it.
-import type { Configuration, Ending, Example } from "../model/explore.js";
-import type { Move } from "../model/flow.js";
+import type { Configuration, Ending, Example } from "../model/space.js";
+import type { Move } from "../model/places.js";
 import type { Explored } from "./spaces.js";
 
 /** A run so far, from its last step backwards. */

@@ -3,7 +3,7 @@ import type { Literal } from "../../graph/conditions.js";
 import type { Condition, Graph } from "../../graph/graph.js";
 import { nameOf, names } from "../../graph/rules.js";
 import { answer, askedBy, initialOf, type ValueOf } from "../model/abstract.js";
-import { FAIL, indexOf, isRun, LEAVE, placesOf, stageOf, type Move } from "../model/flow.js";
+import { FAIL, indexOf, isRun, LEAVE, placesOf, stageOf, type Move } from "../model/places.js";
 import { goesIn } from "./copies.js";
 import type { Level } from "./level.js";
 import type { Breach } from "./search.js";

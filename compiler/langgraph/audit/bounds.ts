@@ -1,6 +1,6 @@
 // The worst case under LangGraph's rules. The analysis takes a join to wait for all that can arrive, as in a spec.
 import type { Analysis, Bounds } from "../../check/index.js";
-import { ENTER, place } from "../../check/model/flow.js";
+import { ENTER, place } from "../../check/model/places.js";
 import type { Graph } from "../../graph/graph.js";
 import { analyseLangGraph } from "../check/analyse.js";
 import type { LangGraphNode } from "../read/model.js";

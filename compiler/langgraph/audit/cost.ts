@@ -1,7 +1,8 @@
 // The most model calls of one `invoke`, under LangGraph's rules. The graph is restated so that the rules of a spec give them.
 import { ANY, callsIn } from "../../check/cost/calls.js";
 import { inTurn, type EffectCount } from "../../graph/effects.js";
-import { END, routesOf, START, type Edge, type Graph } from "../../graph/graph.js";
+import { END, START, type Edge, type Graph } from "../../graph/graph.js";
+import { routesOf } from "../../graph/queries.js";
 import type { Cost } from "../../graph/proof.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import type { LangGraph, LangGraphNode } from "../read/model.js";

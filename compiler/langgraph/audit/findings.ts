@@ -1,9 +1,10 @@
 // A graph's findings: those of LangGraph's own checks, and those of the general checks that hold under its rules.
-import { place, RUN } from "../../check/model/flow.js";
+import { place, RUN } from "../../check/model/places.js";
 import { nearest } from "../../diagnostics/words.js";
 import type { Code, Finding } from "../../diagnostics/messages.js";
 import { lazy, uniqueBy } from "../../graph/collections.js";
-import { END, gotosOf, type Graph, type Node, type Span } from "../../graph/graph.js";
+import { END, type Graph, type Node, type Span } from "../../graph/graph.js";
+import { gotosOf } from "../../graph/queries.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { checkClears } from "../check/clears.js";
 import { checkToolLoops, mayLeave } from "../check/closed-loops.js";

@@ -5,7 +5,7 @@ import { applyIgnores } from "../../diagnostics/ignores.js";
 import type { Finding } from "../../diagnostics/messages.js";
 import { shownPath } from "../../diagnostics/report.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
-import { routesOf } from "../../graph/graph.js";
+import { routesOf } from "../../graph/queries.js";
 import type { Cost } from "../../graph/proof.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { diagnosticOf, finding, type LangGraphFinding } from "../check/messages.js";

@@ -2,7 +2,8 @@
 import type { Analysis, Check } from "../../check/analysis.js";
 import { checkConflicts, conflictsIn } from "../../check/conflicts.js";
 import { analyse, CHECKS } from "../../check/index.js";
-import { Flow, type Arrival, type Way } from "../../check/model/flow.js";
+import { Flow } from "../../check/model/flow.js";
+import type { Arrival, Way } from "../../check/model/places.js";
 import { checkNames } from "../../check/names.js";
 import type { Route } from "../../graph/graph.js";
 import type { LangGraph, LangGraphOutcome } from "../read/model.js";

@@ -1,7 +1,7 @@
 // Whether a loop that no edge leads out of may still be left, by code that cannot be followed.
 import { closedRegions } from "../../check/exits.js";
 import { loopIn } from "../../check/loops.js";
-import { isRun } from "../../check/model/flow.js";
+import { isRun } from "../../check/model/places.js";
 import { hasPause } from "../../graph/effects.js";
 import type { LangGraphNode } from "../read/model.js";
 import type { LangGraphAnalysis } from "./analyse.js";

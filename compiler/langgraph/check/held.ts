@@ -3,7 +3,7 @@ import { START, type Outcome, type Scalar, type Write } from "../../graph/graph.
 import type { Analysis } from "../../check/analysis.js";
 import { memo } from "../../graph/collections.js";
 import { reachable } from "../../graph/digraph.js";
-import { indexOf, isFork, isRun, LEAVE, place } from "../../check/model/flow.js";
+import { indexOf, isFork, isRun, LEAVE, place } from "../../check/model/places.js";
 import { writesIn, type LangGraphField, type LangGraphNode } from "../read/model.js";
 import type { Constant, Written } from "../read/written.js";
 import type { LangGraphAnalysis } from "./analyse.js";

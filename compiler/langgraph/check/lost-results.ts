@@ -1,6 +1,6 @@
 // The tasks of a fan-out write in one step, so a reducer that keeps the last write keeps one task's result.
 import { groupBy, uniqueBy } from "../../graph/collections.js";
-import { indexOf, type Move } from "../../check/model/flow.js";
+import { indexOf, type Move } from "../../check/model/places.js";
 import { writesIn, type LangGraph, type LangGraphField, type LangGraphNode } from "../read/model.js";
 import type { Form, Written } from "../read/written.js";
 import type { LangGraphAnalysis } from "./analyse.js";

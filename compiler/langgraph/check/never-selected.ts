@@ -1,6 +1,7 @@
 // A node that a router can name, but only for a value of a channel that no node writes.
 import { memo } from "../../graph/collections.js";
-import { gotosOf, routesOf, START, type Condition, type Route, type Scalar } from "../../graph/graph.js";
+import { START, type Condition, type Route, type Scalar } from "../../graph/graph.js";
+import { gotosOf, routesOf } from "../../graph/queries.js";
 import { askedBy, known, mayHold, testsOf } from "../../check/model/abstract.js";
 import type { LangGraphEdge } from "../read/model.js";
 import type { LangGraphAnalysis } from "./analyse.js";

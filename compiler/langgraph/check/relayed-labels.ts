@@ -2,7 +2,7 @@
 import { uniqueBy } from "../../graph/collections.js";
 import { END, type Outcome, type Scalar, type Write } from "../../graph/graph.js";
 import { askedBy, isRelative, known, mayHold, testsOf, type Known } from "../../check/model/abstract.js";
-import { isFork } from "../../check/model/flow.js";
+import { isFork } from "../../check/model/places.js";
 import { writesIn, type LangGraph, type LangGraphEdge, type LangGraphNode } from "../read/model.js";
 import type { Relay } from "../read/relays.js";
 import type { Constant } from "../read/written.js";

@@ -1,8 +1,10 @@
 // A join edge of LangGraph fires when all of its sources have run. If a run skips one, it ends without the target.
 import { reachable } from "../../graph/digraph.js";
-import { edgesOf, END, gotosOf, routesOf } from "../../graph/graph.js";
-import type { Configuration, Space } from "../../check/model/explore.js";
-import { isFork, place, placesOf, RUN, type Flow } from "../../check/model/flow.js";
+import { END } from "../../graph/graph.js";
+import { edgesOf, gotosOf, routesOf } from "../../graph/queries.js";
+import type { Configuration, Space } from "../../check/model/space.js";
+import type { Flow } from "../../check/model/flow.js";
+import { isFork, place, placesOf, RUN } from "../../check/model/places.js";
 import type { LangGraphEdge } from "../read/model.js";
 import type { LangGraphAnalysis } from "./analyse.js";
 import { finding, type LangGraphFinding } from "./messages.js";

@@ -1,7 +1,9 @@
 // A LangGraph subgraph returns its whole state, so what it was handed in an accumulating field is added a second time.
-import { sharedFields, type Field } from "../../graph/graph.js";
+import type { Field } from "../../graph/graph.js";
+import { sharedFields } from "../../graph/queries.js";
 import { reachable } from "../../graph/digraph.js";
-import { place, RUN, type Flow } from "../../check/model/flow.js";
+import type { Flow } from "../../check/model/flow.js";
+import { place, RUN } from "../../check/model/places.js";
 import { finding, type LangGraphFinding } from "./messages.js";
 import { writesIn } from "../read/model.js";
 

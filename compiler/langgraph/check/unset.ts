@@ -3,7 +3,7 @@ import path from "node:path";
 import { isRelative } from "../../check/model/abstract.js";
 import type { Analysis } from "../../check/index.js";
 import type { EarlyRead } from "../../check/model/data-flow.js";
-import { place, RUN } from "../../check/model/flow.js";
+import { place, RUN } from "../../check/model/places.js";
 import { uniqueBy } from "../../graph/collections.js";
 import type { Graph, Write } from "../../graph/graph.js";
 import { finding, type LangGraphFinding } from "./messages.js";

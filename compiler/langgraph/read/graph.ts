@@ -1,7 +1,8 @@
 // Derives a `Graph` from a builder's calls.
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import { SURE_PAUSE } from "../../graph/effects.js";
-import { END, gotosOf, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
+import { END, START, type Edge, type Graph, type Node } from "../../graph/graph.js";
+import { gotosOf } from "../../graph/queries.js";
 import { spanOf, syntaxPart } from "../../typescript/index.js";
 import { Reader } from "../../read/spec/reader.js";
 import { applyEnds, fixedEdge, readRouter } from "./edges.js";

@@ -1,7 +1,8 @@
 // What each `Send` hands its target, and what the target makes of that.
 import { nearest } from "../../diagnostics/words.js";
 import { uniqueBy } from "../../graph/collections.js";
-import { END, routesOf, type Graph, type Route, type Span } from "../../graph/graph.js";
+import { END, type Graph, type Route, type Span } from "../../graph/graph.js";
+import { routesOf } from "../../graph/queries.js";
 import { spanOf, ts } from "../../typescript/index.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
 import { NEVER, type Guard } from "../../read/evaluate/guards.js";

@@ -1,6 +1,7 @@
 // `interruptBefore` and `interruptAfter`, as pauses in the spec, so that no caller can forget them.
 import { listOf, quote } from "../../diagnostics/words.js";
-import { END, gotosOf } from "../../graph/graph.js";
+import { END } from "../../graph/graph.js";
+import { gotosOf } from "../../graph/queries.js";
 import { ts } from "../../typescript/index.js";
 import { tryFollowing, itemsIn, only } from "../read/arguments.js";
 import { callsOf, type Argument, type Builder, type CompileCall } from "../read/model.js";

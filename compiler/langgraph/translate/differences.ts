@@ -1,6 +1,7 @@
 // The places in a graph's shape where graphc runs it differently from LangGraph.
 import { listOf, quote } from "../../diagnostics/words.js";
-import { END, gotosOf, routesOf, START, type Graph } from "../../graph/graph.js";
+import { END, START, type Graph } from "../../graph/graph.js";
+import { gotosOf, routesOf } from "../../graph/queries.js";
 import { callsOf, type Builder, type LangGraphOutcome } from "../read/model.js";
 import type { Copier } from "./copier.js";
 

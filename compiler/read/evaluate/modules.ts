@@ -1,7 +1,8 @@
 // The objects and lists of a module. They are constants but for the keys that some code may change, and of those it is
 // still known which functions they were given while the modules loaded, so that a registry of handlers can be followed.
 import { isGeneric, isVague, ts, type Type } from "../../typescript/index.js";
-import { changesTo, runsOnlyAtLoad, type InPlaceChange } from "./aliases.js";
+import { changesTo, type InPlaceChange } from "./aliases.js";
+import { runsOnlyAtLoad } from "./load-time.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, TooComplex } from "./guards.js";
 import { declarationOf } from "./lists.js";

@@ -1,4 +1,5 @@
-import { childrenOf, hasAssumptions, type Graph, type Shape } from "../../graph/graph.js";
+import type { Graph, Shape } from "../../graph/graph.js";
+import { childrenOf, hasAssumptions } from "../../graph/queries.js";
 import { spanOf } from "../../typescript/index.js";
 import type { ModelLibrary } from "../evaluate/index.js";
 import { valueNode, type Part, type Reader } from "./reader.js";

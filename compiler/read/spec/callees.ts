@@ -2,7 +2,8 @@
 import { finding } from "../../diagnostics/messages.js";
 import { groupBy } from "../../graph/collections.js";
 import { byBranch, hasPause } from "../../graph/effects.js";
-import { childrenOf, type Callee, type Graph } from "../../graph/graph.js";
+import type { Callee, Graph } from "../../graph/graph.js";
+import { childrenOf } from "../../graph/queries.js";
 import { propertyType, spanOf, ts, usesOf } from "../../typescript/index.js";
 import { ALWAYS, valueOfSymbol } from "../evaluate/index.js";
 import type { Activation, Evaluator, SpecValue, Value } from "../evaluate/index.js";

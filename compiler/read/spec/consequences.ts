@@ -1,6 +1,8 @@
 // Leaves out the findings that only follow from another mistake, and go when it is mended.
 import type { Finding } from "../../diagnostics/messages.js";
-import { edgesOf, variablesOf, type Graph, type Node, type Span } from "../../graph/graph.js";
+import type { Graph, Node, Span } from "../../graph/graph.js";
+import { edgesOf } from "../../graph/queries.js";
+import { variablesOf } from "../../graph/variables.js";
 import type { Claim } from "./reader.js";
 import { contains } from "./type-errors.js";
 

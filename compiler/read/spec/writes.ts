@@ -2,7 +2,8 @@
 import { groupBy } from "../../graph/collections.js";
 import { finding, type Finding } from "../../diagnostics/messages.js";
 import type { WriteFault } from "../../diagnostics/wording/state.js";
-import { partsOfAny, type Field, type Write } from "../../graph/graph.js";
+import type { Field, Write } from "../../graph/graph.js";
+import { partsOfAny } from "../../graph/variables.js";
 import {
   includesUndefined,
   isGeneric,

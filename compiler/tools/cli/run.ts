@@ -14,7 +14,7 @@ import {
 } from "../../../runtime/index.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { printable } from "../../diagnostics/pretty.js";
-import { canPause } from "../../graph/graph.js";
+import { canPause } from "../../graph/queries.js";
 import { Workspace } from "../../project/workspace.js";
 import { UsageError } from "../../diagnostics/usage-error.js";
 import { ask, HOW_TO_ANSWER } from "./ask.js";

@@ -1,5 +1,6 @@
 // The controls for a graph's input, from its types.
-import { requiredInput, type Field, type Graph, type TypeText } from "../../graph/graph.js";
+import type { Field, Graph, TypeText } from "../../graph/graph.js";
+import { requiredInput } from "../../graph/queries.js";
 import { samplesOf, type Sample } from "../../typescript/samples.js";
 import type { Control } from "./page/protocol.js";
 import { Values } from "./values.js";

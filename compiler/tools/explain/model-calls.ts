@@ -7,7 +7,8 @@ import { describeUnknownCalls, remedyFor } from "../../diagnostics/wording/cost.
 import { describeOwner, plural, quote } from "../../diagnostics/words.js";
 import { groupBy, uniqueBy } from "../../graph/collections.js";
 import { effectsOf } from "../../graph/effects.js";
-import { bodiesOf, childrenOf, START, type Graph, type Span } from "../../graph/graph.js";
+import { START, type Graph, type Span } from "../../graph/graph.js";
+import { bodiesOf, childrenOf } from "../../graph/queries.js";
 
 const WIDTH = 100;
 const LONGEST_NAME = 48;

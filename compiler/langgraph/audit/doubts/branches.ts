@@ -1,9 +1,10 @@
 // Branches and tasks that can meet as far as their edges tell, and that the code may keep apart in its own way.
 import type { Params } from "../../../diagnostics/messages.js";
 import { reachable } from "../../../graph/digraph.js";
-import { END, routesOf, type Condition, type Route } from "../../../graph/graph.js";
+import { END, type Condition, type Route } from "../../../graph/graph.js";
+import { routesOf } from "../../../graph/queries.js";
 import { askedBy, testsOf } from "../../../check/model/abstract.js";
-import { ENTER, place, RUN } from "../../../check/model/flow.js";
+import { ENTER, place, RUN } from "../../../check/model/places.js";
 import { ts } from "../../../typescript/index.js";
 import { writesIn, type LangGraphNode } from "../../read/model.js";
 import { FAILURE, isRead, nodeNamed, routersOf, syntaxAt, wordsOf, type Doubt, type Scene } from "./scene.js";

@@ -1,5 +1,5 @@
 // Whether a list or a sum may hold nothing whenever a node runs. To add nothing twice does no harm.
-import { ENTER, place, placesOf, RUN } from "../../../check/model/flow.js";
+import { ENTER, place, placesOf, RUN } from "../../../check/model/places.js";
 import { reachable } from "../../../graph/digraph.js";
 import { callsOf, writesIn, type LangGraphNode } from "../../read/model.js";
 import { givenFor, startsNewThreads } from "./callers.js";

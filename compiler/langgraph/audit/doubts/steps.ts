@@ -1,5 +1,5 @@
 // One router after every node, which returns the first step that is not done. No path map needs the label of an earlier step.
-import { place, RUN } from "../../../check/model/flow.js";
+import { place, RUN } from "../../../check/model/places.js";
 import type { Params } from "../../../diagnostics/messages.js";
 import { reachable } from "../../../graph/digraph.js";
 import type { Span } from "../../../graph/graph.js";

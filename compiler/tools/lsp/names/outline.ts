@@ -1,6 +1,7 @@
 // All that the names of nodes decide in a spec, as text, to tell whether a rename has changed anything else.
 import type { Analysis } from "../../../check/analysis.js";
-import { edgesOf, gotosOf, type Graph, type Route } from "../../../graph/graph.js";
+import type { Graph, Route } from "../../../graph/graph.js";
+import { edgesOf, gotosOf } from "../../../graph/queries.js";
 import type { NodePath } from "../../../graph/rules.js";
 import type { ReadSpec } from "./find.js";
 import { idOf } from "./mentions.js";

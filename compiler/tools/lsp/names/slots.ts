@@ -1,6 +1,7 @@
 // The parts of a spec's shape in which a string is the name of a node.
 import { groupBy } from "../../../graph/collections.js";
-import { childrenOf, edgesOf, type Graph, type Span } from "../../../graph/graph.js";
+import type { Graph, Span } from "../../../graph/graph.js";
+import { childrenOf, edgesOf } from "../../../graph/queries.js";
 import { spanOf, type Sources, type ts } from "../../../typescript/index.js";
 import { keyOf, syntaxAt } from "./places.js";
 
