@@ -109,6 +109,7 @@ const typeError = byKind({
   }),
   "unknown-key": (d: { name: string; part: PartKind; keys: readonly string[] }) => ({
     message: `${quote(d.name)} is no key of ${nameOf(d.part)}`,
+    // By its letters, a plural such as "retries" is too far from its key to be taken for a slip.
     help:
       d.keys.includes("limit") && ["max", "else", "per"].includes(d.name)
         ? "it belongs in the node's limit: { run, limit: { max: 10, else: END } }"
