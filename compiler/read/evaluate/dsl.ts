@@ -98,14 +98,14 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
       return { ...spend, callsModels: true, onHandOver: (site) => ev.modelCalls.add(uncounted("handed", site), site) };
     }
     case "interrupt": {
-      const interrupt = native(([question = UNDEFINED], node) => {
+      const interrupt = native(([question = UNDEFINED, schema = UNDEFINED], node) => {
         now.replays?.asked(node, question);
         now.paused = guards.or(now.paused, now.guard);
         const within = now.stack.map((fn, at) => ({ fn, site: now.sites[at]! }));
         now.effects.add({ kind: "pause", asked: { question: outlineOf(ev, question), within } }, node);
         if (now.thrown === undefined) now.effects.stop();
         ev.mayThrow();
-        return ev.unknown(node, { origins: [] });
+        return ev.unknown(node, { origins: now.replays?.addedBy(schema, question) ?? [] });
       });
       return { ...interrupt, onHandOver: () => (now.mayPause = true) };
     }

@@ -13,6 +13,7 @@ import type { ModelLibrary } from "./library.js";
 import { ModelCalls } from "./model-calls.js";
 import type { OnceCall } from "./once.js";
 import { VariablePaths } from "./paths.js";
+import { taggedLike } from "./origins.js";
 import type { Replays } from "./replays.js";
 import { constant, identity, UNDEFINED } from "./values.js";
 import type { Birth, Item, ListValue, ObjectValue, Option, Single, Slot, SpecValue, Unknown, Value } from "./values.js";
@@ -163,7 +164,8 @@ export class Evaluator {
   }
 
   ofType(node: ts.Node, type: () => Type | undefined, traits?: Partial<Unknown>): Unknown {
-    return { kind: "unknown", node, views: { type, earlier: undefined }, facts: new Map(), ...traits };
+    const isOfLoad = this.now.phase === 0;
+    return { kind: "unknown", node, views: { type, earlier: undefined }, facts: new Map(), isOfLoad, ...traits };
   }
 
   object(node: ts.Node): ObjectValue {
@@ -197,7 +199,7 @@ export class Evaluator {
     for (const [guard, single] of options.flatMap(([within, value]) => this.options(value, within))) {
       const key = identity(single);
       const same = merged.get(key);
-      merged.set(key, same ? [this.guards.or(same[0], guard), same[1]] : [guard, single]);
+      merged.set(key, same ? [this.guards.or(same[0], guard), taggedLike(same[1], single)] : [guard, single]);
     }
     const all = [...merged.values()];
     return all.length > 1 ? { kind: "choice", options: all } : (all[0]?.[1] ?? UNDEFINED);

@@ -33,7 +33,7 @@ export function callOnce(ev: Evaluator, name: Value | undefined, fn: Value, node
   const follow = (): Promised => perhaps(ev, () => promised(ev, () => callValue(ev, fn, [one(effect)], node)));
   // One that pauses has not finished, so it runs again.
   const asks = /\binterrupt\b/.test(node.getText());
-  const result = (asks ? undefined : now.replays?.kept(follow)) ?? follow();
+  const result = (asks ? undefined : now.replays?.kept(node, follow)) ?? follow();
 
   // Two tests may rule each other out in a way that is not followed, so only a call that is sure to come first counts.
   const clash = before.find(

@@ -45,11 +45,20 @@ export interface Constant {
 export interface Origin {
   site: ts.Node;
   /** It is no call but a setting, such as a number in the context, which seldom differs. */
-  isSetting?: true;
+  setting?: Setting;
   /** It is no call but what other code gives a callback. That code may act on it, and give another after a pause. */
   isHanded?: true;
   /** It waits for its result, or reads a clock or draws a number, so that a difference is to be expected. */
   isLikely?: boolean;
+}
+
+export interface Setting {
+  /** What holds it, and then the keys that lead to it. */
+  path: readonly unknown[];
+  /** It is no object, such as a client, of which a call's result would show nothing. */
+  isPlain: boolean;
+  /** It is not expected to differ, so to show it is no reason to let an answer hold for another question. */
+  isSteady: boolean;
 }
 
 /** The types that a value has been seen to have, the latest first. They are looked up only when needed. */
@@ -82,6 +91,8 @@ export interface Unknown {
   copies?: string | undefined;
   /** A function with no body has made it, in this phase. */
   madeIn?: number;
+  /** It came about while a module loaded. */
+  isOfLoad?: boolean;
   /** It is one number less another. */
   difference?: [Linear, Linear] | undefined;
   /** It is the whole state as JSON. */
