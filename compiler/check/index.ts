@@ -11,6 +11,7 @@ import { checkDeadEnds, checkExits } from "./exits.js";
 import { checkFanOuts } from "./fan-outs.js";
 import { checkEchoes, checkEmptyWrites, checkMutations, checkReads, checkSaveable } from "./fields.js";
 import { withGaps } from "./gaps.js";
+import { checkMigration } from "./migration.js";
 import { dataFlowOf } from "./model/data-flow.js";
 import { entriesInto } from "./model/entries.js";
 import { Flow } from "./model/flow.js";
@@ -46,6 +47,7 @@ export const CHECKS: readonly Check[] = [
   checkQuestions,
   checkRouterPauses,
   checkRules,
+  checkMigration,
 ];
 
 export interface AnalysisOptions {

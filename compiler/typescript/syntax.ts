@@ -121,6 +121,13 @@ export function isWaitedFor({ parent }: ts.Node): boolean {
   return ts.isExpression(parent) && !ts.isVoidExpression(parent) && isWaitedFor(parent);
 }
 
+/** Whether nothing is done with the value of an expression. */
+export function isDropped({ parent }: ts.Node): boolean {
+  const isOfForEach = (call: ts.Node): boolean =>
+    ts.isCallExpression(call) && call.expression.getText().endsWith(".forEach");
+  return ts.isExpressionStatement(parent) || (ts.isArrowFunction(parent) && isOfForEach(parent.parent));
+}
+
 /** Whether a literal is the whole of a variable that no other module can name. */
 export function isPrivateData({ parent }: ts.Node): boolean {
   if (!ts.isVariableDeclaration(parent) || ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) return false;

@@ -76,7 +76,12 @@ export async function labelsOf({ envelope, name: thread }: Log, metadata: unknow
 }
 
 export async function tagsOf(envelope: Envelope, metadata: unknown): Promise<string[]> {
-  return Promise.all(entriesOf(metadata).map(({ canonical }) => envelope.tag(canonical)));
+  const entries = entriesOf(metadata);
+  // To leave such a key out would widen the query, perhaps to the threads of every customer.
+  const [unset] = Object.entries(metadata ?? {}).find(([, value]) => value === undefined) ?? [];
+  if (unset !== undefined)
+    throw invalidInput(`metadata[${show(unset)}] is undefined; leave the key out to find threads with any value`);
+  return Promise.all(entries.map(({ canonical }) => envelope.tag(canonical)));
 }
 
 function entriesOf(metadata: unknown = {}): { name: string; text: string; canonical: string }[] {

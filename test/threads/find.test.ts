@@ -106,6 +106,7 @@ test("bad queries and metadata are refused, and nothing is saved", async () => {
     { after: "x" },
     { stauts: "done" },
     { graph: 1 },
+    { metadata: { team: undefined } },
   ])
     await expect(checkpointer.findThreads(query as never)).rejects.toMatchObject({ code: "invalid-input" });
   const loop: any = {};

@@ -250,6 +250,11 @@ export function coverOf({ kind }: Breakage, isRaised: boolean): "state" | "nodes
 }
 
 export const CHANGES = {
+  "unused-migration": entry("warning", (d: { node: string; successor: string }) => ({
+    message: `\`migrate.nodes\` does not move ${quote(d.node)}, which is still a node`,
+    notes: [`a saved thread with work for ${quote(d.node)} goes on there, and not at ${quote(d.successor)}`],
+    help: `give the present ${quote(d.node)} another name, or remove the entry`,
+  })),
   "breaks-threads": entry(
     "error",
     (d: Surroundings & { breakage: Breakage; hadState: boolean; isInDoubt: boolean }) => {

@@ -26,6 +26,12 @@ export const PAUSES = {
     notes: ["the node counts as done even if this work fails, and the failure is an unhandled rejection"],
     help: "put `await` before it",
   })),
+  "unawaited-call": entry("warning", () => ({
+    message: "nothing waits for this run.call",
+    label: "its promise is dropped",
+    notes: ["its graph is stopped when the node returns, wherever it has got to"],
+    help: "put `await` before it",
+  })),
   "reused-key": entry("warning", (d: { node: string; key: string; takenAt: Span }, at) => {
     const { file, line, column } = d.takenAt;
     const isSame = file === at.file && line === at.line && column === at.column;

@@ -62,6 +62,12 @@ export const ROUTES = {
     label: "never chosen",
     help: "return it, or remove it from `to`",
   })),
+  "dropped-route": entry("warning", (d: { kind: "goto" | "send" }) => ({
+    message: `this ${d.kind} is not returned, so it leads nowhere`,
+    label: "its result is dropped",
+    notes: ["the run goes on as if the call were not there"],
+    help: d.kind === "goto" ? "put `return` before it" : "return it, alone or in a list",
+  })),
   "send-payload": entry("error", sendPayload),
   "unbounded-fanout": entry("warning", (d: { node: string }) => ({
     message: `${quote(d.node)} can be sent any number of tasks`,

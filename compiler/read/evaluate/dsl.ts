@@ -1,6 +1,7 @@
 // The meaning of graphc's own functions, and of the members of `run`.
+import { finding } from "../../diagnostics/messages.js";
 import type { Field } from "../../graph/graph.js";
-import { ts, type Binding } from "../../typescript/index.js";
+import { isDropped, spanOf, ts, type Binding } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import { snapshot } from "./detach.js";
 import { uncounted } from "./call-counts.js";
@@ -20,6 +21,11 @@ export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
     reduce,
     node,
   });
+  const routed = (route: Extract<Single, { kind: "goto" | "send" }>): Value => {
+    if (ts.isCallExpression(route.node) && isDropped(route.node))
+      ev.now.findings.push(finding("dropped-route", spanOf(route.node), { kind: route.kind }));
+    return route;
+  };
   switch (symbol.name) {
     case "state":
       return native(([fields = UNDEFINED], node) => ({ kind: "definition", fields, node }));
@@ -39,11 +45,17 @@ export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
     case "overwrite":
       return native(([value = UNDEFINED]) => ({ kind: "overwrite", value }));
     case "goto":
-      return native(([to = UNDEFINED, update = UNDEFINED], node) => ({ kind: "goto", to, update, node }));
+      return native(([to = UNDEFINED, update = UNDEFINED], node) => routed({ kind: "goto", to, update, node }));
     case "send":
       return native(([to = UNDEFINED, payload = UNDEFINED], node) => {
         const argument = ts.isCallExpression(node) ? node.arguments[1] : undefined;
-        return { kind: "send", to, payload, node, type: () => argument && ev.checker.getTypeAtLocation(argument) };
+        return routed({
+          kind: "send",
+          to,
+          payload,
+          node,
+          type: () => argument && ev.checker.getTypeAtLocation(argument),
+        });
       });
     default:
       for (const library of ev.libraries) {
@@ -121,6 +133,8 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
           if (!isMissing && now.thrown === undefined && ts.isAwaitExpression(node.parent))
             now.effects.waitFor(single, guard);
         }
+        if (ts.isCallExpression(node) && (isDropped(node) || ts.isVoidExpression(node.parent)))
+          now.findings.push(finding("unawaited-call", spanOf(node), undefined));
         now.replays?.asked(node, given, true);
         ev.mayThrow();
         // A replay gets what the saved call gave.

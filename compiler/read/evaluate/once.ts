@@ -1,7 +1,7 @@
 // `run.once`. A key that has a result gives that result again, whatever function comes with it.
 import { groupBy } from "../../graph/collections.js";
 import type { Once } from "../../graph/graph.js";
-import { descendants, spanOf, symbolOf, ts } from "../../typescript/index.js";
+import { descendants, isDropped, spanOf, symbolOf, ts } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER, type Guard } from "./guards.js";
@@ -61,12 +61,6 @@ export function noteLaps(ev: Evaluator, calls: readonly OnceCall[], goesOn: read
     const isRepeated = laps.some(({ kept }) => goesOn.some((paths) => guards.and(kept, paths) !== NEVER));
     if (isOnEach && isRepeated && isOtherWork(ev, node, node)) once.takenAt ??= once.span;
   }
-}
-
-function isDropped({ parent }: ts.Node): boolean {
-  const isOfForEach = (call: ts.Node): boolean =>
-    ts.isCallExpression(call) && call.expression.getText().endsWith(".forEach");
-  return ts.isExpressionStatement(parent) || (ts.isArrowFunction(parent) && isOfForEach(parent.parent));
 }
 
 /** To ask twice for the same thing, and get the first answer, may be just what is meant. */

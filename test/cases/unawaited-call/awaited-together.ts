@@ -1,0 +1,14 @@
+// expect: ok
+import { END, state } from "graphc";
+
+const mail = state({}).graph({ start: "deliver", nodes: { deliver: () => {} }, edges: { deliver: END } });
+
+export default state({}).graph({
+  start: "notify",
+  nodes: {
+    notify: async (_s, run) => {
+      await Promise.all([run.call(mail, {}), run.call(mail, {})]);
+    },
+  },
+  edges: { notify: END },
+});

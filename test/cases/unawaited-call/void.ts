@@ -1,0 +1,14 @@
+// expect: unawaited-call warning
+import { END, state } from "graphc";
+
+const mail = state({}).graph({ start: "deliver", nodes: { deliver: () => {} }, edges: { deliver: END } });
+
+export default state({}).graph({
+  start: "notify",
+  nodes: {
+    notify: async (_s, run) => {
+      void run.call(mail, {});
+    },
+  },
+  edges: { notify: END },
+});
