@@ -81,7 +81,15 @@ function grown(ev: Evaluator, value: Single, by: Range | undefined): Unknown["gr
   const linear = asLinear(ev, value);
   const own = linear?.scale === 1 ? { path: linear.path, least: linear.offset, most: linear.offset } : undefined;
   const base = own ?? (value.kind === "unknown" ? value.grows : undefined);
-  return base && by && !by.orNaN ? { ...base, least: base.least + by.least, most: base.most + by.most } : undefined;
+  if (!base || !by || by.orNaN) return undefined;
+  return { ...base, least: leastOfSteps(base.least, by.least), most: 0 - leastOfSteps(-base.most, -by.most) };
+}
+
+/** The least that two additions in turn come to. Each is rounded, so with a fraction it is not their sum: 0.1 + 0.2 - 0.2 > 0.1. */
+function leastOfSteps(first: number, second: number): number {
+  if ([first, second].every(Number.isSafeInteger)) return first + second;
+  // A step that does not go down can be left out.
+  return Math.max(second >= 0 ? first : -Infinity, first >= 0 ? second : -Infinity);
 }
 
 /** Fractions round differently when they are regrouped, so only whole numbers are. */
