@@ -6,6 +6,7 @@ import type { Span } from "../graph/graph.js";
 import { nameOf, type Rule, type RuleKey } from "../graph/rules.js";
 import { isWhole, type Analysis } from "./analysis.js";
 import { verdictOn, type Counterexample, type Turn } from "./rules/index.js";
+import { mayWriteNaN } from "./rules/tested.js";
 
 export function checkRules(analysis: Analysis): Finding[] {
   const { graph, flow } = analysis;
@@ -30,6 +31,7 @@ export function checkRules(analysis: Analysis): Finding[] {
       isRoot: flow.entry.kind === "root",
       unless: rule.unless?.text,
       isRough,
+      isByNaN: mayWriteNaN(graph) && verdictOn(analysis, rule, { ignoresNaN: true }).is === "proved",
     });
   });
 }

@@ -252,7 +252,16 @@ export type Transfer = (
 ) & {
   /** The result is also what another variable held, plus from `min` to `max`. */
   from?: { variable: string; min: number; max: number };
+  /** What the node's own tests of the result have found. Only the proof of a rule uses it. */
+  tested?: Tested;
 };
+
+/** A number from `low` to `high`. */
+export interface Tested {
+  low: number;
+  high: number;
+  orNaN: boolean;
+}
 
 export interface Edge {
   span: Span;

@@ -1,8 +1,8 @@
 // Finds which cycles among the configurations a call can go round for ever. A cycle ends if it has a measure: a list that
 // gets shorter, or a number that closes in on a list's length. Such a loop ends for every list, though no figure bounds it.
 import { groupBy, memo } from "../../graph/collections.js";
-import type { Transfer, Variable } from "../../graph/graph.js";
-import { askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
+import type { Condition, Transfer, Variable } from "../../graph/graph.js";
+import { answer, askedBy, isInterval, mayHold, type Known } from "../model/abstract.js";
 import { components, isCyclic } from "../../graph/digraph.js";
 import type { Space } from "../model/space.js";
 import type { Flow } from "../model/flow.js";
@@ -15,6 +15,8 @@ export interface Measure {
   counter: Variable;
   /** What the number of laps hangs on. It is the counter itself where that falls. */
   size: Variable;
+  /** The counter may also be set to the size. It then runs out on getting there, since it may never get further. */
+  isCapped: boolean;
 }
 
 /** What a move does to a measure: it moves the counter on, sets it back, or cannot be made once the measure has run out. */
@@ -50,7 +52,10 @@ export function measuresOf(flow: Flow, variables: readonly Variable[]): Measure[
     .flatMap((size) => {
       const isHeld = ({ name }: Variable): boolean =>
         name !== size.name && pairs.some((pair) => pair.includes(name) && pair.includes(size.name));
-      return [size, ...sure.filter(isHeld)].map((counter) => ({ counter, size }));
+      return [size, ...sure.filter(isHeld)].flatMap((counter): Measure[] => {
+        const isSetToSize = counter !== size && transfersOn(counter.name).some((one) => catchesUp(one, size));
+        return (isSetToSize ? [false, true] : [false]).map((isCapped) => ({ counter, size, isCapped }));
+      });
     })
     .filter((measure) => moves.some((move) => markOf(flow, measure, move) & ADVANCES))
     .slice(0, MOST_MEASURES);
@@ -60,7 +65,28 @@ export function marksOf(flow: Flow, measures: readonly Measure[]): (move: Move) 
   return memo((move) => measures.reduce((marks, measure, at) => marks | (markOf(flow, measure, move) << (3 * at)), 0));
 }
 
-function markOf(flow: Flow, { counter, size }: Measure, move: Move): number {
+/** Whether a transfer leaves a counter at a size or past it. */
+function catchesUp({ from }: Transfer, size: Variable): boolean {
+  return from?.variable === size.name && from.min >= 0;
+}
+
+/** Whether a condition can hold with a counter at its size or past it. Only a test of the one against the other can tell. */
+function mayHoldAtSize(when: Condition, { counter, size }: Measure): boolean {
+  const distance = (name: string): Known => ({ low: 0, high: name === counter.name ? Infinity : 0 });
+  const parts = new Set([when]);
+  for (const part of parts) {
+    if (typeof part === "boolean") continue;
+    const { test } = part;
+    const isOfBoth = test.kind === "compare" && [counter, size].every(({ name }) => askedBy(test).includes(name));
+    const given = isOfBoth && test.scale === 1 ? answer(test, distance) : undefined;
+    if (given !== false) parts.add(part.yes);
+    if (given !== true) parts.add(part.no);
+  }
+  return parts.has(true);
+}
+
+function markOf(flow: Flow, measure: Measure, move: Move): number {
+  const { counter, size, isCapped } = measure;
   const falls = counter === size;
   const changeOf = ({ name }: Variable): { sure: boolean; transfers: Transfer[] } =>
     flow.changesOf(move).find(({ variable }) => variable === name) ?? { sure: false, transfers: [] };
@@ -70,7 +96,9 @@ function markOf(flow: Flow, { counter, size }: Measure, move: Move): number {
     if (transfer.scale === 1) return direction > 0 ? transfer.min : -transfer.max;
     return transfer.scale === 0 && direction < 0 && variable.kind === "length" && transfer.max === 0 ? 0 : -Infinity;
   };
-  const strides = changeOf(counter).transfers.map((transfer) => stride(transfer, counter, falls ? -1 : 1));
+  const strides = changeOf(counter).transfers.map((transfer) =>
+    isCapped && catchesUp(transfer, size) ? Infinity : stride(transfer, counter, falls ? -1 : 1),
+  );
   const undoes = [...strides, ...changeOf(size).transfers.map((transfer) => stride(transfer, size, -1))].some(
     (by) => by < 0,
   );
@@ -79,7 +107,8 @@ function markOf(flow: Flow, { counter, size }: Measure, move: Move): number {
     if (name === counter.name) return falls ? { low: -Infinity, high: -FAR } : { low: FAR, high: Infinity };
     return name === size.name ? { low: -FAR / 4, high: FAR / 4 } : undefined;
   };
-  return (advances ? ADVANCES : 0) | (undoes ? UNDOES : 0) | (mayHold(move.when, runOut) ? 0 : IS_GUARDED);
+  const outlasts = isCapped ? mayHoldAtSize(move.when, measure) : mayHold(move.when, runOut);
+  return (advances ? ADVANCES : 0) | (undoes ? UNDOES : 0) | (outlasts ? 0 : IS_GUARDED);
 }
 
 interface Link {

@@ -1,6 +1,7 @@
 // A test teaches something of the value that it tests. Splitting the value into the cases that the test tells apart keeps
 // that knowledge until the variable is written, so that two tests of one value agree.
 import type { Condition, Transfer, Test, Variable } from "../../graph/graph.js";
+import { beside } from "../../graph/numbers.js";
 import { answer, isInterval, known, mayHold, type Interval, type Known, type ValueOf } from "./abstract.js";
 
 export const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==" } as const;
@@ -80,14 +81,6 @@ function splitInterval({ low, high }: Interval, test: Test, isWhole: boolean): I
     else merged.push(part);
   }
   return merged.length > 1 ? merged : undefined;
-}
-
-/** The next number that a double can hold. */
-function beside(number: number, direction: 1 | -1): number {
-  if (number === 0) return direction * Number.MIN_VALUE;
-  const bits = new BigInt64Array(Float64Array.of(number).buffer);
-  bits[0]! += BigInt(direction * Math.sign(number));
-  return new Float64Array(bits.buffer)[0]!;
 }
 
 /** What a transfer that gives no constant still says of the value that it leaves. */

@@ -27,8 +27,8 @@ export type Verdict = { is: "proved" } | ({ is: "broken" | "unproved" } & Counte
 const MOST_ROUNDS = 40;
 const MOST_FAILURES = 4;
 
-export function verdictOn(modelled: Modelled, rule: Rule, { explore = true } = {}): Verdict {
-  const level = levelOf(modelled, rule);
+export function verdictOn(modelled: Modelled, rule: Rule, { explore = true, ignoresNaN = false } = {}): Verdict {
+  const level = levelOf(modelled, rule, ignoresNaN);
   if (holdsOnEveryBranch(level)) return { is: "proved" };
   const find = (isTrusting: boolean): Counterexample | undefined =>
     explore ? counterexampleOf(level, isTrusting) : { run: undefined, isRough: true };

@@ -13,6 +13,7 @@ import type { Runs } from "../model/runs.js";
 import type { Entry } from "../model/starts.js";
 import { testsIn } from "../model/tracking.js";
 import { Relations } from "./relations.js";
+import { withTestedWrites } from "./tested.js";
 
 /** What is known of a graph before its rules are looked at. */
 export interface Modelled {
@@ -40,17 +41,29 @@ export interface Level extends Pick<Rule, "after" | "notAfter" | "followedBy" | 
   shared: ReadonlySet<string>;
   /** The variables of the rule's functions whose names mean something else here. */
   hidden: ReadonlySet<string>;
+  /** A number that has failed a node's test is taken to pass the opposite one. This finds a cause, and proves nothing. */
+  ignoresNaN: boolean;
   inner: Map<string, Level>;
 }
 
-export function levelOf(modelled: Modelled, rule: Rule): Level {
+export function levelOf(modelled: Modelled, rule: Rule, ignoresNaN: boolean): Level {
   const { graph, variables } = modelled.flow;
   const tests = predicatesOf(rule).flatMap(({ holds, fails }) => [holds, fails].flatMap(testsOf));
   const asked = [...new Set(tests.flatMap(askedBy))].flatMap((name) => variables.get(name) ?? []);
   const shared = new Set(graph.fields.map(({ name }) => name));
   return enter(
     modelled,
-    { ...rule, node: [rule.node], rule, path: [], outer: undefined, isNamed: true, shared, hidden: new Set() },
+    {
+      ...rule,
+      node: [rule.node],
+      rule,
+      path: [],
+      outer: undefined,
+      isNamed: true,
+      shared,
+      hidden: new Set(),
+      ignoresNaN,
+    },
     asked,
   );
 }
@@ -72,7 +85,7 @@ function enter(modelled: Modelled, given: Given, asked: readonly Variable[]): Le
   const pairs = lazy(() => modelled.runs.pairs().map((pair) => pair.map((index) => graph.nodes[index]!)));
   const beside = (node: Node): Node[] =>
     pairs().flatMap((pair) => (pair.includes(node) ? pair.filter((other) => other !== node) : []));
-  const flow = flowOf(relations.applyTo(graph, beside), entry);
+  const flow = flowOf(withTestedWrites(relations.applyTo(graph, beside), given.ignoresNaN), entry);
 
   const clashes = asked.filter(({ owner }) => !shared.has(owner) && own.fields.some(({ name }) => name === owner));
   const hidden = new Set([...given.hidden, ...clashes.map(({ name }) => name)]);

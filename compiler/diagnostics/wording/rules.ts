@@ -37,12 +37,18 @@ export interface Broken {
   isRoot: boolean;
   unless: string | undefined;
   isRough: boolean;
+  /** The rule would hold if a number that a node tests and then writes could not be NaN. */
+  isByNaN: boolean;
 }
 
 const MOST_STEPS = 10;
 const TOO_LARGE = "the graph has too many states to explore in full";
 const MAKE_SMALLER =
   "move a wide fan-out into a subgraph, or test what the rule needs on the edge that leads to the node";
+const BY_NAN =
+  "a node tests a number and then writes it, but NaN fails every comparison, so a test that fails says nothing of it";
+const TURN_THE_TEST =
+  'take this way only where a test is true, as in `total <= 100 ? "pay" : "ask"`, or rule out NaN first with `Number.isFinite`';
 
 function stepWords(step: Step): string {
   if (step.kind === "test") {
@@ -133,9 +139,20 @@ export const RULES = {
       ...(steps.length > MOST_STEPS ? ["…", ...steps.slice(-MOST_STEPS)] : steps),
       note,
       d.unless !== undefined && d.path.length > 0 && `its \`unless\`, \`${d.unless}\`, can be false there`,
+      d.isByNaN && BY_NAN,
       d.isRough && d.path.length > 0 && `${TOO_LARGE}, so a test or a limit may rule this path out`,
     ];
-    return { message, label: "this rule", path: d.path, notes: notes.filter((one) => typeof one === "string"), help };
+    const byUnless =
+      d.unless !== undefined && d.fault.kind === "after"
+        ? `lead every way to ${quote(d.node)} through ${listOf(d.fault.after, "or")}, or test \`${d.unless}\` in the edge that leads past it`
+        : undefined;
+    return {
+      message,
+      label: "this rule",
+      path: d.path,
+      notes: notes.filter((one) => typeof one === "string"),
+      help: d.isByNaN ? TURN_THE_TEST : (byUnless ?? help),
+    };
   }),
   "unproved-rule": entry("warning", (d: { node: string; key: "when" | "unless" }) => ({
     message: `the rule of ${quote(d.node)} is not proved, since its \`${d.key}\` cannot be followed`,

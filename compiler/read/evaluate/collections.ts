@@ -1,18 +1,31 @@
 // A `Set` is a list of its items, and a `Map` a list of its pairs, so that what is put in comes out again as itself.
 import type { ts } from "../../typescript/index.js";
 import { callValue } from "./calls.js";
-import { equal } from "./comparisons.js";
+import { equal, sameValue } from "./comparisons.js";
 import { adopt } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
+import { isOnlyRead } from "./fixed-collections.js";
 import { NEVER } from "./guards.js";
-import { addItems, anyNumberOf, elementAt, exactItems, forgetItems, itemsOf, one, pick, someItem } from "./lists.js";
+import {
+  addItems,
+  anyNumberOf,
+  elementAt,
+  exactItems,
+  forgetItems,
+  isUnrolled,
+  itemsOf,
+  one,
+  pick,
+  someItem,
+} from "./lists.js";
 import { repeatCallback } from "./repeat.js";
 import { UNDEFINED, type Item, type ListValue, type Value } from "./values.js";
 
 const SET_OPERATIONS = new Set(["union", "intersection", "difference", "symmetricDifference"]);
 
 export function newCollection(ev: Evaluator, collection: "set" | "map", from: Value, site: ts.Node): ListValue {
-  const items = from.kind === "constant" ? [] : itemsOf(ev, from, site);
+  // A text gives its letters.
+  const items = from.kind === "constant" && from.value == null ? [] : itemsOf(ev, from, site);
   const keys =
     from.kind === "list"
       ? exactItems(ev, from, site)?.map((item) => (collection === "map" ? partOfPair(ev, item, 0, site) : item))
@@ -81,8 +94,12 @@ export function callCollectionMethod(
         callValue(ev, first, [someItem(ev, column(1)), someItem(ev, column(0)), self].map(one), site),
       );
       return UNDEFINED;
-    case "has":
-      return ev.unknown(site);
+    case "has": {
+      const rows = ev.dialect ? undefined : exactItems(ev, self, site);
+      if (!rows || !isUnrolled(ev, rows) || !isOnlyRead(ev.sources, self.node)) return ev.unknown(site);
+      const matches = column(0, rows.map(one)).map(({ value: key }) => sameValue(ev, first, key, site));
+      return ev.boolean(matches.reduce((any, match) => ev.guards.or(any, match), NEVER));
+    }
     default:
       if (!SET_OPERATIONS.has(method)) return undefined;
       return { ...ev.list(site, [...items, ...itemsOf(ev, first, site)].map(anyNumberOf)), collection: "set" };

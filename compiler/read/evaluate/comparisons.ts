@@ -3,6 +3,7 @@ import type { Comparator, Comparison } from "../../graph/graph.js";
 import type { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
+import { noteComparison } from "./local-tests.js";
 import { asLinear, holds, isExactly, isLiteral, nullish } from "./logic.js";
 import { test } from "./paths.js";
 import { numberOf, rangeOf } from "./ranges.js";
@@ -66,6 +67,12 @@ export function equal(ev: Evaluator, left: Value, right: Value, site: ts.Node, l
   );
 }
 
+/** As `includes` and `has` compare, for which NaN is itself. */
+export function sameValue(ev: Evaluator, sought: Value, item: Value, site: ts.Node): Guard {
+  const isNaN = (single: Single): boolean => single.kind === "constant" && Number.isNaN(single.value);
+  return ev.singles(item).some(isNaN) ? ev.guards.fresh() : equal(ev, sought, item, site);
+}
+
 export function compare(ev: Evaluator, left: Value, op: Comparator, right: Value, site?: ts.Node): Guard {
   return ev.where(left, (a) =>
     ev.where(right, (b) => {
@@ -86,7 +93,9 @@ function compareSingles(ev: Evaluator, a: Single, op: Comparator, b: Single, sit
   const bound = b.kind === "constant" && typeof b.value === "number" && !Number.isNaN(b.value) ? b.value : undefined;
   if (a.kind === "unknown" && a.difference && Number.isSafeInteger(bound)) {
     const [first, second] = a.difference;
-    return compareSingles(ev, first, op, { ...second, offset: second.offset + bound!, range: undefined }, site);
+    const passes = compareSingles(ev, first, op, { ...second, offset: second.offset + bound!, range: undefined }, site);
+    noteComparison(ev, a, op, bound!, passes);
+    return passes;
   }
   if (!x) {
     const field = [a, b].map((one) => (one.kind === "unknown" ? one.grows?.path.name : undefined)).find(Boolean);
@@ -96,9 +105,16 @@ function compareSingles(ev: Evaluator, a: Single, op: Comparator, b: Single, sit
       a.kind === "unknown" && a.range && bound !== undefined && !(b as Single & { soft?: boolean }).soft
         ? rangeOf(ev, a)
         : undefined;
-    return narrowed(ev, ev.guards.fresh(), FLIPPED[op], range, (end) => decide(bound!, FLIPPED[op], end));
+    const passes = narrowed(ev, ev.guards.fresh(), FLIPPED[op], range, (end) => decide(bound!, FLIPPED[op], end));
+    if (bound !== undefined) noteComparison(ev, a, op, bound, passes);
+    return passes;
   }
-  if (bound !== undefined) return (note(ev, site, x, "bound"), compareWith(ev, x, op, bound));
+  if (bound !== undefined) {
+    note(ev, site, x, "bound");
+    const passes = compareWith(ev, x, op, bound);
+    noteComparison(ev, x, op, bound, passes);
+    return passes;
+  }
 
   const ceilingOf = (single: Single): Range | undefined => {
     const range = rangeOf(ev, single);

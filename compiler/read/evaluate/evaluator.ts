@@ -7,9 +7,11 @@ import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
 import type { Dialect } from "./dialect.js";
 import { Effects } from "./effects.js";
 import { Effort } from "./effort.js";
+import { Gaps } from "./gaps.js";
 import { ALWAYS, Guards, NEVER, type Guard } from "./guards.js";
 import { LibraryChoice } from "./library-choice.js";
 import type { ModelLibrary } from "./library.js";
+import type { LocalTest } from "./local-tests.js";
 import { ModelCalls } from "./model-calls.js";
 import type { OnceCall } from "./once.js";
 import { VariablePaths } from "./paths.js";
@@ -64,6 +66,8 @@ export class Activation {
   readonly reads: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly mutations: { field: string; node: ts.Node; guard: Guard }[] = [];
   readonly comparisons: (Omit<Comparison, "span" | "text"> & { node: ts.Node })[] = [];
+  /** By the number that they test. */
+  readonly localTests = new Map<unknown, LocalTest[]>();
   readonly effects: Effects;
   readonly onces: OnceCall[] = [];
   /** Where the state or `run` is handed to code that cannot be followed, with the graphs that go along. */
@@ -97,6 +101,9 @@ export class Evaluator {
   /** The changes in place that have been met at load time, by whether it was known each time what they changed. */
   readonly changes = new Map<ts.Node, "followed" | "lost">();
   readonly paths = new VariablePaths();
+  readonly gaps = new Gaps();
+  /** Only the proof of a rule has a use for the tests of a local number. */
+  readonly mayHaveRules = lazy((): boolean => this.sources.files.some(({ text }) => /\brules\b/.test(text)));
   now = new Activation(0, new Map(), this);
   /** Counts the times that a function was found to change something made at load time. */
   lateChanges = 0;

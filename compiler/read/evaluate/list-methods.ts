@@ -2,7 +2,7 @@
 import { ts, unwrap } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
-import { equal } from "./comparisons.js";
+import { equal, sameValue } from "./comparisons.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
@@ -231,7 +231,7 @@ function search(ev: Evaluator, list: Single, items: Value[], method: string, arg
     if (!item) return method === "find" ? UNDEFINED : constant(method === "every");
     const holds =
       method === "includes" || method === "indexOf"
-        ? equal(ev, argument, item, site)
+        ? (method === "includes" ? sameValue : equal)(ev, argument, item, site)
         : truthy(ev, callValue(ev, argument, [one(item), one(constant(index)), one(list)], at));
     return ev.fork(
       method === "every" ? ev.guards.not(holds) : holds,

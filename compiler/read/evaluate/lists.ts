@@ -5,6 +5,8 @@ import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { destabilise, isFilledAtLoad } from "./modules.js";
+import { pathInto } from "./paths.js";
+import { numberOf } from "./ranges.js";
 import { hasItemAt, lengthOf, sizeOf } from "./sizes.js";
 import { constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
 import type { Item, ListValue, Option, Single, Unknown, Value } from "./values.js";
@@ -52,6 +54,7 @@ function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
   const value = ev.ofType(site, type, {
     partOf: whole.partOf ?? whole.borrows ?? fieldOfParts(whole),
     origins: whole.origins,
+    itemOf: whole,
   });
   const size = isStateList(ev, whole) ? () => lengthOf(ev, whole, site) : undefined;
   return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field, size }];
@@ -94,8 +97,23 @@ export function itemOfUnknown(ev: Evaluator, list: Unknown, index: Value | undef
     partOf: fieldOfParts(list),
     mayBeUndefined: true,
     exists,
+    place: index && placeIn(ev, list, index, site),
     isHead: index?.kind === "constant" && index.value === 0,
   });
+}
+
+/** A whole number of places from either end. Any other index may be a fraction, or below 0. */
+function placeIn(ev: Evaluator, list: Unknown, index: Value, site: ts.Node): Unknown["place"] {
+  const number = numberOf(index);
+  let before = number !== undefined && number < 0 && !ts.isElementAccessExpression(site) ? -number - 1 : number;
+  if (
+    index.kind === "linear" &&
+    index.scale === 1 &&
+    index.path.name === pathInto(ev, list.path, "length", "length")?.name
+  )
+    before = -index.offset - 1;
+  if (before === undefined || before < 0 || !Number.isInteger(before) || !isStateList(ev, list)) return undefined;
+  return { list, isInside: hasItemAt(ev, () => lengthOf(ev, list, site), constant(before)) };
 }
 
 function isStateList(ev: Evaluator, list: Unknown): boolean {
@@ -109,7 +127,7 @@ export function pick(ev: Evaluator, items: readonly Item[], index: number | unde
     index !== undefined && items.some(({ size }) => size)
       ? ev.fork(
           hasItemAt(ev, () => sizeOf(ev, items, site), constant(index))(),
-          () => someItem(ev, items),
+          () => ev.each(someItem(ev, items), asPlaced),
           () => UNDEFINED,
         )
       : someItem(ev, [...items, one(UNDEFINED)]);
@@ -117,6 +135,11 @@ export function pick(ev: Evaluator, items: readonly Item[], index: number | unde
   const isOwn = ([, value]: Option): boolean => value.kind !== "unknown" || value.partOf === undefined;
   if (!items.some(({ value }) => ev.options(value).some(isOwn))) return picked;
   return ev.each(picked, (item) => (item.kind === "unknown" ? { ...item, partOf: undefined } : item));
+}
+
+function asPlaced(item: Single): Single {
+  if (item.kind !== "unknown" || !item.itemOf) return item;
+  return { ...item, place: { list: item.itemOf, isInside: () => ALWAYS } };
 }
 
 export function addItems(ev: Evaluator, list: ListValue, items: readonly Item[]): void {

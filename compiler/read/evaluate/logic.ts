@@ -4,6 +4,7 @@ import { isType, literalsOf } from "../../typescript/index.js";
 import { isClaimed, typeOf } from "./by-type.js";
 import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
+import { everyItemOf } from "./gaps.js";
 import { ALWAYS, NEVER, type Guard } from "./guards.js";
 import { test } from "./paths.js";
 import type { Linear, Path, Single, Unknown, Value } from "./values.js";
@@ -67,6 +68,11 @@ export function truthy(ev: Evaluator, value: Value): Guard {
         return ev.guards.or(compareWith(ev, single, ">", 0), compareWith(ev, single, "<", 0));
       case "unknown":
         if (single.path) return single.path.kind === "length" ? ALWAYS : test(ev, single.path, { kind: "truthy" });
+        if (single.place && everyItemOf(ev, single.place.list) === "truthy") {
+          // `isFoundTruthy` goes by the fact.
+          single.facts.set("truthy", single.place.isInside());
+          return single.place.isInside();
+        }
         return ev.guards.and(single.exists?.() ?? ALWAYS, fact(ev, single, "truthy"));
       default:
         return holds(single.kind !== "absent");
@@ -82,6 +88,8 @@ export function isExactly(ev: Evaluator, value: Value, nothing: null | undefined
     if (single.kind !== "unknown") return NEVER;
     const field = single.field === undefined ? undefined : ev.now.fields.get(single.field);
     if (field && isAlwaysSet(ev, field, single)) return NEVER;
+    if (single.place && everyItemOf(ev, single.place.list))
+      return nothing === undefined ? ev.guards.not(single.place.isInside()) : NEVER;
     return ev.guards.select(single.exists?.() ?? ALWAYS, isLiteral(ev, single, nothing), holds(nothing === undefined));
   });
 }

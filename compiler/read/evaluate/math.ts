@@ -4,7 +4,7 @@ import { compareWith } from "./comparisons.js";
 import type { Evaluator } from "./evaluator.js";
 import { asLinear } from "./logic.js";
 import { between, extreme, hullOf, numberOf, rangeOf } from "./ranges.js";
-import { constant, type Value } from "./values.js";
+import { constant, type Linear, type Value } from "./values.js";
 
 const ROUNDINGS = ["floor", "ceil", "round", "trunc"];
 const PURE = new Set([...ROUNDINGS, "abs", "min", "max", "pow", "sqrt"]);
@@ -30,7 +30,18 @@ export function callMath(ev: Evaluator, name: string, values: readonly Value[], 
       name,
       values.map((value) => hullOf(ev, value)),
     ),
+    oneOf: asLinears(ev, values),
   });
+}
+
+/** A variable that is unset would come out as NaN, and not as itself. */
+function asLinears(ev: Evaluator, values: readonly Value[]): Linear[] | undefined {
+  const isNumber = ({ path, offset }: Linear): boolean => {
+    const field = ev.now.fields.get(path.name);
+    return path.kind !== "value" || offset !== 0 || (field?.isNumber === true && field.hasInitial);
+  };
+  const linears = values.flatMap((value) => (value.kind !== "choice" && asLinear(ev, value)) || []);
+  return linears.length === values.length && linears.every(isNumber) ? linears : undefined;
 }
 
 export function clamp(ev: Evaluator, value: Value, which: "min" | "max", bound: number, site: ts.Node): Value {

@@ -5,6 +5,7 @@ import { evaluate, seenAt } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
 import { isUndefined } from "./logic.js";
 import { elementAt, itemsOf } from "./lists.js";
+import { named } from "./local-tests.js";
 import { getMember, propertyKey, setMember, spreadInto } from "./members.js";
 import { findSlot } from "./scope.js";
 import { lessBy, sizeOf, withSize } from "./sizes.js";
@@ -22,8 +23,8 @@ export function withDefault(ev: Evaluator, value: Value, initializer: ts.Express
 export function bindPattern(ev: Evaluator, name: ts.BindingName, value: Value, scope: Scope): void {
   if (ts.isIdentifier(name)) {
     const hoisted = isVar(name.parent) && findSlot(scope, symbolOf(ev, name)?.valueDeclaration);
-    if (hoisted) ev.assign(hoisted, value);
-    else scope.slots.set(name.parent, { value, born: ev.birth() });
+    if (hoisted) ev.assign(hoisted, named(ev, value));
+    else scope.slots.set(name.parent, { value: named(ev, value), born: ev.birth() });
     return;
   }
   const taken: string[] = [];
@@ -64,7 +65,7 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
   const place = unwrap(target);
   if (ts.isIdentifier(place)) {
     const slot = findSlot(scope, symbolOf(ev, place)?.valueDeclaration);
-    if (slot && !ev.isOld(slot)) ev.assign(slot, value);
+    if (slot && !ev.isOld(slot)) ev.assign(slot, named(ev, value));
   } else if (ts.isPropertyAccessExpression(place)) {
     setMember(ev, evaluate(ev, place.expression, scope), constant(place.name.text), value, place);
   } else if (ts.isElementAccessExpression(place)) {

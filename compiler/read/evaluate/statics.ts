@@ -7,6 +7,7 @@ import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { callListMethod } from "./list-methods.js";
 import { anyNumberOf, itemsOf, MOST_UNROLLED, one, someItem } from "./lists.js";
+import { testForNaN } from "./local-tests.js";
 import { asLinear, truthy } from "./logic.js";
 import { callMath } from "./math.js";
 import { getMember, objectOf, spreadInto } from "./members.js";
@@ -71,6 +72,13 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
       return ev.boolean(truthy(ev, first));
     case "Number":
       return ev.singles(first).every((single) => asLinear(ev, single)) ? first : undefined;
+    case "isNaN":
+    case "isFinite":
+    case "Number.isNaN":
+    case "Number.isFinite":
+    case "Number.isInteger":
+    case "Number.isSafeInteger":
+      return testForNaN(ev, name, first, site);
     case "Set":
     case "WeakSet":
     case "Map":

@@ -102,6 +102,14 @@ export interface Unknown {
   grows?: { path: Path; least: number; most: number } | undefined;
   /** It is an item of a list, and is `undefined` off these paths. */
   exists?: (() => Guard) | undefined;
+  /** It stands for the items of this list. */
+  itemOf?: Unknown | undefined;
+  /** It is taken from a place in a list, and on the paths of `isInside` that place is one of the list's own. */
+  place?: { list: Unknown; isInside: () => Guard } | undefined;
+  /** It is one of these numbers, as the least or the most of them is. */
+  oneOf?: readonly Linear[] | undefined;
+  /** A variable has held it, so all that share this are one value on each path. */
+  local?: symbol | undefined;
   /** It is a function that a package has made of these, and that may call them with what it is given. */
   wraps?: Closure[] | undefined;
   /** What one use of it costs, where that is known from how it was made. */

@@ -14,7 +14,16 @@ import {
   type Checker,
   type Type,
 } from "../../typescript/index.js";
-import { callValue, exactItems, fieldValue, isUndefined, nullish, one, TooComplex } from "../evaluate/index.js";
+import {
+  callValue,
+  exactItems,
+  fieldValue,
+  isUndefined,
+  noteGaps,
+  nullish,
+  one,
+  TooComplex,
+} from "../evaluate/index.js";
 import type { Single, Value } from "../evaluate/index.js";
 import { noteMessages } from "./histories.js";
 import { unsaveablePart } from "./saveable.js";
@@ -62,6 +71,7 @@ export function readField(
   const reduced = value.reduce && readReducer(reader, name, value.reduce, value.node, holds, write);
   if (value.reduce) claim.suspect = reducerMismatch(reader, name, value.node);
   const combine = reduced?.combine ?? COMBINES[value.of] ?? "other";
+  for (const start of value.initial ? reader.ev.singles(value.initial) : []) noteGaps(reader.ev, name, start);
   const literals = literalsOf(checker, holds);
   const field: Field = {
     name,

@@ -44,16 +44,16 @@ export class Reader {
 
   constructor(ev: Evaluator) {
     this.ev = ev;
-    this.lateAtStart = ev.lateChanges + ev.paths.late;
+    this.lateAtStart = ev.lateChanges + ev.paths.late + ev.gaps.late;
     const loaded = ev.sources.files.flatMap(({ statements }) => statements.flatMap((one) => moduleLoadedBy(one) ?? []));
     for (const library of ev.libraries)
       if (loaded.some((name) => library.modules.test(name))) ev.libraryChoice.noteImport(library);
     this.mayPause = !ev.dialect && ev.sources.files.some(({ text }) => text.includes("interrupt"));
   }
 
-  /** A function has changed a shared object or tested a new path, so what others were seen to do no longer holds. */
+  /** A function has changed a shared object, tested a new path or left a gap, so what others were seen to do no longer holds. */
   get isStale(): boolean {
-    return this.ev.lateChanges + this.ev.paths.late > this.lateAtStart;
+    return this.ev.lateChanges + this.ev.paths.late + this.ev.gaps.late > this.lateAtStart;
   }
 
   report(found: Finding): void {

@@ -1,5 +1,5 @@
 // What a written value does to the variables in its field.
-import type { Change, Transfer, Field, Write } from "../../graph/graph.js";
+import type { Change, Transfer, Field, Tested, Write } from "../../graph/graph.js";
 import {
   includesUndefined,
   isPrimitive,
@@ -13,6 +13,7 @@ import {
 import {
   ABSENT,
   asLinear,
+  byTests,
   constant,
   expand,
   hullOf,
@@ -112,7 +113,13 @@ function onField(writing: Writing, value: Single): [Guard, Transfer[]][] {
   if (!replaces && field.combine !== "add") return always(UNKNOWN);
   const members = value.kind === "unknown" && !value.path && field.numeric ? ev.singles(expand(ev, value)) : [];
   const values = members.length > 0 && members.every(({ kind }) => kind === "constant") ? members : [value];
-  return always(...values.flatMap((one) => (replaces ? assigned(writing, field.name, one) : added(writing, one))));
+  if (!replaces) return always(...values.flatMap((one) => added(writing, one)));
+  const transfers = values.flatMap((one) => assigned(writing, field.name, one));
+  return byTests(ev, value).map(([guard, tested]) => [guard, asTested(transfers, tested)]);
+}
+
+function asTested(transfers: Transfer[], tested: Tested | undefined): Transfer[] {
+  return tested ? transfers.map((transfer) => ({ ...transfer, tested })) : transfers;
 }
 
 function onPart(writing: Writing, value: Single, path: Path): [Guard, Change][] {
@@ -135,15 +142,20 @@ function onPart(writing: Writing, value: Single, path: Path): [Guard, Change][] 
       single.kind === "absent" ? single : partAt(ev, single, inner, path.kind, site),
     );
   };
-  return forEach(ev, part, (single) => {
-    if (single.kind === "absent") return { variable, sure: false, transfers: [] };
+  const changes = forEach(ev, part, (single): [Guard, Change][] => {
+    if (single.kind === "absent") return [[ev.now.guard, { variable, sure: false, transfers: [] }]];
     const isWritten =
       sure ||
       (value.kind === "object" &&
         value.properties.get(first!)?.value.kind !== "choice" &&
         value.properties.has(first!));
-    return { variable, sure: isWritten, transfers: assigned(writing, variable, single) };
+    const transfers = assigned(writing, variable, single);
+    return byTests(ev, single).map(([guard, tested]) => [
+      guard,
+      { variable, sure: isWritten, transfers: asTested(transfers, tested) },
+    ]);
   });
+  return changes.flatMap(([, cases]) => cases);
 }
 
 /**
@@ -218,6 +230,10 @@ function assigned({ ev, isOwn }: Pick<Writing, "ev" | "isOwn">, variable: string
   if (value.kind !== "unknown" && value.kind !== "linear") return [{ kind: "unknown", is: "truthy" }];
   const linear = asLinear(ev, value);
   const range = rangeOf(ev, linear ?? value);
+  // As in `Math.min(s.offset + 10, s.items.length)`, where a range would say nothing.
+  const oneOf = isOwn && value.kind === "unknown" && !isBounded(range) ? value.oneOf : undefined;
+  if (oneOf?.some(({ path }) => path.name === variable))
+    return oneOf.flatMap((one) => assigned({ ev, isOwn }, variable, one));
   const source =
     linear?.path ??
     (value.kind === "unknown" && value.path?.kind === "value"

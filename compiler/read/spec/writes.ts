@@ -22,6 +22,7 @@ import {
   isUndefined,
   itemsOf,
   NEVER,
+  noteGaps,
   repeatedBy,
   spreadInto,
   truthy,
@@ -143,6 +144,7 @@ function writeOf(ev: Evaluator, field: Field, property: Property, given: Single,
       empty: isNoWrite(writing, value) || (adds && isEmpty),
       trims: adds && field.kind === "messages" && trims(ev, field, value, site),
     };
+    noteGaps(ev, field.name, value);
     const cases = casesOf(writing, value);
     ev.now.guard = outer;
     return cases.map(({ guard: when, transfers, parts = [] }) => {

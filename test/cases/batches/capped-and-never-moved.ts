@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+// The offset stays where it is.
+import { END, state, value } from "graphc";
+
+export default state({ items: value<string[]>([]), offset: value(0) }).graph({
+  input: ["items"],
+  start: "batch",
+  nodes: { batch: (s) => ({ offset: Math.min(s.offset, s.items.length) }) },
+  edges: { batch: (s) => (s.offset < s.items.length ? "batch" : END) },
+});

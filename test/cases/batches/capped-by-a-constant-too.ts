@@ -1,0 +1,10 @@
+// expect: unbounded-loop
+// The list may be longer than 100.
+import { END, state, value } from "graphc";
+
+export default state({ items: value<string[]>([]), offset: value(0) }).graph({
+  input: ["items"],
+  start: "batch",
+  nodes: { batch: (s) => ({ offset: Math.min(s.offset + 10, s.items.length, 100) }) },
+  edges: { batch: (s) => (s.offset < s.items.length ? "batch" : END) },
+});

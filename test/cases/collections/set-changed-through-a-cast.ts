@@ -1,0 +1,23 @@
+// expect: unbounded-loop
+// Its type is cast away.
+import { END, state, value } from "graphc";
+
+const DONE: ReadonlySet<string> = new Set(["sent", "failed"]);
+const drop = (set: ReadonlySet<string>): boolean => (set as Set<string>).delete("failed");
+setTimeout(() => drop(DONE), 10);
+const S = state({ status: value<"new" | "drafted" | "sent" | "failed">("new") }).context<{
+  check(): boolean;
+  edit(set: Set<string>): void;
+}>();
+
+export default S.graph({
+  input: [],
+  start: "step",
+  nodes: {
+    step: (s, run) => {
+      if (s.status === "new") return { status: "drafted" as const };
+      return { status: run.context.check() ? ("sent" as const) : ("failed" as const) };
+    },
+  },
+  edges: { step: (s) => (DONE.has(s.status) ? END : "step") },
+});

@@ -1,0 +1,22 @@
+// expect: unbounded-loop
+// Code that no node calls empties it.
+import { END, state, value } from "graphc";
+
+const DONE = new Set(["sent", "failed"]);
+setTimeout(() => DONE.clear(), 10);
+const S = state({ status: value<"new" | "drafted" | "sent" | "failed">("new") }).context<{
+  check(): boolean;
+  edit(set: Set<string>): void;
+}>();
+
+export default S.graph({
+  input: [],
+  start: "step",
+  nodes: {
+    step: (s, run) => {
+      if (s.status === "new") return { status: "drafted" as const };
+      return { status: run.context.check() ? ("sent" as const) : ("failed" as const) };
+    },
+  },
+  edges: { step: (s) => (DONE.has(s.status) ? END : "step") },
+});

@@ -1,0 +1,22 @@
+// expect: unbounded-loop
+// The node takes a phase out.
+import { END, state, value } from "graphc";
+
+const DONE = new Set(["sent", "failed"]);
+const S = state({ status: value<"new" | "drafted" | "sent" | "failed">("new") }).context<{
+  check(): boolean;
+  edit(set: Set<string>): void;
+}>();
+
+export default S.graph({
+  input: [],
+  start: "step",
+  nodes: {
+    step: (s, run) => {
+      DONE.delete("failed");
+      if (s.status === "new") return { status: "drafted" as const };
+      return { status: run.context.check() ? ("sent" as const) : ("failed" as const) };
+    },
+  },
+  edges: { step: (s) => (DONE.has(s.status) ? END : "step") },
+});

@@ -1,0 +1,21 @@
+// expect: ok
+// The loop goes on only for the phases in the set.
+import { END, state, value } from "graphc";
+
+const OPEN = new Set(["new", "drafted"]);
+const S = state({ status: value<"new" | "drafted" | "sent" | "failed">("new") }).context<{
+  check(): boolean;
+  edit(set: Set<string>): void;
+}>();
+
+export default S.graph({
+  input: [],
+  start: "step",
+  nodes: {
+    step: (s, run) => {
+      if (s.status === "new") return { status: "drafted" as const };
+      return { status: run.context.check() ? ("sent" as const) : ("failed" as const) };
+    },
+  },
+  edges: { step: (s) => (!OPEN.has(s.status) ? END : "step") },
+});

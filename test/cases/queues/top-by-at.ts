@@ -1,0 +1,16 @@
+// expect: data-bound
+// Only an empty stack has a falsy top.
+import { END, state, value } from "graphc";
+
+export default state({ queue: value<{ id: string }[]>([]) }).graph({
+  input: ["queue"],
+  start: "work",
+  nodes: {
+    work: (s) => {
+      const job = s.queue.at(-1);
+      if (!job) return {};
+      return { queue: s.queue.slice(0, -1) };
+    },
+  },
+  edges: { work: (s) => (s.queue.length > 0 ? "work" : END) },
+});

@@ -1,0 +1,16 @@
+// expect: unbounded-loop
+// No list has anything at its length.
+import { END, state, value } from "graphc";
+
+export default state({ queue: value<{ id: string }[]>([]) }).graph({
+  input: ["queue"],
+  start: "work",
+  nodes: {
+    work: (s) => {
+      const job = s.queue[s.queue.length];
+      if (!job) return {};
+      return { queue: s.queue.slice(0, -1) };
+    },
+  },
+  edges: { work: (s) => (s.queue.length > 0 ? "work" : END) },
+});
