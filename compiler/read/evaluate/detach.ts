@@ -41,7 +41,8 @@ export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions
       const properties = [...single.properties].map(
         ([key, held]) => [key, { ...held, value: loose(held.value) }] as const,
       );
-      return { ...single, properties: new Map(properties), open: single.open === NEVER ? NEVER : ALWAYS };
+      const open = single.open === NEVER ? NEVER : ALWAYS;
+      return { ...single, properties: new Map(properties), open, isOfEachPass: true };
     });
   return free(value, ev.now.guard, 0);
 }

@@ -29,6 +29,8 @@ export interface Repetition {
   /** The older slots that this pass has assigned. */
   assigned: Set<Slot>;
   grew: boolean;
+  /** What its passes have put into older containers. These go by their birth, which the lists that they adopt share. */
+  added: Map<Birth, Set<unknown>>;
   /** Past the first pass, arithmetic on changing values gives up, which is what makes the passes end. */
   widening: boolean;
   /** It runs once or not at all. */
@@ -158,7 +160,14 @@ export class Evaluator {
   }
 
   repetition(): Repetition {
-    return { since: ++this.time, entry: this.now.guard, assigned: new Set(), grew: false, widening: false };
+    return {
+      since: ++this.time,
+      entry: this.now.guard,
+      assigned: new Set(),
+      grew: false,
+      added: new Map(),
+      widening: false,
+    };
   }
 
   /** Whether something outlives the function that is being followed. */
@@ -268,7 +277,7 @@ export class Evaluator {
   }
 
   assign(slot: Slot, value: Value): void {
-    slot.value = this.select(this.now.guard, value, slot.value);
+    slot.value = this.select(this.now.guard, slot.isShared ? this.anyOf([value, slot.value]) : value, slot.value);
     this.now.assigned.push(slot);
     for (const repetition of this.now.repetitions) if (slot.born.time < repetition.since) repetition.assigned.add(slot);
   }

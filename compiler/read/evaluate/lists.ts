@@ -7,7 +7,9 @@ import { ALWAYS, NEVER } from "./guards.js";
 import { destabilise, isFilledAtLoad } from "./modules.js";
 import { pathInto } from "./paths.js";
 import { numberOf } from "./ranges.js";
+import { noteGrowth } from "./repeat.js";
 import { hasItemAt, lengthOf, sizeOf } from "./sizes.js";
+import { oneOfMany } from "./stand-ins.js";
 import { constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
 import type { Item, ListValue, Option, Single, Unknown, Value } from "./values.js";
 
@@ -75,7 +77,12 @@ export function exactItems(ev: Evaluator, list: Value, site: ts.Node): Value[] |
 /** Some item of a list. The paths on which it has none end here. */
 export function someItem(ev: Evaluator, items: readonly Item[]): Value {
   const apart = ev.guards.split(items.length);
-  return ev.branch(items.map((item, index) => [ev.guards.and(apart[index]!, item.when), () => item.value]));
+  return ev.branch(
+    items.map((item, index) => [
+      ev.guards.and(apart[index]!, item.when),
+      () => (item.many ? oneOfMany(ev, item.value) : item.value),
+    ]),
+  );
 }
 
 export function elementAt(ev: Evaluator, list: Value, index: number | undefined, site: ts.Node): Value {
@@ -154,9 +161,13 @@ export function addItems(ev: Evaluator, list: ListValue, items: readonly Item[])
   const when = (item: Item): Item => ({ ...item, when: ev.guards.and(ev.now.guard, item.when) });
   if (loops.length === 0) list.items = [...list.items, ...items.map(when)];
   else {
-    for (const loop of loops) if (!loop.widening) loop.grew = true;
     const values = items.flatMap((item) =>
       detached(ev, item.value, loops[0]!.since).map((value) => ({ ...item, value })),
+    );
+    noteGrowth(
+      ev,
+      list,
+      values.map(({ value }) => value),
     );
     list.items = [...list.items, ...values.map((item) => anyNumberOf({ ...item, when: loops[0]!.entry }))];
   }

@@ -14,7 +14,9 @@ import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lis
 import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
 import { ANY_COUNT } from "./ranges.js";
+import { noteGrowth } from "./repeat.js";
 import { lengthOf } from "./sizes.js";
+import { readShared } from "./stand-ins.js";
 import { ABSENT, constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
 import type { Closure, ObjectValue, Property, Scope, Single, Unknown, Value } from "./values.js";
 
@@ -115,7 +117,7 @@ function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: t
   }
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);
-  const value = property?.value ?? ABSENT;
+  const value = property?.isShared ? readShared(ev, object, property, site) : (property?.value ?? ABSENT);
   return ev.each(value, (single) => {
     ev.use(single, site);
     if (single.kind !== "absent") return isSoft && single.kind === "constant" ? { ...single, soft: true } : single;
@@ -209,10 +211,8 @@ export function forgetProperties(
   const outermost = ev.now.repetitions.find((repetition) => object.born.time < repetition.since);
   adopt(ev, stored, object);
   const kept = stored.flatMap((value) => detached(ev, value, outermost?.since ?? Infinity));
-  if (kept.some(isReference)) {
-    object.others = [...(object.others ?? []), ...kept.filter(isReference)];
-    if (outermost && !outermost.widening) outermost.grew = true;
-  }
+  if (kept.some(isReference)) object.others = [...(object.others ?? []), ...kept.filter(isReference)];
+  noteGrowth(ev, object, kept.filter(isReference));
   // What a package has made may be a handler too, so the object is no longer known in full.
   if (ev.now.phase === 0 && (kept.length === 0 || !kept.every(isReference))) object.changedAt = true;
   object.rest = undefined;

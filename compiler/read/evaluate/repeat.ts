@@ -5,7 +5,16 @@ import type { Laps } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { noteLaps } from "./once.js";
-import { identity, isReference, type Item, type ListValue, type Single, type Slot, type Value } from "./values.js";
+import {
+  identity,
+  isReference,
+  type Item,
+  type ListValue,
+  type ObjectValue,
+  type Single,
+  type Slot,
+  type Value,
+} from "./values.js";
 
 /** After `exact` passes, or `hard` ones in a hard loop, a slot that still gains values has its numbers and texts forgotten. */
 const PASSES = { hard: 1, exact: 6, most: 100 };
@@ -131,6 +140,16 @@ function originOfItem(value: Single): unknown {
 function originOf(value: Single): unknown {
   if (value.kind === "constant" || value.kind === "linear") return identity(value);
   return "node" in value ? value.node : value.kind;
+}
+
+/** A container has changed, and gained some values. Each loop around it needs another pass, if that is news to it. */
+export function noteGrowth(ev: Evaluator, container: ListValue | ObjectValue, gained: readonly Single[]): void {
+  for (const loop of ev.now.repetitions.filter(({ since }) => container.born.time < since)) {
+    const before = loop.added.get(container.born);
+    const after = new Set([...(before ?? []), container.node, ...gained.map(originOf)]);
+    loop.added.set(container.born, after);
+    loop.grew ||= after.size !== before?.size;
+  }
 }
 
 /** Follows a callback that something else calls, any number of times. Returns the slots that it assigns. */

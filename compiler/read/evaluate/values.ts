@@ -183,6 +183,8 @@ export interface Slot {
   born: Birth;
   /** A callback assigns it, at a time that is not known. */
   volatile?: boolean;
+  /** It stands for that property of many objects. An assignment changes only one of them. */
+  isShared?: boolean;
   /** The code that changes what it holds has been looked for. */
   isSearched?: boolean;
 }
@@ -211,6 +213,8 @@ export interface ObjectValue extends Container {
   setters?: Map<string, Closure>;
   /** Where it may have other keys. */
   open: Guard;
+  /** It was made in a loop, and stands for that of any pass. */
+  isOfEachPass?: boolean;
   /** The field whose contents were spread into it. */
   borrows?: string | undefined;
   /** The part of the state that was spread into it first, and that its other keys are those of. */

@@ -1,0 +1,19 @@
+// expect: unbounded-loop
+import { END, goto, state } from "graphc";
+
+type Context = { names(): string[]; jobs(): { ok: boolean; kind: "a" | "b" }[]; flags(): boolean[] };
+
+export default state({})
+  .context<Context>()
+  .graph({
+    start: "look",
+    nodes: {
+      look: (_s, { context }) => {
+        let again = false;
+        const all = context.jobs().map((j) => j.kind);
+        again = all.find((k) => k === "a") === "a" && all.find((k) => k === "b") === "b";
+        return again ? goto("look") : goto(END);
+      },
+    },
+    edges: {},
+  });
