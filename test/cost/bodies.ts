@@ -54,16 +54,19 @@ export default state({ pages: value<string[]>([]), n: value(0) }).context<Contex
 
 export const M = 'await m.invoke("q")';
 
-export type Bodies = Record<string, [calls: number | null, body: string, top?: string]>;
+export type Bodies = Record<
+  string,
+  [calls: number | null, body: string, top?: string, inner?: Record<string, number | null>]
+>;
 
 export async function testBodies(bodies: Bodies) {
   const files = Object.entries(bodies).map(([name, [, body, top]]) => [`specs/${name}.ts`, spec(body, top)]);
   const report = await check("specs", { cwd: makeProject({ "helpers.ts": HELPERS, ...Object.fromEntries(files) }) });
 
-  test.each(Object.entries(bodies))("%s", (name, [calls]) => {
+  test.each(Object.entries(bodies))("%s", (name, [calls, , , inner]) => {
     expect(report.diagnostics.filter(({ file }) => file === `specs/${name}.ts`).map(({ message }) => message)).toEqual(
       [],
     );
-    expect(report.graphs.find((graph) => graph.name === name)!.cost).toEqual({ calls, byNode: { a: calls } });
+    expect(report.graphs.find((graph) => graph.name === name)!.cost).toEqual({ calls, byNode: { a: calls, ...inner } });
   });
 }

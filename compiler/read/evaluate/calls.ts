@@ -11,9 +11,9 @@ import { reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
-import { uncounted } from "./call-counts.js";
 import { bindPattern, withDefault } from "./patterns.js";
 import { promised, started } from "./promises.js";
+import { noteCutShort, withRepeats } from "./recursion.js";
 import { ONCE, repeatCallback } from "./repeat.js";
 import { valueOfSymbol } from "./scope.js";
 import { runBody } from "./statements.js";
@@ -82,7 +82,15 @@ function reflect(ev: Evaluator, fn: Single, method: string, [self, ...rest]: Ite
     const bound = native((args, at) => callValue(ev, fn, [...rest, ...args.map(one)], at, self?.value));
     const onHandOver = (at: ts.Node): void => {
       if (fn.kind === "native") fn.onHandOver?.(at);
-      if (fn.kind !== "function" || ev.now.stack.includes(fn.node)) return;
+      if (fn.kind !== "function") return;
+      // The bound arguments may hold this very function, which would be handed on without end.
+      if (isTooDeep(ev, fn))
+        return noteCutShort(
+          ev,
+          fn,
+          rest.map(({ value }) => value),
+          at,
+        );
       const parameters = ts.isClassLikeDeclaration(fn.node)
         ? []
         : fn.node.parameters.filter(({ name }) => name.getText() !== "this");
@@ -118,18 +126,22 @@ export function callValue(ev: Evaluator, callee: Value, args: Item[], site: ts.N
       return UNDEFINED;
     }
     if (fn.kind !== "function") return callForeign(ev, fn, args, site, { isNamed: false, self });
-    const depth = ev.now.stack.filter((node) => node === fn.node).length;
-    if (depth >= (ev.now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running)) return recurse(ev, fn, args, site);
+    if (isTooDeep(ev, fn)) return recurse(ev, fn, args, site);
     if (ev.now.effort.skips(fn.node, () => kindsOf(ev, args))) return recurse(ev, fn, args, site);
     ev.now.stack.push(fn.node);
     ev.now.sites.push(site);
     const follow = (): Value =>
       (ts.isClassLikeDeclaration(fn.node) ? construct : callClosure)(ev, fn, args, site, self);
-    const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow, self) : follow();
+    const result = ev.dialect ? ev.dialect.enter(fn, args, site, follow, self) : withRepeats(ev, fn, follow);
     ev.now.stack.pop();
     ev.now.sites.pop();
     return result;
   });
+}
+
+function isTooDeep({ now }: Evaluator, fn: Closure): boolean {
+  const depth = now.stack.filter((node) => node === fn.node).length;
+  return depth >= (now.phase === 0 ? MOST_NESTED.loading : MOST_NESTED.running);
 }
 
 /** As much of some arguments as decides what a function can do to the state and the run. */
@@ -147,10 +159,12 @@ function kindsOf(ev: Evaluator, args: readonly Item[]): string {
 
 /** A call that is not followed may do again, any number of times, what the earlier ones were seen to do. */
 function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value {
-  ev.now.recursed = true;
-  ev.now.skipped.add(fn.node);
-  if ([fn, ...args.map(({ value }) => value)].some((value) => ev.modelCalls.reach.isInValue(value)))
-    ev.modelCalls.add(uncounted("recursion", site), site);
+  noteCutShort(
+    ev,
+    fn,
+    args.map(({ value }) => value),
+    site,
+  );
   for (let scope = fn.scope; scope; scope = scope.parent) {
     for (const [declaration, slot] of scope.slots)
       if (isReassigned(ev.sources, declaration, "in a closure")) slot.volatile = true;

@@ -193,7 +193,7 @@ export class Effects {
       const when = this.roughly(() => guards.condition(guard), true);
       const branchCalls = this.calledOn(guard);
       return [...counts].map(([subject, times]) => {
-        const most = now.recursed && subject.kind === "call" ? Infinity : times;
+        const most = now.repeatsCalls && subject.kind === "call" ? Infinity : times;
         return { ...subject, most, sure: sure.includes(subject.callee!), when, branch, branchCalls };
       });
     });

@@ -49,6 +49,8 @@ export class Activation {
   mayPause = false;
   /** A recursive function was cut short, so anything seen here may happen more often. */
   recursed = false;
+  /** Such a function may use `run.call`. */
+  repeatsCalls = false;
   /** The place from which the runtime calls the function, and awaits it. */
   root: ts.Node | undefined;
   /** The type of `run.context`. */
@@ -60,8 +62,8 @@ export class Activation {
   readonly stack: ts.Node[] = [];
   /** Where each function of the `stack` was called. */
   readonly sites: ts.Node[] = [];
-  /** The functions of which some call was not followed. */
-  readonly skipped = new Set<ts.Node>();
+  /** The functions of which some call was not followed, each with the place of one such call. */
+  readonly skipped = new Map<ts.Node, ts.Node>();
   readonly repetitions: Repetition[] = [];
   /** The slots that have been assigned, in order. */
   readonly assigned: Slot[] = [];

@@ -1,5 +1,5 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
-import { isBinding, isType, isVague, ts } from "../../typescript/index.js";
+import { isAssignment, isBinding, isType, isVague, ts } from "../../typescript/index.js";
 import type { Binding, Signature, Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
@@ -28,6 +28,8 @@ const DEEPEST_CHANGE = 2;
 const NEVER_LENGTHENS = /^(map|filter|slice|entries|keys|values|toSorted|toReversed)$/;
 const LISTS_KEYS = /^Object\.(keys|values|entries)$/;
 const CALLS_ONCE = /^(setTimeout|setImmediate|queueMicrotask|process\.nextTick)$/;
+const TIMERS = /^(setTimeout|setInterval|setImmediate|process\.nextTick)$/;
+const CALLS_NO_METHOD = /^((console|JSON|Object|Reflect)\.\w+|String|.*\.(set|add|has|get|delete|push|unshift))$/;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
 /** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
 const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
@@ -75,7 +77,8 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
   const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
   if (!HARMLESS.test(name) && !name.startsWith("JSON.")) markEscaped(ev, [self, ...values]);
-  followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? { partOf } : {});
+  if (!followTimer(ev, args, site))
+    followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? { partOf } : {});
   if (!HARMLESS.test(name)) ev.mayThrow();
   ev.now.replays?.called(site, values, undefined);
   if (name === "process.exit") ev.now.guard = NEVER;
@@ -129,23 +132,46 @@ function followCallbacks(
 ): void {
   if (ev.now.phase === 0) return;
   const seen = new Set<Single>();
-  const follow = (value: Value): void => {
+  const follow = (value: Value, isHeld: boolean): void => {
     for (const [, single] of ev.options(value)) {
       if (seen.has(single)) continue;
       seen.add(single);
       if (single.kind === "object" && !ev.isOld(single))
-        for (const held of single.properties.values()) follow(held.value);
-      if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value);
+        for (const held of single.properties.values()) follow(held.value, true);
+      if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value, true);
       if (single.kind === "native") single.onHandOver?.(site);
-      if (single.kind !== "function" || ts.isClassLikeDeclaration(single.node) || ev.now.stack.includes(single.node))
-        continue;
+      if (single.kind !== "function" || ts.isClassLikeDeclaration(single.node)) continue;
+      // `console.log(this)` does not start the method again that it stands in.
+      if (isHeld && ev.now.stack.includes(single.node) && isCallOf(site, CALLS_NO_METHOD)) continue;
       const args = single.node.parameters.map(({ name }, index) =>
         one(ev.unknown(name, { ...given, partOf: index === 0 ? given.partOf : undefined })),
       );
       followLater(ev, single, args, site);
     }
   };
-  values.forEach(follow);
+  for (const value of values) follow(value, false);
+}
+
+function isCallOf(site: ts.Node, name: RegExp): site is ts.CallExpression {
+  return ts.isCallExpression(site) && name.test(site.expression.getText());
+}
+
+/** A timer that is kept can be started again. */
+function callsOnce({ sources }: Evaluator, site: ts.Node): boolean {
+  if (!isCallOf(site, CALLS_ONCE)) return false;
+  const isKept =
+    ts.isVariableDeclaration(site.parent) || isAssignment(site.parent) || ts.isPropertyAccessExpression(site.parent);
+  return !isKept || !sources.files.some(({ text }) => text.includes(".refresh()"));
+}
+
+/** A timer calls its function with the arguments that follow. Returns whether this is such a call. */
+function followTimer(ev: Evaluator, args: readonly Item[], site: ts.Node): boolean {
+  if (ev.now.phase === 0 || !isCallOf(site, TIMERS) || args.some(({ many }) => many)) return false;
+  const [fn, ...rest] = args;
+  const given = /^set(Timeout|Interval)$/.test(site.expression.getText()) ? rest.slice(1) : rest;
+  if (!fn || given.length === 0 || ev.singles(fn.value).some(({ kind }) => kind !== "function")) return false;
+  followLater(ev, fn.value, given, site);
+  return true;
 }
 
 /** What is known of an argument that a package, or the context, gives to a callback. */
@@ -169,8 +195,7 @@ export function followLater(
     });
     ev.now.guard = ev.guards.or(ev.now.guard, thrown);
   };
-  const isOnce = ts.isCallExpression(site) && CALLS_ONCE.test(site.expression.getText());
-  for (const slot of repeatCallback(ev, site, call, isOnce ? ONCE : undefined)) slot.volatile = true;
+  for (const slot of repeatCallback(ev, site, call, callsOnce(ev, site) ? ONCE : undefined)) slot.volatile = true;
 }
 
 /**
@@ -199,7 +224,7 @@ export function callForeign(
 
   if (isLibrary && ts.isNewExpression(site)) markEscaped(ev, values);
   const { mark } = ev.now.effects;
-  followCallbacks(ev, values, site, isLibrary ? {} : handedAt(site));
+  if (!isLibrary || !followTimer(ev, args, site)) followCallbacks(ev, values, site, isLibrary ? {} : handedAt(site));
   if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
   const result = signature?.getReturnType();
   const [owner, key] = fn.kind === "unknown" ? [fn.owner, fn.key] : [];

@@ -113,9 +113,9 @@ export class ModelCalls {
     const { ev } = this;
     const type = this.reach.classOf(instance);
     if (!type || this.reach.callsOfType(type) === 1) return NO_CALLS;
-    const idle = this.members
-      .overridesIn(type)
-      .filter(({ node }) => !this.open.has(node) && !ev.now.stack.includes(node));
+    // `super` goes on with the call that is under way. Any other inherited method may start that override anew.
+    const isGoingOn = (node: ts.Node): boolean => ev.now.stack.includes(node) && site.getText().startsWith("super");
+    const idle = this.members.overridesIn(type).filter(({ node }) => !this.open.has(node) && !isGoingOn(node));
     // They are followed with `this` known by its type, which hides the functions that the instance was given.
     const isGiven = (fn: Single): boolean => fn.kind === "function" && !ts.isClassElement(fn.node);
     if (idle.length > 0 && this.reach.callersIn(instance).some(isGiven)) return uncounted("callback", site);

@@ -84,6 +84,13 @@ export class ModelReach {
     return this.partsOf(value).some((part) => this.isIn(part));
   }
 
+  /** Whether some function in a value names `run.call`, or names other code that does. */
+  callsGraphs(value: Value): boolean {
+    return this.partsOf(value).some((part) =>
+      part.kind === "function" ? this.namesCall(part.node) : part.kind === "native" && part.callsGraphs === true,
+    );
+  }
+
   /** The user's functions in a value that can call a model. */
   callersIn(value: Value): Single[] {
     return this.partsOf(value).filter((part) => part.kind === "function" && this.isIn(part));
@@ -171,9 +178,23 @@ export class ModelReach {
     return (type !== undefined && this.isInType(type)) || (owner !== undefined && this.callsOfType(owner) > 0);
   }
 
+  private readonly namesCall = memo((code: ts.Node): boolean => {
+    const { sources } = this.ev;
+    const reached = new Set([code]);
+    for (const node of reached) {
+      for (const name of namesOf(node).filter(ts.isIdentifier)) {
+        if (name.text === "call") return true;
+        const declaration = symbolOf(sources, name)?.valueDeclaration;
+        if (declaration && sources.files.includes(declaration.getSourceFile()))
+          for (const source of this.sourcesOf(declaration)) reached.add(source);
+      }
+    }
+    return false;
+  });
+
   private readonly scan = memo((code: ts.Node): { isDirect: boolean; named: ts.Node[] } => {
     const { checker, sources, modelLibrary } = this.ev;
-    const names = descendants(code, isName).filter((name) => !ts.findAncestor(name, ts.isPartOfTypeNode));
+    const names = namesOf(code);
     const declarations = names
       .filter(ts.isIdentifier)
       .flatMap((name) => symbolOf(sources, name)?.valueDeclaration ?? []);
@@ -203,6 +224,10 @@ export class ModelReach {
 }
 
 const STORES = /\.(push|unshift|splice|set|add)$/;
+
+function namesOf(code: ts.Node): ts.Node[] {
+  return descendants(code, isName).filter((name) => !ts.findAncestor(name, ts.isPartOfTypeNode));
+}
 
 function isName(node: ts.Node): boolean {
   return ts.isIdentifier(node) || node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword;
