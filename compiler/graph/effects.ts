@@ -24,7 +24,16 @@ export type Effect = { span: Span } & (
 /** Why some model calls have no number, and the code that it is due to. */
 export interface Uncounted {
   cause:
-    "loop" | "stop-when" | "batch" | "callback" | "tool" | "recursion" | "handed" | "unknown-make" | "not-followed";
+    | "loop"
+    | "stop-when"
+    | "batch"
+    | "callback"
+    | "tool"
+    | "recursion"
+    | "handed"
+    | "unknown-make"
+    | "not-followed"
+    | "input-schema";
   span: Span;
 }
 
@@ -33,9 +42,10 @@ export interface Unmetered {
   /**
    * `bare`: the model has not passed through `inRun`, and `unknown`: it is not known to have. `spend` and `wrapper`: one
    * `run.spend`, or one request to a model that wraps others, stands for several calls. `library`: the graph runs under
-   * another library. `version`: `inRun` does not take this version's models.
+   * another library. `version`: `inRun` does not take this version's models. `input-schema`: they come before
+   * the meter opens.
    */
-  cause: "bare" | "unknown" | "spend" | "wrapper" | "library" | "version";
+  cause: "bare" | "unknown" | "spend" | "wrapper" | "library" | "version" | "input-schema";
   span: Span;
   /** They pass the model through `inRun`. */
   edits?: Edit[] | undefined;

@@ -30,6 +30,10 @@ export function typeOfSchema(checker: Checker, schema: Type | undefined, side: "
   return ["~standard", "types", side].reduce((type, key) => propertyType(checker, type, key), schema);
 }
 
+export function isSchemaType(type: Type | undefined): boolean {
+  return type?.getNonNullableType().getProperty("~standard") !== undefined;
+}
+
 /** A branded string or number is an intersection too. */
 export function isPrimitive(type: Type): boolean {
   return type.isIntersection()

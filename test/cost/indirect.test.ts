@@ -17,6 +17,9 @@ const TRANSFORMER = `import { MappingDocumentTransformer, type DocumentInterface
     async _transformDocument(page: DocumentInterface) { await own.invoke("q"); return page; }
   }`;
 const THENABLE = `class Ask { then(done: (text: string) => void) { void own.invoke("q").then(({ text }) => done(text)); } }`;
+const CALLS_BACK = `import { promisify } from "node:util";
+  const ask = (done: (error: null) => void) => void own.invoke("q").then(() => done(null));`;
+const BUS = 'import { EventEmitter } from "node:events"; const bus = new EventEmitter();';
 const withHistory = (history: string) =>
   `await new RunnableWithMessageHistory({ runnable: m, getMessageHistory: () => new ${history}() }).invoke([]);`;
 
@@ -61,6 +64,50 @@ await testBodies({
       constructor(private tell: () => Promise<unknown>) { super(); }
       override async addMessage() { await this.tell(); }
     }`,
+  ],
+  promisified: [null, "await asking();", `${CALLS_BACK} const asking = promisify(ask);`],
+  "promisified-in-an-object": [null, "await api.ask();", `${CALLS_BACK} const api = { ask: promisify(ask) };`],
+  "promisified-by-a-timer": [null, "setTimeout(asking, 1);", `${CALLS_BACK} const asking = promisify(ask);`],
+  "promisified-with-no-model": [0, "await sleep(1);", `${CALLS_BACK} const sleep = promisify(setTimeout);`],
+  "proxy-of-a-function": [null, "await asking();", 'const asking = new Proxy(() => own.invoke("q"), {});'],
+  "proxy-of-an-object": [null, "await api.ask();", 'const api = new Proxy({ ask: () => own.invoke("q") }, {});'],
+  "proxy-with-a-trap": [
+    null,
+    "await api.ask();",
+    'const api = new Proxy({} as { ask(): Promise<unknown> }, { get: () => () => own.invoke("q") });',
+  ],
+  "proxy-of-a-model": [null, 'await new Proxy(m, { get: (target, key) => Reflect.get(target, key) }).invoke("q");'],
+  "proxy-with-no-model": [0, "api.ask();", "const api = new Proxy({ ask: () => 1 }, {});"],
+  listener: [null, 'bus.emit("ask");', `${BUS} bus.on("ask", () => own.invoke("q"));`],
+  "listener-in-a-chain": [
+    null,
+    'bus.emit("ask");',
+    `${BUS} bus.on("log", () => {}).once("ask", () => own.invoke("q"));`,
+  ],
+  "listener-added-later": [
+    null,
+    'bus.emit("ask");',
+    `${BUS} export const listen = () => bus.on("ask", () => own.invoke("q"));`,
+  ],
+  "listener-of-an-emitter-handed-on": [
+    null,
+    'const tell = (to: EventEmitter) => to.emit("ask"); tell(bus);',
+    `${BUS} bus.on("ask", () => own.invoke("q"));`,
+  ],
+  "listener-of-a-target": [
+    null,
+    'target.dispatchEvent(new Event("ask"));',
+    'const target = new EventTarget(); target.addEventListener("ask", () => own.invoke("q"));',
+  ],
+  "listener-with-no-model": [
+    1,
+    'bus.emit("log"); await m.invoke("q");',
+    `${BUS} bus.on("log", () => console.log("a"));`,
+  ],
+  "listener-of-another-emitter": [
+    0,
+    'bus.emit("log");',
+    `${BUS} const other = new EventEmitter(); other.on("ask", () => own.invoke("q"));`,
   ],
   thenable: [1, "await new Ask();", THENABLE],
   "thenable-known-by-its-type": [null, "await (context as unknown as { ask: Ask }).ask;", THENABLE],

@@ -51,6 +51,10 @@ const CAUSES: Record<UnknownCalls["cause"], Cause> = {
     what: "may call a model in code that is not followed",
     remedy: "call the model from a plain function that a constant holds",
   },
+  "input-schema": {
+    what: "comes after an `inputSchema` that can call a model any number of times",
+    remedy: "make the call in the graph's first node",
+  },
   callee: {
     what: "can give `run.call` a graph that calls a model any number of times",
     remedy: "make the `run.call` in a loop of constant length",
@@ -89,6 +93,8 @@ export function describeUnknownCalls({ cause, owner }: UnknownCalls): string {
 /** What would give a number. A budget always does, and is named only where nothing nearer would. */
 export function remedyFor({ cause, owner }: UnknownCalls): string {
   const { remedy, isOutside } = CAUSES[cause];
+  // No budget covers that schema.
+  if (cause === "input-schema") return remedy;
   const cap = isOutside || owner.kind === "router" ? "the graph `budget: { calls: n }`" : "the node `calls: n`";
   return `${remedy}; or give ${cap}`;
 }

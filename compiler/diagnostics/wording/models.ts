@@ -34,6 +34,10 @@ const UNMETERED: Record<Unmetered["cause"], { message: string; help: string }> =
     message: "LangChain's calls are not metered in a graph that runs under graphc/ai",
     help: `${SPEND}, or take messages and tools from "graphc/langchain", where inRun works too`,
   },
+  "input-schema": {
+    message: "this schema can call a model, and runs before the graph starts to meter its calls",
+    help: "make the call in the graph's first node",
+  },
   version: {
     message: "the calls of an AI SDK before version 6 are not metered",
     help: `${SPEND}, or update \`ai\` and give it inRun(run, model)`,

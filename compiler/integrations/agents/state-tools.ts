@@ -49,14 +49,17 @@ export interface AgentKind {
 const ADDS = /^(push|unshift|splice|set|add)$/;
 
 /**
- * The function of each stateTool in a list. One that has no body to follow is known by its type. Where the list has
+ * The function and the definition of each stateTool in a list. One that has no body to follow is known by its type. Where the list has
  * been through something that hides its items, such as a `Map` or a `push`, it may hold any that is put in there.
  */
-export function stateTools(ev: Evaluator, kind: AgentKind, list: Value): Value[] {
+export function stateTools(ev: Evaluator, kind: AgentKind, list: Value): { functions: Value[]; definitions: Value[] } {
   const found = new Set<Value>();
+  const definitions = new Set<Value>();
   const hidden: ts.Node[] = [];
   const look = (single: Single): void => {
     if (single.kind === "object" && single.properties.has(RUN)) found.add(single.properties.get(RUN)!.value);
+    if (single.kind === "object" && single.properties.has(DEFINITION))
+      definitions.add(single.properties.get(DEFINITION)!.value);
     if (single.kind === "list") {
       for (const { value } of single.items) ev.singles(value).forEach(look);
       if (single.unstable) hidden.push(declarationOf(single.node));
@@ -89,7 +92,7 @@ export function stateTools(ev: Evaluator, kind: AgentKind, list: Value): Value[]
     else node.forEachChild(trace);
   };
   for (const node of hidden) trace(node);
-  return [...found];
+  return { functions: [...found], definitions: [...definitions] };
 }
 
 /** The code that says what a name may hold: its declaration, and whatever is assigned, added or passed to it. */

@@ -3,13 +3,13 @@ import { END } from "../../graph/graph.js";
 import { includesUndefined, isGeneric, propertyType, typeOfSchema, type ts } from "../../typescript/index.js";
 import {
   ABSENT,
+  callsOfSchema,
   constant,
   getMember,
   isLeftOut,
   native,
   objectOf,
   typeOf,
-  uncounted,
   UNDEFINED,
 } from "../../read/evaluate/index.js";
 import type { Evaluator, Property, Single, SpecValue, Value } from "../../read/evaluate/index.js";
@@ -41,10 +41,7 @@ export function toolAgent(ev: Evaluator, kind: AgentKind, S: Value | undefined, 
     if (!hasResponse) return update({});
     const schema = options.properties.get("response")!;
     // The schema checks each answer that the model gives, and may itself ask a model.
-    if (ev.modelCalls.reach.isInValue(schema.value)) {
-      const unmetered = ev.modelCalls.unmeteredBehind(schema.value, schema.node);
-      ev.modelCalls.add({ ...uncounted("callback", schema.node), unmetered }, schema.node);
-    }
+    ev.modelCalls.add(callsOfSchema(ev, schema.value, "callback", schema.node), schema.node);
     const answer = ev.ofType(schema.node, () => typeOfSchema(ev.checker, schema.type(), "output"));
     const answered: Value = { kind: "goto", to: constant(END, node), update: update({ response: answer }), node };
     return ev.anyOf([

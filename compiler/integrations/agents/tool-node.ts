@@ -5,6 +5,7 @@ import {
   ALWAYS,
   ANY_COUNT,
   awaited,
+  callsOfSchema,
   callValue,
   detached,
   expand,
@@ -73,11 +74,13 @@ export function toolNode(
     const { mark } = effects;
     const guarded = noteApprovals(ev, kind.factsOf(ev, given), approve, s, made);
     kind.noteGuarded?.(ev, given, guarded);
-    for (const fn of stateTools(ev, kind, list)) {
+    const { functions, definitions } = stateTools(ev, kind, list);
+    for (const fn of functions) {
       const args = [ev.ofType(site, () => undefined), s, run].map(one);
       followLater(ev, fn, args, site, (result) => collect(ev, awaited(ev, result), results));
     }
     for (const effect of effects.modelCallsSince(mark)) effect.uncounted = uncounted("tool", made).uncounted;
+    for (const definition of definitions) ev.modelCalls.add(callsOfSchema(ev, definition, "tool", made), made);
     for (const tool of otherTools(ev, list)) kind.followTool(ev, tool, made);
     ev.mayThrow();
 

@@ -20,7 +20,7 @@ export function followFunctionsIn(ev: Evaluator, whole: Single, cause: Cause, si
     else if (part.kind === "native" && reach.isInValue(part)) lose(part);
     else if (part.kind === "unknown") {
       // A package may call what it was handed, as a schema does its refinements.
-      const isHanded = part.perUse?.uncounted?.cause === "handed";
+      const isHanded = part.perUse?.uncounted?.cause === "handed" || reach.isInSchema(part);
       const mayBeCalled = isHanded || isFunction(ev, part) || (cause === "tool" && part === whole);
       if (!mayBeCalled || part.stopsAfter !== undefined) continue;
       if (reach.isInValue(part) || modelCalls.perUse(part, site).most > 0) lose(part);

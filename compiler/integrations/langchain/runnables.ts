@@ -2,6 +2,7 @@
 import {
   allOf,
   ALWAYS,
+  callsOfSchema,
   constant,
   dearestOf,
   declarationOf,
@@ -19,10 +20,12 @@ const USES =
 const WORKS = /^(format\w*|parse\w*|getPrompt|getRelevantDocuments|transformDocuments)$/;
 const BATCHES = /^(batch|generate|generatePrompt)$/;
 const KEEPS = /^(bind|bindTools|withConfig|withStructuredOutput|withListeners|pick|asTool|partial)$/;
+/** What these make checks a value by the schema that they are given. `bindTools` only describes its tools. */
+const PARSES = /^(withStructuredOutput|asTool)$/;
 const ADDS = /^(pipe|assign|withFallbacks)$/;
 /** These run each Runnable and function that they are given, once at most. */
 const COMBINES =
-  /^(Runnable(Sequence|Map|Parallel|Lambda|Passthrough|Assign|Pick|Binding|WithFallbacks|WithMessageHistory)|Dynamic(Structured)?Tool|tool)$/;
+  /^(Runnable(Sequence|Map|Parallel|Lambda|Passthrough|Assign|Pick|Binding|WithFallbacks|WithMessageHistory)|Dynamic(Structured)?Tool)$/;
 /** A method that only a prompt, a parser, a retriever or a tool has. They call no model, unless they were made of one. */
 const OTHER_KINDS = ["formatPromptValue", "parseResult", "_getRelevantDocuments", "transformDocuments", "returnDirect"];
 /** What a subclass writes, for LangChain to call in one use. */
@@ -63,6 +66,7 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
     if (method === "" && own.most > 0) return { uses: uncounted("not-followed", site) };
     if ((KEEPS.test(method) || method === "withRetry") && args.some((arg) => hasCallback(ev, arg, site)))
       return { makes: uncounted("callback", site) };
+    if (PARSES.test(method)) return { makes: allOf([own, callsOfSchema(ev, first, "callback", site)]) };
     if (KEEPS.test(method)) return { makes: own };
     if (ADDS.test(method)) return { makes: allOf([own, costOfAll(ev, first, site)]) };
     if (method === "withRetry") return { makes: timesOf(own, attemptsIn(ev, args[0], site), uncounted("loop", site)) };
@@ -71,6 +75,8 @@ export function readCall(ev: Evaluator, call: ForeignCall): LibraryCall | undefi
   if (isUntyped(ev, self) && ev.modelLibrary?.useMethods.test(method)) return { uses: uncounted("unknown-make", site) };
   const maker = makerAt(ev, site);
   if (maker === "RunnableBranch" && method === "from") return { makes: costOfBranches(ev, first, site) };
+  if (maker === "tool")
+    return { makes: allOf([costOfAll(ev, first, site), callsOfSchema(ev, args[1] ?? UNDEFINED, "callback", site)]) };
   if (COMBINES.test(maker)) return { makes: costOfAll(ev, first, site) };
   if (!isIn(CORE, declaration) || (self?.kind === "unknown" && self.perUse?.uncounted)) return undefined;
   if (args.some((arg) => hasCallback(ev, arg, site)))
@@ -137,7 +143,9 @@ function costOfSubclass(ev: Evaluator, single: Single, type: Type, site: ts.Node
   ]);
   // Its methods are followed with `this` known by its type, which hides the functions that it was given.
   const isGiven = (fn: Single): boolean => fn.kind === "function" && !ts.isClassElement(fn.node);
-  return modelCalls.reach.callersIn(single).some(isGiven) ? uncounted("not-followed", site) : cost;
+  if (modelCalls.reach.callersIn(single).some(isGiven)) return uncounted("not-followed", site);
+  const schema = single.kind === "object" ? single.properties.get("schema")?.value : undefined;
+  return schema ? allOf([cost, callsOfSchema(ev, schema, "callback", site)]) : cost;
 }
 
 /** A Runnable, a function, or a list or a record of them, of which each is used once. */

@@ -2,7 +2,7 @@
 import { uniqueBy } from "../../graph/collections.js";
 import type { Uncounted, Unmetered } from "../../graph/effects.js";
 import { spanOf, type ts } from "../../typescript/index.js";
-import type { CallCount } from "./values.js";
+import type { CallCount, Single, Unknown } from "./values.js";
 
 export const NO_CALLS: CallCount = { most: 0 };
 
@@ -32,6 +32,13 @@ export function timesOf(count: CallCount, times: number, why: CallCount): CallCo
   return times === Infinity && !count.uncounted
     ? { ...why, unmetered: count.unmetered }
     : { ...count, most: count.most * times };
+}
+
+/** What a package has made of a model may call it from any of its methods. */
+export function madeOfModel(value: Single): CallCount | undefined {
+  for (let at: Unknown | undefined = value.kind === "unknown" ? value : undefined; at; at = at.owner)
+    if (at.perUse?.uncounted?.cause === "handed") return at.perUse;
+  return undefined;
 }
 
 /** Nothing if none of them says, and an empty list if all that do are metered. */

@@ -3,7 +3,7 @@ import { isAssignment, isBinding, isType, isVague, ts } from "../../typescript/i
 import type { Binding, Signature, Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
-import { uncounted } from "./call-counts.js";
+import { madeOfModel, uncounted } from "./call-counts.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
 import { noteHandOvers } from "./hand-overs.js";
@@ -30,6 +30,8 @@ const LISTS_KEYS = /^Object\.(keys|values|entries)$/;
 const CALLS_ONCE = /^(setTimeout|setImmediate|queueMicrotask|process\.nextTick)$/;
 const TIMERS = /^(setTimeout|setInterval|setImmediate|process\.nextTick)$/;
 const CALLS_NO_METHOD = /^((console|JSON|Object|Reflect)\.\w+|String|.*\.(set|add|has|get|delete|push|unshift))$/;
+/** These give something that runs the code that they were given. */
+const WRAPS = /(^|\.)(Proxy|promisify|callbackify|deprecate)$/;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
 /** The methods of a `Map`, a `Set` or an iterator that give one of the things in it, or another view of them all. */
 const [GIVES_AN_ITEM, GIVES_A_VIEW] = [
@@ -77,6 +79,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
   if (CHANGES_ITS_ARGUMENT.test(name)) changeObject(ev, first, values.slice(1), site);
   const partOf = self.kind === "unknown" ? fieldOfParts(self) : undefined;
   if (!HARMLESS.test(name) && !name.startsWith("JSON.")) markEscaped(ev, [self, ...values]);
+  ev.modelCalls.noteEmit(self, method, site);
   if (!followTimer(ev, args, site))
     followCallbacks(ev, values, site, /^(forEach|map|filter|find|some|every)$/.test(method) ? { partOf } : {});
   if (!HARMLESS.test(name)) ev.mayThrow();
@@ -88,6 +91,7 @@ export function callLibrary(ev: Evaluator, self: Single, method: string, args: I
     borrows: GIVES_A_VIEW.test(method) ? partOf : undefined,
     path: isType(type, "stringLike") ? pathOfResult(ev, self, method, args) : undefined,
     madeIn: ev.now.phase,
+    perUse: WRAPS.test(method) ? ev.modelCalls.madeOf(values, site) : undefined,
     stringified: name === "JSON.stringify" && args.length === 1 && first.kind === "state",
   });
   return sized(result);
@@ -140,6 +144,8 @@ function followCallbacks(
         for (const held of single.properties.values()) follow(held.value, true);
       if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value, true);
       if (single.kind === "native") single.onHandOver?.(site);
+      const wrapper = isCallOf(site, TIMERS) && value === values[0] ? madeOfModel(single) : undefined;
+      if (wrapper) ev.modelCalls.add(wrapper, site);
       if (single.kind !== "function" || ts.isClassLikeDeclaration(single.node)) continue;
       // `console.log(this)` does not start the method again that it stands in.
       if (isHeld && ev.now.stack.includes(single.node) && isCallOf(site, CALLS_NO_METHOD)) continue;
@@ -239,12 +245,11 @@ export function callForeign(
     result,
     mark,
   };
-  const {
-    makes: perUse,
-    keepsList,
-    keepsArguments,
-    gives,
-  } = (!isLibrary && !isSeen && ev.modelCalls.noteCall(call)) || {};
+  const { makes, keepsList, keepsArguments, gives } = (!isLibrary && !isSeen && ev.modelCalls.noteCall(call)) || {};
+  if (!isSeen) ev.modelCalls.noteEmit(call.self, method, site);
+  const wrapper = isLibrary ? madeOfModel(fn) : undefined;
+  if (wrapper) ev.modelCalls.add(wrapper, site);
+  const perUse = makes ?? (WRAPS.test(name) ? ev.modelCalls.madeOf(values, site) : undefined);
   const escapes = (value: Value, index: number): boolean =>
     (keepsList && value.kind === "list") || handOver(ev, value, signature, index, site, keepsArguments);
   const escaping = isLibrary ? [] : values.filter(escapes);

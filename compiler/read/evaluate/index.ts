@@ -29,6 +29,7 @@ export * from "./patterns.js";
 export * from "./promises.js";
 export * from "./ranges.js";
 export * from "./replays.js";
+export * from "./schemas.js";
 export * from "./scope.js";
 export * from "./sizes.js";
 export * from "./statements.js";

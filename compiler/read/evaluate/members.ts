@@ -246,7 +246,9 @@ export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, si
     return UNDEFINED;
   });
   // Its parts are known by their types, which do not say that they were made of a model.
-  const made = ev.singles(source).filter((part) => part.kind === "unknown" && part.perUse?.uncounted);
+  const made = ev
+    .singles(source)
+    .filter((part) => part.kind === "unknown" && (part.perUse?.uncounted || ev.modelCalls.reach.isInSchema(part)));
   if (made.length > 0) target.others = [...(target.others ?? []), ...made];
   if (isFirst && source.kind === "unknown" && source.path && ts.isSpreadAssignment(site)) {
     const type = typeOf(ev, source);

@@ -1,16 +1,18 @@
 // Counts the model calls behind a function that the evaluator does not enter. What a library's own functions do is the
 // library's to say. Any other function is assumed to call no model, unless it is handed one or has a body after all.
 import type { Unmetered } from "../../graph/effects.js";
-import { calleeOf, isAccess, spanOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { calleeOf, isAccess, isSchemaType, spanOf, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { countApart } from "./apart.js";
-import { ASSUMED, dearestOf, NO_CALLS, timesOf, uncounted, unmeteredOf } from "./call-counts.js";
+import { ASSUMED, dearestOf, madeOfModel, NO_CALLS, timesOf, uncounted, unmeteredOf } from "./call-counts.js";
 import { ClassMembers } from "./class-members.js";
 import { decoratorsOf } from "./decorators.js";
 import type { Evaluator, Repetition } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import type { ForeignCall, LibraryCall, ModelLibrary } from "./library.js";
+import { askingListener, EMITS } from "./listeners.js";
 import { ModelReach } from "./model-reach.js";
 import { memberAt, replacementsOf } from "./replaced.js";
+import { callsOfSchema } from "./schemas.js";
 import type { CallCount, Closure, Single, Unknown, Value } from "./values.js";
 
 export class ModelCalls {
@@ -67,7 +69,7 @@ export class ModelCalls {
       const library = type && [...this.reach.librariesIn(type)].find(({ metersUnasked }) => metersUnasked);
       if (library && this.reach.isInValue(part))
         return this.under(library, (part as Unknown).perUse ?? { most: 1 }, site);
-      return (part.kind === "unknown" && part.perUse) || {};
+      return (part.kind === "unknown" && part.perUse) || madeOfModel(part) || {};
     };
     return unmeteredOf(this.reach.partsOf(value).map(ofPart));
   }
@@ -91,15 +93,32 @@ export class ModelCalls {
       if (method === "spend") this.add({ most: 1 }, site);
       return undefined;
     }
-    const isHanded = call.args.some((arg) => this.reach.isInValue(arg));
-    const behind = (): Unmetered[] | undefined =>
-      unmeteredOf(call.args.map((arg) => ({ unmetered: this.unmeteredBehind(arg, site) })));
-    const made = isHanded ? { ...uncounted("handed", site), unmetered: behind() } : undefined;
-    if (ev.now.phase === 0) return { makes: made ?? madeOfModel(call.fn) };
+    const isHanded = call.args.some(
+      (arg) =>
+        this.reach.isInValue(arg) && (!isSchemaType(call.result) || callsOfSchema(ev, arg, "handed", site).most > 0),
+    );
+    const made = isHanded ? this.madeOf(call.args, site) : undefined;
+    if (ev.now.phase === 0) return { makes: made ?? madeOfModel(call.fn) ?? this.ofLostSchema(call) };
     if (call.args.some((arg) => ev.singles(arg).some(({ kind }) => kind === "run"))) ev.isMetered = true;
     this.add(this.behind(call, made) ?? (ts.isNewExpression(site) ? NO_CALLS : ASSUMED), site);
     this.noteOverrides(call);
     return undefined;
+  }
+
+  /** Records a call of `emit` or the like, which runs the listeners that other code has added. */
+  noteEmit(emitter: Single | undefined, method: string | undefined, site: ts.Node): void {
+    if (this.ev.now.phase === 0 || !emitter || !EMITS.test(method ?? "")) return;
+    const listener = askingListener(this.ev, emitter, site);
+    if (listener) this.add(uncounted("not-followed", listener), site);
+  }
+
+  /** One use of what code with no body makes of some values. Nothing if none of them can call a model. */
+  madeOf(parts: readonly Value[], site: ts.Node): CallCount | undefined {
+    if (!parts.some((part) => this.reach.isInValue(part))) return undefined;
+    return {
+      ...uncounted("handed", site),
+      unmetered: unmeteredOf(parts.map((part) => ({ unmetered: this.unmeteredBehind(part, site) }))),
+    };
   }
 
   private noteOverrides({ self, declaration, site }: ForeignCall): void {
@@ -182,7 +201,9 @@ export class ModelCalls {
   /** Nothing where it can only be assumed that there are none. */
   private behind({ fn, declaration, site }: ForeignCall, handed: CallCount | undefined): CallCount | undefined {
     const bodies = declaration ? this.members.bodiesOf(declaration) : [];
-    if (bodies.length === 0) return handed ?? madeOfModel(fn) ?? this.ofLostFunction(site);
+    // A wrapper may have the type of what it wraps, and call that more than once.
+    const wrapper = madeOfModel(fn);
+    if (bodies.length === 0 || wrapper) return handed ?? wrapper ?? this.ofLostFunction(site);
     const counts = bodies.map((body) => this.ofAltered(body.node, site) ?? countApart(this.ev, body, site));
     const count = dearestOf(bodies[0]!.node === declaration ? counts : [...counts, ASSUMED]);
     // Under the type of its parameter, what it was handed may no longer be known for a model.
@@ -209,6 +230,11 @@ export class ModelCalls {
     return this.reach.holdsCaller(declaration) ? uncounted("not-followed", site) : undefined;
   }
 
+  /** What is made of a schema has its callbacks, though the variable that holds it may change. */
+  private ofLostSchema({ self, site }: ForeignCall): CallCount | undefined {
+    return self?.kind === "unknown" && this.reach.isInSchema(self) ? uncounted("handed", site) : undefined;
+  }
+
   /** A loop is followed for a few laps only, so what grows on each, as by `chain = chain.pipe(model)`, has no number. */
   private overLaps(count: CallCount, { self, args, site }: ForeignCall): CallCount {
     const loops = this.ev.now.repetitions.filter(({ once }) => !once);
@@ -226,11 +252,4 @@ export class ModelCalls {
     }
     return made;
   }
-}
-
-/** What a package has made of a model may call it from any of its methods. */
-function madeOfModel(value: Single): CallCount | undefined {
-  for (let at: Unknown | undefined = value.kind === "unknown" ? value : undefined; at; at = at.owner)
-    if (at.perUse?.uncounted?.cause === "handed") return at.perUse;
-  return undefined;
 }

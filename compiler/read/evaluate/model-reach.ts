@@ -4,6 +4,7 @@ import {
   descendants,
   hasBody,
   isAccess,
+  isSchemaType,
   isType,
   isVague,
   propertyType,
@@ -14,6 +15,7 @@ import {
   type Type,
 } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
+import { madeOfModel } from "./call-counts.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
@@ -89,6 +91,14 @@ export class ModelReach {
     return this.partsOf(value).some((part) =>
       part.kind === "function" ? this.namesCall(part.node) : part.kind === "native" && part.callsGraphs === true,
     );
+  }
+
+  /** Whether it is a part of a schema that can call a model, or a variable that can come to hold such a schema. */
+  isInSchema(value: Unknown): boolean {
+    const isPart = madeOfModel(value) !== undefined;
+    if (!isPart && !value.settled) return false;
+    if (!isSchemaType(this.typeOf(value))) return isPart && /^(shape|entries|options)$/.test(value.key ?? "");
+    return isPart || this.holdsCaller(value.node);
   }
 
   /** The user's functions in a value that can call a model. */
@@ -172,6 +182,7 @@ export class ModelReach {
 
   private isInUnknown(value: Unknown): boolean {
     if (value.perUse) return value.perUse.most > 0;
+    if (this.isInSchema(value)) return true;
     const type = this.typeOf(value);
     const isMethod = value.owner !== undefined && (type?.getCallSignatures().length ?? 0) > 0;
     const owner = isMethod ? this.typeOf(value.owner!) : undefined;
@@ -240,8 +251,33 @@ function heldBy(single: Single): Value[] {
     return [...[...single.properties.values()].map(({ value }) => value), ...(single.others ?? [])];
   if (single.kind === "unknown") return single.wraps ?? [];
   if (single.kind === "native") return [...(single.binds ?? [])];
-  const captured = single.kind === "function" ? [...capturedBy(single).values()].map(({ value }) => value) : [];
+  const slots = single.kind === "function" ? [...capturedBy(single).values(), ...fieldsNamedBy(single)] : [];
+  const captured = slots.map(({ value }) => value);
   return captured.filter((value) => value.kind !== "run" && (value.kind !== "unknown" || value.perUse));
+}
+
+const keysOfThis = new WeakMap<ts.Node, string[]>();
+
+/** The fields of its `this` that an arrow function names, itself or in the methods that it names. */
+function fieldsNamedBy({ node, scope }: Closure): Slot[] {
+  const self = ts.isArrowFunction(node) ? scope?.self : undefined;
+  if (self?.kind !== "object") return [];
+  const isOfThis = (at: ts.Node): boolean =>
+    ts.isPropertyAccessExpression(at) && at.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const fields = new Set<Slot>();
+  const reached = new Set<ts.Node>([node]);
+  for (const code of reached) {
+    if (!keysOfThis.has(code))
+      keysOfThis.set(
+        code,
+        descendants(code, isOfThis).map((at) => (at as ts.PropertyAccessExpression).name.text),
+      );
+    for (const slot of keysOfThis.get(code)!.flatMap((key) => self.properties.get(key) ?? [])) {
+      if (slot.value.kind === "function" && ts.isClassElement(slot.value.node)) reached.add(slot.value.node);
+      else fields.add(slot);
+    }
+  }
+  return [...fields];
 }
 
 const namesIn = new WeakMap<ts.Node, Set<string>>();

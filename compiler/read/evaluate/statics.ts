@@ -34,11 +34,12 @@ export function callStatic(ev: Evaluator, name: string, args: Item[], site: ts.N
     case "WeakRef":
       return objectOf(ev, site, { deref: native(() => first) });
     case "Proxy":
-    case "Object.create":
       // It gives what the object behind it holds, or whatever its own code makes of that.
       return first.kind === "unknown"
-        ? ev.unknown(site, name === "Proxy" ? { partOf: first.partOf } : { borrows: first.partOf })
+        ? ev.unknown(site, { partOf: first.partOf, perUse: ev.modelCalls.madeOf([first, second ?? UNDEFINED], site) })
         : undefined;
+    case "Object.create":
+      return first.kind === "unknown" ? ev.unknown(site, { borrows: first.partOf }) : undefined;
     case "Reflect.get":
       return second && getMember(ev, first, second, site);
     case "Reflect.apply":

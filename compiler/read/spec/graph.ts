@@ -12,6 +12,7 @@ import { checkPayloads, type Payload } from "./payloads.js";
 import { Unreadable, valueNode, type Part, type Reader } from "./reader.js";
 import { readEdge } from "./routes.js";
 import { readRules } from "./rules.js";
+import { withSchemaCalls } from "./schema-calls.js";
 import { mutationsThroughPayloads } from "./shared-payloads.js";
 import { readVariables } from "./variables.js";
 
@@ -149,7 +150,7 @@ function readOpenGraph(reader: Reader, spec: SpecValue, name: string, type: () =
     span: spanOf(call.expression),
     fields: [...fields.values()],
     variables: readVariables(env, fieldParts),
-    start: start.edge,
+    start: env.inputSchema ? withSchemaCalls(reader.ev, start.edge, env.inputSchema) : start.edge,
     nodes: [...byName.values()],
     input,
     output,
