@@ -11,6 +11,7 @@ import { callOnce } from "./once.js";
 import { pathOfCount } from "./paths.js";
 import { outlineOf } from "./outline.js";
 import { awaited, started } from "./promises.js";
+import { callsOfSchema } from "./schemas.js";
 import { constant, native, UNDEFINED, type Single, type Value } from "./values.js";
 
 export function intrinsic(ev: Evaluator, symbol: Binding): Value | undefined {
@@ -112,6 +113,7 @@ function runMember(ev: Evaluator, key: string): Value | undefined {
     case "interrupt": {
       const interrupt = native(([question = UNDEFINED, schema = UNDEFINED], node) => {
         now.replays?.asked(node, question);
+        if (schema !== UNDEFINED) ev.modelCalls.add(callsOfSchema(ev, schema, "callback", node), node);
         now.paused = guards.or(now.paused, now.guard);
         const within = now.stack.map((fn, at) => ({ fn, site: now.sites[at]! }));
         now.effects.add({ kind: "pause", asked: { question: outlineOf(ev, question), within } }, node);
