@@ -120,6 +120,7 @@ const USES: Record<string, [library: string, calls: number, graph: string]> = {
     1,
     node('await chain.invoke("q")', "const chain = model.pipe(StructuredOutputParser.fromZodSchema(schema));"),
   ],
+  answer: [LANGCHAIN, 0, node('run.interrupt("Send?", schema)')],
   parsed: [LANGCHAIN, 0, node("await schema.parseAsync(s)")],
   subgraph: [LANGCHAIN, 1, around(withInput())],
   called: [LANGCHAIN, 1, node("await run.call(child, { text: s.text })", `const child = ${withInput()};`)],
