@@ -8,11 +8,13 @@ import { gotosOf } from "../../graph/queries.js";
 import { analyseLangGraph, type LangGraphAnalysis } from "../check/analyse.js";
 import { checkClears } from "../check/clears.js";
 import { checkToolLoops, mayLeave } from "../check/closed-loops.js";
+import { checkEdgesBesideRetries } from "../check/edge-beside-retry.js";
 import { checkGotosBesideEdges } from "../check/goto-and-edge.js";
 import { checkLostResults } from "../check/lost-results.js";
 import type { LangGraphFinding } from "../check/messages.js";
 import { checkNeverSelected } from "../check/never-selected.js";
 import { checkPayloads } from "../check/payloads.js";
+import { checkPlainEchoes } from "../check/plain-echoes.js";
 import { checkRelayedLabels } from "../check/relayed-labels.js";
 import { checkSettings } from "../check/settings.js";
 import { checkStarvedJoins } from "../check/starved-joins.js";
@@ -78,7 +80,11 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
   const above = parents.flatMap(({ derived }) => derived?.graph ?? []);
   if (gaps.length > 0) {
     const hasAllNodes = gaps.every(({ cause }) => OF_SHAPE.includes(cause));
-    return [...checkPayloads(analysis), ...(hasAllNodes ? checkUnset(analysis, handedIn, above, texts, false) : [])];
+    return [
+      ...checkPayloads(analysis),
+      ...checkPlainEchoes(analysis),
+      ...(hasAllNodes ? checkUnset(analysis, handedIn, above, texts, false) : []),
+    ];
   }
   const byId = builder.state.channels.filter(({ reducer }) => reducer === "messages").map(({ name }) => name);
   const hasThreads = callsOf(builder, "compile").some(({ options }) => options.has("checkpointer"));
@@ -90,7 +96,9 @@ export function ownFindings(found: FoundGraph, analysis: LangGraphAnalysis, proj
   const isMisspelt = [...labels, ...analysis.findings].some(({ code }) => /^(route-mismatch|unknown-node)$/.test(code));
   return [
     ...checkGotosBesideEdges(analysis),
+    ...checkEdgesBesideRetries(analysis),
     ...checkStarvedJoins(analysis),
+    ...checkPlainEchoes(analysis),
     ...checkSubgraphEchoes(analysis.flow, byId),
     ...checkLoops(analysis, (field) => isMovedAnywhere(field, project.allTexts(), project.around(found.span.file))),
     ...checkToolLoops(analysis),

@@ -91,8 +91,8 @@ function graphsIn(texts: Map<string, string>): AuditedGraph[] {
     const { handedIn } = aboveOf(found, graphs);
     const scene = { ...one, builder: found.builder, ev, texts: seen, handedIn, isWhole: found.gaps.length === 0 };
     const diagnostics = [
-      ...general.map((each) => doubted(inLangGraphTerms(each), doubtOfGeneral(scene, each))),
-      ...own.map((each) => doubted(diagnosticOf(each), doubtOfOwn(scene, each))),
+      ...general.map((each) => doubted(scene, inLangGraphTerms(each), doubtOfGeneral(scene, each))),
+      ...own.map((each) => doubted(scene, diagnosticOf(each), doubtOfOwn(scene, each))),
     ];
     return { findings: [...general, ...own], diagnostics };
   };

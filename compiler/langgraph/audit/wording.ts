@@ -4,7 +4,7 @@ import { diagnosticOf, type Finding, type Params } from "../../diagnostics/messa
 import type { Wording } from "../../diagnostics/table.js";
 import { listOf, meansEnd, quote } from "../../diagnostics/words.js";
 import { END } from "../../graph/graph.js";
-import { END_HELP } from "../check/messages.js";
+import { ECHO, END_HELP } from "../check/messages.js";
 
 function labelText(label: string): string {
   return label === END ? "END" : JSON.stringify(label);
@@ -55,10 +55,7 @@ const WORDING: { [C in Finding["code"]]?: (params: Params<C>) => Partial<Wording
           help: "give the channel a reducer, or let each node return only keys of its own",
         },
   "runs-twice": () => ({ help: "give it { defer: true } in addNode, or join its sources in one addEdge([…], …)" }),
-  "state-echo": () => ({
-    notes: ["the reducer adds an update to what the channel already holds"],
-    help: "return only what is new, with no `...state`; or wrap the whole value in new Overwrite(…)",
-  }),
+  "state-echo": () => ECHO,
   "state-mutation": (d) => ({
     severity: "warning",
     ...(d.owner.kind === "reducer"

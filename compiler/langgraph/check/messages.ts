@@ -40,6 +40,11 @@ export type Doubt = keyof typeof DOUBTS;
 
 export const END_HELP = 'a branch ends at the constant END, imported from "@langchain/langgraph"';
 
+export const ECHO = {
+  notes: ["the reducer adds an update to what the channel already holds"],
+  help: "return only what is new, with no `...state`; or wrap the whole value in new Overwrite(…)",
+};
+
 /** A label that `writer` leaves in a channel, and the router of `node` returns. */
 type Relayed = { node: string; writer: string; field: string; label: string; sure: boolean };
 
@@ -105,6 +110,18 @@ export const TABLE = {
     label: "returns its whole state",
     notes: ["a subgraph's final state is its node's update, and goes through the parent's reducers"],
     help: "invoke the subgraph inside a node and return only what is new, or leave the key out of its input schema",
+  })),
+  "state-echo": entry("warning", (d: Params<"state-echo">, span) => ({
+    ...SHARED["state-echo"].word(d, span),
+    severity: "warning",
+    notes: [...ECHO.notes, "this code has too many paths to follow, so it is not known which runs get here"],
+    help: ECHO.help,
+  })),
+  "runs-twice": entry("warning", (d: { node: string; from: string; late: string }) => ({
+    message: `${quote(d.node)} runs after each visit of ${quote(d.from)}, even when the router goes back to ${quote(d.late)}`,
+    label: "runs on every iteration",
+    notes: ["a plain edge is followed beside the node's router, whatever that returns"],
+    help: `remove the edge from ${quote(d.from)} to ${quote(d.node)}, since the router already leads there`,
   })),
   "unbounded-loop": entry("error", (d: { cycle: string[]; bound?: BrokenBound & { test: string; doubt?: Doubt } }) => {
     const loop = { label: `leads back to ${quote(d.cycle[0]!)}`, cycle: d.cycle };

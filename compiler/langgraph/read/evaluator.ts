@@ -58,6 +58,8 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   readonly strays = new Set<ts.Node>();
   /** The calls by which a function hands the whole state to code that cannot be followed. */
   readonly stateHandOvers = new WeakMap<Activation, ts.Node[]>();
+  /** The calls that were too much to follow. */
+  readonly givenUp = new WeakMap<Activation, { fn: ts.Node; args: Item[]; site: ts.Node }[]>();
   /** For a function that does nothing but hand the state on, the one that gets it. */
   readonly delegates = new Map<ts.Node, Closure>();
 
@@ -206,7 +208,11 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       const isDelegate =
         this.now.stack.length === 2 && args[0]?.value.kind === "state" && isAllOf(this.now.stack[0]!, site);
       if (isDelegate) this.delegates.set(this.now.stack[0]!, fn);
-      return this.now.stack.length > 1 && !isDelegate ? this.withBudget(site, STEPS.running, follow, skip) : follow();
+      const giveUp = (): void => {
+        skip();
+        this.givenUp.set(this.now, [...(this.givenUp.get(this.now) ?? []), { fn: fn.node, args, site }]);
+      };
+      return this.now.stack.length > 1 && !isDelegate ? this.withBudget(site, STEPS.running, follow, giveUp) : follow();
     }
     this.followed.add(fn.node);
     const matters = this.now.stack.length === 1 && site === fn.node;

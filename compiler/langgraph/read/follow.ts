@@ -29,7 +29,7 @@ export interface Use {
   node: ts.Node;
 }
 
-type Finish<T> = (result: Value, seen: { uses: Use[]; payload: Value | undefined }) => T;
+type Finish<T> = (result: Value, seen: { uses: Use[]; payload: Value | undefined; isGivenUp: boolean }) => T;
 
 const MOST_CASES = 16;
 
@@ -82,12 +82,13 @@ function followCases<T>(
   });
   const part = { value: wrapper, node: fn.syntax, key: fn.syntax, type: () => undefined };
   return followFunction(reading.reader, part, { fields: reading.fields, takes: "state", claim: { spans: [] } }, () => {
-    if (!result) noteGivenUp(reading, fn);
+    const isGivenUp = !result;
+    if (isGivenUp) noteGivenUp(reading, fn);
     const returned = result ?? unknown();
     result = undefined;
     const uses = [...ev.now.reads];
     keepUnguardedReads(ev);
-    return use(returned, { uses, payload });
+    return use(returned, { uses, payload, isGivenUp });
   });
 }
 

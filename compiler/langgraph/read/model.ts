@@ -4,6 +4,7 @@ import type { ts, Type } from "../../typescript/index.js";
 import type { Guard } from "../../read/evaluate/guards.js";
 import type { Value } from "../../read/evaluate/values.js";
 import type { Lack } from "./payloads.js";
+import type { PlainEcho } from "./plain-echoes.js";
 import type { Habits } from "./reducers.js";
 import type { Relay } from "./relays.js";
 import type { Sent } from "./sends.js";
@@ -56,6 +57,8 @@ export interface LangGraphNode extends Node {
   uses?: string[];
   /** The values that it is seen to write. */
   written?: Written[];
+  /** The lists that it returns whole, in code that could not be followed. */
+  plainEchoes?: PlainEcho[];
 }
 
 /** `keepsEdge`: the node's edge is followed as well as its `goto`. `isFromEnds`: only `ends` shows that `goto`. */

@@ -15,7 +15,9 @@ import { outcomesOf } from "../../read/spec/outcomes.js";
 import { lostChanges } from "./changes.js";
 import { deadStores } from "./dead-stores.js";
 import { follow, type Reading } from "./follow.js";
+import { withEchoesKept } from "./keeps.js";
 import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
+import { plainEchoes, type PlainEcho } from "./plain-echoes.js";
 import type { Sent } from "./sends.js";
 import { asOutcome, type Unknowns } from "./updates.js";
 import type { Written } from "./written.js";
@@ -107,17 +109,19 @@ function readAction(
   action: Argument,
   isSent: boolean,
   unknowns: Unknowns,
-): Pick<LangGraphNode, "body" | "outcomes" | "uses" | "written" | "lostChanges"> {
+): Pick<LangGraphNode, "body" | "outcomes" | "uses" | "written" | "lostChanges" | "plainEchoes"> {
   const { ev } = reading.reader;
   let [uses, written]: [string[], Written[]] = [[], []];
   let lost: Span[] = [];
+  let echoes: PlainEcho[] = [];
   const { body, result } = follow(reading, action, isSent ? "payload" : "state", (returned, seen) => {
     const paths = ev.now.guard;
     lost = lostChanges(reading, returned);
+    echoes = plainEchoes(reading, returned, seen.isGivenUp && !isSent ? action.value : undefined);
     [uses, written] = [[...new Set(seen.uses.map(({ field }) => field))], []];
     const outcome = asOutcome(reading, returned, returnOfState(action), { unknowns, written, payload: seen.payload });
     ev.now.guard = paths;
-    return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
+    return withEchoesKept(ev, () => outcomesOf(reading, name, outcome, action.syntax, { spans: [] }));
   });
   const delegate = action.value.kind === "function" ? reading.library.ev.delegates.get(action.value.node) : undefined;
   for (const { field, at } of deadStores(delegate ?? action.value, (key) => reading.fields.has(key))) {
@@ -133,7 +137,7 @@ function readAction(
     ...one,
     keepsEdge: !!one.goto && !leaving.includes(JSON.stringify(one.span)),
   }));
-  return { body, outcomes, uses, written, lostChanges: lost };
+  return { body, outcomes, uses, written, lostChanges: lost, plainEchoes: echoes };
 }
 
 /** Where a node returns the state itself, which has no syntax of its own to point at. */

@@ -2,8 +2,11 @@
 import type { Params } from "../../../diagnostics/messages.js";
 import type { Span } from "../../../graph/graph.js";
 import { descendants, ts } from "../../../typescript/index.js";
+import { functionAround } from "../../read/syntax.js";
 import { isEmptyAt } from "./empty.js";
-import { actionsOf, isWhereEmpty, syntaxAt, type Doubt, type Scene } from "./scene.js";
+import { isInIdleCatch } from "./idle-catch.js";
+import { actionsOf, syntaxAt, type Doubt, type Scene } from "./scene.js";
+import { isWhereEmpty } from "./where-empty.js";
 
 const NOTHING_YET = "nothing is seen to fill it before this node runs, so there may be nothing to add twice";
 
@@ -16,7 +19,11 @@ export function doubtOfEcho(scene: Scene, { node, fields: all }: Params<"state-e
   if (fields.length === 0) return NOTHING_YET;
   const at = syntaxAt(scene, span);
   if (!at) return undefined;
-  if (fields.every((name) => isWhereEmpty(at, name))) return "it is written back only where it is empty";
+  const places = placesLike(at);
+  const isEmpty = (one: ts.Node): boolean => fields.every((name) => isWhereEmpty(scene, one, name));
+  if (places.every(isEmpty)) return "it is written back only where it is empty";
+  if (places.every((one) => isEmpty(one) || isInIdleCatch(scene, one)))
+    return "it is in a `catch`, and nothing in the `try` is seen to throw";
   if (fields.every((name) => isMarked(scene, name, at))) return "it has a mark that the reducer looks for";
   // As a wrapper does with `after[key] !== before[key]`.
   const isCompared = (name: string): boolean => {
@@ -29,6 +36,13 @@ export function doubtOfEcho(scene: Scene, { node, fields: all }: Params<"state-e
   return fields.every(isCut) || fields.every(isCompared)
     ? "the code may take out what was there before it returns"
     : undefined;
+}
+
+/** The first `return state` of a function stands for all of them. */
+function placesLike(at: ts.Node): ts.Node[] {
+  const fn = functionAround(at);
+  if (!fn || !ts.isReturnStatement(at)) return [at];
+  return descendants(fn, (one) => ts.isReturnStatement(one) && one.expression?.getText() === at.expression?.getText());
 }
 
 /** Whether a list starts with a word or a constant that its reducer names too, as one that says "replace" does. */

@@ -14,6 +14,7 @@ import { doubtOfEcho, doubtOfSubgraphEcho } from "./echoes.js";
 import { doubtOfEnd, doubtOfLabel, doubtOfUnreachable } from "./names.js";
 import type { Doubt, Scene } from "./scene.js";
 import { doubtOfStepDone } from "./steps.js";
+import { doubtOfTest } from "./tests.js";
 import { doubtOfCatch, doubtOfEmptyWrite, doubtOfKey, doubtOfPayload, doubtOfUnset } from "./updates.js";
 
 export type { Scene } from "./scene.js";
@@ -52,6 +53,8 @@ export function doubtOfOwn(scene: Scene, found: LangGraphFinding): Doubt {
       return doubtOfGoto(scene, found.params);
     case "subgraph-echo":
       return doubtOfSubgraphEcho(scene, found.params);
+    case "state-echo":
+      return doubtOfEcho(scene, found.params, found);
     case "starved-join":
       return doubtOfStarvedJoin(scene, found.params);
     case "write-conflict":
@@ -71,7 +74,9 @@ export function doubtOfOwn(scene: Scene, found: LangGraphFinding): Doubt {
   }
 }
 
-export function doubted(diagnostic: Diagnostic, doubt: Doubt): Diagnostic {
+/** `ofCode` is the doubt that goes with the finding's code. */
+export function doubted(scene: Scene, diagnostic: Diagnostic, ofCode: Doubt): Diagnostic {
+  const doubt = ofCode ?? (diagnostic.severity === "info" ? undefined : doubtOfTest(scene, diagnostic));
   if (doubt === undefined) return diagnostic;
   return { ...diagnostic, severity: "info", notes: [...(diagnostic.notes ?? []), `this may be no fault: ${doubt}`] };
 }

@@ -2,7 +2,9 @@
 import type { Params } from "../../../diagnostics/messages.js";
 import { meansEnd, nearest } from "../../../diagnostics/words.js";
 import { END, type Span } from "../../../graph/graph.js";
-import { descendants, isAccess, literalsOf, symbolOf, ts, unwrap } from "../../../typescript/index.js";
+import { descendants, hasBody, isAccess, literalsOf, symbolOf, ts, unwrap } from "../../../typescript/index.js";
+import type { Value } from "../../../read/evaluate/values.js";
+import { callsOf } from "../../read/model.js";
 import { actionsOf, nodeNamed, routersOf, syntaxAt, type Doubt, type Scene } from "./scene.js";
 
 /** `known` are the labels that would do. One that is spelt almost like them is a slip wherever it stands. */
@@ -99,5 +101,21 @@ export function doubtOfUnreachable(
     .leaving!.flatMap(({ edge }) => edge.table)
     .find(({ route }) => route.targets[0]?.node === node)?.label;
   const isOff = (fn: ts.Node): boolean => names(scene, fn, label ?? node) && descendants(fn, isSwitch).length > 0;
-  return routersOf(scene, namedBy).some(isOff) ? "the way to it is switched off by a constant" : undefined;
+  if (routersOf(scene, namedBy).some(isOff)) return "the way to it is switched off by a constant";
+  const naming = callsOf(scene.builder, "router").filter(({ paths }) => paths?.some(({ to }) => to.text === node));
+  return naming.length > 0 && naming.every(({ router }) => hasOneAnswer(scene, router.value))
+    ? "its router has one fixed answer, which may be meant to switch it off"
+    : undefined;
+}
+
+/** Whether a router gives a constant and tests nothing first. One that tests, and gives the same either way, has a slip. */
+function hasOneAnswer(scene: Scene, router: Value): boolean {
+  if (router.kind !== "function" || !hasBody(router.node)) return false;
+  const { body } = router.node;
+  const isPlain = (one: ts.Node): boolean => ts.isExpressionStatement(one) || ts.isVariableStatement(one);
+  const exit = ts.isBlock(body) ? body.statements.find((one) => !isPlain(one)) : body;
+  const result = exit && ts.isReturnStatement(exit) ? exit.expression : ts.isBlock(body) ? undefined : body;
+  if (!result) return false;
+  const answer = unwrap(result);
+  return answer.getText() === "END" || ts.isStringLiteralLikeNode(initializerOf(scene, answer) ?? answer);
 }

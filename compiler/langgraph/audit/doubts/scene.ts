@@ -86,11 +86,3 @@ export function inputsOf({ graph, texts }: Scene, key: string): string[] {
     .flatMap((file) => texts.get(file)!.match(RUNS_GRAPH) ?? [])
     .flatMap((call) => [...call.matchAll(entry)].map(([, value = ""]) => value));
 }
-
-/** Whether some code runs only after a test that a list is empty. */
-export function isWhereEmpty(at: ts.Node, field: string): boolean {
-  const length = String.raw`[\w.?]*\b${field.replace(/\W/g, ".")}\??\.length`;
-  const test = ts.findAncestor(at, ts.isIfStatement);
-  const isEmpty = new RegExp(`^(!${length}|${length} ===? 0)$`);
-  return test !== undefined && at.end <= test.thenStatement.end && isEmpty.test(test.expression.getText());
-}

@@ -7,7 +7,8 @@ import type { Lack } from "../../read/payloads.js";
 import { writesIn } from "../../read/model.js";
 import { callersOf, functionAround, nameOfFunction } from "../../read/syntax.js";
 import { gathersBeside } from "./empty.js";
-import { actionsOf, inputsOf, isWhereEmpty, nodeNamed, syntaxAt, type Doubt, type Scene } from "./scene.js";
+import { actionsOf, inputsOf, nodeNamed, syntaxAt, type Doubt, type Scene } from "./scene.js";
+import { isWhereEmpty } from "./where-empty.js";
 
 export function doubtOfEmptyWrite(
   scene: Scene,
@@ -26,7 +27,7 @@ export function doubtOfEmptyWrite(
     statement && /\b(TODO|placeholder|stub)\b/i.test(at.getSourceFile().text.slice(statement.pos, statement.end));
   const mayAdd =
     writesIn(node).some((write) => write.field === field && write.guessed) || gathersBeside(scene, name, field);
-  return isWhereEmpty(at, field) || isCollected || isStub || mayAdd || own.every(({ form }) => form === "object")
+  return isWhereEmpty(scene, at, field) || isCollected || isStub || mayAdd || own.every(({ form }) => form === "object")
     ? "it may only be meant to add nothing"
     : undefined;
 }
