@@ -27,6 +27,7 @@ const given: Record<string, Case> = {
   "opaque-spread": [heavy(`const next = { ...state, text: "x" }; return next;`), WARNING, logs("a a")],
   "opaque-alias": [heavy(`const { log } = state; return { log: log.concat("b") };`), WARNING, logs("a a b")],
   "opaque-copy": [heavy(`return { log: [...state.log] };`, `helper({ ...s, text: "x" })`), WARNING, logs("a a")],
+  "opaque-longer-copy": [heavy(`return state;`, `helper({ ...s, log: [...s.log, "b"] })`), WARNING, logs("a a b")],
   "opaque-deeper": [
     heavy(`return done(state);`, undefined, `const done = (all: any) => ({ log: [...(all.log ?? []), "b"] });`),
     WARNING,
@@ -59,6 +60,8 @@ const project = await testCases({
   "no-head": empty(`const [head] = s.log; if (head) { ${NEW} } else { return { log: s.log }; }`),
   "after-a-return": empty(`if (s.log.slice(-1)[0]) { ${NEW} } return { log: s.log };`),
   "missing-or-empty": empty(`if (!s.log || !s.log[0]) { if (!s.text) return { log: s.log }; } ${NEW}`),
+  "item-assigned-later": empty(`let last = s.log[0]; if (!last) return { log: s.log }; last = "b"; ${NEW}`),
+  "item-assigned-in-a-loop": echo(`let last = s.log[0]; for (;;) { if (!last) return { log: s.log }; last = s.text; }`),
   "no-second-item": echo(`if (!s.log[1]) return { log: s.log }; ${NEW}`),
   "item-lacks-a-key": echo(`if (!s.log.at(-1)?.role) return { log: s.log }; ${NEW}`),
   "empty-or-else": echo(`if (!s.log[0] || !s.text) return { log: s.log }; ${NEW}`),

@@ -118,7 +118,7 @@ export const TABLE = {
     help: ECHO.help,
   })),
   "runs-twice": entry("warning", (d: { node: string; from: string; late: string }) => ({
-    message: `${quote(d.node)} runs after each visit of ${quote(d.from)}, even when the router goes back to ${quote(d.late)}`,
+    message: `${quote(d.node)} runs after each visit of ${quote(d.from)}, even when the router chooses ${quote(d.late)}`,
     label: "runs on every iteration",
     notes: ["a plain edge is followed beside the node's router, whatever that returns"],
     help: `remove the edge from ${quote(d.from)} to ${quote(d.node)}, since the router already leads there`,

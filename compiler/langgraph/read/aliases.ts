@@ -1,12 +1,21 @@
 // What a variable stands for, as far as its declaration tells.
-import { sourceKey, symbolOf, syntaxPart, ts } from "../../typescript/index.js";
+import { sourceKey, symbolOf, syntaxPart, ts, usesOf } from "../../typescript/index.js";
+import { isWritten } from "../../read/evaluate/aliases.js";
 import { isReassigned } from "../../read/evaluate/changes.js";
 import type { Evaluator } from "../../read/evaluate/evaluator.js";
+import { functionAround } from "./syntax.js";
 
-/** The declaration of a name that nothing assigns to. */
+/** The declaration of a name that nothing can have assigned to by the time it is read here. */
 export function fixedDeclarationOf(ev: Evaluator, name: ts.Node): ts.Node | undefined {
   const declaration = ts.isIdentifier(name) ? symbolOf(ev, name)?.valueDeclaration : undefined;
-  return declaration && !isReassigned(ev.sources, declaration, "anywhere") ? declaration : undefined;
+  if (!declaration || !isReassigned(ev.sources, declaration, "anywhere")) return declaration;
+  // In a loop or a closure, the order of the text is not that of the run.
+  const repeatedIn = (at: ts.Node): ts.Node | undefined =>
+    ts.findAncestor(at.parent, (one) => ts.isFunctionLike(one) || ts.isIterationStatement(one, false));
+  const home = repeatedIn(declaration);
+  const isLater = (write: ts.Node): boolean => write.pos >= name.end && functionAround(write) === functionAround(name);
+  const isFirst = home && repeatedIn(name) === home && usesOf(ev.sources, declaration).filter(isWritten).every(isLater);
+  return isFirst ? declaration : undefined;
 }
 
 /** The expression that such a variable is given. */

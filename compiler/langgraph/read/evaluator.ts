@@ -20,7 +20,7 @@ import type { Dialect } from "../../read/evaluate/dialect.js";
 import { LIBRARIES } from "../../integrations/index.js";
 import { Evaluator, type Activation } from "../../read/evaluate/evaluator.js";
 import { evaluate } from "../../read/evaluate/expressions.js";
-import { NEVER, TooComplex } from "../../read/evaluate/guards.js";
+import { NEVER, TooComplex, type Guard } from "../../read/evaluate/guards.js";
 import { bindPattern } from "../../read/evaluate/patterns.js";
 import { atLoadTime } from "../../read/evaluate/scope.js";
 import { runStatement } from "../../read/evaluate/statements.js";
@@ -59,7 +59,7 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
   /** The calls by which a function hands the whole state to code that cannot be followed. */
   readonly stateHandOvers = new WeakMap<Activation, ts.Node[]>();
   /** The calls that were too much to follow. */
-  readonly givenUp = new WeakMap<Activation, { fn: ts.Node; args: Item[]; site: ts.Node }[]>();
+  readonly givenUp = new WeakMap<Activation, { fn: ts.Node; args: Item[]; site: ts.Node; guard: Guard }[]>();
   /** For a function that does nothing but hand the state on, the one that gets it. */
   readonly delegates = new Map<ts.Node, Closure>();
 
@@ -210,7 +210,10 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
       if (isDelegate) this.delegates.set(this.now.stack[0]!, fn);
       const giveUp = (): void => {
         skip();
-        this.givenUp.set(this.now, [...(this.givenUp.get(this.now) ?? []), { fn: fn.node, args, site }]);
+        this.givenUp.set(this.now, [
+          ...(this.givenUp.get(this.now) ?? []),
+          { fn: fn.node, args, site, guard: this.now.guard },
+        ]);
       };
       return this.now.stack.length > 1 && !isDelegate ? this.withBudget(site, STEPS.running, follow, giveUp) : follow();
     }

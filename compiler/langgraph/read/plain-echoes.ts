@@ -3,7 +3,8 @@ import type { Span } from "../../graph/graph.js";
 import { descendants, hasBody, isAccess, isWrapper, methodOf, spanOf } from "../../typescript/index.js";
 import { symbolOf, syntaxPart, ts, unwrap, usesOf } from "../../typescript/index.js";
 import { isWritten } from "../../read/evaluate/aliases.js";
-import type { Value } from "../../read/evaluate/values.js";
+import type { Guard } from "../../read/evaluate/guards.js";
+import type { Single, Value } from "../../read/evaluate/values.js";
 import { aliasedBy, fixedDeclarationOf, pickedBy } from "./aliases.js";
 import type { ProjectEvaluator } from "./evaluator.js";
 import type { Reading } from "./follow.js";
@@ -40,20 +41,28 @@ export function plainEchoes(reading: Reading, returned: Value, unfollowed: Value
   const lists = reading.state.channels
     .filter(({ name, reducer }) => reducer !== "messages" && reading.fields.get(name)!.combine === "concat")
     .flatMap(({ name }): Held[] => (isIntact(name) ? [{ field: name }] : []));
-  const has = (value: Value, { field }: Held): boolean => {
-    const entry = value.kind === "object" ? value.properties.get(field)?.value : undefined;
-    return value.kind === "state" || (entry?.kind === "unknown" && entry.field === field);
-  };
   const frame: Frame = { ev, parameters: new Map(), callers: [] };
   const results = ev.singles(returned).flatMap((single) => (single.kind === "unknown" ? single.node : []));
   const calls = (ev.givenUp.get(ev.now) ?? []).filter(({ site }) => results.includes(site));
   return [
     ...(unfollowed?.kind === "function" ? returnedBy(frame, unfollowed.node, [lists]) : []),
-    ...calls.flatMap(({ fn, args, site }) => {
-      const given = args.map(({ value }) => lists.filter((list) => has(value, list)));
+    ...calls.flatMap(({ fn, args, site, guard }) => {
+      const given = args.map(({ value }) => lists.filter(({ field }) => hasChannel(ev, value, field, guard)));
       return returnedBy(frame, fn, given, site);
     }),
   ].map(({ field, at }) => ({ field, span: spanOf(at!) }));
+}
+
+/** Whether an argument may be the state, or a copy of it that has all of a list. */
+function hasChannel(ev: ProjectEvaluator, argument: Value, field: string, paths: Guard): boolean {
+  const isWhole = (list: Single): boolean =>
+    list.kind === "list"
+      ? list.items.some(({ repeats, isSubset }) => repeats === field && !isSubset)
+      : list.kind === "unknown" && list.field === field;
+  return ev.options(argument, paths).some(([guard, object]) => {
+    const entry = object.kind === "object" ? object.properties.get(field) : undefined;
+    return object.kind === "state" || (entry !== undefined && ev.singles(entry.value, guard).some(isWhole));
+  });
 }
 
 function returnedBy({ ev, callers }: Frame, fn: ts.Node, args: readonly Held[][], site?: ts.Node): Held[] {
