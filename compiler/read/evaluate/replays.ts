@@ -1,46 +1,39 @@
-// A paused node starts again when it is resumed, and so makes its calls again. This traces which calls each value comes
-// from, to find one whose result is shown in a question and then used as if it were what the person saw. Where there is
-// none, an answer still holds for a question that has come out a little differently.
-import { isAccess, isAssignment, ts } from "../../typescript/index.js";
+// A paused node starts again when it is resumed, and so makes its calls again. This traces which calls and settings each
+// value comes from, and tells `Questions` which of them are shown and which are used.
+import { isAccess, isAssignment, methodOf, ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
-import { NEVER, type Guard } from "./guards.js";
+import { NEVER } from "./guards.js";
 import { hidesChoice, isUntraced, outcomesOf, ownOrigins, singlesIn, tagged } from "./origins.js";
+import { Questions, type UnstableSites } from "./questions.js";
 import {
   changedBy,
   decidedBy,
   handlerOf,
   isActedOn,
+  isAddress,
+  isJoinedList,
+  isLog,
   isOfDataLibrary,
+  LEVELS,
   mayReorder,
   shapesObject,
 } from "./replay-syntax.js";
-import { overlap, Settings } from "./settings.js";
+import { Settings } from "./settings.js";
 import { Steering } from "./steering.js";
 import type { Origin, Single, Unknown, Value } from "./values.js";
-
-/** The functions that give another result each time, though they wait for nothing. */
-const VARIES = /(^|\.)(random\w*|getRandomValues|now|uptime|hrtime(\.bigint)?|uuid\w*|v[147]|nanoid|ulid|\w+Sync)$/i;
-
-export interface UnstableSites {
-  made: ts.Node;
-  /** Absent where no use was found, and none can be ruled out. */
-  used?: ts.Node;
-}
+import { variesAtOnce } from "./varying-calls.js";
 
 export class Replays {
-  /** By the call of `interrupt` or of `run.call`. */
-  private readonly unstable = new Map<ts.Node, UnstableSites>();
-  /** The `run.call`s with an input that is made again, and is used after a pause. */
-  readonly remade = new Set<ts.Node>();
   private readonly ev: Evaluator;
+  private readonly questions: Questions;
   private readonly settings: Settings;
   private readonly steering: Steering;
   /** The origins of the values that the expressions under way have been given so far. */
   private readonly seen: Origin[] = [];
   /** Those of the tests that decide whether the code at hand runs. */
   private deciding: readonly Origin[] = [];
-  /** The input of a `run.call` counts as a question, since the graph may ask about it. */
-  private readonly questions: { pause: ts.Node; guard: Guard; shown: Origin[]; isCall: boolean }[] = [];
+  /** The settings that say where a call goes, of which its result shows nothing. */
+  private readonly addresses = new Set<Origin>();
   /** The origins of what cannot be copied to be tagged: a container, or an unknown object by its `facts`. */
   private readonly carried = new WeakMap<object, Origin[]>();
   /** What decides whether a promise is rejected. */
@@ -51,44 +44,29 @@ export class Replays {
   private readonly saved = new Set<ts.Node>();
   /** For each `run.once` that is under way, the functions that were running when it began. */
   private readonly onces: ts.Node[][] = [];
-  private askings = 0;
-  /** Something that varies has decided which code runs; and a question has come after that. */
-  private hasBranched = false;
-  private isSteered = false;
-  private isRepeated = false;
-  private isConcurrent = false;
-  private usesSetting = false;
-  /** Something that varies has shaped a value in a way that is not traced; and a question has come after that. */
-  private hasLostTrack = false;
-  private isInDoubt = false;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
+    this.questions = new Questions(ev);
     this.settings = new Settings(ev);
-    this.steering = new Steering(ev);
+    this.steering = new Steering(ev, () => this.loseTrackIf(true));
   }
 
-  /** Whether its questions vary, and only in ways that cannot change what an answer is used for. */
   get variesHarmlessly(): boolean {
-    const varies = this.questions.some(({ shown }) => shown.some(({ setting }) => !setting?.isSteady));
-    const mayMix = this.isSteered || this.isConcurrent || (this.isRepeated && this.hasBranched);
-    const isInOrder = (this.askings === 1 && !this.isRepeated) || !mayMix;
-    return varies && this.unstable.size === 0 && !this.usesSetting && !this.isInDoubt && isInOrder;
+    return this.questions.varyHarmlessly;
   }
 
-  /** Why a question may come out differently, in a node whose answers are not matched by order. */
+  get remade(): ReadonlySet<ts.Node> {
+    return this.questions.remade;
+  }
+
   unstableAt(site: ts.Node): UnstableSites | undefined {
-    const made = this.originsAt(site).find(({ isLikely }) => isLikely)?.site;
-    return this.unstable.get(site) ?? (made && this.unstable.size === 0 ? { made } : undefined);
+    return this.questions.unstableAt(site);
   }
 
   /** The calls whose results a question shows. */
   shownAt(site: ts.Node): ts.Node[] {
-    return this.originsAt(site).flatMap((origin) => (origin.setting ? [] : origin.site));
-  }
-
-  private originsAt(site: ts.Node): Origin[] {
-    return this.questions.flatMap(({ pause, shown }) => (pause === site ? shown : []));
+    return this.questions.shownAt(site).flatMap((origin) => (origin.setting ? [] : origin.site));
   }
 
   /** Follows an expression. What it makes comes from all that went into it. */
@@ -100,7 +78,8 @@ export class Replays {
     const given = new Set(this.seen.splice(mark));
     // The result of a call that varies shows nothing of the client that made it.
     const isCall = [...given].some(({ site, setting }) => site === node && !setting);
-    const inner = isKept ? [] : [...given].filter(({ setting }) => !isCall || !setting || setting.isPlain);
+    const isShown = (one: Origin): boolean => !one.setting || (one.setting.isPlain && !this.addresses.has(one));
+    const inner = isKept ? [] : [...given].filter((one) => !isCall || isShown(one));
     for (const single of this.singlesIn(made))
       if (single.kind === "unknown" && !single.isOfLoad)
         single.origins ??= [...new Set([...inner, ...((!isKept && ownersOrigins(single)) || [])])];
@@ -111,17 +90,25 @@ export class Replays {
     const value = isRead ? this.read(node, worked) : worked;
     const origins = this.originsOf(value);
     this.seen.push(...origins);
-    for (const one of this.ev.singles(value))
-      if (one.kind === "promise" && !isRead) this.failures.set(one, [...(this.failures.get(one) ?? []), ...inner]);
+    if (origins.length > 0 && isAddress(node)) for (const one of origins) this.addresses.add(one);
+    // A failure is not saved, so a replay tries again.
+    const isTriedAgain = this.saved.has(node) && this.onces.length === 0;
+    const failing = isTriedAgain ? [this.settings.madeAt(node, node)] : [];
+    for (const one of isRead ? [] : this.ev.singles(value))
+      if (one.kind === "promise")
+        this.failures.set(one, [...(this.failures.get(one) ?? []), ...failing, ...inner.filter(isOfCall)]);
     if (isAccess(node.parent) && node.parent.expression === node) this.receivers.set(node.parent, value);
     this.decide(node, value, origins);
-    this.isConcurrent ||= ts.isCallExpression(node) && /^Promise\.(all|any|race)/.test(node.expression.getText());
+    if (ts.isCallExpression(node) && /^Promise\.(all|any|race)/.test(node.expression.getText()))
+      this.questions.note("isConcurrent");
     return value;
   }
 
   /** Tags what an operator or a call gives, where that is no new unknown value. `decisive` has steered the code inside it. */
   private result(node: ts.Expression, value: Value, inner: readonly Origin[], decisive: readonly Origin[]): Value {
     if (inner.length === 0 && decisive.length === 0) return value;
+    // The `set` of a module's cache gives that cache, and arranges nothing.
+    if (methodOf(node) === "set" && "born" in value && this.ev.isOld(value)) return value;
     const isCall = ts.isCallOrNewExpression(node);
     const isLookUp =
       ts.isElementAccessExpression(node) || (isCall && isOfDataLibrary(this.ev.sources, node.expression));
@@ -132,8 +119,9 @@ export class Replays {
     const held = isLookUp && isCall && outcomesOf(value).some(isUntraced) ? this.originsOf(value) : undefined;
     // A list that is cut, filtered or sorted by what varies has items that do not.
     const isArranged = held !== undefined && origins.some((one) => !one.setting?.isSteady && !held.includes(one));
-    this.hasLostTrack ||=
-      isArranged || hidesChoice(value.kind === "choice" ? this.ev.choose([[this.ev.now.guard, value]]) : value);
+    this.loseTrackIf(
+      isArranged || hidesChoice(value.kind === "choice" ? this.ev.choose([[this.ev.now.guard, value]]) : value),
+    );
     return tagged(value, origins);
   }
 
@@ -146,12 +134,16 @@ export class Replays {
     ];
     const { origins, isPicked } = this.settings.readAt(node, value);
     const all = [...steered, ...origins];
-    const isHidden =
-      steered.length > 0 && ts.isIdentifier(node) && (hidesChoice(value) || outcomesOf(value).every(isUntraced));
-    if (this.questions.length > 0 && isActedOn(this.ev.sources, node)) this.use(value, node, all);
-    if (this.onces.length > 0) return value;
-    this.hasLostTrack ||= isPicked || isHidden;
-    for (const one of outcomesOf(value)) if ("born" in one && this.ev.isOld(one)) this.carry(one, origins);
+    if (this.questions.mayVary && isActedOn(this.ev.sources, node)) this.use(value, node, all);
+    if (this.onces.length > 0) return origins.length > 0 ? this.settings.kept(value) : value;
+    const outcomes = outcomesOf(value);
+    const isHidden = steered.length > 0 && ts.isIdentifier(node) && (hidesChoice(value) || outcomes.every(isUntraced));
+    const isJoined = isHidden && isJoinedList(this.ev.sources, node);
+    this.loseTrackIf(isPicked || (isHidden && !isJoined));
+    for (const one of outcomes) {
+      if (isJoined) this.carry(one, steered);
+      else if ("born" in one && this.ev.isOld(one)) this.carry(one, origins);
+    }
     return tagged(value, all);
   }
 
@@ -160,18 +152,29 @@ export class Replays {
     const { steering, ev } = this;
     steering.follow(node);
     const target = this.onces.length > 0 ? changedBy(node) : undefined;
-    if (target) this.hasLostTrack ||= this.onces.at(-1)!.includes(steering.homeOf(target)!);
+    if (target) this.loseTrackIf(this.onces.at(-1)!.includes(steering.homeOf(target)!));
     const failing = ev.singles(value).flatMap((one) => this.failures.get(one) ?? []);
-    const varying = [...origins, ...failing].filter(({ setting }) => !setting);
+    const varying = [...origins.filter(isOfCall), ...failing];
     if (this.onces.length === 0) steering.mayFail(node, varying);
     const handler = varying.length > 0 ? handlerOf(node) : undefined;
-    if (handler) steering.add(handler, varying);
+    if (handler) {
+      steering.add(handler, varying);
+      steering.caught(handler, varying);
+    }
     if (origins.length === 0) return;
+    if (isAssignment(node)) steering.unpacked(node.left, origins);
     const holder = isAssignment(node) ? this.receivers.get(node.left) : undefined;
-    if (holder?.kind === "unknown") this.touch(node, [holder], origins);
-    this.hasLostTrack ||= shapesObject(node, value.kind === "choice" && outcomesOf(value).some(isUntraced));
+    for (const one of holder ? ev.singles(holder) : []) {
+      if (one.kind !== "unknown") continue;
+      this.touch(node, [one], origins);
+      this.carry(one.facts, origins);
+      // The change may be read by another way, as an item is through its list.
+      const isFollowed = rootOf(one).madeIn === ev.now.phase || ownOrigins(one).some(isOfCall);
+      this.loseTrackIf(!isFollowed && origins.some(isOfCall));
+    }
+    this.loseTrackIf(shapesObject(node, value.kind === "choice" && outcomesOf(value).some(isUntraced)));
     for (const code of decidedBy(node)) {
-      this.hasBranched ||= mayReorder(code, ev.now.root);
+      if (mayReorder(ev.sources, code, ev.now.root)) this.questions.note("hasBranched");
       steering.add(code, origins, ts.isIfStatement(node.parent));
     }
   }
@@ -189,7 +192,7 @@ export class Replays {
 
   /** A value as it is assigned here. */
   assigned(value: Value): Value {
-    this.hasLostTrack ||= this.deciding.length > 0 && outcomesOf(value).some(({ kind }) => kind === "linear");
+    this.loseTrackIf(this.deciding.length > 0 && outcomesOf(value).some(({ kind }) => kind === "linear"));
     return tagged(value, this.deciding);
   }
 
@@ -212,18 +215,21 @@ export class Replays {
     const result = checker.getTypeAtLocation(site);
     const isOwn = declaration !== undefined && !declaration.getSourceFile().isDeclarationFile;
     const isAsync = !name.startsWith("Promise.") && checker.getAwaitedType(result) !== result;
-    const isClock = /^Date$|DateTimeFormat.*\.format$/s.test(name) && args.length === 0;
-    const isLikely = isAsync || isClock || VARIES.test(name);
+    const isLikely = isAsync || variesAtOnce(site, declaration);
     const receiver = this.receivers.get(site.expression);
     // A call that may have effects has them though its result is only logged.
-    if (this.questions.length > 0 && (isOwn || isAsync || isActedOn(sources, site)))
-      for (const value of [...args, ...(receiver ? [receiver] : [])])
-        this.use(value, site, isOwn || isAsync ? this.steering.at(site) : []);
-    if (this.onces.length > 0) return;
+    const acts = (isOwn || isAsync) && !isLog(site);
+    if (this.questions.mayVary && (acts || isActedOn(sources, site))) {
+      // The test in a log is no use of what it reads, until it decides on such a call.
+      const tests = acts ? this.steering.at(site, (code) => !isActedOn(sources, code)) : [];
+      for (const value of [...args, ...(receiver ? [receiver] : [])]) this.use(value, site, tests);
+    }
+    if (this.onces.length > 0 || isLog(site)) return;
     const isOfPackage = declaration !== undefined && !isOwn && !sources.isLibrary(declaration);
     const given = args.flatMap((value) => this.originsOf(value));
     const varies = isOwn || isLikely;
-    const stores = changedBy(site) !== undefined || (!varies && ts.isExpressionStatement(site.parent));
+    const stores =
+      changedBy(site) !== undefined || (!varies && ts.isExpressionStatement(site.parent) && !LEVELS.test(name));
     const handed = [...(varies || isOfPackage ? args : []), ...(receiver ? [receiver] : [])];
     if (varies || (given.length > 0 && (isOfPackage || stores))) this.touch(site, handed, stores ? given : []);
     if (varies) {
@@ -251,15 +257,14 @@ export class Replays {
   }
 
   asked(pause: ts.Node, question: Value, isCall = false): void {
-    const origins = this.originsOf(question);
-    const shown = origins.filter(({ isHanded }) => !isHanded);
     this.saved.add(pause);
-    this.askings++;
-    this.isRepeated ||= this.ev.now.repetitions.some(({ once }) => !once);
-    this.isInDoubt ||= this.hasLostTrack || this.steering.hasLostTrack || origins.some(({ isHanded }) => isHanded);
-    const isCaught = [pause, ...this.ev.now.sites].some((at) => ts.findAncestor(at, ts.isCatchClause));
-    this.isSteered ||= this.hasBranched || isCaught || this.steering.at(pause).length > 0;
-    if (shown.length > 0) this.questions.push({ pause, guard: this.ev.now.guard, shown, isCall });
+    const around = [pause, ...this.ev.now.sites];
+    const isCaught = around.some((at) => ts.findAncestor(at, ts.isCatchClause));
+    this.loseTrackIf(this.steering.isAfterFailure(around));
+    this.steering.reached(around);
+    if (isCall) this.steering.mayFail(pause, [this.settings.madeAt(pause, pause)]);
+    const isSteered = isCaught || this.steering.at(pause).length > 0;
+    this.questions.add(pause, this.originsOf(question), { isCall, isSteered });
   }
 
   /** What a schema may put into an answer, as a default does. The functions of one that is written on the spot are not followed. */
@@ -270,18 +275,15 @@ export class Replays {
 
   /** `more` are origins that it has beside its own. */
   use(value: Value, used: ts.Node, more: readonly Origin[] = []): void {
-    const { ev, unstable } = this;
-    for (const { pause, guard, shown, isCall } of this.questions) {
-      if (isCall ? this.remade.has(pause) : unstable.has(pause)) continue;
-      const here = ev.guards.and(guard, ev.now.guard);
-      if (here === NEVER) continue;
-      const origins = [...ev.singles(value, here).flatMap((single) => this.originsOf(single)), ...more];
-      const both = origins.filter((one) => shown.some((other) => overlap(one, other)));
-      const origin = both.find((one) => !one.setting);
-      this.usesSetting ||= both.length > 0;
-      if (origin) unstable.set(pause, { made: origin.site, used });
-      if (origin && isCall && ev.guards.and(here, ev.now.paused) !== NEVER) this.remade.add(pause);
-    }
+    this.questions.use(used, (paths) => [
+      ...this.ev.singles(value, paths).flatMap((one) => this.originsOf(one)),
+      ...more,
+    ]);
+  }
+
+  /** Something that varies has shaped a value in a way that no origin shows. */
+  private loseTrackIf(isLost: boolean): void {
+    if (isLost) this.questions.note("hasLostTrack");
   }
 
   private originsOf(value: Value): Origin[] {
@@ -289,7 +291,8 @@ export class Replays {
       if (one?.kind !== "unknown") return (one && this.carried.get(one)) ?? [];
       return [...(this.carried.get(one.facts) ?? []), ...carried(one.owner)];
     };
-    return [...new Set(this.singlesIn(value).flatMap((one) => [...ownOrigins(one), ...carried(one)]))];
+    const all = new Set(this.singlesIn(value).flatMap((one) => [...ownOrigins(one), ...carried(one)]));
+    return [...all].filter((one) => !this.settings.isKept(one));
   }
 
   private singlesIn(value: Value): Single[] {
@@ -304,4 +307,8 @@ function ownersOrigins({ owner }: Unknown): readonly Origin[] | undefined {
 
 function rootOf(value: Unknown): Unknown {
   return value.owner ? rootOf(value.owner) : value;
+}
+
+function isOfCall({ setting }: Origin): boolean {
+  return !setting;
 }

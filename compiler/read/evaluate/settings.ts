@@ -1,9 +1,19 @@
 // A setting is data that a function gets from around it: from the context, or from a module. It may be another after a
 // pause, in the next call or the next process, though the code is the same.
 import { memo } from "../../graph/collections.js";
-import { isAccess, mayBeObject, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import {
+  descendants,
+  isAccess,
+  mayBeObject,
+  rootOfPattern,
+  sourceKey,
+  symbolOf,
+  ts,
+  unwrap,
+} from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
-import { outcomesOf, ownOrigins, partsOf, singlesIn } from "./origins.js";
+import { outcomesOf, ownOrigins, partsOf, singlesIn, tagged } from "./origins.js";
+import { isOfDataLibrary } from "./replay-syntax.js";
 import type { Origin, Setting, Single, Unknown, Value } from "./values.js";
 
 /** What is made so holds no data of the program's own. */
@@ -20,13 +30,22 @@ export class Settings {
   private readonly ev: Evaluator;
   /** Each place gives the same origins each time, so that a loop does not add to them. */
   private readonly known = new Map<ts.Node, Origin[]>();
+  /** Whether the standard library makes a value of literals alone, as it does a prompt that is joined from lines. */
+  private readonly isWrittenOut = memo((node: ts.Node): boolean => {
+    if (!ts.isCallExpression(node) || !isOfDataLibrary(this.ev.sources, node.expression)) return false;
+    return descendants(node, ts.isIdentifier).every(
+      (name) => ts.isPropertyAccessExpression(name.parent) && name.parent.name === name,
+    );
+  });
   private readonly insideOf = memo((container: Single): Single[] => singlesIn(container));
+  /** Marks a setting that was read inside a `run.once`. It is the origin of nothing. */
+  private mark: Origin | undefined;
 
   constructor(ev: Evaluator) {
     this.ev = ev;
   }
 
-  /** The settings that an expression reads. `isPicked`: the module chose among its contents, in a way that no origin shows. */
+  /** The settings that an expression reads. `isPicked`: what is taken from it may differ, in a way that no origin shows. */
   readAt(site: ts.Node, value: Value): { origins: Origin[]; isPicked: boolean } {
     const { parent } = site;
     const isCallee = (at: ts.Node): boolean => ts.isCallOrNewExpression(at.parent) && at.parent.expression === at;
@@ -38,9 +57,11 @@ export class Settings {
     const old = isWhole ? all.filter((one) => "born" in one && this.ev.isOld(one)) : [];
     const held = old.flatMap(this.insideOf);
     const read = isWhole || (!isCallee(site) && !this.mayBeObject(site)) ? all : [];
-    const unknowns = [...read, ...held].filter(isUnexplained);
-    const mayDiffer =
-      isChosen || unknowns.some((one) => !isTool(one)) || held.some((one) => "unstable" in one && one.unstable);
+    const unknowns = [...read, ...held]
+      .filter(isUnexplained)
+      .filter((one) => !one.isOfLoad || !this.isWrittenOut(one.node));
+    const isChanged = held.some((one) => "unstable" in one && one.unstable);
+    const mayDiffer = isChosen || isChanged || unknowns.some((one) => !isTool(one));
     const settings = [
       ...unknowns.flatMap((one) => this.settingOf(one) ?? []),
       ...(holder && mayDiffer ? [{ path: holder, isSteady: true }] : []),
@@ -48,9 +69,20 @@ export class Settings {
     return {
       origins: settings.map((setting) => this.origin(site, { ...setting, isPlain: !this.mayBeObject(site) })),
       isPicked:
+        (isChanged && this.isUnpacked(site)) ||
         held.flatMap(partsOf).some(isChoiceOfKnown) ||
         (isChosen && all.some(({ kind }) => kind !== "constant" && kind !== "unknown")),
     };
+  }
+
+  /** A setting as a `run.once` saves it. To read it again is to read no setting. */
+  kept(value: Value): Value {
+    this.mark ??= { site: this.ev.now.root! };
+    return tagged(value, [this.mark]);
+  }
+
+  isKept(origin: Origin): boolean {
+    return origin === this.mark;
   }
 
   /** What a call that is taken to be pure may give all the same: a package's own setting, or a change to an object. */
@@ -81,8 +113,7 @@ export class Settings {
       ...keys.slice(0, keys.includes(undefined) ? keys.indexOf(undefined) : undefined),
     ];
     if (root.partOf !== undefined || isTool(root)) return undefined;
-    if (!ts.isCallExpression(root.node) && /\bcontext(: \w+)?$/.test(root.node.getText()))
-      return value === root ? undefined : { path: path("context"), isSteady: false };
+    if (isContext(root.node)) return value === root ? undefined : { path: path("context"), isSteady: false };
     const declaration = ts.isIdentifier(root.node) ? symbolOf(this.ev, root.node)?.valueDeclaration : undefined;
     if (!declaration || ts.findAncestor(declaration, ts.isFunctionLike))
       return root.isOfLoad ? { path: path(root.node), isSteady: true } : undefined;
@@ -103,12 +134,43 @@ export class Settings {
     const declaration = ts.isIdentifier(site) ? symbolOf(this.ev, site)?.valueDeclaration : undefined;
     if (!declaration || declaration.getSourceFile().isDeclarationFile) return undefined;
     const home = ts.findAncestor(declaration.parent, ts.isFunctionLike);
-    return home && this.ev.now.stack.includes(home) ? undefined : [declaration];
+    return home && this.ev.now.stack.includes(home) ? this.aliasedBy(declaration, site) : [declaration];
+  }
+
+  /** A constant of the function's own may be another name for such a variable, or for a part of one. */
+  private aliasedBy(declaration: ts.Node, site: ts.Node): unknown[] | undefined {
+    const whole = ts.isBindingElement(declaration) ? rootOfPattern(declaration) : declaration;
+    if (!ts.isVariableDeclaration(whole) || !(whole.parent.flags & ts.NodeFlags.Const)) return undefined;
+    // Constants that name each other must not be followed in a circle.
+    const source = whole.initializer && whole.end <= site.pos ? unwrap(whole.initializer) : undefined;
+    // What is looked up in a table is chosen here, and not by the module.
+    const outer = source && !ts.isElementAccessExpression(source) ? this.holderOf(source) : undefined;
+    const isKey =
+      ts.isObjectBindingPattern(whole.name) &&
+      declaration.parent === whole.name &&
+      ts.isBindingElement(declaration) &&
+      !declaration.dotDotDotToken;
+    return outer && isKey ? [...outer, sourceKey(declaration)] : outer;
+  }
+
+  /** Whether an argument goes to a parameter that is a pattern. */
+  private isUnpacked(site: ts.Node): boolean {
+    const call = site.parent;
+    if (!ts.isCallExpression(call)) return false;
+    const parameters = this.ev.checker.getResolvedSignature(call)?.parameters;
+    const parameter = parameters?.[call.arguments.indexOf(site as ts.Expression)]?.valueDeclaration;
+    if (!parameter || parameter.getSourceFile().isDeclarationFile) return false;
+    return ts.isParameterDeclaration(parameter) && !ts.isIdentifier(parameter.name);
   }
 }
 
 function isUnexplained(one: Single): one is Unknown {
   return one.kind === "unknown" && one.partOf === undefined && ownOrigins(one).every(({ setting }) => setting);
+}
+
+function isContext(node: ts.Node): boolean {
+  if (ts.isBindingElement(node.parent) && sourceKey(node.parent) === "context") return true;
+  return !ts.isCallExpression(node) && /\bcontext(: \w+|"\])?$/.test(node.getText());
 }
 
 function isTool({ node }: Unknown): boolean {
