@@ -76,6 +76,7 @@ const DETOURS = specsOf({
   filledIn: `const order: { n?: number } = {}; await c.reprice(order); const n = order.n!; ${PAY}`,
   assignedInOnce: `let n = 200; await run.once("quote", async () => { n = await c.quote(); }); ${PAY}`,
   partOfASetting: `run.interrupt({ plan: c.plan, at: Math.random() }); await c.pay(c.plan.fee);`,
+  wholeContext: `if (ask(JSON.stringify(c))) await c.pay(c.plan.fee);`,
   settingInOnce: `if (ask(c.plan.fee)) await run.once("pay", () => c.pay(c.plan.fee));`,
   unpackedContext: `const { context: { plan } } = run; const n = plan.fee; ${PAY}`,
   renamedContext: `const { context: given } = run; const n = given.plan.fee; ${PAY}`,

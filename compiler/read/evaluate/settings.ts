@@ -63,7 +63,7 @@ export class Settings {
     const isChanged = held.some((one) => "unstable" in one && one.unstable);
     const mayDiffer = isChosen || isChanged || unknowns.some((one) => !isTool(one));
     const settings = [
-      ...unknowns.flatMap((one) => this.settingOf(one) ?? []),
+      ...unknowns.flatMap((one) => this.settingOf(one, site) ?? []),
       ...(holder && mayDiffer ? [{ path: holder, isSteady: true }] : []),
     ];
     return {
@@ -104,7 +104,7 @@ export class Settings {
   }
 
   /** By where a value comes from, so under whatever name it goes now. */
-  private settingOf(value: Unknown): Omit<Setting, "isPlain"> | undefined {
+  private settingOf(value: Unknown, site: ts.Node): Omit<Setting, "isPlain"> | undefined {
     const keys: (string | undefined)[] = [];
     let root = value;
     for (; root.owner; root = root.owner) keys.unshift(root.key);
@@ -113,7 +113,8 @@ export class Settings {
       ...keys.slice(0, keys.includes(undefined) ? keys.indexOf(undefined) : undefined),
     ];
     if (root.partOf !== undefined || isTool(root)) return undefined;
-    if (isContext(root.node)) return value === root ? undefined : { path: path("context"), isSteady: false };
+    if (isContext(root.node))
+      return value === root && !isCopied(site) ? undefined : { path: path("context"), isSteady: false };
     const declaration = ts.isIdentifier(root.node) ? symbolOf(this.ev, root.node)?.valueDeclaration : undefined;
     if (!declaration || ts.findAncestor(declaration, ts.isFunctionLike))
       return root.isOfLoad ? { path: path(root.node), isSteady: true } : undefined;
@@ -166,6 +167,12 @@ export class Settings {
 
 function isUnexplained(one: Single): one is Unknown {
   return one.kind === "unknown" && one.partOf === undefined && ownOrigins(one).every(({ setting }) => setting);
+}
+
+/** Whether all of an object is read, where it could otherwise just be handed on. */
+function isCopied({ parent }: ts.Node): boolean {
+  const reads = ts.isCallExpression(parent) && /^(JSON|Object)\./.test(parent.expression.getText());
+  return reads || ts.isSpreadAssignment(parent);
 }
 
 function isContext(node: ts.Node): boolean {
