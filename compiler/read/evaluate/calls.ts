@@ -3,14 +3,17 @@ import { symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { construct } from "./classes.js";
 import { memberValue } from "./decorators.js";
+import { deferred } from "./deferred.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, evaluateItems, optionally } from "./expressions.js";
 import { callForeign, callLibrary, followLater, handedAt } from "./foreign.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { reachedFrom } from "./escaped.js";
+import { markEscaped, reachedFrom } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { anyNumberOf, elementAt, itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
+import { capturedBy } from "./model-reach.js";
+import { markChanges } from "./modules.js";
 import { bindPattern, withDefault } from "./patterns.js";
 import { promised, started } from "./promises.js";
 import { noteCutShort, withRepeats } from "./recursion.js";
@@ -169,6 +172,9 @@ function recurse(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node): Value
     for (const [declaration, slot] of scope.slots)
       if (isReassigned(ev.sources, declaration, "in a closure")) slot.volatile = true;
   }
+  // A deeper call may take a branch that the earlier ones did not.
+  for (const [declaration, slot] of ev.dialect || ev.now.phase === 0 ? [] : capturedBy(fn))
+    if (!ev.isOld(slot)) markChanges(ev, declaration, slot.value);
   const result = callForeign(
     ev,
     ev.ofType(site, () => ev.checker.getTypeAtLocation(fn.node)),
@@ -189,7 +195,8 @@ function callClosure(ev: Evaluator, fn: Closure, args: Item[], site: ts.Node, se
   if (node.asteriskToken) {
     const { yields } = ev.now;
     const first = yields.length;
-    for (const slot of repeatCallback(ev, site, follow, ONCE)) slot.volatile = true;
+    for (const slot of deferred(ev, () => repeatCallback(ev, site, follow, ONCE))) slot.volatile = true;
+    if (!ev.dialect) markEscaped(ev, yields.slice(first));
     const parts = yields.splice(first).flatMap((value) => (value.kind === "unknown" ? (value.partOf ?? []) : []));
     return ev.unknown(site, { borrows: parts[0] });
   }

@@ -19,6 +19,7 @@ import {
   someItem,
 } from "./lists.js";
 import { repeatCallback } from "./repeat.js";
+import { ofEachItem } from "./stand-ins.js";
 import { UNDEFINED, type Item, type ListValue, type Value } from "./values.js";
 
 const SET_OPERATIONS = new Set(["union", "intersection", "difference", "symmetricDifference"]);
@@ -56,7 +57,7 @@ export function callCollectionMethod(
   const items = itemsOf(ev, self, site);
   const column = (place: 0 | 1, rows = items): Item[] =>
     isMap ? rows.map((row) => ({ ...row, repeats: undefined, value: partOfPair(ev, row.value, place, site) })) : rows;
-  const pair = (key: Value, value: Value): Value => ev.list(site, [one(key), one(value)]);
+  const pair = (key: Value, value: Value): ListValue => ev.list(site, [one(key), one(value)]);
   switch (method) {
     case "set":
     case "add":
@@ -71,7 +72,7 @@ export function callCollectionMethod(
     case "get": {
       const keys = column(0);
       const mayMatch = ({ value: key }: Item): boolean =>
-        key.kind !== "constant" || first.kind !== "constant" || equal(ev, key, first, site) !== NEVER;
+        key.kind !== "constant" || first.kind !== "constant" || Object.is(key.value, first.value) || equal(ev, key, first, site) !== NEVER;
       const found = column(
         1,
         items.filter((_, row) => mayMatch(keys[row]!)),
@@ -86,13 +87,15 @@ export function callCollectionMethod(
       return ev.list(
         site,
         items.map((item) =>
-          anyNumberOf(isMap ? item : { ...item, repeats: undefined, value: pair(item.value, item.value) }),
+          anyNumberOf(isMap ? item : { ...item, repeats: undefined, value: ofEachItem(pair(item.value, item.value)) }),
         ),
       );
     case "forEach":
-      repeatCallback(ev, site, () =>
-        callValue(ev, first, [someItem(ev, column(1)), someItem(ev, column(0)), self].map(one), site),
-      );
+      repeatCallback(ev, site, () => {
+        // The callback may have added some.
+        const rows = itemsOf(ev, self, site);
+        callValue(ev, first, [someItem(ev, column(1, rows)), someItem(ev, column(0, rows)), self].map(one), site);
+      });
       return UNDEFINED;
     case "has": {
       const rows = ev.dialect ? undefined : exactItems(ev, self, site);

@@ -5,7 +5,8 @@ import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { declarationOf, forgetItems } from "./lists.js";
-import { define, forgetProperties } from "./members.js";
+import { define, forgetProperties, noteKeyChange } from "./members.js";
+import { loosen } from "./modules.js";
 import { ABSENT, OWNS_SOME, STORED } from "./values.js";
 import type { ListValue, ObjectValue, Single, Unknown, Value } from "./values.js";
 
@@ -21,9 +22,13 @@ export function reachedFrom(ev: Evaluator, values: readonly Value[]): Single[] {
   return [...found];
 }
 
-export function markEscaped(ev: Evaluator, values: readonly Value[]): void {
-  for (const single of reachedFrom(ev, values))
+export function markEscaped(ev: Evaluator, values: readonly Value[], seen = new Set<Single>()): void {
+  for (const single of reachedFrom(ev, values)) {
+    // What a promise gives may hold that promise.
+    const isNew = single.kind === "promise" && seen.size < seen.add(single).size;
+    if (isNew) markEscaped(ev, [single.value], seen);
     if ((single.kind === "object" || single.kind === "list") && !ev.isOld(single)) ev.now.escaped.add(single);
+  }
 }
 
 function typeOfContainer({ checker }: Evaluator, { node }: ObjectValue | ListValue): Type {
@@ -54,6 +59,8 @@ export function changeEscaped(ev: Evaluator, changed: Unknown, key: Value, value
     else if (held) ev.assign(held, ev.anyOf([held.value, value]));
     else if (ev.now.fields.has(name))
       define(ev, object, key, { value: ev.anyOf([value, ABSENT]), node: site, type: () => undefined });
+    else if (!ev.dialect) loosen(object, name);
+    noteKeyChange(ev, object, name, [value]);
   }
 }
 

@@ -4,6 +4,8 @@ import type { Finding, Params } from "../../diagnostics/messages.js";
 import { lazy } from "../../graph/collections.js";
 import type { Comparison, Field } from "../../graph/graph.js";
 import type { Checker, Sources, ts, Type } from "../../typescript/index.js";
+import type { Family } from "./copies.js";
+import { noteLateChange, type Deferral } from "./deferred.js";
 import type { Dialect } from "./dialect.js";
 import { Effects } from "./effects.js";
 import { Effort } from "./effort.js";
@@ -33,6 +35,8 @@ export interface Repetition {
   added: Map<Birth, Set<unknown>>;
   /** Past the first pass, arithmetic on changing values gives up, which is what makes the passes end. */
   widening: boolean;
+  /** It has had so many passes that the numbers and texts in its containers are forgotten. */
+  forgets?: boolean;
   /** It runs once or not at all. */
   once?: boolean;
 }
@@ -86,6 +90,11 @@ export class Activation {
   readonly ifCalleePauses = new Map<ts.Node, Finding>();
   /** What has been stored where it cannot be followed, and may come back under another name. */
   readonly escaped = new Set<ObjectValue | ListValue>();
+  /** By the place that makes their members. */
+  readonly families = new Map<ts.Node, Family>();
+  readonly deferrals: Deferral[] = [];
+  /** What has been read by code that may not have run yet. */
+  readonly readLater: Deferral["reads"] = new Map();
   readonly phase: number;
   readonly fields: ReadonlyMap<string, Field>;
   readonly effort: Effort;
@@ -109,7 +118,9 @@ export class Evaluator {
   /** Only the proof of a rule has a use for the tests of a local number. */
   readonly mayHaveRules = lazy((): boolean => this.sources.files.some(({ text }) => /\brules\b/.test(text)));
   now = new Activation(0, new Map(), this);
-  /** Counts the times that a function was found to change something made at load time. */
+  /** The variables and containers that change after deferred code has read them, with the keys that are known to. */
+  readonly changedLater = new Map<ts.Node, Set<string | undefined>>();
+  /** Counts the times that a function was found to change one of those, or something made at load time. */
   lateChanges = 0;
   readonly libraryChoice = new LibraryChoice();
   /** Some function calls a model or asks for the usage, or may. */
@@ -279,7 +290,8 @@ export class Evaluator {
   }
 
   assign(slot: Slot, value: Value): void {
-    slot.value = this.select(this.now.guard, slot.isShared ? this.anyOf([value, slot.value]) : value, slot.value);
+    slot.value = this.select(this.now.guard, value, slot.value);
+    noteLateChange(this, slot);
     this.now.assigned.push(slot);
     for (const repetition of this.now.repetitions) if (slot.born.time < repetition.since) repetition.assigned.add(slot);
   }

@@ -1,6 +1,7 @@
 import { isModuleData, isPrivateData, isWrapper, symbolOf, ts } from "../../typescript/index.js";
 import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
+import { noteLateRead } from "./deferred.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
@@ -56,8 +57,11 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
   if (ts.isStringLiteralLikeNode(node)) return constant(node.text, node);
   if (ts.isNumericLiteral(node)) return constant(Number(node.text), node);
   if (KEYWORDS.has(node.kind)) return constant(KEYWORDS.get(node.kind), node);
-  if (node.kind === ts.SyntaxKind.ThisKeyword)
-    return scope?.self && scope.self !== UNDEFINED ? scope.self : ev.unknown(node);
+  if (node.kind === ts.SyntaxKind.ThisKeyword) {
+    if (!scope?.self || scope.self === UNDEFINED) return ev.unknown(node);
+    noteLateRead(ev, scope.self);
+    return scope.self;
+  }
   if (node.kind === ts.SyntaxKind.SuperKeyword) {
     const constructing = ts.isCallExpression(node.parent)
       ? findSlot(scope, ts.findAncestor(node, ts.isClassLikeDeclaration))

@@ -6,6 +6,7 @@ import { typeOf } from "./by-type.js";
 import { madeOfModel, uncounted } from "./call-counts.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
+import { deferred } from "./deferred.js";
 import { noteHandOvers } from "./hand-overs.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
@@ -14,12 +15,13 @@ import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
 import { truthy } from "./logic.js";
-import { forgetProperties } from "./members.js";
+import { forgetProperties, noteKeyChange } from "./members.js";
 import { destabilise, noteChange } from "./modules.js";
 import { noLongerThan, onePerKey } from "./most-items.js";
 import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
 import { looping, ONCE, repeatCallback } from "./repeat.js";
+import { withSureArguments } from "./spread-arguments.js";
 import { callStatic } from "./statics.js";
 import { fieldOfParts, native, OWNS_SOME, UNDEFINED } from "./values.js";
 import type { Closure, Item, Path, Single, Unknown, Value } from "./values.js";
@@ -43,6 +45,11 @@ const HARMLESS = /^(console\.\w+|Math\.\w+|Date\.now|String|Boolean|Number)$/;
 
 /** Follows a method that the standard library declares. */
 export function callLibrary(ev: Evaluator, self: Single, method: string, args: Item[], site: ts.CallExpression): Value {
+  if (ev.dialect || method === "push" || method === "unshift") return callMethod(ev, self, method, args, site);
+  return withSureArguments(ev, args, (sure) => callMethod(ev, self, method, sure, site));
+}
+
+function callMethod(ev: Evaluator, self: Single, method: string, args: Item[], site: ts.CallExpression): Value {
   const values = args.map((arg) => arg.value);
   const [first = UNDEFINED] = values;
   const type = self.kind === "unknown" ? typeOf(ev, self)?.getNonNullableType() : undefined;
@@ -201,7 +208,8 @@ export function followLater(
     });
     ev.now.guard = ev.guards.or(ev.now.guard, thrown);
   };
-  for (const slot of repeatCallback(ev, site, call, callsOnce(ev, site) ? ONCE : undefined)) slot.volatile = true;
+  const laps = callsOnce(ev, site) ? ONCE : undefined;
+  for (const slot of deferred(ev, () => repeatCallback(ev, site, call, laps))) slot.volatile = true;
 }
 
 /**
@@ -228,7 +236,8 @@ export function callForeign(
   const modelled = callStatic(ev, name, args, site);
   if (modelled) return modelled;
 
-  if (isLibrary && ts.isNewExpression(site)) markEscaped(ev, values);
+  // It may give back what it is given, as a function that picks the best of a list does.
+  if (isLibrary ? ts.isNewExpression(site) : !ev.dialect) markEscaped(ev, values);
   const { mark } = ev.now.effects;
   if (!isLibrary || !followTimer(ev, args, site)) followCallbacks(ev, values, site, isLibrary ? {} : handedAt(site));
   if (fn.kind === "unknown") for (const inner of fn.wraps ?? []) followLater(ev, inner, args, site);
@@ -330,7 +339,9 @@ function change(ev: Evaluator, container: Single, type: Type | undefined, site: 
     const inner = declared && ev.checker.getTypeOfSymbol(declared).getNonNullableType();
     if (depth < DEEPEST_CHANGE && !(inner && (isVague(inner) || inner.aliasSymbol?.name === "Readonly")))
       ev.each(held.value, (single) => (change(ev, single, inner, site, depth + 1), UNDEFINED));
-    if (!declared || !isReadonly(declared)) ev.assign(held, ev.anyOf([held.value, ev.ofType(site, () => undefined)]));
+    if (declared && isReadonly(declared)) continue;
+    ev.assign(held, ev.anyOf([held.value, ev.ofType(site, () => undefined)]));
+    noteKeyChange(ev, container, key, []);
   }
   if (!type || properties.some(({ name }) => !container.properties.has(name)))
     container.open = ev.guards.or(container.open, ev.now.guard);

@@ -59,7 +59,7 @@ function reorder(
 ): void {
   const { guard, repetitions } = ev.now;
   const before = list.items;
-  const isOnce = !ev.isOld(list) && !list.unstable && repetitions.every(({ since }) => since < list.born.time);
+  const isOnce = !ev.isOld(list) && !list.unstable && !list.families && repetitions.every(({ since }) => since < list.born.time);
   forgetItems(ev, list, gained);
   if (!isOnce || lost === undefined) return;
   const size = (): Value => sizeOf(ev, before, site);

@@ -19,12 +19,14 @@ import {
   one,
   pick,
   someItem,
+  watchItems,
 } from "./lists.js";
 import { truthy } from "./logic.js";
 import { objectOf } from "./members.js";
 import { ANY_COUNT, numberOf } from "./ranges.js";
 import { repeatCallback } from "./repeat.js";
 import { atMost, lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
+import { ofEachItem } from "./stand-ins.js";
 import { constant, UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
 /** How many levels of lists `flat` is followed through. */
@@ -127,7 +129,7 @@ export function callListMethod(
           items.map((item) => ({
             ...item,
             repeats: undefined,
-            value: ev.list(site, [one(someIndex(ev, site)), one(item.value)]),
+            value: ofEachItem(ev.list(site, [one(someIndex(ev, site)), one(item.value)])),
           })),
           () => atMost(ev, size(), site),
         ),
@@ -194,6 +196,8 @@ function fold(
   if (exact && isUnrolled(ev, exact))
     return exact.reduce((sofar, item, at) => step(sofar, item, constant(at)), initial!);
   const items = itemsOf(ev, list, site);
+  // An empty list has none to start from.
+  if (!initial) ev.mayThrow();
   const slot = { value: initial ?? someItem(ev, items), born: ev.birth() };
   repeatCallback(
     ev,
@@ -225,7 +229,9 @@ function tailOf(ev: Evaluator, items: Item[], from: Value): Item[] | undefined {
 /** Follows a method that stops at the first item that decides it. */
 function search(ev: Evaluator, list: Single, items: Value[], method: string, argument: Value, site: ts.Node): Value {
   const at = callbackSite(site);
+  const isUnchanged = watchItems(list);
   const from = (index: number): Value => {
+    if (!isUnchanged()) return (visit(ev, list, method, argument, site), ev.unknown(site));
     const item = items[index];
     if (!item && /index/i.test(method)) return constant(-1);
     if (!item) return method === "find" ? UNDEFINED : constant(method === "every");
@@ -275,24 +281,26 @@ function visit(ev: Evaluator, list: Single, method: string, callback: Value, sit
   const items = itemsOf(ev, list, site);
   const at = callbackSite(site);
   const call = (item: Value, index: Value): Value => callValue(ev, callback, [one(item), one(index), one(list)], at);
+  const results: Item[] = [];
   if (visitsAll && isUnrolled(ev, items) && !items.some((item) => item.many)) {
     const isExact = exactItems(ev, list, site) !== undefined;
-    return items.map((item, place) => ({
-      value: ev.fork(
+    const isUnchanged = watchItems(list);
+    for (const [place, item] of items.entries()) {
+      if (!isUnchanged()) break;
+      const value = ev.fork(
         item.when,
         () => call(item.value, isExact ? constant(place) : someIndex(ev, site)),
         () => UNDEFINED,
-      ),
-      when: item.when,
-      many: false,
-    }));
+      );
+      results.push({ value, when: item.when, many: false });
+    }
+    if (results.length === items.length) return results;
   }
-  const results: Item[] = [];
   repeatCallback(
     ev,
     site,
     () => {
-      const result = call(someItem(ev, items), someIndex(ev, site));
+      const result = call(someItem(ev, list.kind === "list" ? itemsOf(ev, list, site) : items), someIndex(ev, site));
       results.push(...detached(ev, result).map(one).map(anyNumberOf));
     },
     () => ({ most: mostItems(ev, list, site) }),

@@ -1,6 +1,8 @@
 // What a list holds.
 import { ts, type Type } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
+import { changeCopies } from "./copies.js";
+import { noteLateChange } from "./deferred.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
@@ -72,6 +74,13 @@ export function exactItems(ev: Evaluator, list: Value, site: ts.Node): Value[] |
   const items = itemsOf(ev, list, site).filter((item) => ev.guards.and(ev.now.guard, item.when) !== NEVER);
   const isExact = items.every((item) => !item.many && ev.guards.without(ev.now.guard, item.when) === NEVER);
   return isExact ? items.map((item) => item.value) : undefined;
+}
+
+/** Gives a test of whether a list is still as it is now. Code that walks a list may change it on the way. */
+export function watchItems(list: Value): () => boolean {
+  const singles = list.kind === "choice" ? list.options.map(([, single]) => single) : [list];
+  const before = singles.flatMap((single) => (single.kind === "list" ? { single, items: single.items } : []));
+  return () => before.every(({ single, items }) => single.items === items);
 }
 
 /** Some item of a list. The paths on which it has none end here. */
@@ -157,6 +166,8 @@ export function addItems(ev: Evaluator, list: ListValue, items: readonly Item[])
       undefined,
       items.map(({ value }) => value),
     );
+  noteLateChange(ev, list);
+  if (list.families) return changeCopies(ev, list, undefined, items.map(({ value }) => value));
   const loops = ev.now.repetitions.filter((repetition) => list.born.time < repetition.since);
   const when = (item: Item): Item => ({ ...item, when: ev.guards.and(ev.now.guard, item.when) });
   if (loops.length === 0) list.items = [...list.items, ...items.map(when)];

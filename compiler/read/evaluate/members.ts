@@ -2,7 +2,9 @@
 import { isType, propertyType, syntaxPart, ts, type Type } from "../../typescript/index.js";
 import { expand, typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
+import { changeCopies } from "./copies.js";
 import { memberValue } from "./decorators.js";
+import { noteLateChange } from "./deferred.js";
 import { adopt, detached } from "./detach.js";
 import { dslMember } from "./dsl.js";
 import type { Evaluator } from "./evaluator.js";
@@ -11,12 +13,12 @@ import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeEscaped, markEscaped, store } from "./escaped.js";
 import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lists.js";
-import { destabilise, isFilledAtLoad, noteChange } from "./modules.js";
+import { destabilise, isFilledAtLoad, markChanges, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
 import { ANY_COUNT } from "./ranges.js";
 import { noteGrowth } from "./repeat.js";
 import { lengthOf } from "./sizes.js";
-import { readShared } from "./stand-ins.js";
+import { oneOfMany } from "./stand-ins.js";
 import { ABSENT, constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
 import type { Closure, ObjectValue, Property, Scope, Single, Unknown, Value } from "./values.js";
 
@@ -101,7 +103,7 @@ export function changing(ev: Evaluator, object: ObjectValue, held: readonly Prop
   const isWhole =
     kept.length > 0 && known.every((one) => one.kind === "absent" || isReference(one)) && isFilledAtLoad(ev, object);
   const partOf = object.others || held.length > 0 ? undefined : object.borrows;
-  return ev.anyOf([...kept, isWhole ? UNDEFINED : { ...unknown, partOf: unknown.partOf ?? partOf }]);
+  return ev.anyOf([...kept.map((one) => (one.kind === "unknown" ? one : oneOfMany(ev, one))), isWhole ? UNDEFINED : { ...unknown, partOf: unknown.partOf ?? partOf }]);
 }
 
 function isUnstable({ unstable }: ObjectValue, key: string): boolean {
@@ -117,8 +119,7 @@ function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: t
   }
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);
-  const value = property?.isShared ? readShared(ev, object, property, site) : (property?.value ?? ABSENT);
-  return ev.each(value, (single) => {
+  return ev.each(property?.value ?? ABSENT, (single) => {
     ev.use(single, site);
     if (single.kind !== "absent") return isSoft && single.kind === "constant" ? { ...single, soft: true } : single;
     const missing = isSoft || key in Object.prototype ? ALWAYS : object.open;
@@ -144,7 +145,11 @@ function staticMember(ev: Evaluator, type: Closure, key: string): Value | undefi
       return memberValue(ev, type, member, { kind: "function", node: member, scope });
     if (ts.isPropertyDeclaration(member) && member.initializer) {
       const isFixed = flags & ts.ModifierFlags.Readonly || ts.isFunctionLike(member.initializer);
-      if (isFixed) return memberValue(ev, type, member, evaluate(ev, member.initializer, scope));
+      if (!isFixed) continue;
+      const value = evaluate(ev, member.initializer, scope);
+      // It is made anew for each read, and so shows none of the changes.
+      if (!ev.dialect && ev.now.phase > 0) markChanges(ev, member, value);
+      return memberValue(ev, type, member, value);
     }
   }
   return undefined;
@@ -184,9 +189,16 @@ export function define(ev: Evaluator, object: ObjectValue, key: Value, given: Om
       const property = object.properties.get(text) ?? { ...given, value: ABSENT, born: object.born };
       object.properties.set(text, Object.assign(property, { ...given, value: property.value }));
       ev.assign(property, given.value);
+      noteKeyChange(ev, object, text, [given.value]);
     }
     return UNDEFINED;
   });
+}
+
+/** Tells all else that knows an object that a key of it has changed, or with none, that any may have. */
+export function noteKeyChange(ev: Evaluator, object: ObjectValue, key: string | undefined, stored: readonly Value[]): void {
+  changeCopies(ev, object, key, stored);
+  noteLateChange(ev, object, key);
 }
 
 /** A subclass comes first, and keeps its own. */
@@ -210,6 +222,7 @@ export function forgetProperties(
 ): void {
   const outermost = ev.now.repetitions.find((repetition) => object.born.time < repetition.since);
   adopt(ev, stored, object);
+  noteKeyChange(ev, object, undefined, stored);
   const kept = stored.flatMap((value) => detached(ev, value, outermost?.since ?? Infinity));
   if (kept.some(isReference)) object.others = [...(object.others ?? []), ...kept.filter(isReference)];
   noteGrowth(ev, object, kept.filter(isReference));
@@ -265,7 +278,11 @@ function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, k
   const type = isKnown
     ? property.type
     : () => propertyType(checker, checker.getTypeAtLocation(declarationOf(source.node)), key);
-  ev.each(isKnown ? property.value : ev.ofType(node, type, { optional: true }), (value) => {
+  const byType = (): Value => {
+    const unknown = ev.ofType(node, type, { optional: true });
+    return ev.isOld(source) || ev.now.phase === 0 ? unknown : changing(ev, source, [property], unknown);
+  };
+  ev.each(isKnown ? property.value : byType(), (value) => {
     if (value.kind !== "absent") define(ev, target, constant(key), { value, node, type });
     return UNDEFINED;
   });

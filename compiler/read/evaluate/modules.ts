@@ -83,7 +83,8 @@ export function markChanges(
     if (change.isLoose) for (const one of reached) for (const inner of inside(ev, one, undefined)) reached.add(inner);
     for (const container of reached) {
       if (change.isLoose && !mayBe(ev, container, change.target)) continue;
-      if (loosen(container, container.kind === "list" ? undefined : change.key) && ev.now.phase > 0) ev.lateChanges++;
+      const isNews = loosen(container, container.kind === "list" ? undefined : change.key);
+ if (isNews && ev.now.phase > 0 && ev.isOld(container)) ev.lateChanges++;
       if (container.changedAt !== true) container.changedAt = new Set(container.changedAt).add(change.site);
     }
   }
@@ -102,7 +103,7 @@ function mayBe({ checker }: Evaluator, { node }: Container, expression: ts.Node)
 }
 
 /** Returns whether the key, or with none every key, was still taken to be constant. */
-function loosen(container: Container, key: string | undefined): boolean {
+export function loosen(container: Container, key: string | undefined): boolean {
   const { unstable } = container;
   if (unstable === true || (key !== undefined && unstable?.has(key))) return false;
   container.unstable = key === undefined ? true : new Set(unstable).add(key);

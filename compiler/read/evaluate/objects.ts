@@ -8,6 +8,7 @@ import { callListMethod } from "./list-methods.js";
 import { anyNumberOf, elementAt, exactItems, itemsOf, one } from "./lists.js";
 import { anyMember, define, forgetProperties, getMember, spreadInto } from "./members.js";
 import { lengthOf, withSize } from "./sizes.js";
+import { ofEachItem } from "./stand-ins.js";
 import { constant, isReference, UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
 /** How far into a value its deep copy is known. */
@@ -57,7 +58,8 @@ export function listObject(ev: Evaluator, object: Value, part: string, site: ts.
     part === "keys" ? key : part === "values" ? value : ev.list(site, [one(key), one(value)]);
   // An instance holds its methods too, and is soft.
   if (object.kind === "object" && !object.soft && !object.unstable && object.open === NEVER) {
-    const items = [...object.properties].map(([name, { value, node }]): Item => {
+    // A real object puts the keys that are whole numbers first.
+    const items = Object.entries(Object.fromEntries(object.properties)).map(([name, { value, node }]): Item => {
       const key = constant(name, node);
       const when = ev.where(value, (single) => (single.kind === "absent" ? NEVER : ALWAYS));
       return { value: entry(key, part === "keys" ? UNDEFINED : getMember(ev, object, key, site)), when, many: false };
@@ -86,7 +88,7 @@ export function listObject(ev: Evaluator, object: Value, part: string, site: ts.
   const key = (): Value => ev.ofType(site, () => ev.checker.getStringType());
   return ev.list(
     site,
-    held.map((value) => anyNumberOf(one(entry(key(), value)))),
+    held.map((value) => anyNumberOf(one(part === "values" ? value : ofEachItem(ev.list(site, [one(key()), one(value)]))))),
   );
 }
 

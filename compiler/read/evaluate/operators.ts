@@ -7,7 +7,7 @@ import { evaluate } from "./expressions.js";
 import { ALWAYS } from "./guards.js";
 import { asLinear, isUndefined, nullish, truthy } from "./logic.js";
 import { pathInto, test } from "./paths.js";
-import { assignTo } from "./patterns.js";
+import { assignTo, openPlace } from "./patterns.js";
 import { ABSENT, constant, UNDEFINED, type Scope, type Single, type Value } from "./values.js";
 
 const K = ts.SyntaxKind;
@@ -45,6 +45,12 @@ export function evaluateOperator(ev: Evaluator, node: ts.Expression, scope: Scop
   if (ts.isTypeOfExpression(node)) return ev.each(of(node.expression), (single) => typeName(ev, single, node));
   if (ts.isDeleteExpression(node)) return (assignTo(ev, node.expression, ABSENT, scope), constant(true));
   if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
+  if (node.operator === K.PlusPlusToken || node.operator === K.MinusMinusToken) {
+    const [held, assign] = openPlace(ev, node.operand, scope, true);
+    const moved = arithmetic(ev, held, K.MinusToken, constant(node.operator === K.PlusPlusToken ? -1 : 1), node);
+    assign(moved);
+    return ts.isPrefixUnaryExpression(node) ? moved : held;
+  }
   const operand = of(node.operand);
   switch (node.operator) {
     case K.ExclamationToken:
@@ -52,12 +58,6 @@ export function evaluateOperator(ev: Evaluator, node: ts.Expression, scope: Scop
     case K.MinusToken:
     case K.PlusToken:
       return arithmetic(ev, operand, K.AsteriskToken, constant(node.operator === K.MinusToken ? -1 : 1), node);
-    case K.PlusPlusToken:
-    case K.MinusMinusToken: {
-      const moved = arithmetic(ev, operand, K.MinusToken, constant(node.operator === K.PlusPlusToken ? -1 : 1), node);
-      assignTo(ev, node.operand, moved, scope);
-      return ts.isPrefixUnaryExpression(node) ? moved : operand;
-    }
     default:
       return ev.unknown(node);
   }
@@ -67,12 +67,12 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
   const written = node.operatorToken.kind;
   const op = COMPOUNDS.get(written) ?? written;
   const right = (): Value => evaluate(ev, node.right, scope);
+  const [left, assign] = isAssignment(node) ? openPlace(ev, node.left, scope, op !== K.EqualsToken) : [evaluate(ev, (node as ts.BinaryExpression).left, scope)];
   const store = (value: Value): Value => {
-    if (isAssignment(node)) assignTo(ev, node.left, ev.now.replays?.assigned(value) ?? value, scope);
+    assign?.(ev.now.replays?.assigned(value) ?? value);
     return value;
   };
   if (op === K.EqualsToken) return store(right());
-  const left = evaluate(ev, node.left, scope);
   const comparator = COMPARATORS.get(op);
   if (comparator) return ev.boolean(compare(ev, left, comparator, right(), node));
   switch (op) {

@@ -1,8 +1,9 @@
 // A promise holds back a throw, and the credit for a pause, until it is awaited.
-import { hasBody, isAssignment, isType, isWaitedFor, ts } from "../../typescript/index.js";
+import { hasBody, isAssignment, isType, isWaitedFor, methodOf, ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import { callValue } from "./calls.js";
 import { functionOf } from "./class-members.js";
+import { deferred } from "./deferred.js";
 import { detached } from "./detach.js";
 import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
@@ -35,7 +36,24 @@ export function promised(ev: Evaluator, work: () => Value): Promised {
 /** Code that goes on by itself. Unless it is waited for where it starts, what follows may come before or after it. */
 export function started(ev: Evaluator, site: ts.Node, work: () => Value): Promised {
   const isInOrder = site === ev.now.root || isWaitedFor(site);
-  return isInOrder ? promised(ev, work) : perhaps(ev, () => promised(ev, work));
+  if (!isInOrder) return deferred(ev, () => perhaps(ev, () => promised(ev, work)));
+  return !ev.dialect && isOneOfSeveral(site) ? besideOthers(ev, () => promised(ev, work)) : promised(ev, work);
+}
+
+/** Whether a call is an item of a list, or is made for each, as those are that `Promise.all` waits for. */
+function isOneOfSeveral(site: ts.Node): boolean {
+  const { parent } = site;
+  if (ts.isArrowFunction(parent) && parent.body === site) return isOneOfSeveral(parent);
+  return ts.isArrayLiteralExpression(parent) || (/^(map|flatMap|from)$/.test(methodOf(parent)) && !ts.isCallExpression(site));
+}
+
+/** Tasks take turns at each `await`, so one may see what another has half done, and they finish in any order. */
+function besideOthers<T>(ev: Evaluator, work: () => T): T {
+  const repetition = { ...ev.repetition(), once: true };
+  ev.now.repetitions.push(repetition);
+  const result = deferred(ev, work);
+  ev.now.repetitions.pop();
+  return result;
 }
 
 /** `new Promise`. It holds whatever its `resolve` is given. */

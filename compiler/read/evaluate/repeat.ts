@@ -1,12 +1,15 @@
 import { ts } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
+import { asCopyOf } from "./copies.js";
 import { detached } from "./detach.js";
 import type { Laps } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { noteLaps } from "./once.js";
+import { traitsOf } from "./traits.js";
 import {
   identity,
+  isForgettable,
   isReference,
   type Item,
   type ListValue,
@@ -81,18 +84,19 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: (
     for (const slot of repetition.assigned) {
       const earlier = ev.singles(slot.value, later);
       const latest = detached(ev, slot.value);
-      const origins = seen.get(slot) ?? new Set(earlier.map(originOf));
+      const origins = seen.get(slot) ?? new Set(earlier.flatMap((one) => traitsOf(ev, one)));
       seen.set(slot, origins);
       const isLate = passes >= (now.effort.isInHardLoop ? PASSES.hard : PASSES.exact);
-      if (isLate && !forgotten.has(slot) && latest.some((one) => isForgettable(one) && !origins.has(originOf(one)))) {
+      const isNew = (one: Single): boolean => isForgettable(one) && !origins.has(traitsOf(ev, one)[0]);
+ if (isLate && !forgotten.has(slot) && latest.some(isNew)) {
         const anything = ev.ofType(site, () => undefined);
         forgotten.set(slot, anything);
       }
       const loosened = (single: Single): Single => (isForgettable(single) && forgotten.get(slot)) || single;
       const [before, after] = [earlier.map(loosened), latest.map(loosened)];
-      for (const single of after) if (origins.size < origins.add(originOf(single)).size) repetition.grew = true;
+      for (const trait of after.flatMap((one) => traitsOf(ev, one))) if (origins.size < origins.add(trait).size) repetition.grew = true;
       // What an object holds may differ from pass to pass, though it comes from the same place.
-      if (passes < 3 && after.some((single) => originOf(single) !== identity(single))) repetition.grew = true;
+      if (passes < 3 && after.some((single) => single.kind !== "constant" && single.kind !== "linear")) repetition.grew = true;
       slot.value = ev.select(
         later,
         ev.anyOf(carried(ev, [...new Set([...before, ...after])], repetition.since)),
@@ -101,6 +105,7 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: (
     }
     if (!repetition.grew) break;
     repetition.widening = true;
+    repetition.forgets = passes >= PASSES.exact;
   }
   now.repetitions.pop();
   now.guard = repetition.entry;
@@ -124,29 +129,19 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
       items.set(key, { value, when: ALWAYS, many: true, repeats: item.repeats ?? items.get(key)?.repeats });
     }
   }
-  return [...values.filter((value) => !isMade(value)), { ...lists.at(-1)!, items: [...items.values()] }];
-}
-
-/** Whether a value can give way to an unknown one with no effect lost: it leads to no part of the state and to no code. */
-function isForgettable(value: Single): boolean {
-  if (value.kind === "constant") return typeof value.value === "number" || typeof value.value === "string";
-  return value.kind !== "absent" && !isReference(value);
+  const merged = asCopyOf(ev, { ...lists.at(-1)!, items: [...items.values()] }, lists);
+  return [...values.filter((value) => !isMade(value)), merged];
 }
 
 function originOfItem(value: Single): unknown {
   return value.kind === "unknown" && value.field === undefined ? value.node : identity(value);
 }
 
-function originOf(value: Single): unknown {
-  if (value.kind === "constant" || value.kind === "linear") return identity(value);
-  return "node" in value ? value.node : value.kind;
-}
-
 /** A container has changed, and gained some values. Each loop around it needs another pass, if that is news to it. */
 export function noteGrowth(ev: Evaluator, container: ListValue | ObjectValue, gained: readonly Single[]): void {
   for (const loop of ev.now.repetitions.filter(({ since }) => container.born.time < since)) {
     const before = loop.added.get(container.born);
-    const after = new Set([...(before ?? []), container.node, ...gained.map(originOf)]);
+    const after = new Set([...(before ?? []), container.node, ...gained.flatMap((one) => traitsOf(ev, one))]);
     loop.added.set(container.born, after);
     loop.grew ||= after.size !== before?.size;
   }

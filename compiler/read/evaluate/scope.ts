@@ -3,7 +3,9 @@ import { homeOf, isBinding, isVar, rootOfPattern, symbolOf, ts } from "../../typ
 import type { Binding } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { inPlaceOf } from "./decorators.js";
+import { readsLate } from "./deferred.js";
 import { intrinsic } from "./dsl.js";
+import { markEscaped } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, TooComplex } from "./guards.js";
@@ -33,9 +35,13 @@ export function lookUp(ev: Evaluator, name: ts.Identifier, scope: Scope | undefi
   if (!symbol || !declaration) return ev.unknown(name);
   const slot = findSlot(scope, declaration);
   if (!slot) return valueOfSymbol(ev, symbol, name, scope);
-  if (slot.volatile || (ev.isOld(slot) && isReassigned(ev.sources, declaration, "in a closure"))) {
+  if (ev.isOld(slot) && isReassigned(ev.sources, declaration, "in a closure")) return declaredOnly(ev, symbol, name);
+  if (slot.volatile) {
+    // It may still hold a container that has other names, which must see what is done to it under this one.
+    if (!ev.dialect) markEscaped(ev, [slot.value]);
     return declaredOnly(ev, symbol, name);
   }
+  if (readsLate(ev, slot, declaration)) return ev.anyOf([slot.value, declaredOnly(ev, symbol, name)]);
   if (ev.isOld(slot) && !slot.isSearched && !ev.dialect) {
     // What a factory does itself has been followed. The functions that it hands out may be called by anything.
     slot.isSearched = true;

@@ -1,17 +1,20 @@
 import { containsThrow, isAssignment, isVar, literalsOf, symbolOf, ts, varsIn } from "../../typescript/index.js";
+import type { Type } from "../../typescript/index.js";
+import { typeOf } from "./by-type.js";
 import { equal } from "./comparisons.js";
+import { markEscaped } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { conditionOf, landingOf } from "./lap-paths.js";
 import { countedLaps, type Arms } from "./laps.js";
-import { exactItems, isUnrolled, itemsOf, someItem } from "./lists.js";
+import { exactItems, isUnrolled, itemsOf, someItem, watchItems } from "./lists.js";
 import { truthy } from "./logic.js";
 import { mostItems, mostKeys } from "./most-items.js";
 import { assignTo, bindPattern } from "./patterns.js";
 import { awaited } from "./promises.js";
 import { looping, repeat } from "./repeat.js";
-import { newScope, UNDEFINED, type Scope, type Value } from "./values.js";
+import { newScope, UNDEFINED, type Scope, type Single, type Value } from "./values.js";
 
 const MOST_LAPS = 10;
 
@@ -65,7 +68,7 @@ function run(ev: Evaluator, node: ts.Statement | undefined, scope: Scope, jumps:
     jumps.returns.push([now.guard, value]);
     now.guard = NEVER;
   } else if (ts.isThrowStatement(node)) {
-    evaluate(ev, node.expression, scope);
+    markEscaped(ev, [evaluate(ev, node.expression, scope)]);
     ev.fail();
   } else if (ts.isBreakOrContinueStatement(node)) {
     const landings = ts.isBreakStatement(node) ? jumps.breaks : jumps.continues;
@@ -110,9 +113,8 @@ function runSwitch(ev: Evaluator, node: ts.SwitchStatement, scope: Scope, jumps:
   const covered = clauses.flatMap((clause) =>
     ts.isCaseClause(clause) ? (checker.literalOf(checker.getTypeAtLocation(clause.expression)) ?? []) : [],
   );
-  const isExhaustive = literalsOf(checker, checker.getTypeAtLocation(node.expression))?.every((literal) =>
-    covered.some(({ value }) => value === literal),
-  );
+  const isCovered = (literal: unknown): boolean => covered.some(({ value }) => value === literal);
+  const coversAll = (type: Type | undefined): boolean => literalsOf(checker, type)?.every(isCovered) ?? false;
   const hasDefault = clauses.some(ts.isDefaultClause);
   const unmatched = now.guard;
   now.guard = NEVER;
@@ -120,7 +122,12 @@ function runSwitch(ev: Evaluator, node: ts.SwitchStatement, scope: Scope, jumps:
     now.guard = guards.or(now.guard, ts.isDefaultClause(clause) ? unmatched : entries[index]!);
     for (const statement of clause.statements) run(ev, statement, scope, jumps);
   });
-  if (!hasDefault && !isExhaustive) now.guard = guards.or(now.guard, unmatched);
+  if (hasDefault) return;
+  // TypeScript narrows a variable as if no function assigned it, so a value that is known counts for more than the type.
+  const mayMiss = (single: Single): boolean =>
+    single.kind === "unknown" ? single.settled === true && !coversAll(typeOf(ev, single)) : single.kind === "constant" && !single.soft && !isCovered(single.value);
+  const passes = coversAll(checker.getTypeAtLocation(node.expression)) ? ev.where(subject, (single) => (mayMiss(single) ? ALWAYS : NEVER)) : ALWAYS;
+  now.guard = guards.or(now.guard, guards.and(unmatched, passes));
 }
 
 function runTry(
@@ -190,9 +197,9 @@ function runLoop(ev: Evaluator, node: ts.IterationStatement, scope: Scope, jumps
     };
     const exact = ts.isForOfStatement(node) ? exactItems(ev, source, node.expression) : undefined;
     if (exact && isUnrolled(ev, exact)) {
-      exact.forEach(visit);
-      // The list may have grown while it was walked.
-      if (now.guard === NEVER || exactItems(ev, source, node.expression)?.length === exact.length) return;
+      const isUnchanged = watchItems(source);
+      for (const item of exact) if (isUnchanged()) visit(item);
+      if (now.guard === NEVER || isUnchanged()) return;
     }
     repeat(
       ev,

@@ -15,6 +15,7 @@ import { cloneOf, fromEntries, groupItems, listObject } from "./objects.js";
 import { begun, awaitAll, newPromise, promised } from "./promises.js";
 import { hullOf } from "./ranges.js";
 import { atMost, withSize } from "./sizes.js";
+import { ofEachItem } from "./stand-ins.js";
 import { constant, native, UNDEFINED, type Item, type Unknown, type Value } from "./values.js";
 
 /** Returns nothing for a call that has no special meaning. */
@@ -157,5 +158,5 @@ function settleAll(ev: Evaluator, list: Value, site: ts.Node): Value | undefined
   if (!part) return undefined;
   const anything = (): Value => ev.ofType(site, () => undefined);
   const outcome = objectOf(ev, site, { status: anything(), reason: anything(), value: part });
-  return promised(ev, () => ev.list(site, [anyNumberOf(one(outcome))]));
+  return promised(ev, () => ev.list(site, [anyNumberOf(one(ofEachItem(outcome)))]));
 }

@@ -4,6 +4,7 @@ import type { PartKind } from "../../diagnostics/wording/source.js";
 import type { Uncounted, Unmetered } from "../../graph/effects.js";
 import type { Field, Scalar, Variable } from "../../graph/graph.js";
 import type { ts, Type } from "../../typescript/index.js";
+import type { Family } from "./copies.js";
 import type { Guard } from "./guards.js";
 import type { ModelLibrary } from "./library.js";
 
@@ -183,8 +184,6 @@ export interface Slot {
   born: Birth;
   /** A callback assigns it, at a time that is not known. */
   volatile?: boolean;
-  /** It stands for that property of many objects. An assignment changes only one of them. */
-  isShared?: boolean;
   /** The code that changes what it holds has been looked for. */
   isSearched?: boolean;
 }
@@ -205,6 +204,10 @@ interface Container {
   unstable?: Set<string> | true;
   /** Where it is changed, or `true` if that is not known. What is stored there while the modules load is followed. */
   changedAt?: Set<ts.Node> | true;
+  /** It is a copy that stands for that of any pass, of the loop that began at this time. */
+  copiedSince?: number;
+  /** The containers that it may be one of, once it is a copy or has been copied. */
+  families?: Family[];
 }
 
 export interface ObjectValue extends Container {
@@ -213,8 +216,6 @@ export interface ObjectValue extends Container {
   setters?: Map<string, Closure>;
   /** Where it may have other keys. */
   open: Guard;
-  /** It was made in a loop, and stands for that of any pass. */
-  isOfEachPass?: boolean;
   /** The field whose contents were spread into it. */
   borrows?: string | undefined;
   /** The part of the state that was spread into it first, and that its other keys are those of. */
@@ -258,6 +259,8 @@ export interface Closure {
   kind: "function";
   node: ts.FunctionLikeDeclaration | ts.ClassLikeDeclaration;
   scope: Scope | undefined;
+  /** It has copies of the variables that it took from a pass, of the loop that began at this time. */
+  copiedSince?: number;
 }
 
 /** A function whose meaning is built in. */
@@ -355,4 +358,10 @@ export function isReference(value: Single): boolean {
   if (value.kind === "unknown")
     return (value.partOf ?? value.borrows ?? value.wraps) !== undefined || (value.perUse?.most ?? 0) > 0;
   return value.kind !== "constant" && value.kind !== "linear" && value.kind !== "absent";
+}
+
+/** Whether a value can give way to an unknown one with no effect lost: it leads to no part of the state and to no code. */
+export function isForgettable(value: Single): boolean {
+  if (value.kind === "constant") return typeof value.value === "number" || typeof value.value === "string";
+  return value.kind !== "absent" && !isReference(value);
 }
