@@ -72,7 +72,10 @@ export function callCollectionMethod(
     case "get": {
       const keys = column(0);
       const mayMatch = ({ value: key }: Item): boolean =>
-        key.kind !== "constant" || first.kind !== "constant" || Object.is(key.value, first.value) || equal(ev, key, first, site) !== NEVER;
+        key.kind !== "constant" ||
+        first.kind !== "constant" ||
+        Object.is(key.value, first.value) ||
+        equal(ev, key, first, site) !== NEVER;
       const found = column(
         1,
         items.filter((_, row) => mayMatch(keys[row]!)),

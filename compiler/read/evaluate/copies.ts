@@ -14,8 +14,9 @@ type Container = ObjectValue | ListValue;
 
 export interface Family {
   members: Set<Container>;
-  /** By a text that is equal for changes that are alike. */
-  changes: Map<string, Change>;
+  changes: Change[];
+  /** A text for each change, which is equal for those that are alike. */
+  seen: Set<string>;
 }
 
 interface Change {
@@ -31,12 +32,12 @@ export function asCopyOf<T extends Container>(ev: Evaluator, copy: T, originals:
   if (ev.dialect) return copy;
   for (const original of originals) {
     if (original.families) continue;
-    const family = ev.now.families.get(original.node) ?? { members: new Set(), changes: new Map() };
+    const family = ev.now.families.get(original.node) ?? { members: new Set(), changes: [], seen: new Set<string>() };
     ev.now.families.set(original.node, family);
     original.families = [family];
     family.members.add(original);
     // What has been done to those of earlier passes may be done to this one on a pass that is not followed.
-    for (const change of family.changes.values()) for (const one of [original, copy]) apply(ev, one, change);
+    for (const change of family.changes) for (const one of [original, copy]) apply(ev, one, change);
   }
   copy.families = [...new Set(originals.flatMap(({ families = [] }) => families))];
   for (const { members } of copy.families) members.add(copy);
@@ -56,14 +57,16 @@ export function changeCopies(
   // A key that has changed is read by its type, which leaves only the references to keep.
   const isKept = (single: Single): boolean => container.kind === "list" || isReference(single);
   const kept = values.flatMap((value) => detached(ev, value, loop?.since ?? Infinity)).filter(isKept);
-  for (const { members, changes } of container.families) {
+  for (const { members, changes, seen } of container.families) {
     for (const stored of [undefined, ...kept]) {
       const name = JSON.stringify([key, stored && [when, traitsOf(ev, stored)]]);
-      if (changes.has(name)) continue;
+      const isNew = seen.size < seen.add(name).size;
+      // Two values that are alike may still differ, as two closures do. Only a later pass is taken to repeat itself.
+      if (!isNew && (!stored || ev.now.repetitions.some(({ widening }) => widening))) continue;
       const change: Change = { key, stored, when, site: container.node };
-      changes.set(name, change);
+      changes.push(change);
       for (const member of members) apply(ev, member, change);
-      for (const repetition of ev.now.repetitions) repetition.grew = true;
+      for (const repetition of ev.now.repetitions) repetition.grew ||= isNew;
     }
   }
 }

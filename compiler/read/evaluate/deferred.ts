@@ -1,6 +1,6 @@
 // A listener, a generator or an async function that is not awaited is followed where it is handed over, but may run later.
 // If something that it has read is changed afterwards, the spec is read again, and such code then knows that by its type.
-import type { ts } from "../../typescript/index.js";
+import { isAssignment, isDropped, methodOf, ts } from "../../typescript/index.js";
 import { reachedFrom } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { loosen } from "./modules.js";
@@ -26,16 +26,25 @@ export function deferred<T>(ev: Evaluator, work: () => T): T {
 }
 
 /** Notes the read of a variable. Returns whether it may have been assigned by the time that this code runs. */
-export function readsLate(ev: Evaluator, slot: Slot, declaration: ts.Node): boolean {
+export function readsLate(ev: Evaluator, slot: Slot, declaration: ts.Node, name: ts.Node): boolean {
   const deferral = ev.now.deferrals.at(-1);
   if (!deferral || ev.isOld(slot)) return false;
-  noteLateRead(ev, slot.value);
+  if (!isOnlyFilled(name)) noteLateRead(ev, slot.value);
   if (slot.born.time > deferral.since) return false;
   deferral.reads.set(slot, declaration);
   return ev.changedLater.has(declaration);
 }
 
-/** The same for the containers that a value leads to. */
+/** As in `results.push(x)` or `results[key] = x`, which do not hang on what the container holds. */
+function isOnlyFilled({ parent }: ts.Node): boolean {
+  if (!ts.isPropertyAccessExpression(parent) && !ts.isElementAccessExpression(parent)) return false;
+  const use = parent.parent;
+  if (!ts.isCallExpression(use))
+    return isAssignment(use) && use.left === parent && use.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  return use.expression === parent && /^(push|add|set)$/.test(methodOf(use)) && isDropped(use);
+}
+
+/** Notes the read of the containers that a value leads to. */
 export function noteLateRead(ev: Evaluator, value: Value): void {
   const deferral = ev.now.deferrals.at(-1);
   if (!deferral) return;

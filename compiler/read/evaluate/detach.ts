@@ -38,7 +38,8 @@ export function detached(ev: Evaluator, value: Value, since = ev.now.repetitions
       // A container from before the loop is the same on every pass, and a copy would miss later changes to it.
       if ((single.kind !== "object" && single.kind !== "list") || single.born.time < since || ev.isOld(single))
         return single;
-      const blur = (one: Single): Single => (forgets && isForgettable(one) ? ev.ofType(single.node, () => undefined) : one);
+      const blur = (one: Single): Single =>
+        forgets && isForgettable(one) ? ev.ofType(single.node, () => undefined) : one;
       const held = (part: Value, where = guard): Value => ev.anyOf(free(part, where, depth + 1).map(blur));
       if (single.kind === "list") {
         const items = single.items.flatMap((item) => {

@@ -3,6 +3,7 @@
 import type { ts, Type } from "../../typescript/index.js";
 import { typeOf } from "./by-type.js";
 import type { Evaluator } from "./evaluator.js";
+import { passGapsOn } from "./gaps.js";
 import { ALWAYS } from "./guards.js";
 import { declarationOf, forgetItems } from "./lists.js";
 import { define, forgetProperties, noteKeyChange } from "./members.js";
@@ -66,6 +67,7 @@ export function changeEscaped(ev: Evaluator, changed: Unknown, key: Value, value
 
 /** Notes that a part of the state goes into a container that is known by its type alone. */
 export function store(ev: Evaluator, container: Unknown, values: readonly Value[]): void {
+  passGapsOn(ev, values, container);
   const part = values
     .flatMap((value) => ev.options(value))
     .map(([, single]) => single.kind === "unknown" && single.partOf)

@@ -23,7 +23,7 @@ import { callPromiseMethod } from "./promises.js";
 import { looping, ONCE, repeatCallback } from "./repeat.js";
 import { withSureArguments } from "./spread-arguments.js";
 import { callStatic } from "./statics.js";
-import { fieldOfParts, native, OWNS_SOME, UNDEFINED } from "./values.js";
+import { fieldOfParts, HAS_GAPS, native, OWNS_SOME, UNDEFINED } from "./values.js";
 import type { Closure, Item, Path, Single, Unknown, Value } from "./values.js";
 
 const DEEPEST_CHANGE = 2;
@@ -270,7 +270,9 @@ export function callForeign(
   const isAssertion = signature && ev.checker.assertsFirst(signature);
   if (isAssertion && args[0] && !args[0].many) ev.raise(ev.guards.not(truthy(ev, args[0].value)));
   if (isType(result, "never")) ev.raise(ALWAYS);
-  return gives ?? ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
+  const made = ev.ofType(site, () => result, { madeIn: ev.now.phase, wraps: wrappedBy(ev, result, values), perUse });
+  if (name === "Array" && args.length === 1) made.facts.set(HAS_GAPS, ALWAYS);
+  return gives ?? made;
 }
 
 /** The functions that a wrapper such as `traced(fn)` is given, where it returns one of the same type. */

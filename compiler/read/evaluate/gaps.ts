@@ -3,10 +3,11 @@
 import { includesUndefined, isGeneric, isPrimitive, isType, isVague, propertyType } from "../../typescript/index.js";
 import type { Checker, Type } from "../../typescript/index.js";
 import { isClaimed, typeOf } from "./by-type.js";
+import { reachedFrom } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS } from "./guards.js";
 import { isFoundTruthy } from "./ranges.js";
-import { fieldOfParts, type Single, type Unknown, type Value } from "./values.js";
+import { fieldOfParts, HAS_GAPS, type Single, type Unknown, type Value } from "./values.js";
 
 export class Gaps {
   /** Counts the fields that were trusted before a write was read that can leave a gap in them. */
@@ -54,10 +55,18 @@ export function noteGaps(ev: Evaluator, field: string, written: Single): void {
       const values = [...single.properties.values()].flatMap(({ value }) => held(value));
       for (const value of [...values, ...(single.others ?? [])]) all.add(value);
     }
+    if (single.kind === "unknown" && single.facts.has(HAS_GAPS)) ev.gaps.note(field);
     const source = ("partOf" in single && single.partOf) || ("borrows" in single && single.borrows);
     const copied = source || (single.kind === "unknown" && single.copies);
     if (copied && copied !== field) ev.gaps.note(field, copied);
   }
+}
+
+/** Notes that some values go into one that is known by its type alone, which would hide a gap among them. */
+export function passGapsOn(ev: Evaluator, values: readonly Value[], into: Unknown): Unknown {
+  const isGap = (one: Single): boolean => mayBeMissing(ev, one) || (one.kind === "unknown" && one.facts.has(HAS_GAPS));
+  if (!ev.dialect && reachedFrom(ev, values).some(isGap)) into.facts.set(HAS_GAPS, ALWAYS);
+  return into;
 }
 
 /** Whether a value may be `undefined` or `null`, whatever its type says. */

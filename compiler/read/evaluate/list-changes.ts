@@ -1,9 +1,9 @@
 // The methods that change an array in place.
-import type { ts } from "../../typescript/index.js";
+import { ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { store } from "./escaped.js";
 import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";
-import { numberOf } from "./ranges.js";
+import { hullOf, numberOf } from "./ranges.js";
 import { lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
 import { constant, type Item, type ListValue, type Single, type Value } from "./values.js";
 
@@ -42,6 +42,16 @@ export function changeList(
   return ev.list(site, cut);
 }
 
+/** What stands for the holes that `list[key] = value` leaves, if it may write past the end or make the list longer. */
+export function holesLeft(ev: Evaluator, list: ListValue, key: Value, value: Value, site: ts.Node): Value[] {
+  if (ev.dialect || ev.isOld(list) || value.kind === "absent") return [];
+  const place = key.kind === "constant" && key.value === "length" ? value : key;
+  const least = hullOf(ev, sizeOf(ev, list.items, site))?.least ?? 0;
+  if ((hullOf(ev, place)?.most ?? Infinity) <= least) return [];
+  const owner = ts.isPropertyAccessExpression(site) || ts.isElementAccessExpression(site) ? site.expression : list.node;
+  return [ev.ofType(site, () => ev.checker.getTypeAtLocation(owner).getNumberIndexType(), { mayBeUndefined: true })];
+}
+
 /** How many items `splice` or `toSpliced` takes from either end, as far as there are so many. */
 export function takenBy(args: readonly Value[]): number | undefined {
   const [from, count] = args.map(numberOf);
@@ -59,7 +69,8 @@ function reorder(
 ): void {
   const { guard, repetitions } = ev.now;
   const before = list.items;
-  const isOnce = !ev.isOld(list) && !list.unstable && !list.families && repetitions.every(({ since }) => since < list.born.time);
+  const isOnce =
+    !ev.isOld(list) && !list.unstable && !list.families && repetitions.every(({ since }) => since < list.born.time);
   forgetItems(ev, list, gained);
   if (!isOnce || lost === undefined) return;
   const size = (): Value => sizeOf(ev, before, site);

@@ -27,7 +27,7 @@ import { ANY_COUNT, numberOf } from "./ranges.js";
 import { repeatCallback } from "./repeat.js";
 import { atMost, lessBy, sizeOf, slicedSize, withSize } from "./sizes.js";
 import { ofEachItem } from "./stand-ins.js";
-import { constant, UNDEFINED, type Item, type Single, type Value } from "./values.js";
+import { constant, HAS_GAPS, UNDEFINED, type Item, type Single, type Value } from "./values.js";
 
 /** How many levels of lists `flat` is followed through. */
 const DEEPEST = 4;
@@ -69,6 +69,7 @@ export function callListMethod(
       repeats: list.repeats,
       origins: list.origins,
     });
+    if (list.facts.has(HAS_GAPS)) copy.facts.set(HAS_GAPS, ALWAYS);
     return ev.dialect ? copy : listOf(itemsOfSingle(ev, copy, site));
   };
   switch (method) {

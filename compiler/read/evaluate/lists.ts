@@ -12,7 +12,7 @@ import { numberOf } from "./ranges.js";
 import { noteGrowth } from "./repeat.js";
 import { hasItemAt, lengthOf, sizeOf } from "./sizes.js";
 import { oneOfMany } from "./stand-ins.js";
-import { constant, fieldOfParts, isReference, UNDEFINED } from "./values.js";
+import { constant, fieldOfParts, HAS_GAPS, isReference, UNDEFINED } from "./values.js";
 import type { Item, ListValue, Option, Single, Unknown, Value } from "./values.js";
 
 /** A longer list is followed as a loop, and not item by item. */
@@ -59,6 +59,7 @@ function itemsByType(ev: Evaluator, list: Single, site: ts.Node): Item[] {
     partOf: whole.partOf ?? whole.borrows ?? fieldOfParts(whole),
     origins: whole.origins,
     itemOf: whole,
+    mayBeUndefined: whole.facts.has(HAS_GAPS),
   });
   const size = isStateList(ev, whole) ? () => lengthOf(ev, whole, site) : undefined;
   return [{ value, when: ALWAYS, many: true, repeats: whole.repeats, allOf: whole.field, size }];
@@ -167,7 +168,13 @@ export function addItems(ev: Evaluator, list: ListValue, items: readonly Item[])
       items.map(({ value }) => value),
     );
   noteLateChange(ev, list);
-  if (list.families) return changeCopies(ev, list, undefined, items.map(({ value }) => value));
+  if (list.families)
+    return changeCopies(
+      ev,
+      list,
+      undefined,
+      items.map(({ value }) => value),
+    );
   const loops = ev.now.repetitions.filter((repetition) => list.born.time < repetition.since);
   const when = (item: Item): Item => ({ ...item, when: ev.guards.and(ev.now.guard, item.when) });
   if (loops.length === 0) list.items = [...list.items, ...items.map(when)];

@@ -12,6 +12,7 @@ import { noteHandOvers } from "./hand-overs.js";
 import { evaluate } from "./expressions.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { changeEscaped, markEscaped, store } from "./escaped.js";
+import { holesLeft } from "./list-changes.js";
 import { declarationOf, elementAt, forgetItems, itemOfUnknown, one } from "./lists.js";
 import { destabilise, isFilledAtLoad, markChanges, noteChange } from "./modules.js";
 import { pathInto, pathOfField } from "./paths.js";
@@ -103,7 +104,10 @@ export function changing(ev: Evaluator, object: ObjectValue, held: readonly Prop
   const isWhole =
     kept.length > 0 && known.every((one) => one.kind === "absent" || isReference(one)) && isFilledAtLoad(ev, object);
   const partOf = object.others || held.length > 0 ? undefined : object.borrows;
-  return ev.anyOf([...kept.map((one) => (one.kind === "unknown" ? one : oneOfMany(ev, one))), isWhole ? UNDEFINED : { ...unknown, partOf: unknown.partOf ?? partOf }]);
+  return ev.anyOf([
+    ...kept.map((one) => (one.kind === "unknown" ? one : oneOfMany(ev, one))),
+    isWhole ? UNDEFINED : { ...unknown, partOf: unknown.partOf ?? partOf },
+  ]);
 }
 
 function isUnstable({ unstable }: ObjectValue, key: string): boolean {
@@ -115,7 +119,9 @@ function memberOfObject(ev: Evaluator, object: ObjectValue, key: string, site: t
   if (property && ev.dialect?.isLasting(property.value)) return property.value;
   if (isUnstable(object, key) || property?.volatile) {
     if (property?.getter) ev.modelCalls.noteRead(key, site);
-    return changing(ev, object, property ? [property] : [], ev.unknown(site));
+    // What a copy has been given may have come from a lookup that missed.
+    const mayBeUndefined = object.families !== undefined && !ev.isOld(object);
+    return changing(ev, object, property ? [property] : [], ev.unknown(site, { mayBeUndefined }));
   }
   if (property?.getter) return callValue(ev, property.value, [], site, object);
   const isSoft = object.soft && ev.isOld(object);
@@ -166,7 +172,7 @@ export function setMember(ev: Evaluator, base: Value, key: Value, value: Value, 
       store(ev, owner, [value]);
       noteHandOvers(ev, [value], site);
       ev.modelCalls.noteLost(value, "handed", site);
-    } else if (owner.kind === "list") forgetItems(ev, owner, [value]);
+    } else if (owner.kind === "list") forgetItems(ev, owner, [value, ...holesLeft(ev, owner, key, value, site)]);
     else if (owner.kind === "object") {
       const setter = key.kind === "constant" && owner.setters?.get(String(key.value));
       if (value.kind === "absent") owner.rest = undefined;
@@ -196,7 +202,12 @@ export function define(ev: Evaluator, object: ObjectValue, key: Value, given: Om
 }
 
 /** Tells all else that knows an object that a key of it has changed, or with none, that any may have. */
-export function noteKeyChange(ev: Evaluator, object: ObjectValue, key: string | undefined, stored: readonly Value[]): void {
+export function noteKeyChange(
+  ev: Evaluator,
+  object: ObjectValue,
+  key: string | undefined,
+  stored: readonly Value[],
+): void {
   changeCopies(ev, object, key, stored);
   noteLateChange(ev, object, key);
 }

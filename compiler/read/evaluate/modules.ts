@@ -84,7 +84,7 @@ export function markChanges(
     for (const container of reached) {
       if (change.isLoose && !mayBe(ev, container, change.target)) continue;
       const isNews = loosen(container, container.kind === "list" ? undefined : change.key);
- if (isNews && ev.now.phase > 0 && ev.isOld(container)) ev.lateChanges++;
+      if (isNews && ev.now.phase > 0 && ev.isOld(container)) ev.lateChanges++;
       if (container.changedAt !== true) container.changedAt = new Set(container.changedAt).add(change.site);
     }
   }

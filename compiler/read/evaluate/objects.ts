@@ -3,6 +3,7 @@ import { mayBeObject, propertyType, type ts, type Type } from "../../typescript/
 import { expand, typeOf } from "./by-type.js";
 import { newCollection } from "./collections.js";
 import type { Evaluator } from "./evaluator.js";
+import { passGapsOn } from "./gaps.js";
 import { ALWAYS, NEVER } from "./guards.js";
 import { callListMethod } from "./list-methods.js";
 import { anyNumberOf, elementAt, exactItems, itemsOf, one } from "./lists.js";
@@ -40,7 +41,11 @@ export function cloneOf(ev: Evaluator, value: Single, site: ts.Node, depth = 0):
     return spelt?.kind === "object" ? cloneOf(ev, spelt, site, depth) : copy;
   }
   if (depth > DEEPEST || (value.kind !== "state" && (value.kind !== "object" || ev.isOld(value))))
-    return ev.ofType(site, () => undefined);
+    return passGapsOn(
+      ev,
+      [value],
+      ev.ofType(site, () => undefined),
+    );
   const copy = ev.object(site);
   spreadInto(ev, copy, value, site);
   for (const property of copy.properties.values()) property.value = cloned(property.value);
@@ -88,7 +93,9 @@ export function listObject(ev: Evaluator, object: Value, part: string, site: ts.
   const key = (): Value => ev.ofType(site, () => ev.checker.getStringType());
   return ev.list(
     site,
-    held.map((value) => anyNumberOf(one(part === "values" ? value : ofEachItem(ev.list(site, [one(key()), one(value)]))))),
+    held.map((value) =>
+      anyNumberOf(one(part === "values" ? value : ofEachItem(ev.list(site, [one(key()), one(value)])))),
+    ),
   );
 }
 

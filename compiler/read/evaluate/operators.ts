@@ -67,7 +67,9 @@ function evaluateBinary(ev: Evaluator, node: ts.BinaryExpression, scope: Scope |
   const written = node.operatorToken.kind;
   const op = COMPOUNDS.get(written) ?? written;
   const right = (): Value => evaluate(ev, node.right, scope);
-  const [left, assign] = isAssignment(node) ? openPlace(ev, node.left, scope, op !== K.EqualsToken) : [evaluate(ev, (node as ts.BinaryExpression).left, scope)];
+  const [left, assign] = isAssignment(node)
+    ? openPlace(ev, node.left, scope, op !== K.EqualsToken)
+    : [evaluate(ev, (node as ts.BinaryExpression).left, scope)];
   const store = (value: Value): Value => {
     assign?.(ev.now.replays?.assigned(value) ?? value);
     return value;

@@ -75,14 +75,22 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
   } else {
     // The parts are known by their types from here on.
     if (!ev.dialect) markEscaped(ev, [value]);
-    if (ts.isBinaryExpression(place)) ev.fork(ev.guards.fresh(), () => evaluate(ev, place.right, scope), () => UNDEFINED);
+    if (ts.isBinaryExpression(place))
+      ev.fork(
+        ev.guards.fresh(),
+        () => evaluate(ev, place.right, scope),
+        () => UNDEFINED,
+      );
     for (const part of partsOfPattern(place)) assignTo(ev, part, ev.unknown(part, { owner: ev.unknown(place) }), scope);
   }
 }
 
 function ownerAndKey(ev: Evaluator, place: ts.AccessExpression, scope: Scope | undefined): [Value, Value] {
   const owner = evaluate(ev, place.expression, scope);
-  return [owner, ts.isPropertyAccessExpression(place) ? constant(place.name.text) : evaluate(ev, place.argumentExpression, scope)];
+  return [
+    owner,
+    ts.isPropertyAccessExpression(place) ? constant(place.name.text) : evaluate(ev, place.argumentExpression, scope),
+  ];
 }
 
 /**

@@ -44,7 +44,9 @@ export function started(ev: Evaluator, site: ts.Node, work: () => Value): Promis
 function isOneOfSeveral(site: ts.Node): boolean {
   const { parent } = site;
   if (ts.isArrowFunction(parent) && parent.body === site) return isOneOfSeveral(parent);
-  return ts.isArrayLiteralExpression(parent) || (/^(map|flatMap|from)$/.test(methodOf(parent)) && !ts.isCallExpression(site));
+  return (
+    ts.isArrayLiteralExpression(parent) || (/^(map|flatMap|from)$/.test(methodOf(parent)) && !ts.isCallExpression(site))
+  );
 }
 
 /** Tasks take turns at each `await`, so one may see what another has half done, and they finish in any order. */

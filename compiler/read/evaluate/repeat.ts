@@ -4,6 +4,7 @@ import { asCopyOf } from "./copies.js";
 import { detached } from "./detach.js";
 import type { Laps } from "./effects.js";
 import type { Evaluator } from "./evaluator.js";
+import { mayBeMissing } from "./gaps.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { noteLaps } from "./once.js";
 import { traitsOf } from "./traits.js";
@@ -88,15 +89,17 @@ export function repeat(ev: Evaluator, site: ts.Node, pass: () => Guard, laps?: (
       seen.set(slot, origins);
       const isLate = passes >= (now.effort.isInHardLoop ? PASSES.hard : PASSES.exact);
       const isNew = (one: Single): boolean => isForgettable(one) && !origins.has(traitsOf(ev, one)[0]);
- if (isLate && !forgotten.has(slot) && latest.some(isNew)) {
+      if (isLate && !forgotten.has(slot) && latest.some(isNew)) {
         const anything = ev.ofType(site, () => undefined);
         forgotten.set(slot, anything);
       }
       const loosened = (single: Single): Single => (isForgettable(single) && forgotten.get(slot)) || single;
       const [before, after] = [earlier.map(loosened), latest.map(loosened)];
-      for (const trait of after.flatMap((one) => traitsOf(ev, one))) if (origins.size < origins.add(trait).size) repetition.grew = true;
+      for (const trait of after.flatMap((one) => traitsOf(ev, one)))
+        if (origins.size < origins.add(trait).size) repetition.grew = true;
       // What an object holds may differ from pass to pass, though it comes from the same place.
-      if (passes < 3 && after.some((single) => single.kind !== "constant" && single.kind !== "linear")) repetition.grew = true;
+      if (passes < 3 && after.some((single) => single.kind !== "constant" && single.kind !== "linear"))
+        repetition.grew = true;
       slot.value = ev.select(
         later,
         ev.anyOf(carried(ev, [...new Set([...before, ...after])], repetition.since)),
@@ -124,8 +127,7 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
   const items = new Map<unknown, Item>();
   for (const item of lists.flatMap((list) => list.items)) {
     for (const [, value] of ev.options(item.value, ALWAYS)) {
-      const key =
-        value.kind === "unknown" && !isReference(value) ? (typeOf(ev, value) ?? value.node) : originOfItem(value);
+      const key = keyOfItem(ev, value);
       items.set(key, { value, when: ALWAYS, many: true, repeats: item.repeats ?? items.get(key)?.repeats });
     }
   }
@@ -133,8 +135,12 @@ function carried(ev: Evaluator, values: Single[], since: number): Single[] {
   return [...values.filter((value) => !isMade(value)), merged];
 }
 
-function originOfItem(value: Single): unknown {
-  return value.kind === "unknown" && value.field === undefined ? value.node : identity(value);
+/** Equal for items of which one can stand for the other. */
+function keyOfItem(ev: Evaluator, value: Single): unknown {
+  if (value.kind !== "unknown" || value.field !== undefined) return identity(value);
+  const isPlain = !isReference(value) && (ev.dialect !== undefined || (!value.range && !mayBeMissing(ev, value)));
+  if (isPlain) return typeOf(ev, value) ?? value.node;
+  return ev.dialect ? value.node : traitsOf(ev, value)[0];
 }
 
 /** A container has changed, and gained some values. Each loop around it needs another pass, if that is news to it. */

@@ -41,7 +41,7 @@ export function lookUp(ev: Evaluator, name: ts.Identifier, scope: Scope | undefi
     if (!ev.dialect) markEscaped(ev, [slot.value]);
     return declaredOnly(ev, symbol, name);
   }
-  if (readsLate(ev, slot, declaration)) return ev.anyOf([slot.value, declaredOnly(ev, symbol, name)]);
+  if (readsLate(ev, slot, declaration, name)) return ev.anyOf([slot.value, declaredOnly(ev, symbol, name)]);
   if (ev.isOld(slot) && !slot.isSearched && !ev.dialect) {
     // What a factory does itself has been followed. The functions that it hands out may be called by anything.
     slot.isSearched = true;

@@ -14,6 +14,11 @@ export function withSureArguments(ev: Evaluator, args: Item[], call: (args: Item
   if (!first) return call(args);
   if (conditional.length > MOST_CONDITIONAL) return call(args.map(anyNumberOf));
   const at = args.indexOf(first);
-  const given = (...items: Item[]): Value => withSureArguments(ev, [...args.slice(0, at), ...items, ...args.slice(at + 1)], call);
-  return ev.fork(first.when, () => given(one(first.value)), () => given());
+  const given = (...items: Item[]): Value =>
+    withSureArguments(ev, [...args.slice(0, at), ...items, ...args.slice(at + 1)], call);
+  return ev.fork(
+    first.when,
+    () => given(one(first.value)),
+    () => given(),
+  );
 }

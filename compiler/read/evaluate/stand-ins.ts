@@ -38,7 +38,9 @@ function another(ev: Evaluator, single: Single, depth: number): Single {
     );
     return asCopyOf(ev, { ...single, born, items }, [single]);
   }
-  const properties = [...single.properties].map(([key, held]) => [key, { ...held, born, value: part(held.value) }] as const);
+  const properties = [...single.properties].map(
+    ([key, held]) => [key, { ...held, born, value: part(held.value) }] as const,
+  );
   return asCopyOf(ev, { ...single, born, properties: new Map(properties) }, [single]);
 }
 

@@ -125,8 +125,12 @@ function runSwitch(ev: Evaluator, node: ts.SwitchStatement, scope: Scope, jumps:
   if (hasDefault) return;
   // TypeScript narrows a variable as if no function assigned it, so a value that is known counts for more than the type.
   const mayMiss = (single: Single): boolean =>
-    single.kind === "unknown" ? single.settled === true && !coversAll(typeOf(ev, single)) : single.kind === "constant" && !single.soft && !isCovered(single.value);
-  const passes = coversAll(checker.getTypeAtLocation(node.expression)) ? ev.where(subject, (single) => (mayMiss(single) ? ALWAYS : NEVER)) : ALWAYS;
+    single.kind === "unknown"
+      ? single.settled === true && !coversAll(typeOf(ev, single))
+      : single.kind === "constant" && !single.soft && !isCovered(single.value);
+  const passes = coversAll(checker.getTypeAtLocation(node.expression))
+    ? ev.where(subject, (single) => (mayMiss(single) ? ALWAYS : NEVER))
+    : ALWAYS;
   now.guard = guards.or(now.guard, guards.and(unmatched, passes));
 }
 

@@ -30,6 +30,7 @@ export function traitsOf(ev: Evaluator, value: Single, depth = 0): string[] {
 function partsOf(value: Single): [key: string, held: Value][] {
   if (value.kind === "list") return value.items.map((item) => ["", item.value]);
   if (value.kind === "object") return [...value.properties].map(([key, held]) => [key, held.value]);
+  if (value.kind === "send" || value.kind === "goto") return [["to", value.to]];
   if (value.kind === "promise") return [["", value.value]];
   if (value.kind !== "function" || value.copiedSince === undefined) return [];
   return [...value.scope!.slots].map(([declaration, slot]) => [`${numberOfNode(declaration)}`, slot.value]);
@@ -39,5 +40,7 @@ function ownTrait(value: Single): string {
   if (value.kind === "constant" || value.kind === "linear") return String(identity(value));
   if (!("node" in value)) return value.kind;
   const place = `#${numberOfNode(value.node)}`;
-  return value.kind === "unknown" ? `${place} ${value.partOf} ${value.range?.least} ${value.range?.most}` : place;
+  return value.kind === "unknown"
+    ? `${place} ${value.path?.name ?? value.partOf} ${value.range?.least} ${value.range?.most}`
+    : place;
 }

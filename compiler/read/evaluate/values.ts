@@ -345,6 +345,9 @@ export function identity(value: Single): unknown {
 /** The fact that a copy has been given something of its own. */
 export const OWNS_SOME = "owns some";
 
+/** The fact that a value which is known by its type alone is or holds a list that may have a gap. */
+export const HAS_GAPS = "has gaps";
+
 /** By the facts of a container that is known by its type alone, the field whose parts have been put into it. */
 export const STORED = new WeakMap<Unknown["facts"], string>();
 

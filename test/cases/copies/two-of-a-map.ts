@@ -1,0 +1,20 @@
+// expect: unbounded-loop
+import { END, goto, state } from "graphc";
+
+type Context = { jobs(): { ok: boolean; kind: "a" | "b" }[]; isDone(): boolean };
+
+export default state({})
+  .context<Context>()
+  .graph({
+    start: "look",
+    nodes: {
+      look: (_s, { context }) => {
+        if (context.isDone()) return goto(END);
+        let again = false;
+        const m = new Map(context.jobs().map((j) => [j.kind, j.ok ? 1 : 2] as const));
+        again = m.get("a") === 1 && m.get("b") === 2;
+        return again ? goto("look") : goto(END);
+      },
+    },
+    edges: {},
+  });

@@ -1,0 +1,21 @@
+// expect: unbounded-loop
+import { END, goto, state } from "graphc";
+
+type Context = { jobs(): { ok: boolean; kind: "a" | "b" }[]; isDone(): boolean };
+
+export default state({})
+  .context<Context>()
+  .graph({
+    start: "look",
+    nodes: {
+      look: (_s, { context }) => {
+        if (context.isDone()) return goto(END);
+        let again = false;
+        const r = context.jobs().map((j) => ({ k: j.ok ? 1 : 2 }));
+        const [x, y] = r;
+        if (x && y) again = { ...x }.k === 1 && { ...y }.k === 2;
+        return again ? goto("look") : goto(END);
+      },
+    },
+    edges: {},
+  });

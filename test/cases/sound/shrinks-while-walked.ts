@@ -1,0 +1,24 @@
+// expect: unbounded-loop
+import { END, goto, state } from "graphc";
+
+type Context = { isDone(): boolean };
+
+export default state({})
+  .context<Context>()
+  .graph({
+    start: "look",
+    nodes: {
+      look: (_s, { context }) => {
+        if (context.isDone()) return goto(END);
+        let again = false;
+        const a = [1, 2];
+        for (const x of a) {
+          if (x === 2) return goto(END);
+          a.pop();
+        }
+        again = true;
+        return again ? goto("look") : goto(END);
+      },
+    },
+    edges: {},
+  });
