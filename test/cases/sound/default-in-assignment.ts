@@ -13,8 +13,7 @@ export default state({})
         let again = false;
         let a: number | undefined;
         [a = ((again = true), 1)] = [] as number[];
-        void a;
-        return again ? goto("look") : goto(END);
+        return again && a === 1 ? goto("look") : goto(END);
       },
     },
     edges: {},
