@@ -54,7 +54,7 @@ export function callListMethod(
   const searched = SEARCHES.has(method) ? exactItems(ev, list, site) : undefined;
   if (searched && isUnrolled(ev, searched) && args.length === 1) return search(ev, list, searched, method, first, site);
 
-  const results = VISITS.has(method) ? visit(ev, list, method, first, site) : [];
+  const results = VISITS.has(method) ? visit(ev, list, method, first, site, second) : [];
   /** A list of some of the same items. Where they are known by their type alone, the new list's type may say more. */
   const subset = (count: () => Value): Value => {
     const isSubset = args.length > 0 && method !== "toSorted";
@@ -277,11 +277,12 @@ function nested(ev: Evaluator, outer: Item, site: ts.Node): Item[] {
 }
 
 /** Calls a callback on each item, and returns its results. */
-function visit(ev: Evaluator, list: Single, method: string, callback: Value, site: ts.Node): Item[] {
+function visit(ev: Evaluator, list: Single, method: string, callback: Value, site: ts.Node, self?: Value): Item[] {
   const visitsAll = ["map", "flatMap", "forEach", "filter"].includes(method);
   const items = itemsOf(ev, list, site);
   const at = callbackSite(site);
-  const call = (item: Value, index: Value): Value => callValue(ev, callback, [one(item), one(index), one(list)], at);
+  const call = (item: Value, index: Value): Value =>
+    callValue(ev, callback, [one(item), one(index), one(list)], at, self);
   const results: Item[] = [];
   if (visitsAll && isUnrolled(ev, items) && !items.some((item) => item.many)) {
     const isExact = exactItems(ev, list, site) !== undefined;

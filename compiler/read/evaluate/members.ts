@@ -293,6 +293,7 @@ function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, k
     const unknown = ev.ofType(node, type, { optional: true });
     return ev.isOld(source) || ev.now.phase === 0 ? unknown : changing(ev, source, [property], unknown);
   };
+  if (property.getter && ev.now.phase > 0) callValue(ev, property.value, [], node, source);
   ev.each(isKnown ? property.value : byType(), (value) => {
     if (value.kind !== "absent") define(ev, target, constant(key), { value, node, type });
     return UNDEFINED;

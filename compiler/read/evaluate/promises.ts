@@ -55,6 +55,11 @@ function besideOthers<T>(ev: Evaluator, work: () => T): T {
   ev.now.repetitions.push(repetition);
   const result = deferred(ev, work);
   ev.now.repetitions.pop();
+  // Of two tasks that assign one variable, either may come last.
+  for (const slot of repetition.assigned) {
+    if (slot.isOfTask) slot.volatile = true;
+    slot.isOfTask = true;
+  }
   return result;
 }
 

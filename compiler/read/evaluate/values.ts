@@ -184,6 +184,8 @@ export interface Slot {
   born: Birth;
   /** A callback assigns it, at a time that is not known. */
   volatile?: boolean;
+  /** A task that runs beside others has assigned it. */
+  isOfTask?: boolean;
   /** The code that changes what it holds has been looked for. */
   isSearched?: boolean;
 }
