@@ -283,7 +283,6 @@ export function spreadInto(ev: Evaluator, target: ObjectValue, source: Value, si
 function copyProperty(ev: Evaluator, target: ObjectValue, source: ObjectValue, key: string, property: Property): void {
   const { checker } = ev;
   const { node } = property;
-  if (property.getter) ev.modelCalls.noteRead(key, node);
   const isKnown = !isUnstable(source, key) && !property.volatile && !property.getter;
   // The type of what a property was first given says nothing of what it holds after a change.
   const type = isKnown
