@@ -33,6 +33,7 @@ import {
   type Single,
   type Value,
 } from "../../read/evaluate/values.js";
+import { keepsContents } from "./keeps.js";
 import { Library } from "./library.js";
 import { ProjectModelCalls } from "./models/counter.js";
 import type { ProjectSources } from "./program.js";
@@ -229,6 +230,10 @@ export class ProjectEvaluator extends Evaluator implements Dialect {
     if (self.kind !== "unknown" || !LIST_METHODS.test(method) || typeOf(this, self) !== undefined) return false;
     // A Runnable has a `map` too.
     return method !== "map" || !this.modelCalls.isRunnable(self);
+  }
+
+  keepsEcho(target: ts.Node, field: string): boolean {
+    return keepsContents(this.checker, target, field);
   }
 
   isLasting(value: Value): boolean {

@@ -1,6 +1,5 @@
 // Tells the changes in place after which a channel still holds what it held, so that to return it is still an echo.
 import { isAssignment, isType, methodOf, ts, unwrap, type Checker } from "../../typescript/index.js";
-import type { Evaluator } from "../../read/evaluate/evaluator.js";
 
 const KEEPS_ITEMS = /^(push|unshift|sort|reverse)$/;
 
@@ -42,19 +41,4 @@ export function wholeListsIn(node: ts.Expression): ts.Expression[] {
     return bare.elements.flatMap((item) => (ts.isSpreadElement(item) ? wholeListsIn(item.expression) : []));
   if (!ts.isCallExpression(bare) || methodOf(bare) !== "concat") return [bare];
   return [(unwrap(bare.expression) as ts.PropertyAccessExpression).expression, ...bare.arguments].flatMap(wholeListsIn);
-}
-
-/**
- * Does some work as if those changes had not been made. The spec reader drops the echo of a field that is changed in place,
- * since it reports the change; in LangGraph a change that is returned is no finding.
- */
-export function withEchoesKept<T>({ now: { mutations }, checker }: Evaluator, work: () => T): T {
-  const all = mutations.splice(0);
-  const others = all.filter(({ field, node }) => !keepsContents(checker, node, field));
-  mutations.push(...others);
-  try {
-    return work();
-  } finally {
-    mutations.splice(0, others.length, ...all);
-  }
 }

@@ -15,7 +15,6 @@ import { outcomesOf } from "../../read/spec/outcomes.js";
 import { lostChanges } from "./changes.js";
 import { deadStores } from "./dead-stores.js";
 import { follow, type Reading } from "./follow.js";
-import { withEchoesKept } from "./keeps.js";
 import { callsOf, writesIn, type Argument, type LangGraphNode, type Name, type NodeCall } from "./model.js";
 import { plainEchoes, type PlainEcho } from "./plain-echoes.js";
 import type { Sent } from "./sends.js";
@@ -121,7 +120,7 @@ function readAction(
     [uses, written] = [[...new Set(seen.uses.map(({ field }) => field))], []];
     const outcome = asOutcome(reading, returned, returnOfState(action), { unknowns, written, payload: seen.payload });
     ev.now.guard = paths;
-    return withEchoesKept(ev, () => outcomesOf(reading, name, outcome, action.syntax, { spans: [] }));
+    return outcomesOf(reading, name, outcome, action.syntax, { spans: [] });
   });
   const delegate = action.value.kind === "function" ? reading.library.ev.delegates.get(action.value.node) : undefined;
   for (const { field, at } of deadStores(delegate ?? action.value, (key) => reading.fields.has(key))) {

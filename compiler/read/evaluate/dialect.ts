@@ -14,4 +14,6 @@ export interface Dialect {
   isListCall: (self: Single, method: string) => boolean;
   /** Whether a property still holds this value, though some code assigns to it. */
   isLasting: (value: Value) => boolean;
+  /** Whether to return a field is still an echo after this change of it in place. In a spec, the change is the finding. */
+  keepsEcho: (target: ts.Node, field: string) => boolean;
 }

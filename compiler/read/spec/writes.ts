@@ -90,8 +90,9 @@ export function readWrites(env: GraphEnv, node: string, update: Single, site: ts
   }
   ev.now.guard = here;
   // Changing the state and then returning it is one mistake.
+  const changes = ev.now.mutations.filter(({ field, node }) => !ev.dialect?.keepsEcho(node, field));
   for (const { write } of writes) {
-    if (ev.now.mutations.some(({ field }) => field === write.field || update.kind === "state")) write.echo = false;
+    if (changes.some(({ field }) => field === write.field || update.kind === "state")) write.echo = false;
   }
   return [...writes, ...anyWrites(ev, [...env.fields.values()], object, site)];
 }
