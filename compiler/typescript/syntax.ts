@@ -169,6 +169,10 @@ export function descendants(root: ts.Node, test: (node: ts.Node) => boolean): ts
   return found.sort((a, b) => a.end - b.end);
 }
 
+export function contains(outer: ts.Node, inner: ts.Node): boolean {
+  return ts.findAncestor(inner, (at) => at === outer) !== undefined;
+}
+
 export function isAccess(node: ts.Node): node is ts.AccessExpression {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }

@@ -1,11 +1,11 @@
 // A prebuilt agent as a `toolAgent`, and the code that calls one.
-import { ts } from "../../typescript/index.js";
+import { contains, ts } from "../../typescript/index.js";
 import type { Builder } from "../read/model.js";
 import { isText, type AgentPlan } from "./agent-plan.js";
 import { hasContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { keyText, type DraftAgent, type Snippet } from "./model.js";
-import { contains, propertiesOf } from "./names.js";
+import { propertiesOf } from "./names.js";
 import { behindNames, prebuiltAt } from "./prebuilt.js";
 import { freeName, runName, takesRun } from "./run.js";
 

@@ -1,13 +1,13 @@
 // Calls of what LangGraph exports: `Command`, `Send`, `interrupt`, `ToolNode` and the like.
 import { END } from "../../graph/graph.js";
-import { descendants, isType, ts, unwrap } from "../../typescript/index.js";
+import { contains, descendants, isType, ts, unwrap } from "../../typescript/index.js";
 import { callsOf } from "../read/model.js";
 import { functionAround, type Invocation } from "../read/syntax.js";
 import { memberOfRun } from "./config.js";
 import { runType } from "./context.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
-import { commentsOf, contains, isConst, propertiesOf } from "./names.js";
+import { commentsOf, isConst, propertiesOf } from "./names.js";
 import { freeName, runAt } from "./run.js";
 import { stateOf } from "./state.js";
 import { updateType } from "./types.js";

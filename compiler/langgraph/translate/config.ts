@@ -1,5 +1,5 @@
 // Uses of LangGraph's config, as uses of the run.
-import { isWrapper, methodOf, sourceKey, ts, unwrap } from "../../typescript/index.js";
+import { isAccess, isWrapper, methodOf, sourceKey, ts, unwrap } from "../../typescript/index.js";
 import { functionAround, type Invocation } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
 import type { Snippet } from "./model.js";
@@ -41,7 +41,7 @@ export function memberOfRun(c: Copier, site: ts.Node, key: string): string | und
 }
 
 function access(node: ts.Node): { of: ts.Expression; key: string; isOptional: boolean } | undefined {
-  if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node)) return undefined;
+  if (!isAccess(node)) return undefined;
   const name = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
   const isKnown = ts.isPropertyAccessExpression(node) || ts.isStringLiteralLikeNode(name);
   const key = isKnown ? (name as ts.Identifier).text : `[${name.getText()}]`;

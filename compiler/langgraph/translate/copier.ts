@@ -1,10 +1,9 @@
 // Copies the user's code, with LangGraph's forms rewritten, and gathers whatever that code needs.
 import path from "node:path";
 import { shownPath } from "../../diagnostics/report.js";
-import { namesDeclaredBy, spanOf, ts } from "../../typescript/index.js";
+import { contains, namesDeclaredBy, spanOf, ts } from "../../typescript/index.js";
 import { rewrite } from "./rewrite.js";
 import { mark, type Snippet, type Forms, type Link, type ImportNote, type Piece, type SourceLine } from "./model.js";
-import { contains } from "./names.js";
 import type { Survey } from "./survey.js";
 
 export interface Edit {

@@ -1,5 +1,5 @@
 // A channel as a field. A reducer becomes a built-in kind only where its text shows that it is exactly that.
-import { descendants, syntaxPart, ts, unwrap } from "../../typescript/index.js";
+import { descendants, isAccess, syntaxPart, ts, unwrap } from "../../typescript/index.js";
 import type { Channel, Argument } from "../read/model.js";
 import type { Copier, CopyScope } from "./copier.js";
 import type { Snippet } from "./model.js";
@@ -35,7 +35,7 @@ function traced(c: Copier, made: ts.Expression, given: CopyScope["given"], depth
   const [variable] = c.survey.lookUp(bare).declarations;
   if (variable && ts.isVariableDeclaration(variable) && variable.initializer && c.survey.mentionsLibrary(variable))
     return traced(c, variable.initializer, given, depth + 1);
-  if (ts.isPropertyAccessExpression(bare) || ts.isElementAccessExpression(bare)) {
+  if (isAccess(bare)) {
     const key = ts.isPropertyAccessExpression(bare) ? bare.name.text : bare.argumentExpression.getText().slice(1, -1);
     const schema = sidesOf(bare.expression)?.[0];
     const other = schema && channelsAt(c, schema)?.channels.find(({ name }) => name === key);

@@ -1,5 +1,6 @@
 // Finds where a node changes the state in place, and whether a returned update can plainly say the same.
 import {
+  contains,
   descendants,
   isAccess,
   isAssignment,
@@ -13,7 +14,7 @@ import {
 } from "../../typescript/index.js";
 import type { Node } from "../../graph/graph.js";
 import type { Builder, Channel } from "../read/model.js";
-import { contains, isConst } from "./names.js";
+import { isConst } from "./names.js";
 import { endsAfter, updateIn } from "./returns.js";
 import type { Fn, Survey } from "./survey.js";
 

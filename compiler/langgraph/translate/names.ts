@@ -52,10 +52,6 @@ export function isInType(node: ts.Node): boolean {
   return ts.findAncestor(node, isType) !== undefined;
 }
 
-export function contains(outer: ts.Node, inner: ts.Node): boolean {
-  return ts.findAncestor(inner, (at) => at === outer) !== undefined;
-}
-
 /** The two sides of `a.b`, in a value or in a type. */
 export function sidesOf(node: ts.Node): [ts.Node, ts.MemberName] | undefined {
   if (ts.isQualifiedName(node)) return [node.left, node.right];

@@ -1,12 +1,12 @@
 // Finds the agents that `createReactAgent` and `createAgent` make, behind the variables and factories that hold them.
-import { descendants, ts, unwrap } from "../../typescript/index.js";
+import { contains, descendants, ts, unwrap } from "../../typescript/index.js";
 import { evaluate } from "../../read/evaluate/expressions.js";
 import { ALWAYS } from "../../read/evaluate/guards.js";
 import { tryFollowing } from "../read/arguments.js";
 import type { Argument, Builder } from "../read/model.js";
 import { addChannels, emptyState } from "../read/state.js";
 import { functionAround } from "../read/syntax.js";
-import { contains, isConst, isReference, isTopLevel, propertiesOf, sidesOf } from "./names.js";
+import { isConst, isReference, isTopLevel, propertiesOf, sidesOf } from "./names.js";
 import type { Survey } from "./survey.js";
 
 export interface Prebuilt {

@@ -1,12 +1,12 @@
 // Brings what a name stands for into the spec: by an import, by a copy, or through the context.
 import path from "node:path";
-import { descendants, isAssignment, symbolOf, ts } from "../../typescript/index.js";
+import { contains, descendants, isAssignment, symbolOf, ts } from "../../typescript/index.js";
 import { functionAround } from "../read/syntax.js";
 import { fromContext } from "./context.js";
 import type { Copier } from "./copier.js";
 import { argumentFor, declare, initialOfMember } from "./declarations.js";
 import type { Snippet, Import } from "./model.js";
-import { contains, isConst, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
+import { isConst, isInType, isReference, isTopLevel, rootOf, sidesOf } from "./names.js";
 import { runAt } from "./run.js";
 
 /** Nothing if the name can stand as it is. `node` is where it is to stand, if it takes the place of another. */

@@ -1,7 +1,7 @@
 // What a node's function returns, as far as its text shows.
-import { descendants, ts, unwrap } from "../../typescript/index.js";
+import { contains, descendants, ts, unwrap } from "../../typescript/index.js";
 import { functionAround } from "../read/syntax.js";
-import { contains, propertiesOf } from "./names.js";
+import { propertiesOf } from "./names.js";
 import type { Fn, Survey } from "./survey.js";
 
 /** What a function may return once a change is made: expressions, bare `return`s, and its body if it runs off the end. */

@@ -1,9 +1,9 @@
 // The statements that declare nothing and still matter to copied code, such as `tools.push(search)` or `dotenv.config()`.
 import path from "node:path";
-import { methodOf, descendants, isAssignment, ts } from "../../typescript/index.js";
+import { contains, descendants, isAccess, isAssignment, methodOf, ts } from "../../typescript/index.js";
 import { functionAround } from "../read/syntax.js";
 import type { Copier } from "./copier.js";
-import { commentsOf, contains, importIn, isLangGraph, statementOf } from "./names.js";
+import { commentsOf, importIn, isLangGraph, statementOf } from "./names.js";
 
 function isImperative(statement: ts.Statement): boolean {
   const acts =
@@ -63,8 +63,7 @@ function changesCopy(c: Copier, statement: ts.Node): boolean {
     if (isAssignment(node)) return node.left;
     return /^(push|unshift|set|add)$/.test(methodOf(node)) ? (node as ts.CallExpression).expression : undefined;
   };
-  const base = (node: ts.Node): ts.Node =>
-    ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? base(node.expression) : node;
+  const base = (node: ts.Node): ts.Node => (isAccess(node) ? base(node.expression) : node);
   return descendants(statement, (node) => changed(node) !== undefined)
     .filter((node) => functionAround(node) === functionAround(statement))
     .some((node) => c.survey.lookUp(base(changed(node)!)).declarations.some((one) => c.copied.has(one)));

@@ -1,7 +1,7 @@
 // What must be known of the whole project before any code is copied: which functions LangGraph calls, where its config
 // flows, and which declarations therefore cannot stay as they are.
 import { memo } from "../../graph/collections.js";
-import { descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
+import { contains, descendants, isWrapper, symbolOf, ts, unwrap, type Checker } from "../../typescript/index.js";
 import { findSlot, valueOfSymbol } from "../../read/evaluate/scope.js";
 import { UNDEFINED, type Single, type Value } from "../../read/evaluate/values.js";
 import { tryFollowing, only } from "../read/arguments.js";
@@ -12,7 +12,7 @@ import { callersOf, functionAround, isBuildingCall, nameOfFunction } from "../re
 import { planOf, type AgentPlan } from "./agent-plan.js";
 import { changesOf, type ChangedField } from "./in-place.js";
 import { builderOf, prebuiltAt, usesIn, type Prebuilt } from "./prebuilt.js";
-import { contains, isInType, isTopLevel, propertiesOf, rootOf, sidesOf, referentOf, type Referent } from "./names.js";
+import { isInType, isTopLevel, propertiesOf, rootOf, sidesOf, referentOf, type Referent } from "./names.js";
 
 export type Fn = ts.FunctionLikeDeclaration;
 

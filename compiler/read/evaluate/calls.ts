@@ -1,5 +1,5 @@
 // Calls of functions whose bodies can be followed.
-import { symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { isAccess, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { isReassigned } from "./changes.js";
 import { construct } from "./classes.js";
 import { memberValue } from "./decorators.js";
@@ -34,7 +34,7 @@ export function evaluateCall(ev: Evaluator, call: ts.CallExpression, scope: Scop
     const module = call.arguments[0] && symbolOf(ev, call.arguments[0]);
     return module ? promised(ev, () => valueOfSymbol(ev, module, call)) : ev.unknown(call);
   }
-  if (!ts.isPropertyAccessExpression(callee) && !ts.isElementAccessExpression(callee)) {
+  if (!isAccess(callee)) {
     return invoke(evaluate(ev, call.expression, scope));
   }
   if (ev.sources.isNamespace(callee.expression)) return invoke(evaluate(ev, callee, scope));

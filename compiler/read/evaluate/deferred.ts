@@ -1,6 +1,6 @@
 // A listener, a generator or an async function that is not awaited is followed where it is handed over, but may run later.
 // If something that it has read is changed afterwards, the spec is read again, and such code then knows that by its type.
-import { isAssignment, isDropped, methodOf, ts } from "../../typescript/index.js";
+import { isAccess, isAssignment, isDropped, methodOf, ts } from "../../typescript/index.js";
 import { reachedFrom } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { loosen } from "./modules.js";
@@ -37,7 +37,7 @@ export function readsLate(ev: Evaluator, slot: Slot, declaration: ts.Node, name:
 
 /** As in `results.push(x)` or `results[key] = x`, which do not hang on what the container holds. */
 function isOnlyFilled({ parent }: ts.Node): boolean {
-  if (!ts.isPropertyAccessExpression(parent) && !ts.isElementAccessExpression(parent)) return false;
+  if (!isAccess(parent)) return false;
   const use = parent.parent;
   if (!ts.isCallExpression(use))
     return isAssignment(use) && use.left === parent && use.operatorToken.kind === ts.SyntaxKind.EqualsToken;

@@ -1,4 +1,4 @@
-import { isModuleData, isPrivateData, isWrapper, symbolOf, ts } from "../../typescript/index.js";
+import { isAccess, isModuleData, isPrivateData, isWrapper, symbolOf, ts } from "../../typescript/index.js";
 import { arithmetic, isFilledText } from "./arithmetic.js";
 import { callNamed, evaluateCall } from "./calls.js";
 import { noteLateRead } from "./deferred.js";
@@ -81,7 +81,7 @@ function evaluateBare(ev: Evaluator, node: ts.Expression, scope: Scope | undefin
     ev.modelCalls.noteFunction(fn);
     return fn;
   }
-  if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) return evaluateAccess(ev, node, scope);
+  if (isAccess(node)) return evaluateAccess(ev, node, scope);
   if (ts.isCallExpression(node)) return evaluateCall(ev, node, scope);
   if (ts.isNewExpression(node)) {
     const callee = evaluate(ev, node.expression, scope);

@@ -1,5 +1,5 @@
 // The methods that change an array in place.
-import { ts } from "../../typescript/index.js";
+import { isAccess, type ts } from "../../typescript/index.js";
 import type { Evaluator } from "./evaluator.js";
 import { store } from "./escaped.js";
 import { addItems, anyNumberOf, elementAt, forgetItems, pick } from "./lists.js";
@@ -48,7 +48,7 @@ export function holesLeft(ev: Evaluator, list: ListValue, key: Value, value: Val
   const place = key.kind === "constant" && key.value === "length" ? value : key;
   const least = hullOf(ev, sizeOf(ev, list.items, site))?.least ?? 0;
   if ((hullOf(ev, place)?.most ?? Infinity) <= least) return [];
-  const owner = ts.isPropertyAccessExpression(site) || ts.isElementAccessExpression(site) ? site.expression : list.node;
+  const owner = isAccess(site) ? site.expression : list.node;
   return [ev.ofType(site, () => ev.checker.getTypeAtLocation(owner).getNumberIndexType(), { mayBeUndefined: true })];
 }
 

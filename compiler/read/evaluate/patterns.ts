@@ -1,5 +1,5 @@
 // Binding and assignment, with destructuring.
-import { isVar, symbolOf, ts, unwrap } from "../../typescript/index.js";
+import { isAccess, isVar, symbolOf, ts, unwrap } from "../../typescript/index.js";
 import { markEscaped } from "./escaped.js";
 import type { Evaluator } from "./evaluator.js";
 import { evaluate, seenAt } from "./expressions.js";
@@ -70,7 +70,7 @@ export function assignTo(ev: Evaluator, target: ts.Expression, value: Value, sco
   if (ts.isIdentifier(place)) {
     const slot = findSlot(scope, symbolOf(ev, place)?.valueDeclaration);
     if (slot && !ev.isOld(slot)) ev.assign(slot, named(ev, value));
-  } else if (ts.isPropertyAccessExpression(place) || ts.isElementAccessExpression(place)) {
+  } else if (isAccess(place)) {
     setMember(ev, ...ownerAndKey(ev, place, scope), value, place);
   } else {
     // The parts are known by their types from here on.
@@ -104,8 +104,7 @@ export function openPlace(
   reads: boolean,
 ): [held: Value, assign: (value: Value) => void] {
   const place = unwrap(target);
-  const isMember = ts.isPropertyAccessExpression(place) || ts.isElementAccessExpression(place);
-  if (!isMember || ev.dialect || ev.sources.isNamespace(place.expression))
+  if (!isAccess(place) || ev.dialect || ev.sources.isNamespace(place.expression))
     return [reads ? evaluate(ev, target, scope) : UNDEFINED, (value) => assignTo(ev, target, value, scope)];
   let parts: [Value, Value] = [UNDEFINED, UNDEFINED];
   const find = (): Value => {

@@ -9,7 +9,7 @@ import type { Evaluator } from "./evaluator.js";
 import { NEVER } from "./guards.js";
 import { itemsOf, one } from "./lists.js";
 import { getMember } from "./members.js";
-import { perhaps } from "./repeat.js";
+import { inOnePass, perhaps } from "./repeat.js";
 import {
   constant,
   native,
@@ -51,12 +51,9 @@ function isOneOfSeveral(site: ts.Node): boolean {
 
 /** Tasks take turns at each `await`, so one may see what another has half done, and they finish in any order. */
 function besideOthers<T>(ev: Evaluator, work: () => T): T {
-  const repetition = { ...ev.repetition(), once: true };
-  ev.now.repetitions.push(repetition);
-  const result = deferred(ev, work);
-  ev.now.repetitions.pop();
+  const [result, assigned] = inOnePass(ev, () => deferred(ev, work));
   // Of two tasks that assign one variable, either may come last.
-  for (const slot of repetition.assigned) {
+  for (const slot of assigned) {
     if (slot.isOfTask) slot.volatile = true;
     slot.isOfTask = true;
   }

@@ -7,6 +7,7 @@ import type { Evaluator } from "./evaluator.js";
 import { mayBeMissing } from "./gaps.js";
 import { ALWAYS, NEVER, TooComplex, type Guard } from "./guards.js";
 import { noteLaps } from "./once.js";
+import { ownOrigins } from "./origins.js";
 import { traitsOf } from "./traits.js";
 import {
   identity,
@@ -48,7 +49,7 @@ export function looping<T>(ev: Evaluator, loop: ts.Node, work: () => T): T {
 function fewer(ev: Evaluator, value: Value, site: ts.Node): Value {
   if (value.kind !== "choice" || value.options.filter(([, one]) => isForgettable(one)).length <= MOST_VALUES)
     return value;
-  const origins = value.options.flatMap(([, one]) => ("origins" in one && one.origins) || []);
+  const origins = value.options.flatMap(([, one]) => ownOrigins(one));
   const anything = ev.ofType(site, () => undefined, { origins: [...new Set(origins)] });
   return ev.choose(value.options.map(([guard, one]) => [guard, isForgettable(one) ? anything : one]));
 }
@@ -167,10 +168,16 @@ export function repeatCallback(ev: Evaluator, site: ts.Node, call: () => void, l
 
 /** Follows code that runs at most once, and may not have by the time that what it assigns is read. */
 export function perhaps<T>(ev: Evaluator, work: () => T): T {
+  const [result, assigned] = inOnePass(ev, work);
+  for (const slot of assigned) slot.volatile = true;
+  return result;
+}
+
+/** Follows code that runs once at most, out of order with what is around it. Also gives the older slots that it assigns. */
+export function inOnePass<T>(ev: Evaluator, work: () => T): [result: T, assigned: Set<Slot>] {
   const repetition = { ...ev.repetition(), once: true };
   ev.now.repetitions.push(repetition);
   const result = work();
   ev.now.repetitions.pop();
-  for (const slot of repetition.assigned) slot.volatile = true;
-  return result;
+  return [result, repetition.assigned];
 }

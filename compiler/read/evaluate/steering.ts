@@ -2,6 +2,7 @@
 // notes that code, and the variables that it may assign.
 import { memo } from "../../graph/collections.js";
 import {
+  contains,
   descendants,
   isAccess,
   isAssignment,
@@ -101,7 +102,7 @@ export class Steering {
     const isInFinally = nodes.some((node) => ts.findAncestor(node, isFinally));
     return [...this.deadEnds].some(
       ({ tryBlock, catchClause }) =>
-        (isInFinally || nodes.some((node) => isWithin(node, catchClause!))) && this.changesIn(tryBlock).length > 0,
+        (isInFinally || nodes.some((node) => contains(catchClause!, node))) && this.changesIn(tryBlock).length > 0,
     );
   }
 
@@ -119,7 +120,7 @@ export class Steering {
     // Inside a `try`, nothing has failed yet, unless it did in an earlier lap or an earlier call.
     const isUnfailed = (code: ts.Node): boolean =>
       ts.isTryStatement(code) &&
-      isWithin(name, code.tryBlock) &&
+      contains(code.tryBlock, name) &&
       ts.findAncestor(name, (at) => ts.isFunctionLike(at) || ts.isIterationStatement(at, false)) === this.homeOf(name);
     return marks
       .filter(({ call, code }) => (!call || !here || call === here) && !isUnfailed(code))
@@ -191,10 +192,6 @@ export class Steering {
 
 function rootOf(node: ts.Node): ts.Node {
   return isAccess(node) ? rootOf(unwrap(node.expression)) : node;
-}
-
-function isWithin(node: ts.Node, code: ts.Node): boolean {
-  return ts.findAncestor(node, (at) => at === code) !== undefined;
 }
 
 function isFinally(node: ts.Node): boolean {
