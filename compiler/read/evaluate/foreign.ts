@@ -1,37 +1,34 @@
 // Calls of functions that have no body to follow: the standard library, packages, and whatever the context holds.
-import { isAssignment, isBinding, isType, isVague, ts } from "../../typescript/index.js";
-import type { Binding, Signature, Type } from "../../typescript/index.js";
+import { isType, ts } from "../../typescript/index.js";
+import type { Type } from "../../typescript/index.js";
 import { CHANGES_ITS_ARGUMENT } from "./aliases.js";
 import { typeOf } from "./by-type.js";
 import { madeOfModel, uncounted } from "./call-counts.js";
 import { callValue } from "./calls.js";
 import { callCollectionMethod } from "./collections.js";
-import { deferred } from "./deferred.js";
 import { noteHandOvers } from "./hand-overs.js";
 import type { Evaluator } from "./evaluator.js";
 import { ALWAYS, NEVER } from "./guards.js";
-import { changeEscaped, changeEscapedLists, markEscaped, reachedFrom, store } from "./escaped.js";
+import { changeEscaped, changeEscapedLists, markEscaped, store } from "./escaped.js";
 import { LIST_MUTATORS } from "./list-changes.js";
 import { callListMethod } from "./list-methods.js";
 import { forgetItems, one } from "./lists.js";
 import { truthy } from "./logic.js";
-import { forgetProperties, noteKeyChange } from "./members.js";
+import { forgetProperties } from "./members.js";
 import { destabilise, noteChange } from "./modules.js";
 import { noLongerThan, onePerKey } from "./most-items.js";
 import { pathInto } from "./paths.js";
 import { callPromiseMethod } from "./promises.js";
-import { looping, ONCE, repeatCallback } from "./repeat.js";
+import { looping } from "./repeat.js";
 import { withSureArguments } from "./spread-arguments.js";
 import { callStatic } from "./statics.js";
 import { fieldOfParts, HAS_GAPS, native, OWNS_SOME, UNDEFINED } from "./values.js";
-import type { Closure, Item, Path, Single, Unknown, Value } from "./values.js";
+import type { Closure, Item, Path, Single, Value } from "./values.js";
+import { followCallbacks, followTimer, handedAt, followLater } from "./callbacks.js";
+import { handOver } from "./by-parameter.js";
 
-const DEEPEST_CHANGE = 2;
 const NEVER_LENGTHENS = /^(map|filter|slice|entries|keys|values|toSorted|toReversed)$/;
 const LISTS_KEYS = /^Object\.(keys|values|entries)$/;
-const CALLS_ONCE = /^(setTimeout|setImmediate|queueMicrotask|process\.nextTick)$/;
-const TIMERS = /^(setTimeout|setInterval|setImmediate|process\.nextTick)$/;
-const CALLS_NO_METHOD = /^((console|JSON|Object|Reflect)\.\w+|String|.*\.(set|add|has|get|delete|push|unshift))$/;
 /** These give something that runs the code that they were given. */
 const WRAPS = /(^|\.)(Proxy|promisify|callbackify|deprecate)$/;
 const MUTATORS = /^(set|add|delete|clear|set[A-Z]\w+)$/;
@@ -134,84 +131,6 @@ function changeObject(ev: Evaluator, target: Value, stored: readonly Value[], si
   });
 }
 
-/** Whatever is given a function may call it, at any time and any number of times. */
-function followCallbacks(
-  ev: Evaluator,
-  values: readonly Value[],
-  site: ts.Node,
-  given: Pick<Unknown, "partOf" | "origins"> = {},
-): void {
-  if (ev.now.phase === 0) return;
-  const seen = new Set<Single>();
-  const follow = (value: Value, isHeld: boolean): void => {
-    for (const [, single] of ev.options(value)) {
-      if (seen.has(single)) continue;
-      seen.add(single);
-      if (single.kind === "object" && !ev.isOld(single))
-        for (const held of single.properties.values()) follow(held.value, true);
-      if (single.kind === "list" && !ev.isOld(single)) for (const item of single.items) follow(item.value, true);
-      if (single.kind === "native") single.onHandOver?.(site);
-      const wrapper = isCallOf(site, TIMERS) && value === values[0] ? madeOfModel(single) : undefined;
-      if (wrapper) ev.modelCalls.add(wrapper, site);
-      if (single.kind !== "function" || ts.isClassLikeDeclaration(single.node)) continue;
-      // `console.log(this)` does not start the method again that it stands in.
-      if (isHeld && ev.now.stack.includes(single.node) && isCallOf(site, CALLS_NO_METHOD)) continue;
-      const args = single.node.parameters.map(({ name }, index) =>
-        one(ev.unknown(name, { ...given, partOf: index === 0 ? given.partOf : undefined })),
-      );
-      followLater(ev, single, args, site);
-    }
-  };
-  for (const value of values) follow(value, false);
-}
-
-function isCallOf(site: ts.Node, name: RegExp): site is ts.CallExpression {
-  return ts.isCallExpression(site) && name.test(site.expression.getText());
-}
-
-/** A timer that is kept can be started again. */
-function callsOnce({ sources }: Evaluator, site: ts.Node): boolean {
-  if (!isCallOf(site, CALLS_ONCE)) return false;
-  const isKept =
-    ts.isVariableDeclaration(site.parent) || isAssignment(site.parent) || ts.isPropertyAccessExpression(site.parent);
-  return !isKept || !sources.files.some(({ text }) => text.includes(".refresh()"));
-}
-
-/** A timer calls its function with the arguments that follow. Returns whether this is such a call. */
-function followTimer(ev: Evaluator, args: readonly Item[], site: ts.Node): boolean {
-  if (ev.now.phase === 0 || !isCallOf(site, TIMERS) || args.some(({ many }) => many)) return false;
-  const [fn, ...rest] = args;
-  const given = /^set(Timeout|Interval)$/.test(site.expression.getText()) ? rest.slice(1) : rest;
-  if (!fn || given.length === 0 || ev.singles(fn.value).some(({ kind }) => kind !== "function")) return false;
-  followLater(ev, fn.value, given, site);
-  return true;
-}
-
-/** What is known of an argument that a package, or the context, gives to a callback. */
-export function handedAt(site: ts.Node): Pick<Unknown, "origins"> {
-  return { origins: [{ site, isHanded: true }] };
-}
-
-/** Follows a function that other code calls, at any time and any number of times. */
-export function followLater(
-  ev: Evaluator,
-  fn: Value,
-  args: Item[],
-  site: ts.Node,
-  use?: (result: Value) => void,
-): void {
-  const call = (): void => {
-    // What it throws may be caught by its caller, so those paths go round again too.
-    const thrown = ev.catching(() => {
-      const result = callValue(ev, fn, args, site);
-      use?.(result);
-    });
-    ev.now.guard = ev.guards.or(ev.now.guard, thrown);
-  };
-  const laps = callsOnce(ev, site) ? ONCE : undefined;
-  for (const slot of deferred(ev, () => repeatCallback(ev, site, call, laps))) slot.volatile = true;
-}
-
 /**
  * A function that is known by its type alone. If the site names it, and does not merely take it as a callback or make it,
  * TypeScript has chosen its overload and its type arguments there. `isSeen`: another call of it has been followed.
@@ -288,67 +207,4 @@ function wrappedBy(ev: Evaluator, result: Type | undefined, values: readonly Val
       !ts.isClassLikeDeclaration(node) && checker.isTypeAssignableTo(checker.getTypeAtLocation(node), result!),
   );
   return alike.length > 0 ? alike : undefined;
-}
-
-/** What a function with no body may do with an argument, by the type of its parameter. Returns whether it may use all of it. */
-function handOver(
-  ev: Evaluator,
-  argument: Value,
-  signature: Signature | undefined,
-  index: number,
-  site: ts.Node,
-  isKept = false,
-): boolean {
-  const { checker, now } = ev;
-  const parameter = signature?.parameters[Math.min(index, signature.parameters.length - 1)];
-  const isRest =
-    parameter?.valueDeclaration && ts.isRestParameter(parameter.valueDeclaration as ts.ParameterDeclaration);
-  if (signature && (!parameter || (index >= signature.parameters.length && !isRest))) return false;
-  const declared = parameter && checker.getTypeOfSymbol(parameter).getNonNullableType();
-  const type = isRest ? declared?.getNumberIndexType() : declared;
-  const properties = type && !isVague(type) ? type.getProperties() : [];
-  // A function that takes anything, such as a logger, is trusted to leave it alone.
-  const mayChange = !signature || (properties.length > 0 && type?.aliasSymbol?.name !== "Readonly");
-
-  ev.each(argument, (single) => {
-    const holdsRun = single.kind !== "run" && reachedFrom(ev, [single]).some(({ kind }) => kind === "run");
-    if (single.kind === "run") now.mayPause ||= properties.some(({ name }) => name === "interrupt");
-    now.mayPause ||= holdsRun && mayChange;
-    if (single.kind === "state") {
-      const needed = properties.filter((one) => now.fields.has(one.name) && !isBinding(one, "Optional"));
-      // The whole state as a type says nothing of what is read. A part of it does.
-      const maybe = needed.length < now.fields.size ? ev.guards.and(now.guard, ev.guards.fresh()) : NEVER;
-      for (const { name } of needed) ev.read(name, site, maybe);
-    }
-    if (mayChange && !isKept) change(ev, single, signature && type, site);
-    return UNDEFINED;
-  });
-  return argument.kind !== "run" || !type || isVague(type) || properties.some(({ name }) => name === "call");
-}
-
-/** A container that this function has made may be changed as far as `type` allows, or in any way with none. */
-function change(ev: Evaluator, container: Single, type: Type | undefined, site: ts.Node, depth = 0): void {
-  if ((container.kind !== "object" && container.kind !== "list") || ev.isOld(container)) return;
-  if (container.kind === "list") {
-    if (!type || type.getProperty("push"))
-      forgetItems(ev, container, [ev.ofType(site, () => type?.getNumberIndexType())]);
-    return;
-  }
-  const properties = type ? type.getProperties() : [];
-  for (const [key, held] of container.properties) {
-    const declared = properties.find(({ name }) => name === key);
-    if (type && !declared) continue;
-    const inner = declared && ev.checker.getTypeOfSymbol(declared).getNonNullableType();
-    if (depth < DEEPEST_CHANGE && !(inner && (isVague(inner) || inner.aliasSymbol?.name === "Readonly")))
-      ev.each(held.value, (single) => (change(ev, single, inner, site, depth + 1), UNDEFINED));
-    if (declared && isReadonly(declared)) continue;
-    ev.assign(held, ev.anyOf([held.value, ev.ofType(site, () => undefined)]));
-    noteKeyChange(ev, container, key, []);
-  }
-  if (!type || properties.some(({ name }) => !container.properties.has(name)))
-    container.open = ev.guards.or(container.open, ev.now.guard);
-}
-
-function isReadonly({ valueDeclaration }: Binding): boolean {
-  return !!valueDeclaration && (ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Readonly) !== 0;
 }

@@ -4,6 +4,7 @@ export * from "./apart.js";
 export * from "./arithmetic.js";
 export * from "./by-type.js";
 export * from "./call-counts.js";
+export { followLater, handedAt } from "./callbacks.js";
 export * from "./calls.js";
 export * from "./changes.js";
 export * from "./class-members.js";
